@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.25)
+
+if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  set(CMAKE_C_COMPILER clang-19)
+  set(CMAKE_CXX_COMPILER clang++-19)
+endif()
+project(emifuzz VERSION 0.1.0 LANGUAGES C CXX)
+
+option(EMIFUZZ_TESTS "Build the tests" ON)
+option(EMIFUZZ_WERROR "Treat warnings as errors" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  # Optimised, with assertions: a broken invariant must never pass for a finding.
+  add_compile_options(-O2)
+endif()
+add_compile_options(-Wall -Wextra -Wshadow -Wimplicit-fallthrough -Wno-missing-field-initializers
+                    $<$<BOOL:${EMIFUZZ_WERROR}>:-Werror>)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+                                  CCACHE_NOHASHDIR=1 ${CCACHE})
+endif()
+find_program(LLD ld.lld-19)
+if(LLD AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_link_options(--ld-path=${LLD})
+endif()
+
+# "19" alone matches nothing, and a bare search for Clang picks Debian's default release.
+find_package(LLVM 19.1 REQUIRED CONFIG)
+find_package(Clang REQUIRED CONFIG PATHS ${LLVM_LIBRARY_DIR}/cmake/clang NO_DEFAULT_PATH)
+find_package(Boost 1.74 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# One library for each code folder, made of every source file below it.
+function(emifuzz_library folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(emifuzz_${folder} STATIC ${sources})
+  target_include_directories(emifuzz_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(emifuzz_${folder} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(emifuzz_${folder} PUBLIC fmt::fmt Boost::headers LLVM ${ARGN})
+endfunction()
+
+add_subdirectory(mutators)
+add_subdirectory(targets)
+add_subdirectory(oracles)
+
+if(EMIFUZZ_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+emifuzz_library(mutators clang-cpp)

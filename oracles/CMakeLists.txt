@@ -1,0 +1,1 @@
+emifuzz_library(oracles emifuzz_mutators emifuzz_targets)

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mutators/random.h"
+#include "oracles/verdict.h"
+
+namespace emifuzz::oracles {
+
+struct Case {
+  /// The path or label that messages use.
+  std::string name;
+  std::string text;
+};
+
+enum class Effort : std::uint8_t {
+  /// Derives nothing: judges a reproducer as it stands.
+  as_written,
+  /// A few follow-ups, as pays best in a campaign. Also collects features.
+  sample,
+  /// Every relation that applies, many times over, for a case that somebody cares about.
+  exhaustive,
+};
+
+struct CheckOptions {
+  Effort effort = Effort::sample;
+  /// The same text, seed and target give the same report.
+  std::uint64_t seed = 0;
+};
+
+struct TargetInfo {
+  /// As on the command line: "sqlite", "cc".
+  std::string name;
+  /// "3.40.1", "gcc 12.2.0".
+  std::string version;
+  /// The library's path or the compiler's command.
+  std::string location;
+  /// What a maintainer needs to identify the build: a source id, or the `--version` banner.
+  std::string build;
+};
+
+struct ShrinkOptions {
+  unsigned jobs = 1;
+  /// Asked between candidates. Once it says yes, the best so far is returned.
+  std::function<bool()> should_stop = [] { return false; };
+  /// Told of each smaller failure.
+  std::function<void(const Failure&)> on_progress = [](const Failure&) {};
+};
+
+/// Why a reduced failure happens. Two failures of one kind with equal `blame` and `shape` are one group.
+struct Diagnosis {
+  /// That without which the bug goes away ("-ftree-vrp", "partial index"); empty if nothing was found.
+  std::string blame;
+  /// The traits of the case and of its transformations that tell bugs apart, sorted. For a crash, its
+  /// assertion or top frames.
+  std::vector<std::string> shape;
+  /// One line for lists and for the title of a report.
+  std::string title;
+};
+
+struct Variant {
+  /// The relation or transformations that made it.
+  std::string label;
+  std::string text;
+};
+
+struct Variants {
+  /// As `Report::refusal`.
+  std::optional<std::string> refusal;
+  std::vector<Variant> variants;
+};
+
+/// One language, bound to one system under test. This is all that the program knows of SQL or C.
+class Domain {
+ public:
+  Domain() = default;
+  Domain(const Domain&) = delete;
+  Domain& operator=(const Domain&) = delete;
+  virtual ~Domain() = default;
+
+  [[nodiscard]] virtual TargetInfo target() const = 0;
+
+  virtual std::string generate(mutators::Random& random) = 0;
+  /// A new source case that resembles `text`. Text that is no case at all yields a fresh one.
+  virtual std::string mutate(std::string_view text, mutators::Random& random) = 0;
+  /// Up to `count` distinct follow-ups of a case, for people to read.
+  virtual Variants variants(const Case& source, std::size_t count, std::uint64_t seed) = 0;
+
+  /// The one judge, for fuzzing, replay, reduction and CI.
+  virtual Report check(const Case& source, const CheckOptions& options) = 0;
+
+  /// The smallest failure of the same kind that it can reach; `failure` itself if there is none.
+  virtual Failure shrink(const Failure& failure, const ShrinkOptions& options) = 0;
+  virtual Diagnosis diagnose(const Failure& failure) = 0;
+};
+
+}  // namespace emifuzz::oracles

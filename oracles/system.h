@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "oracles/domain.h"
+
+namespace emifuzz::oracles {
+
+struct DomainOptions {
+  /// The engine's library; empty for the system's.
+  std::string library;
+  /// The command of the compiler under test; empty for `cc`.
+  std::string compiler;
+  /// Empty for the default optimisation levels.
+  std::vector<std::vector<std::string>> flag_sets;
+  /// Empty for all. Each is a name from `System::relations`.
+  std::vector<std::string> relations;
+  /// Lets an engine run in this very process, which is faster, but its crash or hang is then ours. Without
+  /// it, both come back as verdicts.
+  bool in_process = false;
+};
+
+struct RelationInfo {
+  std::string_view name;
+  /// "unite, divide", "include, exclude", "permute", "symmetry", "linear", "replace" or "validity".
+  std::string_view category;
+  std::string_view rule;
+  std::string_view precondition;
+};
+
+/// One line of `emifuzz doctor`.
+struct HealthCheck {
+  std::string subject;
+  bool ok = false;
+  /// What was found or, if not `ok`, what to do.
+  std::string detail;
+};
+
+/// What an export may say about a finding.
+struct Dossier {
+  Failure failure;
+  Diagnosis diagnosis;
+  TargetInfo target;
+};
+
+struct ExportFormat {
+  std::string_view name;
+  std::string_view file_name;
+  /// Throws `std::invalid_argument`, with the reason, if the format cannot express this failure.
+  std::string (*render)(const Dossier&);
+};
+
+/// The two texts whose difference explains a failure.
+struct Sides {
+  std::string source;
+  std::string follow_up;
+};
+
+/// A kind of target, and all that can be said of it without having one at hand.
+struct System {
+  std::string_view name;
+  /// Of its cases, with the dot.
+  std::string_view extension;
+  /// The longest case that a campaign keeps.
+  std::size_t max_case_bytes;
+  /// A `sample` check that takes longer than this much of the caller's own CPU time is stuck.
+  double stuck_cpu_seconds;
+  std::vector<RelationInfo> relations;
+  /// The first is "markdown".
+  std::vector<ExportFormat> exports;
+  /// Throws `targets::Unavailable`.
+  std::unique_ptr<Domain> (*open)(const DomainOptions&);
+  std::vector<HealthCheck> (*examine)(const DomainOptions&);
+  Sides (*sides)(const Failure&);
+};
+
+/// Every system that emifuzz can test.
+std::vector<System> systems();
+
+}  // namespace emifuzz::oracles

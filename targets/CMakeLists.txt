@@ -1,0 +1,1 @@
+emifuzz_library(targets ${CMAKE_DL_LIBS})

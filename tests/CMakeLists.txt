@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/tests/(planted|fuzz)/")
+add_executable(emifuzz_tests ${sources})
+# The tests spend their time in the libraries; optimising them would only slow the build.
+target_compile_options(emifuzz_tests PRIVATE -O0)
+target_compile_definitions(emifuzz_tests PRIVATE EMIFUZZ_BUILD_DIR="$<PATH:RELATIVE_PATH,${PROJECT_BINARY_DIR},${PROJECT_SOURCE_DIR}>")
+target_link_libraries(emifuzz_tests PRIVATE emifuzz_oracles GTest::gmock GTest::gtest_main rapidcheck)
+gtest_discover_tests(emifuzz_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST)
