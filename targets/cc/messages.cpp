@@ -1,0 +1,84 @@
+#include "targets/cc/messages.h"
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
+
+#include "targets/process/words.h"
+
+namespace emifuzz::targets::cc {
+namespace {
+
+constexpr int kTopFrames = 3;
+
+bool matches(std::string_view text, std::string_view pattern) {
+  return llvm::Regex(pattern, llvm::Regex::Newline).match(text);
+}
+
+/// The innermost functions of a backtrace of GCC's or LLVM's, without those that only report the crash.
+std::string top_frames(std::string_view log) {
+  std::string frames;
+  int count = 0;
+  for (const std::string_view line : process::lines_of(log)) {
+    std::string name = capture(line, "^0x[0-9a-f]+ ([A-Za-z_][A-Za-z_0-9:]*)");
+    if (name.empty()) name = capture(line, "^ *#[0-9]+ 0x[0-9a-f]+ ([A-Za-z_][A-Za-z_0-9:]*)");
+    if (name.empty()) name = capture(line, "^[0-9]+ +[^ ]+ +0x[0-9a-f]+ ([A-Za-z_][A-Za-z_0-9:]*)");
+    if (name.empty() || matches(name,
+                                "^(llvm::sys::|_|(crash_signal|fancy_abort|internal_error|diagnostic|raise$|"
+                                "gsignal|abort$|pthread_kill|SignalHandler|CrashRecovery))"))
+      continue;
+    frames += (count == 0 ? " in " : " < ") + name;
+    if (++count == kTopFrames) break;
+  }
+  return frames;
+}
+
+}  // namespace
+
+std::string capture(std::string_view text, std::string_view pattern) {
+  llvm::SmallVector<llvm::StringRef> groups;
+  return llvm::Regex(pattern, llvm::Regex::Newline).match(text, &groups) ? groups[1].str() : "";
+}
+
+std::string crash_signature(std::string_view log) {
+  if (const std::string assertion = capture(log, "(Assertion .* failed)"); !assertion.empty())
+    return assertion;
+  if (const std::string message = capture(log, "internal compiler error: (.*)"); !message.empty()) {
+    if (matches(message, " at [^ ]+:[0-9]+")) return message;
+    const std::string pass = capture(log, "^during [A-Z]+ pass: (.*)");
+    return message + (pass.empty() ? "" : " during " + pass) + top_frames(log);
+  }
+  if (!matches(log, "PLEASE submit a bug report|Stack dump:|error in backend|failed due to signal"))
+    return "";
+  std::string message = capture(log, "(UNREACHABLE executed)");
+  if (message.empty()) message = capture(log, "error in backend: ([^:]*)");
+  if (message.empty()) message = "crash";
+  // The last pass named is the innermost.
+  std::string pass;
+  for (const std::string_view line : process::lines_of(log))
+    if (std::string name = capture(line, "Running pass ['\"]([^'\"<]*)"); !name.empty())
+      pass = std::move(name);
+  return message + (pass.empty() ? "" : " during " + pass) + top_frames(log);
+}
+
+bool tells_of_exhaustion(std::string_view log) {
+  return matches(log,
+                 "out of memory|memory exhausted|Cannot allocate memory|bad_alloc|No space left on device|"
+                 "Killed|Terminated|File size limit|Resource temporarily unavailable");
+}
+
+std::string first_error(std::string_view log) {
+  std::string message = capture(log, "(undefined (reference to|symbol).*)");
+  if (message.empty()) message = capture(log, "error: (.*)");
+  return message.empty() ? capture(log, "(.+)") : message;
+}
+
+std::vector<int> error_lines(std::string_view log) {
+  std::vector<int> lines;
+  for (const std::string_view line : process::lines_of(log))
+    if (const std::string number = capture(line, "^case\\.c:([0-9]{1,9}):.*error"); !number.empty())
+      lines.push_back(std::stoi(number));
+  return lines;
+}
+
+}  // namespace emifuzz::targets::cc

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// Reads what compilers print.
+namespace emifuzz::targets::cc {
+
+/// The first group of the first match of an extended regular expression, within one line; or empty.
+std::string capture(std::string_view text, std::string_view pattern);
+
+/// The failed assertion, or else the message and top frames, free of all that depends on the case or the
+/// machine. Empty if the log tells of no crash.
+std::string crash_signature(std::string_view log);
+
+bool tells_of_exhaustion(std::string_view log);
+std::string first_error(std::string_view log);
+std::vector<int> error_lines(std::string_view log);
+
+}  // namespace emifuzz::targets::cc
