@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "mutators/c/analysis/graph.h"
+#include "mutators/c/program.h"
+
+namespace emifuzz::mutators::c {
+
+/// The control-flow graph of a program's statements. Its vertices are node ids, and one more leads to every
+/// function.
+class ControlFlow {
+ public:
+  explicit ControlFlow(const Program& program);
+
+  /// No `goto` or `switch` outside the statement leads into its middle.
+  [[nodiscard]] bool is_entered_only_at_top(NodeId statement) const;
+  /// Control can go on to what follows the statement.
+  [[nodiscard]] bool falls_through(NodeId statement) const;
+  /// Every path to the statement `later` passes the statement `earlier`.
+  [[nodiscard]] bool dominates(NodeId earlier, NodeId later) const;
+
+  /// The integer variables that can be named just before a statement, and surely hold a value there.
+  [[nodiscard]] std::vector<SymbolId> integers_at(NodeId statement) const;
+
+ private:
+  const Program* program_;
+  Graph graph_;
+  std::vector<NodeId> next_;
+  std::vector<NodeId> dominators_;
+};
+
+}  // namespace emifuzz::mutators::c

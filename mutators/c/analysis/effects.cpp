@@ -1,0 +1,196 @@
+#include "mutators/c/analysis/effects.h"
+
+#include <algorithm>
+
+#include "mutators/c/analysis/graph.h"
+
+namespace emifuzz::mutators::c {
+namespace {
+
+/// The operand of which an lvalue is a part: the structure of a member, or the array of an element.
+NodeId whole_of(const Program& program, NodeId id) {
+  const Node& node = program[id];
+  if (node.kind == Kind::parentheses || (node.kind == Kind::member && node.name == "."))
+    return node.children[0];
+  if (node.kind == Kind::subscript && program[node.children[0]].type.category == TypeClass::array)
+    return node.children[0];
+  return kNone;
+}
+
+NodeId base_of(const Program& program, NodeId id) {
+  while (whole_of(program, id) != kNone) id = whole_of(program, id);
+  return id;
+}
+
+bool designates_an_object(const Node& node) {
+  return node.kind == Kind::reference || node.kind == Kind::member || node.kind == Kind::subscript ||
+         (node.kind == Kind::unary && node.name == "*");
+}
+
+bool leaves_order_open(const Node& node) {
+  if (node.kind == Kind::binary) return node.name != "&&" && node.name != "||" && node.name != ",";
+  return node.kind == Kind::call || node.kind == Kind::assignment || node.kind == Kind::initializer_list;
+}
+
+Hazard order_hazard(const Program& program, NodeId id) {
+  const Node& node = program[id];
+  std::string parts = "the operands of '" + (node.kind == Kind::subscript ? "[]" : node.name) + "'";
+  if (node.kind == Kind::call) parts = "the arguments";
+  if (node.kind == Kind::initializer_list) parts = "the initialisers";
+  return {node.line, "the result may depend on the order in which " + parts + " are evaluated", id};
+}
+
+}  // namespace
+
+void Effects::merge(const Effects& other) {
+  reads.insert(other.reads.begin(), other.reads.end());
+  writes.insert(other.writes.begin(), other.writes.end());
+  reads_memory |= other.reads_memory;
+  writes_memory |= other.writes_memory;
+  is_observable |= other.is_observable;
+}
+
+EffectAnalysis::EffectAnalysis(const Program& program) : program_(&program) {
+  find_taken_addresses();
+  summarise_functions();
+}
+
+void EffectAnalysis::find_taken_addresses() {
+  const Program& program = *program_;
+  for (const NodeId id : program.all()) {
+    const Node& node = program[id];
+    if (!is_expression(node.kind) || !node.is_evaluated) continue;
+    const Node& parent = program[node.parent];
+    const Node& base = program[base_of(program, id)];
+    if (base.kind != Kind::reference || base.symbol == kNone) continue;
+    const bool decays = node.type.category == TypeClass::array && whole_of(program, node.parent) != id;
+    const bool is_callee = parent.kind == Kind::call && parent.children[0] == id;
+    if (decays || (parent.kind == Kind::unary && parent.name == "&") ||
+        (program.symbols[base.symbol].is_function && !is_callee))
+      address_taken_.insert(base.symbol);
+  }
+}
+
+void EffectAnalysis::summarise_functions() {
+  const Program& program = *program_;
+  const std::size_t through_pointer = program.symbols.size();
+  std::vector<Graph::Edge> calls;
+  for (const SymbolId symbol : address_taken_)
+    if (program.symbols[symbol].is_function) calls.emplace_back(through_pointer, symbol);
+
+  std::vector<Effects> own(through_pointer + 1);
+  for (SymbolId symbol = 0; symbol < through_pointer; ++symbol) {
+    const Symbol& function = program.symbols[symbol];
+    if (!function.is_function) continue;
+    Effects& effects = own[symbol];
+    if (function.definition == kNone) {
+      effects.reads_memory = function.purity != Purity::computes;
+      effects.writes_memory = function.purity == Purity::writes_memory || function.purity == Purity::anything;
+      effects.is_observable = function.purity >= Purity::prints;
+      // It may call back, as qsort does.
+      if (function.purity == Purity::anything) calls.emplace_back(symbol, through_pointer);
+      continue;
+    }
+    // There are no summaries yet, so this leaves out what its calls do.
+    effects = walk(program[function.definition].children.back(), nullptr);
+    const auto is_local = [&](SymbolId variable) { return !program.symbols[variable].is_static_storage; };
+    std::erase_if(effects.reads, is_local);
+    std::erase_if(effects.writes, is_local);
+    for (const NodeId id : program.subtree(function.definition))
+      if (program[id].kind == Kind::call && program[id].is_evaluated)
+        calls.emplace_back(symbol, std::min(program[id].symbol, through_pointer));
+  }
+
+  const Graph call_graph(through_pointer + 1, calls);
+  for (SymbolId symbol = 0; symbol <= through_pointer; ++symbol) {
+    if (symbol != through_pointer && !program.symbols[symbol].is_function) continue;
+    Effects& summary = summaries_[symbol == through_pointer ? kNone : symbol];
+    for (const SymbolId callee : call_graph.closure({symbol})) summary.merge(own[callee]);
+  }
+}
+
+void EffectAnalysis::add_access(NodeId lvalue, bool is_write, Effects& effects) const {
+  const Node& base = (*program_)[base_of(*program_, lvalue)];
+  if (base.kind != Kind::reference) {
+    (is_write ? effects.writes_memory : effects.reads_memory) = true;
+  } else if (base.symbol != kNone && !program_->symbols[base.symbol].is_function) {
+    (is_write ? effects.writes : effects.reads).insert(base.symbol);
+  }
+}
+
+void EffectAnalysis::add_call(NodeId call, Effects& effects) const {
+  if (const auto summary = summaries_.find((*program_)[call].symbol); summary != summaries_.end())
+    effects.merge(summary->second);
+}
+
+Effects EffectAnalysis::walk_address(NodeId id, std::vector<Hazard>* hazards) const {
+  const Node& node = (*program_)[id];
+  if (node.kind != Kind::parentheses && !designates_an_object(node)) return walk(id, hazards);
+  Effects effects;
+  for (const NodeId child : node.children) {
+    const Effects part =
+        child == whole_of(*program_, id) ? walk_address(child, hazards) : walk(child, hazards);
+    if (hazards != nullptr && interfere(effects, part)) hazards->push_back(order_hazard(*program_, id));
+    effects.merge(part);
+  }
+  return effects;
+}
+
+Effects EffectAnalysis::walk(NodeId id, std::vector<Hazard>* hazards) const {
+  const Node& node = (*program_)[id];
+  if (!node.is_evaluated) return {};
+  if (node.kind == Kind::unary && node.name == "&") return walk_address(node.children[0], hazards);
+  if (designates_an_object(node)) {
+    Effects effects = walk_address(id, hazards);
+    if (node.type.category != TypeClass::array) add_access(id, false, effects);
+    return effects;
+  }
+
+  Effects effects;
+  for (const NodeId child : node.children) {
+    const bool is_only_stored_to = node.kind == Kind::assignment && node.name == "=" && child == id + 1;
+    const Effects part = is_only_stored_to ? walk_address(child, hazards) : walk(child, hazards);
+    if (hazards != nullptr && leaves_order_open(node) && interfere(effects, part))
+      hazards->push_back(order_hazard(*program_, id));
+    effects.merge(part);
+  }
+  // A store or a call happens after its operands are evaluated.
+  if (is_store(node)) add_access(node.children[0], true, effects);
+  if (node.kind == Kind::call) add_call(id, effects);
+  if (node.kind == Kind::variable) effects.writes.insert(node.symbol);
+  // Among the expressions that we do not model, va_arg and the atomic operations have effects.
+  const bool may_store = node.kind == Kind::other_expression && !node.children.empty() &&
+                         (*program_)[node.children[0]].is_frozen &&
+                         (*program_)[node.children[0]].is_evaluated &&
+                         !(*program_)[node.children[0]].type.is_integer();
+  if (may_store) effects.writes_memory = true;
+  return effects;
+}
+
+Effects EffectAnalysis::of(NodeId id) const {
+  const Node& node = (*program_)[id];
+  return node.kind == Kind::function ? summaries_.at(node.symbol) : walk(id, nullptr);
+}
+
+bool EffectAnalysis::disturbs(const Effects& writer, const Effects& other) const {
+  const auto is_exposed = [&](SymbolId symbol) { return is_address_taken(symbol); };
+  const bool other_uses_memory = other.reads_memory || other.writes_memory;
+  if (writer.writes_memory && (other_uses_memory || std::ranges::any_of(other.reads, is_exposed)))
+    return true;
+  return std::ranges::any_of(writer.writes, [&](SymbolId symbol) {
+    return other.reads.contains(symbol) || other.writes.contains(symbol) ||
+           (other_uses_memory && is_exposed(symbol));
+  });
+}
+
+bool EffectAnalysis::interfere(const Effects& first, const Effects& second) const {
+  return (first.is_observable && second.is_observable) || disturbs(first, second) || disturbs(second, first);
+}
+
+std::vector<Hazard> EffectAnalysis::order_hazards() const {
+  std::vector<Hazard> hazards;
+  for (const NodeId function : program_->functions()) walk((*program_)[function].children.back(), &hazards);
+  return hazards;
+}
+
+}  // namespace emifuzz::mutators::c

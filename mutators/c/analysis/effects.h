@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "mutators/c/program.h"
+
+namespace emifuzz::mutators::c {
+
+/// All that running a piece of code may touch. An array or a structure counts as one variable.
+struct Effects {
+  std::set<SymbolId> reads;
+  std::set<SymbolId> writes;
+  /// Through pointers, and so any variable whose address is taken.
+  bool reads_memory = false;
+  bool writes_memory = false;
+  /// Input, output, or leaving the program.
+  bool is_observable = false;
+
+  void merge(const Effects& other);
+  [[nodiscard]] bool changes_something() const { return !writes.empty() || writes_memory || is_observable; }
+};
+
+/// Side effects, with those of calls summed up over the call graph.
+class EffectAnalysis {
+ public:
+  explicit EffectAnalysis(const Program& program);
+
+  /// Of a statement or an expression; of a function, as its callers see them.
+  [[nodiscard]] Effects of(NodeId id) const;
+  /// The order of the two may matter.
+  [[nodiscard]] bool interfere(const Effects& first, const Effects& second) const;
+  [[nodiscard]] bool is_address_taken(SymbolId symbol) const { return address_taken_.contains(symbol); }
+
+  /// The expressions whose operands interfere, though the language leaves their order open.
+  [[nodiscard]] std::vector<Hazard> order_hazards() const;
+
+ private:
+  Effects walk(NodeId id, std::vector<Hazard>* hazards) const;
+  Effects walk_address(NodeId id, std::vector<Hazard>* hazards) const;
+  void add_access(NodeId lvalue, bool is_write, Effects& effects) const;
+  void add_call(NodeId call, Effects& effects) const;
+  [[nodiscard]] bool disturbs(const Effects& writer, const Effects& other) const;
+  void find_taken_addresses();
+  void summarise_functions();
+
+  const Program* program_;
+  std::set<SymbolId> address_taken_;
+  /// By symbol; `kNone` stands for the target of any call through a pointer.
+  std::map<SymbolId, Effects> summaries_;
+};
+
+}  // namespace emifuzz::mutators::c

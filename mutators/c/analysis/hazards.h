@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "mutators/c/analysis/effects.h"
+#include "mutators/c/program.h"
+
+namespace emifuzz::mutators::c {
+
+/// Every reason, short of running it, why two correct compilers may disagree on a program. A hazard whose
+/// node is a function's body is about reaching the end of that body.
+std::vector<Hazard> find_hazards(const Program& program, const EffectAnalysis& effects);
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "mutators/c/generator/terms.h"
+#include "mutators/random.h"
+
+namespace emifuzz::mutators::c {
+
+/// One unit of a suite while a family writes it. Undefined arithmetic is fine, as the inputs that meet it
+/// are dropped. Memory must be used soundly, and loops must end.
+class Draft {
+ public:
+  Draft(std::string name, Random& source) : random(source), terms(source), name_(std::move(name)) {}
+
+  /// These return the new variable's name. Scalars join `terms`.
+  std::string parameter(const std::string& type);
+  std::string local(const std::string& type, const std::string& value);
+  /// Its final value is a result, as are the elements of an array.
+  std::string global(const std::string& type);
+  std::string array(const std::string& type, int length);
+
+  /// From `least` to `most` parameters of the palette's types.
+  void parameters(int least, int most);
+  /// A fresh name for something at file scope, and a declaration there.
+  std::string file_scope_name();
+  void declare(const std::string& declaration);
+
+  template <typename... Arguments>
+  void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    add_line(fmt::format(format, std::forward<Arguments>(arguments)...));
+  }
+
+  /// The whole unit, whose body ends by returning `result`. More often than not the body becomes a helper,
+  /// so that constants and known bits reach it through inlining.
+  std::string finish(const std::string& result);
+
+  Random& random;
+  Terms terms;
+
+ private:
+  struct Parameter {
+    std::string type;
+    std::string name;
+  };
+
+  void add_line(std::string_view text);
+  std::string caller_of(const std::string& helper);
+  [[nodiscard]] std::string function(std::string_view head) const;
+
+  std::string name_;
+  std::string declarations_;
+  std::string body_;
+  std::vector<Parameter> parameters_;
+  int locals_ = 0;
+  int file_scope_names_ = 0;
+  std::size_t indent_ = 2;
+};
+
+/// A narrow kind of function. Each lives in one file under families/.
+struct Family {
+  std::string_view name;
+  int weight;
+  /// Writes the body, and gives the expression that it returns.
+  std::string (*write)(Draft&);
+};
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,22 @@
+#include "mutators/c/generator/draft.h"
+
+namespace emifuzz::mutators::c {
+namespace {
+
+/// A few operations in a row, through temporaries that narrow and widen.
+std::string write(Draft& draft) {
+  Terms& terms = draft.terms;
+  Random& random = draft.random;
+  if (random.percent(30))
+    terms.use_operators({"+", "-", "*", "*", "/", "%", "neg", "min", "max", "abs", "cast"});
+  draft.parameters(1, 3);
+  for (int count = random.between(0, 3); count > 0; --count)
+    draft.local(terms.type(), terms.expression(random.between(1, 2)));
+  return terms.expression(random.between(1, 3));
+}
+
+}  // namespace
+
+extern const Family kChain = {"chain", 20, write};
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mutators/random.h"
+
+namespace emifuzz::mutators::c {
+
+/// Writes integer expressions from a small palette of operators and constants, drawn once. Optimisers look
+/// for parts that repeat or nearly repeat, which a broad distribution hardly ever gives them.
+class Terms {
+ public:
+  explicit Terms(Random& random);
+
+  /// Narrows the palette to some of these. Besides C's binary operators there are "neg", "~", "!", "?:",
+  /// "min", "max", "abs" and "cast".
+  void use_operators(std::vector<std::string_view> choices);
+  void use_constants(std::vector<std::int64_t> constants);
+  /// Any expression without side effects will do.
+  void add_variable(std::string name);
+  void remove_variable(std::string_view name);
+  /// The same palette, for another function.
+  [[nodiscard]] Terms without_variables() const;
+
+  /// Mostly one that nothing has used yet, or else a recent one. There must be one.
+  std::string variable();
+  std::string constant();
+  std::string operand();
+  /// An operand that is not `text`.
+  std::string other_than(const std::string& text);
+  std::string shift_count();
+  std::string comparison();
+  /// One of the few integer types in the palette.
+  std::string type();
+  std::string any_type();
+
+  /// Never a constant; one token, or in parentheses.
+  std::string expression(int depth);
+  /// In parentheses.
+  std::string condition(int depth = 1);
+  /// With one variable, constant or operator exchanged.
+  std::string near_copy(const std::string& text);
+
+ private:
+  std::string operation(std::string_view name, int depth);
+  std::string second_operand(const std::string& first, int depth);
+  std::string positive_constant();
+
+  Random* random_;
+  std::vector<std::string_view> operators_;
+  std::vector<std::string_view> types_;
+  std::vector<std::int64_t> constants_;
+  std::vector<std::string> variables_;
+  std::vector<std::string> unused_;
+  std::vector<std::string> recent_;
+  std::vector<std::string> conditions_;
+};
+
+/// A binary operator that takes the same operands as `name`; `name` itself if there is none.
+std::string_view sibling_operator(std::string_view name, Random& random);
+
+/// In bits, of a type that `Terms` names.
+int width_of(std::string_view type);
+
+}  // namespace emifuzz::mutators::c

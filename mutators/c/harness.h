@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mutators/c/suite.h"
+
+/// The `main` of a suite. It is a file of its own and reads the inputs at run time, so the code under test
+/// holds no call at all, and in particular none with undefined behaviour.
+namespace emifuzz::mutators::c {
+
+/// `pieces[i]` is the unit of which piece number i is a copy or a variant. Pieces may be missing at link
+/// time.
+std::string harness_source(const Program& program, const std::vector<const Unit*>& pieces,
+                           bool for_reference);
+
+/// Appends to the harness's standard input an order to call one piece.
+void order_calls(std::size_t piece, const std::vector<Input>& inputs, std::string& orders);
+
+/// What the harness writes for each call.
+struct CallRecord {
+  /// Zero if it met undefined behaviour, crashed or ran too long.
+  std::uint64_t returned;
+  /// Of the return value and the state.
+  std::uint64_t digest;
+  /// In the reference: bit `i % 64` is set if probe `i` fired.
+  std::uint64_t covered;
+};
+
+std::vector<CallRecord> read_records(std::string_view output);
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,48 @@
+#include "mutators/c/library.h"
+
+#include <algorithm>
+#include <initializer_list>
+
+namespace emifuzz::mutators::c {
+namespace {
+
+bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+}  // namespace
+
+Purity purity_of(std::string_view function) {
+  constexpr std::string_view kBuiltin = "__builtin_";
+  if (function.starts_with(kBuiltin)) function.remove_prefix(kBuiltin.size());
+  if (is_among(function, {"abs", "labs", "llabs", "expect", "fabs", "fabsf", "sqrt", "sqrtf", "floor", "ceil",
+                          "sin", "cos", "pow", "exp", "log", "fmod", "toupper", "tolower"}))
+    return Purity::computes;
+  if (is_among(function, {"strlen", "strcmp", "strncmp", "strchr", "strrchr", "strstr", "memcmp", "memchr",
+                          "atoi", "atol"}))
+    return Purity::reads_memory;
+  if (function.ends_with("_overflow") ||
+      is_among(function, {"memcpy", "memmove", "memset", "strcpy", "strncpy", "strcat", "sprintf", "snprintf",
+                          "malloc", "calloc", "realloc", "free", "alloca"}))
+    return Purity::writes_memory;
+  if (is_among(function, {"printf", "puts", "putchar", "fprintf", "fputs", "fputc", "putc", "fflush", "abort",
+                          "exit", "_exit", "trap", "unreachable", "__assert_fail"}))
+    return Purity::prints;
+  return Purity::anything;
+}
+
+bool reads_the_environment(std::string_view function) {
+  return is_among(function, {"time", "clock", "clock_gettime", "gettimeofday", "timespec_get", "times",
+                             "getrusage", "getpid", "getppid", "getrandom", "getentropy", "arc4random",
+                             "getcwd", "tmpnam", "mkstemp", "pthread_create", "thrd_create"});
+}
+
+bool reveals_the_compiler(std::string_view word) {
+  return is_among(word, {"__builtin_constant_p", "__builtin_object_size", "__builtin_dynamic_object_size",
+                         "__builtin_return_address", "__builtin_frame_address", "__OPTIMIZE__",
+                         "__OPTIMIZE_SIZE__", "__NO_INLINE__", "__clang__", "__clang_major__", "__llvm__",
+                         "__GNUC__", "__GNUC_MINOR__", "__VERSION__", "__STDC_VERSION__", "__TIME__",
+                         "__DATE__", "__TIMESTAMP__", "__PRETTY_FUNCTION__"});
+}
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,58 @@
+#include "mutators/c/mutator.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace emifuzz::mutators::c {
+
+extern const Mutator kPrune, kIdentity, kDeadCode;
+
+std::span<const Mutator* const> all_mutators() {
+  static constexpr std::array kTable = {&kPrune, &kIdentity, &kDeadCode};
+  return kTable;
+}
+
+const Mutator* mutator_named(std::string_view name) {
+  const auto found = std::ranges::find(all_mutators(), name, &Mutator::name);
+  return found == all_mutators().end() ? nullptr : *found;
+}
+
+std::vector<NodeId> sites_of(const Mutator& mutator, const Facts& facts,
+                             const std::vector<NodeId>& functions) {
+  std::vector<NodeId> sites;
+  for (const NodeId function : functions) {
+    for (const NodeId id : facts.program.subtree(function)) {
+      const Node& node = facts.program[id];
+      if (!node.range.empty() && !node.is_frozen && mutator.applies(facts, id)) sites.push_back(id);
+    }
+  }
+  return sites;
+}
+
+std::vector<Step> draw_steps(const Mutator& mutator, std::span<const Mutator* const> others,
+                             const Facts& facts, const std::vector<NodeId>& functions, Random& random) {
+  std::vector<Step> steps;
+  std::set<NodeId> taken;
+  const auto draw = [&](const Mutator& chosen) {
+    std::vector<NodeId> sites = sites_of(chosen, facts, functions);
+    random.shuffle(sites);
+    // Mostly few, as each change may as well hide a bug as expose one; more in a long program.
+    const std::size_t most = random.percent(70) ? 2 : 3 + (sites.size() / 4);
+    sites.resize(std::min(sites.size(), 1 + random.below(most)));
+    for (const NodeId site : sites)
+      if (taken.insert(site).second)
+        steps.push_back(make_step(chosen.name, facts.program, site, chosen.rewrite(facts, site, random)));
+  };
+  draw(mutator);
+  while (!steps.empty() && !others.empty() && random.percent(30)) draw(*random.pick(others));
+  return steps;
+}
+
+Rewrite opaque_zero(Random& random) {
+  // Another file could write to the second, but loads of it can be merged and hoisted.
+  if (random.percent(40)) return {"emi_volatile", "volatile int emi_volatile;"};
+  return {"emi_zero", "int emi_zero;"};
+}
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "mutators/c/step.h"
+
+namespace emifuzz::mutators::c {
+
+/// Goes before an instrumented text, and leaves its line numbers alone.
+inline constexpr std::string_view kProbePrelude =
+    "void __emi_hit(int); long long __emi_value(int, long long);\n#line 1\n";
+
+/// Of values converted to `long long`.
+struct ValueRange {
+  std::int64_t low = 0;
+  std::int64_t high = 0;
+};
+
+/// What the probes saw.
+struct Profile {
+  /// By probed statement: control came to its top. By a function's body: control came to its end.
+  std::map<NodeId, bool> reached;
+  /// By probed expression that was evaluated.
+  std::map<NodeId, ValueRange> values;
+
+  /// False only where a probe says so.
+  [[nodiscard]] bool was_reached(NodeId statement) const;
+  /// False only if the statement that holds the node surely never ran.
+  [[nodiscard]] bool may_have_run(const Program& program, NodeId id) const;
+};
+
+enum class ProbeDepth : std::uint8_t { statements, variables, expressions };
+
+/// Probe number `i` watches `sites[i]`.
+struct Probes {
+  std::vector<NodeId> sites;
+  std::vector<Step> steps;
+};
+
+Probes place_probes(const Program& program, ProbeDepth depth);
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,199 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <ranges>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// A plain model of one C file. The front end fills it; nothing else sees Clang's tree.
+namespace emifuzz::mutators::c {
+
+using NodeId = std::size_t;
+using SymbolId = std::size_t;
+inline constexpr std::size_t kNone = static_cast<std::size_t>(-1);
+
+/// Offsets into the program's text.
+struct Range {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+
+  [[nodiscard]] bool empty() const { return begin == end; }
+  [[nodiscard]] std::size_t size() const { return end - begin; }
+  [[nodiscard]] bool contains(std::size_t offset) const { return begin <= offset && offset < end; }
+};
+
+/// Only the standard types of up to 64 bits count as `integer`; enumerations and wider ones are `other`.
+enum class TypeClass : std::uint8_t { none, integer, floating, pointer, array, record, other };
+
+struct Type {
+  TypeClass category = TypeClass::none;
+  /// Of an arithmetic type, or of the elements of a flat array of integers: no typedef, no qualifier.
+  std::string spelling;
+  int bits = 0;
+  bool is_signed = false;
+  bool is_const = false;
+  bool is_volatile = false;
+  /// Zero where it is not a constant.
+  std::size_t bytes = 0;
+
+  [[nodiscard]] bool is_integer() const { return category == TypeClass::integer; }
+};
+
+/// The children of each kind are listed beside it; "?" may be missing at the end.
+enum class Kind : std::uint8_t {
+  function,              // variable..., block
+  variable,              // initialiser?
+  absent,                // stands for an omitted clause of `for`
+  block,                 // statement...
+  declaration,           // variable or array size...
+  expression_statement,  // expression
+  if_statement,          // condition, statement, statement?
+  while_loop,            // condition, statement
+  do_loop,               // statement, condition
+  for_loop,              // start, condition, step, statement
+  switch_statement,      // value, statement
+  case_label,            // statement; `name` is "case" or "default"
+  label,                 // statement
+  goto_statement,        // address?
+  break_statement,
+  continue_statement,
+  return_statement,  // value?
+  empty_statement,
+  other_statement,
+  literal,
+  reference,
+  parentheses,           // operand
+  unary,                 // operand; `name` is the operator, with "++" and "--" on either side
+  binary,                // left, right
+  assignment,            // target, value; `name` is "=", "+=", ...
+  conditional,           // condition, value, value
+  call,                  // callee, argument...
+  cast,                  // operand
+  subscript,             // left, right
+  member,                // object; `name` is "." or "->"
+  initializer_list,      // value...
+  statement_expression,  // block
+  label_address,
+  other_expression,
+};
+
+struct Node {
+  Kind kind = Kind::absent;
+  /// Empty if the node cannot be edited as text: a macro makes part of it, or a directive lies within.
+  Range range;
+  int line = 0;
+  NodeId parent = kNone;
+  /// Nodes are numbered in pre-order; this is one past the last descendant.
+  NodeId end = 0;
+  std::vector<NodeId> children;
+  /// The operator or label.
+  std::string name;
+  Type type;
+  /// What a reference names, a variable or function declares, or a direct call calls.
+  SymbolId symbol = kNone;
+  /// It stands where any other statement could.
+  bool is_statement = false;
+  /// Only its value is used: it is no lvalue here.
+  bool is_value = false;
+  /// It must stay as written: the place needs a constant, or looks at its form.
+  bool is_frozen = false;
+  bool is_evaluated = true;
+  bool is_bit_field = false;
+  /// Some of its text is a macro, which may depend on its line.
+  bool has_macro = false;
+};
+
+/// What a function without a body in this file may do.
+enum class Purity : std::uint8_t { computes, reads_memory, writes_memory, prints, anything };
+
+struct Symbol {
+  std::string name;
+  bool is_function = false;
+  /// Of a function: its return type.
+  Type type;
+  bool is_static_storage = false;
+  bool is_external = false;
+  Purity purity = Purity::anything;
+  /// The `variable` or `function` node that defines it in this file, if any.
+  NodeId definition = kNone;
+};
+
+/// One declaration at file scope with its semicolon, or one preprocessor directive there.
+struct Declaration {
+  Range range;
+  bool is_directive = false;
+  /// The functions, variables, types, enumerators or macro that it declares.
+  std::vector<std::string> names;
+  /// Its `function` or `variable` nodes.
+  std::vector<NodeId> roots;
+};
+
+/// A sign, seen without running it, that the language does not fix a program's behaviour.
+struct Hazard {
+  int line = 0;
+  std::string cause;
+  /// If it matters only once it runs, the node in question.
+  NodeId node = kNone;
+};
+
+struct Program {
+  std::string text;
+  std::vector<Node> nodes;
+  std::vector<Symbol> symbols;
+  /// In order.
+  std::vector<Declaration> declarations;
+  /// The file-scope names that this file defines rather than takes from a library.
+  std::vector<std::string> own_names;
+  std::vector<Hazard> hazards;
+  /// Clang warns of something that is legal, but that no bug report should hold.
+  bool is_untidy = false;
+  /// Some cast makes a pointer to another type than the object's.
+  bool has_pointer_casts = false;
+
+  [[nodiscard]] const Node& operator[](NodeId id) const { return nodes[id]; }
+  [[nodiscard]] std::string_view text_of(Range range) const {
+    return std::string_view(text).substr(range.begin, range.size());
+  }
+  [[nodiscard]] std::string_view text_of(NodeId id) const { return text_of(nodes[id].range); }
+  [[nodiscard]] const std::string& name_of(NodeId id) const { return symbols[nodes[id].symbol].name; }
+
+  [[nodiscard]] auto all() const { return std::views::iota(NodeId{0}, nodes.size()); }
+  /// The node and its descendants.
+  [[nodiscard]] auto subtree(NodeId id) const { return std::views::iota(id, nodes[id].end); }
+  [[nodiscard]] bool is_within(NodeId id, NodeId ancestor) const {
+    return ancestor <= id && id < nodes[ancestor].end;
+  }
+  [[nodiscard]] bool contains(NodeId id, Kind kind) const;
+
+  /// The function, or the file-scope variable, that holds a node.
+  [[nodiscard]] NodeId root_of(NodeId id) const;
+  /// The innermost statement that holds a node or is it; `kNone` outside functions.
+  [[nodiscard]] NodeId statement_of(NodeId id) const;
+  [[nodiscard]] NodeId without_parentheses(NodeId id) const;
+  [[nodiscard]] std::vector<NodeId> functions() const;
+  [[nodiscard]] std::optional<NodeId> function_named(std::string_view name) const;
+  [[nodiscard]] std::vector<NodeId> parameters_of(NodeId function) const;
+  /// The index in `declarations` of the one that holds a node; `kNone` if it has no text of its own.
+  [[nodiscard]] std::size_t declaration_of(NodeId id) const;
+};
+
+[[nodiscard]] inline bool is_expression(Kind kind) { return kind >= Kind::literal; }
+[[nodiscard]] inline bool is_loop(Kind kind) {
+  return kind == Kind::while_loop || kind == Kind::do_loop || kind == Kind::for_loop;
+}
+[[nodiscard]] inline bool is_label(Kind kind) { return kind == Kind::label || kind == Kind::case_label; }
+/// An assignment, increment or decrement; its first child is the target.
+[[nodiscard]] bool is_store(const Node& node);
+[[nodiscard]] bool is_comparison(const Node& node);
+/// An integer value that may be replaced by any expression of its type and value.
+[[nodiscard]] bool is_replaceable_integer(const Node& node);
+
+/// A constant expression of `type` with these bits, in parentheses if it is more than one token.
+std::string literal_of(std::uint64_t bits, const Type& type);
+/// `bits` cut to the width of `type`, then extended by its sign.
+std::uint64_t convert(std::uint64_t bits, const Type& type);
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,110 @@
+#include "mutators/c/reduction/candidates.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include <llvm/Support/xxhash.h>
+
+namespace emifuzz::mutators::c {
+namespace {
+
+std::size_t weight_of(const Token& token) {
+  switch (token.kind) {
+    case TokenKind::word: return token.text == "int" ? 8 : 12;
+    case TokenKind::number: return token.text == "0" ? 2 : 2 + token.text.size();
+    case TokenKind::quoted: return 4 + token.text.size();
+    case TokenKind::punctuation: break;
+  }
+  return 3;
+}
+
+}  // namespace
+
+std::size_t weight_of(const std::string& text) {
+  std::size_t weight = 0;
+  for (const Token& token : tokenize(text)) weight += weight_of(token);
+  return weight;
+}
+
+Candidates::Candidates(const Program& program, bool sweeps)
+    : program_(&program),
+      dependencies_(program),
+      main_(sweeps ? program.declaration_of(program.function_named("main").value()) : kNone),
+      weight_before_(program.text.size() + 1) {
+  for (const Token& token : tokenize(program.text)) weight_before_[token.range.begin + 1] = weight_of(token);
+  std::partial_sum(weight_before_.begin(), weight_before_.end(), weight_before_.begin());
+}
+
+Cut Candidates::with_sweep(Cut cut) const {
+  if (main_ == kNone) return cut;
+  const std::vector<std::size_t> needed = dependencies_.needed_by(main_, cut);
+  for (std::size_t index = 0; index < program_->declarations.size(); ++index)
+    if (!std::ranges::binary_search(needed, index)) cut.push_back({program_->declarations[index].range, ""});
+  return cut;
+}
+
+std::size_t Candidates::gain_of(const Cut& cut) const {
+  Cut edits = with_sweep(cut);
+  std::ranges::sort(edits, {}, [](const Edit& edit) { return std::pair(edit.range.begin, ~edit.range.end); });
+  std::size_t removed = 0;
+  std::size_t added = 0;
+  std::size_t cursor = 0;
+  for (const Edit& edit : edits) {
+    if (edit.range.begin < cursor) continue;
+    removed += weight_before_[edit.range.end] - weight_before_[edit.range.begin];
+    if (!edit.text.empty()) added += weight_of(edit.text);
+    cursor = edit.range.end;
+  }
+  return removed - std::min(removed, added);
+}
+
+std::uint64_t Candidates::key_of(const Cut& cut) const {
+  const std::string& text = program_->text;
+  std::string description;
+  for (const Edit& edit : cut) {
+    const std::size_t before = edit.range.begin == 0 ? 0 : text.find_last_of(";{}", edit.range.begin - 1) + 1;
+    description.append(program_->text_of(Range{before, edit.range.begin})).append("@");
+    description.append(program_->text_of(edit.range)).append("@").append(edit.text);
+  }
+  std::erase_if(description, [](char letter) { return letter == ' ' || letter == '\n'; });
+  return llvm::xxh3_64bits(description);
+}
+
+std::vector<Candidate> Candidates::propose(const Profile& profile) const {
+  std::vector<Cut> cuts = {{}};
+  propose_statement_cuts(*program_, profile, cuts);
+  propose_declaration_cuts(*program_, cuts);
+  propose_expression_cuts(*program_, profile, cuts);
+  propose_token_cuts(*program_, cuts);
+  std::vector<Candidate> candidates;
+  for (Cut& cut : cuts) {
+    // Parts that macros make can come in another order than their text.
+    if (std::ranges::any_of(cut, [](const Edit& edit) { return edit.range.begin > edit.range.end; }))
+      continue;
+    const std::size_t gain = gain_of(cut);
+    if (gain == 0) continue;
+    const std::uint64_t key = key_of(cut);
+    candidates.push_back({std::move(cut), gain, key});
+  }
+  std::ranges::sort(candidates, [](const Candidate& left, const Candidate& right) {
+    return std::tie(right.gain, left.key) < std::tie(left.gain, right.key);
+  });
+  return candidates;
+}
+
+std::string Candidates::apply(const Cut& cut) const { return apply_edits(program_->text, with_sweep(cut)); }
+
+std::optional<Cut> combine(const Cut& first, const Cut& second) {
+  Cut both = first;
+  for (const Edit& edit : second) {
+    const auto overlaps = [&](const Edit& other) {
+      return edit.range.begin < other.range.end && other.range.begin < edit.range.end;
+    };
+    if (std::ranges::any_of(first, overlaps)) return std::nullopt;
+    both.push_back(edit);
+  }
+  return both;
+}
+
+}  // namespace emifuzz::mutators::c

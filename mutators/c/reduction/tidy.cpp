@@ -1,0 +1,99 @@
+#include "mutators/c/reduction/tidy.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "mutators/c/tokens.h"
+
+namespace emifuzz::mutators::c {
+namespace {
+
+struct Prototype {
+  std::string_view name;
+  std::string_view text;
+};
+
+constexpr std::array<Prototype, 5> kPrototypes = {{{"printf", "int printf(const char *, ...);\n"},
+                                                   {"puts", "int puts(const char *);\n"},
+                                                   {"putchar", "int putchar(int);\n"},
+                                                   {"abort", "void abort(void);\n"},
+                                                   {"exit", "void exit(int);\n"}}};
+
+std::vector<Range> include_lines(const std::string& text) {
+  std::vector<Range> lines;
+  for (const Token& token : tokenize(text))
+    if (token.directive != kNone && token.text == "include")
+      lines.push_back({token.directive, std::min(text.find('\n', token.range.end), text.size())});
+  return lines;
+}
+
+std::string nth_name(std::string_view letters, std::size_t index) {
+  const char letter = letters[index % letters.size()];
+  return index < letters.size() ? std::string(1, letter)
+                                : fmt::format("{}{}", letter, 1 + (index / letters.size()));
+}
+
+}  // namespace
+
+std::string with_canonical_names(const Program& program) {
+  constexpr std::string_view kFunctionLetters = "fgh";
+  std::map<std::string_view, std::string_view> alphabets;
+  for (const std::string& name : program.own_names) alphabets[name] = "STU";
+  for (const Node& node : program.nodes)
+    if (node.kind == Kind::label) alphabets[node.name] = "L";
+  for (const Symbol& symbol : program.symbols)
+    if (symbol.definition != kNone)
+      alphabets[symbol.name] = symbol.is_function ? kFunctionLetters : "abcdekmnpqrstuvwxz";
+  for (const Node& node : program.nodes) {
+    if (node.kind != Kind::for_loop || program[node.children[0]].kind != Kind::declaration) continue;
+    for (const NodeId counter : program[node.children[0]].children)
+      if (program[counter].kind == Kind::variable) alphabets[program.name_of(counter)] = "ij";
+  }
+  alphabets.erase("main");
+
+  const std::vector<Token> tokens = tokenize(program.text);
+  std::set<std::string_view> kept;
+  for (const Token& token : tokens)
+    if (!alphabets.contains(token.text)) kept.insert(token.text);
+  Renaming renaming;
+  std::map<std::string_view, std::size_t> used;
+  for (const Token& token : tokens) {
+    const auto alphabet = alphabets.find(token.text);
+    if (alphabet == alphabets.end() || renaming.contains(token.text)) continue;
+    std::string& name = renaming[std::string(token.text)];
+    while (name.empty() || kept.contains(name)) name = nth_name(alphabet->second, used[alphabet->second]++);
+  }
+  return rename(program.text, renaming);
+}
+
+std::string without_common_headers(const std::string& text) {
+  std::vector<Edit> edits;
+  for (const Range line : include_lines(text)) {
+    const std::string_view directive = std::string_view(text).substr(line.begin, line.size());
+    if (directive.find("<stdio.h>") != std::string_view::npos ||
+        directive.find("<stdlib.h>") != std::string_view::npos)
+      edits.push_back({line, ""});
+  }
+  if (edits.empty()) return text;
+  const std::vector<Token> tokens = tokenize(text);
+  std::string prototypes;
+  for (const Prototype& prototype : kPrototypes)
+    if (std::ranges::count(tokens, prototype.name, &Token::text) != 0) prototypes += prototype.text;
+  return prototypes + apply_edits(text, std::move(edits));
+}
+
+std::optional<std::string> with_macros_expanded(const std::string& text, const Preprocessor& preprocess) {
+  std::string includes;
+  std::vector<Edit> edits;
+  for (const Range line : include_lines(text)) {
+    includes += text.substr(line.begin, line.size()) + "\n";
+    edits.push_back({line, ""});
+  }
+  const std::optional<std::string> expanded = preprocess(apply_edits(text, std::move(edits)));
+  return expanded ? std::optional(includes + *expanded) : std::nullopt;
+}
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,112 @@
+#include "mutators/c/step.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "mutators/c/tokens.h"
+
+namespace emifuzz::mutators::c {
+
+Step make_step(std::string_view mutator, const Program& program, NodeId site, Rewrite rewrite) {
+  const NodeId function = program.root_of(site);
+  return {std::string(mutator), program.name_of(function), site - function, std::move(rewrite)};
+}
+
+std::string to_line(const Step& step) {
+  const auto& [pattern, support] = step.rewrite;
+  return fmt::format("{} {}:{} {}{}{}", step.mutator, step.function, step.offset, pattern,
+                     support.empty() ? "" : " ## ", support);
+}
+
+std::optional<Step> step_from_line(std::string_view line) {
+  const auto [mutator, after_mutator] = llvm::StringRef(line).split(' ');
+  const auto [site, rewrite] = after_mutator.split(' ');
+  const auto [function, offset] = site.split(':');
+  const auto [pattern, support] = rewrite.split(" ## ");
+  Step step{mutator.str(), function.str(), 0, {pattern.str(), support.str()}};
+  if (offset.getAsInteger(10, step.offset) || pattern.empty()) return std::nullopt;
+  return step;
+}
+
+std::string hole(NodeId site, NodeId part) { return fmt::format("@{}", part - site); }
+
+std::string preceded_by(std::string_view code, const Program& program, NodeId statement) {
+  NodeId parent = program[statement].parent;
+  while (is_label(program[parent].kind)) parent = program[parent].parent;
+  // Braces would end the life of the statement's variables and compound literals.
+  return program[parent].kind == Kind::block ? fmt::format("{} @0", code) : fmt::format("{{ {} @0 }}", code);
+}
+
+Rewritten::Rewritten(const Program& program, const std::vector<Step>& steps) : program_(&program) {
+  std::map<std::string_view, NodeId> functions;
+  for (const NodeId function : program.functions()) functions.emplace(program.name_of(function), function);
+  for (const Step& step : steps) {
+    const auto found = functions.find(step.function);
+    if (found == functions.end() || step.offset >= program[found->second].end - found->second) continue;
+    const NodeId site = found->second + step.offset;
+    if (!program[site].range.empty()) rewrites_.emplace(site, step.rewrite);
+  }
+}
+
+std::string Rewritten::text() const {
+  std::vector<Edit> edits;
+  std::vector<std::string_view> declared;
+  for (std::size_t index = 0; index < program_->declarations.size(); ++index)
+    edits.push_back({program_->declarations[index].range, declaration(index, declared)});
+  return apply_edits(program_->text, std::move(edits));
+}
+
+std::string Rewritten::text(const std::vector<std::size_t>& declarations) const {
+  std::string result;
+  std::vector<std::string_view> declared;
+  for (const std::size_t index : declarations) result += declaration(index, declared) + "\n";
+  return result;
+}
+
+std::string Rewritten::declaration(std::size_t index, std::vector<std::string_view>& declared) const {
+  const Declaration& entry = program_->declarations[index];
+  if (entry.roots.empty()) return std::string(program_->text_of(entry.range));
+  const NodeId first = entry.roots.front();
+  const NodeId end = (*program_)[entry.roots.back()].end;
+  std::string supports;
+  for (auto step = rewrites_.lower_bound(first); step != rewrites_.lower_bound(end); ++step) {
+    const std::string& support = step->second.support;
+    if (support.empty() || std::ranges::count(declared, support) != 0) continue;
+    declared.emplace_back(support);
+    supports += support + " ";
+  }
+  return supports + render(entry.range, first, end);
+}
+
+std::string Rewritten::render(Range range, NodeId first, NodeId end) const {
+  std::string result;
+  std::size_t cursor = range.begin;
+  for (auto step = rewrites_.lower_bound(first); step != rewrites_.end() && step->first < end; ++step) {
+    const Range site = (*program_)[step->first].range;
+    if (site.begin < cursor || site.end > range.end) continue;
+    result.append(program_->text_of(Range{cursor, site.begin})).append(expand(step->first, step->second));
+    cursor = site.end;
+  }
+  return result.append(program_->text_of(Range{cursor, range.end}));
+}
+
+std::string Rewritten::expand(NodeId site, const Rewrite& rewrite) const {
+  const Program& program = *program_;
+  std::string result;
+  for (llvm::StringRef rest = rewrite.pattern; !rest.empty();) {
+    result += rest.substr(0, rest.find('@'));
+    rest = rest.split('@').second;
+    std::size_t offset = 0;
+    if (rest.consumeInteger(10, offset) || offset >= program[site].end - site) continue;
+    const Node& part = program[site + offset];
+    result += render(part.range, offset == 0 ? site + 1 : site + offset, part.end);
+  }
+  const auto lost_lines = std::ranges::count(program.text_of(site), '\n') - std::ranges::count(result, '\n');
+  if (lost_lines > 0) result.append(static_cast<std::size_t>(lost_lines), '\n');
+  // `return(x)` and `-(x)` must not fuse with what takes the place of their operand.
+  return is_expression(program[site].kind) && !result.starts_with('(') ? " " + result : result;
+}
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mutators/c/program.h"
+
+namespace emifuzz::mutators::c {
+
+/// What becomes of one node.
+struct Rewrite {
+  /// The new text, on one line. "@0" stands for the node, and "@3" for the third node after it in pre-order,
+  /// with the other steps applied to them.
+  std::string pattern;
+  /// Declarations that it needs at file scope, on one line. Their names begin with "emi_".
+  std::string support;
+};
+
+/// One transformation as plain data. The site counts nodes from the start of its function in the source, so
+/// neither dropping another step nor dropping another function moves it.
+struct Step {
+  std::string mutator;
+  std::string function;
+  std::size_t offset = 0;
+  Rewrite rewrite;
+};
+
+Step make_step(std::string_view mutator, const Program& program, NodeId site, Rewrite rewrite);
+
+/// "MUTATOR FUNCTION:OFFSET PATTERN", then " ## SUPPORT" if there is any.
+std::string to_line(const Step& step);
+std::optional<Step> step_from_line(std::string_view line);
+
+/// The hole that stands for `part` in a pattern for `site`.
+std::string hole(NodeId site, NodeId part);
+/// A pattern that runs `code`, then the statement. It opens no scope that the statement did not have.
+std::string preceded_by(std::string_view code, const Program& program, NodeId statement);
+
+/// A program with steps applied. Every line that is left keeps its number. A step that names no editable
+/// node, or a node that an earlier step has taken, does nothing.
+class Rewritten {
+ public:
+  Rewritten(const Program& program, const std::vector<Step>& steps);
+
+  [[nodiscard]] std::string text() const;
+  /// Only these declarations, a line apart.
+  [[nodiscard]] std::string text(const std::vector<std::size_t>& declarations) const;
+
+ private:
+  [[nodiscard]] std::string declaration(std::size_t index, std::vector<std::string_view>& declared) const;
+  /// `range`, with the steps on the nodes from `first` to before `end` applied.
+  [[nodiscard]] std::string render(Range range, NodeId first, NodeId end) const;
+  [[nodiscard]] std::string expand(NodeId site, const Rewrite& rewrite) const;
+
+  const Program* program_;
+  std::map<NodeId, Rewrite> rewrites_;
+};
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,51 @@
+#include "mutators/c/transforms/filler.h"
+
+#include <fmt/core.h>
+
+#include "mutators/c/generator/terms.h"
+
+namespace emifuzz::mutators::c {
+namespace {
+
+bool is_in_loop(const Program& program, NodeId id) {
+  for (; program[id].parent != kNone; id = program[id].parent) {
+    // In a loop's header, compilers differ on which loop a jump belongs to.
+    if (program[id].kind == Kind::statement_expression) return false;
+    if (is_loop(program[program[id].parent].kind)) return true;
+  }
+  return false;
+}
+
+std::string jump(const Program& program, NodeId statement, Terms& terms, Random& random) {
+  if (is_in_loop(program, statement) && random.percent(60)) return random.one_of({"break;", "continue;"});
+  const Type& result = program[program.root_of(statement)].type;
+  if (result.category == TypeClass::none) return "return;";
+  return result.is_integer() ? fmt::format("return {};", terms.operand()) : ";";
+}
+
+}  // namespace
+
+std::string filler(const Facts& facts, NodeId statement, Random& random) {
+  const Program& program = facts.program;
+  Terms terms(random);
+  std::vector<std::string> targets;
+  for (const SymbolId id : facts.flow.integers_at(statement)) {
+    const Symbol& symbol = program.symbols[id];
+    terms.add_variable(symbol.name);
+    if (!symbol.type.is_const) targets.push_back(symbol.name);
+  }
+  if (targets.empty()) return jump(program, statement, terms, random);
+
+  std::string code;
+  for (int count = random.between(1, 2); count > 0; --count) {
+    const std::string& target = random.pick(targets);
+    const std::string value = random.percent(30) ? terms.constant() : terms.expression(random.between(1, 2));
+    if (random.percent(25)) code += fmt::format("if {} ", terms.condition());
+    code += fmt::format("{} {} {}; ", target, random.one_of({"=", "=", "+=", "^=", "&="}), value);
+  }
+  if (random.percent(30)) return code + jump(program, statement, terms, random);
+  code.pop_back();
+  return code;
+}
+
+}  // namespace emifuzz::mutators::c
