@@ -1,0 +1,51 @@
+#include "oracles/c/check.h"
+
+#include <stdexcept>
+
+#include "oracles/c/plan.h"
+#include "oracles/c/truth.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+std::string refusal_of(const Case& source, const lang::Parsed& parsed) {
+  return refusal_line(source.name, {parsed.error_line, "does not compile: " + parsed.error});
+}
+
+}  // namespace
+
+Report check(const Workbench& bench, const Case& source, const CheckOptions& options,
+             const std::vector<Words>& flag_sets) {
+  const lang::Parsed parsed = bench.setup.parse(source.text);
+  if (!parsed.program) return {.refusal = refusal_of(source, parsed)};
+  const double before = bench.sandbox.cpu_seconds();
+  Report report;
+  try {
+    const auto half = parsed.program->function_named("main") ? check_program : check_suite;
+    report = half(bench, source.name, *parsed.program, options, flag_sets);
+  } catch (const std::runtime_error& error) {
+    report.verdicts.push_back({Outcome::tool_error, kReferenceRelation, error.what()});
+  }
+  report.target_cpu_seconds = bench.sandbox.cpu_seconds() - before;
+  return report;
+}
+
+Variants variants_of(const Workbench& bench, const Case& source, std::size_t count, std::uint64_t seed) {
+  const lang::Parsed parsed = bench.setup.parse(source.text);
+  if (!parsed.program) return {.refusal = refusal_of(source, parsed)};
+  // Without `main` nothing is known to be dead, and the variants hold for every input.
+  const Truth truth =
+      parsed.program->function_named("main") ? establish_truth(bench, *parsed.program) : Truth{};
+  if (truth.objection) return {.refusal = refusal_line(source.name, *truth.objection)};
+  mutators::Random random(seed);
+  Variants result;
+  for (Side& side : plan_variants(bench.setup, *parsed.program, truth.profile, count, random)) {
+    std::string label;
+    for (const lang::Step& step : side.steps)
+      if (label.find(step.mutator) == std::string::npos) label += (label.empty() ? "" : "+") + step.mutator;
+    result.variants.push_back({std::move(label), std::move(side.text)});
+  }
+  return result;
+}
+
+}  // namespace emifuzz::oracles::c

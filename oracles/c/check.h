@@ -1,0 +1,20 @@
+#pragma once
+
+#include "oracles/c/workbench.h"
+
+namespace emifuzz::oracles::c {
+
+/// `Domain::check`, under these sets of flags.
+Report check(const Workbench& bench, const Case& source, const CheckOptions& options,
+             const std::vector<Words>& flag_sets);
+
+/// Its two halves: for a file with `main`, and for one without.
+Report check_program(const Workbench& bench, const std::string& name, const lang::Program& program,
+                     const CheckOptions& options, const std::vector<Words>& flag_sets);
+Report check_suite(const Workbench& bench, const std::string& name, const lang::Program& program,
+                   const CheckOptions& options, const std::vector<Words>& flag_sets);
+
+/// `Domain::variants`.
+Variants variants_of(const Workbench& bench, const Case& source, std::size_t count, std::uint64_t seed);
+
+}  // namespace emifuzz::oracles::c

@@ -1,0 +1,268 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "mutators/c/analysis/hazards.h"
+#include "mutators/c/bundle.h"
+#include "oracles/c/batch.h"
+#include "oracles/c/check.h"
+#include "oracles/c/judge.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+constexpr std::size_t kInputs = 256;
+/// A compiler that gets everything wrong must not make a check take hours.
+constexpr std::size_t kMostConfirmations = 6;
+
+/// A piece that went wrong among the others.
+struct Suspect {
+  std::size_t piece;
+  std::size_t input;
+  std::vector<const Words*> flag_sets;
+};
+
+/// Keeps the calls for which `keep` holds.
+template <typename Predicate>
+void filter_calls(Piece& piece, Predicate keep) {
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < piece.inputs.size(); ++index) {
+    if (!keep(piece.expected[index])) continue;
+    std::swap(piece.inputs[kept], piece.inputs[index]);
+    piece.expected[kept++] = piece.expected[index];
+  }
+  piece.inputs.resize(kept);
+  piece.expected.resize(kept);
+}
+
+std::optional<std::size_t> first_wrong_call(const Piece& piece,
+                                            const std::vector<lang::CallRecord>& records) {
+  for (std::size_t index = 0; index < piece.expected.size(); ++index)
+    if (index >= records.size() || records[index].returned == 0 ||
+        records[index].digest != piece.expected[index].digest)
+      return index;
+  return std::nullopt;
+}
+
+class SuiteCheck {
+ public:
+  SuiteCheck(const Workbench& bench, const lang::Program& program, const CheckOptions& options)
+      : bench_(bench),
+        program_(program),
+        effort_(options.effort),
+        random_(options.seed),
+        effects_(program),
+        units_(lang::find_units(program, effects_)),
+        probes_(lang::place_probes(program, lang::ProbeDepth::statements)) {
+    for (std::size_t index = 0; index < probes_.sites.size(); ++index)
+      probe_bits_[probes_.sites[index]] = std::uint64_t{1} << (index % 64);
+  }
+
+  Report run(const std::string& name, const std::vector<Words>& flag_sets) {
+    if (units_.empty())
+      return {.refusal = name + ": has no main function, nor any function of integers that could be called"};
+    consult_reference();
+    if (pieces_.empty()) return {.refusal = refusal_line(name, objection_)};
+    if (effort_ != Effort::as_written) add_variants();
+    if (const cc::Build harness = prepare_harness(bench_, program_, pieces_); !harness.ok())
+      return {.refusal = fmt::format("{}: {} cannot compile the test harness: {}", name,
+                                     bench_.setup.compiler.version(), harness.message)};
+    for (const Words& flags : flag_sets) compare(flags);
+    if (rejected_.size() == pieces_.size() && compared_.empty())
+      return {.refusal = fmt::format("{}: {} rejects it: {}", name, bench_.setup.compiler.version(),
+                                     objection_.cause)};
+    confirm_suspects();
+    report_.counters["functions-compared"] = compared_.size();
+    report_.counters["variants"] = pieces_.size() - sources_;
+    report_.counters["variants.failed"] =
+        std::ranges::count_if(rejected_, [&](std::size_t index) { return index >= sources_; });
+    return std::move(report_);
+  }
+
+ private:
+  [[nodiscard]] std::string text_of(const lang::Rewritten& rewritten, const lang::Unit& unit,
+                                    std::size_t index) const {
+    return lang::make_piece(rewritten.text(unit.declarations), unit.own_names, index);
+  }
+
+  void set_aside(std::string reason, cc::Objection objection) {
+    if (objection_.cause.empty()) objection_ = std::move(objection);
+    report_.verdicts.push_back({Outcome::inconclusive, kReferenceRelation, std::move(reason)});
+  }
+
+  /// Leaves in `pieces_` the units, with the calls whose behaviour is defined.
+  void consult_reference() {
+    const std::vector<lang::Hazard> hazards = lang::find_hazards(program_, effects_);
+    const lang::Rewritten instrumented(program_, probes_.steps);
+    std::vector<Piece> probed;
+    for (const lang::Unit& unit : units_) {
+      const auto hazard = std::ranges::find_if(hazards, [&](const lang::Hazard& candidate) {
+        return candidate.node == lang::kNone ||
+               std::ranges::count(unit.functions, program_.root_of(candidate.node)) != 0;
+      });
+      if (hazard != hazards.end()) {
+        set_aside("the function's behaviour is not defined", {hazard->line, hazard->cause});
+        continue;
+      }
+      probed.push_back({.unit = &unit,
+                        .text = text_of(instrumented, unit, probed.size()),
+                        .inputs = lang::draw_inputs(program_, unit, kInputs, random_)});
+    }
+    if (probed.empty()) return;
+
+    BatchRun run = run_on_reference(bench_, program_, probed);
+    const lang::Rewritten plain(program_, {});
+    for (std::size_t index = 0; index < probed.size(); ++index) {
+      Piece& piece = probed[index];
+      const int line = program_[piece.unit->entry].line;
+      piece.expected = run.pieces[index].records.value_or(std::vector<lang::CallRecord>{});
+      if (piece.expected.empty()) {
+        set_aside("the reference cannot run the function",
+                  {line, "the reference cannot run it: " + run.message});
+        continue;
+      }
+      report_.counters["calls"] += piece.inputs.size();
+      report_.counters["calls.failed"] += std::ranges::count(piece.expected, 0U, &lang::CallRecord::returned);
+      filter_calls(piece, [](const lang::CallRecord& record) { return record.returned != 0; });
+      if (piece.inputs.empty()) {
+        set_aside("the function's behaviour is not defined",
+                  {line, "undefined behaviour on every input tried"});
+        continue;
+      }
+      piece.text = text_of(plain, *piece.unit, pieces_.size());
+      pieces_.push_back(std::move(piece));
+    }
+    sources_ = pieces_.size();
+  }
+
+  /// Over all inputs little is dead. So a variant is made for one call, and then gets every call that
+  /// avoids what it takes for dead.
+  void add_variant(std::size_t source, const lang::ControlFlow& flow) {
+    Piece variant = pieces_[source];
+    const lang::Unit& unit = *variant.unit;
+    const std::uint64_t covered = random_.pick(variant.expected).covered;
+    lang::Profile profile;
+    for (const lang::NodeId function : unit.functions)
+      for (auto probe = probe_bits_.lower_bound(function);
+           probe != probe_bits_.lower_bound(program_[function].end); ++probe)
+        profile.reached[probe->first] = (covered & probe->second) != 0;
+    variant.steps = draw_variant(bench_.setup, {program_, flow, effects_, profile}, unit.functions, random_);
+    if (variant.steps.empty()) return;
+
+    std::uint64_t dead = 0;
+    for (const lang::Step& step : variant.steps)
+      if (lang::mutator_named(step.mutator)->needs_dead_site)
+        dead |= probe_bits_.at(program_.function_named(step.function).value() + step.offset);
+    filter_calls(variant, [&](const lang::CallRecord& record) { return (record.covered & dead) == 0; });
+    variant.text = text_of(lang::Rewritten(program_, variant.steps), unit, pieces_.size());
+    pieces_.push_back(std::move(variant));
+  }
+
+  void add_variants() {
+    const lang::ControlFlow flow(program_);
+    const std::size_t rounds = effort_ == Effort::sample ? 1 : std::clamp<std::size_t>(400 / sources_, 2, 24);
+    const int chance = effort_ == Effort::sample && bench_.setup.judges_source ? 50 : 100;
+    for (std::size_t round = 0; round < rounds; ++round)
+      for (std::size_t source = 0; source < sources_; ++source)
+        if (random_.percent(chance)) add_variant(source, flow);
+  }
+
+  void compare(const Words& flags) {
+    const BatchRun run = run_on_target(bench_, pieces_, flags, effort_ == Effort::sample);
+    std::ranges::copy(run.features, std::back_inserter(report_.features));
+    objection_.cause = run.message;
+    std::set<const lang::Unit*> wrong_units;
+    for (std::size_t index = 0; index < pieces_.size(); ++index) {
+      const Piece& piece = pieces_[index];
+      const PieceRun& result = run.pieces[index];
+      // Where a source goes wrong, its variants have nothing to add.
+      if (wrong_units.contains(piece.unit)) continue;
+      const bool broke_compiler =
+          result.status == cc::BuildStatus::crashed || result.status == cc::BuildStatus::out_of_time;
+      std::optional<std::size_t> wrong =
+          result.records ? first_wrong_call(piece, *result.records) : std::nullopt;
+      if (broke_compiler) wrong = 0;
+      if (wrong) wrong_units.insert(piece.unit);
+      if (result.status == cc::BuildStatus::rejected) rejected_.insert(index);
+      if (result.records || broke_compiler) compared_.insert(index);
+      if (piece.steps.empty() && !bench_.setup.judges_source && effort_ != Effort::as_written) continue;
+
+      const std::string_view relation = Side::relation_of(piece.steps);
+      if (wrong) {
+        suspects_.try_emplace(index, Suspect{index, *wrong}).first->second.flag_sets.push_back(&flags);
+      } else if (result.records) {
+        report_.verdicts.push_back({Outcome::holds, relation});
+      } else {
+        const bool was_rejected = result.status == cc::BuildStatus::rejected;
+        report_.verdicts.push_back(
+            {Outcome::inconclusive, relation, std::string(was_rejected ? kRejected : "the batch gave out")});
+      }
+    }
+  }
+
+  /// A suspect counts only once it goes wrong as a program of its own, which all the sanitizers accept.
+  Judgement confirm(const Suspect& suspect) {
+    const Piece& piece = pieces_[suspect.piece];
+    const auto give_up = [&](std::string reason) {
+      return Judgement{{Outcome::inconclusive, Side::relation_of(piece.steps), std::move(reason)}};
+    };
+    const lang::Parsed parsed =
+        bench_.setup.parse(lang::extract(program_, *piece.unit, piece.inputs[suspect.input]));
+    if (!parsed.program) return give_up("the function does not compile alone");
+    const Truth truth = establish_truth(bench_, *parsed.program);
+    if (truth.objection) return give_up("the function's behaviour is not defined");
+    const Side side{piece.steps, lang::Rewritten(*parsed.program, piece.steps).text()};
+    Judgement judgement = judge(bench_, *parsed.program, truth, side, {.flags = *suspect.flag_sets.front()});
+    if (judgement.verdict.outcome == Outcome::holds)
+      return give_up("it goes wrong only among other functions");
+    if (judgement.failure && judgement.failure->kind == FailureKind::wrong_result)
+      judgement.failure->signature = "function " + program_.name_of(piece.unit->entry);
+    return judgement;
+  }
+
+  void confirm_suspects() {
+    std::map<const lang::Unit*, Verdict> confirmed;
+    for (const auto& [index, suspect] : suspects_) {
+      const Piece& piece = pieces_[index];
+      Verdict verdict{Outcome::inconclusive, Side::relation_of(piece.steps),
+                      "too many failures in one case to confirm"};
+      if (confirmed.size() < kMostConfirmations && !confirmed.contains(piece.unit)) {
+        Judgement judgement = confirm(suspect);
+        verdict = judgement.verdict;
+        confirmed.emplace(piece.unit, verdict);
+        if (judgement.failure &&
+            std::ranges::count(report_.failures, judgement.failure->signature, &Failure::signature) == 0)
+          report_.failures.push_back(std::move(*judgement.failure));
+      }
+      report_.verdicts.insert(report_.verdicts.end(), suspect.flag_sets.size(), verdict);
+    }
+  }
+
+  Workbench bench_;
+  const lang::Program& program_;
+  Effort effort_;
+  mutators::Random random_;
+  lang::EffectAnalysis effects_;
+  std::vector<lang::Unit> units_;
+  lang::Probes probes_;
+  std::map<lang::NodeId, std::uint64_t> probe_bits_;
+  /// The first `sources_` are the units themselves.
+  std::vector<Piece> pieces_;
+  std::size_t sources_ = 0;
+  std::map<std::size_t, Suspect> suspects_;
+  std::set<std::size_t> compared_;
+  std::set<std::size_t> rejected_;
+  cc::Objection objection_;
+  Report report_;
+};
+
+}  // namespace
+
+Report check_suite(const Workbench& bench, const std::string& name, const lang::Program& program,
+                   const CheckOptions& options, const std::vector<Words>& flag_sets) {
+  return SuiteCheck(bench, program, options).run(name, flag_sets);
+}
+
+}  // namespace emifuzz::oracles::c

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "oracles/system.h"
+
+namespace emifuzz::oracles::c {
+
+/// `System::examine`: tries the compiler under test, the reference and each sanitizer on a tiny program.
+std::vector<HealthCheck> examine(const DomainOptions& options);
+
+}  // namespace emifuzz::oracles::c

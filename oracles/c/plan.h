@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "oracles/c/workbench.h"
+
+namespace emifuzz::oracles::c {
+
+/// A program to compile: the source itself if it has no steps.
+struct Side {
+  std::vector<lang::Step> steps;
+  std::string text;
+
+  /// The mutator of the first step, or `kReferenceRelation`.
+  [[nodiscard]] std::string_view relation() const { return relation_of(steps); }
+  static std::string_view relation_of(const std::vector<lang::Step>& steps);
+};
+
+/// The steps of a variant of `functions`, from a mutator drawn by weight. Empty if none applies.
+std::vector<lang::Step> draw_variant(const Setup& setup, const lang::Facts& facts,
+                                     const std::vector<lang::NodeId>& functions, mutators::Random& random);
+
+/// Up to `count` distinct variants of a whole program. If there is room, each mutator gets a turn, and each
+/// dead statement is taken on its own.
+std::vector<Side> plan_variants(const Setup& setup, const lang::Program& program,
+                                const lang::Profile& profile, std::size_t count, mutators::Random& random);
+
+std::vector<std::string> lines_of(const std::vector<lang::Step>& steps);
+
+}  // namespace emifuzz::oracles::c

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "oracles/system.h"
+
+namespace emifuzz::oracles::c {
+
+/// C compilers, under the name "cc".
+System system();
+
+}  // namespace emifuzz::oracles::c

@@ -1,0 +1,110 @@
+#include "oracles/c/truth.h"
+
+#include <cstring>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "mutators/c/analysis/hazards.h"
+#include "targets/cc/probe_runtime.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+using targets::process::Ending;
+using targets::process::Result;
+
+constexpr double kReferenceSeconds = 4;
+
+std::optional<cc::Objection> build(const Workbench& bench, const std::string& text, cc::Sanitizer sanitizer) {
+  bench.sandbox.write(cc::kSourceFile, text);
+  const cc::Build built = bench.setup.reference.build(bench.sandbox, sanitizer);
+  if (built.ok()) return std::nullopt;
+  if (built.status == cc::BuildStatus::gave_out || built.log.find("libclang_rt") != std::string::npos)
+    if (built.message.find("undefined") == std::string::npos)
+      throw std::runtime_error("the reference compiler failed: " + built.message);
+  return cc::Objection{built.lines.empty() ? 0 : built.lines.front(), "does not compile: " + built.message};
+}
+
+std::optional<cc::Objection> objection_to(const Result& run) {
+  if (auto found = cc::Reference::objection_in(run)) {
+    const bool is_memory = found->cause == "requested" || found->cause.starts_with("hard rss");
+    found->cause = is_memory ? "needs more than 2 GiB of memory" : "undefined behaviour: " + found->cause;
+    return found;
+  }
+  switch (run.ending) {
+    case Ending::exited: return std::nullopt;
+    case Ending::signalled: return cc::Objection{0, fmt::format("is killed by signal {}", run.code)};
+    case Ending::too_much_output: return cc::Objection{0, "prints more than 8 MiB"};
+    case Ending::stalled: return cc::Objection{0, "does not end: it waits for something"};
+    case Ending::out_of_time: break;
+  }
+  return cc::Objection{0, fmt::format("does not end within {} s of CPU time", kReferenceSeconds)};
+}
+
+std::string instrumented(const lang::Program& program, const lang::Probes& probes) {
+  return std::string(lang::kProbePrelude) + lang::Rewritten(program, probes.steps).text();
+}
+
+}  // namespace
+
+void clear_probes(Sandbox& sandbox, const lang::Probes& probes) {
+  sandbox.write(cc::kProbeFile, std::string((probes.sites.size() + 1) * sizeof(cc::ProbeRecord), '\0'));
+}
+
+lang::Profile read_probes(const Sandbox& sandbox, const lang::Program& program, const lang::Probes& probes) {
+  std::string bytes = sandbox.read(cc::kProbeFile);
+  sandbox.remove(cc::kProbeFile);
+  lang::Profile profile;
+  if (bytes.size() < probes.sites.size() * sizeof(cc::ProbeRecord)) return profile;
+  for (std::size_t index = 0; index < probes.sites.size(); ++index) {
+    cc::ProbeRecord record{};
+    std::memcpy(&record, &bytes[index * sizeof record], sizeof record);
+    const lang::NodeId site = probes.sites[index];
+    if (!lang::is_expression(program[site].kind)) {
+      profile.reached[site] = record.was_hit != 0;
+    } else if (record.was_hit != 0) {
+      profile.values[site] = {record.low, record.high};
+    }
+  }
+  return profile;
+}
+
+Truth establish_truth(const Workbench& bench, const lang::Program& program) {
+  const lang::Probes probes = lang::place_probes(program, lang::ProbeDepth::variables);
+  if (auto objection = build(bench, instrumented(program, probes), cc::Sanitizer::address_and_undefined))
+    return {std::move(objection)};
+  clear_probes(bench.sandbox, probes);
+  const Result first = cc::Reference::run(bench.sandbox, kReferenceSeconds);
+  lang::Profile profile = read_probes(bench.sandbox, program, probes);
+  if (auto objection = objection_to(first)) return {std::move(objection)};
+  for (const lang::Hazard& hazard : lang::find_hazards(program, lang::EffectAnalysis(program)))
+    if (profile.may_have_run(program, hazard.node)) return {cc::Objection{hazard.line, hazard.cause}};
+
+  // Without probes and with another layout of memory, which also shows up a printed address.
+  if (auto objection = build(bench, program.text, cc::Sanitizer::memory)) return {std::move(objection)};
+  const Behaviour behaviour = Behaviour::of(first);
+  for (int repeat = 0; repeat < 2; ++repeat) {
+    const Result again = cc::Reference::run(bench.sandbox, kReferenceSeconds);
+    if (auto objection = objection_to(again)) return {std::move(objection)};
+    if (Behaviour::of(again) != behaviour) return {cc::Objection{0, "its output varies between runs"}};
+  }
+  return {
+      .behaviour = behaviour, .profile = std::move(profile), .run_seconds = 0.5 + (10 * first.cpu_seconds)};
+}
+
+lang::Profile take_profile(const Workbench& bench, const lang::Program& program, lang::ProbeDepth depth) {
+  const lang::Probes probes = lang::place_probes(program, depth);
+  if (build(bench, instrumented(program, probes), cc::Sanitizer::trap)) return {};
+  clear_probes(bench.sandbox, probes);
+  const Result run = cc::Reference::run(bench.sandbox, kReferenceSeconds);
+  lang::Profile profile = read_probes(bench.sandbox, program, probes);
+  return run.ending == Ending::exited ? profile : lang::Profile{};
+}
+
+std::string refusal_line(const std::string& name, const cc::Objection& objection) {
+  if (objection.line == 0) return fmt::format("{}: {}", name, objection.cause);
+  return fmt::format("{}:{}: {}", name, objection.line, objection.cause);
+}
+
+}  // namespace emifuzz::oracles::c
