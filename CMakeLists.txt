@@ -50,6 +50,8 @@ endfunction()
 add_subdirectory(mutators)
 add_subdirectory(targets)
 add_subdirectory(oracles)
+add_subdirectory(corpus)
+add_subdirectory(fuzzer)
 
 if(EMIFUZZ_TESTS)
   enable_testing()

@@ -8,5 +8,11 @@ add_executable(emifuzz_tests ${sources})
 # The tests spend their time in the libraries; optimising them would only slow the build.
 target_compile_options(emifuzz_tests PRIVATE -O0)
 target_compile_definitions(emifuzz_tests PRIVATE EMIFUZZ_BUILD_DIR="$<PATH:RELATIVE_PATH,${PROJECT_BINARY_DIR},${PROJECT_SOURCE_DIR}>")
-target_link_libraries(emifuzz_tests PRIVATE emifuzz_oracles GTest::gmock GTest::gtest_main rapidcheck)
+target_link_libraries(emifuzz_tests PRIVATE emifuzz_fuzzer GTest::gmock GTest::gtest_main rapidcheck)
 gtest_discover_tests(emifuzz_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST)
+
+# The whole program on a toy system, whose bugs the tests can choose.
+add_executable(emifuzz_toy planted/toy/main.cpp planted/toy/toy_system.cpp)
+target_compile_options(emifuzz_toy PRIVATE -O0)
+target_link_libraries(emifuzz_toy PRIVATE emifuzz_fuzzer)
+add_dependencies(emifuzz_tests emifuzz emifuzz_toy)

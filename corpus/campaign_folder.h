@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "corpus/campaign_state.h"
+#include "corpus/files.h"
+
+namespace emifuzz::corpus {
+
+// Anybody may read a campaign's folder at any time. These throw `BadInput`.
+
+bool is_campaign(const Path& root);
+CampaignState load_campaign(const Path& root);
+/// Empty if `root` has none.
+Ledger load_ledger(const Path& root);
+/// Whether another process holds the folder. The holder itself must not ask: that would drop its lock.
+bool is_running(const Path& root);
+
+/// The sole right to change a campaign's folder. It ends with this object or this process.
+class CampaignFolder {
+ public:
+  /// Creates the folder, or opens the campaign in it. Throws `BadInput`, having changed nothing, if it is in
+  /// use, belongs to another target, has a newer format or holds something else.
+  CampaignFolder(Path root, const Target& target);
+
+  [[nodiscard]] const Path& root() const { return root_; }
+  [[nodiscard]] bool resumed() const { return resumed_; }
+  CampaignState& state() { return state_; }
+  Ledger& ledger() { return ledger_; }
+
+  void save_state();
+  void save_ledger() const;
+  /// Throws `WriteFailed` if the disk is nearly full.
+  void require_free_space() const;
+  /// Keeps the first few cases on which emifuzz itself failed, and says where.
+  [[nodiscard]] std::optional<Path> keep_tool_error(std::string_view text, std::string_view extension) const;
+
+ private:
+  Path root_;
+  Descriptor lock_;
+  bool resumed_ = false;
+  CampaignState state_;
+  Ledger ledger_;
+};
+
+/// The present time, as "2031-01-31T23:59:59Z".
+std::string utc_now();
+
+}  // namespace emifuzz::corpus

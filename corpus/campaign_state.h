@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "corpus/finding.h"
+#include "corpus/tally.h"
+
+namespace emifuzz::corpus {
+
+/// campaign.json. The figures add up over all runs in the folder; the settings are those of the last.
+struct CampaignState {
+  Target target;
+  std::vector<std::vector<std::string>> flag_sets;
+  /// The selected relations.
+  std::vector<std::string> relations;
+  std::uint64_t seed = 0;
+  unsigned jobs = 0;
+  std::string started_at;
+  std::string updated_at;
+  /// The temporary folder of a run that has not ended in order.
+  std::string scratch;
+
+  double wall_seconds = 0;
+  double cpu_seconds = 0;
+  double triage_cpu_seconds = 0;
+  /// The campaign's CPU time when the corpus last grew.
+  double last_feature_cpu_seconds = 0;
+  Tally tally;
+  /// All that workers reported, whatever became of them.
+  std::uint64_t failures = 0;
+  std::uint64_t restarts = 0;
+  std::uint64_t corpus_cases = 0;
+  std::uint64_t features = 0;
+  std::uint64_t peak_worker_bytes = 0;
+
+  bool operator==(const CampaignState&) const = default;
+};
+
+struct GroupRecord {
+  /// The failures that were reduced into this group, kept or not.
+  std::uint64_t reduced = 0;
+  /// The failures that were passed over because the last one with their signature was reduced into it.
+  std::uint64_t alike = 0;
+  double first_cpu_seconds = 0;
+  /// `reduced`, by the relation that caught them.
+  Counts relations;
+  /// It was passed over for `--known`.
+  bool known = false;
+
+  bool operator==(const GroupRecord&) const = default;
+};
+
+struct SignatureRecord {
+  /// The reductions in a row that brought no new group.
+  unsigned repeats = 0;
+  /// Where the last one landed; empty if it was flaky.
+  std::string group;
+
+  bool operator==(const SignatureRecord&) const = default;
+};
+
+/// ledger.json: what a campaign has learned that its findings do not show.
+struct Ledger {
+  std::map<std::string, GroupRecord> groups;
+  std::map<std::string, SignatureRecord> signatures;
+  /// Digests of the seeds that have been checked.
+  std::set<std::string> seeds;
+
+  bool operator==(const Ledger&) const = default;
+};
+
+}  // namespace emifuzz::corpus

@@ -1,0 +1,76 @@
+#include "corpus/case_store.h"
+
+#include <fmt/core.h>
+#include <llvm/Support/Endian.h>
+
+#include "corpus/errors.h"
+#include "corpus/formats.h"
+
+namespace emifuzz::corpus {
+namespace {
+
+constexpr std::size_t kFeatureBytes = sizeof(Features::value_type);
+
+std::optional<std::string> read_if_there(const Path& path) {
+  try {
+    return read_file(path);
+  } catch (const BadInput&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+CaseStore::CaseStore(const Path& root, std::string_view scheme)
+    : cases_(root / "corpus"),
+      features_(root / "features"),
+      header_(fmt::format("emifuzz features {} {}\n", kFormat, scheme)) {
+  make_folder(cases_);
+  make_folder(features_);
+}
+
+std::vector<std::string> CaseStore::names() const {
+  std::vector<std::string> names;
+  for (const Path& path : list_folder(cases_)) names.push_back(path.filename().string());
+  return names;
+}
+
+std::optional<std::string> CaseStore::text(const std::string& name) const {
+  return read_if_there(cases_ / name);
+}
+
+std::optional<Features> CaseStore::features(const std::string& name) const {
+  const std::optional<std::string> bytes = read_if_there(features_ / name);
+  if (!bytes || !bytes->starts_with(header_) || (bytes->size() - header_.size()) % kFeatureBytes != 0)
+    return std::nullopt;
+  return unpack_features(std::string_view(*bytes).substr(header_.size()));
+}
+
+std::string CaseStore::add(std::string_view text, const Features& features) {
+  std::string name = digest(text);
+  write_file(features_ / name, header_ + pack(features));
+  write_file(cases_ / name, text);
+  return name;
+}
+
+void CaseStore::remove(const std::string& name) {
+  std::error_code ignored;
+  std::filesystem::remove(cases_ / name, ignored);
+  std::filesystem::remove(features_ / name, ignored);
+}
+
+std::string pack(const Features& features) {
+  std::string bytes(features.size() * kFeatureBytes, '\0');
+  for (std::size_t i = 0; i < features.size(); ++i)
+    llvm::support::endian::write32le(&bytes[i * kFeatureBytes], features[i]);
+  return bytes;
+}
+
+Features unpack_features(std::string_view bytes) {
+  Features features(bytes.size() / kFeatureBytes);
+  for (std::size_t i = 0; i < features.size(); ++i)
+    features[i] = llvm::support::endian::read32le(&bytes[i * kFeatureBytes]);
+  return features;
+}
+
+}  // namespace emifuzz::corpus

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "corpus/files.h"
+
+namespace emifuzz::corpus {
+
+using Features = std::vector<std::uint32_t>;
+
+/// The cases that a campaign mutates, as a libFuzzer corpus: ROOT/corpus/DIGEST. What each made the target
+/// do is cached in ROOT/features/DIGEST, so that a worker can start without running any of them.
+class CaseStore {
+ public:
+  /// A cached entry counts only if it was written with the same `scheme`, which names what features mean.
+  CaseStore(const Path& root, std::string_view scheme);
+
+  [[nodiscard]] const Path& folder() const { return cases_; }
+  [[nodiscard]] std::vector<std::string> names() const;
+  /// Nothing if it is missing.
+  [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
+  /// Nothing if they are missing, damaged or of another scheme.
+  [[nodiscard]] std::optional<Features> features(const std::string& name) const;
+
+  /// Returns its name.
+  std::string add(std::string_view text, const Features& features);
+  void remove(const std::string& name);
+
+ private:
+  Path cases_;
+  Path features_;
+  std::string header_;
+};
+
+/// Four bytes each, low byte first.
+std::string pack(const Features& features);
+Features unpack_features(std::string_view bytes);
+
+}  // namespace emifuzz::corpus

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace emifuzz::corpus {
+
+struct Target {
+  std::string name;
+  std::string version;
+  std::string location;
+  std::string build;
+  /// The values of `--lib` and `--cc` that open it again.
+  std::string library;
+  std::string compiler;
+
+  bool operator==(const Target&) const = default;
+};
+
+/// A failure as its domain described it. Nothing here is interpreted.
+struct Evidence {
+  std::string kind;
+  std::string relation;
+  std::vector<std::string> flags;
+  std::string source;
+  std::vector<std::string> steps;
+  std::string repro;
+  std::string twin;
+  std::string expected;
+  std::string actual;
+  std::string signature;
+
+  bool operator==(const Evidence&) const = default;
+};
+
+enum class Stage : std::uint8_t {
+  /// Saved as it was seen, or partly reduced. It may well be the same bug as another.
+  pending,
+  /// Confirmed, reduced and grouped.
+  reduced,
+  /// Did not fail every time that it was tried again.
+  flaky,
+};
+inline constexpr std::array<std::string_view, 3> kStageNames = {"pending", "reduced", "flaky"};
+
+/// What a person has said of a bug.
+enum class State : std::uint8_t { fresh, known, reported, fixed, invalid };
+inline constexpr std::array<std::string_view, 5> kStateNames = {"new", "known", "reported", "fixed",
+                                                                "invalid"};
+
+inline std::string_view name_of(Stage stage) { return kStageNames.at(static_cast<std::size_t>(stage)); }
+inline std::string_view name_of(State state) { return kStateNames.at(static_cast<std::size_t>(state)); }
+
+struct Mark {
+  State state = State::fresh;
+  std::string note;
+
+  bool operator==(const Mark&) const = default;
+};
+
+struct Confirmation {
+  unsigned reproduced = 0;
+  unsigned tries = 0;
+
+  bool operator==(const Confirmation&) const = default;
+};
+
+struct Reduction {
+  /// Of confirming, shrinking and diagnosing, over all attempts.
+  double cpu_seconds = 0;
+  unsigned attempts = 0;
+  /// The size of the reproducer as first seen.
+  std::size_t original_bytes = 0;
+  /// The reducer ran to its end.
+  bool complete = false;
+
+  bool operator==(const Reduction&) const = default;
+};
+
+struct Finding {
+  std::string id;
+  Stage stage = Stage::pending;
+  /// Of its case files, with the dot.
+  std::string extension;
+  Target target;
+  /// The smallest form so far.
+  Evidence evidence;
+  std::string first_case;
+  /// The campaign's CPU time, and the time in UTC, when it was first seen.
+  double cpu_seconds = 0;
+  std::string found_at;
+  Confirmation confirmation;
+  Reduction reduction;
+  /// These four are empty until it is reduced.
+  std::string group;
+  std::string blame;
+  std::vector<std::string> shape;
+  std::string title;
+  std::optional<Mark> mark;
+
+  bool operator==(const Finding&) const = default;
+};
+
+}  // namespace emifuzz::corpus

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "corpus/files.h"
+#include "corpus/finding.h"
+
+namespace emifuzz::corpus {
+
+struct StoredFinding {
+  Path folder;
+  Finding finding;
+
+  [[nodiscard]] Path repro_path() const { return folder / ("repro" + finding.extension); }
+};
+
+/// The findings below one folder: a campaign's, or any other that is laid out as ROOT/findings/ID.
+struct Collection {
+  /// Reduced, then pending, then flaky; each sorted by id.
+  std::vector<StoredFinding> findings;
+  /// One line for each that could not be read, naming the file.
+  std::vector<std::string> errors;
+};
+
+/// Where the findings of a stage lie below `root`.
+Path stage_folder(const Path& root, Stage stage);
+
+bool is_finding(const Path& folder);
+bool is_collection(const Path& root);
+/// The collection that holds the finding in `folder`, if it lies in one.
+std::optional<Path> root_of(const Path& folder);
+
+/// Throws `BadInput`. A finding's id is the name of its folder.
+StoredFinding load_finding(const Path& folder);
+Collection load_collection(const Path& root);
+
+/// Writes or replaces the finding. A mark that is in the folder stays, unless the finding has its own.
+void save_finding(const Path& folder, const Finding& finding);
+/// Saves it in the folder for its stage and id below `root`, and returns that.
+Path add_finding(const Path& root, const Finding& finding);
+
+std::optional<Mark> load_mark(const Path& folder);
+void save_mark(const Path& folder, const Mark& mark);
+
+}  // namespace emifuzz::corpus

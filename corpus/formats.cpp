@@ -1,0 +1,227 @@
+#include "corpus/formats.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
+#include <nlohmann/json.hpp>
+
+#include "corpus/errors.h"
+
+namespace emifuzz::corpus {
+
+using Json = nlohmann::json;
+
+// A key that is absent keeps its default, so one can be added without a new format number.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Target, name, version, location, build, library, compiler)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Confirmation, reproduced, tries)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reduction, cpu_seconds, attempts, original_bytes, complete)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RelationTally, held, violated, crashed, inconclusive)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, cases, refused, target_cpu_seconds, relations,
+                                                tool_errors, counters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CampaignState, target, flag_sets, relations, seed, jobs,
+                                                started_at, updated_at, scratch, wall_seconds, cpu_seconds,
+                                                triage_cpu_seconds, last_feature_cpu_seconds, tally, failures,
+                                                restarts, corpus_cases, features, peak_worker_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(GroupRecord, reduced, alike, first_cpu_seconds, relations,
+                                                known)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SignatureRecord, repeats, group)
+
+namespace {
+
+constexpr int kMaxDepth = 32;
+constexpr const char* kBytesKey = "$hex";
+
+bool is_utf8(const std::string& text) {
+  const auto* begin = reinterpret_cast<const llvm::UTF8*>(text.data());
+  return llvm::isLegalUTF8String(&begin, begin + text.size()) != 0;
+}
+
+/// JSON strings are Unicode, but a target may answer with any bytes, and a path may hold them.
+void wrap_raw_bytes(Json& value) {
+  if (value.is_structured()) {
+    for (Json& member : value) wrap_raw_bytes(member);
+  } else if (const auto* text = value.get_ptr<const std::string*>(); text != nullptr && !is_utf8(*text)) {
+    value = Json::object({{kBytesKey, llvm::toHex(*text)}});
+  }
+}
+
+void unwrap_raw_bytes(Json& value, int depth = 0) {
+  if (!value.is_structured()) return;
+  if (depth > kMaxDepth) throw std::invalid_argument("nested too deeply");
+  if (value.contains(kBytesKey)) {
+    std::string bytes;
+    if (!llvm::tryGetFromHex(value[kBytesKey].get<std::string>(), bytes))
+      throw std::invalid_argument("bad hexadecimal digits");
+    value = bytes;
+    return;
+  }
+  for (Json& member : value) unwrap_raw_bytes(member, depth + 1);
+}
+
+std::string write_document(Json document) {
+  document["format"] = kFormat;
+  wrap_raw_bytes(document);
+  return document.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + '\n';
+}
+
+template <typename Read>
+auto read_document(std::string_view text, const std::string& origin, Read read) {
+  try {
+    Json document = Json::parse(text);
+    if (const int format = document.at("format").get<int>(); format > kFormat) {
+      throw BadInput(fmt::format("{}: has format {}, and this emifuzz reads up to {}; use a newer emifuzz",
+                                 origin, format, kFormat));
+    }
+    unwrap_raw_bytes(document);
+    return read(document);
+  } catch (const Json::exception& error) {
+    const std::string_view cause = error.what();  // "[json.exception.kind.number] cause"
+    throw BadInput(fmt::format("{}: damaged: {:.160}", origin, cause.substr(cause.find("] ") + 2)));
+  } catch (const std::invalid_argument& error) {
+    throw BadInput(fmt::format("{}: damaged: {}", origin, error.what()));
+  }
+}
+
+template <typename Enum, std::size_t Size>
+Enum named(const std::array<std::string_view, Size>& names, const std::string& name) {
+  const auto* found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) throw std::invalid_argument(fmt::format("unknown value '{}'", name));
+  return static_cast<Enum>(found - names.begin());
+}
+
+template <typename T>
+void read_optional(const Json& object, const char* key, T& into) {
+  if (const auto found = object.find(key); found != object.end() && !found->is_null()) found->get_to(into);
+}
+
+Json write_finding(const Finding& finding) {
+  const Evidence& evidence = finding.evidence;
+  Json json;
+  json["id"] = finding.id;
+  json["stage"] = name_of(finding.stage);
+  json["extension"] = finding.extension;
+  json["kind"] = evidence.kind;
+  json["relation"] = evidence.relation;
+  json["target"] = finding.target;
+  json["target"]["flags"] = evidence.flags;
+  json["steps"] = evidence.steps;
+  json["expected"] = evidence.expected;
+  json["actual"] = evidence.actual;
+  json["signature"] = evidence.signature;
+  json["cpu_seconds"] = finding.cpu_seconds;
+  json["found_at"] = finding.found_at;
+  json["confirmation"] = finding.confirmation;
+  json["reduction"] = finding.reduction;
+  json["group"] = finding.group.empty() ? Json() : Json(finding.group);
+  json["blame"] = finding.blame;
+  json["shape"] = finding.shape;
+  json["title"] = finding.title;
+  return json;
+}
+
+Finding read_finding(const Json& json) {
+  Finding finding;
+  Evidence& evidence = finding.evidence;
+  json.at("kind").get_to(evidence.kind);
+  json.at("relation").get_to(evidence.relation);
+  json.at("target").get_to(finding.target);
+  json.at("target").at("flags").get_to(evidence.flags);
+  finding.stage = named<Stage>(kStageNames, json.value("stage", "reduced"));
+  read_optional(json, "id", finding.id);
+  read_optional(json, "extension", finding.extension);
+  read_optional(json, "steps", evidence.steps);
+  read_optional(json, "expected", evidence.expected);
+  read_optional(json, "actual", evidence.actual);
+  read_optional(json, "signature", evidence.signature);
+  read_optional(json, "cpu_seconds", finding.cpu_seconds);
+  read_optional(json, "found_at", finding.found_at);
+  read_optional(json, "confirmation", finding.confirmation);
+  read_optional(json, "reduction", finding.reduction);
+  read_optional(json, "group", finding.group);
+  read_optional(json, "blame", finding.blame);
+  read_optional(json, "shape", finding.shape);
+  read_optional(json, "title", finding.title);
+  return finding;
+}
+
+}  // namespace
+
+std::string encode(const Manifest& manifest) {
+  Json json = write_finding(manifest.finding);
+  json["files"] = manifest.files;
+  return write_document(std::move(json));
+}
+
+Manifest decode_manifest(std::string_view text, const std::string& origin) {
+  return read_document(text, origin, [](const Json& json) {
+    Manifest manifest{.finding = read_finding(json)};
+    read_optional(json, "files", manifest.files);
+    return manifest;
+  });
+}
+
+std::string encode(const Mark& mark) {
+  return write_document({{"state", name_of(mark.state)}, {"note", mark.note}});
+}
+
+Mark decode_mark(std::string_view text, const std::string& origin) {
+  return read_document(text, origin, [](const Json& json) {
+    return Mark{named<State>(kStateNames, json.at("state").get<std::string>()), json.value("note", "")};
+  });
+}
+
+std::string encode(const CampaignState& state) { return write_document(state); }
+
+CampaignState decode_campaign(std::string_view text, const std::string& origin) {
+  return read_document(text, origin, [](const Json& json) {
+    auto state = json.get<CampaignState>();
+    if (state.target.name.empty()) throw std::invalid_argument("it names no target");
+    return state;
+  });
+}
+
+std::string encode(const Ledger& ledger) {
+  Json json;
+  json["groups"] = ledger.groups;
+  json["seeds"] = ledger.seeds;
+  // A list, because a key could not hold raw bytes.
+  Json& signatures = json["signatures"] = Json::array();
+  for (const auto& [signature, record] : ledger.signatures)
+    signatures.emplace_back(record)["signature"] = signature;
+  return write_document(std::move(json));
+}
+
+Ledger decode_ledger(std::string_view text, const std::string& origin) {
+  return read_document(text, origin, [](const Json& json) {
+    Ledger ledger;
+    json.at("groups").get_to(ledger.groups);
+    json.at("seeds").get_to(ledger.seeds);
+    for (const Json& entry : json.at("signatures"))
+      entry.get_to(ledger.signatures[entry.at("signature").get<std::string>()]);
+    return ledger;
+  });
+}
+
+std::string pack(const Finding& finding) {
+  Json json = write_finding(finding);
+  json["first_case"] = finding.first_case;
+  json["source"] = finding.evidence.source;
+  json["repro"] = finding.evidence.repro;
+  json["twin"] = finding.evidence.twin;
+  return write_document(std::move(json));
+}
+
+Finding unpack(std::string_view bytes) {
+  return read_document(bytes, "a worker's message", [](const Json& json) {
+    Finding finding = read_finding(json);
+    json.at("first_case").get_to(finding.first_case);
+    json.at("source").get_to(finding.evidence.source);
+    json.at("repro").get_to(finding.evidence.repro);
+    json.at("twin").get_to(finding.evidence.twin);
+    return finding;
+  });
+}
+
+}  // namespace emifuzz::corpus

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "corpus/campaign_state.h"
+#include "corpus/finding.h"
+
+/// The JSON documents of docs/formats.md. Each decoder takes the `origin` that its errors name, and throws
+/// `BadInput` for a damaged document or a newer format. Strings need not be valid UTF-8.
+namespace emifuzz::corpus {
+
+/// Raise it for a change that an older emifuzz would misread, and keep reading all lower numbers.
+inline constexpr int kFormat = 1;
+
+/// finding.json: a finding without its case texts and its mark, which have files of their own.
+struct Manifest {
+  Finding finding;
+  /// The size of each of those files, by which a truncated one is told.
+  std::map<std::string, std::size_t> files;
+};
+
+std::string encode(const Manifest& manifest);
+std::string encode(const Mark& mark);
+std::string encode(const CampaignState& state);
+std::string encode(const Ledger& ledger);
+
+Manifest decode_manifest(std::string_view text, const std::string& origin);
+Mark decode_mark(std::string_view text, const std::string& origin);
+CampaignState decode_campaign(std::string_view text, const std::string& origin);
+Ledger decode_ledger(std::string_view text, const std::string& origin);
+
+/// A whole finding in one string, for a pipe between processes of one build.
+std::string pack(const Finding& finding);
+Finding unpack(std::string_view bytes);
+
+}  // namespace emifuzz::corpus

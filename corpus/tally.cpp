@@ -1,0 +1,49 @@
+#include "corpus/tally.h"
+
+namespace emifuzz::corpus {
+namespace {
+
+constexpr std::size_t kMaxToolErrorMessages = 50;
+
+void add(Counts& to, const Counts& from) {
+  for (const auto& [key, count] : from) to[key] += count;
+}
+
+}  // namespace
+
+std::uint64_t sum(const Counts& counts) {
+  std::uint64_t total = 0;
+  for (const auto& [key, count] : counts) total += count;
+  return total;
+}
+
+RelationTally& RelationTally::operator+=(const RelationTally& other) {
+  held += other.held;
+  violated += other.violated;
+  crashed += other.crashed;
+  add(inconclusive, other.inconclusive);
+  return *this;
+}
+
+RelationTally Tally::total() const {
+  RelationTally all;
+  for (const auto& [name, relation] : relations) all += relation;
+  return all;
+}
+
+void Tally::count_tool_error(const std::string& message, std::uint64_t count) {
+  const bool fits = tool_errors.size() < kMaxToolErrorMessages || tool_errors.contains(message);
+  tool_errors[fits ? message : "other"] += count;
+}
+
+Tally& Tally::operator+=(const Tally& other) {
+  cases += other.cases;
+  refused += other.refused;
+  target_cpu_seconds += other.target_cpu_seconds;
+  for (const auto& [name, relation] : other.relations) relations[name] += relation;
+  for (const auto& [message, count] : other.tool_errors) count_tool_error(message, count);
+  add(counters, other.counters);
+  return *this;
+}
+
+}  // namespace emifuzz::corpus

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "corpus/tally.h"
+#include "oracles/verdict.h"
+
+namespace emifuzz::fuzzer::campaign {
+
+/// Memory that the supervisor shares with one child at a time. What the child has put there costs it no
+/// system call and survives its crash: the tally, and the case in flight.
+class Scoreboard {
+ public:
+  /// The cases in a row of one sort, which tell when going on is of no use.
+  struct Streaks {
+    unsigned undecided = 0;
+    unsigned tool_errors = 0;
+  };
+
+  Scoreboard();
+  Scoreboard(const Scoreboard&) = delete;
+  Scoreboard& operator=(const Scoreboard&) = delete;
+  ~Scoreboard();
+
+  // For the child.
+
+  void begin_case(std::string_view text);
+  /// Adds the report to the tally.
+  Streaks end_case(const oracles::Report& report);
+  /// True once for each `request_pause`.
+  bool take_pause_request();
+  void wait_for_resume();
+
+  // For the supervisor.
+
+  [[nodiscard]] corpus::Tally tally() const;
+  [[nodiscard]] std::uint64_t cases_begun() const;
+  /// The child's own CPU time when it last began or ended a case, if it has.
+  [[nodiscard]] std::optional<double> busy_since() const;
+  /// Call these two only while no child runs.
+  std::optional<std::string> take_case_in_flight();
+  void reset_for_new_child();
+  void request_pause(bool wanted);
+  void resume();
+
+ private:
+  struct Shared;
+  enum class Section : char;
+
+  void add(Section section, std::string_view name, std::string_view detail, std::uint64_t count);
+
+  Shared* shared_;
+  /// The child's index of the rows.
+  std::unordered_map<std::string, std::size_t> rows_;
+  std::string key_;
+};
+
+}  // namespace emifuzz::fuzzer::campaign

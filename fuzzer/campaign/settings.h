@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "corpus/files.h"
+#include "fuzzer/triage/overview.h"
+#include "oracles/system.h"
+
+namespace emifuzz::fuzzer::campaign {
+
+/// What the user asks of one run of a campaign.
+struct Settings {
+  oracles::System system;
+  oracles::DomainOptions domain;
+  corpus::Path out;
+  unsigned jobs = 1;
+  std::uint64_t seed = 0;
+  /// It stops at the first of these that it reaches. They count this run alone.
+  std::optional<double> wall_seconds;
+  std::optional<double> cpu_seconds;
+  std::optional<std::uint64_t> runs;
+  /// Besides the built-in ones.
+  std::vector<oracles::Case> seeds;
+  triage::KnownBugs known;
+};
+
+}  // namespace emifuzz::fuzzer::campaign

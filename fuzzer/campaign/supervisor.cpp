@@ -1,0 +1,348 @@
+#include "fuzzer/campaign/supervisor.h"
+
+#include <poll.h>
+
+#include <algorithm>
+#include <list>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "corpus/campaign_folder.h"
+#include "corpus/errors.h"
+#include "corpus/seeds.h"
+#include "fuzzer/campaign/budget.h"
+#include "fuzzer/campaign/interrupt.h"
+#include "fuzzer/campaign/job.h"
+#include "fuzzer/campaign/scratch.h"
+#include "fuzzer/triage/desk.h"
+#include "fuzzer/triage/records.h"
+
+namespace emifuzz::fuzzer::campaign {
+namespace {
+
+constexpr int kPollMilliseconds = 100;
+
+/// Is due once in every period.
+class Timer {
+ public:
+  explicit Timer(double period_seconds) : period_(period_seconds), next_(wall_seconds() + period_seconds) {}
+
+  bool is_due() {
+    if (wall_seconds() < next_) return false;
+    next_ = wall_seconds() + period_;
+    return true;
+  }
+
+ private:
+  double period_;
+  double next_;
+};
+
+triage::Overview survey_and_warn(const corpus::Path& root, const Observer& observer) {
+  triage::Overview overview = triage::survey(root);
+  for (const std::string& error : overview.errors) observer.on_notice(error);
+  return overview;
+}
+
+class Supervisor final : JobListener {
+ public:
+  Supervisor(const Settings& settings, const corpus::Target& target, const Observer& observer)
+      : settings_(settings),
+        observer_(observer),
+        folder_(settings.out, target),
+        state_(folder_.state()),
+        before_(state_),
+        pool_(settings.out),
+        desk_(survey_and_warn(settings.out, observer), folder_.ledger(), settings.known) {
+    Scratch::remove_abandoned(state_.scratch);
+    state_.scratch = scratch_.path();
+    state_.seed = settings.seed;
+    state_.jobs = settings.jobs;
+    state_.flag_sets = settings.domain.flag_sets;
+    state_.relations = settings.domain.relations;
+    if (state_.relations.empty())
+      for (const auto& relation : settings.system.relations) state_.relations.emplace_back(relation.name);
+    folder_.save_state();
+    create_jobs();
+  }
+
+  ~Supervisor() override {
+    jobs_.clear();
+    end_strays({});
+  }
+
+  corpus::Tally run() {
+    observer_.on_start(state_, folder_.resumed());
+    try {
+      while (!interrupted() && !limit_reached()) step();
+      wrap_up();
+      for (Job& job : jobs_) job.stop_errand();
+    } catch (const std::exception&) {
+      save_what_can_be_saved();
+      throw;
+    }
+    save_for_the_last_time();
+    return tally_of_this_run();
+  }
+
+ private:
+  void create_jobs() {
+    // A resumed campaign must not make the same cases again, though its seed is the same.
+    mutators::Random random(settings_.seed ^ mutators::Random(before_.tally.cases).next());
+    std::vector<Assignment> assignments(settings_.jobs);
+    std::size_t turn = 0;
+    for (Seed& seed : unchecked_seeds())
+      assignments[turn++ % settings_.jobs].seeds.push_back(std::move(seed));
+    for (unsigned index = 0; index < settings_.jobs; ++index) {
+      Assignment& assignment = assignments[index];
+      assignment.random_seed = random.next();
+      if (const auto runs = settings_.runs)
+        assignment.runs = *runs / settings_.jobs + (index < *runs % settings_.jobs ? 1 : 0);
+      jobs_.emplace_back(settings_, state_.target, std::move(assignment),
+                         scratch_.path() / std::to_string(index), static_cast<JobListener&>(*this));
+    }
+  }
+
+  std::vector<Seed> unchecked_seeds() {
+    std::vector<Seed> seeds;
+    std::set<std::string> seen = folder_.ledger().seeds;
+    const auto add_once = [&](oracles::Case subject, Seed::Origin origin) {
+      if (seen.insert(corpus::digest(subject.text)).second) seeds.push_back({std::move(subject), origin});
+    };
+    for (const oracles::Case& subject : settings_.seeds) add_once(subject, Seed::Origin::user);
+    for (const auto& [path, text] : corpus::built_in_seeds()) {
+      if (path.starts_with(fmt::format("{}/", settings_.system.name)) &&
+          path.ends_with(settings_.system.extension))
+        add_once({std::string(path), std::string(text)}, Seed::Origin::built_in);
+    }
+    for (const std::string& name : pool_.store().names()) {
+      std::optional<std::string> text =
+          pool_.entries().contains(name) ? std::nullopt : pool_.store().text(name);
+      if (!text) continue;
+      oracles::Case subject{pool_.store().folder() / name, std::move(*text)};
+      // A file under any other name is one that the user has put there.
+      if (corpus::digest(subject.text) == name) {
+        seeds.push_back({std::move(subject), Seed::Origin::corpus});
+      } else {
+        add_once(std::move(subject), Seed::Origin::user);
+      }
+    }
+    return seeds;
+  }
+
+  [[nodiscard]] bool limit_reached() const {
+    if (settings_.wall_seconds && wall_seconds() - started_ >= *settings_.wall_seconds) return true;
+    if (settings_.cpu_seconds && run_cpu_seconds() >= *settings_.cpu_seconds) return true;
+    return std::none_of(jobs_.begin(), jobs_.end(), [](const Job& job) { return job.has_runs_left(); });
+  }
+
+  /// Stops the workers, and lets triage go on for as long as the budget allows.
+  void wrap_up() {
+    wrapping_up_ = true;
+    for (Job& job : jobs_) job.stop_worker();
+    const double start = run_cpu_seconds();
+    const double allowance = budget().wrap_up(start);
+    const auto is_busy = [&] {
+      return desk_.has_work(/*promising_only=*/true) ||
+             std::any_of(jobs_.begin(), jobs_.end(), [](const Job& job) { return !job.is_free(); });
+    };
+    while (!interrupted() && is_busy() &&
+           run_cpu_seconds() - start <
+               std::max(allowance, desk_.has_results() ? 0 : Budget::kFirstResultSeconds))
+      step();
+  }
+
+  void step() {
+    assign_work();
+    wait_for_children();
+    for (Job& job : jobs_) job.poll();
+    if (progress_timer_.is_due()) {
+      update_state();
+      observer_.on_progress(
+          {state_, wall_seconds() - started_, desk_.groups(), desk_.pending(), wrapping_up_});
+      if (state_timer_.is_due()) {
+        folder_.require_free_space();
+        folder_.save_state();
+      }
+      if (ledger_timer_.is_due()) folder_.save_ledger();
+    }
+  }
+
+  void assign_work() {
+    for (Job& job : jobs_) {
+      if (!job.is_free()) continue;
+      if (const auto finding = wants_reduction() ? next_finding() : std::nullopt) {
+        job.reduce(*finding, budget().slice(finding->reduction.attempts));
+      } else if (!wrapping_up_ && job.has_runs_left()) {
+        job.fuzz(pool_);
+      }
+    }
+    // One worker at a time is asked to make way.
+    bool wanted = wants_reduction();
+    for (Job& job : jobs_) job.request_pause(job.is_fuzzing() && std::exchange(wanted, false));
+  }
+
+  [[nodiscard]] bool promising_only() const { return wrapping_up_ || !budget().allows_stale_work(); }
+
+  [[nodiscard]] bool wants_reduction() const {
+    if (!desk_.has_work(promising_only())) return false;
+    if (wrapping_up_) return true;
+    // The budget learns of a reduction's cost only as it runs, so it cannot stop too many from starting.
+    const auto reducing =
+        std::count_if(jobs_.begin(), jobs_.end(), [](auto& job) { return job.is_reducing(); });
+    return budget().allows_promising_work() && 2 * reducing < std::ssize(jobs_);
+  }
+
+  std::optional<corpus::Finding> next_finding() {
+    try {
+      std::optional<corpus::Finding> finding = desk_.lend(promising_only());
+      // The same target may be reached by another path than when this was found.
+      if (finding) finding->target = state_.target;
+      return finding;
+    } catch (const corpus::BadInput& error) {
+      observer_.on_notice(error.what());
+      return std::nullopt;
+    }
+  }
+
+  void wait_for_children() const {
+    std::vector<pollfd> pipes;
+    for (const Job& job : jobs_)
+      for (const Child* child : job.children()) pipes.push_back({.fd = child->pipe(), .events = POLLIN});
+    if (!pipes.empty()) ::poll(pipes.data(), pipes.size(), kPollMilliseconds);
+  }
+
+  [[nodiscard]] double run_cpu_seconds() const {
+    double seconds = cpu_seconds_so_far();
+    for (const Job& job : jobs_) seconds += job.worker_usage().cpu_seconds + job.errand_usage().cpu_seconds;
+    return seconds;
+  }
+
+  [[nodiscard]] double campaign_cpu_seconds() const { return before_.cpu_seconds + run_cpu_seconds(); }
+
+  [[nodiscard]] Budget budget() const {
+    Budget budget{campaign_cpu_seconds(), state_.triage_cpu_seconds, before_.tally.cases};
+    for (const Job& job : jobs_) {
+      budget.cases += job.cases_begun();
+      if (job.is_reducing()) budget.triage_cpu_seconds += job.errand_usage().cpu_seconds;
+    }
+    return budget;
+  }
+
+  [[nodiscard]] corpus::Tally tally_of_this_run() const {
+    corpus::Tally tally = own_errors_;
+    for (const Job& job : jobs_) tally += job.tally();
+    return tally;
+  }
+
+  void update_state() {
+    state_.tally = before_.tally;
+    state_.tally += tally_of_this_run();
+    state_.wall_seconds = before_.wall_seconds + wall_seconds() - started_;
+    state_.cpu_seconds = campaign_cpu_seconds();
+    state_.corpus_cases = pool_.entries().size();
+    state_.features = pool_.covered().size();
+    for (const Job& job : jobs_)
+      state_.peak_worker_bytes = std::max(state_.peak_worker_bytes, job.worker_usage().resident_bytes);
+  }
+
+  void save_for_the_last_time() {
+    update_state();
+    state_.scratch.clear();
+    folder_.save_state();
+    folder_.save_ledger();
+  }
+
+  void save_what_can_be_saved() {
+    try {
+      save_for_the_last_time();
+    } catch (const corpus::WriteFailed& error) {
+      observer_.on_notice(fmt::format("the last counts are lost: {}", error.what()));
+    }
+  }
+
+  void on_failure(corpus::Finding finding) override {
+    ++state_.failures;
+    finding.cpu_seconds = campaign_cpu_seconds();
+    if (finding.stage == corpus::Stage::pending) {
+      desk_.admit(finding);
+    } else {
+      observer_.on_filed(finding, desk_.file(finding));
+    }
+  }
+
+  void on_new_case(std::string_view text, const corpus::Features& features) override {
+    if (pool_.offer(text, features)) state_.last_feature_cpu_seconds = campaign_cpu_seconds();
+  }
+
+  void on_seed_taken(const Seed& seed) override {
+    const std::string digest = corpus::digest(seed.subject.text);
+    if (seed.origin != Seed::Origin::corpus) {
+      folder_.ledger().seeds.insert(digest);
+    } else if (!pool_.entries().contains(digest)) {
+      pool_.store().remove(digest);  // It comes back, with its features, if any of them is new.
+    }
+  }
+
+  void on_reduced(const corpus::Finding& finding, double cpu_seconds) override {
+    state_.triage_cpu_seconds += cpu_seconds;
+    if (finding.stage == corpus::Stage::pending) {
+      desk_.put_back(finding);
+    } else {
+      observer_.on_filed(finding, desk_.file(finding));
+    }
+  }
+
+  void on_restart() override { ++state_.restarts; }
+
+  void on_tool_error(const std::string& message, std::string_view text) override {
+    const bool is_first = !message.empty() && !own_errors_.tool_errors.contains(message);
+    if (!message.empty()) own_errors_.count_tool_error(message);
+    if (const auto path = folder_.keep_tool_error(text, settings_.system.extension)) {
+      observer_.on_notice(
+          fmt::format("{}; the case is in {}", message.empty() ? "a check failed" : message, path->string()));
+    } else if (is_first && own_errors_.tool_errors.contains(message)) {
+      observer_.on_notice(message);
+    }
+  }
+
+  void on_notice(const std::string& line) override { observer_.on_notice(line); }
+
+  void on_orphans() override {
+    std::set<pid_t> spared;
+    for (const Job& job : jobs_)
+      for (const Child* child : job.children()) spared.insert(child->pid());
+    end_strays(spared);
+  }
+
+  const Settings& settings_;
+  const Observer& observer_;
+  const double started_ = wall_seconds();
+  corpus::CampaignFolder folder_;
+  corpus::CampaignState& state_;
+  /// The state as earlier runs left it.
+  const corpus::CampaignState before_;
+  Scratch scratch_;
+  guidance::Pool pool_;
+  triage::Desk desk_;
+  /// The failures of emifuzz that no scoreboard has.
+  corpus::Tally own_errors_;
+  std::list<Job> jobs_;
+  bool wrapping_up_ = false;
+  Timer progress_timer_{1};
+  Timer state_timer_{2};
+  Timer ledger_timer_{15};
+};
+
+}  // namespace
+
+corpus::Tally run(const Settings& settings, const Observer& observer) {
+  // The domain is closed again before anything is forked, so that no child shares its files or processes.
+  const corpus::Target target = triage::target_of(*settings.system.open(settings.domain), settings.domain);
+  catch_interrupts();
+  adopt_orphans();
+  return Supervisor(settings, target, observer).run();
+}
+
+}  // namespace emifuzz::fuzzer::campaign

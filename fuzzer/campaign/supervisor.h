@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "corpus/campaign_state.h"
+#include "fuzzer/campaign/settings.h"
+#include "fuzzer/triage/archive.h"
+
+namespace emifuzz::fuzzer::campaign {
+
+struct Progress {
+  const corpus::CampaignState& state;
+  /// Since this run began.
+  double wall_seconds = 0;
+  std::size_t groups = 0;
+  std::size_t pending = 0;
+  /// The workers have stopped, and triage is finishing.
+  bool wrapping_up = false;
+};
+
+/// How a campaign tells a person what goes on.
+struct Observer {
+  std::function<void(const corpus::CampaignState&, bool resumed)> on_start;
+  /// About once a second.
+  std::function<void(const Progress&)> on_progress;
+  std::function<void(const corpus::Finding&, const triage::Filing&)> on_filed;
+  std::function<void(const std::string&)> on_notice;
+};
+
+/// Runs or resumes the campaign in `settings.out` until a limit or an interrupt, and returns the tally of
+/// this run. However it ends, all that it has found is on disk and no process of it is left.
+///
+/// Throws `targets::Unavailable` or `corpus::BadInput` if the target or the folder is of no use.
+corpus::Tally run(const Settings& settings, const Observer& observer);
+
+}  // namespace emifuzz::fuzzer::campaign

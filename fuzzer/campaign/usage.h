@@ -1,0 +1,30 @@
+#pragma once
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+#include <cstdint>
+#include <vector>
+
+/// What the kernel says of processes.
+namespace emifuzz::fuzzer::campaign {
+
+struct Usage {
+  double own_cpu_seconds = 0;
+  /// With the children that it has waited for.
+  double cpu_seconds = 0;
+  std::uint64_t resident_bytes = 0;
+};
+
+/// All zero if there is no such process.
+Usage usage_of(pid_t process);
+double cpu_seconds_of(const rusage& usage);
+/// Of this process and the children that it has waited for.
+double cpu_seconds_so_far();
+/// From a clock that never jumps.
+double wall_seconds();
+/// The cores that this process may use.
+unsigned core_count();
+std::vector<pid_t> own_children();
+
+}  // namespace emifuzz::fuzzer::campaign

@@ -1,0 +1,246 @@
+#include "fuzzer/campaign/worker.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include <fmt/core.h>
+#include <llvm/Support/xxhash.h>
+
+#include "corpus/formats.h"
+#include "fuzzer/campaign/usage.h"
+#include "fuzzer/guidance/libfuzzer.h"
+#include "fuzzer/triage/backlog.h"
+#include "fuzzer/triage/records.h"
+#include "fuzzer/triage/reduce.h"
+
+namespace emifuzz::fuzzer::campaign {
+namespace {
+
+using Kind = Message::Kind;
+
+/// The share of cases that are generated afresh. The others are mutations of a corpus entry.
+constexpr int kFreshCasePercent = 50;
+/// The tries to come by a case within the system's limit of size.
+constexpr int kMaxOverlongCases = 100;
+constexpr Scoreboard::Streaks kHopelessStreaks = {.undecided = 100, .tool_errors = 20};
+/// Between two looks at what other workers have added to the corpus.
+constexpr double kImportPeriodSeconds = 10;
+constexpr double kProgressPeriodSeconds = 1;
+
+const oracles::Verdict* first_verdict(const oracles::Report& report, oracles::Outcome outcome) {
+  const auto found =
+      std::find_if(report.verdicts.begin(), report.verdicts.end(),
+                   [&](const oracles::Verdict& verdict) { return verdict.outcome == outcome; });
+  return found == report.verdicts.end() ? nullptr : &*found;
+}
+
+/// Checks cases and passes on all that comes of it.
+class Checker {
+ public:
+  Checker(const Settings& settings, bool in_process, Scoreboard& scoreboard, const Channel& channel)
+      : settings_(settings), scoreboard_(scoreboard), channel_(channel) {
+    oracles::DomainOptions options = settings.domain;
+    options.in_process = in_process;
+    domain_ = settings.system.open(options);
+    target_ = triage::target_of(*domain_, options);
+  }
+
+  oracles::Domain& domain() { return *domain_; }
+  /// Lets the domain end its own children, so that their CPU time is counted.
+  void close() { domain_.reset(); }
+
+  [[nodiscard]] oracles::Case unnamed(std::string_view text) const {
+    return {fmt::format("case{}", settings_.system.extension), std::string(text)};
+  }
+
+  /// The seed follows from the text, so that checking it again repeats this check.
+  oracles::Report check(const oracles::Case& subject) {
+    oracles::Report report;
+    try {
+      report = domain_->check(subject, {.effort = oracles::Effort::sample,
+                                        .seed = llvm::xxh3_64bits(subject.text) ^ settings_.seed});
+    } catch (const std::exception& error) {
+      report.verdicts.push_back({oracles::Outcome::tool_error, "", error.what()});
+    }
+    for (const oracles::Failure& failure : report.failures)
+      channel_.send(Kind::failure, pack(triage::new_finding(failure, target_, settings_.system.extension)));
+    const Scoreboard::Streaks streaks = scoreboard_.end_case(report);
+
+    if (const auto* error = first_verdict(report, oracles::Outcome::tool_error)) {
+      channel_.send(Kind::tool_error, subject.text);
+      if (streaks.tool_errors >= kHopelessStreaks.tool_errors) channel_.send(Kind::broken, error->reason);
+    }
+    undecided_ = streaks.undecided;
+    return report;
+  }
+
+  /// For a case of our own making: a user's seeds may all be unusable without the target being so.
+  void give_up_if_hopeless(const oracles::Report& report) {
+    if (undecided_ == 0) own_undecided_ = 0;
+    if (undecided_ == 0 || ++own_undecided_ < kHopelessStreaks.undecided) return;
+    const auto* verdict = first_verdict(report, oracles::Outcome::inconclusive);
+    channel_.send(Kind::unusable,
+                  fmt::format("no check could be decided on {} cases in a row; the last: {}", own_undecided_,
+                              report.refusal.value_or(verdict ? verdict->reason : "no relation applies")));
+  }
+
+ private:
+  const Settings& settings_;
+  Scoreboard& scoreboard_;
+  const Channel& channel_;
+  std::unique_ptr<oracles::Domain> domain_;
+  corpus::Target target_;
+  unsigned undecided_ = 0;
+  unsigned own_undecided_ = 0;
+};
+
+class Worker {
+ public:
+  Worker(const Settings& settings, const Assignment& assignment, const guidance::Pool& pool,
+         Scoreboard& scoreboard, const Channel& channel)
+      : settings_(settings),
+        assignment_(assignment),
+        pool_(pool),
+        scoreboard_(scoreboard),
+        channel_(channel),
+        checker_(settings, /*in_process=*/true, scoreboard, channel),
+        random_(assignment.random_seed),
+        covered_(pool.covered()) {
+    for (const auto& [name, entry] : pool.entries()) known_names_.insert(name);
+  }
+
+  [[noreturn]] void run() {
+    for (const Seed& seed : assignment_.seeds) check_seed(seed);
+    guidance::run_libfuzzer({.mutate = [this](std::string_view entry) { return next_case(entry); },
+                             .test = [this](std::string_view text) { return test(text); },
+                             .max_bytes = settings_.system.max_case_bytes,
+                             .seed = random_.next()},
+                            pool_);
+  }
+
+ private:
+  /// A case that libFuzzer has yet to hear of, though its features are known.
+  struct Import {
+    std::string text;
+    corpus::Features features;
+  };
+
+  void between_cases() {
+    if (assignment_.runs && scoreboard_.cases_begun() >= *assignment_.runs) {
+      checker_.close();
+      _exit(EXIT_SUCCESS);
+    }
+    if (scoreboard_.take_pause_request()) {
+      channel_.send(Kind::parked);
+      scoreboard_.wait_for_resume();
+    }
+  }
+
+  void check_seed(const Seed& seed) {
+    between_cases();
+    channel_.send(Kind::seed_taken);
+    const std::string& text = seed.subject.text;
+    scoreboard_.begin_case(text);
+    oracles::Report report = checker_.check(seed.subject);
+    if (report.refusal && seed.origin == Seed::Origin::user)
+      channel_.send(Kind::notice, "seed not used: " + *report.refusal);
+    if (fits(text) && keep_if_new(text, report)) imports_.push_back({text, std::move(report.features)});
+  }
+
+  [[nodiscard]] bool fits(std::string_view text) const {
+    return !text.empty() && text.size() <= settings_.system.max_case_bytes;
+  }
+
+  std::string next_case(std::string_view entry) {
+    between_cases();
+    if (settings_.jobs > 1 && wall_seconds() >= next_import_) find_imports();
+    if (!imports_.empty()) return imports_.front().text;
+    for (int tries = 0; tries < kMaxOverlongCases; ++tries) {
+      std::string text = random_.percent(kFreshCasePercent) ? checker_.domain().generate(random_)
+                                                            : checker_.domain().mutate(entry, random_);
+      if (fits(text)) return text;
+    }
+    throw std::runtime_error("the generator makes no case within the limit of size");
+  }
+
+  corpus::Features test(std::string_view text) {
+    if (!imports_.empty()) {
+      corpus::Features features = std::move(imports_.front().features);
+      imports_.pop_front();
+      return features;
+    }
+    scoreboard_.begin_case(text);
+    oracles::Report report = checker_.check(checker_.unnamed(text));
+    checker_.give_up_if_hopeless(report);
+    return keep_if_new(text, report) ? std::move(report.features) : corpus::Features();
+  }
+
+  bool keep_if_new(std::string_view text, const oracles::Report& report) {
+    // The mutations of a failing case would mostly find its bug again.
+    if (report.refusal || !report.failures.empty() || !covered_.add(report.features)) return false;
+    known_names_.insert(corpus::digest(text));
+    channel_.send(Kind::features, corpus::pack(report.features));
+    channel_.send(Kind::new_case, text);
+    return true;
+  }
+
+  void find_imports() {
+    next_import_ = wall_seconds() + kImportPeriodSeconds;
+    const corpus::CaseStore& store = pool_.store();
+    for (const std::string& name : store.names()) {
+      if (known_names_.contains(name)) continue;
+      std::optional<corpus::Features> features = store.features(name);
+      if (!features) continue;
+      known_names_.insert(name);
+      if (std::optional<std::string> text = store.text(name); text && fits(*text) && covered_.add(*features))
+        imports_.push_back({std::move(*text), std::move(*features)});
+    }
+  }
+
+  const Settings& settings_;
+  const Assignment& assignment_;
+  const guidance::Pool& pool_;
+  Scoreboard& scoreboard_;
+  const Channel& channel_;
+  Checker checker_;
+  mutators::Random random_;
+  guidance::FeatureSet covered_;
+  std::set<std::string> known_names_;
+  std::deque<Import> imports_;
+  double next_import_ = wall_seconds() + kImportPeriodSeconds;
+};
+
+}  // namespace
+
+void fuzz(const Settings& settings, const Assignment& assignment, const guidance::Pool& pool,
+          Scoreboard& scoreboard, const Channel& channel) {
+  Worker(settings, assignment, pool, scoreboard, channel).run();
+}
+
+void recheck(const Settings& settings, std::string_view text, Scoreboard& scoreboard,
+             const Channel& channel) {
+  Checker checker(settings, /*in_process=*/false, scoreboard, channel);
+  checker.check(checker.unnamed(text));
+}
+
+void attempt_reduction(const oracles::System& system, const corpus::Finding& finding, double cpu_seconds,
+                       const Channel& channel) {
+  const std::unique_ptr<oracles::Domain> domain = system.open(triage::options_of(finding));
+  double next_progress = wall_seconds() + kProgressPeriodSeconds;
+  const auto send_progress = [&](const corpus::Finding& so_far) {
+    if (wall_seconds() < next_progress) return;
+    next_progress = wall_seconds() + kProgressPeriodSeconds;
+    channel.send(Kind::reduced, pack(so_far));
+  };
+  const corpus::Finding result =
+      triage::reduce(*domain, finding,
+                     {.should_stop = [&] { return cpu_seconds_so_far() > cpu_seconds; },
+                      .last_attempt = finding.reduction.attempts + 1 >= triage::Backlog::kMaxAttempts,
+                      .on_progress = send_progress});
+  channel.send(Kind::reduced, pack(result));
+}
+
+}  // namespace emifuzz::fuzzer::campaign

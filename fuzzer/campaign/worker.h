@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string_view>
+
+#include "corpus/finding.h"
+#include "fuzzer/campaign/child.h"
+#include "fuzzer/campaign/scoreboard.h"
+#include "fuzzer/campaign/settings.h"
+#include "fuzzer/guidance/pool.h"
+
+/// All that runs in the supervisor's children.
+namespace emifuzz::fuzzer::campaign {
+
+struct Seed {
+  enum class Origin : std::uint8_t {
+    built_in,
+    user,
+    /// A case of the corpus whose features are not known.
+    corpus,
+  };
+
+  oracles::Case subject;
+  Origin origin;
+};
+
+struct Assignment {
+  /// Where this worker's choices start.
+  std::uint64_t random_seed = 0;
+  /// It ends when its scoreboard has seen this many cases begin.
+  std::optional<std::uint64_t> runs;
+  /// To check before any other case.
+  std::deque<Seed> seeds;
+};
+
+/// Fuzzes under libFuzzer, with the target in this very process where it can be.
+[[noreturn]] void fuzz(const Settings& settings, const Assignment& assignment, const guidance::Pool& pool,
+                       Scoreboard& scoreboard, const Channel& channel);
+
+/// Checks again, with the target at arm's length, the case over which a worker died.
+void recheck(const Settings& settings, std::string_view text, Scoreboard& scoreboard, const Channel& channel);
+
+/// Makes one attempt to reduce a pending finding, and sends how far it has come now and then.
+void attempt_reduction(const oracles::System& system, const corpus::Finding& finding, double cpu_seconds,
+                       const Channel& channel);
+
+}  // namespace emifuzz::fuzzer::campaign

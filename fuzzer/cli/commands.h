@@ -1,0 +1,33 @@
+#pragma once
+
+#include "fuzzer/cli/context.h"
+
+namespace emifuzz::fuzzer::cli {
+
+// campaign_commands.cpp
+ExitStatus run(const Context& context);
+ExitStatus status(const Context& context);
+
+// case_commands.cpp
+ExitStatus check(const Context& context);
+ExitStatus mutate(const Context& context);
+ExitStatus replay(const Context& context);
+ExitStatus bisect(const Context& context);
+
+// finding_commands.cpp
+ExitStatus findings(const Context& context);
+ExitStatus show(const Context& context);
+ExitStatus mark(const Context& context);
+ExitStatus export_finding(const Context& context);
+
+// reduce_command.cpp
+ExitStatus reduce(const Context& context);
+
+// system_commands.cpp
+ExitStatus relations(const Context& context);
+ExitStatus doctor(const Context& context);
+
+/// Names each damaged file on standard error.
+triage::Overview survey_and_complain(const Context& context, const corpus::Path& root);
+
+}  // namespace emifuzz::fuzzer::cli

@@ -1,0 +1,149 @@
+#include "fuzzer/cli/context.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "corpus/errors.h"
+#include "fuzzer/campaign/usage.h"
+#include "fuzzer/report/words.h"
+#include "fuzzer/triage/overview.h"
+
+namespace emifuzz::fuzzer::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using corpus::BadInput;
+
+template <typename Range>
+std::string names_of(const Range& range) {
+  std::vector<std::string> names;
+  for (const auto& element : range) names.emplace_back(element.name);
+  return report::join(names, ", ");
+}
+
+std::string absolute(const corpus::Path& path) {
+  corpus::Path result;
+  // ".." stays, as it may lead out of a symbolic link.
+  for (const corpus::Path& part : fs::absolute(path))
+    if (part != ".") result /= part;
+  return result;
+}
+
+corpus::StoredFinding find_by_id(const std::string& id, const corpus::Path& root) {
+  const auto missing = [&] {
+    return BadInput(
+        fmt::format("{}: no such file, and no such finding or group in {} (see --out)", id, root.string()));
+  };
+  if (id.empty() || !corpus::is_collection(root)) throw missing();
+  for (const corpus::Stage stage : {corpus::Stage::reduced, corpus::Stage::pending, corpus::Stage::flaky})
+    if (const corpus::Path folder = stage_folder(root, stage) / id; fs::is_directory(folder))
+      return corpus::load_finding(folder);
+
+  const triage::Overview overview = triage::survey(root);
+  std::vector<const corpus::StoredFinding*> matches;
+  const auto match = [&](const std::vector<corpus::StoredFinding>& findings) {
+    for (const corpus::StoredFinding& stored : findings)
+      if (stored.finding.id.starts_with(id)) matches.push_back(&stored);
+  };
+  for (const triage::Group& group : overview.groups) {
+    if (group.id.starts_with(id)) {
+      matches.push_back(&group.smallest());
+    } else {
+      match(group.members);
+    }
+  }
+  match(overview.pending);
+  match(overview.flaky);
+  if (matches.empty()) throw missing();
+  if (matches.size() > 1)
+    throw BadInput(fmt::format("{}: {} ids start like that; give more of it", id, matches.size()));
+  return *matches.front();
+}
+
+}  // namespace
+
+const oracles::System& Context::system_named(std::string_view name) const {
+  for (const oracles::System& system : systems)
+    if (system.name == name) return system;
+  throw BadInput(fmt::format("unknown target '{}'; the targets are: {}", name, names_of(systems)));
+}
+
+const oracles::System& Context::system_of_file(const corpus::Path& path) const {
+  if (!options.target.empty()) return system_named(options.target);
+  for (const oracles::System& system : systems)
+    if (strcasecmp(path.extension().c_str(), std::string(system.extension).c_str()) == 0) return system;
+  throw BadInput(fmt::format("{}: its name does not tell the language; add --target with one of: {}",
+                             path.string(), names_of(systems)));
+}
+
+oracles::DomainOptions Context::domain_options(const oracles::System& system,
+                                               oracles::DomainOptions base) const {
+  if (!options.libraries.empty()) base.library = anchored_library(options.libraries.front());
+  if (!options.compilers.empty()) base.compiler = anchored_compiler(options.compilers.front());
+  if (!options.flags.empty()) base.flag_sets.clear();
+  for (const std::string& flags : options.flags) base.flag_sets.push_back(split_words(flags));
+  for (const std::string& name : options.relations) {
+    if (std::none_of(system.relations.begin(), system.relations.end(),
+                     [&](auto& known) { return known.name == name; })) {
+      throw BadInput(
+          fmt::format("{} has no relation '{}'; it has: {}", system.name, name, names_of(system.relations)));
+    }
+  }
+  base.relations = options.relations;
+  return base;
+}
+
+unsigned Context::jobs() const { return options.jobs.value_or(campaign::core_count()); }
+
+corpus::StoredFinding Context::find_finding(const std::string& name) const {
+  const corpus::Path path = name;
+  if (!fs::exists(path)) {
+    if (path.has_parent_path()) throw BadInput(fmt::format("{}: no such file or folder", name));
+    return find_by_id(name, options.out);
+  }
+  const corpus::Path folder = fs::is_directory(path) ? path : path.parent_path() / ".";
+  if (corpus::is_finding(folder)) return corpus::load_finding(folder);
+  if (!fs::is_directory(path))
+    throw BadInput(fmt::format("{0}: is not a finding; `emifuzz reduce {0}` makes one of it", name));
+  if (corpus::is_collection(path))
+    throw BadInput(fmt::format("{0}: holds many findings; `emifuzz findings {0}` lists them", name));
+  throw BadInput(fmt::format("{}: is not a finding (no finding.json)", name));
+}
+
+void Context::write(const std::string& text) const {
+  console.clear_progress();
+  const std::string shown = isatty(STDOUT_FILENO) == 1 ? report::printable(text) : text;
+  if ((std::fwrite(shown.data(), 1, shown.size(), stdout) != shown.size() || std::fflush(stdout) != 0) &&
+      errno != EPIPE)
+    throw corpus::WriteFailed(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+}
+
+oracles::Case read_case(const corpus::Path& path) { return {path.string(), corpus::read_file(path)}; }
+
+bool is_plain_file(const std::string& name) {
+  const corpus::Path path = name;
+  if (!fs::exists(path) || fs::is_directory(path)) return false;
+  const bool is_part_of_finding = path.stem() == "repro" || path.filename() == "finding.json";
+  return !is_part_of_finding || !corpus::is_finding(path.parent_path() / ".");
+}
+
+std::string anchored_library(const std::string& library) {
+  return library.find('/') != std::string::npos || fs::exists(library) ? absolute(library) : library;
+}
+
+std::string anchored_compiler(const std::string& command) {
+  std::vector<std::string> words = split_words(command);
+  if (words.empty() || words.front().starts_with('/') || words.front().find('/') == std::string::npos)
+    return command;
+  words.front() = absolute(words.front());
+  std::transform(words.begin(), words.end(), words.begin(), report::shell_word);
+  return report::join(words, " ");
+}
+
+}  // namespace emifuzz::fuzzer::cli

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "corpus/finding_store.h"
+#include "fuzzer/cli/options.h"
+#include "fuzzer/report/console.h"
+#include "fuzzer/report/json.h"
+#include "fuzzer/report/text.h"
+#include "oracles/system.h"
+
+namespace emifuzz::fuzzer::cli {
+
+enum class ExitStatus : std::uint8_t {
+  nothing_found = 0,
+  found = 1,
+  /// Bad usage or unusable input.
+  unusable = 2,
+  /// emifuzz or its environment failed.
+  broken = 3,
+  /// What `git bisect run` takes for "cannot tell".
+  skip = 125,
+};
+
+/// What every command is given. Bad input makes its functions throw `corpus::BadInput`.
+class Context {
+ public:
+  Context(const Options& given, const std::vector<oracles::System>& known_systems, report::Console& errors)
+      : options(given), systems(known_systems), console(errors) {}
+
+  const Options& options;
+  const std::vector<oracles::System>& systems;
+  report::Console& console;
+
+  [[nodiscard]] const oracles::System& system_named(std::string_view name) const;
+  /// The one that `--target` names, or else the first whose cases have this file's extension.
+  [[nodiscard]] const oracles::System& system_of_file(const corpus::Path& path) const;
+  /// `base`, with whatever the command line says instead.
+  [[nodiscard]] oracles::DomainOptions domain_options(const oracles::System& system,
+                                                      oracles::DomainOptions base = {}) const;
+  [[nodiscard]] unsigned jobs() const;
+
+  /// By its folder or a file in it, or by the start of its id or its group's below `--out`. A group stands
+  /// for its smallest finding.
+  [[nodiscard]] corpus::StoredFinding find_finding(const std::string& name) const;
+
+  template <typename Result>
+  void print(const Result& result) const {
+    write(options.json ? report::to_json(result) : report::to_text(result));
+  }
+
+ private:
+  void write(const std::string& text) const;
+};
+
+oracles::Case read_case(const corpus::Path& path);
+/// Whether it names a case by itself rather than a finding or a folder of them.
+bool is_plain_file(const std::string& name);
+/// Makes a relative path absolute, so that a finding can be replayed from any folder. A bare name is left to
+/// the loader's search, unless there is such a file here.
+std::string anchored_library(const std::string& library);
+std::string anchored_compiler(const std::string& command);
+
+}  // namespace emifuzz::fuzzer::cli

@@ -1,0 +1,128 @@
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "corpus/errors.h"
+#include "fuzzer/cli/commands.h"
+#include "fuzzer/report/words.h"
+#include "fuzzer/triage/records.h"
+
+namespace emifuzz::fuzzer::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kEveryFormat = "all";
+constexpr std::string_view kRegressionFormat = "regression";
+
+std::optional<triage::Group> group_of(const corpus::StoredFinding& stored) {
+  const std::optional<corpus::Path> root = corpus::root_of(stored.folder);
+  if (!root || stored.finding.stage != corpus::Stage::reduced) return std::nullopt;
+  triage::Overview overview = triage::survey(*root);
+  for (triage::Group& group : overview.groups)
+    if (group.id == stored.finding.group) return std::move(group);
+  return std::nullopt;
+}
+
+/// A copy that is fit for a repository: small, and without the paths of this machine.
+report::Files::Entry export_regression(corpus::Finding finding, const corpus::Path& root) {
+  finding.target = {
+      .name = finding.target.name, .version = finding.target.version, .build = finding.target.build};
+  finding.first_case = finding.evidence.source;
+  return {std::string(kRegressionFormat), finding.evidence.repro, corpus::add_finding(root, finding)};
+}
+
+report::Files::Entry render(const oracles::ExportFormat& format, const oracles::Dossier& dossier,
+                            const corpus::Path& folder) {
+  report::Files::Entry entry{std::string(format.name), format.render(dossier)};
+  if (folder.empty()) return entry;
+  entry.path = folder / format.file_name;
+  corpus::make_folder(folder);
+  corpus::write_file(*entry.path, entry.text);
+  if (entry.text.starts_with("#!"))
+    fs::permissions(*entry.path, fs::perms::owner_exec | fs::perms::group_exec, fs::perm_options::add);
+  return entry;
+}
+
+}  // namespace
+
+triage::Overview survey_and_complain(const Context& context, const corpus::Path& root) {
+  triage::Overview overview = triage::survey(root);
+  for (const std::string& error : overview.errors) context.console.complain(error);
+  return overview;
+}
+
+ExitStatus findings(const Context& context) {
+  const report::Listing listing{survey_and_complain(context, context.options.out), context.options.all};
+  context.print(listing);
+  return listing.overview.errors.empty() ? ExitStatus::nothing_found : ExitStatus::unusable;
+}
+
+ExitStatus show(const Context& context) {
+  const corpus::StoredFinding stored = context.find_finding(context.options.inputs.front());
+  const oracles::System& system = context.system_named(stored.finding.target.name);
+  context.print(
+      report::Explanation{stored, group_of(stored), system.sides(triage::failure_of(stored.finding))});
+  return ExitStatus::nothing_found;
+}
+
+ExitStatus mark(const Context& context) {
+  const Options& options = context.options;
+  const auto* state = std::find(corpus::kStateNames.begin(), corpus::kStateNames.end(), options.state);
+  if (state == corpus::kStateNames.end()) {
+    throw corpus::BadInput(
+        fmt::format("unknown state '{}'; the states are: {}", options.state,
+                    report::join({corpus::kStateNames.begin(), corpus::kStateNames.end()}, ", ")));
+  }
+  const corpus::StoredFinding stored = context.find_finding(options.inputs.front());
+  if (stored.finding.stage == corpus::Stage::pending) {
+    throw corpus::BadInput(fmt::format("{}: is in no group yet; first run: emifuzz reduce {}",
+                                       stored.finding.id, report::shell_word(stored.folder.string())));
+  }
+  report::Marking marking{{static_cast<corpus::State>(state - corpus::kStateNames.begin()), options.note}};
+  const std::optional<triage::Group> group = group_of(stored);
+  for (const corpus::StoredFinding& member : group ? group->members : std::vector{stored}) {
+    corpus::save_mark(member.folder, marking.mark);
+    marking.folders.push_back(member.folder);
+  }
+  context.print(marking);
+  return ExitStatus::nothing_found;
+}
+
+ExitStatus export_finding(const Context& context) {
+  const Options& options = context.options;
+  const corpus::StoredFinding stored = context.find_finding(options.inputs.front());
+  const corpus::Finding& finding = stored.finding;
+  const bool wants_all = options.format == kEveryFormat;
+  if (options.to.empty() && (wants_all || options.format == kRegressionFormat))
+    throw corpus::BadInput(
+        fmt::format("--format {} writes several files; name a folder with --to", options.format));
+  if (finding.stage != corpus::Stage::reduced)
+    context.console.complain(fmt::format("{} is {}, not reduced", finding.id, name_of(finding.stage)));
+
+  report::Files files;
+  if (options.format == kRegressionFormat) files.entries.push_back(export_regression(finding, options.to));
+  std::vector<std::string> names;
+  for (const oracles::ExportFormat& format : context.system_named(finding.target.name).exports) {
+    names.emplace_back(format.name);
+    if (!wants_all && format.name != options.format) continue;
+    try {
+      files.entries.push_back(render(format, triage::dossier_of(finding), options.to));
+    } catch (const std::invalid_argument& error) {
+      const std::string message =
+          fmt::format("{}: cannot be exported as {}: {}", finding.id, format.name, error.what());
+      if (!wants_all) throw corpus::BadInput(message);
+      context.console.complain(message);
+    }
+  }
+  if (files.entries.empty()) {
+    throw corpus::BadInput(fmt::format("{} has no format '{}'; it has: {}, {}, {}", finding.target.name,
+                                       options.format, report::join(names, ", "), kRegressionFormat,
+                                       kEveryFormat));
+  }
+  context.print(files);
+  return ExitStatus::nothing_found;
+}
+
+}  // namespace emifuzz::fuzzer::cli

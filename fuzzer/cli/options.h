@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace emifuzz::fuzzer::cli {
+
+/// The command line as it was typed. Each command reads those fields that it has options for.
+struct Options {
+  bool json = false;
+  /// The name of a system.
+  std::string target;
+  /// Files, folders and ids.
+  std::vector<std::string> inputs;
+  std::string out = "emifuzz-out";
+  /// Where a command writes what it makes.
+  std::string to;
+
+  /// Only `bisect` takes more than one.
+  std::vector<std::string> libraries;
+  std::vector<std::string> compilers;
+  std::vector<std::string> flags;
+  std::vector<std::string> relations;
+
+  std::string time;
+  std::string cpu_time;
+  std::optional<std::uint64_t> runs;
+  std::optional<unsigned> jobs;
+  std::optional<std::uint64_t> seed;
+  std::vector<std::string> corpus;
+  std::vector<std::string> known;
+
+  std::size_t count = 5;
+  bool all = false;
+  bool git_bisect = false;
+  std::string state;
+  std::string note;
+  std::string format = "markdown";
+};
+
+// These throw `corpus::BadInput`.
+
+/// "90s", "10m", "8h", "14d" or "1h30m", in seconds. A bare number is seconds.
+double parse_duration(std::string_view text);
+/// Splits at white space; quotes and backslashes work as in a shell.
+std::vector<std::string> split_words(std::string_view text);
+
+}  // namespace emifuzz::fuzzer::cli

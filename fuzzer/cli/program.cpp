@@ -1,0 +1,327 @@
+#include "fuzzer/cli/program.h"
+
+#include <algorithm>
+#include <charconv>
+#include <iostream>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <fmt/core.h>
+
+#include "corpus/errors.h"
+#include "fuzzer/cli/commands.h"
+#include "fuzzer/report/words.h"
+#include "targets/unavailable.h"
+
+namespace emifuzz::fuzzer::cli {
+namespace {
+
+using Handler = ExitStatus (*)(const Context&);
+
+constexpr std::uint64_t kMaxJobs = 1024;
+constexpr std::uint64_t kMaxVariants = 100'000;
+constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
+
+constexpr const char* kFooter = R"(Examples:
+  emifuzz run sqlite --time 10m          fuzz the system's SQLite
+  emifuzz run cc --cc gcc-12 --time 1h   fuzz a C compiler
+  emifuzz findings                       list the bugs that it found
+  emifuzz show g1a2b3c4d                 read one
+  emifuzz export g1a2b3c4d > report.md   write it up
+  emifuzz check cc program.c             test a compiler on your own program
+
+`emifuzz COMMAND --help` has the options of each command.
+
+Exit status: 0 nothing found, 1 at least one finding, 2 bad usage or unusable input,
+3 emifuzz or its environment failed.)";
+
+/// CLI11 would read "-1" as the largest number, and "010" as 8.
+CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
+  const auto check = [=](std::string& text) -> std::string {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || value < least || value > most)
+      return fmt::format("'{}' is not a whole number from {}{}", text, least,
+                         most == kNoLimit ? " up" : fmt::format(" to {}", most));
+    text = std::to_string(value);
+    return "";
+  };
+  return {check, ""};
+}
+
+/// Declares one command. Options that several commands share are worded here once.
+class Command {
+ public:
+  Command(CLI::App& app, Options& options) : app_(app), options_(options) {}
+
+  template <typename Value>
+  CLI::Option* option(const char* name, const char* value_name, Value& value, const std::string& help) {
+    return app_.add_option(name, value, help)->type_name(value_name)->allow_extra_args(false);
+  }
+
+  template <typename Value>
+  void number(const char* name, Value& value, const char* help, std::uint64_t least,
+              std::uint64_t most = kNoLimit) {
+    option(name, "N", value, help)->transform(whole_number(least, most));
+  }
+
+  void flag(const char* name, bool& value, const char* help) { app_.add_flag(name, value, help); }
+
+  void input(const char* name, const char* help) {
+    app_.add_option_function<std::string>(
+            name, [&options = options_](const std::string& value) { options.inputs = {value}; }, help)
+        ->type_name("")
+        ->required();
+  }
+  void inputs(const char* name, const char* help) {
+    app_.add_option(name, options_.inputs, help)->type_name("")->required();
+  }
+
+  void finding() {
+    input("FINDING", "A finding's folder, or the start of its id or its group's");
+    ids();
+  }
+  void ids() {
+    option("--out", "DIR", options_.out, "The campaign folder in which ids are looked up [emifuzz-out]");
+  }
+  void folder(const char* help) { option("DIR,--out", "", options_.out, help); }
+  void language() {
+    option("--target", "NAME", options_.target, "The target for a plain file [by its extension]");
+  }
+
+  void release() {
+    single("--lib", "PATH", options_.libraries, "The SQLite library under test");
+    single("--cc", "'COMMAND'", options_.compilers, "The compiler under test");
+  }
+  void flags() {
+    option("--flags", "'FLAGS'", options_.flags, "Use only these compiler flags; repeat it for several sets");
+  }
+  void relations() {
+    option("--relations", "A,B", options_.relations, "Use only these relations")->delimiter(',');
+  }
+  void seed() { number("--seed", options_.seed, "Where random choices start [0]", 0); }
+
+ private:
+  void single(const char* name, const char* value_name, std::vector<std::string>& values, const char* help) {
+    app_.add_option_function<std::string>(
+            name, [&values](const std::string& value) { values = {value}; }, help)
+        ->type_name(value_name);
+  }
+
+  CLI::App& app_;
+  Options& options_;
+};
+
+class Parser {
+ public:
+  explicit Parser(const std::vector<oracles::System>& systems) {
+    std::vector<std::string> names;
+    for (const oracles::System& system : systems) {
+      names.emplace_back(system.name);
+      format_help_ += fmt::format("\nFor {} also:", system.name);
+      for (std::size_t i = 1; i < system.exports.size(); ++i)
+        format_help_ += fmt::format("{} {}", i == 1 ? "" : ",", system.exports[i].name);
+    }
+    target_help_ = "What to test: " + report::join(names, ", ");
+    app_.footer(kFooter);
+    app_.set_version_flag("--version", "emifuzz " EMIFUZZ_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.get_formatter()->column_width(26);
+    app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app_.get_formatter()->label("REQUIRED", "");
+    add_campaign_commands();
+    add_case_commands();
+    add_finding_commands();
+    add_system_commands();
+  }
+
+  /// Null if there is nothing left to do, because help was asked for and given.
+  Handler parse(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      return nullptr;
+    } catch (const CLI::ParseError& error) {
+      if (app_.get_subcommands().empty() && argc > 1 && argv[1][0] != '-')
+        throw corpus::BadInput(fmt::format("unknown command '{}'; see `emifuzz --help`", argv[1]));
+      const std::string command =
+          app_.get_subcommands().empty() ? "" : app_.get_subcommands().front()->get_name() + ' ';
+      throw corpus::BadInput(fmt::format("{}; see `emifuzz {}--help`", error.what(), command));
+    }
+    if (handler_ != nullptr) return handler_;
+    std::cerr << app_.help();
+    throw corpus::BadInput("no command given");
+  }
+
+  [[nodiscard]] const Options& options() const { return options_; }
+
+ private:
+  Command add(const char* name, const char* group, Handler handler, const char* summary,
+              const char* examples) {
+    CLI::App* app = app_.add_subcommand(name, summary)->group(group);
+    app->footer(fmt::format("Examples:\n{}", report::indented(examples, "  ")));
+    app->callback([this, handler] { handler_ = handler; });
+    app->add_flag("--json", options_.json, "Print the result as JSON");
+    return {*app, options_};
+  }
+
+  void add_campaign_commands() {
+    Command command =
+        add("run", "Campaigns", run, "Fuzz a target; run again on the same --out, it resumes",
+            "emifuzz run sqlite --time 10m\n"
+            "emifuzz run sqlite --lib ./libsqlite3.so --out nightly --known corpus/regressions\n"
+            "emifuzz run cc --cc clang-19 --flags '-O2 -march=native' --cpu-time 8h\n"
+            "\nWithout --lib it tests the system's SQLite; without --cc, cc at -O0 to -O3 and -Os.\n"
+            "Without a limit it runs until Ctrl-C.");
+    command.option("TARGET", "", options_.target, target_help_)->required();
+    command.release();
+    command.flags();
+    command.relations();
+    command.option("--out", "DIR", options_.out, "The campaign folder [emifuzz-out]");
+    command.option("--time", "TIME", options_.time, "Stop after this long: 90s, 10m, 8h, 14d");
+    command.option("--cpu-time", "TIME", options_.cpu_time,
+                   "Stop after this much CPU time, all processes together");
+    command.number("--runs", options_.runs, "Stop after this many cases", 1);
+    command.number("--jobs", options_.jobs, "Workers [every core]", 1, kMaxJobs);
+    command.number("--seed", options_.seed, "With one job and --runs, a seed repeats a campaign [random]", 0);
+    command.option("--corpus", "DIR", options_.corpus, "More seeds: a folder of cases, or one file");
+    command.option("--known", "DIR", options_.known,
+                   "Pass over the bugs in this folder of findings, unless marked fixed");
+
+    add("status", "Campaigns", status, "Show the figures of a campaign, running or not",
+        "emifuzz status\nemifuzz status nightly --json")
+        .folder("The campaign folder [emifuzz-out]");
+  }
+
+  void add_case_commands() {
+    Command checking =
+        add("check", "Your own cases", check, "Try every relation that applies on SQL or C files",
+            "emifuzz check sqlite queries.sql\nemifuzz check cc program.c --cc gcc-12 --flags=-O2");
+    checking.option("TARGET", "", options_.target, target_help_)->required();
+    checking.inputs("FILE", "The cases");
+    checking.release();
+    checking.flags();
+    checking.relations();
+    checking.seed();
+
+    Command mutating =
+        add("mutate", "Your own cases", mutate, "Print the variants of a case, or write them to a folder",
+            "emifuzz mutate queries.sql\nemifuzz mutate program.c --count 100 --to variants");
+    mutating.input("FILE", "The case");
+    mutating.number("--count", options_.count, "How many at most [5]", 1, kMaxVariants);
+    mutating.option("--to,--out", "DIR", options_.to, "Write them to this folder");
+    mutating.language();
+    mutating.release();
+    mutating.relations();
+    mutating.seed();
+  }
+
+  void add_finding_commands() {
+    Command listing = add("findings", "Findings", findings, "List the groups of findings, one for each bug",
+                          "emifuzz findings\nemifuzz findings corpus/regressions --json");
+    listing.folder("A campaign, or another folder of findings [emifuzz-out]");
+    listing.flag("--all", options_.all, "Also list each finding that is flaky or not yet reduced");
+
+    add("show", "Findings", show, "Explain a finding, with a diff of its two sides",
+        "emifuzz show g1a2b3c4d\nemifuzz show nightly/findings/0123456789")
+        .finding();
+
+    Command marking = add("mark", "Findings", mark, "Say what has become of a finding's group",
+                          "emifuzz mark g1a2b3c4d reported --note 'forum post of 3 May'");
+    marking.finding();
+    marking.option("STATE", "", options_.state, "new, known, reported, fixed or invalid")->required();
+    marking.option("--note", "TEXT", options_.note, "A remark to keep with it");
+
+    Command replaying = add(
+        "replay", "Findings", replay, "Tell whether findings still fail",
+        "emifuzz replay emifuzz-out/findings/0123456789\n"
+        "emifuzz replay corpus/regressions --lib ./libsqlite3.so\n"
+        "git bisect run sh -c 'make || exit 125; emifuzz replay --git-bisect ~/bug --lib ./libsqlite3.so'\n"
+        "\nA finding is replayed on the target and with the flags that it records, unless others are given.");
+    replaying.inputs("PATH", "Findings, ids, folders of findings or plain repro files");
+    replaying.ids();
+    replaying.release();
+    replaying.flags();
+    replaying.option("--target", "NAME", options_.target,
+                     "Of a folder, only this target's; the target for a plain file");
+    replaying.flag("--all", options_.all, "Of a folder, also those that are flaky or not yet reduced");
+    replaying.flag("--git-bisect", options_.git_bisect, "Exit with 125 when it cannot tell");
+
+    Command reducing = add(
+        "reduce", "Findings", reduce, "Shrink a finding or any failing file, and name what is to blame",
+        "emifuzz reduce big.c --cc gcc-12\nemifuzz reduce 0123456789\nemifuzz reduce emifuzz-out --time 5m\n"
+        "\nCtrl-C keeps the smallest form so far.");
+    reducing.input("FINDING", "A finding, a failing file, or a campaign folder for all that waits there");
+    reducing.ids();
+    reducing.option("--to", "DIR", options_.to,
+                    "Save it as DIR/findings/ID [in place; for a file, emifuzz-reduced]");
+    reducing.language();
+    reducing.release();
+    reducing.flags();
+    reducing.relations();
+    reducing.seed();
+    reducing.option("--time", "TIME", options_.time, "Stop after this long");
+    reducing.number("--jobs", options_.jobs, "Candidates to try at once [every core]", 1, kMaxJobs);
+
+    Command bisecting =
+        add("bisect", "Findings", bisect, "Find the first bad and the first fixed one among releases",
+            "emifuzz bisect g1a2b3c4d --lib releases/*/libsqlite3.so\n"
+            "emifuzz bisect repro.c --flags=-O2 --cc gcc-11 gcc-12 gcc-13");
+    bisecting.finding();
+    bisecting.option("--lib", "PATH", options_.libraries, "The libraries to try")->allow_extra_args();
+    bisecting.option("--cc", "'COMMAND'", options_.compilers, "The compilers to try")->allow_extra_args();
+    bisecting.flags();
+    bisecting.language();
+
+    Command exporting =
+        add("export", "Findings", export_finding, "Write a finding as a bug report or as a test",
+            "emifuzz export g1a2b3c4d > report.md\nemifuzz export g1a2b3c4d --format all --to bug\n"
+            "emifuzz export g1a2b3c4d --format regression --to corpus/regressions");
+    exporting.finding();
+    exporting.option("--format", "NAME", options_.format, format_help_);
+    exporting.option("--to", "DIR", options_.to, "Write to this folder [standard output]");
+  }
+
+  void add_system_commands() {
+    add("relations", "About", relations, "List the relations, with their rules and preconditions",
+        "emifuzz relations sqlite")
+        .option("TARGET", "", options_.target, "Only this target's");
+    Command examining =
+        add("doctor", "About", doctor, "Check that the targets and all that they need are there",
+            "emifuzz doctor\nemifuzz doctor cc --cc gcc-12");
+    examining.option("TARGET", "", options_.target, "Only this target");
+    examining.release();
+  }
+
+  CLI::App app_{"emifuzz finds wrong answers in C compilers and SQL engines by metamorphic testing.",
+                "emifuzz"};
+  Options options_;
+  Handler handler_ = nullptr;
+  std::string target_help_;
+  std::string format_help_ = "markdown, regression or all [markdown]";
+};
+
+}  // namespace
+
+int run_program(int argc, char** argv, const std::vector<oracles::System>& systems) {
+  report::Console console;
+  const auto fail = [&](const std::exception& error, ExitStatus status) {
+    console.complain(error.what());
+    return static_cast<int>(status);
+  };
+  try {
+    Parser parser(systems);
+    const Handler handler = parser.parse(argc, argv);
+    return handler == nullptr ? 0 : static_cast<int>(handler(Context(parser.options(), systems, console)));
+  } catch (const corpus::BadInput& error) {
+    return fail(error, ExitStatus::unusable);
+  } catch (const targets::Unavailable& error) {
+    return fail(error, ExitStatus::unusable);
+  } catch (const std::exception& error) {
+    return fail(error, ExitStatus::broken);
+  }
+}
+
+}  // namespace emifuzz::fuzzer::cli

@@ -1,0 +1,184 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "corpus/campaign_folder.h"
+#include "corpus/errors.h"
+#include "fuzzer/campaign/interrupt.h"
+#include "fuzzer/campaign/usage.h"
+#include "fuzzer/cli/commands.h"
+#include "fuzzer/report/words.h"
+#include "fuzzer/triage/desk.h"
+#include "fuzzer/triage/records.h"
+#include "fuzzer/triage/reduce.h"
+
+namespace emifuzz::fuzzer::cli {
+namespace {
+
+using Entries = std::vector<report::Reductions::Entry>;
+
+constexpr const char* kDefaultFolder = "emifuzz-reduced";
+/// The best so far is saved this often, against a kill that leaves no time for it.
+constexpr double kSavePeriodSeconds = 5;
+
+/// Reduces findings in this process, with all jobs, until each is done or the user has had enough.
+class Reducer {
+ public:
+  explicit Reducer(const Context& context) : context_(context) {
+    if (!context.options.time.empty())
+      deadline_ = campaign::wall_seconds() + parse_duration(context.options.time);
+  }
+
+  [[nodiscard]] bool should_stop() const {
+    return campaign::interrupted() || (deadline_ && campaign::wall_seconds() > *deadline_);
+  }
+
+  /// `save` is given the best so far now and then.
+  corpus::Finding reduce(corpus::Finding finding,
+                         const std::function<void(const corpus::Finding&)>& save) const {
+    campaign::catch_interrupts();
+    const double cpu_before = campaign::cpu_seconds_so_far();
+    const oracles::System& system = context_.system_named(finding.target.name);
+    oracles::DomainOptions options = context_.domain_options(system, triage::options_of(finding));
+    // A failure has one set of flags, whichever of those on the command line it was found with.
+    options.flag_sets = triage::options_of(finding).flag_sets;
+    options.relations.clear();
+    std::unique_ptr<oracles::Domain> domain = system.open(options);
+    finding.target = triage::target_of(*domain, options);
+    finding.confirmation = {};
+
+    double next_save = campaign::wall_seconds() + kSavePeriodSeconds;
+    const auto on_progress = [&](const corpus::Finding& so_far) {
+      const std::string& repro = so_far.evidence.repro;
+      context_.console.progress(fmt::format("reducing {}: {}, {}", so_far.id,
+                                            report::counted(repro.size(), "byte"),
+                                            report::counted(report::lines_of(repro).size(), "line")));
+      if (campaign::wall_seconds() < next_save) return;
+      next_save = campaign::wall_seconds() + kSavePeriodSeconds;
+      save(so_far);
+    };
+    finding = triage::reduce(
+        *domain, std::move(finding),
+        {.jobs = context_.jobs(), .should_stop = [&] { return should_stop(); }, .on_progress = on_progress});
+    domain.reset();  // Its children's CPU time counts once it has waited for them.
+    finding.reduction.cpu_seconds += campaign::cpu_seconds_so_far() - cpu_before;
+    if (finding.stage == corpus::Stage::pending)
+      context_.console.complain(
+          "stopped early; the smallest so far is saved, and `reduce` on it goes on from there");
+    return finding;
+  }
+
+ private:
+  const Context& context_;
+  std::optional<double> deadline_;
+};
+
+/// Into a folder that is no campaign's. Only a finding that is done with goes into findings/.
+Entries reduce_into(const Reducer& reducer, const corpus::Finding& finding, const corpus::Path& root) {
+  if (corpus::is_campaign(root))
+    throw corpus::BadInput(fmt::format("{}: holds a campaign; choose another --to", root.string()));
+  corpus::Finding result =
+      reducer.reduce(finding, [&](const auto& so_far) { corpus::add_finding(root, so_far); });
+  corpus::Path folder = corpus::add_finding(root, result);
+  if (result.stage != corpus::Stage::pending)
+    corpus::remove_folder(stage_folder(root, corpus::Stage::pending) / result.id);
+  return {{std::move(result), std::move(folder)}};
+}
+
+Entries reduce_file(const Context& context, const Reducer& reducer, const std::string& path) {
+  const oracles::System& system = context.system_of_file(path);
+  const oracles::DomainOptions options = context.domain_options(system);
+  const double cpu_before = campaign::cpu_seconds_so_far();
+  context.console.progress("checking " + path);
+  std::unique_ptr<oracles::Domain> domain = system.open(options);
+  const triage::Trial trial = triage::try_case(
+      *domain, read_case(path), {oracles::Effort::exhaustive, context.options.seed.value_or(0)});
+  if (trial.answer == triage::Answer::tool_error) throw std::runtime_error(trial.reason);
+  if (trial.answer == triage::Answer::cannot_tell) throw corpus::BadInput(trial.reason);
+  if (trial.answer == triage::Answer::passes) {
+    context.console.complain(fmt::format("{}: does not fail on {} {}, so there is nothing to reduce", path,
+                                         system.name, trial.target.version));
+    return {};
+  }
+  const std::vector<oracles::Failure>& failures = trial.report.failures;
+  const auto smallest = std::min_element(
+      failures.begin(), failures.end(),
+      [](const auto& left, const auto& right) { return left.repro.size() < right.repro.size(); });
+  corpus::Finding finding =
+      triage::new_finding(*smallest, triage::target_of(*domain, options), system.extension);
+  domain.reset();
+  finding.cpu_seconds = campaign::cpu_seconds_so_far() - cpu_before;
+  return reduce_into(reducer, finding, context.options.to.empty() ? kDefaultFolder : context.options.to);
+}
+
+/// The pending findings of a campaign, or the one with this id, filed as the campaign would file them.
+Entries reduce_backlog(const Context& context, const Reducer& reducer, const corpus::Path& root,
+                       const std::optional<corpus::Finding>& only) {
+  if (!context.options.libraries.empty() || !context.options.compilers.empty())
+    throw corpus::BadInput(
+        fmt::format("{}: keeps to its own target; reduce one finding into a copy with --to", root.string()));
+  corpus::CampaignFolder folder(root, corpus::load_campaign(root).target);
+  triage::KnownBugs known;
+  for (const auto& [id, record] : folder.ledger().groups)
+    if (record.known) known.groups.insert(id);
+  triage::Desk desk(survey_and_complain(context, root), folder.ledger(), known);
+
+  Entries entries;
+  const auto save = [&](const corpus::Finding& so_far) { return corpus::add_finding(root, so_far); };
+  while (!reducer.should_stop() && (!only || entries.empty())) {
+    const std::optional<corpus::Finding> next = only ? only : desk.lend(/*promising_only=*/false);
+    if (!next) break;
+    const corpus::Finding result = reducer.reduce(*next, save);
+    entries.push_back(
+        {result, result.stage == corpus::Stage::pending ? save(result) : desk.file(result).folder});
+    folder.save_ledger();
+  }
+  // A later one may have taken the place of an earlier one.
+  for (auto& [finding, path] : entries)
+    if (path && !std::filesystem::exists(*path)) path.reset();
+  return entries;
+}
+
+Entries reduce_finding(const Context& context, const Reducer& reducer, const corpus::StoredFinding& stored) {
+  if (!context.options.to.empty()) return reduce_into(reducer, stored.finding, context.options.to);
+  if (const auto root = corpus::root_of(stored.folder);
+      root && stored.finding.stage == corpus::Stage::pending) {
+    return corpus::is_campaign(*root) ? reduce_backlog(context, reducer, *root, stored.finding)
+                                      : reduce_into(reducer, stored.finding, *root);
+  }
+  // In place. A finding that was reduced before keeps its group until the new attempt has one.
+  const auto save = [&](corpus::Finding so_far) {
+    if (stored.finding.stage == corpus::Stage::reduced && so_far.stage == corpus::Stage::pending) {
+      so_far.stage = corpus::Stage::reduced;
+      so_far.group = stored.finding.group;
+    }
+    corpus::save_finding(stored.folder, so_far);
+  };
+  const corpus::Finding result = reducer.reduce(stored.finding, save);
+  if (result.stage == corpus::Stage::flaky) {
+    context.console.complain(fmt::format("{}: failed {} of {} times on {} {}, and is left as it was",
+                                         result.id, result.confirmation.reproduced, result.confirmation.tries,
+                                         result.target.name, result.target.version));
+    return {};
+  }
+  save(result);
+  return {{result, stored.folder}};
+}
+
+}  // namespace
+
+ExitStatus reduce(const Context& context) {
+  const std::string& name = context.options.inputs.front();
+  const Reducer reducer(context);
+  const bool is_backlog = corpus::is_campaign(name);
+  const report::Reductions reductions{is_backlog ? reduce_backlog(context, reducer, name, std::nullopt)
+                                      : is_plain_file(name)
+                                          ? reduce_file(context, reducer, name)
+                                          : reduce_finding(context, reducer, context.find_finding(name))};
+  if (!reductions.entries.empty() || is_backlog || context.options.json) context.print(reductions);
+  const bool fails = std::any_of(reductions.entries.begin(), reductions.entries.end(),
+                                 [](const auto& entry) { return entry.finding.confirmation.reproduced > 0; });
+  return fails ? ExitStatus::found : ExitStatus::nothing_found;
+}
+
+}  // namespace emifuzz::fuzzer::cli

@@ -1,0 +1,57 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "corpus/errors.h"
+#include "fuzzer/campaign/scratch.h"
+#include "fuzzer/campaign/usage.h"
+#include "fuzzer/cli/commands.h"
+#include "fuzzer/report/words.h"
+
+namespace emifuzz::fuzzer::cli {
+namespace {
+
+std::vector<oracles::System> chosen_systems(const Context& context) {
+  return context.options.target.empty() ? context.systems
+                                        : std::vector{context.system_named(context.options.target)};
+}
+
+oracles::HealthCheck examine_temporary_folder() {
+  try {
+    const campaign::Scratch scratch;
+    return {"temporary folder", true,
+            fmt::format("{}, {} MiB free", scratch.path().parent_path().string(),
+                        report::number(std::filesystem::space(scratch.path()).available >> 20))};
+  } catch (const corpus::WriteFailed& error) {
+    return {"temporary folder", false, fmt::format("{}; set TMPDIR", error.what())};
+  }
+}
+
+std::vector<oracles::HealthCheck> examine_machine() {
+  const bool has_proc = std::filesystem::exists("/proc/self/stat");
+  return {{"version", true, EMIFUZZ_VERSION},
+          {"cores", true, std::to_string(campaign::core_count())},
+          {"/proc", has_proc, has_proc ? "mounted" : "campaigns watch their workers through it; mount it"},
+          examine_temporary_folder()};
+}
+
+}  // namespace
+
+ExitStatus relations(const Context& context) {
+  context.print(report::Relations{chosen_systems(context)});
+  return ExitStatus::nothing_found;
+}
+
+ExitStatus doctor(const Context& context) {
+  report::Health health{{{"emifuzz", examine_machine()}}};
+  for (const oracles::System& system : chosen_systems(context))
+    health.sections.push_back({std::string(system.name), system.examine(context.domain_options(system))});
+  context.print(health);
+  const bool is_well = std::all_of(health.sections.begin(), health.sections.end(), [](const auto& section) {
+    return std::all_of(section.checks.begin(), section.checks.end(),
+                       [](const auto& check) { return check.ok; });
+  });
+  return is_well ? ExitStatus::nothing_found : ExitStatus::broken;
+}
+
+}  // namespace emifuzz::fuzzer::cli

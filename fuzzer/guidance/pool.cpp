@@ -1,0 +1,57 @@
+#include "fuzzer/guidance/pool.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace emifuzz::fuzzer::guidance {
+namespace {
+
+/// Another release may hash other things.
+constexpr std::string_view kScheme = EMIFUZZ_VERSION;
+/// The corpus is minimised whenever it has grown by half, and by this many cases.
+constexpr std::size_t kGrowthBeforeMinimising = 100;
+
+}  // namespace
+
+Pool::Pool(const corpus::Path& root) : store_(root, kScheme) {
+  for (const std::string& name : store_.names()) {
+    const std::optional<corpus::Features> features = store_.features(name);
+    const std::optional<std::string> text = store_.text(name);
+    if (!features || !text || corpus::digest(*text) != name) continue;
+    covered_.add(*features);
+    entries_[name] = {text->size(), counters_of(*features)};
+  }
+  minimise();
+}
+
+bool Pool::offer(std::string_view text, const corpus::Features& features) {
+  if (!covered_.add(features)) return false;
+  Entry entry{text.size(), counters_of(features)};
+  const std::string name = store_.add(text, entry.features);
+  entries_[name] = std::move(entry);
+  if (entries_.size() >= minimised_size_ * 3 / 2 + kGrowthBeforeMinimising) minimise();
+  return true;
+}
+
+void Pool::minimise() {
+  std::vector<unsigned> holders(kCounters);
+  std::vector<decltype(entries_)::iterator> longest_first;
+  for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
+    for (const std::uint32_t counter : entry->second.features) ++holders[counter];
+    longest_first.push_back(entry);
+  }
+  std::sort(longest_first.begin(), longest_first.end(), [](auto left, auto right) {
+    return std::tie(left->second.bytes, left->first) > std::tie(right->second.bytes, right->first);
+  });
+  for (const auto& entry : longest_first) {
+    const corpus::Features& counters = entry->second.features;
+    if (std::any_of(counters.begin(), counters.end(), [&](auto counter) { return holders[counter] == 1; }))
+      continue;
+    for (const std::uint32_t counter : counters) --holders[counter];
+    store_.remove(entry->first);
+    entries_.erase(entry);
+  }
+  minimised_size_ = entries_.size();
+}
+
+}  // namespace emifuzz::fuzzer::guidance

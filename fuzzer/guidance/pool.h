@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "corpus/case_store.h"
+#include "fuzzer/guidance/feature_set.h"
+
+namespace emifuzz::fuzzer::guidance {
+
+/// A campaign's corpus: only cases that brought a new feature, and no more of them than cover all features.
+class Pool {
+ public:
+  struct Entry {
+    std::size_t bytes = 0;
+    corpus::Features features;
+  };
+
+  explicit Pool(const corpus::Path& root);
+
+  /// Stores the case if it has a new feature, and says whether it did.
+  bool offer(std::string_view text, const corpus::Features& features);
+  /// Removes the cases whose features all occur in others, the longest first.
+  void minimise();
+
+  /// By name in the store. Cases whose features are not known are left out.
+  [[nodiscard]] const std::map<std::string, Entry>& entries() const { return entries_; }
+  [[nodiscard]] const FeatureSet& covered() const { return covered_; }
+  [[nodiscard]] const corpus::CaseStore& store() const { return store_; }
+  corpus::CaseStore& store() { return store_; }
+
+ private:
+  corpus::CaseStore store_;
+  std::map<std::string, Entry> entries_;
+  FeatureSet covered_;
+  std::size_t minimised_size_ = 0;
+};
+
+}  // namespace emifuzz::fuzzer::guidance

@@ -1,0 +1,246 @@
+#include "fuzzer/report/json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "fuzzer/report/diff.h"
+#include "fuzzer/triage/records.h"
+
+namespace emifuzz::fuzzer::report {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kOutputFormat = 1;
+
+/// Bytes that are not UTF-8 become U+FFFD. The files of a finding have them as they were.
+std::string print(Json json) {
+  json["format"] = kOutputFormat;
+  return json.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + '\n';
+}
+
+template <typename Range, typename Describe>
+Json list(const Range& range, Describe describe) {
+  Json array = Json::array();
+  for (const auto& element : range) array.push_back(describe(element));
+  return array;
+}
+
+Json path_or_null(const std::optional<corpus::Path>& path) { return path ? Json(path->string()) : Json(); }
+
+template <typename Target>
+Json target_json(const Target& target) {
+  return {{"name", target.name},
+          {"version", target.version},
+          {"location", target.location},
+          {"build", target.build}};
+}
+
+Json evidence_json(const corpus::Evidence& evidence, bool with_texts) {
+  Json json = {{"kind", evidence.kind},
+               {"relation", evidence.relation},
+               {"flags", evidence.flags},
+               {"signature", evidence.signature},
+               {"bytes", evidence.repro.size()}};
+  if (with_texts) {
+    json.update({{"repro", evidence.repro},
+                 {"twin", evidence.twin},
+                 {"steps", evidence.steps},
+                 {"expected", evidence.expected},
+                 {"actual", evidence.actual}});
+  }
+  return json;
+}
+
+Json finding_json(const corpus::Finding& finding, const std::optional<corpus::Path>& folder,
+                  bool with_texts) {
+  const corpus::Reduction& reduction = finding.reduction;
+  Json json = evidence_json(finding.evidence, with_texts);
+  json.update({{"id", finding.id},
+               {"path", path_or_null(folder)},
+               {"stage", name_of(finding.stage)},
+               {"group", finding.group.empty() ? Json() : Json(finding.group)},
+               {"title", finding.title},
+               {"blame", finding.blame},
+               {"shape", finding.shape},
+               {"state", name_of(finding.mark.value_or(corpus::Mark()).state)},
+               {"target", target_json(finding.target)},
+               {"cpu_seconds", finding.cpu_seconds},
+               {"confirmation",
+                {{"reproduced", finding.confirmation.reproduced}, {"tries", finding.confirmation.tries}}},
+               {"reduction",
+                {{"cpu_seconds", reduction.cpu_seconds},
+                 {"original_bytes", reduction.original_bytes},
+                 {"complete", reduction.complete}}}});
+  return json;
+}
+
+Json stored_json(const corpus::StoredFinding& stored) {
+  return finding_json(stored.finding, stored.folder, /*with_texts=*/false);
+}
+
+Json group_json(const triage::Group& group) {
+  const corpus::Finding& smallest = group.smallest().finding;
+  return {{"id", group.id},
+          {"kind", smallest.evidence.kind},
+          {"title", smallest.title},
+          {"blame", smallest.blame},
+          {"shape", smallest.shape},
+          {"state", name_of(group.mark.state)},
+          {"note", group.mark.note},
+          {"reduced", group.record.reduced},
+          {"alike", group.record.alike},
+          {"relations", group.record.relations},
+          {"cpu_seconds", group.record.first_cpu_seconds},
+          {"replay", replay_command(group.smallest().folder)},
+          {"findings", list(group.members, stored_json)}};
+}
+
+Json relation_json(const corpus::RelationTally& tally) {
+  return {{"checks", tally.checks()},
+          {"held", tally.held},
+          {"violated", tally.violated},
+          {"crashed", tally.crashed},
+          {"inconclusive", corpus::sum(tally.inconclusive)},
+          {"inconclusive_reasons", tally.inconclusive}};
+}
+
+Json tally_json(const corpus::Tally& tally) {
+  Json json = relation_json(tally.total());
+  json["relations"] = Json::object();
+  for (const auto& [name, relation] : tally.relations) json["relations"][name] = relation_json(relation);
+  json.update({{"tool_errors", corpus::sum(tally.tool_errors)},
+               {"tool_error_messages", tally.tool_errors},
+               {"counters", tally.counters},
+               {"target_cpu_seconds", tally.target_cpu_seconds}});
+  return json;
+}
+
+Json status_json(const Status& status) {
+  const auto& [state, overview, running] = status;
+  corpus::Tally tally = state.tally;
+  for (const std::string& name : state.relations) tally.relations.try_emplace(name);
+  Json json = tally_json(tally);
+  corpus::Counts groups = groups_by_relation(overview);
+  for (const auto& [name, relation] : tally.relations) json["relations"][name]["groups"] = groups[name];
+  json.update({{"folder", overview.root.string()},
+               {"target", target_json(state.target)},
+               {"running", running},
+               {"seed", state.seed},
+               {"jobs", state.jobs},
+               {"started_at", state.started_at},
+               {"updated_at", state.updated_at},
+               {"wall_seconds", state.wall_seconds},
+               {"cpu_seconds", state.cpu_seconds},
+               {"triage_cpu_seconds", state.triage_cpu_seconds},
+               {"cases", tally.cases},
+               {"refused", tally.refused},
+               {"corpus", state.corpus_cases},
+               {"features", state.features},
+               {"restarts", state.restarts},
+               {"peak_worker_bytes", state.peak_worker_bytes},
+               {"failures", state.failures},
+               {"findings", overview.findings()},
+               {"groups", overview.groups.size()},
+               {"known_groups", overview.known_groups},
+               {"pending", overview.pending.size()},
+               {"flaky", overview.flaky.size()},
+               {"errors", overview.errors}});
+  return json;
+}
+
+Json trial_json(const triage::Trial& trial) {
+  Json json = tally_json(triage::tally_of(trial.report));
+  json.update({{"name", trial.name},
+               {"target", target_json(trial.target)},
+               {"result", name_of(trial.answer)},
+               {"reason", trial.reason},
+               {"failures", list(trial.report.failures, [](const oracles::Failure& failure) {
+                  return evidence_json(triage::evidence_of(failure), /*with_texts=*/true);
+                })}});
+  return json;
+}
+
+}  // namespace
+
+std::string to_json(const Status& status) { return print(status_json(status)); }
+
+std::string to_json(const Summary& summary) {
+  Json json = status_json(summary.status);
+  json["group_list"] = list(summary.status.overview.groups, group_json);
+  return print(json);
+}
+
+std::string to_json(const Listing& listing) {
+  const triage::Overview& overview = listing.overview;
+  return print({{"groups", list(overview.groups, group_json)},
+                {"pending", list(overview.pending, stored_json)},
+                {"flaky", list(overview.flaky, stored_json)},
+                {"errors", overview.errors}});
+}
+
+std::string to_json(const Explanation& explanation) {
+  const auto& [stored, group, sides] = explanation;
+  return print({{"finding", finding_json(stored.finding, stored.folder, /*with_texts=*/true)},
+                {"group", group ? group_json(*group) : Json()},
+                {"source", sides.source},
+                {"follow_up", sides.follow_up},
+                {"diff", diff(sides.source, sides.follow_up)},
+                {"replay", replay_command(stored.folder)}});
+}
+
+std::string to_json(const Checks& checks) { return print({{"results", list(checks.trials, trial_json)}}); }
+
+std::string to_json(const Replays& replays) { return print({{"results", list(replays.trials, trial_json)}}); }
+
+std::string to_json(const triage::History& history) {
+  const auto target_at = [&](std::optional<std::size_t> index) {
+    return index ? target_json(history.trials[*index].target) : Json();
+  };
+  return print({{"results", list(history.trials, trial_json)},
+                {"first_bad", target_at(history.first_bad)},
+                {"first_fixed", target_at(history.first_fixed)}});
+}
+
+std::string to_json(const Reductions& reductions) {
+  return print({{"findings", list(reductions.entries, [](const Reductions::Entry& entry) {
+                   return finding_json(entry.finding, entry.folder, /*with_texts=*/true);
+                 })}});
+}
+
+std::string to_json(const Marking& marking) {
+  return print({{"state", name_of(marking.mark.state)},
+                {"note", marking.mark.note},
+                {"findings", list(marking.folders, [](const corpus::Path& path) { return path.string(); })}});
+}
+
+std::string to_json(const Files& files) {
+  return print({{"files", list(files.entries, [](const Files::Entry& entry) {
+                   return Json{
+                       {"label", entry.label}, {"text", entry.text}, {"path", path_or_null(entry.path)}};
+                 })}});
+}
+
+std::string to_json(const Relations& relations) {
+  Json array = Json::array();
+  for (const oracles::System& system : relations.systems) {
+    for (const oracles::RelationInfo& relation : system.relations) {
+      array.push_back({{"target", system.name},
+                       {"name", relation.name},
+                       {"class", relation.category},
+                       {"rule", relation.rule},
+                       {"precondition", relation.precondition}});
+    }
+  }
+  return print({{"relations", array}});
+}
+
+std::string to_json(const Health& health) {
+  Json array = Json::array();
+  for (const auto& [name, checks] : health.sections)
+    for (const oracles::HealthCheck& check : checks)
+      array.push_back(
+          {{"section", name}, {"subject", check.subject}, {"ok", check.ok}, {"detail", check.detail}});
+  return print({{"checks", array}});
+}
+
+}  // namespace emifuzz::fuzzer::report

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "corpus/campaign_state.h"
+#include "fuzzer/triage/overview.h"
+#include "fuzzer/triage/replay.h"
+#include "oracles/system.h"
+
+/// What each command has to say. text.h and json.h render every one of these.
+namespace emifuzz::fuzzer::report {
+
+struct Status {
+  corpus::CampaignState state;
+  triage::Overview overview;
+  bool running = false;
+};
+
+/// The end of `run`.
+struct Summary {
+  Status status;
+};
+
+struct Listing {
+  triage::Overview overview;
+  /// Also lists each pending and flaky finding.
+  bool all = false;
+};
+
+struct Explanation {
+  corpus::StoredFinding stored;
+  std::optional<triage::Group> group;
+  oracles::Sides sides;
+};
+
+struct Checks {
+  std::vector<triage::Trial> trials;
+  /// The options that named the target, as they would be typed again.
+  std::string target_options;
+};
+
+struct Replays {
+  std::vector<triage::Trial> trials;
+};
+
+struct Reductions {
+  struct Entry {
+    corpus::Finding finding;
+    /// Absent if its group has smaller ones.
+    std::optional<corpus::Path> folder;
+  };
+  std::vector<Entry> entries;
+};
+
+struct Marking {
+  corpus::Mark mark;
+  std::vector<corpus::Path> folders;
+};
+
+struct Files {
+  struct Entry {
+    std::string label;
+    std::string text;
+    /// Where it was written, if it was.
+    std::optional<corpus::Path> path;
+  };
+  std::vector<Entry> entries;
+};
+
+struct Relations {
+  std::vector<oracles::System> systems;
+};
+
+struct Health {
+  struct Section {
+    std::string name;
+    std::vector<oracles::HealthCheck> checks;
+  };
+  std::vector<Section> sections;
+};
+
+/// The command that replays a finding on the target where it was found.
+std::string replay_command(const corpus::Path& folder);
+
+/// For each relation, the groups that it has caught.
+corpus::Counts groups_by_relation(const triage::Overview& overview);
+
+}  // namespace emifuzz::fuzzer::report

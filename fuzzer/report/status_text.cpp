@@ -1,0 +1,212 @@
+// The text of `status`, `findings` and the end of `run`.
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "fuzzer/report/text.h"
+#include "fuzzer/report/words.h"
+
+namespace emifuzz::fuzzer::report {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+constexpr std::size_t kReasonsShown = 3;
+constexpr std::size_t kWorstDetailsShown = 5;
+constexpr std::size_t kMaxTitleBytes = 110;
+
+std::string share(std::uint64_t part, std::uint64_t whole) {
+  return percent(static_cast<double>(part), static_cast<double>(whole));
+}
+
+/// "time-out (12), error (3), 2 others".
+std::string most_frequent(const corpus::Counts& counts) {
+  std::vector<std::pair<std::string, std::uint64_t>> sorted(counts.begin(), counts.end());
+  std::sort(sorted.begin(), sorted.end(), [](auto& left, auto& right) {
+    return std::tie(right.second, left.first) < std::tie(left.second, right.first);
+  });
+  std::vector<std::string> parts;
+  for (const auto& [name, count] : sorted)
+    if (parts.size() < kReasonsShown)
+      parts.push_back(fmt::format("{} ({})", brief(name, 100), number(count)));
+  if (sorted.size() > kReasonsShown) parts.push_back(counted(sorted.size() - kReasonsShown, "other"));
+  return join(parts, ", ");
+}
+
+std::string findings_line(const triage::Overview& overview) {
+  std::string line = fmt::format("{} ({} kept)", counted(overview.groups.size(), "group"),
+                                 counted(overview.findings(), "finding"));
+  if (overview.known_groups > 0)
+    line += fmt::format(", {} passed over", counted(overview.known_groups, "known group"));
+  if (!overview.pending.empty()) line += fmt::format(", {} not yet reduced", number(overview.pending.size()));
+  if (!overview.flaky.empty()) line += fmt::format(", {} flaky", number(overview.flaky.size()));
+  return line;
+}
+
+std::string figures(const Status& status) {
+  const corpus::CampaignState& state = status.state;
+  const corpus::Tally& tally = state.tally;
+  const corpus::RelationTally total = tally.total();
+  const std::uint64_t inconclusive = corpus::sum(total.inconclusive);
+  const double rate = static_cast<double>(total.checks()) / std::max(state.cpu_seconds, 1e-3);
+  Rows rows = {
+      {"target", fmt::format("{} {} ({})", state.target.name, state.target.version, state.target.location)},
+      {"time",
+       fmt::format("{}; {} of CPU, {} of it in the target and {} in triage", duration(state.wall_seconds),
+                   duration(state.cpu_seconds), percent(tally.target_cpu_seconds, state.cpu_seconds),
+                   percent(state.triage_cpu_seconds, state.cpu_seconds))},
+      {"checks", fmt::format("{} on {}, {} per CPU-second", number(total.checks()),
+                             counted(tally.cases, "case"), number(static_cast<std::uint64_t>(rate)))},
+      {"undecided",
+       fmt::format("{} inconclusive ({}), {} refused", counted(inconclusive, "check"),
+                   share(inconclusive, inconclusive + total.checks()), counted(tally.refused, "case"))},
+      {"corpus", fmt::format("{} with {}, the last new one at {} of CPU", counted(state.corpus_cases, "case"),
+                             counted(state.features, "feature"), duration(state.last_feature_cpu_seconds))},
+      {"workers", fmt::format("{}, at most {} MB each, {}", state.jobs, state.peak_worker_bytes / 1'000'000,
+                              counted(state.restarts, "restart"))},
+      {"failures", fmt::format("{} seen: {}", number(state.failures), findings_line(status.overview))}};
+  if (!tally.tool_errors.empty()) rows.push_back({"tool errors", most_frequent(tally.tool_errors)});
+  return table("ll", rows);
+}
+
+std::string relations_table(const Status& status) {
+  std::map<std::string, corpus::RelationTally> relations = status.state.tally.relations;
+  for (const std::string& name : status.state.relations) relations.try_emplace(name);
+  corpus::Counts groups = groups_by_relation(status.overview);
+  Rows rows = {{"RELATION", "CHECKS", "VIOLATED", "CRASHED", "GROUPS", "INCONCLUSIVE", "BECAUSE"}};
+  for (const auto& [name, tally] : relations) {
+    const std::uint64_t inconclusive = corpus::sum(tally.inconclusive);
+    rows.push_back({name, number(tally.checks()), number(tally.violated), number(tally.crashed),
+                    number(groups[name]), share(inconclusive, inconclusive + tally.checks()),
+                    tally == corpus::RelationTally() ? "(never ran)" : most_frequent(tally.inconclusive)});
+  }
+  return table("lrrrrrl", rows);
+}
+
+/// A counter "x" with its parts "x.suffix".
+struct Counter {
+  std::uint64_t count = 0;
+  corpus::Counts parts;
+
+  [[nodiscard]] double failed_share() const {
+    const auto failed = parts.find("failed");
+    return failed == parts.end() || count == 0
+               ? 0
+               : static_cast<double>(failed->second) / static_cast<double>(count);
+  }
+
+  [[nodiscard]] std::vector<std::string> row(const std::string& name) const {
+    std::vector<std::string> shares;
+    for (const auto& [suffix, part] : parts)
+      shares.push_back(fmt::format("{} {}", share(part, count), suffix));
+    return {name, number(count), join(shares, ", ")};
+  }
+};
+
+std::string counters_table(const corpus::Counts& counts) {
+  // By topic, and then by whole name. Counters without a topic come under the empty one.
+  std::map<std::string, std::map<std::string, Counter>> topics;
+  for (const auto& [key, count] : counts) {
+    const std::size_t slash = key.find('/');
+    auto& counters = topics[slash == std::string::npos ? "" : key.substr(0, slash)];
+    const std::size_t dot = key.rfind('.');
+    if (dot != std::string::npos && counts.contains(key.substr(0, dot)) &&
+        counters.contains(key.substr(0, dot))) {
+      counters[key.substr(0, dot)].parts[key.substr(dot + 1)] = count;
+    } else {
+      counters[key].count = count;
+    }
+  }
+  Rows rows = {{"COUNTER", "COUNT", "OF THESE"}};
+  for (const auto& [topic, counters] : topics) {
+    std::vector<std::pair<std::string, Counter>> shown(counters.begin(), counters.end());
+    if (!topic.empty()) {
+      std::sort(shown.begin(), shown.end(), [](const auto& left, const auto& right) {
+        return std::tuple(left.second.failed_share(), left.second.count, right.first) >
+               std::tuple(right.second.failed_share(), right.second.count, left.first);
+      });
+      shown.resize(std::min(shown.size(), kWorstDetailsShown));
+    }
+    for (const auto& [name, counter] : shown) rows.push_back(counter.row(name));
+    if (shown.size() < counters.size())
+      rows.push_back({topic + "/...", "", fmt::format("{} more in --json", counters.size() - shown.size())});
+  }
+  return table("lrl", rows);
+}
+
+std::string ungrouped_table(const std::vector<corpus::StoredFinding>& findings) {
+  Rows rows = {{"FINDING", "KIND", "FAILED AGAIN", "BYTES", "SIGNATURE"}};
+  for (const auto& [folder, finding] : findings) {
+    const auto [reproduced, tries] = finding.confirmation;
+    rows.push_back({finding.id, finding.evidence.kind,
+                    tries == 0 ? "not tried" : fmt::format("{} of {}", reproduced, tries),
+                    number(finding.evidence.repro.size()),
+                    brief(finding.evidence.signature, kMaxTitleBytes)});
+  }
+  return table("lllrl", rows);
+}
+
+std::string ungrouped(const triage::Overview& overview, bool in_full) {
+  const std::string root = shell_word(overview.root.string());
+  std::string text;
+  if (!overview.pending.empty()) {
+    text += fmt::format("\nNot yet reduced, and so in no group: {}. To reduce them: emifuzz reduce {}\n",
+                        counted(overview.pending.size(), "failure"), root);
+    if (in_full) text += ungrouped_table(overview.pending);
+  }
+  if (!overview.flaky.empty()) {
+    text += fmt::format("\nFlaky, as they did not fail again every time: {}.",
+                        counted(overview.flaky.size(), "failure"));
+    text += in_full ? "\n" + ungrouped_table(overview.flaky)
+                    : fmt::format(" To list them: emifuzz findings --all {}\n", root);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string to_text(const Status& status) {
+  std::string text = fmt::format("{}: {}, seed {}, last saved {}\n\n{}\n{}", status.overview.root.string(),
+                                 status.running ? "running" : "not running", status.state.seed,
+                                 status.state.updated_at, figures(status), relations_table(status));
+  if (!status.state.tally.counters.empty()) text += '\n' + counters_table(status.state.tally.counters);
+  return text;
+}
+
+std::string to_text(const Summary& summary) {
+  const triage::Overview& overview = summary.status.overview;
+  std::string text = figures(summary.status);
+  if (!overview.groups.empty()) text += '\n';
+  for (const triage::Group& group : overview.groups) {
+    const corpus::Finding& smallest = group.smallest().finding;
+    const bool is_new = group.mark.state == corpus::State::fresh;
+    text += fmt::format("{}  {}: {}{}\n           {}\n", group.id, smallest.evidence.kind,
+                        brief(smallest.title, kMaxTitleBytes),
+                        is_new ? "" : fmt::format(" [{}]", name_of(group.mark.state)),
+                        replay_command(group.smallest().folder));
+  }
+  text += ungrouped(overview, /*in_full=*/false);
+  if (!overview.groups.empty()) {
+    text += fmt::format("\nTo read one: emifuzz show {}\n",
+                        shell_word(overview.groups.front().smallest().folder.string()));
+  }
+  return text;
+}
+
+std::string to_text(const Listing& listing) {
+  const triage::Overview& overview = listing.overview;
+  Rows rows = {{"GROUP", "STATE", "KIND", "SEEN", "FIRST AT", "SMALLEST", "BYTES", "TITLE"}};
+  for (const triage::Group& group : overview.groups) {
+    const corpus::Finding& smallest = group.smallest().finding;
+    rows.push_back({group.id, std::string(name_of(group.mark.state)), smallest.evidence.kind,
+                    number(group.record.reduced + group.record.alike),
+                    duration(group.record.first_cpu_seconds), smallest.id,
+                    number(smallest.evidence.repro.size()), brief(smallest.title, kMaxTitleBytes)});
+  }
+  return (overview.groups.empty() ? "" : table("lllrrlrl", rows) + '\n') + findings_line(overview) + '\n' +
+         ungrouped(overview, listing.all);
+}
+
+}  // namespace emifuzz::fuzzer::report

@@ -1,0 +1,235 @@
+// The text of the commands that deal with single cases and findings.
+
+#include "fuzzer/report/text.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "fuzzer/report/diff.h"
+#include "fuzzer/report/words.h"
+#include "fuzzer/triage/records.h"
+
+namespace emifuzz::fuzzer::report {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+constexpr std::size_t kMaxValueBytes = 200;
+constexpr std::size_t kMaxFailuresShown = 5;
+/// `check` prints a longer reproducer only with `--json`; it is of little use before it is reduced.
+constexpr std::size_t kMaxReproLines = 40;
+
+std::string size_of(const std::string& text) {
+  return fmt::format("{} in {}", counted(text.size(), "byte"), counted(lines_of(text).size(), "line"));
+}
+
+void add_row(Rows& rows, std::string label, const std::string& value) {
+  if (!value.empty()) rows.push_back({std::move(label), brief(value, kMaxValueBytes)});
+}
+
+std::string stage_of(const corpus::Finding& finding) {
+  const corpus::Reduction& reduction = finding.reduction;
+  if (finding.stage == corpus::Stage::flaky) return "no: it is flaky";
+  if (finding.stage == corpus::Stage::pending && reduction.original_bytes <= finding.evidence.repro.size())
+    return "not yet";
+  return fmt::format("{}from {} to {}, with {} of CPU", reduction.complete ? "" : "in part, ",
+                     counted(reduction.original_bytes, "byte"), size_of(finding.evidence.repro),
+                     duration(reduction.cpu_seconds));
+}
+
+Rows facts_of(const corpus::Finding& finding) {
+  const corpus::Evidence& evidence = finding.evidence;
+  const corpus::Target& target = finding.target;
+  Rows rows;
+  add_row(rows, "kind", evidence.kind);
+  add_row(rows, "target",
+          fmt::format("{} {}{}", target.name, target.version,
+                      target.location.empty() ? "" : " (" + target.location + ")"));
+  add_row(rows, "flags", join(evidence.flags, " "));
+  add_row(rows, "relation", evidence.relation);
+  add_row(rows, "expected", evidence.expected);
+  add_row(rows, "actual", evidence.actual);
+  add_row(rows, "blame", finding.blame);
+  add_row(rows, "shape", join(finding.shape, ", "));
+  if (const auto [reproduced, tries] = finding.confirmation; tries > 0)
+    add_row(rows, "confirmed", fmt::format("{} of {} times", reproduced, tries));
+  add_row(rows, "reduced", stage_of(finding));
+  return rows;
+}
+
+std::string heading_of(const corpus::Finding& finding) {
+  return fmt::format("{}: {}\n\n", finding.id, finding.title.empty() ? finding.evidence.kind : finding.title);
+}
+
+std::string describe(const oracles::Failure& failure) {
+  std::string text = fmt::format("  {} ({}){}{}\n", name_of(failure.kind), failure.relation,
+                                 failure.flags.empty() ? "" : " with ", join(failure.flags, " "));
+  Rows rows;
+  add_row(rows, "expected", failure.expected);
+  add_row(rows, "actual", failure.actual);
+  return text + indented(table("ll", rows));
+}
+
+std::string describe_failures(const triage::Trial& trial, const std::string& target_options) {
+  const std::vector<oracles::Failure>& failures = trial.report.failures;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(failures.size(), kMaxFailuresShown); ++i)
+    text += describe(failures[i]);
+  if (failures.size() > kMaxFailuresShown)
+    text += fmt::format("  and {} more\n", failures.size() - kMaxFailuresShown);
+  if (const std::string& repro = failures.front().repro; lines_of(repro).size() <= kMaxReproLines)
+    text += fmt::format("\n{}\n", indented(repro));
+  return text + fmt::format("  To make a report of it: emifuzz reduce {}{}\n", shell_word(trial.name),
+                            target_options);
+}
+
+std::string answer_of(const triage::Trial& trial) {
+  std::string answer(name_of(trial.answer));
+  std::replace(answer.begin(), answer.end(), '-', ' ');
+  return answer;
+}
+
+}  // namespace
+
+std::string to_text(const Explanation& explanation) {
+  const auto& [stored, group, sides] = explanation;
+  const corpus::Finding& finding = stored.finding;
+  Rows rows = facts_of(finding);
+  if (group) {
+    std::vector<std::string> kept;
+    for (const corpus::StoredFinding& member : group->members) kept.push_back(member.finding.id);
+    add_row(rows, "group",
+            fmt::format("{}: {} reduced into it, {} more alike; kept: {}", group->id,
+                        number(group->record.reduced), number(group->record.alike), join(kept, ", ")));
+  }
+  const corpus::Mark mark = group ? group->mark : finding.mark.value_or(corpus::Mark());
+  add_row(rows, "state",
+          fmt::format("{}{}{}", name_of(mark.state), mark.note.empty() ? "" : ": ", mark.note));
+  std::string text = heading_of(finding) + table("ll", rows);
+  text += fmt::format("\n{}:\n\n{}", stored.repro_path().string(), indented(finding.evidence.repro));
+  if (sides.source != sides.follow_up && !sides.source.empty() && !sides.follow_up.empty())
+    text += fmt::format("\nFrom the source (-) to the follow-up (+):\n\n{}",
+                        indented(diff(sides.source, sides.follow_up), "  "));
+  return text + fmt::format("\nTo replay it: {}\n", replay_command(stored.folder));
+}
+
+std::string to_text(const Checks& checks) {
+  std::string text;
+  for (const triage::Trial& trial : checks.trials) {
+    if (trial.answer != triage::Answer::fails && trial.answer != triage::Answer::passes) continue;
+    const corpus::RelationTally total = triage::tally_of(trial.report).total();
+    std::vector<std::string> parts = {counted(total.held, "check") + " held"};
+    if (total.violated > 0) parts.push_back(number(total.violated) + " violated");
+    if (total.crashed > 0) parts.push_back(number(total.crashed) + " crashed");
+    for (const auto& [reason, count] : total.inconclusive)
+      parts.push_back(fmt::format("{} inconclusive ({})", number(count), reason));
+    text += fmt::format("{}: {} on {} {}: {}\n", trial.name, answer_of(trial), trial.target.name,
+                        trial.target.version, join(parts, ", "));
+    if (trial.answer == triage::Answer::fails) text += describe_failures(trial, checks.target_options);
+  }
+  return text;
+}
+
+std::string to_text(const Replays& replays) {
+  if (replays.trials.empty()) return "";
+  Rows rows = {{"FINDING", "TARGET", "RESULT", "TITLE"}};
+  corpus::Counts answers;
+  for (const triage::Trial& trial : replays.trials) {
+    rows.push_back({trial.name, trial.target.name + ' ' + trial.target.version, answer_of(trial),
+                    brief(trial.title, 100)});
+    ++answers[answer_of(trial)];
+  }
+  std::string text = table("llll", rows);
+  if (replays.trials.size() == 1) {
+    for (const oracles::Failure& failure : replays.trials.front().report.failures)
+      text += '\n' + describe(failure);
+    return text;
+  }
+  std::vector<std::string> parts;
+  for (const auto& [answer, count] : answers) parts.push_back(fmt::format("{}: {}", answer, count));
+  return fmt::format("{}\n{}\n", text, join(parts, ", "));
+}
+
+std::string to_text(const triage::History& history) {
+  Rows rows = {{"VERSION", "RESULT", "LOCATION"}};
+  for (const triage::Trial& trial : history.trials)
+    rows.push_back({trial.target.version, answer_of(trial), trial.target.location});
+  const auto name = [&](std::optional<std::size_t> index) {
+    return index ? fmt::format("{} ({})", history.trials[*index].target.version,
+                               history.trials[*index].target.location)
+                 : "none of these";
+  };
+  const bool has_good_start =
+      history.first_bad &&
+      std::any_of(history.trials.begin(),
+                  history.trials.begin() + static_cast<std::ptrdiff_t>(*history.first_bad),
+                  [](const triage::Trial& trial) { return trial.answer == triage::Answer::passes; });
+  return fmt::format("{}\nfirst bad:   {}{}\nfirst fixed: {}\n", table("lll", rows), name(history.first_bad),
+                     history.first_bad && !has_good_start ? ", or an older one" : "",
+                     name(history.first_fixed));
+}
+
+std::string to_text(const Reductions& reductions) {
+  if (reductions.entries.size() == 1) {
+    const auto& [finding, folder] = reductions.entries.front();
+    return fmt::format(
+        "{}{}\n{}\n{}\n", heading_of(finding), table("ll", facts_of(finding)),
+        indented(finding.evidence.repro),
+        folder ? "Saved in " + folder->string() : "Not kept: there are enough like it already.");
+  }
+  Rows rows = {{"FINDING", "GROUP", "BYTES", "CPU", "KEPT IN"}};
+  for (const auto& [finding, folder] : reductions.entries) {
+    rows.push_back({finding.id, finding.group.empty() ? std::string(name_of(finding.stage)) : finding.group,
+                    number(finding.evidence.repro.size()), duration(finding.reduction.cpu_seconds),
+                    folder ? folder->string() : "(only counted)"});
+  }
+  return reductions.entries.empty() ? "Nothing waits to be reduced.\n" : table("llrrl", rows);
+}
+
+std::string to_text(const Marking& marking) {
+  std::string text;
+  for (const corpus::Path& folder : marking.folders)
+    text += fmt::format("{}: {}\n", folder.string(), name_of(marking.mark.state));
+  return text;
+}
+
+std::string to_text(const Files& files) {
+  std::string text;
+  for (const auto& [label, content, path] : files.entries) {
+    if (path) {
+      text += fmt::format("{}  {}\n", path->string(), label);
+    } else if (files.entries.size() == 1) {
+      text += content;
+    } else {
+      text += fmt::format("{}==> {} <==\n{}{}", text.empty() ? "" : "\n", label, content,
+                          content.ends_with('\n') ? "" : "\n");
+    }
+  }
+  return text;
+}
+
+std::string to_text(const Relations& relations) {
+  std::string text;
+  for (const oracles::System& system : relations.systems) {
+    text += fmt::format("{}{}\n", text.empty() ? "" : "\n", system.name);
+    for (const oracles::RelationInfo& relation : system.relations) {
+      text += fmt::format("  {} ({})\n      rule: {}\n      when: {}\n", relation.name, relation.category,
+                          relation.rule, relation.precondition.empty() ? "always" : relation.precondition);
+    }
+  }
+  return text;
+}
+
+std::string to_text(const Health& health) {
+  std::string text;
+  for (const auto& [name, checks] : health.sections) {
+    Rows rows;
+    for (const oracles::HealthCheck& check : checks)
+      rows.push_back({check.ok ? "ok" : "FAILED", check.subject, check.detail});
+    text += fmt::format("{}\n{}", name, indented(table("lll", rows), "  "));
+  }
+  return text;
+}
+
+}  // namespace emifuzz::fuzzer::report

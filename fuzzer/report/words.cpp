@@ -1,0 +1,103 @@
+#include "fuzzer/report/words.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+
+namespace emifuzz::fuzzer::report {
+
+std::string number(std::uint64_t value) {
+  return value < 1000 ? std::to_string(value) : fmt::format("{},{:03}", number(value / 1000), value % 1000);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", number(count), noun, count == 1 ? "" : "s");
+}
+
+std::string percent(double part, double whole) {
+  if (whole <= 0) return "-";
+  return part > 0 && part < whole / 2000 ? "<0.1%" : fmt::format("{:.1f}%", 100 * part / whole);
+}
+
+std::string duration(double seconds) {
+  const auto whole = static_cast<std::uint64_t>(seconds);
+  if (seconds < 10) return fmt::format("{:.{}f}s", seconds, seconds < 1 ? 2 : 1);
+  if (whole < 60) return fmt::format("{}s", whole);
+  if (whole < 3600) return fmt::format("{}m{:02}s", whole / 60, whole % 60);
+  return fmt::format("{}h{:02}m", whole / 3600, whole / 60 % 60);
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) text.append(&part == parts.data() ? "" : separator).append(part);
+  return text;
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::string_view("%+,-./:=@_").find(letter) != std::string_view::npos;
+  };
+  if (!text.empty() && std::all_of(text.begin(), text.end(), is_plain)) return std::string(text);
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (std::iscntrl(byte) != 0 && letter != '\n' && letter != '\t') {
+      shown += fmt::format("\\x{:02x}", byte);
+    } else {
+      shown += letter;
+    }
+  }
+  return shown;
+}
+
+std::string brief(std::string_view text, std::size_t width) {
+  std::string line(text.substr(0, text.find_last_not_of('\n') + 1));
+  std::replace(line.begin(), line.end(), '\n', ' ');
+  if (line.size() <= width) return line;
+  std::size_t end = width - 3;
+  while (end > 0 && (static_cast<unsigned char>(line[end]) & 0xc0) == 0x80) --end;  // Within a character.
+  return line.substr(0, end) + "...";
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, text.find('\n')));
+    text.remove_prefix(std::min(text.size(), lines.back().size() + 1));
+  }
+  return lines;
+}
+
+std::string indented(std::string_view text, std::string_view margin) {
+  std::string result;
+  for (const std::string_view line : lines_of(text))
+    result += fmt::format("{}{}\n", line.empty() ? "" : margin, line);
+  return result;
+}
+
+std::string table(std::string_view alignments, const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths(alignments.size());
+  for (const auto& row : rows)
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths.at(column) = std::max(widths.at(column), row[column].size());
+  std::string text;
+  for (const auto& row : rows) {
+    std::string line;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const std::string padding(widths[column] - row[column].size(), ' ');
+      line += (alignments[column] == 'r' ? padding + row[column] : row[column] + padding) + "  ";
+    }
+    text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+}  // namespace emifuzz::fuzzer::report

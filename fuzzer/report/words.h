@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// Small pieces of text for people.
+namespace emifuzz::fuzzer::report {
+
+/// "1,234,567".
+std::string number(std::uint64_t value);
+/// "1 group", "2 groups".
+std::string counted(std::uint64_t count, std::string_view noun);
+/// "12.5%"; "-" of nothing.
+std::string percent(double part, double whole);
+/// "0.25s", "42s", "3m05s", "2h10m".
+std::string duration(double seconds);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// As one word of a POSIX shell command.
+std::string shell_word(std::string_view text);
+/// Escapes the control characters by which a case could command the terminal. Lines and tabs stay.
+std::string printable(std::string_view text);
+/// On one line of at most `width` bytes.
+std::string brief(std::string_view text, std::size_t width);
+std::vector<std::string_view> lines_of(std::string_view text);
+std::string indented(std::string_view text, std::string_view margin = "    ");
+
+/// Rows in aligned columns. `alignments` has 'l' or 'r' for each column.
+std::string table(std::string_view alignments, const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace emifuzz::fuzzer::report

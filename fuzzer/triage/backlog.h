@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "corpus/campaign_state.h"
+
+namespace emifuzz::fuzzer::triage {
+
+/// Decides which failures wait for the reducer, and which is next. It touches no file.
+///
+/// A signature that was never tried comes first. One bug has many signatures, so among those it prefers the
+/// ones whose words have least often been seen in a reduction.
+class Backlog {
+ public:
+  static constexpr std::size_t kCapacity = 200;
+  /// Of those places, this many are for signatures that have been tried.
+  static constexpr std::size_t kTriedCapacity = 40;
+  /// One turn in this many goes to the tried signature that has waited longest, however stale it is.
+  static constexpr unsigned kSamplingPeriod = 8;
+  static constexpr unsigned kMaxAttempts = 4;
+
+  struct Entry {
+    std::string id;
+    std::string signature;
+    std::size_t bytes = 0;
+    unsigned attempts = 0;
+  };
+
+  /// `history` is read and kept up to date.
+  explicit Backlog(std::map<std::string, corpus::SignatureRecord>& history);
+
+  /// Returns what has no place: `entry` itself, one that it displaces, or nothing.
+  std::optional<Entry> offer(Entry entry);
+  /// Adds it whatever the bounds, as it had a place before.
+  void restore(Entry entry);
+  /// Takes out the entry to reduce next. With `promising_only`, nothing if all that waits looks known.
+  std::optional<Entry> take(bool promising_only);
+  [[nodiscard]] bool has_work(bool promising_only) const;
+  /// Records where a reduction of this signature landed.
+  void learn(const std::string& signature, const std::string& group, bool group_is_new);
+
+  [[nodiscard]] std::size_t size() const { return waiting_.size(); }
+
+ private:
+  struct Waiting {
+    Entry entry;
+    /// Indexes into `word_reductions_`.
+    std::vector<std::size_t> words;
+    /// 0 if its signature was never tried; else 1, and one more for each reduction since its last new group.
+    unsigned staleness = 0;
+  };
+  using Position = std::vector<Waiting>::iterator;
+
+  [[nodiscard]] Waiting prepare(Entry entry) const;
+  static bool is_eligible(const Waiting& waiting, bool promising_only);
+  [[nodiscard]] double promise(const Waiting& waiting) const;
+  Entry remove(Position position);
+
+  std::map<std::string, corpus::SignatureRecord>& history_;
+  std::vector<unsigned> word_reductions_;
+  /// In the order of arrival.
+  std::vector<Waiting> waiting_;
+  unsigned turns_ = 0;
+};
+
+}  // namespace emifuzz::fuzzer::triage

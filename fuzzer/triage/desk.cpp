@@ -1,0 +1,77 @@
+#include "fuzzer/triage/desk.h"
+
+namespace emifuzz::fuzzer::triage {
+namespace {
+
+Backlog::Entry entry_of(const corpus::Finding& finding) {
+  return {finding.id, finding.evidence.signature, finding.evidence.repro.size(), finding.reduction.attempts};
+}
+
+corpus::Path pending_folder(const corpus::Path& root) { return stage_folder(root, corpus::Stage::pending); }
+
+}  // namespace
+
+Desk::Desk(const Overview& overview, corpus::Ledger& ledger, const KnownBugs& known)
+    : root_(overview.root), ledger_(ledger), archive_(overview, ledger, known), backlog_(ledger.signatures) {
+  for (const auto& [folder, finding] : overview.pending) {
+    // An interrupted `reduce` leaves a pending finding in findings/, and that is its user's to go on with.
+    if (folder.parent_path().filename() != pending_folder(root_).filename()) continue;
+    pending_ids_.insert(finding.id);
+    backlog_.restore(entry_of(finding));
+  }
+  // A run was killed between filing one and removing it here.
+  for (const corpus::Path& folder : corpus::list_folder(pending_folder(root_)))
+    if (archive_.holds(folder.filename())) drop_pending(folder.filename());
+}
+
+void Desk::admit(const corpus::Finding& finding) {
+  if (pending_ids_.contains(finding.id) || archive_.holds(finding.id)) {
+    count_as_alike(finding.evidence.signature);
+    return;
+  }
+  const std::optional<Backlog::Entry> left_out = backlog_.offer(entry_of(finding));
+  if (!left_out || left_out->id != finding.id) {
+    corpus::add_finding(root_, finding);
+    pending_ids_.insert(finding.id);
+  }
+  if (left_out) {
+    count_as_alike(left_out->signature);
+    drop_pending(left_out->id);
+  }
+}
+
+std::optional<corpus::Finding> Desk::lend(bool promising_only) {
+  const std::optional<Backlog::Entry> entry = backlog_.take(promising_only);
+  if (!entry) return std::nullopt;
+  // If it cannot be read, it waits no more.
+  auto node = pending_ids_.extract(entry->id);
+  corpus::Finding finding = corpus::load_finding(pending_folder(root_) / entry->id).finding;
+  pending_ids_.insert(std::move(node));
+  return finding;
+}
+
+void Desk::put_back(const corpus::Finding& finding) {
+  corpus::add_finding(root_, finding);
+  backlog_.restore(entry_of(finding));
+}
+
+Filing Desk::file(const corpus::Finding& finding) {
+  Filing filing = archive_.file(finding);
+  backlog_.learn(finding.evidence.signature, finding.group, filing.as == Filing::As::new_group);
+  drop_pending(finding.id);
+  return filing;
+}
+
+void Desk::count_as_alike(const std::string& signature) {
+  const auto record = ledger_.signatures.find(signature);
+  if (record == ledger_.signatures.end()) return;
+  if (const auto group = ledger_.groups.find(record->second.group); group != ledger_.groups.end())
+    ++group->second.alike;
+}
+
+void Desk::drop_pending(const std::string& id) {
+  corpus::remove_folder(pending_folder(root_) / id);
+  pending_ids_.erase(id);
+}
+
+}  // namespace emifuzz::fuzzer::triage

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "fuzzer/triage/archive.h"
+#include "fuzzer/triage/backlog.h"
+
+namespace emifuzz::fuzzer::triage {
+
+/// A campaign's findings on their way from a worker, through pending/, to findings/ or flaky/. Whatever it
+/// has accepted is on disk at every moment.
+class Desk {
+ public:
+  Desk(const Overview& overview, corpus::Ledger& ledger, const KnownBugs& known);
+
+  /// Saves a failure as pending, unless the backlog has better. Then it is only counted.
+  void admit(const corpus::Finding& finding);
+  [[nodiscard]] bool has_work(bool promising_only) const { return backlog_.has_work(promising_only); }
+  /// Lends out the finding to reduce next. Throws `corpus::BadInput` if it has been damaged.
+  std::optional<corpus::Finding> lend(bool promising_only);
+  /// Takes back a finding that is still pending, in the form that it now has.
+  void put_back(const corpus::Finding& finding);
+  /// Takes a reduced or a flaky finding.
+  Filing file(const corpus::Finding& finding);
+
+  [[nodiscard]] std::size_t groups() const { return archive_.groups(); }
+  [[nodiscard]] std::size_t pending() const { return pending_ids_.size(); }
+  /// Whether any reduction has ever come to an end here.
+  [[nodiscard]] bool has_results() const { return !ledger_.groups.empty(); }
+
+ private:
+  void count_as_alike(const std::string& signature);
+  void drop_pending(const std::string& id);
+
+  corpus::Path root_;
+  corpus::Ledger& ledger_;
+  Archive archive_;
+  Backlog backlog_;
+  /// Waiting or lent out.
+  std::set<std::string> pending_ids_;
+};
+
+}  // namespace emifuzz::fuzzer::triage

@@ -1,0 +1,90 @@
+#include "fuzzer/triage/records.h"
+
+#include <fmt/core.h>
+
+#include "corpus/campaign_folder.h"
+#include "corpus/errors.h"
+
+namespace emifuzz::fuzzer::triage {
+namespace {
+
+/// `Evidence` and `Failure` differ only in the type of their kind.
+template <typename To, typename From, typename Kind>
+To with_kind(const From& from, Kind kind) {
+  return {.kind = std::move(kind),
+          .relation = from.relation,
+          .flags = from.flags,
+          .source = from.source,
+          .steps = from.steps,
+          .repro = from.repro,
+          .twin = from.twin,
+          .expected = from.expected,
+          .actual = from.actual,
+          .signature = from.signature};
+}
+
+}  // namespace
+
+corpus::Evidence evidence_of(const oracles::Failure& failure) {
+  return with_kind<corpus::Evidence>(failure, std::string(name_of(failure.kind)));
+}
+
+oracles::Failure failure_of(const corpus::Finding& finding) {
+  const auto kind = oracles::failure_kind_named(finding.evidence.kind);
+  if (!kind) throw corpus::BadInput(fmt::format("{}: unknown kind '{}'", finding.id, finding.evidence.kind));
+  return with_kind<oracles::Failure>(finding.evidence, *kind);
+}
+
+oracles::Dossier dossier_of(const corpus::Finding& finding) {
+  const corpus::Target& target = finding.target;
+  const corpus::Evidence& evidence = finding.evidence;
+  const std::string title =
+      finding.title.empty() ? fmt::format("{} ({})", evidence.kind, evidence.relation) : finding.title;
+  return {.failure = failure_of(finding),
+          .diagnosis = {.blame = finding.blame, .shape = finding.shape, .title = title},
+          .target = {target.name, target.version, target.location, target.build}};
+}
+
+corpus::Target target_of(const oracles::Domain& domain, const oracles::DomainOptions& options) {
+  const oracles::TargetInfo info = domain.target();
+  return {info.name, info.version, info.location, info.build, options.library, options.compiler};
+}
+
+oracles::DomainOptions options_of(const corpus::Finding& finding) {
+  oracles::DomainOptions options{.library = finding.target.library, .compiler = finding.target.compiler};
+  if (!finding.evidence.flags.empty()) options.flag_sets = {finding.evidence.flags};
+  return options;
+}
+
+corpus::Finding new_finding(const oracles::Failure& failure, const corpus::Target& target,
+                            std::string_view extension) {
+  std::string identity = fmt::format("{}\n{}", name_of(failure.kind), failure.repro);
+  for (const std::string& flag : failure.flags) identity += '\n' + flag;
+  return {.id = corpus::digest(identity).substr(0, 10),
+          .extension = std::string(extension),
+          .target = target,
+          .evidence = evidence_of(failure),
+          .first_case = failure.source,
+          .found_at = corpus::utc_now(),
+          .reduction = {.original_bytes = failure.repro.size()}};
+}
+
+corpus::Tally tally_of(const oracles::Report& report) {
+  corpus::Tally tally{.cases = 1,
+                      .refused = report.refusal ? 1U : 0U,
+                      .target_cpu_seconds = report.target_cpu_seconds,
+                      .counters = {report.counters.begin(), report.counters.end()}};
+  for (const oracles::Verdict& verdict : report.verdicts) {
+    const auto relation = [&]() -> auto& { return tally.relations[std::string(verdict.relation)]; };
+    switch (verdict.outcome) {
+      case oracles::Outcome::holds: ++relation().held; break;
+      case oracles::Outcome::violated: ++relation().violated; break;
+      case oracles::Outcome::crashed: ++relation().crashed; break;
+      case oracles::Outcome::inconclusive: ++relation().inconclusive[verdict.reason]; break;
+      case oracles::Outcome::tool_error: tally.count_tool_error(verdict.reason); break;
+    }
+  }
+  return tally;
+}
+
+}  // namespace emifuzz::fuzzer::triage

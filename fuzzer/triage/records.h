@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "corpus/finding.h"
+#include "corpus/tally.h"
+#include "oracles/system.h"
+
+/// Between what the oracles say and what the corpus keeps. Neither library knows the other.
+namespace emifuzz::fuzzer::triage {
+
+corpus::Evidence evidence_of(const oracles::Failure& failure);
+/// Throws `corpus::BadInput` for a kind that this release does not know.
+oracles::Failure failure_of(const corpus::Finding& finding);
+oracles::Dossier dossier_of(const corpus::Finding& finding);
+
+corpus::Target target_of(const oracles::Domain& domain, const oracles::DomainOptions& options);
+/// Opens the finding's own target, with its flags, where a crash cannot take us along.
+oracles::DomainOptions options_of(const corpus::Finding& finding);
+
+/// A failure as it is first seen: pending, with an id that follows from its content.
+corpus::Finding new_finding(const oracles::Failure& failure, const corpus::Target& target,
+                            std::string_view extension);
+
+corpus::Tally tally_of(const oracles::Report& report);
+
+}  // namespace emifuzz::fuzzer::triage

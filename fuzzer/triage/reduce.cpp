@@ -1,0 +1,80 @@
+#include "fuzzer/triage/reduce.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "corpus/files.h"
+#include "fuzzer/triage/records.h"
+
+namespace emifuzz::fuzzer::triage {
+namespace {
+
+bool fails_again(oracles::Domain& domain, const oracles::Failure& failure, const std::string& extension) {
+  const oracles::Report report =
+      domain.check({"repro" + extension, failure.repro}, {.effort = oracles::Effort::as_written});
+  return std::any_of(report.failures.begin(), report.failures.end(),
+                     [&](const oracles::Failure& again) { return again.kind == failure.kind; });
+}
+
+corpus::Finding as_flaky(corpus::Finding finding) {
+  finding.stage = corpus::Stage::flaky;
+  finding.group.clear();
+  return finding;
+}
+
+}  // namespace
+
+corpus::Finding reduce(oracles::Domain& domain, corpus::Finding finding, const ReduceOptions& options) {
+  const oracles::Failure original = failure_of(finding);
+  corpus::Confirmation& confirmation = finding.confirmation;
+  if (confirmation.tries == 0 || confirmation.reproduced < confirmation.tries) {
+    confirmation = {.tries = kConfirmationTries};
+    for (unsigned i = 0; i < kConfirmationTries; ++i)
+      confirmation.reproduced += fails_again(domain, original, finding.extension) ? 1 : 0;
+    if (confirmation.reproduced < confirmation.tries) return as_flaky(std::move(finding));
+  }
+  finding.stage = corpus::Stage::pending;
+  finding.group.clear();
+  options.on_progress(finding);
+
+  const auto adopt = [&](const oracles::Failure& smaller) {
+    finding.evidence = evidence_of(smaller);
+    // What the campaign learns from this reduction must apply to failures as they are first seen.
+    finding.evidence.signature = original.signature;
+  };
+  bool stopped = false;
+  const oracles::Failure smallest =
+      domain.shrink(original, {.jobs = options.jobs,
+                               .should_stop = [&] { return stopped = stopped || options.should_stop(); },
+                               .on_progress =
+                                   [&](const oracles::Failure& smaller) {
+                                     adopt(smaller);
+                                     options.on_progress(finding);
+                                   }});
+  adopt(smallest);
+  finding.reduction.complete = !stopped;
+  if (stopped && !options.last_attempt) return finding;
+
+  // The reproducer is what people will run, so it is tried once as it is written.
+  if (smallest.repro != original.repro && !fails_again(domain, smallest, finding.extension)) {
+    adopt(original);
+    ++confirmation.tries;
+    return as_flaky(std::move(finding));
+  }
+  oracles::Diagnosis diagnosis = domain.diagnose(smallest);
+  finding.blame = std::move(diagnosis.blame);
+  finding.shape = std::move(diagnosis.shape);
+  finding.title = std::move(diagnosis.title);
+  finding.group = group_id(finding);
+  finding.stage = corpus::Stage::reduced;
+  return finding;
+}
+
+std::string group_id(const corpus::Finding& finding) {
+  std::string key = fmt::format("{}\n{}\n{}", finding.target.name, finding.evidence.kind, finding.blame);
+  for (const std::string& trait : finding.shape) key += '\n' + trait;
+  return "g" + corpus::digest(key).substr(0, 8);
+}
+
+}  // namespace emifuzz::fuzzer::triage

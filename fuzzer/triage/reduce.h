@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "corpus/finding.h"
+#include "oracles/domain.h"
+
+namespace emifuzz::fuzzer::triage {
+
+inline constexpr unsigned kConfirmationTries = 3;
+
+struct ReduceOptions {
+  unsigned jobs = 1;
+  std::function<bool()> should_stop = [] { return false; };
+  /// Diagnose what there is when stopped. Otherwise the finding stays pending, because the shape of a
+  /// half-reduced case would pass for a group of its own.
+  bool last_attempt = false;
+  /// Told of the finding once it is confirmed, and then of each smaller form.
+  std::function<void(const corpus::Finding&)> on_progress = [](const corpus::Finding&) {};
+};
+
+/// Confirms, shrinks, diagnoses and groups. The stage of the result says how far that went. The caller
+/// accounts for `Reduction::cpu_seconds` and `Reduction::attempts`.
+corpus::Finding reduce(oracles::Domain& domain, corpus::Finding finding, const ReduceOptions& options);
+
+/// The same for every finding of one system with this kind, blame and shape, on any release.
+std::string group_id(const corpus::Finding& finding);
+
+}  // namespace emifuzz::fuzzer::triage

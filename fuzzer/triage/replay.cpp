@@ -1,0 +1,59 @@
+#include "fuzzer/triage/replay.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace emifuzz::fuzzer::triage {
+
+std::string_view name_of(Answer answer) {
+  constexpr std::array<std::string_view, 4> kNames = {"fails", "passes", "cannot-tell", "tool-error"};
+  return kNames.at(static_cast<std::size_t>(answer));
+}
+
+Trial try_case(oracles::Domain& domain, const oracles::Case& subject, const oracles::CheckOptions& options) {
+  Trial trial{.name = subject.name, .target = domain.target(), .report = domain.check(subject, options)};
+  const oracles::Report& report = trial.report;
+  const auto first = [&](oracles::Outcome outcome) -> const oracles::Verdict* {
+    const auto found =
+        std::find_if(report.verdicts.begin(), report.verdicts.end(),
+                     [&](const oracles::Verdict& verdict) { return verdict.outcome == outcome; });
+    return found == report.verdicts.end() ? nullptr : &*found;
+  };
+  if (!report.failures.empty()) {
+    trial.answer = Answer::fails;
+  } else if (report.refusal) {
+    trial.reason = *report.refusal;
+  } else if (const auto* error = first(oracles::Outcome::tool_error)) {
+    trial.answer = Answer::tool_error;
+    trial.reason = subject.name + ": " + error->reason;
+  } else if (first(oracles::Outcome::holds) != nullptr) {
+    trial.answer = Answer::passes;
+  } else if (const auto* undecided = first(oracles::Outcome::inconclusive)) {
+    trial.reason = subject.name + ": no check could be decided: " + undecided->reason;
+  } else {
+    trial.reason = subject.name + ": no relation applies";
+  }
+  return trial;
+}
+
+History trace_history(std::vector<Trial> trials) {
+  History history;
+  for (Trial& trial : trials) {
+    const auto newer = std::find_if(history.trials.begin(), history.trials.end(), [&](const Trial& other) {
+      return strverscmp(other.target.version.c_str(), trial.target.version.c_str()) > 0;
+    });
+    history.trials.insert(newer, std::move(trial));
+  }
+  for (std::size_t i = 0; i < history.trials.size(); ++i) {
+    if (history.trials[i].answer == Answer::fails) {
+      history.first_bad = history.first_bad.value_or(i);
+      history.first_fixed.reset();
+    } else if (history.trials[i].answer == Answer::passes && history.first_bad) {
+      history.first_fixed = history.first_fixed.value_or(i);
+    }
+  }
+  return history;
+}
+
+}  // namespace emifuzz::fuzzer::triage

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "oracles/domain.h"
+
+namespace emifuzz::fuzzer::triage {
+
+enum class Answer : std::uint8_t { fails, passes, cannot_tell, tool_error };
+
+/// "fails", "passes", "cannot-tell" or "tool-error".
+std::string_view name_of(Answer answer);
+
+/// What one target makes of one case.
+struct Trial {
+  /// The finding's id or the file's path.
+  std::string name;
+  std::string title;
+  oracles::TargetInfo target;
+  Answer answer = Answer::cannot_tell;
+  /// Why, if it neither fails nor passes.
+  std::string reason;
+  oracles::Report report;
+};
+
+/// A case passes only if some relation held on it.
+Trial try_case(oracles::Domain& domain, const oracles::Case& subject, const oracles::CheckOptions& options);
+
+/// A bug's life over releases. The numbers are indexes into `trials`.
+struct History {
+  /// The oldest release first.
+  std::vector<Trial> trials;
+  std::optional<std::size_t> first_bad;
+  /// The first that passes after the last that fails.
+  std::optional<std::size_t> first_fixed;
+};
+
+/// Sorts the trials by version; builds of one version stay in the order given.
+History trace_history(std::vector<Trial> trials);
+
+}  // namespace emifuzz::fuzzer::triage

@@ -1,0 +1,177 @@
+#include "tests/planted/toy/toy_system.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "targets/unavailable.h"
+
+namespace emifuzz::tests {
+namespace {
+
+using namespace oracles;
+using Numbers = std::vector<int>;
+
+constexpr std::size_t kMaxCaseBytes = 64;
+
+std::optional<Numbers> parse(std::string_view text) {
+  std::istringstream stream{std::string(text)};
+  Numbers numbers;
+  for (int number = 0; stream >> number;) numbers.push_back(number);
+  return stream.eof() && !numbers.empty() ? std::optional(numbers) : std::nullopt;
+}
+
+std::string print(const Numbers& numbers) {
+  std::string text;
+  for (const int number : numbers) text += fmt::format("{}\n", number);
+  return text;
+}
+
+[[noreturn]] void spin() {
+  for (volatile unsigned turns = 0;;) turns = turns + 1;
+}
+
+class Toy final : public Domain {
+ public:
+  explicit Toy(DomainOptions options) : options_(std::move(options)) {
+    if (options_.library.find("missing") != std::string::npos)
+      throw targets::Unavailable(options_.library + ": no such library");
+    if (has("orphan") && options_.in_process && fork() == 0) {
+      setsid();
+      sleep(60);
+      _exit(0);
+    }
+  }
+
+  [[nodiscard]] TargetInfo target() const override {
+    const std::string& library = options_.library;
+    return {"toy", library.empty() ? "1.0" : library.substr(0, library.find(':')), library, "toy build"};
+  }
+
+  std::string generate(mutators::Random& random) override {
+    Numbers numbers(random.between(3, 8));
+    for (int& number : numbers) number = random.between(0, 499);
+    return print(numbers);
+  }
+
+  std::string mutate(std::string_view text, mutators::Random& random) override {
+    const std::string more = generate(random);
+    return parse(text) ? std::string(text) + more : more;  // Soon longer than the limit.
+  }
+
+  Variants variants(const Case& source, std::size_t count, std::uint64_t /*seed*/) override {
+    std::optional<Numbers> numbers = parse(source.text);
+    if (!numbers) return {.refusal = source.name + ":1: not a list of numbers"};
+    Variants result;
+    while (result.variants.size() < count && std::next_permutation(numbers->begin(), numbers->end()))
+      result.variants.push_back({"reorder", print(*numbers)});
+    return result;
+  }
+
+  Report check(const Case& source, const CheckOptions& options) override {
+    const std::optional<Numbers> numbers = parse(source.text);
+    if (!numbers) return {.refusal = source.name + ":1: not a list of numbers"};
+    if (has("broken")) return {.verdicts = {{Outcome::tool_error, "reorder", "the disk is on fire"}}};
+    if (has("undecided")) return {.verdicts = {{Outcome::inconclusive, "reorder", "no answer"}}};
+    Report report;
+    for (const int number : *numbers) {
+      report.features.push_back(number);
+      ++report.counters["numbers"];
+      report.counters["numbers.odd"] += number % 2;
+      const std::optional<FailureKind> kind = run(number, options.effort);
+      const Outcome outcome = !kind                               ? Outcome::holds
+                              : kind == FailureKind::wrong_result ? Outcome::violated
+                                                                  : Outcome::crashed;
+      report.verdicts.push_back({outcome, "reorder"});
+      if (kind) report.failures.push_back(failure_of(*kind, number, *numbers));
+    }
+    report.verdicts.push_back({Outcome::inconclusive, "negate", "overflow"});
+    return report;
+  }
+
+  /// Leaves the culprit and the number before it, so that the findings of one group differ.
+  Failure shrink(const Failure& failure, const ShrinkOptions& options) override {
+    const int culprit = std::stoi(failure.steps.at(0));
+    Numbers numbers = parse(failure.repro).value();
+    numbers.erase(std::find(numbers.begin(), numbers.end(), culprit) + 1, numbers.end());
+    if (numbers.size() > 2) numbers.erase(numbers.begin(), numbers.end() - 2);
+    Failure smaller = failure_of(failure.kind, culprit, numbers);
+    options.on_progress(smaller);
+    while (has("endless") && !options.should_stop()) options.on_progress(smaller);
+    return smaller;
+  }
+
+  Diagnosis diagnose(const Failure& failure) override {
+    const std::string& culprit = failure.steps.at(0);
+    return {"number " + culprit, {"list"}, "trouble with " + culprit};
+  }
+
+ private:
+  [[nodiscard]] bool has(std::string_view bug) const {
+    return options_.library.find(bug) != std::string::npos;
+  }
+
+  [[nodiscard]] std::optional<FailureKind> run(int number, Effort effort) const {
+    if (number == 88 && has("assert")) std::abort();
+    if (options_.in_process) {
+      if ((number == 66 && has("crash")) || (number == 42 && has("once"))) std::raise(SIGSEGV);
+      if (number == 99 && has("hang")) spin();
+    }
+    if (number == 66 && has("crash")) return FailureKind::crash;
+    if (number == 99 && has("hang")) return FailureKind::hang;
+    if (((number == 13 || number == 77) && has("wrong")) ||
+        (number == 55 && has("flaky") && effort != Effort::as_written))
+      return FailureKind::wrong_result;
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Failure failure_of(FailureKind kind, int culprit, const Numbers& numbers) const {
+    return {.kind = kind,
+            .relation = "reorder",
+            .flags = options_.flag_sets.empty() ? std::vector<std::string>() : options_.flag_sets.front(),
+            .source = print(numbers),
+            .steps = {std::to_string(culprit)},
+            .repro = print(numbers),
+            .expected = std::to_string(culprit),
+            .actual = has("raw") ? "\xff\xfe\x1b" : "0",
+            // One bug has many signatures.
+            .signature = fmt::format("culprit={} length={}", culprit, numbers.size())};
+  }
+
+  DomainOptions options_;
+};
+
+}  // namespace
+
+System toy_system() {
+  return {
+      .name = "toy",
+      .extension = ".toy",
+      .max_case_bytes = kMaxCaseBytes,
+      .stuck_cpu_seconds = 0.3,
+      .relations = {{"reorder", "permute", "the order does not matter", ""},
+                    {"negate", "symmetry", "the sum changes its sign", "no overflow"},
+                    {"idle", "replace", "is never applied", "never"}},
+      .exports = {{"markdown", "report.md",
+                   [](const Dossier& dossier) {
+                     return fmt::format("# {}\n\n{}", dossier.diagnosis.title, dossier.failure.repro);
+                   }},
+                  {"script", "test.sh", [](const Dossier&) { return std::string("#!/bin/sh\nexit 7\n"); }},
+                  {"never", "never.txt",
+                   [](const Dossier&) -> std::string { throw std::invalid_argument("it has no words"); }}},
+      .open = [](const DomainOptions& options) -> std::unique_ptr<Domain> {
+        return std::make_unique<Toy>(options);
+      },
+      .examine =
+          [](const DomainOptions& options) {
+            return std::vector<HealthCheck>{{"engine", options.library != "missing", "a toy"}};
+          },
+      .sides = [](const Failure& failure) { return Sides{failure.repro, failure.repro + "0\n"}; }};
+}
+
+}  // namespace emifuzz::tests

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "oracles/system.h"
+
+namespace emifuzz::tests {
+
+/// A system whose cases are lists of numbers, one on each line, and whose bugs are chosen with
+/// `--lib VERSION:BUG,BUG`:
+///
+///   wrong      13 gives a wrong result, and so does 77, for another cause
+///   raw        the wrong result is no valid UTF-8
+///   crash      66 crashes the engine
+///   hang       99 makes it spin
+///   once       42 crashes it, but only when it runs in the caller's process
+///   flaky      55 gives a wrong result, but never when it is replayed
+///   assert     88 aborts the oracle itself
+///   undecided  every check is inconclusive
+///   broken     every check is a tool error
+///   endless    shrinking goes on until it is stopped
+///   orphan     every domain leaves a process behind
+oracles::System toy_system();
+
+}  // namespace emifuzz::tests
