@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mutators/sql/meaning/types.h"
+
+namespace emifuzz::mutators::sql {
+
+struct Column {
+  std::string name;
+  Type type;
+  /// Left out of `*`.
+  bool hidden = false;
+  /// The rowid, or the INTEGER PRIMARY KEY that is another name for it.
+  bool rowid = false;
+  bool generated = false;
+  bool not_null = false;
+};
+
+const Column* find_column(const std::vector<Column>& columns, std::string_view name);
+
+struct Table;
+
+/// What reading a query, through all its views, amounts to.
+struct Footprint {
+  /// The tables and views, once for each mention.
+  std::vector<const Table*> reads;
+  /// It reads a rowid that is no declared column, and so depends on the order of insertion.
+  bool reads_hidden_rowid = false;
+  /// Why, on any data, more than one result may be right; empty if nothing says so.
+  std::string_view hazard;
+};
+
+/// A table or a view.
+struct Table {
+  enum class Form : std::uint8_t { ordinary, view, virtual_table };
+
+  std::string name;
+  Form form = Form::ordinary;
+  Node definition;
+  std::vector<Column> columns;
+  bool strict = false;
+  /// Of a view's query.
+  Footprint footprint;
+
+  [[nodiscard]] bool ordinary() const { return form == Form::ordinary; }
+  [[nodiscard]] bool has_rowid() const;
+  /// The columns that `*` shows.
+  [[nodiscard]] std::vector<const Column*> visible() const;
+  /// Those of them that INSERT may set.
+  [[nodiscard]] std::vector<const Column*> writable() const;
+};
+
+/// The schema of a database. Its tables never move, so pointers to them last as long as it does.
+class Catalog {
+ public:
+  Catalog() = default;
+  Catalog(const Catalog&) = delete;
+  Catalog(Catalog&&) = default;
+  Catalog& operator=(const Catalog&) = delete;
+  Catalog& operator=(Catalog&&) = default;
+  ~Catalog() = default;
+
+  /// Takes note of a statement. A later table hides an earlier one of its name, as a temporary one does.
+  void learn(const Node& statement);
+
+  [[nodiscard]] const Table* find(std::string_view name) const;
+  [[nodiscard]] const std::list<Table>& tables() const { return tables_; }
+  [[nodiscard]] const std::vector<Node>& indexes() const { return indexes_; }
+  /// Whether changing a row may change others, through a trigger or a foreign key.
+  [[nodiscard]] bool has_side_effects() const { return has_side_effects_; }
+
+ private:
+  void learn_view(const Node& definition);
+
+  std::list<Table> tables_;
+  std::vector<Node> indexes_;
+  bool has_side_effects_ = false;
+};
+
+}  // namespace emifuzz::mutators::sql

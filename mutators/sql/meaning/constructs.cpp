@@ -1,0 +1,145 @@
+#include "mutators/sql/meaning/constructs.h"
+
+#include <algorithm>
+
+#include "mutators/sql/meaning/functions.h"
+#include "mutators/sql/syntax/layout.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+using Names = std::vector<std::string_view>;
+
+std::string_view name_of_call(const Node& call) {
+  if (is_window_call(call)) return "window-function";
+  const Function* function = function_of(call);
+  if (function == nullptr) return "other-function";
+  if (mentions(function->name, "likel")) return "likelihood";
+  switch (function->role) {
+    case Role::math: return "math-function";
+    case Role::date: return "date-function";
+    case Role::json:
+    case Role::json_builder: return "json-function";
+    case Role::extreme: return "min-max";
+    default: return is_aggregate(function->role) ? "aggregate" : "scalar-function";
+  }
+}
+
+std::string_view name_of_operator(const Node& binary) {
+  if (binary.text == "AND") return "and";
+  if (binary.text == "OR") return "or";
+  if (binary.text.starts_with("IS")) return "is";
+  if (binary.text.starts_with("->")) return "json-arrow";
+  if (precedence_of(binary) == kEqualityPrecedence) return "equality";
+  return precedence_of(binary) == kRelationalPrecedence ? "range" : "arithmetic";
+}
+
+std::string_view name_of_join(const Node& join) {
+  if (mentions(join.text, "LEFT")) return "left-join";
+  if (mentions(join.text, "RIGHT")) return "right-join";
+  return mentions(join.text, "FULL") ? "full-join" : "inner-join";
+}
+
+std::string_view name_of_node(const Node& node) {
+  switch (node.kind) {
+    case Kind::raw: return "unparsed";
+    case Kind::parameter: return "parameter";
+    case Kind::unary: return node.text == "NOT" ? "not" : "arithmetic";
+    case Kind::binary: return name_of_operator(node);
+    case Kind::postfix: return "is";
+    case Kind::like: return mentions(node.text, "MATCH") ? "match" : "like";
+    case Kind::between: return "between";
+    case Kind::in_list: return "in-list";
+    case Kind::in_query: return "in-subquery";
+    case Kind::exists: return "exists";
+    case Kind::subquery: return "scalar-subquery";
+    case Kind::case_of: return "case";
+    case Kind::cast: return "cast";
+    case Kind::collate: return "collate-operator";
+    case Kind::call: return name_of_call(node);
+    case Kind::frame: return "window-frame";
+    case Kind::ordering: return node.text == "DESC" ? "descending" : "";
+    case Kind::with: return node.text.empty() ? "cte" : "recursive-cte";
+    case Kind::compound: return node.text == "UNION ALL" ? "union-all" : "set-operation";
+    case Kind::core: return node.text.empty() ? "" : "distinct";
+    case Kind::table_call: return "table-function";
+    case Kind::derived: return "from-subquery";
+    case Kind::join: return name_of_join(node);
+    case Kind::indexed_by: return "indexed-by";
+    case Kind::keyword:
+      return node.text == "WITHOUT ROWID"        ? "without-rowid"
+             : node.text == "STRICT"             ? "strict"
+             : node.text.starts_with("NOT NULL") ? "not-null"
+                                                 : "";
+    case Kind::create_table:
+    case Kind::create_table_as: return "create-table";
+    case Kind::create_virtual:
+      return node.label.starts_with("fts")     ? "fts"
+             : node.label.starts_with("rtree") ? "rtree"
+                                               : "virtual-table";
+    case Kind::create_index: return "index";
+    case Kind::create_view: return "view";
+    case Kind::create_trigger: return "trigger";
+    case Kind::add_column: return "add-column";
+    case Kind::key: return "key";
+    case Kind::check: return "check";
+    case Kind::default_value: return "default";
+    case Kind::collation: return "column-collation";
+    case Kind::generated: return "generated-column";
+    case Kind::references: return "foreign-key";
+    case Kind::insert: return "insert";
+    case Kind::upsert: return "upsert";
+    case Kind::update: return "update";
+    case Kind::delete_from: return "delete";
+    case Kind::command:
+      return node.text == "ANALYZE" ? "analyze" : node.text == "REINDEX" ? "reindex" : "maintenance";
+    default: return "";
+  }
+}
+
+/// The rules that show in which children a node has.
+void add_clauses(const Node& node, Names& names) {
+  const auto add_if = [&](bool condition, std::string_view name) {
+    if (condition) names.push_back(name);
+  };
+  if (node.is(Kind::select)) {
+    add_if(node[slot::kOrderBy].present(), "order-by");
+    add_if(node[slot::kLimit].present(), "limit");
+  } else if (node.is(Kind::core)) {
+    add_if(node[slot::kGroupBy].present(), "group-by");
+    add_if(node[slot::kHaving].present(), "having");
+  } else if (node.is(Kind::join)) {
+    add_if(node[slot::kUsing].present() || node.text.starts_with("NATURAL"), "using");
+    add_if(node[slot::kRight].is(Kind::join), "nested-join");
+  } else if (node.is(Kind::call)) {
+    add_if(node[slot::kFilter].present(), "filter");
+    add_if(node[slot::kArgumentOrder].present(), "ordered-aggregate");
+    add_if(!node.label.empty(), "distinct-aggregate");
+  } else if (node.is(Kind::create_index)) {
+    add_if(node[slot::kIndexWhere].present(), "partial-index");
+    add_if(!node.label.empty(), "key");
+    for (const Node& term : node[slot::kIndexTerms].kids) {
+      add_if(!(term[0].is(Kind::collate) ? term[0][0] : term[0]).is(Kind::column), "expression-index");
+    }
+  } else if (node.is_expression()) {
+    add_if(std::any_of(node.kids.begin(), node.kids.end(), [](const Node& kid) { return kid.is(Kind::row); }),
+           "row-value");
+  }
+  add_if(node.is(Kind::table) && node.text.starts_with("sqlite_stat"), "edited-statistics");
+}
+
+}  // namespace
+
+std::vector<std::string_view> constructs_in(const Node& statement) {
+  Names names;
+  if (statement.is(Kind::select)) names.emplace_back("select");
+  walk(statement, [&](const Node& node) {
+    if (const std::string_view name = name_of_node(node); !name.empty()) names.push_back(name);
+    add_clauses(node, names);
+  });
+  std::sort(names.begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,326 @@
+#include "mutators/sql/meaning/determinacy.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "mutators/sql/meaning/functions.h"
+#include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/printer.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+using Demand = Obligation::Demand;
+
+constexpr std::string_view kTies = "values that differ compare equal";
+constexpr std::string_view kOrder = "the order does not decide which rows are taken";
+constexpr std::string_view kBare = "a bare column differs within a group";
+constexpr std::string_view kRounding = "a sum may round";
+constexpr std::string_view kCollecting = "an aggregate depends on the order of its rows";
+constexpr std::string_view kPeers = "a window depends on the order of peers";
+
+struct Term {
+  Node expression;
+  Collation collation;
+};
+
+std::vector<Term> joined(std::vector<Term> first, const std::vector<Term>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+bool takes_every_row(const Node& select) {
+  const Node& limit = select[slot::kLimit];
+  const Node& offset = select[slot::kOffset];
+  return !limit.present() ||
+         (limit.is(Kind::literal, "-1") && (!offset.present() || offset.is(Kind::literal, "0")));
+}
+
+class Collector {
+ public:
+  Collector(const Analysis& analysis, std::vector<Obligation>& out) : analysis_(analysis), out_(out) {}
+
+  void collect(bool ordered) {
+    for (const Site& site : analysis_.sites()) {
+      const Node& node = *site.node;
+      // A term of ORDER BY that repeats a result column is not analysed, and needs nothing of its own.
+      if (node.is(Kind::select) && !site.outputs.empty()) of_select(node, ordered && site.parent == nullptr);
+      if (node.is(Kind::core) && site.scope != nullptr) of_core(node);
+      if (node.is(Kind::call) && site.scope != nullptr) of_call(node);
+    }
+  }
+
+ private:
+  [[nodiscard]] const Site& at(const Node& node) const { return analysis_.at(node); }
+
+  [[nodiscard]] bool has_one_row_at_most(const Node& body) const {
+    if (body.is(Kind::values)) return body.kids.size() == 1;
+    return body.is(Kind::core) &&
+           (!body[slot::kFrom].present() || (at(body).aggregates && !body[slot::kGroupBy].present()));
+  }
+
+  [[nodiscard]] Term term(const Node& expression) const {
+    return {expression, at(expression).type.effective_collation()};
+  }
+
+  /// A term of GROUP BY or ORDER BY, with a number or an alias spelled out.
+  [[nodiscard]] Term resolved(const Node& expression, const Node& body, bool alias_first) const {
+    const auto place = analysis_.output_named(expression, body, alias_first);
+    if (!place) return term(expression);
+    const Output& output = at(body).outputs[*place];
+    return {output.spelled(), expression.is(Kind::collate) ? collation_named(expression.text)
+                                                           : output.type.effective_collation()};
+  }
+
+  [[nodiscard]] std::vector<Term> group_terms(const Node& core) const {
+    std::vector<Term> terms;
+    for (const Node& expression : core[slot::kGroupBy].kids)
+      terms.push_back(resolved(expression, core, false));
+    return terms;
+  }
+
+  [[nodiscard]] std::vector<Term> terms(const Node& items) const {
+    std::vector<Term> all;
+    for (const Node& item : items.kids) all.push_back(term(item.is(Kind::ordering) ? item[0] : item));
+    return all;
+  }
+
+  /// Drops the conditions that read an outer row, as a probe has none. More rows only make a demand harder.
+  [[nodiscard]] Node uncorrelated(const Node& condition, const Node& core) const {
+    if (condition.is(Kind::binary, "AND"))
+      return binary(uncorrelated(condition[0], core), "AND", uncorrelated(condition[1], core));
+    const bool reads_outer = any_node(condition, [&](const Node& node) {
+      return at(node).binding.source != nullptr && at(node).binding.source->owner->id < core.id;
+    });
+    return reads_outer ? integer(1) : condition;
+  }
+
+  /// The rows of an arm, before DISTINCT.
+  [[nodiscard]] Node rows_of(const Node& arm) const {
+    Node rows = arm;
+    if (!arm.is(Kind::core)) return rows;
+    rows.text.clear();
+    // With other rows, aggregates and windows would have other values.
+    if (!at(arm).aggregates && !at(arm).windows) rows[slot::kWhere] = uncorrelated(arm[slot::kWhere], arm);
+    return rows;
+  }
+
+  /// Under the CTEs that `place` can see. A name that only an outer row provides makes the probe fail.
+  [[nodiscard]] std::string probe_at(const Node& place, Node body) const {
+    Node probe = query(std::move(body));
+    std::vector<Node> ctes;
+    for (const Node* above = &place; above != nullptr; above = at(*above).parent) {
+      if (above->is(Kind::select))
+        ctes.insert(ctes.begin(), (*above)[slot::kWith].kids.begin(), (*above)[slot::kWith].kids.end());
+    }
+    if (!ctes.empty()) probe[slot::kWith] = make_from(Kind::with, "RECURSIVE", std::move(ctes));
+    return print(probe);
+  }
+
+  [[nodiscard]] std::vector<Obligation::Key> every_output(const Node& body) const {
+    std::vector<Obligation::Key> keys;
+    for (const Output& output : at(body).outputs)
+      keys.push_back({keys.size(), output.type.effective_collation()});
+    return keys;
+  }
+
+  /// A demand on the rows that enter a core's aggregates or, with `for_window`, its window functions.
+  void demand_of_input(const Node& core, bool for_window, Demand demand, std::string_view unmet,
+                       const std::vector<Term>& keys, std::vector<Node> others = {}) {
+    Obligation obligation{demand, unmet};
+    if (others.empty()) others.push_back(integer(0));
+    for (const Term& key : keys) {
+      obligation.keys.push_back({others.size(), key.collation});
+      others.push_back(key.expression);
+    }
+    Node rows = sql::core(std::move(others), core[slot::kFrom], uncorrelated(core[slot::kWhere], core));
+    if (for_window && at(core).aggregates) {
+      rows[slot::kWhere] = core[slot::kWhere];
+      rows[slot::kGroupBy] = list_of();
+      for (Term& group : group_terms(core)) {
+        if (group.collation == Collation::unknown) {
+          out_.push_back({demand, unmet});
+          return;
+        }
+        // As text, a constant cannot be taken for the number of a column.
+        if (is_integer_literal(group.expression)) group.expression = string_literal("");
+        rows[slot::kGroupBy].kids.push_back(
+            make(Kind::collate, name_of(group.collation), std::move(group.expression)));
+      }
+      rows[slot::kHaving] = core[slot::kHaving];
+    }
+    obligation.probe = probe_at(core, std::move(rows));
+    out_.push_back(std::move(obligation));
+  }
+
+  void of_select(const Node& select, bool ordered) {
+    const Node& body = select[slot::kBody];
+    const Node* parent = at(select).parent;
+    const auto removes_repeats = [](const Node* link) {
+      while (link->is(Kind::compound, "UNION ALL")) link = &(*link)[0];
+      return link->is(Kind::compound);
+    };
+    if (removes_repeats(&body)) {
+      Node all;
+      for (const Node* arm : arms_of(body))
+        all =
+            all.present() ? make(Kind::compound, "UNION ALL", std::move(all), rows_of(*arm)) : rows_of(*arm);
+      out_.push_back({Demand::keys_decide, kTies, probe_at(select, std::move(all)), every_output(body)});
+    }
+    const bool picks_rows =
+        ordered || !takes_every_row(select) || (parent != nullptr && parent->is(Kind::subquery));
+    if (picks_rows && !has_one_row_at_most(body)) of_order(select);
+  }
+
+  void of_order(const Node& select) {
+    const Node& body = select[slot::kBody];
+    Obligation obligation{Demand::keys_decide, kOrder};
+    Node rows = rows_of(body);
+    std::size_t width = at(body).outputs.size();
+    bool probeable = !is_recursive(select);
+    for (const Node& ordering : select[slot::kOrderBy].kids) {
+      Term key = resolved(ordering[0], body, true);
+      const auto place = analysis_.output_named(ordering[0], body, true);
+      obligation.keys.push_back({place ? *place : width++, key.collation});
+      // After DISTINCT, a key that is no result column comes from any of the merged rows.
+      probeable &= place || body.is(Kind::core, "");
+      if (!place && probeable) rows[slot::kResults].kids.push_back(result(std::move(key.expression)));
+    }
+    if (probeable) obligation.probe = probe_at(select, std::move(rows));
+    out_.push_back(std::move(obligation));
+  }
+
+  [[nodiscard]] bool is_recursive(const Node& select) const {
+    const Node* cte = at(select).parent;
+    return cte != nullptr && cte->is(Kind::cte) && any_node(select, [&](const Node& node) {
+             return node.is(Kind::table) && same_name(node.text, cte->text);
+           });
+  }
+
+  void of_core(const Node& core) {
+    if (core.text == "DISTINCT" && !has_one_row_at_most(core)) {
+      out_.push_back({Demand::keys_decide, kTies, probe_at(core, rows_of(core)), every_output(core)});
+    }
+    if (!at(core).aggregates) return;
+    const std::vector<Term> groups = group_terms(core);
+    std::vector<Node> bare;
+    for (const Output& output : at(core).outputs) {
+      if (output.expression == nullptr) bare.push_back(output.spelled());
+    }
+    for (const auto place : {slot::kResults, slot::kHaving, slot::kWindows})
+      find_bare(core[place], core, groups, bare);
+    if (const Node& select = *at(core).parent; select.is(Kind::select))
+      find_bare(select[slot::kOrderBy], core, groups, bare);
+    const std::string_view unmet = bare.empty() ? kTies : kBare;
+    if (!groups.empty()) {
+      demand_of_input(core, false, Demand::keys_decide, unmet, groups, std::move(bare));
+    } else if (!bare.empty()) {
+      // Even over no rows at all, it is NULL in one plan and a constant in another.
+      out_.push_back({Demand::keys_decide, kBare});
+    }
+  }
+
+  void find_bare(const Node& node, const Node& core, const std::vector<Term>& groups,
+                 std::vector<Node>& bare) const {
+    if (std::any_of(groups.begin(), groups.end(),
+                    [&](const Term& group) { return group.expression == node; }))
+      return;
+    if (is_aggregate_call(node) && core_of(node) == &core) return;
+    const Binding& binding = at(node).binding;
+    if (node.is(Kind::column) && binding.source != nullptr && binding.source->owner == &core)
+      bare.push_back(node);
+    for (const Node& kid : node.kids) find_bare(kid, core, groups, bare);
+  }
+
+  /// The core that evaluates an expression, also one of its ORDER BY. Null in VALUES and LIMIT.
+  [[nodiscard]] const Node* core_of(const Node& expression) const {
+    const Node* above = &expression;
+    while (!above->is(Kind::core) && !above->is(Kind::select)) above = at(*above).parent;
+    if (above->is(Kind::select)) above = &(*above)[slot::kBody];
+    return above->is(Kind::core) ? above : nullptr;
+  }
+
+  void of_call(const Node& call) {
+    const Role role = function_of(call)->role;
+    if (role < Role::counting) return;
+    const Node* core = core_of(call);
+    if (core == nullptr) {
+      out_.push_back({Demand::keys_decide, kCollecting});
+      return;
+    }
+    const bool windowed = is_window_call(call);
+    if (windowed && has_one_row_at_most(*core)) return;
+    const std::vector<Node>& arguments = call[slot::kArguments].kids;
+    const std::vector<Term> groups = windowed ? std::vector<Term>() : group_terms(*core);
+    if (!arguments.empty() &&
+        (role == Role::extreme || (role != Role::counting && call.label == "DISTINCT"))) {
+      demand_of_input(*core, windowed, Demand::keys_decide, kTies, joined(groups, {term(arguments[0])}));
+    }
+    if (!arguments.empty() && role == Role::summing) {
+      demand_of_input(*core, windowed, Demand::exact_sum, kRounding, {},
+                      {make(Kind::cast, "REAL", arguments[0])});
+    }
+    if (windowed) {
+      of_window(call, role, *core);
+    } else if (role == Role::collecting) {
+      std::vector<Term> keys = joined(groups, terms(call[slot::kArgumentOrder]));
+      if (call.label == "DISTINCT" && call[slot::kArgumentOrder].present() &&
+          call[slot::kArgumentOrder][0][0] != arguments[0])
+        keys = groups;
+      demand_of_input(*core, false, Demand::keys_decide, kCollecting, keys, arguments);
+    }
+  }
+
+  /// A window with all that it inherits from named ones.
+  [[nodiscard]] static std::array<const Node*, 3> parts_of(const Node& over, const Node& core) {
+    std::array<const Node*, 3> parts{};
+    const auto take = [&](const Node& window) {
+      for (std::size_t place = 0; place < window.kids.size(); ++place) {
+        if (parts.at(place) == nullptr || !parts.at(place)->present()) parts.at(place) = &window[place];
+      }
+      return std::string_view(window.text);
+    };
+    std::string_view base = take(over);
+    const std::vector<Node>& named = core[slot::kWindows].kids;
+    for (auto window = named.rbegin(); window != named.rend(); ++window) {
+      if (same_name(window->text, base)) base = take((*window)[0]);
+    }
+    return parts;
+  }
+
+  void of_window(const Node& call, Role role, const Node& core) {
+    const auto [partition, order, frame] = parts_of(call[slot::kOver], core);
+    if (partition == nullptr) return;
+    const bool whole_partition = frame->present() && (*frame)[0].text == "UNBOUNDED PRECEDING" &&
+                                 (*frame)[1].text == "UNBOUNDED FOLLOWING";
+    const bool counts_rows = frame->is(Kind::frame, "ROWS") && !whole_partition && role != Role::ranking;
+    if (role == Role::positional || role == Role::collecting || counts_rows) {
+      demand_of_input(core, true, Demand::keys_unique, kPeers, joined(terms(*partition), terms(*order)));
+    }
+    // A filter on a partition's key may run before the window does.
+    if (partition->present()) demand_of_input(core, true, Demand::keys_decide, kTies, terms(*partition));
+  }
+
+  const Analysis& analysis_;
+  std::vector<Obligation>& out_;
+};
+
+}  // namespace
+
+std::vector<Obligation> obligations_of(const Node& query, const Catalog& catalog, bool ordered) {
+  const Analysis analysis(query, catalog);
+  if (const std::string_view hazard = analysis.footprint().hazard; !hazard.empty())
+    return {{Demand::keys_decide, hazard}};
+  std::vector<Obligation> obligations;
+  Collector(analysis, obligations).collect(ordered);
+  std::set<const Table*> seen;
+  for (const Table* table : analysis.footprint().reads) {
+    if (table->form != Table::Form::view || !seen.insert(table).second) continue;
+    const Analysis view(table->definition[1], catalog, Analysis::Use::as_table);
+    Collector(view, obligations).collect(false);
+  }
+  return obligations;
+}
+
+}  // namespace emifuzz::mutators::sql

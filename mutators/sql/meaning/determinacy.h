@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mutators/sql/meaning/analysis.h"
+
+namespace emifuzz::mutators::sql {
+
+/// Something that the data must satisfy if a query is to have only one right result. Running `probe` shows
+/// the rows that reach one place where the engine is free to choose.
+struct Obligation {
+  enum class Demand : std::uint8_t {
+    /// Rows whose keys compare equal are identical, so it cannot matter which is taken.
+    keys_decide,
+    /// No two rows have keys that compare equal.
+    keys_unique,
+    /// The values add up without rounding, in any order.
+    exact_sum,
+  };
+  struct Key {
+    std::size_t column;
+    Collation collation;
+  };
+
+  Demand demand;
+  /// What to say if it is not met.
+  std::string_view unmet;
+  /// Empty where no data can meet it.
+  std::string probe;
+  std::vector<Key> keys;
+};
+
+/// Every obligation of a numbered query and of the views that it reads. With `ordered`, the order of its rows
+/// must be determined too. A hazard in its footprint is an obligation that cannot be met.
+std::vector<Obligation> obligations_of(const Node& query, const Catalog& catalog, bool ordered);
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,95 @@
+#include "mutators/sql/syntax/build.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "mutators/sql/syntax/layout.h"
+
+namespace emifuzz::mutators::sql {
+
+Node make_from(Kind kind, std::string_view text, std::vector<Node> kids) {
+  Node node;
+  node.kind = kind;
+  node.text = text;
+  node.kids = std::move(kids);
+  node.kids.resize(std::max(node.kids.size(), slot_count(kind)));
+  return node;
+}
+
+Node list(std::vector<Node> kids) { return make_from(Kind::list, "", std::move(kids)); }
+
+Node labelled(Node node, std::string_view label) {
+  node.label = label;
+  return node;
+}
+
+Node literal(std::string_view spelling) { return make(Kind::literal, spelling); }
+Node integer(std::int64_t value) { return literal(std::to_string(value)); }
+Node null_literal() { return literal("NULL"); }
+
+Node string_literal(std::string_view value) {
+  std::string spelling = "'";
+  for (const char letter : value) spelling.append(letter == '\'' ? 2 : 1, letter);
+  return literal(spelling + "'");
+}
+
+Node column(std::string_view qualifier, std::string_view name) {
+  return labelled(make(Kind::column, name), qualifier);
+}
+
+Node binary(Node left, std::string_view op, Node right) {
+  return make(Kind::binary, op, std::move(left), std::move(right));
+}
+
+Node negation(Node predicate) { return make(Kind::unary, "NOT", std::move(predicate)); }
+Node is_null(Node operand) { return binary(std::move(operand), "IS", null_literal()); }
+
+Node case_when(Node condition, Node then, Node otherwise) {
+  Node branches = make(Kind::words, "", make(Kind::when, "", std::move(condition), std::move(then)));
+  return make(Kind::case_of, "", Node(), std::move(branches), std::move(otherwise));
+}
+
+Node result(Node expression, std::string_view alias) {
+  return labelled(make(Kind::result, "", std::move(expression)), alias);
+}
+
+Node table(std::string_view name, std::string_view alias) { return labelled(make(Kind::table, name), alias); }
+
+Node derived(Node query, std::string_view alias) {
+  return labelled(make(Kind::derived, "", std::move(query)), alias);
+}
+
+Node core(std::vector<Node> results, Node from, Node where) {
+  for (Node& item : results) {
+    if (item.is_expression()) item = result(std::move(item));
+  }
+  return make(Kind::core, "", list(std::move(results)), std::move(from), std::move(where));
+}
+
+Node query(Node body) { return make(Kind::select, "", Node(), std::move(body)); }
+
+Node select_all(Node from) { return query(core({make(Kind::star)}, std::move(from))); }
+
+bool is_null_literal(const Node& node) { return node.is(Kind::literal, "NULL"); }
+
+bool is_truth_literal(const Node& node) {
+  if (node.is(Kind::collate)) return is_truth_literal(node[0]);
+  return node.is(Kind::literal, "TRUE") || node.is(Kind::literal, "FALSE");
+}
+
+bool is_integer_literal(const Node& node) {
+  if (!node.is(Kind::literal)) return false;
+  std::int64_t value = 0;
+  const char* end = node.text.data() + node.text.size();
+  const auto parsed = std::from_chars(node.text.data(), end, value);
+  return parsed.ec == std::errc() && parsed.ptr == end;
+}
+
+std::vector<const Node*> arms_of(const Node& body) {
+  if (!body.is(Kind::compound)) return {&body};
+  std::vector<const Node*> arms = arms_of(body[0]);
+  arms.push_back(&body[1]);
+  return arms;
+}
+
+}  // namespace emifuzz::mutators::sql

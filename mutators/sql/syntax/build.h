@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "mutators/sql/syntax/tree.h"
+
+namespace emifuzz::mutators::sql {
+
+/// A node whose missing children are filled with `Kind::none`.
+Node make_from(Kind kind, std::string_view text, std::vector<Node> kids);
+
+template <typename... Kids>
+Node make(Kind kind, std::string_view text = "", Kids&&... kids) {
+  std::vector<Node> all;
+  all.reserve(sizeof...(kids));
+  (all.push_back(std::forward<Kids>(kids)), ...);
+  return make_from(kind, text, std::move(all));
+}
+
+template <typename... Kids>
+Node list_of(Kids&&... kids) {
+  return make(Kind::list, "", std::forward<Kids>(kids)...);
+}
+
+template <typename... Arguments>
+Node call(std::string_view function, Arguments&&... arguments) {
+  return make(Kind::call, function, list_of(std::forward<Arguments>(arguments)...));
+}
+
+Node list(std::vector<Node> kids);
+Node labelled(Node node, std::string_view label);
+
+Node literal(std::string_view spelling);
+Node integer(std::int64_t value);
+Node string_literal(std::string_view value);
+Node null_literal();
+Node column(std::string_view qualifier, std::string_view name);
+Node binary(Node left, std::string_view op, Node right);
+Node negation(Node predicate);
+Node is_null(Node operand);
+/// CASE WHEN `condition` THEN `then` ELSE `otherwise` END; `otherwise` may be absent.
+Node case_when(Node condition, Node then, Node otherwise);
+
+Node result(Node expression, std::string_view alias = "");
+Node table(std::string_view name, std::string_view alias = "");
+Node derived(Node query, std::string_view alias = "");
+/// One SELECT without ORDER BY or LIMIT. Bare expressions among `results` are wrapped.
+Node core(std::vector<Node> results, Node from = {}, Node where = {});
+/// The whole query made of a core, a compound or VALUES.
+Node query(Node body);
+/// SELECT * FROM `from`.
+Node select_all(Node from);
+
+bool is_null_literal(const Node& node);
+/// TRUE or FALSE, which after IS are part of the operator.
+bool is_truth_literal(const Node& node);
+bool is_integer_literal(const Node& node);
+/// The cores and VALUES of a query's body, left to right.
+std::vector<const Node*> arms_of(const Node& body);
+
+}  // namespace emifuzz::mutators::sql

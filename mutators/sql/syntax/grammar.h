@@ -1,0 +1,121 @@
+#pragma once
+
+#include <exception>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/lexer.h"
+
+namespace emifuzz::mutators::sql {
+
+/// Recursive descent over SQLite's grammar, one member a rule. Only parser.cpp uses it.
+class Grammar {
+ public:
+  struct Unknown : std::exception {};
+  struct TooDeep : std::exception {};
+
+  explicit Grammar(std::string_view sql);
+
+  /// These read the whole input, or throw one of the above.
+  Node whole_statement();
+  Node whole_expression();
+
+ private:
+  using Rule = Node (Grammar::*)();
+
+  /// Bounds the recursion while it lives.
+  class Level {
+   public:
+    explicit Level(Grammar& grammar);
+    Level(const Level&) = delete;
+    Level& operator=(const Level&) = delete;
+    ~Level() { --depth_; }
+
+   private:
+    int& depth_;
+  };
+
+  // Tokens: grammar.cpp
+  [[nodiscard]] const Token& peek(std::size_t ahead = 0) const;
+  Token advance();
+  /// Takes the words if they all come next.
+  bool accept(std::string_view words);
+  void expect(std::string_view words);
+  /// Takes and returns the first of the phrases that comes next; empty if none does.
+  std::string_view accept_any(std::initializer_list<std::string_view> phrases);
+  [[nodiscard]] bool at_name() const;
+  std::string identifier();
+  Node name();
+  Node comma_list(Rule item);
+  Node in_parentheses(Rule rule);
+  Node list_in_parentheses(Rule item);
+  Node optional_list_in_parentheses(Rule item);
+  Node after(std::string_view words, Rule rule);
+  Node list_after(std::string_view words, Rule item);
+  /// To be called for each link of a chain that grows to the left, as that nests without recursion.
+  void check_chain(const Node& chain, int links) const;
+  Node finished(Node tree);
+
+  // grammar_expressions.cpp
+  Node expression();
+  Node expression_above(int precedence);
+  bool extend(Node& left, int precedence);
+  bool extend_by_word(Node& left);
+  Node in_tail(Node left, std::string_view op);
+  Node prefixed();
+  Node primary();
+  Node parenthesised();
+  Node case_expression();
+  Node function_call();
+  Node window();
+  Node frame_bound();
+  Node ordering();
+  std::string type_name();
+
+  // grammar_queries.cpp
+  [[nodiscard]] bool at_query() const;
+  Node select();
+  Node select_after(Node with);
+  Node with_clause();
+  Node cte();
+  Node arm();
+  Node values_row();
+  Node result_column();
+  Node named_window();
+  std::string alias();
+  Node from();
+  std::string join_operator();
+  Node from_item();
+  Node table_name();
+  Node table_with_alias();
+
+  // grammar_definitions.cpp
+  Node create();
+  Node create_table(std::string_view name, Node if_not_exists);
+  Node create_trigger(std::string_view name, Node if_not_exists);
+  Node column_definition();
+  Node constraint(bool of_table);
+  Node default_value();
+  Node references(Node columns);
+  std::string conflict_clause();
+  Node table_option();
+  Node module_argument();
+
+  // grammar_changes.cpp
+  Node statement();
+  Node change_or_query();
+  Node insert(Node with);
+  Node upsert();
+  Node update(Node with);
+  Node assignment();
+  std::string verb();
+
+  std::vector<Token> tokens_;
+  std::size_t at_ = 0;
+  int depth_ = 0;
+};
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,201 @@
+#include "mutators/sql/syntax/grammar.h"
+#include "mutators/sql/syntax/layout.h"
+
+namespace emifuzz::mutators::sql {
+
+Node Grammar::expression() { return expression_above(0); }
+
+Node Grammar::expression_above(int precedence) {
+  const Level level(*this);
+  Node left = prefixed();
+  for (int links = 1; extend(left, precedence); ++links) check_chain(left, links);
+  return left;
+}
+
+/// Applies the next operator to `left`, if it binds tighter than `precedence`.
+bool Grammar::extend(Node& left, int precedence) {
+  if (peek().is(",") || peek().is(")")) return false;
+  if (peek().kind == TokenKind::symbol || peek().is("AND") || peek().is("OR")) {
+    const std::string op = upper(peek().text);
+    const int own = precedence_of(op);
+    if (own <= precedence) return false;
+    advance();
+    left = binary(std::move(left), op, expression_above(own));
+    return true;
+  }
+  if (precedence < kCollatePrecedence && accept("COLLATE")) {
+    left = make(Kind::collate, upper(identifier()), std::move(left));
+    return true;
+  }
+  return precedence < kEqualityPrecedence && extend_by_word(left);
+}
+
+bool Grammar::extend_by_word(Node& left) {
+  const auto operand = [&] { return expression_above(kEqualityPrecedence); };
+  if (const auto is = accept_any({"IS NOT DISTINCT FROM", "IS DISTINCT FROM", "IS NOT", "IS"}); !is.empty()) {
+    left = binary(std::move(left), is, operand());
+  } else if (const auto in = accept_any({"IN", "NOT IN"}); !in.empty()) {
+    left = in_tail(std::move(left), in);
+  } else if (const auto test = accept_any({"ISNULL", "NOTNULL", "NOT NULL"}); !test.empty()) {
+    left = make(Kind::postfix, test, std::move(left));
+  } else if (const auto range = accept_any({"BETWEEN", "NOT BETWEEN"}); !range.empty()) {
+    Node low = expression_above(kNotPrecedence);
+    expect("AND");
+    left = make(Kind::between, range, std::move(left), std::move(low), operand());
+  } else if (const auto like = accept_any(
+                 {"LIKE", "NOT LIKE", "GLOB", "NOT GLOB", "MATCH", "NOT MATCH", "REGEXP", "NOT REGEXP"});
+             !like.empty()) {
+    left = make(Kind::like, like, std::move(left), operand());
+    if (accept("ESCAPE")) left[2] = operand();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+Node Grammar::in_tail(Node left, std::string_view op) {
+  if (!accept("(")) return make(Kind::in_query, op, std::move(left), select_all(table_name()));
+  if (accept(")")) return make(Kind::in_list, op, std::move(left), list_of());
+  const bool of_query = at_query();
+  Node right = of_query ? select() : comma_list(&Grammar::expression);
+  expect(")");
+  return make(of_query ? Kind::in_query : Kind::in_list, op, std::move(left), std::move(right));
+}
+
+Node Grammar::prefixed() {
+  if (accept("NOT")) return negation(expression_above(kNotPrecedence));
+  const std::string_view sign = accept_any({"-", "+", "~"});
+  if (sign.empty()) return primary();
+  if (sign == "-" && peek().kind == TokenKind::number) return literal("-" + std::string(advance().text));
+  return make(Kind::unary, sign, expression_above(kUnaryPrecedence));
+}
+
+Node Grammar::primary() {
+  switch (peek().kind) {
+    case TokenKind::number:
+    case TokenKind::string:
+    case TokenKind::blob: return literal(advance().text);
+    case TokenKind::parameter: return make(Kind::parameter, advance().text);
+    default: break;
+  }
+  if (peek().is("(")) return parenthesised();
+  if (const auto word =
+          accept_any({"NULL", "TRUE", "FALSE", "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP"});
+      !word.empty()) {
+    return literal(word);
+  }
+  if (accept("CASE")) return case_expression();
+  if (accept("EXISTS")) return make(Kind::exists, "", in_parentheses(&Grammar::select));
+  if (accept("CAST (")) {
+    Node operand = expression();
+    expect("AS");
+    Node cast = make(Kind::cast, type_name(), std::move(operand));
+    expect(")");
+    return cast;
+  }
+  if (peek().kind == TokenKind::word && peek(1).is("(") && at_name()) return function_call();
+  const std::string first = identifier();
+  return accept(".") ? column(first, identifier()) : column("", first);
+}
+
+Node Grammar::parenthesised() {
+  expect("(");
+  Node inner = at_query() ? make(Kind::subquery, "", select()) : comma_list(&Grammar::expression);
+  expect(")");
+  if (inner.is(Kind::subquery)) return inner;
+  if (inner.kids.size() == 1) return std::move(inner[0]);
+  inner.kind = Kind::row;
+  return inner;
+}
+
+Node Grammar::case_expression() {
+  Node node = make(Kind::case_of, "", peek().is("WHEN") ? Node() : expression(), make(Kind::words));
+  if (!peek().is("WHEN")) throw Unknown();
+  while (accept("WHEN")) {
+    Node condition = expression();
+    expect("THEN");
+    node[slot::kBranches].kids.push_back(make(Kind::when, "", std::move(condition), expression()));
+  }
+  node[slot::kElse] = after("ELSE", &Grammar::expression);
+  expect("END");
+  return node;
+}
+
+Node Grammar::function_call() {
+  Node node = call(lower(advance().text));
+  expect("(");
+  if (accept_any({"DISTINCT", "ALL"}) == "DISTINCT") node.label = "DISTINCT";
+  if (accept("*")) {
+    node[slot::kArguments] = list_of(make(Kind::star));
+  } else if (!peek().is(")")) {
+    node[slot::kArguments] = comma_list(&Grammar::expression);
+    node[slot::kArgumentOrder] = list_after("ORDER BY", &Grammar::ordering);
+  }
+  expect(")");
+  if (accept("FILTER ( WHERE")) {
+    node[slot::kFilter] = expression();
+    expect(")");
+  }
+  if (accept("OVER")) node[slot::kOver] = peek().is("(") ? window() : name();
+  return node;
+}
+
+Node Grammar::window() {
+  expect("(");
+  const bool has_base = at_name() && !peek().is("PARTITION") && !peek().is("ROWS") && !peek().is("RANGE") &&
+                        !peek().is("GROUPS");
+  Node node = make(Kind::window, has_base ? identifier() : "");
+  node[slot::kPartitionBy] = list_after("PARTITION BY", &Grammar::expression);
+  node[slot::kWindowOrder] = list_after("ORDER BY", &Grammar::ordering);
+  if (const auto unit = accept_any({"ROWS", "RANGE", "GROUPS"}); !unit.empty()) {
+    const bool two_bounds = accept("BETWEEN");
+    Node frame = make(Kind::frame, unit, frame_bound(), make(Kind::bound, "CURRENT ROW"));
+    if (two_bounds) {
+      expect("AND");
+      frame[1] = frame_bound();
+    }
+    frame.label = accept_any({"EXCLUDE NO OTHERS", "EXCLUDE CURRENT ROW", "EXCLUDE GROUP", "EXCLUDE TIES"});
+    node[slot::kFrame] = std::move(frame);
+  }
+  expect(")");
+  return node;
+}
+
+Node Grammar::frame_bound() {
+  if (const auto fixed = accept_any({"UNBOUNDED PRECEDING", "UNBOUNDED FOLLOWING", "CURRENT ROW"});
+      !fixed.empty()) {
+    return make(Kind::bound, fixed);
+  }
+  Node distance = expression();
+  const std::string_view side = accept_any({"PRECEDING", "FOLLOWING"});
+  if (side.empty()) throw Unknown();
+  return make(Kind::bound, side, std::move(distance));
+}
+
+Node Grammar::ordering() {
+  Node term = make(Kind::ordering, "", expression());
+  term.text = accept_any({"ASC", "DESC"});
+  term.label = accept_any({"NULLS FIRST", "NULLS LAST"});
+  return term;
+}
+
+std::string Grammar::type_name() {
+  std::string type;
+  while (at_name() && !peek().is("GENERATED")) {
+    if (!type.empty()) type += ' ';
+    type += upper(advance().text);
+  }
+  if (type.empty() || !accept("(")) return type;
+  type += '(';
+  for (bool more = true; more;) {
+    type += accept_any({"-", "+"});
+    if (peek().kind != TokenKind::number) throw Unknown();
+    type += advance().text;
+    more = accept(",");
+    type += more ? ',' : ')';
+  }
+  expect(")");
+  return type;
+}
+
+}  // namespace emifuzz::mutators::sql

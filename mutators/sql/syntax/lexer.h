@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace emifuzz::mutators::sql {
+
+enum class TokenKind : std::uint8_t {
+  end,
+  word,
+  quoted_name,
+  string,
+  blob,
+  number,
+  parameter,
+  symbol,
+  comment,
+  broken
+};
+
+struct Token {
+  TokenKind kind = TokenKind::end;
+  /// A view of the input, quotes included.
+  std::string_view text;
+
+  /// Whether it is this keyword (given in capitals) or symbol.
+  [[nodiscard]] bool is(std::string_view spelling) const;
+  /// The text without its quotes.
+  [[nodiscard]] std::string unquoted() const;
+};
+
+/// Cuts text into SQLite's tokens. An unclosed quote makes one `broken` token of all the rest.
+class Lexer {
+ public:
+  explicit Lexer(std::string_view text) : rest_(text) {}
+
+  Token next();
+  /// Skips, and returns, what is left of the current line.
+  std::string_view rest_of_line();
+
+ private:
+  Token take(TokenKind kind, std::size_t length);
+  Token take_quoted(TokenKind kind, std::size_t opening, char closer);
+  [[nodiscard]] std::size_t span_of_word(std::size_t from) const;
+  [[nodiscard]] std::size_t span_of_number() const;
+
+  std::string_view rest_;
+};
+
+/// Whether the word can never be a bare name.
+bool is_reserved(std::string_view word);
+/// Whether the name means itself in every place without quotes.
+bool is_plain_name(std::string_view name);
+
+}  // namespace emifuzz::mutators::sql

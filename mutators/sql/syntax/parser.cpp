@@ -1,0 +1,46 @@
+#include "mutators/sql/syntax/parser.h"
+
+#include "mutators/sql/syntax/grammar.h"
+#include "mutators/sql/syntax/printer.h"
+#include "mutators/sql/syntax/split.h"
+
+namespace emifuzz::mutators::sql {
+
+Parsed parse_statement(std::string_view sql) {
+  Parsed parsed;
+  try {
+    parsed.tree = Grammar(sql).whole_statement();
+  } catch (const Grammar::Unknown&) {
+    parsed = {make(Kind::raw, sql), false};
+  } catch (const Grammar::TooDeep&) {
+    parsed = {make(Kind::raw, sql), true};
+  }
+  number(parsed.tree);
+  return parsed;
+}
+
+std::optional<Node> parse_expression(std::string_view sql) {
+  try {
+    return Grammar(sql).whole_expression();
+  } catch (const Grammar::Unknown&) {
+    return std::nullopt;
+  } catch (const Grammar::TooDeep&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<Node> parse_script(std::string_view script) {
+  std::vector<Node> statements;
+  for (const Piece& piece : split(script)) {
+    if (piece.type == Piece::Type::statement) statements.push_back(parse_statement(piece.text).tree);
+  }
+  return statements;
+}
+
+std::string print_script(const std::vector<Node>& statements) {
+  std::string script;
+  for (const Node& statement : statements) script.append(print(statement)).append(";\n");
+  return script;
+}
+
+}  // namespace emifuzz::mutators::sql

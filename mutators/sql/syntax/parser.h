@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mutators/sql/syntax/tree.h"
+
+namespace emifuzz::mutators::sql {
+
+/// The greatest height of a tree. Every walk may recurse that far.
+inline constexpr int kMaxNesting = 400;
+
+struct Parsed {
+  /// Numbered. A statement that the parser does not know is one `Kind::raw` node.
+  Node tree;
+  /// Whether it is raw because it nests deeper than `kMaxNesting`.
+  bool too_deep = false;
+};
+
+Parsed parse_statement(std::string_view sql);
+std::optional<Node> parse_expression(std::string_view sql);
+
+/// The statements of a script, without its comments and dot-commands.
+std::vector<Node> parse_script(std::string_view script);
+/// One statement a line.
+std::string print_script(const std::vector<Node>& statements);
+
+}  // namespace emifuzz::mutators::sql

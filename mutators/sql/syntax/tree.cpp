@@ -1,0 +1,85 @@
+#include "mutators/sql/syntax/tree.h"
+
+#include <algorithm>
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+char upper_letter(char letter) {
+  return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 32) : letter;
+}
+char lower_letter(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter;
+}
+
+template <typename Tree>
+Tree* find_in(Tree& root, int id) {
+  if (root.id == id) return &root;
+  for (auto& kid : root.kids) {
+    if (Tree* found = find_in(kid, id)) return found;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+// Out of line: trees are built everywhere, and inlining these recursive members doubles the compile time.
+Node::Node() = default;
+Node::Node(const Node&) = default;
+Node::Node(Node&&) noexcept = default;
+Node::~Node() = default;
+
+Node& Node::operator=(Node other) noexcept {
+  kind = other.kind;
+  text = std::move(other.text);
+  label = std::move(other.label);
+  kids = std::move(other.kids);
+  id = other.id;
+  return *this;
+}
+
+bool Node::operator==(const Node& other) const {
+  if (!present() || !other.present()) return present() == other.present();
+  return kind == other.kind && text == other.text && label == other.label && kids == other.kids;
+}
+
+int number(Node& root) {
+  int count = 0;
+  walk(root, [&](Node& node) { node.id = ++count; });
+  return count;
+}
+
+const Node* find(const Node& root, int id) { return find_in(root, id); }
+Node* find(Node& root, int id) { return find_in(root, id); }
+
+Node replaced(Node root, int id, Node replacement) {
+  *find(root, id) = std::move(replacement);
+  return root;
+}
+
+bool contains(const Node& root, Kind kind) {
+  return any_node(root, [&](const Node& node) { return node.is(kind); });
+}
+
+bool same_name(std::string_view left, std::string_view right) {
+  return std::equal(left.begin(), left.end(), right.begin(), right.end(),
+                    [](char a, char b) { return upper_letter(a) == upper_letter(b); });
+}
+
+std::string upper(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) letter = upper_letter(letter);
+  return result;
+}
+
+std::string lower(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) letter = lower_letter(letter);
+  return result;
+}
+
+bool mentions(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+}  // namespace emifuzz::mutators::sql

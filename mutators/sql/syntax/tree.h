@@ -1,0 +1,166 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace emifuzz::mutators::sql {
+
+/// What a node is. `layout_of` says where its text, its label and each of its children stand.
+enum class Kind : std::uint8_t {
+  // Glue. `none` fills the place of an absent child; `raw` is a statement that the parser does not know.
+  none,
+  list,
+  words,
+  block,
+  keyword,
+  name,
+  raw,
+  // Expressions, from `literal` to `row`.
+  literal,
+  parameter,
+  column,
+  unary,
+  binary,
+  postfix,
+  like,
+  between,
+  in_list,
+  in_query,
+  exists,
+  subquery,
+  case_of,
+  cast,
+  collate,
+  call,
+  row,
+  // Parts of expressions.
+  when,
+  window,
+  frame,
+  bound,
+  ordering,
+  // Queries.
+  select,
+  with,
+  cte,
+  compound,
+  core,
+  values,
+  result,
+  star,
+  named_window,
+  // What FROM holds.
+  table,
+  table_call,
+  derived,
+  join,
+  indexed_by,
+  // Definitions.
+  create_table,
+  create_table_as,
+  create_virtual,
+  create_index,
+  create_view,
+  create_trigger,
+  add_column,
+  column_definition,
+  key,
+  check,
+  default_value,
+  collation,
+  generated,
+  references,
+  // Changes.
+  insert,
+  upsert,
+  update,
+  assignment,
+  delete_from,
+  command,
+};
+
+/// The places of the children, for the kinds that have more than two.
+namespace slot {
+enum Select : std::uint8_t { kWith, kBody, kOrderBy, kLimit, kOffset };
+enum Core : std::uint8_t { kResults, kFrom, kWhere, kGroupBy, kHaving, kWindows };
+enum Join : std::uint8_t { kLeft, kRight, kOn, kUsing };
+enum Call : std::uint8_t { kArguments, kArgumentOrder, kFilter, kOver };
+enum Window : std::uint8_t { kPartitionBy, kWindowOrder, kFrame };
+enum Case : std::uint8_t { kOperand, kBranches, kElse };
+enum CreateTable : std::uint8_t { kColumns, kConstraints, kOptions };
+enum CreateIndex : std::uint8_t { kIndexedTable, kIndexTerms, kIndexWhere };
+enum Insert : std::uint8_t { kTarget = 1, kTargetColumns, kRows, kUpserts };
+}  // namespace slot
+
+/// A syntax tree. One shape for every construct lets one walk, one printer and one shrinker serve them all.
+struct Node {
+  Kind kind = Kind::none;
+  /// The operator, keyword, literal or name. Names are held unquoted.
+  std::string text;
+  /// An alias, a qualifier or a modifier.
+  std::string label;
+  std::vector<Node> kids;
+  /// Names a site. Set by `number`; 0 on a node that was made since.
+  int id = 0;
+
+  [[nodiscard]] bool is(Kind wanted) const { return kind == wanted; }
+  [[nodiscard]] bool is(Kind wanted, std::string_view spelled) const {
+    return kind == wanted && text == spelled;
+  }
+  /// False for an absent child and for an empty list.
+  [[nodiscard]] bool present() const {
+    return kind != Kind::none && !(kids.empty() && (kind == Kind::list || kind == Kind::words));
+  }
+  [[nodiscard]] bool is_expression() const { return kind >= Kind::literal && kind <= Kind::row; }
+
+  Node& operator[](std::size_t place) { return kids[place]; }
+  const Node& operator[](std::size_t place) const { return kids[place]; }
+
+  /// Ignores ids.
+  bool operator==(const Node& other) const;
+
+  Node();
+  Node(const Node&);
+  Node(Node&&) noexcept;
+  /// By value, so that a node may be assigned its own descendant.
+  Node& operator=(Node other) noexcept;
+  ~Node();
+};
+
+/// Gives the nodes the ids 1, 2, ... in pre-order, and returns their count.
+int number(Node& root);
+
+const Node* find(const Node& root, int id);
+Node* find(Node& root, int id);
+
+/// A copy of `root` with `replacement` at the site `id`.
+Node replaced(Node root, int id, Node replacement);
+
+/// Calls `visit` on every node, parents first.
+template <typename Tree, typename Visit>
+void walk(Tree& root, const Visit& visit) {
+  visit(root);
+  for (auto& kid : root.kids) walk(kid, visit);
+}
+
+template <typename Test>
+bool any_node(const Node& root, const Test& test) {
+  if (test(root)) return true;
+  for (const Node& kid : root.kids) {
+    if (any_node(kid, test)) return true;
+  }
+  return false;
+}
+
+bool contains(const Node& root, Kind kind);
+
+/// SQLite folds the case of ASCII letters only.
+bool same_name(std::string_view left, std::string_view right);
+std::string upper(std::string_view text);
+std::string lower(std::string_view text);
+bool mentions(std::string_view text, std::string_view part);
+
+}  // namespace emifuzz::mutators::sql
