@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "mutators/random.h"
+#include "mutators/sql/meaning/dialect.h"
+
+namespace emifuzz::mutators::sql {
+
+/// A script that builds a small database and then queries it.
+std::string generate_case(const Dialect& dialect, Random& random);
+
+/// A relative of `script`. `seen_values` are literals that earlier queries returned, for use as constants.
+std::string mutate_case(std::string_view script, std::span<const std::string> seen_values,
+                        const Dialect& dialect, Random& random);
+
+/// Enough to pay for building the database and its twins, and few enough to see many schemas.
+inline constexpr int kQueriesPerCase = 12;
+
+}  // namespace emifuzz::mutators::sql

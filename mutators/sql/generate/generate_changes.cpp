@@ -1,0 +1,157 @@
+#include <algorithm>
+
+#include "mutators/sql/generate/generator.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+bool is_rtree(const Table& table) {
+  return table.form == Table::Form::virtual_table && table.definition.label.starts_with("rtree");
+}
+
+/// Whether a value of the wrong type is an error there, which no conflict clause catches.
+bool is_typed(const Table& table, const Column& column) {
+  return column.rowid || is_rtree(table) || (table.strict && column.type.affinity != Affinity::blob);
+}
+
+/// The columns to name in an INSERT; absent when the default is right.
+Node target_columns(const Table& table) {
+  if (table.writable().size() == table.visible().size()) return {};
+  Node names = list_of();
+  for (const Column* item : table.writable()) names.kids.push_back(make(Kind::name, item->name));
+  return names;
+}
+
+}  // namespace
+
+Node Generator::value_for(const Table& table, const Column& column) {
+  if (is_rtree(table))
+    return literal(column.name == "c1" ? one_of({"-1", "0", "0.5", "1"})
+                                       : one_of({"1", "1.5", "2", "3", "16777217"}));
+  return is_typed(table, column) ? values_.any_integer(random_) : value();
+}
+
+/// With a conflict clause wherever a constraint might otherwise fail the statement.
+std::string Generator::verb(std::string_view action, const Table& table) {
+  const bool constrained =
+      is_rtree(table) || catalog_.has_side_effects() ||
+      any_node(table.definition,
+               [](const Node& node) {
+                 return node.is(Kind::key) || node.is(Kind::check) || node.is(Kind::keyword, "NOT NULL");
+               }) ||
+      std::any_of(catalog_.indexes().begin(), catalog_.indexes().end(),
+                  [](const Node& index) { return !index.label.empty(); });
+  return std::string(action) + (!constrained ? "" : percent(85) ? " OR IGNORE" : " OR REPLACE");
+}
+
+Node Generator::insert_rows(const Table& target, int count) {
+  Node rows = make(Kind::values);
+  for (; count > 0; --count) {
+    Node& row = rows.kids.emplace_back(make(Kind::row));
+    for (const Column* item : target.writable()) row.kids.push_back(value_for(target, *item));
+  }
+  return make(Kind::insert, verb("INSERT", target), Node(), table(target.name), target_columns(target),
+              query(std::move(rows)));
+}
+
+Node Generator::assignments(const Table& target, const Visible& visible) {
+  std::vector<const Column*> columns = target.writable();
+  random_.shuffle(columns);
+  columns.resize(std::min<std::size_t>(columns.size(), percent(30) ? 2 : 1));
+  Node all = list_of();
+  for (const Column* item : columns) {
+    all.kids.push_back(make(Kind::assignment, "", make(Kind::name, item->name),
+                            is_typed(target, *item) ? value_for(target, *item) : comparand(visible, 1)));
+  }
+  return all;
+}
+
+Node Generator::change(const Table& target, const Visible* trigger_row) {
+  begin(1);
+  Visible visible;
+  visible.add_table(target, target.name, catalog_, percent(20));
+  if (trigger_row != nullptr) visible.append(*trigger_row);
+  const std::vector<const Column*> writable = target.writable();
+  const bool takes_anything = std::none_of(writable.begin(), writable.end(),
+                                           [&](const Column* item) { return is_typed(target, *item); });
+  const std::size_t sort = random_.below(10);
+  Node node;
+  if (sort < 2) {
+    node = make(Kind::delete_from, "", Node(), table(target.name), predicate(visible, 1));
+  } else if (sort < 6) {
+    node = make(Kind::update, verb("UPDATE", target), Node(), table(target.name));
+    if (dialect_.has(Feature::update_from) && target.ordinary() && percent(15)) {
+      From joined = from_item(nullptr, {}, false);
+      visible.append(joined.visible);
+      node[3] = std::move(joined.tree);
+    }
+    node[2] = assignments(target, visible);
+    if (percent(70)) node[4] = predicate(visible, 1);
+  } else if (sort < 8 && takes_anything) {
+    node = insert_rows(target, 0);
+    node[slot::kRows] = select({.outer = trigger_row, .width = writable.size()}).tree;
+    if (!arms_of(node[slot::kRows][slot::kBody]).back()->is(Kind::values))
+      node[slot::kRows][slot::kLimit] = integer(3);
+  } else {
+    node = insert_rows(target, random_.between(1, 2));
+    const auto key = std::find_if(target.definition[0].kids.begin(), target.definition[0].kids.end(),
+                                  [](const Node& item) { return contains(item, Kind::key); });
+    if (dialect_.has(Feature::upsert) && key != target.definition[0].kids.end()) {
+      visible.add_columns(target.columns, "excluded");
+      Node upsert = make(Kind::upsert, "UPDATE", list_of(make(Kind::ordering, "", column("", key->text))),
+                         Node(), assignments(target, visible));
+      if (percent(30)) upsert[3] = predicate(visible, 0);
+      node[slot::kUpserts] = make(Kind::words, "", std::move(upsert));
+    }
+  }
+  if (trigger_row == nullptr && target.ordinary() && dialect_.has(Feature::returning) && percent(10))
+    node.kids.back() = list_of(make(Kind::star));
+  return node;
+}
+
+Node Generator::create_trigger(std::string_view name, const Table& watched) {
+  const std::string_view event = one_of({"INSERT", "UPDATE", "DELETE"});
+  Visible row;
+  if (event != "DELETE") row.add_columns(watched.columns, "new");
+  if (event != "INSERT") row.add_columns(watched.columns, "old");
+  const Table* changed = &random_.pick(catalog_.tables());
+  if (!changed->ordinary()) changed = &watched;
+  Node node = make(Kind::create_trigger, name, Node(), table(watched.name), Node(),
+                   make(Kind::block, "", change(*changed, &row)));
+  // What happens when a BEFORE trigger changes its own table is undefined.
+  node.label =
+      std::string(catalog_.has_side_effects() || changed == &watched || percent(70) ? "AFTER " : "BEFORE ")
+          .append(event);
+  if (percent(30)) node[2] = predicate(row, 0);
+  return node;
+}
+
+std::vector<Node> Generator::statistics(bool falsify) {
+  std::vector<Node> statements = {make(Kind::command, "ANALYZE")};
+  if (!falsify) return statements;
+  // The rows of the table, then the rows for each value of the first one, two, ... terms of an index.
+  const auto claim = [&] {
+    int rows = random_.one_of({1, 8, 100, 1000, 100000, 1000000});
+    std::string text = std::to_string(rows);
+    for (int terms = 0; terms < 4; ++terms) {
+      rows = std::max(1, rows / random_.one_of({1, 2, 2, 10, 100, 10000}));
+      text += " " + std::to_string(rows);
+    }
+    return string_literal(percent(6) ? text + " unordered" : text);
+  };
+  const auto edit = [&](std::string_view field, std::string_view name) {
+    statements.push_back(make(Kind::update, "UPDATE", Node(), table("sqlite_stat1"),
+                              list_of(make(Kind::assignment, "", make(Kind::name, "stat"), claim())), Node(),
+                              binary(column("", field), "=", string_literal(name))));
+  };
+  for (const Table& each : catalog_.tables()) {
+    if (each.ordinary() && percent(75)) edit("tbl", each.name);
+  }
+  for (const Node& index : catalog_.indexes()) {
+    if (percent(25)) edit("idx", index.text);
+  }
+  statements.push_back(make(Kind::command, "ANALYZE", table("sqlite_master")));
+  return statements;
+}
+
+}  // namespace emifuzz::mutators::sql

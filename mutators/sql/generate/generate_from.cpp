@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <array>
+
+#include "mutators/sql/generate/generator.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+std::vector<std::string> names_of(const std::vector<Column>& columns) {
+  std::vector<std::string> names;
+  for (const Column& item : columns) {
+    if (!item.hidden) names.push_back(item.name);
+  }
+  return names;
+}
+
+std::ptrdiff_t occurrences(const std::vector<std::string>& names, const std::string& name) {
+  return std::count(names.begin(), names.end(), name);
+}
+
+}  // namespace
+
+std::string Generator::join_operator() {
+  static constexpr std::array kOperators = {",",         "JOIN",       "CROSS JOIN",
+                                            "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"};
+  const std::array weights = {12, 30, 8, policy_.left_join, policy_.right_join / 2, policy_.right_join / 2};
+  return kOperators.at(random_.weighted(weights));
+}
+
+Generator::From Generator::from(const Visible* outer, int items, bool nested) {
+  From all = from_item(outer, {}, nested);
+  for (int left = items - 1; left > 0; --left) {
+    const bool nests = !nested && percent(policy_.nested_join);
+    join(all, nests ? from(outer, 2, true) : from_item(outer, all.visible, nested), outer);
+    if (nests) --left;
+  }
+  // A merged column is at its most interesting under its bare name, wherever that is not ambiguous.
+  for (const std::string& name : all.names) {
+    const auto holders =
+        std::count_if(all.visible.columns.begin(), all.visible.columns.end(),
+                      [&](const Reference& reference) { return reference.column.text == name; });
+    if (!nested && holders > 1 && occurrences(all.names, name) == 1)
+      all.visible.columns.insert(all.visible.columns.end(), 2, {column("", name), kUnknownType});
+  }
+  all.visible.outer = outer;
+  return all;
+}
+
+void Generator::join(From& left, From right, const Visible* outer) {
+  Node node = make(Kind::join, join_operator(), std::move(left.tree), std::move(right.tree));
+  std::vector<std::string> shared;
+  bool all_unambiguous = true;
+  for (const std::string& name : right.names) {
+    const bool once = occurrences(left.names, name) == 1 && occurrences(right.names, name) == 1;
+    if (once) shared.push_back(name);
+    all_unambiguous &= once || occurrences(left.names, name) == 0;
+  }
+  Visible both = left.visible;
+  both.append(right.visible);
+  both.outer = outer;
+
+  if (node.text != "," && !shared.empty() && percent(policy_.using_join)) {
+    if (all_unambiguous && percent(35)) {
+      node.text = "NATURAL " + node.text;
+    } else {
+      random_.shuffle(shared);
+      shared.resize(std::min<std::size_t>(shared.size(), percent(20) ? 2 : 1));
+      node[slot::kUsing] = list_of();
+      for (const std::string& name : shared) node[slot::kUsing].kids.push_back(make(Kind::name, name));
+    }
+    for (const std::string& name : shared) std::erase(right.names, name);
+  } else if (node.text != "," && percent(node.text == "CROSS JOIN" ? 40 : 82)) {
+    node[slot::kOn] = percent(55) ? link(left.visible, right.visible) : predicate(both, 1);
+    if (percent(14))
+      node[slot::kOn] = binary(node[slot::kOn], percent(65) ? "AND" : "OR", predicate(both, 1));
+  }
+  left.tree = std::move(node);
+  left.visible = std::move(both);
+  left.names.insert(left.names.end(), right.names.begin(), right.names.end());
+}
+
+Generator::From Generator::table_item(const Table& chosen, const std::string& alias, bool nested) {
+  From item{table(chosen.name, alias), {}, names_of(chosen.columns)};
+  item.visible.add_table(chosen, alias, catalog_, !nested && percent(25));
+  if (chosen.definition.label.starts_with("fts") && percent(50)) {
+    // MATCH is valid only as a plain condition of its own table, so it gets a query to itself.
+    Node match = make(Kind::like, "MATCH", column("", chosen.name),
+                      string_literal(one_of({"a", "a*", "a OR b", "1", "ab"})));
+    item = {derived(query(core({make(Kind::star)}, table(chosen.name), std::move(match))), alias),
+            {},
+            item.names};
+    item.visible.add_columns(chosen.columns, alias);
+  }
+  if (!chosen.ordinary() || !percent(5)) return item;
+  item.tree[1] = make(Kind::keyword, "NOT INDEXED");
+  for (const Node& index : catalog_.indexes()) {
+    const bool usable =
+        same_name(index[slot::kIndexedTable].text, chosen.name) && !index[slot::kIndexWhere].present();
+    if (usable && percent(70)) item.tree[1] = make(Kind::indexed_by, index.text);
+  }
+  return item;
+}
+
+Generator::From Generator::from_item(const Visible* outer, const Visible& left, bool nested) {
+  const std::string alias = "a" + std::to_string(next_alias_++);
+  const auto item_of = [&](Node tree, const std::vector<Column>& columns) {
+    From item{std::move(tree), {}, names_of(columns)};
+    item.visible.add_columns(columns, alias);
+    return item;
+  };
+  if (!ctes_.empty() && percent(55)) {
+    const Cte& chosen = random_.pick(ctes_);
+    return item_of(table(chosen.name, alias), chosen.columns);
+  }
+  if (percent(if_subquery(policy_.from_subquery))) {
+    Query inner = subquery({.outer = percent(30) ? outer : nullptr, .named = true});
+    return item_of(derived(std::move(inner.tree), alias), inner.columns);
+  }
+  if (catalog_.tables().empty()) {
+    Query inner = constant_arm({.named = true}, nullptr);
+    return item_of(derived(query(std::move(inner.tree)), alias), inner.columns);
+  }
+  if (percent(policy_.table_functions)) {
+    const std::string_view name = one_of({"json_each", "json_tree"});
+    Node tree = make(Kind::table_call, name, list_of(argument('j', {left.columns}, 0)));
+    const Type type = {Affinity::blob, Collation::binary, false, true};
+    return item_of(labelled(std::move(tree), alias), {{"key", type}, {"value", type}, {"atom", type}});
+  }
+  return table_item(random_.pick(catalog_.tables()), alias, nested);
+}
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,195 @@
+#include "mutators/sql/generate/generator.h"
+
+namespace emifuzz::mutators::sql {
+
+Node Generator::predicate(const Visible& visible, int depth) {
+  const int nested = depth > 0 ? 1 : 0;
+  return choose({{40, &Generator::comparison},
+                 {visible.paths.empty() ? 0 : 22, &Generator::index_probe},
+                 {11, &Generator::null_test},
+                 {policy_.integers_only ? 1 : 7, &Generator::truth_test},
+                 {policy_.like, &Generator::like},
+                 {policy_.in_list, &Generator::in_list},
+                 {policy_.row_values / 2, &Generator::row_comparison},
+                 {nested * if_subquery(policy_.in_subquery * 2), &Generator::in_subquery},
+                 {nested * if_subquery(policy_.exists * 2), &Generator::exists},
+                 {nested * 18, &Generator::conjunction},
+                 {nested * policy_.disjunction, &Generator::disjunction},
+                 {nested * 5, &Generator::negated},
+                 {nested * policy_.likelihood * 2, &Generator::hinted}},
+                visible, depth);
+}
+
+std::string_view Generator::comparison_operator() {
+  if (dialect_.has(Feature::distinct_from) && percent(2))
+    return one_of({"IS DISTINCT FROM", "IS NOT DISTINCT FROM"});
+  return one_of({"=", "=", "=", "=", "=", "IS", "IS", "IS NOT", "<>", "<", "<=", "<=", ">", ">=", ">="});
+}
+
+Node Generator::comparison(const Visible& visible, int depth) {
+  return constrain(operand(visible, depth), visible, depth, false);
+}
+
+/// A condition on `term` of a sort that an index can serve.
+Node Generator::constrain(Node term, const Visible& visible, int depth, bool equality) {
+  if (equality && percent(12)) return is_null(std::move(term));
+  if (equality && percent(15 + policy_.in_list)) {
+    Node items = list_of(value());
+    for (int more = random_.between(0, 2); more > 0; --more) items.kids.push_back(comparand(visible, 0));
+    return make(Kind::in_list, "IN", std::move(term), std::move(items));
+  }
+  if (equality && depth > 0 && percent(if_subquery(policy_.in_subquery))) {
+    return make(Kind::in_query, "IN", std::move(term), subquery({.outer = &visible, .width = 1}).tree);
+  }
+  Node other = comparand(visible, depth);
+  if (!equality && percent(9)) {
+    const std::string_view op = percent(20) ? "NOT BETWEEN" : "BETWEEN";
+    return make(Kind::between, op, std::move(term), std::move(other), comparand(visible, depth));
+  }
+  const std::string_view op = equality ? one_of({"=", "=", "=", "IS"}) : comparison_operator();
+  if (percent(20)) std::swap(term, other);
+  return binary(std::move(term), op, std::move(other));
+}
+
+/// Equalities on leading terms of an index, and any comparison on the next.
+Node Generator::index_probe(const Visible& visible, int depth) {
+  const AccessPath& path = random_.pick(visible.paths);
+  Node all;
+  const auto add = [&](Node part) {
+    all = all.present() ? binary(std::move(all), "AND", std::move(part)) : std::move(part);
+  };
+  if (path.condition.present() && percent(75)) {
+    add(path.condition.is(Kind::binary, "OR") && percent(50) ? random_.pick(path.condition.kids)
+                                                             : path.condition);
+    if (percent(50)) return all;
+  }
+  // Leaving out the first term invites a skip-scan.
+  const std::size_t first = path.terms.size() > 1 && percent(20) ? 1 : 0;
+  const std::size_t last = first + random_.below(path.terms.size() - first);
+  for (std::size_t place = first; place <= last; ++place) {
+    add(constrain(path.terms[place], visible, depth, place < last || percent(35)));
+  }
+  if (percent(12)) add(constrain(path.terms[last], visible, 0, false));
+  return all;
+}
+
+Node Generator::null_test(const Visible& visible, int depth) {
+  Node tested = depth > 0 && percent(15) ? predicate(visible, depth - 1) : operand(visible, depth);
+  if (percent(20)) return make(Kind::postfix, one_of({"ISNULL", "NOTNULL", "NOT NULL"}), std::move(tested));
+  return binary(std::move(tested), one_of({"IS", "IS NOT"}), null_literal());
+}
+
+Node Generator::truth_test(const Visible& visible, int depth) {
+  const bool has_words = dialect_.has(Feature::truth_literals);
+  if (percent(25))
+    return literal(has_words && percent(30) ? one_of({"TRUE", "FALSE"}) : one_of({"0", "1", "1", "NULL"}));
+  Node tested = depth > 0 && percent(40) ? predicate(visible, depth - 1) : operand(visible, depth);
+  if (!has_words || percent(55)) return tested;
+  const std::string_view op = one_of({"IS", "IS NOT"});
+  return binary(std::move(tested), op, literal(one_of({"TRUE", "FALSE"})));
+}
+
+Node Generator::like(const Visible& visible, int depth) {
+  const std::string_view op = one_of({"LIKE", "LIKE", "LIKE", "GLOB", "GLOB", "NOT LIKE", "NOT GLOB"});
+  const bool glob = op.ends_with("GLOB");
+  Node node = make(Kind::like, op, operand(visible, depth));
+  node[1] = percent(85) ? values_.pattern(random_, glob) : comparand(visible, depth);
+  if (!glob && percent(10)) node[2] = string_literal(one_of({"a", "%", "_", "1", "/"}));
+  return node;
+}
+
+Node Generator::in_list(const Visible& visible, int depth) {
+  Node items = list_of();
+  for (int count = random_.one_of({0, 1, 1, 2, 2, 3, 3, 4}); count > 0; --count) {
+    items.kids.push_back(percent(60) ? value() : comparand(visible, depth));
+  }
+  const std::string_view op = percent(30) ? "NOT IN" : "IN";
+  return make(Kind::in_list, op, operand(visible, depth), std::move(items));
+}
+
+/// Two or three terms, often those of an index, in its order or another.
+std::vector<Node> Generator::row_terms(const Visible& visible) {
+  std::vector<Node> terms;
+  if (!visible.paths.empty() && percent(60)) terms = random_.pick(visible.paths).terms;
+  const std::size_t width = percent(25) ? 3 : 2;
+  while (terms.size() < width) terms.push_back(operand(visible, 0));
+  terms.resize(width);
+  if (percent(35)) random_.shuffle(terms);
+  return terms;
+}
+
+Node Generator::in_subquery(const Visible& visible, int depth) {
+  Node left = percent(policy_.row_values * 2) ? make_from(Kind::row, "", row_terms(visible))
+                                              : operand(visible, depth - 1);
+  const std::size_t width = left.is(Kind::row) ? left.kids.size() : 1;
+  const std::string_view op = percent(30) ? "NOT IN" : "IN";
+  return make(Kind::in_query, op, std::move(left),
+              subquery({.outer = percent(35) ? &visible : nullptr, .width = width}).tree);
+}
+
+Node Generator::exists(const Visible& visible, int /*depth*/) {
+  Node node = make(Kind::exists, "", subquery({.outer = &visible, .width = 1}).tree);
+  return percent(25) ? negation(std::move(node)) : node;
+}
+
+Node Generator::row_comparison(const Visible& visible, int depth) {
+  Node left = make_from(Kind::row, "", row_terms(visible));
+  const std::size_t width = left.kids.size();
+  const auto other_row = [&] {
+    Node row = make(Kind::row);
+    while (row.kids.size() < width) row.kids.push_back(comparand(visible, 0));
+    return row;
+  };
+  if (depth > 0 && percent(if_subquery(25))) {
+    const std::string_view op = comparison_operator();
+    return binary(
+        std::move(left), op,
+        make(Kind::subquery, "", subquery({.outer = &visible, .width = width, .one_row = true}).tree));
+  }
+  Node right = other_row();
+  if (percent(10)) return make(Kind::between, "BETWEEN", std::move(left), std::move(right), other_row());
+  if (percent(20)) std::swap(left, right);
+  return binary(std::move(left), comparison_operator(), std::move(right));
+}
+
+Node Generator::conjunction(const Visible& visible, int depth) {
+  Node left = predicate(visible, depth - static_cast<int>(percent(70)));
+  // A second condition on the same term is what transitivity and constant propagation act on.
+  const bool chains = left.is(Kind::binary) && left.text != "AND" && left.text != "OR" &&
+                      !left[0].is(Kind::row) && !left[1].is(Kind::row) && percent(40);
+  Node right = chains ? constrain(random_.pick(left.kids), visible, depth - 1, percent(40))
+                      : predicate(visible, depth - 1);
+  return binary(std::move(left), "AND", std::move(right));
+}
+
+Node Generator::disjunction(const Visible& visible, int depth) {
+  if (percent(40)) {
+    // Alternatives on one term become IN, or a range.
+    const Node term = operand(visible, 0);
+    const bool equalities = percent(60);
+    Node left = constrain(term, visible, 0, equalities);
+    return binary(std::move(left), "OR", constrain(term, visible, 0, equalities));
+  }
+  Node left = predicate(visible, depth - static_cast<int>(percent(70)));
+  return binary(std::move(left), "OR", predicate(visible, depth - 1));
+}
+
+Node Generator::negated(const Visible& visible, int depth) { return negation(predicate(visible, depth - 1)); }
+
+Node Generator::hinted(const Visible& visible, int depth) {
+  Node inner = predicate(visible, depth - 1);
+  if (percent(70)) return call(one_of({"likely", "unlikely"}), std::move(inner));
+  return call("likelihood", std::move(inner), argument('q', visible, 0));
+}
+
+/// A comparison between two tables.
+Node Generator::link(const Visible& left, const Visible& right) {
+  const int budget = std::exchange(subqueries_left_, 0);
+  Node first = operand({left.columns, left.paths}, 1);
+  Node second = operand({right.columns, right.paths}, 1);
+  subqueries_left_ = budget;
+  if (percent(50)) std::swap(first, second);
+  return binary(std::move(first), percent(55) ? "=" : comparison_operator(), std::move(second));
+}
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,232 @@
+#include <algorithm>
+#include <numeric>
+
+#include "mutators/sql/generate/generator.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+std::string column_name(std::size_t place) { return "c" + std::to_string(place); }
+
+bool fits(const Type& type, const Type& wanted) {
+  return interchangeable(type.as_column(), wanted.as_column());
+}
+
+/// In GROUP BY and ORDER BY, an integer is the number of a column, and older releases fold a constant to one.
+bool reads_a_column(const Node& term) { return contains(term, Kind::column); }
+
+}  // namespace
+
+Node Generator::source_query() {
+  begin(random_.one_of({1, 1, 2, 2, 3}));
+  std::vector<Node> definitions;
+  bool recursive = false;
+  while (definitions.size() < 2 && percent(policy_.ctes)) definitions.push_back(cte(recursive));
+  Node tree = select({.outermost = true}).tree;
+  if (!definitions.empty())
+    tree[slot::kWith] = make_from(Kind::with, recursive ? "RECURSIVE" : "", std::move(definitions));
+  return tree;
+}
+
+Node Generator::table_query() {
+  begin(random_.one_of({0, 0, 1, 1}));
+  return select({.named = true}).tree;
+}
+
+Node Generator::cte(bool& recursive) {
+  const std::string name = "w" + std::to_string(ctes_.size());
+  Node node = make(Kind::cte, name);
+  if (dialect_.has(Feature::materialized_ctes) && percent(40))
+    node.label = one_of({"MATERIALIZED", "NOT MATERIALIZED"});
+  Query body = select({.named = true});
+  if (body.tree[slot::kBody].is(Kind::core) && !body.tree[slot::kOrderBy].present() && percent(25)) {
+    // A counter of its own ends the recursion whatever the rest does.
+    recursive = true;
+    Node& first = body.tree[slot::kBody];
+    const std::string counter = column_name(body.columns.size());
+    Visible previous;
+    previous.add_columns(body.columns, name);
+    Node step = core({}, table(name), binary(column(name, counter), "<", integer(random_.between(1, 2))));
+    for (const Column& item : body.columns) {
+      step[slot::kResults].kids.push_back(
+          result(percent(70) ? column(name, item.name)
+                             : aligned([&] { return operand(previous, 0); }, previous, &item.type)));
+    }
+    step[slot::kResults].kids.push_back(result(binary(column(name, counter), "+", integer(1))));
+    first[slot::kResults].kids.push_back(result(integer(0), counter));
+    first = make(Kind::compound, one_of({"UNION ALL", "UNION"}), first, std::move(step));
+    body.columns.push_back({counter, Type().as_column()});
+  }
+  node[1] = std::move(body.tree);
+  ctes_.push_back({name, std::move(body.columns)});
+  return node;
+}
+
+Generator::Query Generator::subquery(const Wanted& wanted) {
+  --subqueries_left_;
+  return select(wanted);
+}
+
+Generator::Query Generator::select(const Wanted& wanted) {
+  const bool is_compound =
+      percent(wanted.outermost || wanted.one_row ? policy_.compounds / 3 : policy_.compounds);
+  Wanted of_arm = wanted;
+  of_arm.named |= is_compound;
+  Visible visible;
+  Query made = arm(of_arm, nullptr, &visible);
+  if (is_compound) {
+    of_arm.width = made.columns.size();
+    of_arm.named = false;
+    for (int more = percent(20) ? 2 : 1; more > 0; --more) {
+      const std::string_view op =
+          percent(55) ? "UNION ALL" : one_of({"UNION", "UNION", "INTERSECT", "EXCEPT"});
+      made.tree = make(Kind::compound, op, made.tree, arm(of_arm, &made.columns, nullptr).tree);
+    }
+  }
+  made.tree = query(std::move(made.tree));
+  order(made, visible, wanted);
+  return made;
+}
+
+/// An expression from `draw` that has the affinity and collation of `type`, if there is one to match.
+Node Generator::aligned(const std::function<Node()>& draw, const Visible& visible, const Type* type) {
+  Node expression = draw();
+  if (type == nullptr) return expression;
+  for (int tries = 4; tries > 0 && !fits(visible.type_of(expression), *type); --tries) expression = draw();
+  if (visible.type_of(expression).affinity != type->affinity) {
+    expression = type->affinity == Affinity::none
+                     ? make(Kind::unary, "+", std::move(expression))
+                     : make(Kind::cast, type_name_of(type->affinity), std::move(expression));
+  }
+  if (!type->known() || fits(visible.type_of(expression), *type)) return expression;
+  return make(Kind::collate, name_of(type->collation), std::move(expression));
+}
+
+Generator::Query Generator::constant_arm(const Wanted& wanted, const std::vector<Column>* like) {
+  const std::size_t width = wanted.width > 0 ? wanted.width : 1 + random_.below(2);
+  Visible visible;
+  visible.outer = wanted.outer;
+  const auto draw = [&] {
+    return wanted.outer != nullptr && percent(30) ? any_column(visible) : comparand({}, 1);
+  };
+  const bool as_values = !wanted.named && !wanted.one_row && percent(50);
+  const int budget = std::exchange(subqueries_left_, 0);
+  Query made{as_values ? make(Kind::values) : core({})};
+  for (int rows = as_values ? random_.between(1, 3) : 1; rows > 0; --rows) {
+    Node row = make(Kind::row);
+    for (std::size_t place = 0; place < width; ++place) {
+      const std::vector<Column>& model = like != nullptr ? *like : made.columns;
+      row.kids.push_back(aligned(draw, visible, place < model.size() ? &model[place].type : nullptr));
+      if (made.columns.size() == place)
+        made.columns.push_back({column_name(place), visible.type_of(row[place]).as_column()});
+      if (!as_values)
+        made.tree[slot::kResults].kids.push_back(result(row[place], wanted.named ? column_name(place) : ""));
+    }
+    if (as_values) made.tree.kids.push_back(std::move(row));
+  }
+  if (!as_values && percent(15)) made.tree[slot::kWhere] = predicate(visible, 0);
+  subqueries_left_ = budget;
+  return made;
+}
+
+Node Generator::where_clause(const Visible& visible, const Wanted& wanted) {
+  if (wanted.outer != nullptr && !wanted.outer->columns.empty() && percent(60)) {
+    Node correlation = link({{{any_column({{}, {}, wanted.outer})}}}, visible);
+    return percent(25) ? binary(std::move(correlation), "AND", predicate(visible, 1)) : correlation;
+  }
+  if (!percent(wanted.outermost ? 85 : 35)) return {};
+  return predicate(visible, wanted.outermost ? random_.one_of({1, 1, 2, 2, 3}) : 1);
+}
+
+void Generator::group(Node& core, const Visible& visible, bool one_row, std::vector<Node>& groups) {
+  const Visible own{visible.columns, visible.paths};
+  if (!one_row && percent(65)) {
+    if (!own.paths.empty() && percent(30)) groups = random_.pick(own.paths).terms;
+    for (int count = groups.empty() ? random_.one_of({1, 1, 2}) : 0; count > 0; --count)
+      groups.push_back(operand(own, 1));
+    std::erase_if(groups, [](const Node& term) { return !reads_a_column(term); });
+    core[slot::kGroupBy] = list(groups);
+  }
+  if ((groups.empty() && !dialect_.has(Feature::having_without_group)) || !percent(groups.empty() ? 12 : 40))
+    return;
+  Visible grouped;
+  for (const Node& term : groups) grouped.columns.push_back({term});
+  grouped.columns.push_back({aggregate(visible)});
+  const int budget = std::exchange(subqueries_left_, 0);
+  core[slot::kHaving] = predicate(grouped, 1);
+  subqueries_left_ = budget;
+}
+
+Generator::Query Generator::arm(const Wanted& wanted, const std::vector<Column>* like, Visible* visible_out) {
+  if (!wanted.outermost && percent(policy_.constant_rows)) return constant_arm(wanted, like);
+  int items = 1;
+  while (items < (wanted.outermost ? 4 : 3) &&
+         percent(wanted.outermost ? policy_.joins * (items == 1 ? 4 : 2) / 3 : policy_.joins / 2))
+    ++items;
+  From source = from(wanted.outer, items, false);
+  const Visible& visible = source.visible;
+  Query made{core({}, std::move(source.tree), where_clause(visible, wanted))};
+  if (percent(policy_.distinct)) made.tree.text = "DISTINCT";
+
+  const bool aggregates = percent(wanted.one_row ? 55 : policy_.aggregates);
+  const bool windows = percent(policy_.windows) && !aggregates;
+  std::vector<Node> groups;
+  if (aggregates) group(made.tree, visible, wanted.one_row, groups);
+  const Visible own{visible.columns, visible.paths};
+  const auto draw = [&] {
+    if (aggregates) return !groups.empty() && percent(55) ? random_.pick(groups) : aggregate(visible);
+    if (windows && percent(50)) return window_call(visible);
+    if (percent(wanted.named ? 9 : 3)) return value();
+    return operand(wanted.one_row || percent(80) ? own : visible, 1);
+  };
+
+  if (wanted.outermost && !wanted.named && !aggregates && !windows && percent(22)) {
+    made.tree[slot::kResults] = list_of(make(Kind::star));
+    return made;
+  }
+  const std::size_t width = wanted.width > 0 ? wanted.width : random_.one_of<std::size_t>({1, 2, 2, 3});
+  // Reading exactly an index makes it covering, and lets it serve DISTINCT and IN.
+  const AccessPath* path = !aggregates && like == nullptr && !own.paths.empty() && percent(15)
+                               ? &random_.pick(own.paths)
+                               : nullptr;
+  for (std::size_t place = 0; place < width; ++place) {
+    Node item = path != nullptr && place < path->terms.size()
+                    ? path->terms[place]
+                    : aligned(draw, visible, like != nullptr ? &(*like)[place].type : nullptr);
+    made.columns.push_back({column_name(place), visible.type_of(item).as_column()});
+    made.tree[slot::kResults].kids.push_back(result(std::move(item), wanted.named ? column_name(place) : ""));
+  }
+  if (visible_out != nullptr && !aggregates && made.tree.text.empty()) *visible_out = own;
+  return made;
+}
+
+/// `visible` is empty unless the query may be ordered by more than its results.
+void Generator::order(Query& query, const Visible& visible, const Wanted& wanted) {
+  const Node& body = query.tree[slot::kBody];
+  if (arms_of(body).back()->is(Kind::values)) return;
+  const bool single = body.is(Kind::core) &&
+                      (!body[slot::kFrom].present() || any_node(body[slot::kResults], is_aggregate_call));
+  if (query.columns.empty() || !((wanted.one_row && !single) || percent(policy_.order_by))) return;
+
+  Node terms = list_of();
+  if (body.is(Kind::core) && !visible.columns.empty() && percent(45)) {
+    const std::vector<Node> leading = !visible.paths.empty() && percent(60)
+                                          ? random_.pick(visible.paths).terms
+                                          : std::vector{operand(visible, 0)};
+    for (const Node& term : leading) {
+      if (reads_a_column(term)) terms.kids.push_back(ordering(term));
+    }
+  }
+  const bool limited = percent(policy_.limit);
+  std::vector<int> positions(query.columns.size());
+  std::iota(positions.begin(), positions.end(), 1);
+  random_.shuffle(positions);
+  if (!limited && !wanted.one_row && percent(40)) positions.resize(terms.present() ? 0 : 1);
+  for (const int position : positions) terms.kids.push_back(ordering(maybe_collated(integer(position))));
+  query.tree[slot::kOrderBy] = std::move(terms);
+  if (!limited) return;
+  query.tree[slot::kLimit] = integer(random_.one_of({0, 1, 1, 1, 2, 2, 3, 10, -1}));
+  if (percent(30)) query.tree[slot::kOffset] = integer(random_.between(0, 2));
+}
+
+}  // namespace emifuzz::mutators::sql

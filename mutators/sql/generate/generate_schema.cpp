@@ -1,0 +1,132 @@
+#include <algorithm>
+
+#include "mutators/sql/generate/generator.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+bool is_generated(const Node& definition) { return contains(definition, Kind::generated); }
+
+Visible stored_columns(const Node& definitions) {
+  Visible visible;
+  for (const Node& definition : definitions.kids) {
+    if (!is_generated(definition)) visible.columns.push_back({column("", definition.text)});
+  }
+  return visible;
+}
+
+}  // namespace
+
+Node Generator::column_definition(std::size_t place, bool strict) {
+  Node node = make(Kind::column_definition, "c" + std::to_string(place));
+  node.label = random_.pick(policy_.column_types);
+  if (strict && (node.label.empty() || node.label == "NUMERIC" || node.label == "BLOB")) node.label = "ANY";
+  if (percent(policy_.column_collation))
+    node.kids.push_back(make(Kind::collation, one_of({"NOCASE", "NOCASE", "RTRIM"})));
+  return node;
+}
+
+Node Generator::key_terms(const Visible& visible, int expression_chance) {
+  std::vector<Reference> columns = visible.columns;
+  random_.shuffle(columns);
+  columns.resize(std::min(columns.size(), random_.one_of<std::size_t>({1, 1, 2, 2, 3})));
+  if (percent(5)) columns.push_back(columns.front());
+  Node terms = list_of();
+  for (Reference& reference : columns) {
+    Node term = percent(expression_chance) ? computed(visible, 1) : std::move(reference.column);
+    // A string here would be read as the name of a column.
+    if (term.is(Kind::literal) || (term.is(Kind::collate) && term[0].is(Kind::literal))) term = integer(1);
+    if (percent(policy_.column_collation / 3 + policy_.collate_operator))
+      term = make(Kind::collate, any_collation(), std::move(term));
+    terms.kids.push_back(make(Kind::ordering, percent(policy_.descending) ? "DESC" : "", std::move(term)));
+  }
+  return terms;
+}
+
+Node Generator::virtual_table(std::string_view name) {
+  std::vector<std::string_view> modules;
+  if (dialect_.has(Feature::rtree)) modules = {"rtree", "rtree", "rtree_i32"};
+  if (dialect_.has(Feature::fts4)) modules.emplace_back("fts4");
+  if (dialect_.has(Feature::fts5)) modules.emplace_back("fts5");
+  if (modules.empty()) return {};
+  const std::string_view module = random_.pick(modules);
+  Node columns = list_of(make(Kind::keyword, "c0"), make(Kind::keyword, "c1"));
+  if (module.starts_with("rtree")) columns.kids.push_back(make(Kind::keyword, "c2"));
+  return labelled(make(Kind::create_virtual, name, std::move(columns)), module);
+}
+
+Node Generator::create_table(std::string_view name) {
+  begin(0);
+  if (percent(policy_.virtual_tables)) {
+    if (Node node = virtual_table(name); node.present()) return node;
+  }
+  Node node = make(Kind::create_table, name, list_of(), list_of(), list_of());
+  const bool strict = percent(policy_.strict);
+  std::vector<Node>& columns = node[slot::kColumns].kids;
+  const auto width = random_.one_of<std::size_t>({1, 2, 2, 2, 3, 3, 4});
+  while (columns.size() < width) columns.push_back(column_definition(columns.size(), strict));
+  const std::size_t always_stored = random_.below(width);
+  for (std::size_t place = 0; place < width; ++place) {
+    if (place == always_stored || !percent(policy_.generated * 2)) continue;
+    columns[place].kids.push_back(make(Kind::generated, percent(25) ? "STORED" : ""));
+    if (strict) columns[place].label = "ANY";
+  }
+
+  const Visible stored = stored_columns(node[slot::kColumns]);
+  bool has_primary_key = false;
+  for (Node& definition : columns) {
+    const bool generated = is_generated(definition);
+    if (generated) definition.kids.back()[0] = percent(45) ? operand(stored, 0) : computed(stored, 1);
+    if (!generated && !has_primary_key && percent(policy_.keys / 2)) {
+      has_primary_key = true;
+      if (percent(50)) definition.label = "INTEGER";
+      definition.kids.push_back(
+          labelled(make(Kind::key, "PRIMARY KEY"), percent(policy_.descending / 2) ? "DESC" : ""));
+    } else if (percent(policy_.keys / 3)) {
+      definition.kids.push_back(
+          labelled(make(Kind::key, "UNIQUE"),
+                   percent(10) ? one_of({"ON CONFLICT REPLACE", "ON CONFLICT IGNORE"}) : ""));
+    }
+    if (percent(policy_.not_null)) definition.kids.push_back(make(Kind::keyword, "NOT NULL"));
+    if (!generated && !strict && percent(policy_.checks_and_defaults))
+      definition.kids.push_back(make(Kind::default_value, "", value()));
+  }
+
+  std::vector<Node>& rules = node[slot::kConstraints].kids;
+  if (!has_primary_key && percent(policy_.keys)) {
+    has_primary_key = true;
+    rules.push_back(make(Kind::key, "PRIMARY KEY", key_terms(stored, 0)));
+  }
+  if (percent(policy_.keys / 2)) rules.push_back(make(Kind::key, "UNIQUE", key_terms(stored, 0)));
+  if (percent(policy_.checks_and_defaults)) rules.push_back(make(Kind::check, "", predicate(stored, 1)));
+  if (has_primary_key && percent(policy_.without_rowid))
+    node[slot::kOptions].kids.push_back(make(Kind::keyword, "WITHOUT ROWID"));
+  if (strict) node[slot::kOptions].kids.push_back(make(Kind::keyword, "STRICT"));
+  return node;
+}
+
+Node Generator::create_index(std::string_view name, const Table& indexed) {
+  begin(0);
+  Visible visible;
+  visible.add_columns(indexed.columns, "");
+  Node node =
+      make(Kind::create_index, name, table(indexed.name), key_terms(visible, policy_.expression_index));
+  if (percent(policy_.keys / 3)) node.label = "UNIQUE";
+  if (!percent(policy_.partial_index)) return node;
+  node[slot::kIndexWhere] = percent(25) ? binary(any_column(visible), "IS NOT", null_literal())
+                                        : predicate(visible, static_cast<int>(percent(40)));
+  return node;
+}
+
+Node Generator::create_view(std::string_view name) {
+  return make(Kind::create_view, name, Node(), table_query());
+}
+
+/// The rows that are already there stay short, and take the value from the schema.
+Node Generator::add_column(const Table& altered) {
+  Node definition = column_definition(altered.visible().size(), altered.strict);
+  if (!altered.strict) definition.kids.push_back(make(Kind::default_value, "", value()));
+  return make(Kind::add_column, "", table(altered.name), std::move(definition));
+}
+
+}  // namespace emifuzz::mutators::sql

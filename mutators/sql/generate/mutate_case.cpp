@@ -1,0 +1,143 @@
+#include <algorithm>
+
+#include "mutators/sql/generate/cases.h"
+#include "mutators/sql/generate/generator.h"
+#include "mutators/sql/meaning/analysis.h"
+#include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/transform/predicates.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+/// Past these sizes a case only gets slower, so its parts are replaced instead of grown.
+constexpr int kLargestQuery = 260;
+constexpr std::size_t kLongestSetUp = 24;
+
+bool is_inner_or_outer_join(const Node& node) {
+  return node.is(Kind::join) && node.text != "," && !node.text.starts_with("NATURAL");
+}
+
+/// Changes a node in a way that needs no knowledge of the names around it.
+void tweak(Node& node, Generator& generator) {
+  Random& random = generator.random();
+  if (is_inner_or_outer_join(node)) {
+    if (const std::string op = generator.join_operator(); op != ",") node.text = op;
+  } else if (node.is(Kind::core)) {
+    node.text = node.text.empty() ? "DISTINCT" : "";
+  } else if (node.is(Kind::compound)) {
+    node.text = random.one_of({"UNION ALL", "UNION", "INTERSECT", "EXCEPT"});
+  } else if (node.is(Kind::ordering)) {
+    node.text = node.text.empty() ? "DESC" : "";
+  } else if (is_comparison(node)) {
+    node.text = random.one_of({"=", "=", "IS", "IS NOT", "<>", "<", "<=", ">", ">="});
+  } else if (node.is(Kind::in_query) || node.is(Kind::in_list)) {
+    node.text = node.text == "IN" ? "NOT IN" : "IN";
+  }
+}
+
+/// Whether a new expression may stand there. Elsewhere a literal may be the number of a column, or a function
+/// may want a certain sort of argument.
+bool is_free_place(const Node& node, const Analysis& analysis) {
+  const Node& parent = *analysis.at(node).parent;
+  if (!node.is_expression() || node.is(Kind::row) || node.is(Kind::subquery) ||
+      analysis.at(node).scope == nullptr)
+    return false;
+  if (parent.is(Kind::like) || analysis.enclosing(node, Kind::ordering) != nullptr) return false;
+  const Node* core = analysis.enclosing(node, Kind::core);
+  if (core == nullptr) return false;
+  if (parent.is(Kind::result))
+    return !analysis.at(*core).aggregates && !analysis.at(*core).parent->is(Kind::compound);
+  return is_filter(node, analysis) || (parent.is_expression() && !analysis.at(*core).aggregates);
+}
+
+Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
+  Random& random = generator.random();
+  const int size = number(query);
+  const Analysis analysis(query, catalog);
+  if (size > kLargestQuery || !analysis.footprint().hazard.empty()) return generator.source_query();
+  Node changed = query;
+  for (int tries = 0; tries < 20 && changed == query; ++tries) {
+    const Site& site = analysis.sites()[1 + random.below(analysis.sites().size() - 1)];
+    const Node& node = *site.node;
+    Node& target = *find(changed, node.id);
+    generator.begin(1, size);
+    if (node.is(Kind::core) && site.scope != nullptr && random.percent(70)) {
+      target[slot::kWhere] = conjoin(random.percent(50) ? node[slot::kWhere] : Node(),
+                                     generator.predicate(Visible::of(*site.scope, catalog), 1));
+    } else if (!is_free_place(node, analysis) || random.percent(25)) {
+      tweak(target, generator);
+    } else if (is_filter(node, analysis)) {
+      const Node* core = analysis.enclosing(node, Kind::core);
+      if (!analysis.at(*core).aggregates) target = generator.predicate(Visible::of(*site.scope, catalog), 1);
+    } else {
+      target = node.is(Kind::literal) ? generator.value()
+                                      : generator.operand(Visible::of(*site.scope, catalog), 1);
+    }
+  }
+  return changed;
+}
+
+void mutate_set_up(std::vector<Node>& set_up, const Catalog& catalog, Generator& generator) {
+  Random& random = generator.random();
+  const Table& table = random.pick(catalog.tables());
+  const bool may_grow = set_up.size() < kLongestSetUp && table.ordinary();
+  const std::size_t sort = random.below(10);
+  if (sort < 2 && may_grow) {
+    Node index = generator.create_index("i" + std::to_string(random.between(10, 99)), table);
+    set_up.push_back(labelled(std::move(index), ""));
+  } else if (sort < 3 && may_grow) {
+    set_up.push_back(generator.change(table));
+  } else if (sort < 5 && may_grow) {
+    std::erase_if(set_up, [](const Node& statement) {
+      return statement.is(Kind::command, "ANALYZE") ||
+             (statement.is(Kind::update) && statement[slot::kTarget].text == "sqlite_stat1");
+    });
+    for (Node& statement : generator.statistics(true)) set_up.push_back(std::move(statement));
+  } else if (sort < 7) {
+    walk(random.pick(set_up), [&](Node& node) {
+      if (node.is(Kind::column_definition) && node.label != "ANY" && random.percent(40))
+        node.label = random.pick(generator.policy().column_types);
+      if (node.is(Kind::ordering) && random.percent(40)) tweak(node, generator);
+    });
+  } else {
+    for (Node& statement : set_up) {
+      const Table* target =
+          statement.is(Kind::insert) ? catalog.find(statement[slot::kTarget].text) : nullptr;
+      if (target != nullptr && target->form != Table::Form::view && random.percent(70))
+        statement = generator.insert_rows(*target, random.between(1, 4));
+    }
+  }
+}
+
+}  // namespace
+
+std::string mutate_case(std::string_view script, std::span<const std::string> seen_values,
+                        const Dialect& dialect, Random& random) {
+  std::vector<Node> set_up;
+  std::vector<Node> queries;
+  Catalog catalog;
+  for (Node& statement : parse_script(script)) {
+    catalog.learn(statement);
+    (statement.is(Kind::select) ? queries : set_up).push_back(std::move(statement));
+  }
+  if (catalog.tables().empty()) return generate_case(dialect, random);
+
+  Generator generator(random, dialect, catalog, Policy::draw(random, dialect), ValuePool::of(set_up, random));
+  if (!seen_values.empty() && random.percent(30)) generator.values().add(random.pick(seen_values));
+  // A query is asked again unchanged only if the database is another.
+  const bool new_database = random.percent(60);
+  for (int count = new_database ? random.between(1, 3) : 0; count > 0; --count)
+    mutate_set_up(set_up, catalog, generator);
+  random.shuffle(queries);
+  queries.resize(kQueriesPerCase);
+  for (Node& query : queries) {
+    if (!query.present() || random.percent(20)) {
+      query = generator.source_query();
+    } else if (!new_database || random.percent(70)) {
+      query = mutated_query(std::move(query), catalog, generator);
+    }
+  }
+  return print_script(set_up) + print_script(queries);
+}
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,104 @@
+#include "mutators/sql/generate/values.h"
+
+#include <array>
+#include <span>
+
+#include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/lexer.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+using Family = std::span<const std::string_view>;
+
+constexpr auto kSmall = std::to_array<std::string_view>({"0", "1", "1", "2", "3", "-1", "5", "10"});
+constexpr auto kOnes =
+    std::to_array<std::string_view>({"1", "1", "1.0", "'1'", "'1'", "'1.0'", "' 1'", "'1 '", "x'31'", "'1a'",
+                                     "'01'", "1.5", "'1e0'", "2", "'2'"});
+constexpr auto kZeros = std::to_array<std::string_view>(
+    {"0", "0", "0.0", "'0'", "'0.0'", "''", "' '", "x''", "0.5", "-0.5", "'-'", "'-1'", "-1", "-1.0"});
+constexpr auto kLetters = std::to_array<std::string_view>(
+    {"'a'", "'a'", "'A'", "'A'", "'a '", "'a  '", "'ab'", "'aB'", "'b'", "'B'", "'b '", "x'61'"});
+constexpr auto kOddText =
+    std::to_array<std::string_view>({"'%'", "'a%'", "'_'", "'@'", "'Z'", "'['", "'é'", "'É'", "'./'", "'1%'",
+                                     "'a b'", "x'00'", "x'6100'", "x'ff'", "'[1]'", "'2020-02-29'"});
+constexpr auto kWordLimits = std::to_array<std::string_view>(
+    {"9223372036854775807", "9223372036854775806", "9223372036854775808.0", "'9223372036854775807'",
+     "-9223372036854775808", "-9223372036854775807", "-9223372036854775808.0", "1e308", "1e999", "-1e999"});
+constexpr auto kPrecisionLimits = std::to_array<std::string_view>(
+    {"9007199254740992", "9007199254740993", "9007199254740992.0", "'9007199254740993'", "140737488355328",
+     "2147483648", "-2147483649", "16777217", "1e15", "0.1"});
+
+Family any_family(Random& random) {
+  static constexpr std::array<Family, 7> kFamilies = {kSmall,   kOnes,       kZeros,          kLetters,
+                                                      kOddText, kWordLimits, kPrecisionLimits};
+  static constexpr std::array kWeights = {26, 22, 12, 24, 5, 6, 5};
+  return kFamilies.at(random.weighted(kWeights));
+}
+
+}  // namespace
+
+ValuePool ValuePool::draw(Random& random, bool integers_only) {
+  ValuePool pool;
+  pool.integers_only_ = integers_only;
+  for (int families = random.one_of({1, 1, 2, 2, 3}); families > 0; --families) {
+    const Family family = integers_only ? kSmall : any_family(random);
+    for (int count = random.between(2, 4); count > 0; --count) pool.add(std::string(random.pick(family)));
+  }
+  return pool;
+}
+
+ValuePool ValuePool::of(const std::vector<Node>& statements, Random& random) {
+  constexpr std::size_t kEnough = 256;
+  constexpr std::size_t kLongest = 80;
+  ValuePool pool;
+  pool.integers_only_ = true;
+  for (const Node& statement : statements) {
+    if (!statement.is(Kind::insert) || statement[slot::kTarget].text.starts_with("sqlite_")) continue;
+    walk(statement[slot::kRows], [&](const Node& node) {
+      if (!node.is(Kind::literal) || is_null_literal(node) || node.text.starts_with("CURRENT_") ||
+          node.text.size() > kLongest)
+        return;
+      pool.integers_only_ &= is_integer_literal(node);
+      if (pool.spellings_.size() < kEnough) {
+        pool.add(node.text);
+      } else {
+        random.pick(pool.spellings_) = node.text;
+      }
+    });
+  }
+  return pool.spellings_.empty() ? draw(random, false) : pool;
+}
+
+Node ValuePool::any(Random& random) const {
+  if (random.percent(11)) return null_literal();
+  if (random.percent(92)) return literal(random.pick(spellings_));
+  const Family family = integers_only_ ? kSmall : any_family(random);
+  return literal(random.pick(family));
+}
+
+Node ValuePool::any_integer(Random& random) const {
+  Node value = literal(random.pick(spellings_));
+  return is_integer_literal(value) ? value : literal(random.pick(kSmall));
+}
+
+Node ValuePool::pattern(Random& random, bool glob) const {
+  std::string text = Lexer(random.pick(spellings_)).next().unquoted();
+  const char* many = glob ? "*" : "%";
+  const char* one = glob ? "?" : "_";
+  if (text.size() > 1 && static_cast<unsigned char>(text[0]) < 0x80 && random.percent(50)) text.resize(1);
+  switch (random.below(8)) {
+    case 0: return string_literal(text);
+    case 1: return string_literal(many + text);
+    case 2: return string_literal(text + one);
+    case 3: return string_literal(glob ? "[" + text + "]*" : text + "_%");
+    default: return string_literal(text + many);
+  }
+}
+
+Node outlier(Random& random) {
+  const auto family = random.one_of<Family>({kWordLimits, kPrecisionLimits, kOddText});
+  return literal(random.pick(family));
+}
+
+}  // namespace emifuzz::mutators::sql

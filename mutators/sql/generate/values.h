@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "mutators/random.h"
+#include "mutators/sql/syntax/tree.h"
+
+namespace emifuzz::mutators::sql {
+
+/// The few literals that the rows and the queries of one case share, so that comparisons often come true.
+class ValuePool {
+ public:
+  /// Values that are equal under some affinity or collation and differ under another, and boundaries.
+  static ValuePool draw(Random& random, bool integers_only);
+  /// The literals that the statements insert, or a drawn pool if there are none.
+  static ValuePool of(const std::vector<Node>& statements, Random& random);
+
+  void add(std::string spelling) { spellings_.push_back(std::move(spelling)); }
+  [[nodiscard]] bool integers_only() const { return integers_only_; }
+
+  /// Mostly from the pool; now and then NULL or a stranger.
+  Node any(Random& random) const;
+  Node any_integer(Random& random) const;
+  /// A pattern that nearly matches a value of the pool.
+  Node pattern(Random& random, bool glob) const;
+
+ private:
+  std::vector<std::string> spellings_;
+  bool integers_only_ = false;
+};
+
+/// A value far from the ordinary.
+Node outlier(Random& random);
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,146 @@
+#include "mutators/sql/shrink/polish.h"
+
+#include <map>
+#include <utility>
+
+#include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/lexer.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+/// Gives each name that it is told of the next number of a prefix.
+class Names {
+ public:
+  void declare(const std::string& name, char prefix) {
+    if (!name.empty() && !renamed_.contains(lower(name)))
+      renamed_[lower(name)] = prefix + std::to_string(counts_[prefix]++);
+  }
+
+  void apply(std::string& name) const {
+    if (const auto found = renamed_.find(lower(name)); found != renamed_.end()) name = found->second;
+  }
+
+ private:
+  std::map<std::string, std::string> renamed_;
+  std::map<char, int> counts_;
+};
+
+bool is_from_item(const Node& node) {
+  return node.is(Kind::table) || node.is(Kind::derived) || node.is(Kind::table_call);
+}
+
+char prefix_of_object(const Node& node) {
+  switch (node.kind) {
+    case Kind::create_table:
+    case Kind::create_table_as:
+    case Kind::create_virtual: return 't';
+    case Kind::create_view: return 'v';
+    case Kind::create_index: return 'i';
+    case Kind::create_trigger: return 'g';
+    case Kind::cte: return 'w';
+    default: return 0;
+  }
+}
+
+void rename_objects(Specimen& specimen) {
+  Names names;
+  walk(specimen.tree(), [&](const Node& node) {
+    if (const char prefix = prefix_of_object(node)) names.declare(node.text, prefix);
+  });
+  walk(specimen.tree(), [&](const Node& node) {
+    if (is_from_item(node)) names.declare(node.label, 'a');
+  });
+  walk(specimen.tree(), [&](Node& node) {
+    if (prefix_of_object(node) != 0 || node.is(Kind::table) || node.is(Kind::indexed_by) ||
+        node.is(Kind::column))
+      names.apply(node.text);
+    if (is_from_item(node) || node.is(Kind::column) || node.is(Kind::star)) names.apply(node.label);
+    if (!node.is(Kind::update) || node[slot::kTarget].text != "sqlite_stat1") return;
+    walk(node, [&](Node& value) {
+      if (!value.is(Kind::literal) || !value.text.starts_with('\'')) return;
+      std::string name = Lexer(value.text).next().unquoted();
+      names.apply(name);
+      value.text = string_literal(name).text;
+    });
+  });
+}
+
+/// One map for all tables, so that columns with the same name still have the same name.
+void rename_columns(Specimen& specimen) {
+  Names names;
+  walk(specimen.tree(), [&](const Node& node) {
+    if (node.is(Kind::column_definition)) names.declare(node.text, 'c');
+    if (node.is(Kind::result)) names.declare(node.label, 'c');
+  });
+  walk(specimen.tree(), [&](Node& node) {
+    if (node.is(Kind::column_definition) || node.is(Kind::column) || node.is(Kind::name))
+      names.apply(node.text);
+    if (node.is(Kind::result)) names.apply(node.label);
+  });
+}
+
+/// Applies `edit` to the `nth` node that passes `test`; false if there is none.
+template <typename Test, typename Edit>
+bool edit_nth(Specimen& specimen, int nth, const Test& test, const Edit& edit) {
+  int count = 0;
+  walk(specimen.tree(), [&](Node& node) {
+    if (test(node) && count++ == nth) edit(node);
+  });
+  return count > nth;
+}
+
+}  // namespace
+
+Specimen polish(Specimen specimen, const StillFails& still_fails) {
+  const auto attempt = [&](const auto& edit) {
+    Specimen candidate = specimen;
+    edit(candidate);
+    if (candidate.tree() == specimen.tree() || !still_fails(candidate)) return false;
+    specimen = std::move(candidate);
+    return true;
+  };
+  const auto attempt_each = [&](const auto& test, const auto& edit) {
+    bool more = true;
+    int nth = 0;
+    while (more) {
+      nth += attempt([&](Specimen& candidate) {
+        more = edit_nth(candidate, nth, test, [&](Node& node) { edit(candidate, node); });
+      })
+                 ? 0
+                 : 1;
+    }
+  };
+
+  attempt_each([](const Node& node) { return node.is(Kind::result) && !node.label.empty(); },
+               [](Specimen&, Node& node) { node.label.clear(); });
+  attempt_each([](const Node& node) { return is_from_item(node) && !node.label.empty(); },
+               [](Specimen& candidate, Node& item) {
+                 int mentions = 0;
+                 walk(candidate.query(), [&](const Node& node) {
+                   mentions += static_cast<int>(node.is(Kind::table, item.text));
+                 });
+                 // The same name twice would work at times, but would mislead.
+                 if (item.is(Kind::table) && mentions > 1) return;
+                 const std::string alias = std::exchange(item.label, "");
+                 walk(candidate.tree(), [&](Node& node) {
+                   if ((node.is(Kind::column) || node.is(Kind::star)) && node.label == alias)
+                     node.label = item.text;
+                 });
+               });
+  attempt([](Specimen& candidate) {
+    if (any_node(candidate.query(), [&](const Node& node) {
+          return node.is(Kind::join) || node.is(Kind::exists) || node.is(Kind::subquery) ||
+                 node.is(Kind::in_query);
+        }))
+      return;
+    walk(candidate.tree(), [](Node& node) {
+      if (node.is(Kind::column)) node.label.clear();
+    });
+  });
+  attempt(rename_objects);
+  attempt(rename_columns);
+  return specimen;
+}
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,90 @@
+#include "mutators/sql/shrink/specimen.h"
+
+#include <algorithm>
+#include <array>
+
+#include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/printer.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+constexpr int kMark = -1;
+constexpr std::size_t kNode = 100;
+
+template <std::size_t kCount>
+std::size_t rank_among(const std::array<std::string_view, kCount>& simplest_first, std::string_view text) {
+  return static_cast<std::size_t>(std::find(simplest_first.begin(), simplest_first.end(), text) -
+                                  simplest_first.begin());
+}
+
+std::size_t own_complexity(const Node& node) {
+  static constexpr std::array<std::string_view, 5> kLiterals = {"1", "0", "2", "NULL", "'a'"};
+  static constexpr std::array<std::string_view, 6> kJoins = {"JOIN",      ",",          "CROSS JOIN",
+                                                             "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"};
+  static constexpr std::array<std::string_view, 6> kTypes = {"", "INT", "TEXT", "REAL", "NUMERIC", "INTEGER"};
+  static constexpr std::array<std::string_view, 6> kOperators = {"=", "<", ">", "IS", "AND", "+"};
+  // Of two names with the same stem, the one with the lower number.
+  const std::size_t serial = node.text.empty() ? 0 : static_cast<unsigned char>(node.text.back()) % 16;
+  switch (node.kind) {
+    case Kind::none:
+    case Kind::list:
+    case Kind::words:
+    case Kind::result: return 0;
+    case Kind::literal: return kNode / 2 + 4 * rank_among(kLiterals, node.text) + node.text.size();
+    case Kind::column: return kNode + serial;
+    case Kind::table: return kNode + serial;
+    case Kind::star: return 2 * kNode;
+    case Kind::join:
+      return kNode + 10 * rank_among(kJoins, node.text) +
+             (node.text.starts_with("NATURAL") ? 3 * kNode + node.text.size() : 0);
+    case Kind::compound: return node.text == "UNION ALL" ? kNode : kNode + 10 + node.text.size();
+    case Kind::binary: return kNode + rank_among(kOperators, node.text) + node.text.size();
+    case Kind::column_definition: return kNode + rank_among(kTypes, node.label);
+    case Kind::cast: return kNode + rank_among(kTypes, node.text);
+    case Kind::call:
+      return kNode + (node.text == "count" || node.text == "min" ? 0 : node.text.size()) + node.label.size();
+    case Kind::postfix:
+    case Kind::in_list:
+    case Kind::create_view:
+    case Kind::cte: return 4 * kNode + node.text.size() + node.label.size();
+    default: return kNode + node.text.size() + node.label.size();
+  }
+}
+
+}  // namespace
+
+Specimen::Specimen(std::vector<Node> set_up, Node query, int site, std::vector<Node> arguments)
+    : tree_(list_of(list(std::move(set_up)), std::move(query), list(std::move(arguments)))) {
+  Node* marked = find(tree_[1], site);
+  walk(tree_, [&](Node& node) { node.id = &node == marked ? kMark : 0; });
+}
+
+int Specimen::site() const {
+  int count = 0;
+  int found = 0;
+  walk(query(), [&](const Node& node) {
+    ++count;
+    if (node.id == kMark && found == 0) found = count;
+  });
+  return found;
+}
+
+std::vector<std::string> Specimen::set_up_text() const {
+  std::vector<std::string> statements;
+  for (const Node& statement : set_up()) statements.push_back(print(statement));
+  return statements;
+}
+
+void Specimen::overwrite(Node& node, Node replacement) {
+  if (node.id == kMark) replacement.id = kMark;
+  node = std::move(replacement);
+}
+
+std::size_t complexity(const Node& tree) {
+  std::size_t sum = 0;
+  walk(tree, [&](const Node& node) { sum += own_complexity(node); });
+  return sum;
+}
+
+}  // namespace emifuzz::mutators::sql

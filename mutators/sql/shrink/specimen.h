@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "mutators/sql/syntax/tree.h"
+
+namespace emifuzz::mutators::sql {
+
+/// All that the shrinker may change, as one tree: the set-up, the query, and the arguments of the step.
+/// The step's site carries a mark, so that it stays the same node whatever is removed around it.
+class Specimen {
+ public:
+  /// `site` is an id in `query`.
+  Specimen(std::vector<Node> set_up, Node query, int site, std::vector<Node> arguments);
+
+  Node& tree() { return tree_; }
+  [[nodiscard]] const Node& tree() const { return tree_; }
+  std::vector<Node>& set_up() { return tree_[0].kids; }
+  [[nodiscard]] const std::vector<Node>& set_up() const { return tree_[0].kids; }
+  Node& query() { return tree_[1]; }
+  [[nodiscard]] const Node& query() const { return tree_[1]; }
+  [[nodiscard]] const std::vector<Node>& arguments() const { return tree_[2].kids; }
+
+  /// The id that the site gets when the query is numbered; 0 if it is gone.
+  [[nodiscard]] int site() const;
+  [[nodiscard]] std::vector<std::string> set_up_text() const;
+
+  /// Puts `replacement` where `node` is, and hands the mark on to it.
+  static void overwrite(Node& node, Node replacement);
+
+ private:
+  Node tree_;
+};
+
+/// How much there is to read. It ranks near-synonyms too, so that one bug shrinks to one form, and it has no
+/// infinite descent.
+std::size_t complexity(const Node& tree);
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "mutators/sql/meaning/analysis.h"
+
+namespace emifuzz::mutators::sql {
+
+/// Gives another way to write a node, or nothing where it does not apply.
+using Rewrite = std::optional<Node> (*)(const Node& node, const Analysis& analysis);
+
+/// Whether SQLite treats the node as an ordinary value. It reads some literals as column numbers or as parts
+/// of an operator, and `x IN (y)` otherwise than a longer list.
+bool is_replaceable(const Node& node, const Analysis& analysis);
+
+/// Applies `rewrite` to an expression, and gives the result only if it keeps the affinity and the collation,
+/// or stands where neither matters.
+std::optional<Node> rewritten(const Node& expression, Rewrite rewrite, const Analysis& analysis);
+
+/// Each keeps the value of an expression, on every row. Steps name them by position, so only append.
+std::span<const Rewrite> equivalent_expressions();
+
+/// B AND A for A AND B, and the same for OR.
+std::optional<Node> commuted(const Node& node, const Analysis& analysis);
+/// b > a for a < b, where both use the same collation.
+std::optional<Node> mirrored_comparison(const Node& node, const Analysis& analysis);
+std::optional<Node> de_morgan(const Node& node, const Analysis& analysis);
+
+}  // namespace emifuzz::mutators::sql

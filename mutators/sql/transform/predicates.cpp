@@ -1,0 +1,40 @@
+#include "mutators/sql/transform/predicates.h"
+
+#include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/layout.h"
+
+namespace emifuzz::mutators::sql {
+
+std::array<Node, 3> three_ways(const Node& predicate) {
+  return {predicate, negation(predicate), is_null(predicate)};
+}
+
+Node conjoin(Node left, Node right) {
+  if (!left.present()) return right;
+  return right.present() ? binary(std::move(left), "AND", std::move(right)) : left;
+}
+
+std::vector<const Node*> conjuncts_of(const Node& predicate) {
+  if (!predicate.present()) return {};
+  if (!predicate.is(Kind::binary, "AND")) return {&predicate};
+  std::vector<const Node*> all = conjuncts_of(predicate[0]);
+  for (const Node* conjunct : conjuncts_of(predicate[1])) all.push_back(conjunct);
+  return all;
+}
+
+Node truth_of(Node predicate) { return case_when(std::move(predicate), integer(1), integer(0)); }
+
+bool is_comparison(const Node& node) {
+  if (!node.is(Kind::binary) || (node.text.starts_with("IS") && is_truth_literal(node[1]))) return false;
+  return precedence_of(node) == kEqualityPrecedence || precedence_of(node) == kRelationalPrecedence;
+}
+
+bool is_filter(const Node& node, const Analysis& analysis) {
+  const Node* parent = analysis.at(node).parent;
+  if (parent == nullptr || !node.is_expression()) return false;
+  if (parent->is(Kind::binary, "AND") || parent->is(Kind::binary, "OR")) return is_filter(*parent, analysis);
+  // Their only children that are expressions are these conditions.
+  return parent->is(Kind::core) || parent->is(Kind::join);
+}
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,224 @@
+#include "mutators/sql/transform/restructure.h"
+
+#include <algorithm>
+#include <array>
+
+#include "mutators/sql/meaning/functions.h"
+#include "mutators/sql/syntax/build.h"
+#include "mutators/sql/transform/polarity.h"
+#include "mutators/sql/transform/predicates.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+using Maybe = std::optional<Node>;
+
+/// The joins and items of one FROM, without looking into subqueries.
+template <typename Visit>
+void walk_from(const Node& from, const Visit& visit) {
+  if (from.is(Kind::join)) {
+    walk_from(from[slot::kLeft], visit);
+    walk_from(from[slot::kRight], visit);
+  }
+  visit(from);
+}
+
+/// Whether neither the names nor the arguments in a FROM depend on its order.
+bool is_order_free(const Node& from) {
+  bool free = true;
+  walk_from(from, [&](const Node& part) { free &= !merges_columns(part) && !part.is(Kind::table_call); });
+  return free;
+}
+
+bool reads_hidden_column_of(const Source* source, const Node* core, const Analysis& analysis) {
+  return std::any_of(analysis.sites().begin(), analysis.sites().end(), [&](const Site& site) {
+    const Binding& binding = site.binding;
+    return binding.column != nullptr && binding.column->hidden &&
+           (binding.source == source || binding.source->owner == core);
+  });
+}
+
+bool has_unqualified_column(const Node& tree) {
+  return any_node(tree, [](const Node& node) { return node.is(Kind::column) && node.label.empty(); });
+}
+
+bool orders_by_position_only(const Node& select) {
+  const std::vector<Node>& terms = select[slot::kOrderBy].kids;
+  return std::all_of(terms.begin(), terms.end(),
+                     [](const Node& term) { return is_integer_literal(term[0]); });
+}
+
+Maybe distinct_as_groups(const Node& node, const Analysis& analysis) {
+  if (!node.is(Kind::core, "DISTINCT") || analysis.at(node).aggregates || analysis.at(node).windows)
+    return std::nullopt;
+  Node grouped = node;
+  grouped.text.clear();
+  grouped[slot::kGroupBy] = list_of();
+  for (std::size_t place = 1; place <= analysis.at(node).outputs.size(); ++place)
+    grouped[slot::kGroupBy].kids.push_back(integer(static_cast<std::int64_t>(place)));
+  return grouped;
+}
+
+Maybe last_condition_in_where(const Node& node, const Analysis& /*analysis*/) {
+  if (!node.is(Kind::core) || !is_inner_join(node[slot::kFrom]) || !node[slot::kFrom][slot::kOn].present())
+    return std::nullopt;
+  Node moved = node;
+  moved[slot::kWhere] = conjoin(std::exchange(moved[slot::kFrom][slot::kOn], {}), node[slot::kWhere]);
+  return moved;
+}
+
+Maybe using_as_on(const Node& node, const Analysis& analysis) {
+  if (!node.is(Kind::core) || !merges_columns(node[slot::kFrom]) ||
+      analysis.at(node).scope->sources.size() != 2)
+    return std::nullopt;
+  const Node* select = analysis.enclosing(node, Kind::select);
+  if (has_unqualified_column(*select)) return std::nullopt;
+  const Source& left = *analysis.at(node).scope->sources[0];
+  const Source& right = *analysis.at(node).scope->sources[1];
+  Maybe spelled = without_stars(node, analysis);
+  if (!spelled || left.name.empty() || right.name.empty()) return std::nullopt;
+  Node& join = (*spelled)[slot::kFrom];
+  if (join.text.starts_with("NATURAL ")) join.text.erase(0, std::string_view("NATURAL ").size());
+  join[slot::kUsing] = {};
+  for (const std::string& name : right.merged) {
+    join[slot::kOn] =
+        conjoin(join[slot::kOn], binary(column(left.name, name), "=", column(right.name, name)));
+  }
+  return spelled;
+}
+
+/// Only for the outermost query, whose results need no names and no types.
+Maybe extreme_as_first_row(const Node& node, const Analysis& analysis) {
+  const Node& select = *analysis.at(node).parent;
+  if (!node.is(Kind::core) || select.id != 1 || select[slot::kOrderBy].present() ||
+      node[slot::kGroupBy].present() || node[slot::kHaving].present() || analysis.uses_aliases()) {
+    return std::nullopt;
+  }
+  std::vector<Node> firsts;
+  for (const Output& output : analysis.at(node).outputs) {
+    const Node* call = output.expression;
+    if (call == nullptr || !is_aggregate_call(*call) || function_of(*call)->role != Role::extreme)
+      return std::nullopt;
+    const Node& value = (*call)[slot::kArguments][0];
+    Node where =
+        conjoin(conjoin(node[slot::kWhere], (*call)[slot::kFilter]), binary(value, "IS NOT", null_literal()));
+    Node first = query(core({value}, node[slot::kFrom], std::move(where)));
+    first[slot::kOrderBy] = list_of(make(Kind::ordering, call->text == "max" ? "DESC" : "", integer(1)));
+    firsts.push_back(make(Kind::subquery, "", std::move(first)));
+  }
+  return core(std::move(firsts));
+}
+
+Maybe union_as_distinct(const Node& node, const Analysis& analysis) {
+  const Node& select = *analysis.at(node).parent;
+  if (!node.is(Kind::compound, "UNION") || select.id != 1 || !orders_by_position_only(select))
+    return std::nullopt;
+  Node distinct =
+      core({make(Kind::star)}, derived(query(make(Kind::compound, "UNION ALL", node[0], node[1]))));
+  distinct.text = "DISTINCT";
+  return distinct;
+}
+
+constexpr auto kRewrites = std::to_array<Rewrite>(
+    {distinct_as_groups, last_condition_in_where, using_as_on, extreme_as_first_row, union_as_distinct});
+
+}  // namespace
+
+Maybe without_stars(const Node& core, const Analysis& analysis) {
+  const Scope& scope = *analysis.at(core).scope;
+  Node spelled = core;
+  spelled[slot::kResults].kids.clear();
+  for (const Output& output : analysis.at(core).outputs) {
+    if (output.expression != nullptr) {
+      spelled[slot::kResults].kids.push_back(*analysis.at(*output.expression).parent);
+      continue;
+    }
+    const Binding& binding = output.binding;
+    const bool nameable = !binding.coalesced && !binding.source->name.empty() && !output.name.empty() &&
+                          scope.resolve(binding.source->name, output.name).column == binding.column;
+    if (!nameable) return std::nullopt;
+    spelled[slot::kResults].kids.push_back(result(binding.reference()));
+  }
+  return spelled;
+}
+
+Maybe with_mirrored_join(const Node& core, const Node& join, const Analysis& analysis) {
+  if (!is_order_free(core[slot::kFrom]) || reads_hidden_column_of(nullptr, &core, analysis))
+    return std::nullopt;
+  Maybe mirrored = without_stars(core, analysis);
+  if (!mirrored) return std::nullopt;
+  Node& target = *find(*mirrored, join.id);
+  std::swap(target[slot::kLeft], target[slot::kRight]);
+  if (join.text == "LEFT JOIN" || join.text == "RIGHT JOIN")
+    target.text = join.text == "LEFT JOIN" ? "RIGHT JOIN" : "LEFT JOIN";
+  return mirrored;
+}
+
+Maybe with_reordered_joins(const Node& core, std::size_t shift, const Analysis& analysis) {
+  if (!core[slot::kFrom].is(Kind::join) || !is_order_free(core[slot::kFrom])) return std::nullopt;
+  std::vector<Node> items;
+  Node conditions;
+  bool all_inner = true;
+  walk_from(core[slot::kFrom], [&](const Node& part) {
+    if (!part.is(Kind::join)) return items.push_back(part);
+    all_inner &= is_inner_join(part);
+    conditions = conjoin(std::move(conditions), part[slot::kOn]);
+  });
+  Maybe reordered = all_inner && shift < items.size() ? without_stars(core, analysis) : std::nullopt;
+  if (!reordered) return std::nullopt;
+  std::reverse(items.begin(), items.end());
+  std::rotate(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(shift), items.end());
+  Node from;
+  for (Node& item : items)
+    from =
+        from.present() ? make(Kind::join, "CROSS JOIN", std::move(from), std::move(item)) : std::move(item);
+  (*reordered)[slot::kFrom] = std::move(from);
+  (*reordered)[slot::kWhere] = conjoin(std::move(conditions), core[slot::kWhere]);
+  return reordered;
+}
+
+Maybe with_swapped_arms(const Node& compound, const Analysis& analysis) {
+  const bool chained = compound[0].is(Kind::compound);
+  const Node& earlier = chained ? compound[0][1] : compound[0];
+  const Node& later = compound[1];
+  const Node& select = *analysis.enclosing(compound, Kind::select);
+  const bool in_cte = select.id != 1 && analysis.at(select).parent->is(Kind::cte);
+  if (compound.text == "EXCEPT" || (chained && compound[0].text != compound.text) ||
+      !earlier.is(Kind::core) || !later.is(Kind::core) || in_cte || !orders_by_position_only(select) ||
+      analysis.uses_aliases() || (analysis.is_correlated(later) && has_unqualified_column(later))) {
+    return std::nullopt;
+  }
+  // The first arm gives the names and, for UNION, the collations; IN looks at the last.
+  const std::vector<Output>& first = analysis.at(earlier).outputs;
+  const std::vector<Output>& second = analysis.at(later).outputs;
+  const auto alike = [](const Output& a, const Output& b) { return interchangeable(a.type, b.type); };
+  Maybe promoted = without_stars(later, analysis);
+  if (!promoted || !std::equal(first.begin(), first.end(), second.begin(), second.end(), alike))
+    return std::nullopt;
+  for (std::size_t place = 0; place < first.size(); ++place)
+    (*promoted)[slot::kResults][place].label = first[place].name;
+  Node swapped = compound;
+  (chained ? swapped[0][1] : swapped[0]) = std::move(*promoted);
+  swapped[1] = earlier;
+  return swapped;
+}
+
+std::span<const Rewrite> equivalent_queries() { return kRewrites; }
+
+bool is_wrappable(const Node& item, const Analysis& analysis) {
+  const Source* source = analysis.at(item).binding.source;
+  if (source == nullptr || !(item.is(Kind::table) || item.is(Kind::derived))) return false;
+  // A recursive CTE may not read itself through a subquery.
+  if (item.is(Kind::table) && source->table == nullptr && analysis.enclosing(item, Kind::cte) != nullptr)
+    return false;
+  return !reads_hidden_column_of(source, nullptr, analysis);
+}
+
+Node without_index_hints(Node tree) {
+  walk(tree, [](Node& node) {
+    if (node.is(Kind::table)) node[1] = {};
+  });
+  return tree;
+}
+
+}  // namespace emifuzz::mutators::sql
