@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace emifuzz::targets::sql {
+
+struct Blob {
+  std::string bytes;
+  auto operator<=>(const Blob&) const = default;
+};
+
+/// NULL, integer, real, text or blob. Values of two types are never equal.
+using Value = std::variant<std::monostate, std::int64_t, double, std::string, Blob>;
+using Row = std::vector<Value>;
+
+enum class Status : std::uint8_t {
+  ok,
+  /// It did not compile, and had no effect.
+  rejected,
+  /// An ordinary error while it ran.
+  failed,
+  /// It went past a limit of ours.
+  gave_up,
+  /// The engine died before it, or was killed from outside.
+  lost,
+  // From here on, the engine is at fault.
+  internal_error,
+  corrupt,
+  crashed,
+  hung,
+};
+
+struct Result {
+  Status status = Status::ok;
+  /// The error; for a crash, its assertion or top frames.
+  std::string message;
+  std::vector<Row> rows;
+
+  [[nodiscard]] bool ok() const { return status == Status::ok; }
+  [[nodiscard]] bool engine_at_fault() const { return status >= Status::internal_error; }
+};
+
+/// For each statement. Counted in the engine's own steps, so that a verdict never depends on the clock.
+struct Limits {
+  std::uint64_t steps;
+  std::size_t rows;
+};
+
+/// Commands that an engine takes besides SQL. All but the last are spelled as in the sqlite3 shell.
+namespace command {
+/// Drops the database and starts an empty one.
+inline constexpr std::string_view kOpen = ".open :memory:";
+/// Followed by a mask of the optimisations to switch off.
+inline constexpr std::string_view kOptimizations = ".testctrl optimizations ";
+/// Followed by a name and an SQL literal in double quotes.
+inline constexpr std::string_view kSetParameter = ".parameter set ";
+inline constexpr std::string_view kClearParameters = ".parameter clear";
+/// Followed by a query, which is not run. Gives one row of hashes of its plan.
+inline constexpr std::string_view kPlanFeatures = ".plan-features ";
+}  // namespace command
+
+/// A database in memory. Nothing that it is told can reach a file.
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  /// Runs the commands in order, past any error, and gives a result for each.
+  virtual std::vector<Result> run(std::span<const std::string> commands, const Limits& limits) = 0;
+  /// The CPU time that it has used so far.
+  [[nodiscard]] virtual double cpu_seconds() const = 0;
+};
+
+}  // namespace emifuzz::targets::sql

@@ -1,0 +1,169 @@
+#include "targets/sqlite/engine.h"
+
+#include <stdexcept>
+#include <utility>
+
+#include "targets/cpu_time.h"
+
+namespace emifuzz::targets::sqlite {
+namespace {
+
+using sql::Result;
+using sql::Status;
+
+constexpr int kStepsPerCall = 2000;
+
+bool consume(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+}  // namespace
+
+Engine::Engine(Library library, std::function<void()> on_progress)
+    : library_(std::move(library)), on_progress_(std::move(on_progress)), database_(nullptr, library_.close) {
+  open();
+}
+
+void Engine::open() {
+  parameters_.clear();
+  database_.reset();
+  sqlite3* opened = nullptr;
+  const int code = library_.open(":memory:", &opened);
+  database_.reset(opened);
+  if (code != SQLITE_OK) throw std::runtime_error("SQLite cannot open a database in memory");
+  // With these on, SQL could call any address or load any library.
+  library_.db_config(opened, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);
+  library_.db_config(opened, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
+  library_.limit(opened, SQLITE_LIMIT_LENGTH, kLongestValue);
+  execute("PRAGMA temp_store = MEMORY");
+  library_.progress_handler(opened, kStepsPerCall, count_steps, this);
+}
+
+int Engine::count_steps(void* engine) {
+  auto& self = *static_cast<Engine*>(engine);
+  if (self.on_progress_) self.on_progress_();
+  self.steps_ += kStepsPerCall;
+  return static_cast<int>(self.steps_ > self.limits_.steps);
+}
+
+std::vector<Result> Engine::run(std::span<const std::string> commands, const sql::Limits& limits) {
+  const double start = own_cpu_seconds();
+  limits_ = limits;
+  std::vector<Result> results;
+  results.reserve(commands.size());
+  for (const std::string& command : commands) {
+    steps_ = 0;
+    results.push_back(run_command(command));
+  }
+  cpu_seconds_ += own_cpu_seconds() - start;
+  return results;
+}
+
+Result Engine::run_command(std::string_view command) {
+  if (!command.starts_with('.')) return execute(command);
+  if (consume(command, sql::command::kPlanFeatures)) return plan_features(command);
+  if (consume(command, sql::command::kSetParameter)) return set_parameter(command);
+  if (command == sql::command::kOpen) {
+    open();
+  } else if (command == sql::command::kClearParameters) {
+    parameters_.clear();
+  } else if (consume(command, sql::command::kOptimizations) && library_.test_control != nullptr) {
+    const auto mask = static_cast<unsigned>(std::strtoul(std::string(command).c_str(), nullptr, 0));
+    library_.test_control(SQLITE_TESTCTRL_OPTIMIZATIONS, database_.get(), mask);
+  } else {
+    return {Status::rejected, "not a command that emifuzz knows"};
+  }
+  return {};
+}
+
+Result Engine::error(int code, Status otherwise) const {
+  Result result{otherwise, library_.errmsg(database_.get())};
+  switch (code) {
+    case SQLITE_INTERNAL: result.status = Status::internal_error; break;
+    case SQLITE_CORRUPT: result.status = Status::corrupt; break;
+    case SQLITE_INTERRUPT:
+    case SQLITE_NOMEM:
+    case SQLITE_TOOBIG: result.status = Status::gave_up; break;
+    case SQLITE_CANTOPEN: result = {Status::rejected, "emifuzz lets no SQL open a file"}; break;
+    default: break;
+  }
+  return result;
+}
+
+Result Engine::prepare(std::string_view text, Statement& statement) {
+  sqlite3_stmt* prepared = nullptr;
+  const int code =
+      library_.prepare(database_.get(), text.data(), static_cast<int>(text.size()), &prepared, nullptr);
+  statement.reset(prepared);
+  return code == SQLITE_OK ? Result() : error(code, Status::rejected);
+}
+
+sql::Value Engine::value_at(sqlite3_stmt* statement, int column) const {
+  const auto bytes = [&](const void* data) {
+    const auto size = static_cast<std::size_t>(library_.column_bytes(statement, column));
+    return data == nullptr ? std::string() : std::string(static_cast<const char*>(data), size);
+  };
+  switch (library_.column_type(statement, column)) {
+    case SQLITE_INTEGER: return std::int64_t{library_.column_int64(statement, column)};
+    case SQLITE_FLOAT: return library_.column_double(statement, column);
+    case SQLITE_TEXT: return bytes(library_.column_text(statement, column));
+    case SQLITE_BLOB: return sql::Blob{bytes(library_.column_blob(statement, column))};
+    default: return {};
+  }
+}
+
+Result Engine::execute(std::string_view text) {
+  Statement statement(nullptr, library_.finalize);
+  Result result = prepare(text, statement);
+  if (!statement) return result;
+  for (const auto& [name, literal] : parameters_) {
+    // The engine reads the literal, so that the value is to the bit what it would be in the statement.
+    Statement value(nullptr, library_.finalize);
+    if (!prepare("SELECT " + literal, value).ok() || library_.step(value.get()) != SQLITE_ROW)
+      return error(SQLITE_ERROR, Status::rejected);
+    if (const int index = library_.bind_parameter_index(statement.get(), name.c_str()); index > 0) {
+      library_.bind_value(statement.get(), index, library_.column_value(value.get(), 0));
+    }
+  }
+  int code = SQLITE_OK;
+  while ((code = library_.step(statement.get())) == SQLITE_ROW) {
+    if (result.rows.size() == limits_.rows) return {Status::gave_up, "too many rows"};
+    sql::Row& row =
+        result.rows.emplace_back(static_cast<std::size_t>(library_.column_count(statement.get())));
+    for (std::size_t column = 0; column < row.size(); ++column)
+      row[column] = value_at(statement.get(), static_cast<int>(column));
+  }
+  return code == SQLITE_DONE ? result : error(code, Status::failed);
+}
+
+Result Engine::set_parameter(std::string_view name_and_value) {
+  const std::size_t opening = name_and_value.find(" \"");
+  if (opening == std::string_view::npos || name_and_value.size() < opening + 3 ||
+      !name_and_value.ends_with('"')) {
+    return {Status::rejected, "expected .parameter set NAME \"LITERAL\""};
+  }
+  parameters_[std::string(name_and_value.substr(0, opening))] =
+      name_and_value.substr(opening + 2, name_and_value.size() - opening - 3);
+  return {};
+}
+
+/// Every run of three opcodes in the query's program.
+Result Engine::plan_features(std::string_view query) {
+  Statement statement(nullptr, library_.finalize);
+  Result result = prepare(std::string("EXPLAIN ").append(query), statement);
+  if (!statement) return result;
+  sql::Row& features = result.rows.emplace_back();
+  std::size_t previous = 0;
+  std::size_t before_that = 0;
+  while (library_.step(statement.get()) == SQLITE_ROW) {
+    const auto* name = reinterpret_cast<const char*>(library_.column_text(statement.get(), 1));
+    const std::size_t opcode = std::hash<std::string_view>()(name == nullptr ? "" : name);
+    features.emplace_back(static_cast<std::int64_t>(opcode + 31 * (previous + 31 * before_that)));
+    before_that = std::exchange(previous, opcode);
+  }
+  return result;
+}
+
+}  // namespace emifuzz::targets::sqlite

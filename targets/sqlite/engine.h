@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "targets/sql/engine.h"
+#include "targets/sqlite/library.h"
+
+namespace emifuzz::targets::sqlite {
+
+/// SQLite in this process.
+class Engine final : public sql::Engine {
+ public:
+  /// The longest string or blob that a statement may make.
+  static constexpr int kLongestValue = 64 << 20;
+
+  explicit Engine(Library library, std::function<void()> on_progress = {});
+
+  std::vector<sql::Result> run(std::span<const std::string> commands, const sql::Limits& limits) override;
+  [[nodiscard]] double cpu_seconds() const override { return cpu_seconds_; }
+
+ private:
+  using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
+
+  sql::Result run_command(std::string_view command);
+  void open();
+  sql::Result prepare(std::string_view text, Statement& statement);
+  sql::Result execute(std::string_view text);
+  sql::Result set_parameter(std::string_view name_and_value);
+  sql::Result plan_features(std::string_view query);
+  [[nodiscard]] sql::Value value_at(sqlite3_stmt* statement, int column) const;
+  [[nodiscard]] sql::Result error(int code, sql::Status otherwise) const;
+  static int count_steps(void* engine);
+
+  Library library_;
+  std::function<void()> on_progress_;
+  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_;
+  /// Each name with the literal that it is bound to.
+  std::map<std::string, std::string> parameters_;
+  sql::Limits limits_{};
+  std::uint64_t steps_ = 0;
+  double cpu_seconds_ = 0;
+};
+
+}  // namespace emifuzz::targets::sqlite
