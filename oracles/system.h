@@ -19,6 +19,8 @@ struct DomainOptions {
   std::vector<std::vector<std::string>> flag_sets;
   /// Empty for all. Each is a name from `System::relations`.
   std::vector<std::string> relations;
+  /// How many times over a follow-up may become the next source.
+  unsigned depth = 2;
   /// Lets an engine run in this very process, which is faster, but its crash or hang is then ours. Without
   /// it, both come back as verdicts.
   bool in_process = false;

@@ -1,0 +1,275 @@
+#include "oracles/sql/checker.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "mutators/sql/meaning/constructs.h"
+#include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/syntax/printer.h"
+#include "oracles/sql/diagnose.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+/// In a campaign: the experiments on each source query, besides those that share a preparation, and how often
+/// one of their follow-ups becomes a source in turn.
+constexpr int kPlansPerQuery = 7;
+constexpr int kCompositionPercent = 20;
+/// For a user's file: the experiments of one relation, shared out among the queries.
+constexpr std::size_t kPlansPerRelation = 240;
+constexpr std::size_t kMostPlansPerQuery = 40;
+constexpr std::size_t kMostFailures = 20;
+
+bool only_reads(std::string_view statement) {
+  const std::string head = m::upper(statement.substr(0, 7));
+  return head.starts_with("SELECT") || head.starts_with("VALUES") || head.starts_with("EXPLAIN");
+}
+
+Node numbered(Node tree) {
+  m::number(tree);
+  return tree;
+}
+
+Node trivial_query() { return numbered(m::query(m::core({m::integer(1)}))); }
+
+}  // namespace
+
+Checker::Checker(const CheckContext& context, Database& database, const Case& source,
+                 const CheckOptions& options)
+    : context_(context), database_(database), case_(source), effort_(options.effort), random_(options.seed) {}
+
+Report Checker::run(std::span<const m::Piece> pieces) {
+  const auto queries = std::count_if(pieces.begin(), pieces.end(),
+                                     [](const m::Piece& piece) { return only_reads(piece.text); });
+  plans_per_relation_ = std::clamp<std::size_t>(kPlansPerRelation / static_cast<std::size_t>(queries + 1), 1,
+                                                kMostPlansPerQuery);
+  for (const m::Piece& piece : pieces) {
+    if (report_.refusal) break;
+    if (piece.type == m::Piece::Type::dot_command) ++report_.counters["dot-commands-skipped"];
+    if (piece.type != m::Piece::Type::statement) continue;
+    m::Parsed parsed = m::parse_statement(piece.text);
+    if (parsed.too_deep) {
+      report_.refusal = fmt::format("{}:{}: the statement nests more than {} levels deep", case_.name,
+                                    piece.line, m::kMaxNesting);
+    } else if (parsed.tree.is(Kind::select)) {
+      std::string sql = m::print(parsed.tree);
+      sources_.push_back({std::move(parsed.tree), std::move(sql), piece.line});
+    } else {
+      check_queries();
+      run_statement(piece, parsed.tree);
+      set_up_trees_.push_back(std::move(parsed.tree));
+    }
+  }
+  check_queries();
+  if (!report_.refusal) check_integrity();
+  for (const auto& [rule, tally] : rules_) {
+    report_.counters[fmt::format("rule/{}", rule)] = tally.first;
+    if (tally.second > 0) report_.counters[fmt::format("rule/{}.failed", rule)] = tally.second;
+  }
+  return std::move(report_);
+}
+
+void Checker::account(const Node& tree, int line, const Result& result) {
+  const bool failed = result.status == Status::rejected || result.status == Status::failed;
+  ++report_.counters["statements"];
+  report_.counters["statements.failed"] += failed ? 1 : 0;
+  for (const std::string_view rule : m::constructs_in(tree)) {
+    ++rules_[rule].first;
+    rules_[rule].second += failed ? 1 : 0;
+  }
+  if (result.status == Status::rejected && effort_ != Effort::sample && !report_.refusal) {
+    report_.refusal =
+        fmt::format("{}:{}: {}", case_.name, line, result.message.substr(0, result.message.find('\n')));
+  }
+}
+
+void Checker::run_statement(const m::Piece& piece, const Node& tree) {
+  const std::string statement(piece.text);
+  const Result result = only_reads(statement) ? database_.query(statement) : database_.extend(statement);
+  account(tree, piece.line, result);
+  if (!result.engine_at_fault()) return;
+  const std::vector<std::string> before = database_.set_up();
+  std::vector<std::string> including = before;
+  including.push_back(statement);
+  database_.replace_set_up(std::move(including));
+  Source nothing{trivial_query()};
+  conclude(nothing, *relation_named(kRuns), {std::string(kRuns)}, observe_error(result));
+  database_.replace_set_up(before);
+}
+
+const Result& Checker::result_of(const std::string& sql) {
+  const auto [entry, is_new] = results_.try_emplace(sql);
+  if (is_new) entry->second = database_.query(sql);
+  return entry->second;
+}
+
+std::vector<const Result*> Checker::results_of(const std::vector<std::string>& side) {
+  std::vector<const Result*> results;
+  for (const std::string& sql : side) results.push_back(&result_of(sql));
+  return results;
+}
+
+void Checker::check_queries() {
+  if (sources_.empty()) return;
+  m::Generator generator(random_, context_.dialect, database_.catalog(),
+                         m::Policy::draw(random_, context_.dialect),
+                         m::ValuePool::of(set_up_trees_, random_));
+  Planner planner(context_.relations, generator);
+  // NOLINTNEXTLINE(modernize-loop-convert): checking a source may add others.
+  for (std::size_t next = 0; next < sources_.size() && !report_.refusal; ++next) {
+    check_query(sources_[next], planner, generator);
+    // On a large database, results are not worth keeping for long.
+    if (effort_ == Effort::exhaustive && deferred_.size() > kPlansPerRelation) {
+      run_deferred();
+      results_.clear();
+    }
+  }
+  run_deferred();
+  sources_.clear();
+  results_.clear();
+}
+
+void Checker::check_query(Source& source, Planner& planner, m::Generator& generator) {
+  const Result& result = result_of(source.sql);
+  if (source.line != 0) account(source.query, source.line, result);
+  if (!result.ok() || effort_ == Effort::as_written) {
+    conclude(source, *relation_named(kRuns), {std::string(kRuns)},
+             result.ok() ? Observation() : observe_error(result));
+    return;
+  }
+  if (source.line != 0) {
+    ++report_.counters["source-queries"];
+    report_.counters["source-queries.empty"] += result.rows.empty() ? 1 : 0;
+  }
+  const m::Analysis analysis(source.query, database_.catalog());
+  if (const std::string_view hazard = analysis.footprint().hazard; !hazard.empty()) {
+    report_.verdicts.push_back({Outcome::inconclusive, kRuns, std::string(hazard)});
+    return;
+  }
+  if (effort_ == Effort::sample && source.line != 0) {
+    for (const Row& row :
+         database_.query(std::string(targets::sql::command::kPlanFeatures) + source.sql).rows) {
+      for (const Value& feature : row)
+        report_.features.push_back(static_cast<std::uint32_t>(std::get<std::int64_t>(feature)));
+    }
+  }
+  if (!result.rows.empty()) {
+    constexpr std::size_t kLongestLiteral = 40;
+    const std::string value = literal_of(random_.pick(random_.pick(result.rows)));
+    if (value.size() <= kLongestLiteral && !value.starts_with("CAST"))
+      generator.values().add(seen_values_.emplace_back(value));
+  }
+
+  const auto ask = [this](const std::string& question) {
+    const Result& answer = result_of(question);
+    return answer.ok() ? std::optional(answer.rows) : std::nullopt;
+  };
+  const Subject subject{source.query, source.sql, analysis, database_.catalog(), context_.dialect, ask};
+  std::vector<Plan> plans = effort_ == Effort::sample
+                                ? planner.sample(subject, kPlansPerQuery)
+                                : planner.survey(subject, source.line != 0 ? plans_per_relation_ : 1);
+  derive_sources(source, analysis, plans);
+  for (Plan& plan : plans) {
+    if (source.failed) break;
+    const Experiment& experiment = plan.experiment;
+    if (scripts_ != nullptr)
+      scripts_->push_back(script_of(experiment, plan.step.relation, database_.set_up()));
+    // Also for a deferred plan: no source may run after a preparation, which can leave traces in the planner.
+    const std::vector<const Result*> of_source = results_of(experiment.source);
+    if (experiment.preparation.empty()) {
+      conclude(source, *plan.relation, plan.step,
+               observe(experiment.expect, of_source, {}, results_of(experiment.follow_up)));
+    } else {
+      deferred_.push_back({&source, std::move(plan)});
+    }
+  }
+}
+
+/// Composition: a follow-up becomes a source. Each link is checked by itself, so a failure needs only its
+/// last step.
+void Checker::derive_sources(const Source& source, const m::Analysis& analysis,
+                             const std::vector<Plan>& plans) {
+  if (source.depth >= context_.depth || plans.empty()) return;
+  const auto add = [&](Node query) {
+    std::string sql = m::print(query);
+    if (query.is(Kind::select))
+      sources_.push_back({numbered(std::move(query)), std::move(sql), 0, source.depth + 1});
+  };
+  const bool has_time = effort_ == Effort::exhaustive && plans_per_relation_ > 1;
+  for (int count = has_time ? 2 : static_cast<int>(random_.percent(kCompositionPercent)); count > 0;
+       --count) {
+    const Experiment& experiment = random_.pick(plans).experiment;
+    if (experiment.preparation.empty()) add(m::parse_statement(random_.pick(experiment.follow_up)).tree);
+  }
+  if (!has_time || source.line == 0) return;
+  // Many relations apply only to an outermost query, so each subquery that can stand alone gets to be one.
+  for (const m::Site& site : analysis.sites()) {
+    if (site.node->is(Kind::select) && site.parent != nullptr && !analysis.is_correlated(*site.node) &&
+        !m::contains(source.query, Kind::with))
+      add(*site.node);
+  }
+}
+
+void Checker::run_deferred() {
+  std::sort(deferred_.begin(), deferred_.end(), [](const Deferred& left, const Deferred& right) {
+    return left.plan.experiment.preparation < right.plan.experiment.preparation;
+  });
+  for (auto first = deferred_.begin(); first != deferred_.end();) {
+    const Experiment& model = first->plan.experiment;
+    const auto last = std::find_if(first, deferred_.end(), [&](const Deferred& other) {
+      return other.plan.experiment.preparation != model.preparation;
+    });
+    std::vector<std::string> queries;
+    for (const Deferred& each : std::span(first, last))
+      queries.insert(queries.end(), each.plan.experiment.follow_up.begin(),
+                     each.plan.experiment.follow_up.end());
+    const Database::Excursion seen = database_.excursion(model.preparation, queries, model.undo);
+    const Result* next = seen.of_queries.data();
+    for (const auto& [source, plan] : std::span(first, last)) {
+      std::vector<const Result*> follow_up;
+      while (follow_up.size() < plan.experiment.follow_up.size()) follow_up.push_back(next++);
+      if (!source->failed)
+        conclude(*source, *plan.relation, plan.step,
+                 observe(plan.experiment.expect, results_of(plan.experiment.source), seen.of_preparation,
+                         follow_up));
+    }
+    first = last;
+  }
+  deferred_.clear();
+}
+
+void Checker::check_integrity() {
+  const Relation& integrity = *relation_named(kIntegrity);
+  const bool selected =
+      std::find(context_.relations.begin(), context_.relations.end(), &integrity) != context_.relations.end();
+  if (!selected || database_.set_up().empty()) return;
+  Source nothing{trivial_query()};
+  const Step step{std::string(kIntegrity)};
+  conclude(nothing, integrity, step, judge(nothing.query, step, database_, context_.dialect).seen);
+}
+
+void Checker::conclude(Source& source, const Relation& relation, const Step& step,
+                       const Observation& screened) {
+  if (!screened.failed()) {
+    report_.verdicts.push_back({screened.outcome, relation.info.name, screened.reason});
+    return;
+  }
+  const Ruling ruling = judge(source.query, step, database_, context_.dialect);
+  if (!ruling.seen.failed()) {
+    report_.verdicts.push_back(
+        {Outcome::inconclusive, relation.info.name,
+         ruling.seen.outcome == Outcome::holds ? std::string(kOnlyAfterOthers) : ruling.seen.reason});
+    return;
+  }
+  report_.verdicts.push_back({ruling.seen.outcome, relation.info.name, ""});
+  source.failed = true;
+  Failure failure = failure_from(ruling, database_.set_up(), source.query, step);
+  if (failure.signature.empty()) failure.signature = cheap_signature(ruling, source.query, database_);
+  const auto is_repeat = [&](const Failure& earlier) { return earlier.signature == failure.signature; };
+  if (report_.failures.size() < kMostFailures &&
+      std::none_of(report_.failures.begin(), report_.failures.end(), is_repeat))
+    report_.failures.push_back(std::move(failure));
+}
+
+}  // namespace emifuzz::oracles::sql

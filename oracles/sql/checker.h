@@ -1,0 +1,82 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "oracles/domain.h"
+#include "oracles/sql/judge.h"
+#include "oracles/sql/planner.h"
+
+namespace emifuzz::oracles::sql {
+
+/// What stays the same from one check to the next.
+struct CheckContext {
+  const m::Dialect& dialect;
+  std::span<const Relation* const> relations;
+  /// How many times a follow-up may become the next source.
+  unsigned depth;
+};
+
+/// Checks one case. It screens many experiments quickly on one connection, sharing their results and their
+/// preparations, and leaves each that looks wrong to `judge`.
+class Checker {
+ public:
+  Checker(const CheckContext& context, Database& database, const Case& source, const CheckOptions& options);
+
+  Report run(std::span<const m::Piece> pieces);
+
+  /// Literals of values that the queries returned.
+  [[nodiscard]] const std::vector<std::string>& seen_values() const { return seen_values_; }
+  /// Has `run` also keep the script of every experiment.
+  void keep_scripts(std::vector<Script>& scripts) { scripts_ = &scripts; }
+
+ private:
+  struct Source {
+    Node query;
+    std::string sql;
+    /// Of the case; 0 for a query that we derived.
+    int line = 0;
+    unsigned depth = 0;
+    bool failed = false;
+  };
+  struct Deferred {
+    Source* source;
+    Plan plan;
+  };
+
+  void run_statement(const m::Piece& piece, const Node& tree);
+  void check_queries();
+  void check_query(Source& source, Planner& planner, m::Generator& generator);
+  void derive_sources(const Source& source, const m::Analysis& analysis, const std::vector<Plan>& plans);
+  void run_deferred();
+  void check_integrity();
+  /// Counts a statement of the case, and refuses the case if the engine's error calls for that.
+  void account(const Node& tree, int line, const Result& result);
+  void conclude(Source& source, const Relation& relation, const Step& step, const Observation& screened);
+  const Result& result_of(const std::string& sql);
+  std::vector<const Result*> results_of(const std::vector<std::string>& side);
+
+  const CheckContext& context_;
+  Database& database_;
+  const Case& case_;
+  Effort effort_;
+  mutators::Random random_;
+  Report report_;
+  std::vector<Node> set_up_trees_;
+  /// The queries since the last statement that may have changed the database.
+  std::deque<Source> sources_;
+  std::unordered_map<std::string, Result> results_;
+  std::vector<Deferred> deferred_;
+  std::size_t plans_per_relation_ = 1;
+  /// For each grammar rule, the statements that use it and those of them that failed.
+  std::map<std::string_view, std::pair<std::uint64_t, std::uint64_t>> rules_;
+  std::vector<std::string> seen_values_;
+  std::vector<Script>* scripts_ = nullptr;
+};
+
+}  // namespace emifuzz::oracles::sql

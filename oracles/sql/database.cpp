@@ -1,0 +1,146 @@
+#include "oracles/sql/database.h"
+
+#include <algorithm>
+#include <array>
+
+#include "mutators/sql/syntax/parser.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+namespace m = mutators::sql;
+
+const std::array<std::string, 2> kSchemaQueries = {"SELECT name, sql FROM sqlite_master",
+                                                   "SELECT name, sql FROM sqlite_temp_master"};
+
+/// The tables in which R*Tree and full-text search keep their data.
+constexpr std::array<std::string_view, 11> kShadowSuffixes = {"_node",     "_rowid",  "_parent",  "_content",
+                                                              "_segments", "_segdir", "_docsize", "_stat",
+                                                              "_data",     "_idx",    "_config"};
+
+bool is_shadow_table(std::string_view name, const m::Catalog& catalog) {
+  return std::any_of(kShadowSuffixes.begin(), kShadowSuffixes.end(), [&](std::string_view suffix) {
+    const m::Table* owner =
+        name.ends_with(suffix) ? catalog.find(name.substr(0, name.size() - suffix.size())) : nullptr;
+    return owner != nullptr && owner->form == m::Table::Form::virtual_table;
+  });
+}
+
+m::Catalog catalog_from(std::span<const Result> schemas) {
+  m::Catalog catalog;
+  for (const Result& schema : schemas) {
+    std::vector<std::pair<std::string_view, m::Node>> objects;
+    for (const targets::sql::Row& row : schema.rows) {
+      const auto* name = std::get_if<std::string>(&row.front());
+      const auto* sql = std::get_if<std::string>(&row.back());
+      if (name != nullptr && sql != nullptr && !name->starts_with("sqlite_"))
+        objects.emplace_back(*name, m::parse_statement(*sql).tree);
+    }
+    // A virtual table tells which tables are its shadows, and a view needs the tables that it reads.
+    const auto turn = [](const auto& object) {
+      return object.second.is(m::Kind::create_virtual) ? 0 : object.second.is(m::Kind::create_view) ? 2 : 1;
+    };
+    for (const int now : {0, 1, 2}) {
+      for (const auto& object : objects) {
+        if (turn(object) == now && !is_shadow_table(object.first, catalog)) catalog.learn(object.second);
+      }
+    }
+  }
+  return catalog;
+}
+
+bool survived(const Result& result) { return result.status < Status::lost; }
+
+}  // namespace
+
+void Database::replace_set_up(std::vector<std::string> set_up) {
+  if (set_up == set_up_) return;
+  set_up_ = std::move(set_up);
+  catalog_.reset();
+  built_ = false;
+}
+
+std::vector<Result> Database::run_from_scratch(std::span<const std::string> commands) {
+  std::vector<std::string> all = {std::string(targets::sql::command::kOpen)};
+  all.insert(all.end(), commands.begin(), commands.end());
+  std::vector<Result> results = engine_.run(all, limits_);
+  results.erase(results.begin());
+  built_ = false;
+  return results;
+}
+
+std::vector<Result> Database::run(std::span<const std::string> commands) {
+  if (!built_) {
+    const std::vector<Result> built = run_from_scratch(set_up_);
+    // What kills the set-up kills all that would follow it.
+    if (const auto fatal = std::find_if_not(built.begin(), built.end(), survived); fatal != built.end())
+      return {commands.size(), *fatal};
+  }
+  std::vector<Result> results = engine_.run(commands, limits_);
+  built_ = std::all_of(results.begin(), results.end(), survived);
+  return results;
+}
+
+Result Database::query(const std::string& statement) { return std::move(run({&statement, 1}).front()); }
+
+Result Database::extend(const std::string& statement) {
+  Result result = query(statement);
+  if (result.status == Status::gave_up) built_ = false;
+  if (result.status == Status::ok || result.status == Status::failed) set_up_.push_back(statement);
+  catalog_.reset();
+  return result;
+}
+
+const m::Catalog& Database::catalog() {
+  if (!catalog_) catalog_ = catalog_from(run(kSchemaQueries));
+  return *catalog_;
+}
+
+m::Catalog Database::catalog_after(std::span<const std::string> preparation,
+                                   std::span<const std::string> undo) {
+  return catalog_from(excursion(preparation, kSchemaQueries, undo).of_queries);
+}
+
+bool Database::is_tampered_with() {
+  bool stores_like = false;
+  bool has_virtual_table = false;
+  for (const std::string& statement : set_up_) {
+    const std::string head = m::lower(std::string_view(statement).substr(0, 80));
+    if (head.starts_with("create")) {
+      has_virtual_table |= m::mentions(head, "virtual");
+      stores_like |= m::mentions(m::lower(statement), "like");
+    } else if (head.starts_with("pragma")) {
+      if (m::mentions(head, "writable_schema") || m::mentions(head, "ignore_check_constraints") ||
+          (m::mentions(head, "journal_mode") && m::mentions(head, "off")) ||
+          (stores_like && m::mentions(head, "case_sensitive_like"))) {
+        return true;
+      }
+    } else if (has_virtual_table && m::any_node(m::parse_statement(statement).tree, [&](const m::Node& node) {
+                 return node.is(m::Kind::table) && is_shadow_table(node.text, catalog());
+               })) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Database::Excursion Database::excursion(std::span<const std::string> preparation,
+                                        std::span<const std::string> queries,
+                                        std::span<const std::string> undo) {
+  const bool changes_data = undo.empty() && !preparation.empty();
+  std::vector<std::string> commands;
+  if (changes_data) commands.emplace_back("SAVEPOINT emifuzz");
+  commands.insert(commands.end(), preparation.begin(), preparation.end());
+  commands.insert(commands.end(), queries.begin(), queries.end());
+  if (changes_data) commands.insert(commands.end(), {"ROLLBACK TO emifuzz", "RELEASE emifuzz"});
+  commands.insert(commands.end(), undo.begin(), undo.end());
+
+  std::vector<Result> results = run(commands);
+  const auto first = std::make_move_iterator(results.begin() + (changes_data ? 1 : 0));
+  const auto middle = first + std::ssize(preparation);
+  const auto last = middle + std::ssize(queries);
+  built_ &= std::all_of(last.base(), results.end(), [](const Result& result) { return result.ok(); });
+  return {{first, middle}, {middle, last}};
+}
+
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "mutators/sql/meaning/catalog.h"
+#include "targets/sql/engine.h"
+
+namespace emifuzz::oracles::sql {
+
+using targets::sql::Result;
+using targets::sql::Status;
+
+/// The database that a set-up builds. Whenever something has spoiled it, it is built again before its next
+/// use.
+class Database {
+ public:
+  Database(targets::sql::Engine& engine, targets::sql::Limits limits) : engine_(engine), limits_(limits) {}
+
+  [[nodiscard]] const std::vector<std::string>& set_up() const { return set_up_; }
+  void replace_set_up(std::vector<std::string> set_up);
+  /// Runs one more statement, which joins the set-up unless it is sure to have had no effect.
+  Result extend(const std::string& statement);
+
+  /// As the engine reports it. Valid until the set-up changes.
+  const mutators::sql::Catalog& catalog();
+  /// The catalog that `preparation` would leave.
+  mutators::sql::Catalog catalog_after(std::span<const std::string> preparation,
+                                       std::span<const std::string> undo);
+  /// Whether the set-up goes behind the engine's back, so that even corruption would be no fault of the
+  /// engine's.
+  bool is_tampered_with();
+
+  /// For statements that change nothing.
+  Result query(const std::string& statement);
+
+  struct Excursion {
+    std::vector<Result> of_preparation;
+    std::vector<Result> of_queries;
+  };
+  /// Runs `preparation` and `queries`, then `undo` or, if that is empty, a rollback.
+  Excursion excursion(std::span<const std::string> preparation, std::span<const std::string> queries,
+                      std::span<const std::string> undo);
+
+  /// Runs commands on a new, empty database.
+  std::vector<Result> run_from_scratch(std::span<const std::string> commands);
+
+ private:
+  std::vector<Result> run(std::span<const std::string> commands);
+
+  targets::sql::Engine& engine_;
+  targets::sql::Limits limits_;
+  std::vector<std::string> set_up_;
+  std::optional<mutators::sql::Catalog> catalog_;
+  bool built_ = false;
+};
+
+}  // namespace emifuzz::oracles::sql

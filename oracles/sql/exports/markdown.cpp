@@ -1,0 +1,42 @@
+#include "oracles/markdown.h"
+
+#include <fmt/core.h>
+
+#include "oracles/sql/exports/formats.h"
+#include "oracles/sql/relation.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+std::string expected_and_actual(const Script& script, const Failure& failure) {
+  if (script.expect == Expectation::runs || script.returned.empty() || script.relation == kIntegrity) {
+    return fmt::format("## Expected result\n\n{}\n## Actual result\n\n{}\n", fenced("", failure.expected),
+                       fenced("", failure.actual));
+  }
+  std::string text =
+      fmt::format("## Expected result\n\nThe follow-up returns {}.\n", describe(script.expect));
+  if (const Relation* relation = relation_named(script.relation))
+    text += fmt::format("The rule: {}.\n", relation->info.rule);
+  return text + fmt::format("\n## Actual result\n\n{}\n",
+                            fenced("", fmt::format("source:    {}\nfollow-up: {}", script.returned.front(),
+                                                   script.returned.back())));
+}
+
+}  // namespace
+
+std::string markdown_report(const Dossier& dossier) {
+  const Script script = script_in(dossier.failure);
+  const std::string version = one_line(dossier.target.version);
+  std::string text =
+      fmt::format("# SQLite {}: {}\n\n## Version\n\n{}\n## Test case\n\n`repro.sql`:\n\n{}\n{}\n", version,
+                  one_line(dossier.diagnosis.title), fenced("", version + " " + dossier.target.build),
+                  fenced("sql", print(script)), fenced("console", "$ sqlite3 -quote :memory: < repro.sql"));
+  text += expected_and_actual(script, dossier.failure) + "## Analysis\n\n";
+  if (!dossier.diagnosis.blame.empty())
+    text += fmt::format("It goes away without `{}`.\n", one_line(dossier.diagnosis.blame));
+  return text +
+         "It fails on a new database in memory, with no extension loaded. No sanitizer is needed to see "
+         "it.\n\nFound by emifuzz.\n";
+}
+
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,90 @@
+#include <fmt/core.h>
+
+#include "mutators/sql/syntax/tree.h"
+#include "oracles/markdown.h"
+#include "oracles/sql/exports/formats.h"
+#include "targets/process/words.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+constexpr std::string_view kShellTest = R"sh(#!/usr/bin/env bash
+# {title}
+#
+# Exits with 0 if the sqlite3 shell gets this right, 1 if not, and 125 if it cannot run the queries.
+# SQLITE3 names another shell. Found by emifuzz on SQLite {version}.
+set -u
+export LC_ALL=C
+work=$(mktemp -d) || exit 125
+trap 'rm -rf "$work"' EXIT
+
+(ulimit -c 0 -t 20 && exec "${{SQLITE3:-sqlite3}}" -batch -init /dev/null :memory:) >"$work/out" 2>"$work/errors" <<'{end}'
+.mode quote
+{script}{end}
+status=$?
+cat "$work/errors" >&2
+if ((status > 128)) || grep -qE 'malformed$|malformed \(11\)|internal logic error' "$work/errors"; then exit 1; fi
+((status < 126)) || exit 125
+! grep -qE 'syntax error|no such |unsafe-testing' "$work/errors" || exit 125
+
+rows() {{ awk -v wanted="-- $1" '/^-- (set-up|source|follow-up)$/ {{ side = $0; next }} side == wanted' "$work/out"; }}
+printf 'source:\n%s\nfollow-up:\n%s\n' "$(rows source)" "$(rows follow-up)"
+{comparison}
+)sh";
+
+constexpr std::string_view kInterestingnessTest = R"sh(#!/usr/bin/env bash
+# Exits with 0 while repro.sql, in the current folder, shows a bug:
+#
+#   cvise --not-c ./interesting.sh repro.sql
+#
+# The comments that state a relation are left out, as cutting a side would break it for good reason. emifuzz
+# derives the follow-ups again. EMIFUZZ names the program, and SQLITE_LIBRARY another library.
+set -u
+library={library}
+work=$(mktemp -d) || exit 1
+trap 'rm -rf "$work"' EXIT
+
+grep -av -e '^[[:space:]]*-- ' repro.sql >"$work/case.sql"
+! grep -aq -e '-- expect:' "$work/case.sql" || exit 1
+"${{EMIFUZZ:-emifuzz}}" check sqlite --lib "${{SQLITE_LIBRARY:-$library}}" "$work/case.sql" >/dev/null 2>&1
+(($? == 1))
+)sh";
+
+std::string_view comparison_for(Expectation expect) {
+  switch (expect) {
+    case Expectation::equal: return "cmp -s <(rows source | sort) <(rows follow-up | sort)";
+    case Expectation::same_set: return "cmp -s <(rows source | sort -u) <(rows follow-up | sort -u)";
+    case Expectation::same_order: return "cmp -s <(rows source) <(rows follow-up)";
+    case Expectation::reversed: return "cmp -s <(rows source) <(rows follow-up | tac)";
+    case Expectation::subset: return "[[ -z $(comm -13 <(rows source | sort) <(rows follow-up | sort)) ]]";
+    case Expectation::superset: return "[[ -z $(comm -23 <(rows source | sort) <(rows follow-up | sort)) ]]";
+    case Expectation::disjoint: return "[[ -z $(comm -12 <(rows source | sort) <(rows follow-up | sort)) ]]";
+    case Expectation::same_count: return "(($(rows source | wc -l) == $(rows follow-up | wc -l)))";
+    case Expectation::count: return "[[ $(rows source | wc -l) == \"$(rows follow-up)\" ]]";
+    case Expectation::runs: break;
+  }
+  return "exit 0";
+}
+
+}  // namespace
+
+std::string shell_test(const Dossier& dossier) {
+  const Script script = script_in(dossier.failure);
+  std::string commands;
+  for (const Script::Section& section : script.sections) {
+    if (!section.commands.empty())
+      commands += fmt::format(".print {}\n{}", marker_of(section.role), print(section));
+  }
+  std::string end = "SQL";
+  while (mutators::sql::mentions(commands, end)) end += '_';
+  return fmt::format(kShellTest, fmt::arg("title", one_line(dossier.diagnosis.title)),
+                     fmt::arg("version", one_line(dossier.target.version)), fmt::arg("end", end),
+                     fmt::arg("script", commands), fmt::arg("comparison", comparison_for(script.expect)));
+}
+
+std::string interestingness_test(const Dossier& dossier) {
+  return fmt::format(kInterestingnessTest,
+                     fmt::arg("library", targets::process::shell_line({dossier.target.location})));
+}
+
+}  // namespace emifuzz::oracles::sql

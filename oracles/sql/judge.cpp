@@ -1,0 +1,100 @@
+#include "oracles/sql/judge.h"
+
+#include <fmt/core.h>
+
+#include "mutators/sql/syntax/printer.h"
+#include "oracles/sql/premises.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+Ruling inconclusive(std::string_view reason) {
+  return {{.outcome = Outcome::inconclusive, .reason = std::string(reason)}};
+}
+
+std::vector<const Result*> pointers_to(const std::vector<Result>& results) {
+  std::vector<const Result*> pointers;
+  for (const Result& result : results) pointers.push_back(&result);
+  return pointers;
+}
+
+}  // namespace
+
+Script script_of(const Experiment& experiment, const std::string& relation,
+                 const std::vector<std::string>& set_up) {
+  using Role = Script::Role;
+  return {experiment.expect,
+          relation,
+          {{Role::set_up, set_up},
+           {Role::source, experiment.source},
+           {Role::set_up, experiment.preparation},
+           {Role::follow_up, experiment.follow_up}}};
+}
+
+Observation run_in_place(const Experiment& experiment, Database& database) {
+  const Database::Excursion source = database.excursion({}, experiment.source, {});
+  const Database::Excursion follow_up =
+      database.excursion(experiment.preparation, experiment.follow_up, experiment.undo);
+  return observe(experiment.expect, pointers_to(source.of_queries), follow_up.of_preparation,
+                 pointers_to(follow_up.of_queries));
+}
+
+Ruling judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect) {
+  const std::string sql = m::print(query);
+  const m::Analysis analysis(query, database.catalog());
+  if (const auto hazard = analysis.footprint().hazard; !hazard.empty() && step.relation != kRuns)
+    return inconclusive(hazard);
+  const auto ask = [&](const std::string& question) {
+    Result answer = ask_plainly(question, database);
+    return answer.ok() ? std::optional(std::move(answer.rows)) : std::nullopt;
+  };
+  std::optional<Experiment> experiment =
+      derive({query, sql, analysis, database.catalog(), dialect, ask}, step);
+  if (!experiment) return inconclusive("the relation does not apply");
+
+  Ruling ruling{run_in_place(*experiment, database), std::move(*experiment)};
+  if (!ruling.seen.failed()) return ruling;
+  if (database.is_tampered_with()) return inconclusive("the script edits what the engine takes on trust");
+  const Experiment& sides = ruling.experiment;
+  if (ruling.seen.kind == FailureKind::wrong_result) {
+    if (const auto unmet = unmet_premise(sides, database); !unmet.empty()) return inconclusive(unmet);
+  }
+  const FailureKind kind = ruling.seen.kind;
+  ruling.script = script_of(sides, step.relation, database.set_up());
+  ruling.seen = run_script(ruling.script, database);
+  if (!ruling.seen.failed() || ruling.seen.kind != kind) return inconclusive(kOnlyAfterOthers);
+  return ruling;
+}
+
+Failure failure_from(const Script& script, const Observation& seen) {
+  Failure failure{
+      .kind = seen.kind,
+      .relation = script.relation.empty() ? std::string(name_of(script.expect)) : script.relation};
+  failure.repro = print(script, &seen);
+  failure.source = failure.repro;
+  if (!seen.reason.empty()) {
+    failure.expected = "no crash, hang or internal error";
+    failure.actual = seen.reason;
+    failure.signature = seen.reason;
+  } else if (script.relation == kIntegrity) {
+    failure.kind = FailureKind::corruption;
+    failure.expected = describe(seen.follow_up);
+    failure.actual = describe(seen.source);
+  } else {
+    failure.expected = fmt::format("{}, which returned {}", describe(script.expect), describe(seen.source));
+    failure.actual = describe(seen.follow_up);
+  }
+  return failure;
+}
+
+Failure failure_from(const Ruling& ruling, const std::vector<std::string>& set_up, const Node& query,
+                     const Step& step) {
+  Failure failure = failure_from(ruling.script, ruling.seen);
+  failure.source.clear();
+  for (const std::string& statement : set_up) failure.source.append(statement).append(";\n");
+  failure.source.append(m::print(query)).append(";\n");
+  failure.steps = {to_text(step)};
+  return failure;
+}
+
+}  // namespace emifuzz::oracles::sql

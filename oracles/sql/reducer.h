@@ -1,0 +1,17 @@
+#pragma once
+
+#include "oracles/domain.h"
+#include "oracles/sql/database.h"
+#include "oracles/sql/relation.h"
+
+namespace emifuzz::oracles::sql {
+
+/// Restates the failure under the plainest relation that still shows it, and shrinks its source. Both sides
+/// are derived again for every candidate, so the result still meets its relation's precondition.
+Failure reduce(const Failure& failure, Database& database, const m::Dialect& dialect,
+               const ShrinkOptions& options);
+
+/// Whether the reducer prefers this relation to the others, as it changes nothing but the plan.
+bool is_canonical(std::string_view relation);
+
+}  // namespace emifuzz::oracles::sql

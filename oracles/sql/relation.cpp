@@ -1,0 +1,106 @@
+#include "oracles/sql/relation.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/syntax/printer.h"
+#include "oracles/sql/relations/families.h"
+
+namespace emifuzz::oracles::sql {
+
+const std::vector<Relation>& relations() {
+  static const std::vector<Relation> kTable = [] {
+    std::vector<Relation> all;
+    for (const auto family : {
+             partitions,
+             divisions,
+             inclusions,
+             irrelevant_data,
+             permutations,
+             symmetries,
+             linear_maps,
+             replacements,
+             other_routes,
+             other_plans,
+             validity,
+         }) {
+      for (const Relation& relation : family()) all.push_back(relation);
+    }
+    return all;
+  }();
+  return kTable;
+}
+
+const Relation* relation_named(std::string_view name) {
+  const auto found = std::find_if(relations().begin(), relations().end(),
+                                  [&](const Relation& relation) { return relation.info.name == name; });
+  return found == relations().end() ? nullptr : &*found;
+}
+
+std::optional<Experiment> derive(const Subject& subject, const Step& step) {
+  const Relation* relation = relation_named(step.relation);
+  const std::vector<m::Site>& sites = subject.analysis.sites();
+  if (relation == nullptr || step.variant >= relation->variants || step.site < 1 ||
+      std::cmp_greater(step.site, sites.size()))
+    return std::nullopt;
+  const Node& site = *sites[static_cast<std::size_t>(step.site) - 1].node;
+  return relation->applies(subject, site) ? relation->derive(subject, site, step) : std::nullopt;
+}
+
+std::string to_text(const Step& step) {
+  std::string text = fmt::format("{} at {} variant {}", step.relation, step.site, step.variant);
+  if (!step.arguments.empty()) text += " with " + m::print(m::list(step.arguments));
+  return text;
+}
+
+std::optional<Step> parse_step(std::string_view text) {
+  const std::size_t with = text.find(" with ");
+  std::istringstream words{std::string(text.substr(0, with))};
+  Step step;
+  std::string at;
+  std::string variant;
+  if (!(words >> step.relation >> at >> step.site >> variant >> step.variant)) return std::nullopt;
+  if (with == std::string_view::npos) return step;
+  const std::optional<Node> call = m::parse_expression(fmt::format("arguments({})", text.substr(with + 6)));
+  if (!call || !call->is(Kind::call)) return std::nullopt;
+  step.arguments = (*call)[slot::kArguments].kids;
+  return step;
+}
+
+bool Subject::is_main_core(const Node& site) const {
+  return &site == &query[slot::kBody] && site.is(Kind::core) && site[slot::kFrom].present() &&
+         !query[slot::kLimit].present();
+}
+
+bool Subject::is_plain_core(const Node& site) const {
+  return is_main_core(site) && site.text.empty() && !at(site).aggregates && !at(site).windows;
+}
+
+std::string Subject::with(const Node& site, Node replacement) const {
+  return m::print(m::replaced(query, site.id, std::move(replacement)));
+}
+
+std::string Subject::instead(Node body) const {
+  return m::print(m::make(Kind::select, "", query[slot::kWith], std::move(body)));
+}
+
+Experiment Subject::equals(std::string follow_up, std::vector<std::string> preparation) const {
+  return {Expectation::equal, {sql}, {std::move(follow_up)}, std::move(preparation)};
+}
+
+std::optional<Experiment> Subject::equals_with(const Node& site, std::optional<Node> replacement) const {
+  if (!replacement) return std::nullopt;
+  return equals(with(site, std::move(*replacement)));
+}
+
+Node Subject::as_cte(std::string_view name, Node body) const {
+  Node names = m::list_of();
+  while (names.kids.size() < at(query).outputs.size())
+    names.kids.push_back(m::make(Kind::name, fmt::format("c{}", names.kids.size())));
+  return m::make(Kind::cte, name, std::move(names), std::move(body));
+}
+
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,153 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "mutators/sql/transform/restructure.h"
+#include "mutators/sql/transform/twin.h"
+#include "oracles/sql/relations/families.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+bool reads_a_table(const Subject& subject, const Node& site) {
+  const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
+  return is_whole_query(subject, site) &&
+         std::any_of(reads.begin(), reads.end(), [](const m::Table* read) { return read->ordinary(); });
+}
+
+Derived under_setting(const Subject& subject, std::string setting, std::string undo) {
+  Experiment experiment = subject.equals(subject.sql, {std::move(setting)});
+  experiment.undo = {std::move(undo)};
+  return experiment;
+}
+
+Derived optimizations_off(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
+  const std::string command(targets::sql::command::kOptimizations);
+  return under_setting(subject, command + "0xffffffff", command + "0");
+}
+
+Derived planner_settings(const Subject& subject, const Node& /*site*/, const Step& step) {
+  if (step.variant == 0)
+    return under_setting(subject, "PRAGMA automatic_index = OFF", "PRAGMA automatic_index = ON");
+  return under_setting(subject, "PRAGMA reverse_unordered_selects = ON",
+                       "PRAGMA reverse_unordered_selects = OFF");
+}
+
+Derived twin(const Subject& subject, const Node& site, const Step& /*step*/) {
+  return subject.equals(m::print(m::without_index_hints(site)),
+                        m::twin_statements(subject.catalog, m::TwinForm::plain,
+                                           subject.analysis.footprint().reads_hidden_rowid));
+}
+
+Derived not_indexed(const Subject& subject, const Node& site, const Step& /*step*/) {
+  Node scanned = site;
+  m::walk(scanned, [&](Node& node) {
+    if (ordinary_table_at(subject, node) != nullptr) node[1] = m::make(Kind::keyword, "NOT INDEXED");
+  });
+  return scanned == site ? std::nullopt : subject.equals_with(site, std::move(scanned));
+}
+
+bool is_indexable(const Node& expression) {
+  return m::contains(expression, Kind::column) && !expression.is(Kind::row) &&
+         !m::any_node(expression, [](const Node& node) {
+           return node.is(Kind::select) || node.is(Kind::parameter) || m::is_aggregate_call(node) ||
+                  m::is_window_call(node) || (node.is(Kind::column) && node.text == "rowid");
+         });
+}
+
+/// Terms, and last a condition, taken from what the query itself does with the table.
+std::vector<Node> index_from_query(const Subject& subject, const Node& site, m::Generator& generator) {
+  const m::Source* source = subject.at(site).binding.source;
+  std::vector<const Node*> uses;
+  m::walk(*subject.analysis.enclosing(site, Kind::select), [&](const Node& node) {
+    if (node.is_expression() && is_indexable(node) && reads_only(subject, node, source))
+      uses.push_back(&node);
+  });
+  std::vector<Node> parts;
+  for (int count = uses.empty() ? 0 : generator.random().between(2, 4); count > 0; --count)
+    parts.push_back(*generator.random().pick(uses));
+  return parts;
+}
+
+Derived add_index(const Subject& subject, const Node& site, const Step& step) {
+  std::vector<Node> terms = step.arguments;
+  Node index = m::make(Kind::create_index, "added", m::table(site.text), m::list_of());
+  if (step.variant >= 2 && terms.size() > 1) {
+    index[slot::kIndexWhere] = m::qualified(terms.back(), "");
+    terms.pop_back();
+  }
+  for (const Node& term : terms)
+    index[slot::kIndexTerms].kids.push_back(
+        m::make(Kind::ordering, step.variant % 2 == 1 ? "DESC" : "", m::qualified(term, "")));
+  if (terms.empty()) return std::nullopt;
+  return subject.equals(subject.sql, {m::print(index)});
+}
+
+/// Tiny and huge tables, with selective and useless indexes.
+constexpr std::array<std::string_view, 4> kClaims = {"1000000 500000 1000 10 1", "8 2 1 1 1",
+                                                     "100000 10 2 1 1", "1000 1000 500 250 100"};
+
+Derived statistics(const Subject& subject, const Node& /*site*/, const Step& step) {
+  const std::string reload = "ANALYZE sqlite_master";
+  std::vector<std::string> preparation = {"ANALYZE"};
+  if (step.variant == 1) preparation = {reload, "DELETE FROM sqlite_stat1", reload};
+  if (step.variant >= 2) {
+    std::size_t claim = step.variant;
+    for (const m::Table& table : subject.catalog.tables()) {
+      if (!table.ordinary()) continue;
+      preparation.push_back(fmt::format("UPDATE sqlite_stat1 SET stat = '{}' WHERE tbl = {}",
+                                        kClaims.at(claim++ % kClaims.size()),
+                                        m::string_literal(table.name).text));
+    }
+    preparation.push_back(reload);
+  }
+  return subject.equals(subject.sql, std::move(preparation));
+}
+
+}  // namespace
+
+std::vector<Relation> other_plans() {
+  return {
+      {.info = {"optimizations-off", kReplace, "switching the optimisations off changes no result",
+                "the build has sqlite3_test_control"},
+       .weight = 16,
+       .applies = is_whole_query,
+       .derive = optimizations_off},
+      {.info = {"planner-settings", kReplace, "automatic indexes and the direction of scans change no result",
+                "none"},
+       .weight = 4,
+       .variants = 2,
+       .applies = is_whole_query,
+       .derive = planner_settings,
+       .shares_preparation = true},
+      {.info = {"not-indexed", kReplace, "NOT INDEXED changes no result", "none"},
+       .weight = 5,
+       .applies = reads_a_table,
+       .derive = not_indexed},
+      {.info = {"twin", kReplace,
+                "a twin database without indexes, constraints or generated columns gives the same results",
+                "none"},
+       .weight = 16,
+       .applies = reads_a_table,
+       .derive = twin,
+       .shares_preparation = true},
+      {.info = {"add-index", kReplace,
+                "an index on what the query reads, partial or on expressions, changes no result", "none"},
+       .weight = 4,
+       .variants = 4,
+       .applies = [](const Subject& subject,
+                     const Node& site) { return ordinary_table_at(subject, site) != nullptr; },
+       .invent = index_from_query,
+       .derive = add_index},
+      {.info = {"statistics", kReplace,
+                "whatever the planner has learned (no, true or false statistics) changes no result", "none"},
+       .weight = 8,
+       .variants = 2 + kClaims.size(),
+       .applies = reads_a_table,
+       .derive = statistics,
+       .shares_preparation = true},
+  };
+}
+
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,127 @@
+#include "oracles/sql/rows.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
+
+#include "mutators/sql/syntax/build.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+struct Wording {
+  std::string_view name;
+  std::string_view description;
+};
+
+constexpr std::array<Wording, 10> kWordings = {{
+    {"equal", "the same rows as the source, in any order"},
+    {"same-set", "the same rows as the source, repeats aside"},
+    {"same-order", "the same rows as the source, in the same order"},
+    {"reversed", "the rows of the source in reverse order"},
+    {"subset", "only rows of the source"},
+    {"superset", "every row of the source"},
+    {"disjoint", "no row of the source"},
+    {"same-count", "as many rows as the source"},
+    {"count", "the number of the source's rows"},
+    {"runs", "without a crash, a hang or an internal error"},
+}};
+
+using Sorted = std::vector<const Row*>;
+
+bool less(const Row* left, const Row* right) { return *left < *right; }
+bool same(const Row* left, const Row* right) { return *left == *right; }
+
+Sorted sorted(const Rows& rows, bool without_repeats) {
+  Sorted order;
+  order.reserve(rows.size());
+  for (const Row& row : rows) order.push_back(&row);
+  std::sort(order.begin(), order.end(), less);
+  if (without_repeats) order.erase(std::unique(order.begin(), order.end(), same), order.end());
+  return order;
+}
+
+std::string literal_of_real(double real) {
+  if (std::isinf(real)) return real > 0 ? "1e999" : "-1e999";
+  const std::string digits = fmt::format("{}", real);
+  return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+}
+
+std::string literal_of_text(const std::string& text) {
+  const auto* begin = reinterpret_cast<const llvm::UTF8*>(text.data());
+  const bool printable =
+      std::none_of(begin, begin + text.size(), [](llvm::UTF8 byte) { return byte < ' '; }) &&
+      llvm::isLegalUTF8String(&begin, begin + text.size()) != 0;
+  return printable ? mutators::sql::string_literal(text).text
+                   : fmt::format("CAST(x'{}' AS TEXT)", llvm::toHex(text, true));
+}
+
+}  // namespace
+
+std::string_view name_of(Expectation expectation) {
+  return kWordings.at(static_cast<std::size_t>(expectation)).name;
+}
+std::string_view describe(Expectation expectation) {
+  return kWordings.at(static_cast<std::size_t>(expectation)).description;
+}
+
+std::optional<Expectation> expectation_named(std::string_view name) {
+  const auto* found = std::find_if(kWordings.begin(), kWordings.end(),
+                                   [&](const Wording& wording) { return wording.name == name; });
+  if (found == kWordings.end()) return std::nullopt;
+  return static_cast<Expectation>(found - kWordings.begin());
+}
+
+bool meets(Expectation expectation, const Rows& source, const Rows& follow_up) {
+  switch (expectation) {
+    case Expectation::runs: return true;
+    case Expectation::same_order: return source == follow_up;
+    case Expectation::reversed:
+      return std::equal(source.begin(), source.end(), follow_up.rbegin(), follow_up.rend());
+    case Expectation::same_count: return source.size() == follow_up.size();
+    case Expectation::count: return follow_up == Rows{{static_cast<std::int64_t>(source.size())}};
+    default: break;
+  }
+  const Sorted first = sorted(source, expectation == Expectation::same_set);
+  const Sorted second = sorted(follow_up, expectation == Expectation::same_set);
+  switch (expectation) {
+    case Expectation::subset:
+      return std::includes(first.begin(), first.end(), second.begin(), second.end(), less);
+    case Expectation::superset:
+      return std::includes(second.begin(), second.end(), first.begin(), first.end(), less);
+    case Expectation::disjoint:
+      return std::none_of(second.begin(), second.end(), [&](const Row* row) {
+        return std::binary_search(first.begin(), first.end(), row, less);
+      });
+    default: return std::equal(first.begin(), first.end(), second.begin(), second.end(), same);
+  }
+}
+
+std::string literal_of(const Value& value) {
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return std::to_string(*integer);
+  if (const auto* real = std::get_if<double>(&value)) return literal_of_real(*real);
+  if (const auto* text = std::get_if<std::string>(&value)) return literal_of_text(*text);
+  if (const auto* blob = std::get_if<targets::sql::Blob>(&value))
+    return fmt::format("x'{}'", llvm::toHex(blob->bytes, true));
+  return "NULL";
+}
+
+std::string describe(const Rows& rows) {
+  constexpr std::size_t kLongest = 300;
+  if (rows.empty()) return "no rows";
+  std::string line;
+  for (const Row& row : rows) {
+    std::string values;
+    for (const Value& value : row) values.append(values.empty() ? "" : ", ").append(literal_of(value));
+    if (line.size() + values.size() > kLongest) return fmt::format("{}... ({} rows)", line, rows.size());
+    line.append("(").append(values).append(") ");
+  }
+  line.pop_back();
+  return line;
+}
+
+}  // namespace emifuzz::oracles::sql

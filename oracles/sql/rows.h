@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "targets/sql/engine.h"
+
+namespace emifuzz::oracles::sql {
+
+using targets::sql::Row;
+using targets::sql::Value;
+using Rows = std::vector<Row>;
+
+/// How the rows of a follow-up must stand to those of the source. Rows are compared whole, with their types.
+enum class Expectation : std::uint8_t {
+  /// As multisets.
+  equal,
+  same_set,
+  same_order,
+  reversed,
+  subset,
+  superset,
+  disjoint,
+  same_count,
+  /// The follow-up's one value is the number of the source's rows.
+  count,
+  /// Nothing but that the engine survives.
+  runs,
+};
+
+std::string_view name_of(Expectation expectation);
+std::optional<Expectation> expectation_named(std::string_view name);
+/// In words, to follow "The follow-up should return".
+std::string_view describe(Expectation expectation);
+
+bool meets(Expectation expectation, const Rows& source, const Rows& follow_up);
+
+/// SQL for a value, on one line. A real has all its digits.
+std::string literal_of(const Value& value);
+/// One line for people, cut short if the rows are many or long.
+std::string describe(const Rows& rows);
+
+}  // namespace emifuzz::oracles::sql
