@@ -59,6 +59,8 @@ Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
   for (int tries = 0; tries < 20 && changed == query; ++tries) {
     const Site& site = analysis.sites()[1 + random.below(analysis.sites().size() - 1)];
     const Node& node = *site.node;
+    // An earlier try may have put an equal node there, which has no id.
+    changed = query;
     Node& target = *find(changed, node.id);
     generator.begin(1, size);
     if (node.is(Kind::core) && site.scope != nullptr && random.percent(70)) {
