@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <utility>
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/Diagnostic.h>
@@ -12,13 +13,16 @@
 #include <clang/Tooling/Tooling.h>
 #include <fmt/core.h>
 #include <llvm/Support/VirtualFileSystem.h>
+#include <llvm/Support/thread.h>
 
 #include "mutators/c/frontend/export.h"
+#include "mutators/c/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr unsigned kStackBytes = 128 << 20;
 constexpr const char* kFileName = "/emifuzz/case.c";
 
 /// Undefined behaviour that Clang may fold away before a sanitizer sees it, or that none looks for.
@@ -112,15 +116,31 @@ NodeId innermost_node_at(const Program& program, std::size_t offset) {
   return found;
 }
 
-/// Clang's parser recurses without a limit on chains of operators, casts or `else if`, and would overflow
-/// our stack. This many tokens cannot be one statement of a sane program.
-bool has_endless_statement(std::string_view text) {
-  constexpr int kMostOperators = 2000;
-  int operators = 0;
-  for (const char letter : text) {
-    if (letter == ';' || letter == ',' || letter == '"' || letter == '#') operators = 0;
-    if (std::string_view("!~(?+&|^").find(letter) != std::string_view::npos && ++operators > kMostOperators)
-      return true;
+/// Clang's parser recurses without a limit on chains of operators, casts, labels or `else if`, and would
+/// overflow our stack. It limits the nesting of brackets itself.
+bool has_endless_chain(const std::string& text) {
+  constexpr int kMostLinks = 4000;
+  std::vector<int> links = {0};
+  int total = 0;
+  const std::vector<Token> tokens = tokenize(text);
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    const std::string_view token = tokens[index].text;
+    if (tokens[index].directive != kNone || tokens[index].kind == TokenKind::quoted) continue;
+    if (token == "(" || token == "[" || token == "{") {
+      links.push_back(0);
+      continue;
+    }
+    if ((token == ")" || token == "]" || token == "}") && links.size() > 1) {
+      total -= links.back();
+      links.pop_back();
+    }
+    const bool goes_on = index + 1 < tokens.size() && tokens[index + 1].text == "else";
+    if ((token == ";" || token == "," || token == "}") && !goes_on) {
+      total -= std::exchange(links.back(), 0);
+    } else {
+      ++links.back();
+      if (++total > kMostLinks) return true;
+    }
   }
   return false;
 }
@@ -131,7 +151,7 @@ Parsed parse(std::string text, const ParseOptions& options) {
   if (text.size() > kLargestProgram)
     return {.error = fmt::format("larger than {} MiB", kLargestProgram >> 20)};
   if (text.find('\0') != std::string::npos) return {.error = "holds NUL bytes; it is binary, or UTF-16 text"};
-  if (has_endless_statement(text)) return {.error = "holds an expression of more than 2000 operators"};
+  if (has_endless_chain(text)) return {.error = "a statement is too long or nested too deeply"};
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   Program program{.text = std::move(text)};
 
@@ -150,7 +170,9 @@ Parsed parse(std::string text, const ParseOptions& options) {
       std::move(command), std::make_unique<Action>(std::make_unique<Consumer>(program, listener)),
       files.get());
   invocation.setDiagnosticConsumer(&listener);
-  const bool ran = invocation.run();
+  // Each level of nesting costs the parser several kilobytes of stack.
+  bool ran = false;
+  llvm::thread(std::optional(kStackBytes), [&] { ran = invocation.run(); }).join();
   if (listener.error) return {.error = listener.error->message, .error_line = listener.error->line};
   if (!ran) return {.error = "Clang's front end did not run"};
 

@@ -58,7 +58,9 @@ class DeclarationCuts {
     return program_[id].children.empty() ? fmt::format(" {}", text) : fmt::format("({})", text);
   }
 
-  [[nodiscard]] std::optional<Edit> erase_definition(NodeId id) const {
+  /// `others` are the symbols whose definitions go in the same cut, in ascending order.
+  [[nodiscard]] std::optional<Edit> erase_definition(NodeId id,
+                                                     const std::vector<SymbolId>& others = {}) const {
     const NodeId parent = program_[id].parent;
     const std::size_t index = parent == kNone ? program_.declaration_of(id) : 0;
     if (index == kNone) return std::nullopt;
@@ -67,11 +69,15 @@ class DeclarationCuts {
     const Range whole = parent == kNone ? program_.declarations[index].range : program_[parent].range;
     if (whole.empty() || std::ranges::any_of(list, [&](NodeId item) { return program_[item].range.empty(); }))
       return std::nullopt;
-    if (list.size() == 1) return Edit{whole, parent == kNone || program_[parent].is_statement ? "" : ";"};
-    if (id != list.front())
+    const auto first_kept = std::ranges::find_if(list, [&](NodeId item) {
+      return item != id && !std::ranges::binary_search(others, program_[item].symbol);
+    });
+    if (first_kept == list.end())
+      return Edit{whole, parent == kNone || program_[parent].is_statement ? "" : ";"};
+    if (id > *first_kept)
       return erase_from_list(program_, list,
                              static_cast<std::size_t>(std::ranges::find(list, id) - list.begin()));
-    // The first declarator begins with the type that the others need.
+    // Each declarator's text begins with the type, which those that are left need.
     const std::string text(program_.text_of(id));
     const std::vector<Token> tokens = tokenize(text);
     auto name = std::ranges::find(tokens, program_.name_of(id), &Token::text);
@@ -84,9 +90,10 @@ class DeclarationCuts {
   /// With every variable that is initialised from it, and every statement that uses any of them.
   void drop_with_dependents(SymbolId first) {
     Cut cut;
-    for (const SymbolId symbol : dependents_.closure({first})) {
+    const std::vector<SymbolId> symbols = dependents_.closure({first});
+    for (const SymbolId symbol : symbols) {
       const NodeId definition = program_.symbols[symbol].definition;
-      const auto erased = definition == kNone ? std::nullopt : erase_definition(definition);
+      const auto erased = definition == kNone ? std::nullopt : erase_definition(definition, symbols);
       if (!erased) return;
       cut.push_back(*erased);
       for (const NodeId use : uses_[symbol]) {

@@ -63,8 +63,12 @@ void cut_structure(const Program& program, NodeId id, std::vector<Cut>& cuts) {
         program.contains(part, Kind::call))
       cuts.push_back(hoist(program, id, part, ";"));
   }
-  if (node.kind == Kind::if_statement && parts.size() == 3)
+  if (node.kind == Kind::if_statement && parts.size() == 3) {
+    const Range condition = program[parts[0]].range;
     cuts.push_back({{{program[parts[1]].range.end, node.range.end}, ""}});
+    cuts.push_back({{{node.range.begin, condition.begin}, "if (!("},
+                    {{condition.end, program[parts[2]].range.begin}, ")) "}});
+  }
   if (node.kind == Kind::for_loop && program[parts[0]].kind == Kind::declaration)
     cuts.push_back({{{node.range.begin, program[parts[0]].range.begin}, ""},
                     {{program[parts[0]].range.end, program[parts[3]].range.begin}, ""}});

@@ -15,6 +15,14 @@ bool is_type_word(std::string_view word) {
          (word.ends_with("_t") && word.find("int") != std::string_view::npos);
 }
 
+/// Of a library function, which must stay as the library has it.
+bool is_in_prototype(const Program& program, const Token& token) {
+  return std::ranges::any_of(program.declarations, [&](const Declaration& declaration) {
+    return declaration.range.contains(token.range.begin) && !declaration.names.empty() &&
+           !std::ranges::binary_search(program.own_names, declaration.names.front());
+  });
+}
+
 /// Each member or enumerator between the braces that open at `open`.
 void cut_members(const std::vector<Token>& tokens, std::size_t open, std::vector<Cut>& cuts) {
   const std::size_t close = closing_bracket(tokens, open);
@@ -49,7 +57,7 @@ void propose_token_cuts(const Program& program, std::vector<Cut>& cuts) {
   const std::vector<Token> tokens = tokenize(program.text);
   for (std::size_t index = 0; index + 2 < tokens.size(); ++index) {
     const Token& token = tokens[index];
-    if (token.directive != kNone) continue;
+    if (token.directive != kNone || is_in_prototype(program, token)) continue;
     if (is_among(token.text, {"static", "volatile", "const", "inline", "register", "restrict", "signed"}))
       cuts.push_back({{token.range, ""}});
     if (const std::size_t end = closing_bracket(tokens, index + 1);
