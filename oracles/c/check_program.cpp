@@ -28,15 +28,14 @@ class ProgramCheck {
 
   Report run(const std::string& name, const std::vector<Words>& flag_sets) {
     std::vector<cc::Build> rejections;
+    std::vector<const Words*> passed;
     for (const Words& flags : flag_sets) {
       Judgement source = judge(bench_, *program_, truth_, {{}, program_->text},
                                {.flags = flags, .wants_features = effort_ == Effort::sample});
       std::ranges::copy(source.build.features, std::back_inserter(report_.features));
       if (source.build.status == cc::BuildStatus::rejected) rejections.push_back(source.build);
-      // Where the source goes wrong, its variants have nothing to add.
-      const bool source_holds = source.verdict.outcome == Outcome::holds;
+      if (source.verdict.outcome == Outcome::holds) passed.push_back(&flags);
       if (bench_.setup.judges_source || effort_ == Effort::as_written) record(std::move(source));
-      if (source_holds && !variants_.empty()) check_variants(flags);
     }
     if (rejections.size() == flag_sets.size()) {
       const cc::Build& build = rejections.front();
@@ -44,6 +43,10 @@ class ProgramCheck {
                   refusal_line(name, {build.lines.empty() ? 0 : build.lines.front(),
                                       bench_.setup.compiler.version() + " rejects it: " + build.message})};
     }
+    // If the source goes wrong itself, its variants would mostly show the same bug again.
+    if (!report_.failures.empty()) variants_.clear();
+    for (const Words* flags : passed)
+      if (!variants_.empty()) check_variants(*flags);
     report_.counters = {{"functions-compared", 1 + compared_.size()},
                         {"variants", variants_.size()},
                         {"variants.failed", rejected_.size()}};

@@ -6,6 +6,7 @@
 
 #include "mutators/c/analysis/hazards.h"
 #include "mutators/c/bundle.h"
+#include "mutators/c/generator/generate.h"
 #include "oracles/c/batch.h"
 #include "oracles/c/check.h"
 #include "oracles/c/judge.h"
@@ -202,6 +203,14 @@ class SuiteCheck {
     }
   }
 
+  /// The family and the flags under which it fails hint at the bug; the name tells the function itself.
+  [[nodiscard]] std::string signature_of(const Suspect& suspect) const {
+    const std::string& function = program_.name_of(pieces_[suspect.piece].unit->entry);
+    std::string flags;
+    for (const Words* set : suspect.flag_sets) flags += targets::process::shell_line(*set);
+    return fmt::format("{} {} {}", lang::family_of(function), flags, function);
+  }
+
   /// A suspect counts only once it goes wrong as a program of its own, which all the sanitizers accept.
   Judgement confirm(const Suspect& suspect) {
     const Piece& piece = pieces_[suspect.piece];
@@ -218,7 +227,7 @@ class SuiteCheck {
     if (judgement.verdict.outcome == Outcome::holds)
       return give_up("it goes wrong only among other functions");
     if (judgement.failure && judgement.failure->kind == FailureKind::wrong_result)
-      judgement.failure->signature = "function " + program_.name_of(piece.unit->entry);
+      judgement.failure->signature = signature_of(suspect);
     return judgement;
   }
 

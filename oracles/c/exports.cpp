@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "oracles/markdown.h"
 #include "targets/cc/reference.h"
 #include "targets/process/words.h"
 
@@ -24,20 +25,6 @@ bool is_wrong_code(const Dossier& dossier) { return dossier.failure.kind == Fail
 
 std::string with_newline(std::string text) {
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
-  return text;
-}
-
-/// In a fence that nothing in the text can close.
-std::string fenced(std::string_view language, const std::string& text) {
-  std::string fence = "```";
-  while (contains(text, fence)) fence += '`';
-  return fmt::format("{0}{1}\n{2}{0}\n", fence, language, with_newline(text));
-}
-
-/// For a heading or a one-line comment.
-std::string one_line(std::string text) {
-  for (char& letter : text)
-    if (!llvm::isPrint(letter) || letter == '`' || letter == '\\') letter = ' ';
   return text;
 }
 

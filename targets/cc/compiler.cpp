@@ -79,21 +79,22 @@ Build Compiler::build(process::Sandbox& sandbox, const Job& job) const {
 
 Build interpret(const process::Result& result) {
   if (result.succeeded()) return {.log = result.err};
-  Build build{.status = BuildStatus::rejected, .lines = error_lines(result.err), .log = result.err};
+  const std::string log = without_quoted_source(result.err);
+  Build build{.status = BuildStatus::rejected, .lines = error_lines(log), .log = log};
   const bool was_signalled = result.ending == process::Ending::signalled;
   if (result.ending == process::Ending::out_of_time) {
     build.status = BuildStatus::out_of_time;
     build.message = "the compiler does not finish";
   } else if (result.ending == process::Ending::stalled || result.ending == process::Ending::too_much_output ||
              (was_signalled && (result.code == SIGKILL || result.code == SIGTERM)) ||
-             tells_of_exhaustion(result.err)) {
+             tells_of_exhaustion(log)) {
     build.status = BuildStatus::gave_out;
     build.message = "the compiler was killed, or ran out of memory or disk space";
-  } else if (const std::string crash = crash_signature(result.err); !crash.empty() || was_signalled) {
+  } else if (const std::string crash = crash_signature(log); !crash.empty() || was_signalled) {
     build.status = BuildStatus::crashed;
     build.message = crash.empty() ? fmt::format("signal {}", result.code) : crash;
   } else {
-    build.message = first_error(result.err);
+    build.message = first_error(log);
     if (build.message.empty()) build.message = fmt::format("exit status {}", result.code);
   }
   return build;

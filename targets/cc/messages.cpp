@@ -40,6 +40,14 @@ std::string capture(std::string_view text, std::string_view pattern) {
   return llvm::Regex(pattern, llvm::Regex::Newline).match(text, &groups) ? groups[1].str() : "";
 }
 
+std::string without_quoted_source(std::string_view log) {
+  const llvm::Regex quotation("^ *[0-9]* \\| ");
+  std::string kept;
+  for (const std::string_view line : process::lines_of(log))
+    if (!quotation.match(line)) kept.append(line).append("\n");
+  return kept;
+}
+
 std::string crash_signature(std::string_view log) {
   if (const std::string assertion = capture(log, "(Assertion .* failed)"); !assertion.empty())
     return assertion;

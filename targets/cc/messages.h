@@ -10,6 +10,9 @@ namespace emifuzz::targets::cc {
 /// The first group of the first match of an extended regular expression, within one line; or empty.
 std::string capture(std::string_view text, std::string_view pattern);
 
+/// A program may hold any words, and must not be taken for the compiler speaking.
+std::string without_quoted_source(std::string_view log);
+
 /// The failed assertion, or else the message and top frames, free of all that depends on the case or the
 /// machine. Empty if the log tells of no crash.
 std::string crash_signature(std::string_view log);

@@ -12,7 +12,7 @@ namespace {
 using process::concatenate;
 
 /// The later, the more bugs it hides without being their cause.
-constexpr std::array<std::string_view, 18> kEnablers = {"-fexpensive-optimizations",
+constexpr std::array<std::string_view, 19> kEnablers = {"-fexpensive-optimizations",
                                                         "-ftree-loop-optimize",
                                                         "-ftree-dominator-opts",
                                                         "-ftree-pre",
@@ -23,6 +23,7 @@ constexpr std::array<std::string_view, 18> kEnablers = {"-fexpensive-optimizatio
                                                         "-ftree-fre",
                                                         "-ftree-copy-prop",
                                                         "-ftree-dce",
+                                                        "-fdce",
                                                         "-ftree-ter",
                                                         "-ftree-coalesce-vars",
                                                         "-fguess-branch-probability",
