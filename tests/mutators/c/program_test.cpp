@@ -1,0 +1,237 @@
+#include <set>
+
+#include <gmock/gmock.h>
+
+#include "mutators/c/analysis/hazards.h"
+#include "mutators/c/analysis/shape.h"
+#include "mutators/c/frontend/parse.h"
+#include "mutators/c/generator/generate.h"
+#include "mutators/c/mutator.h"
+#include "mutators/c/reduction/candidates.h"
+#include "mutators/c/reduction/tidy.h"
+#include "mutators/c/suite.h"
+#include "targets/process/words.h"
+
+namespace emifuzz::mutators::c {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::UnorderedElementsAre;
+
+Parsed try_parse(const std::string& text) {
+  return parse(text, {targets::process::find_program("clang-19").value()});
+}
+
+Program parsed(const std::string& text) {
+  Parsed result = try_parse(text);
+  if (!result.program)
+    throw std::invalid_argument(result.error + " in line " + std::to_string(result.error_line) + " of\n" +
+                                text);
+  return std::move(*result.program);
+}
+
+NodeId find(const Program& program, std::string_view text) {
+  for (const NodeId id : program.all())
+    if (program.text_of(id) == text) return id;
+  throw std::invalid_argument("no node reads " + std::string(text));
+}
+
+std::string without_spaces(std::string text) {
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
+  return text;
+}
+
+/// The texts of a mutator's sites, with every statement taken as dead or as live.
+std::vector<std::string> sites(std::string_view mutator, const std::string& text, bool live) {
+  const Program program = parsed(text);
+  Profile profile;
+  for (const NodeId site : place_probes(program, ProbeDepth::statements).sites) profile.reached[site] = live;
+  std::vector<std::string> texts;
+  for (const NodeId id :
+       sites_of(*mutator_named(mutator), {program, ControlFlow(program), EffectAnalysis(program), profile},
+                program.functions()))
+    texts.emplace_back(program.text_of(id));
+  return texts;
+}
+
+TEST(FrontEnd, NamesTheFirstErrorAndItsLine) {
+  const Parsed result = try_parse("int f(void) {\n  return y;\n}\nint g = ;");
+  EXPECT_THAT(result.error, HasSubstr("'y'"));
+  EXPECT_EQ(result.error_line, 2);
+}
+
+TEST(FrontEnd, RefusesWhatIsTooLargeOrTooDeep) {
+  const auto chain = [](const std::string& head, const std::string& link, int count,
+                        const std::string& tail) {
+    std::string text = head;
+    for (int index = 0; index < count; ++index) text += link;
+    return text + tail;
+  };
+  EXPECT_THAT(try_parse(std::string(kLargestProgram + 1, ' ')).error, HasSubstr("larger than"));
+  EXPECT_THAT(try_parse(std::string("i\0n\0t\0", 6)).error, HasSubstr("UTF-16"));
+  for (const int count : {1500, 100'000}) {
+    for (const char* link : {"x + ", "- ", "(int)", "x = ", "x ? x : "})
+      EXPECT_THAT(try_parse(chain("int f(int x) { return ", link, count, "x; }")).error, HasSubstr("nested"))
+          << link;
+    for (const char* link : {"if (x) x++; else ", "while (x) "})
+      EXPECT_THAT(try_parse(chain("void f(int x) { ", link, count, "; }")).error, HasSubstr("nested"))
+          << link;
+  }
+  EXPECT_TRUE(try_parse(chain("int a[] = {", "-1, ", 20'000, "};")).program);
+}
+
+TEST(FrontEnd, ReadsFilesAsEditorsSaveThem) {
+  const Program program = parsed("\xEF\xBB\xBF// caf\xE9\r\nint f(int x) {\r\n  return x;\r\n}\r\n");
+  EXPECT_EQ(program[find(program, "return x;")].line, 3);
+}
+
+TEST(FrontEnd, SplitsTheFileIntoWholeDeclarations) {
+  const Program program = parsed(
+      "#define N 2\nstruct s { int m; } a, b[N] = {{1}};\n__attribute__((noinline)) int f(void) { return 0; "
+      "}\n");
+  ASSERT_EQ(program.declarations.size(), 3U);
+  EXPECT_THAT(program.declarations[0].names, ElementsAre("N"));
+  EXPECT_THAT(program.declarations[1].names, ElementsAre("s", "a", "b"));
+  EXPECT_EQ(program.text_of(program.declarations[2].range),
+            "__attribute__((noinline)) int f(void) { return 0; }");
+}
+
+TEST(ControlFlow, KnowsWhichVariablesHoldAValue) {
+  const Program program = parsed(
+      "int g, h, unused; int f(int p) { int set = g + h, unset; if (p) goto late; int skipped = 1;"
+      " late: { double h = 0; p++; } int after = 0; return after; }");
+  std::vector<std::string> names;
+  for (const SymbolId id : ControlFlow(program).integers_at(find(program, "p++;")))
+    names.push_back(program.symbols[id].name);
+  EXPECT_THAT(names, UnorderedElementsAre("set", "p", "g"));
+}
+
+TEST(Hazards, AreOperandsThatInterfere) {
+  const auto has_hazard = [](const std::string& expression) {
+    const Program program = parsed(
+        "int printf(const char *, ...); int g, h, row[4];\n"
+        "int bump(void) { return ++g; } int relay(void) { return bump(); } int peek(void) { return g; }\n"
+        "int say(void) { return printf(\"x\"); } int poke(int *p) { return *p = 1; } int (*hook)(void) = "
+        "relay;\n"
+        "int pure(int n) { int t = n; return n ? pure(n - 1) + ++t : 0; }\n"
+        "int main(void) { int local = 0, other = 0; return " +
+        expression + "; }");
+    return !find_hazards(program, EffectAnalysis(program)).empty();
+  };
+  for (const char* bad :
+       {"bump() + bump()", "g + relay()", "peek() - bump()", "say() + say()", "poke(&local) + local",
+        "hook() * g", "row[g] = bump()", "g += bump()", "printf(\"%d%d\", g, bump())",
+        "(int[]){bump(), bump()}[0]", "local++ + local++", "__builtin_constant_p(g)"})
+    EXPECT_TRUE(has_hazard(bad)) << bad;
+  for (const char* good : {"bump() && bump()", "(bump(), g)", "g = bump()", "h + bump()", "peek() + peek()",
+                           "pure(1) + pure(2)", "poke(&local) + other", "printf(\"%d\", say())",
+                           "bump() ? g : relay()", "sizeof bump() + g", "row[other++] = bump()"})
+    EXPECT_FALSE(has_hazard(good)) << good;
+}
+
+TEST(Prune, SparesDeclarationsJumpTargetsAndTheLastReturn) {
+  EXPECT_THAT(
+      sites("prune",
+            "int f(int x) { int y; goto in; if (x) { x = 1; in: x = 2; } switch (x) { case 1: break; } "
+            "return x; }",
+            false),
+      UnorderedElementsAre("goto in;", "x = 1;", "x = 2;", "switch (x) { case 1: break; }", "break;"));
+  EXPECT_THAT(sites("prune", "int f(int x) { if (x) return 1; else return 2; }", false), IsEmpty());
+  EXPECT_THAT(sites("prune", "void f(int x) { x++; }", true), IsEmpty());
+}
+
+TEST(Identity, TakesOnlyPlainIntegerValues) {
+  EXPECT_THAT(
+      sites("identity",
+            "#define TWICE(e) ((e) + (e))\n#define SUM 8 + 9\nstruct { int bits : 3; } s; char c; void g(int "
+            "*, double, ...);\n"
+            "void f(int x) { static int k = 1; int a[2] = {[1] = 3}; switch (x) { case 4: c = TWICE(5); }\n"
+            " g(0, 6.0, sizeof(c + 7), s.bits, &c, SUM * 2); }",
+            true),
+      UnorderedElementsAre("3", "x", "sizeof(c + 7)", "SUM * 2", "2"));
+}
+
+TEST(Steps, NestKeepLinesAndOutliveTheirNeighbours) {
+  const std::string function = "int f(int x) {\n  if (x)\n    x = x\n + 1;\n  return x * 2;\n}\n";
+  const Program program = parsed(function);
+  const NodeId product = find(program, "x * 2");
+  const std::vector<Step> steps = {
+      make_step("a", program, find(program, "x = x\n + 1;"), {";"}),
+      make_step("b", program, product, {"(@2 * @1)"}),
+      step_from_line(to_line(make_step("c", program, product + 1, {"(@0 | emi_z)", "int emi_z;"}))).value()};
+  const std::string expected =
+      "int emi_z; int f(int x) {\n  if (x)\n    ;\n\n  return (2 * (x | emi_z));\n}\n";
+  EXPECT_EQ(Rewritten(program, steps).text(), expected);
+  EXPECT_THAT(Rewritten(program, {steps[2]}).text(), HasSubstr("return (x | emi_z) * 2;"));
+  const std::string other = "int e(void) { return 1; }\n";
+  EXPECT_EQ(Rewritten(parsed(other + function), steps).text(), other + expected);
+  EXPECT_FALSE(step_from_line("prune f:x ;"));
+}
+
+TEST(Suite, HasAUnitForEachQuietFunctionOfIntegers) {
+  const Program program = parsed(
+      "int puts(const char *); short state[2]; static int hidden = 1; int helper(int x) { return x + hidden; "
+      "}\n"
+      "long good(char c) { return state[1] = helper(c); } int loud(void) { return puts(\"\"); } int odd(int "
+      "*p) { return *p; }");
+  const std::vector<Unit> units = find_units(program, EffectAnalysis(program));
+  ASSERT_EQ(units.size(), 1U);
+  EXPECT_THAT(units[0].own_names, ElementsAre("state", "hidden", "helper", "good"));
+  const std::string alone = extract(program, units[0], {static_cast<std::uint64_t>(-3)});
+  EXPECT_THAT(alone, testing::AllOf(HasSubstr("volatile char input_0 = (-3);"), HasSubstr("state[index]")));
+  EXPECT_FALSE(parsed(alone).is_untidy);
+}
+
+TEST(Generator, WritesUnitsThatCompileAndStillDoWhenPerturbed) {
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    Random random(seed);
+    const Program program = parsed(generate_suite(200, random));
+    const EffectAnalysis effects(program);
+    EXPECT_EQ(find_units(program, effects).size(), 200U);
+    EXPECT_LT(find_hazards(program, effects).size(), 15U);
+    std::vector<std::size_t> all;
+    while (all.size() < program.declarations.size()) all.push_back(all.size());
+    const std::string perturbed = perturb(program, all, random);
+    EXPECT_NE(without_spaces(perturbed), without_spaces(program.text));
+    EXPECT_EQ(parsed(perturbed).functions().size(), program.functions().size());
+  }
+}
+
+TEST(Candidates, DropAThingWithAllThatDependsOnIt) {
+  const Program program = parsed(
+      "int a, *p = &a, b; static int f(int x, int y) { return x + b; }\n"
+      "int main(void) { int t = *p; t++; b = 2; return f(3, 4); }");
+  const Candidates candidates(program, true);
+  std::set<std::string> texts;
+  for (const Candidate& candidate : candidates.propose({}))
+    texts.insert(without_spaces(candidates.apply(candidate.cut)));
+  for (const char* expected :
+       {"int b; static int f(int x, int y) { return x + b; } int main(void) { b = 2; return f(3, 4); }",
+        "int a, *p = &a, b; int main(void) { int t = *p; t++; b = 2; return (3 + b); }",
+        "int a, *p = &a, b; static int f(int x) { return x + b; } int main(void) { int t = *p; t++; b = 2; "
+        "return f(3); }"})
+    EXPECT_THAT(texts, Contains(without_spaces(expected)));
+}
+
+TEST(Tidy, RenamesAndFormats) {
+  const Program program = parsed(without_common_headers(
+      "#include <stdio.h>\nint total;/* gone */ static int twice(int value){return value<<1;}"
+      "int main(void){for(int k=0;k<3;k++)total+=twice(k);printf(\"%d\",total);}"));
+  EXPECT_EQ(format(with_canonical_names(program)), R"(int printf(const char *, ...);
+int a;
+static int f(int b) {
+  return b << 1;
+}
+int main(void) {
+  for (int i = 0; i < 3; i++) a += f(i);
+  printf("%d", a);
+}
+)");
+  EXPECT_THAT(shape_of(program), ElementsAre("loop"));
+}
+
+}  // namespace
+}  // namespace emifuzz::mutators::c

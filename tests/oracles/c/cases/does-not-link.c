@@ -1,0 +1,3 @@
+// refused at 0: elsewhere
+int elsewhere(void);
+int main(void) { return elsewhere(); }

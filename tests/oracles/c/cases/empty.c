@@ -1,0 +1,1 @@
+// refused at 0: has no main

@@ -1,0 +1,4 @@
+// refused at 3: does not compile
+int main(void) {
+  return 1 +;
+}

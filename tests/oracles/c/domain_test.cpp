@@ -1,0 +1,361 @@
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include <gmock/gmock.h>
+
+#include "mutators/c/generator/generate.h"
+#include "oracles/c/system.h"
+#include "targets/cc/messages.h"
+#include "targets/process/sandbox.h"
+#include "targets/process/words.h"
+#include "targets/unavailable.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+using targets::process::shell_line;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+std::string read_file(const std::string& path) {
+  return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+}
+
+std::vector<std::string> files_in(const std::string& folder) {
+  std::vector<std::string> paths;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) paths.push_back(entry.path());
+  std::ranges::sort(paths);
+  return paths;
+}
+
+std::string as_test_name(const testing::TestParamInfo<std::string>& info) {
+  std::string name = std::filesystem::path(info.param).stem();
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+std::string faulty(const std::string& fault, const std::string& pattern,
+                   const std::string& compiler = "gcc") {
+  // Double quotes, which both a shell and --cc read alike.
+  std::string quoted;
+  for (const char letter : pattern)
+    quoted += (letter == '\\' || letter == '"' ? "\\" : "") + std::string(1, letter);
+  return shell_line({std::filesystem::absolute("tests/planted/cc/faulty-cc"), compiler, fault}) + " \"" +
+         quoted + "\"";
+}
+
+std::unique_ptr<Domain> open(const std::string& compiler, std::vector<std::string> relations = {},
+                             const std::string& level = "-O2") {
+  return system().open({.compiler = compiler, .flag_sets = {{level}}, .relations = std::move(relations)});
+}
+
+std::ptrdiff_t count(const Report& report, Outcome outcome) {
+  return std::ranges::count(report.verdicts, outcome, &Verdict::outcome);
+}
+
+/// Every side was compiled and agreed; only a function without defined behaviour may be set aside.
+void expect_all_hold(const Report& report) {
+  ASSERT_EQ(report.refusal, std::nullopt);
+  EXPECT_GT(count(report, Outcome::holds), 1);
+  for (const Verdict& verdict : report.verdicts)
+    if (verdict.reason != "the function's behaviour is not defined")
+      EXPECT_EQ(verdict.outcome, Outcome::holds) << verdict.relation << ": " << verdict.reason;
+}
+
+/// The first line of a case says "holds", or "refused at LINE: part of the cause".
+class CCase : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Each, CCase, testing::ValuesIn(files_in("tests/oracles/c/cases")), as_test_name);
+
+TEST_P(CCase, GoesAsItsFirstLineSays) {
+  const std::string text = read_file(GetParam());
+  const Report report = open("gcc")->check({"name.c", text}, {Effort::exhaustive});
+  if (text.starts_with("// holds")) return expect_all_hold(report);
+  const std::string line = targets::cc::capture(text, "^// refused at ([0-9]+)");
+  ASSERT_TRUE(report.refusal);
+  EXPECT_THAT(*report.refusal, testing::StartsWith(line == "0" ? "name.c: " : "name.c:" + line + ": "));
+  EXPECT_THAT(*report.refusal, HasSubstr(targets::cc::capture(text, "^// refused at [0-9]+: (.*)")));
+  EXPECT_THAT(*report.refusal, Not(HasSubstr("\n")));
+}
+
+class CSeed : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Each, CSeed, testing::ValuesIn(files_in("corpus/seeds/cc")), as_test_name);
+
+TEST_P(CSeed, HoldsWithItsVariants) {
+  expect_all_hold(open("gcc", {}, "-O0")->check({"seed.c", read_file(GetParam())}, {Effort::exhaustive}));
+}
+
+/// A program with room for every mutator.
+constexpr const char* kProgram = R"c(#include <stdio.h>
+int never, limit = 6, other;
+static int step(int x, int y) {
+  if (x > y && y != 2) x = x - y; else x = x + 1;
+  return x < 9 ? x : y;
+}
+int main(void) {
+  int total = 0;
+  int extra = 4;
+  if (never) total = 7;
+  for (int i = 0; i < limit; i++) {
+    total += step(i, 3);
+    other ^= i;
+  }
+  extra = extra + limit;
+  other = other + 1;
+  printf("%d %d %d\n", total, other, extra);
+  return 0;
+}
+)c";
+
+/// For each mutator, a fault that needs text which only that mutator writes.
+const std::map<std::string, std::string> kFaults = {
+    {"prune", R"(s/(if \(never\w*\)) ;/total = 1;/)"},
+    {"identity", R"(s/\(\(int\)\(/((int)(1 + /)"},
+    {"dead-code", R"(s/(if|while) \(emi_\w+[^)]*\) \{/{ puts("dead");/)"},
+};
+
+std::vector<std::string> mutator_names() {
+  std::vector<std::string> names;
+  for (const RelationInfo& relation : system().relations)
+    if (relation.name != "reference") names.emplace_back(relation.name);
+  return names;
+}
+
+class CMutator : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Each, CMutator, testing::ValuesIn(mutator_names()), as_test_name);
+
+TEST_P(CMutator, CatchesAFaultThatTheSourceDoesNotTrigger) {
+  const auto domain = open(faulty("wrong", kFaults.at(GetParam())), {"reference", GetParam()});
+  const Report report = domain->check({"case.c", kProgram}, {Effort::exhaustive});
+  ASSERT_EQ(report.failures.size(), 1U);
+  const Failure& failure = report.failures.front();
+  EXPECT_EQ(report.verdicts.front().outcome, Outcome::holds);
+  EXPECT_EQ(failure.relation, GetParam());
+  EXPECT_EQ(failure.twin, kProgram);
+  EXPECT_NE(failure.actual, failure.expected);
+}
+
+TEST_P(CMutator, HoldsOnGeneratedFunctions) {
+  mutators::Random random(1);
+  const Report report =
+      open("gcc", {GetParam()}, "-O0")
+          ->check({"suite.c", mutators::c::generate_suite(150, random)}, {Effort::exhaustive, 1});
+  expect_all_hold(report);
+  EXPECT_GE(report.counters.at("variants"), 10U);
+}
+
+TEST(CCheck, RepeatsFromItsSeedAndMutatesIntoValidCases) {
+  const auto domain = open("gcc", {}, "-O1");
+  mutators::Random random(5);
+  const std::string text = domain->mutate(domain->mutate("not C at all", random), random);
+  ASSERT_LT(text.size(), system().max_case_bytes);
+  const Report first = domain->check({"case.c", text}, {Effort::sample, 9});
+  const Report second = domain->check({"case.c", text}, {Effort::sample, 9});
+  EXPECT_GT(first.counters.at("functions-compared"), 150U);
+  EXPECT_EQ(first.counters, second.counters);
+  EXPECT_EQ(first.features, second.features);
+  EXPECT_THAT(first.features, Not(IsEmpty()));
+}
+
+TEST(CCheck, TakesMeaningFromTheCompilersCommand) {
+  const std::string text = "int main(void) { char c = -1; return c == LIMIT; }";
+  expect_all_hold(open("gcc -funsigned-char -DLIMIT=255")->check({"case.c", text}, {Effort::exhaustive}));
+  EXPECT_THROW(open("gcc", {}, "-Ofast"), targets::Unavailable);
+  EXPECT_THROW(open("no-such-compiler"), targets::Unavailable);
+}
+
+TEST(CCheck, DoesNotBlameTheCompilerForWhatSanitizersMiss) {
+  const std::string body = " { *a = 1; *b = 0; return *a; }\nint main(void) { static int x; return f(&x, ";
+  for (const std::string& text :
+       {"__attribute__((noinline)) int f(int *a, float *b)" + body + "(float *)&x); }",
+        "__attribute__((noinline)) int f(int *restrict a, int *restrict b)" + body + "&x); }"}) {
+    const Report report = open("gcc")->check({"case.c", text}, {Effort::as_written});
+    ASSERT_EQ(report.verdicts.size(), 1U);
+    EXPECT_EQ(report.verdicts.front().outcome, Outcome::inconclusive);
+  }
+}
+
+TEST(CCheck, NamesWhatTheCompilerUnderTestRejects) {
+  const Report report =
+      open("gcc")->check({"a.c", "\nint main(void) { return __builtin_bitreverse8(0); }"}, {});
+  EXPECT_THAT(report.refusal.value_or(""), testing::AllOf(HasSubstr("rejects it"), HasSubstr("bitreverse8")));
+}
+
+constexpr const char* kSuite = R"c(
+int fine(int a) { return a + 1; }
+short seen[2];
+static int scale(int x) { return x * 77; }
+void wrong(int a, int b) { seen[1] = scale(a) / b; }
+int also_fine(int a) { return a ^ 5; }
+)c";
+
+TEST(CSuite, YieldsAReproducerThatStandsAlone) {
+  const auto domain = open(faulty("wrong", R"(s/\* 77/* 78/)"));
+  const Report report = domain->check({"suite.c", kSuite}, {Effort::sample});
+  ASSERT_EQ(report.failures.size(), 1U);
+  const Failure& failure = report.failures.front();
+  EXPECT_THAT(failure.signature, HasSubstr("wrong"));
+  EXPECT_THAT(failure.repro, Not(HasSubstr("fine")));
+  EXPECT_GT(report.counters.at("calls.failed"), 0U);
+  EXPECT_EQ(count(domain->check({"repro.c", failure.repro}, {Effort::as_written}), Outcome::violated), 1);
+  EXPECT_EQ(count(open("gcc")->check({"repro.c", failure.repro}, {Effort::as_written}), Outcome::holds), 1);
+}
+
+TEST(CSuite, CatchesAFaultThatOnlyVariantsTrigger) {
+  const Report report = open(faulty("wrong", R"(s/int (emi_\w+);/int \1 = 1;/)"))
+                            ->check({"suite.c", kSuite}, {Effort::exhaustive});
+  ASSERT_THAT(report.failures, Not(IsEmpty()));
+  for (const Failure& failure : report.failures) EXPECT_THAT(failure.steps, Not(IsEmpty()));
+}
+
+TEST(CSuite, SurvivesAFunctionThatCrashesOrHangs) {
+  for (const char* fault : {R"(s/return x \* 77/for (;;)/)", R"(s/return x \* 77/__builtin_trap()/)"}) {
+    const Report report = open(faulty("wrong", fault), {"reference"})->check({"suite.c", kSuite}, {});
+    EXPECT_EQ(count(report, Outcome::violated), 1) << fault;
+    EXPECT_EQ(count(report, Outcome::holds), 2) << fault;
+  }
+}
+
+TEST(CSuite, FindsAndShrinksTheFunctionThatCrashesTheCompiler) {
+  const auto domain = open(faulty("crash", R"(\* 77)"), {"reference"});
+  const Report report = domain->check({"suite.c", kSuite}, {});
+  EXPECT_EQ(count(report, Outcome::holds), 2);
+  ASSERT_EQ(report.failures.size(), 1U);
+  const Failure small = domain->shrink(report.failures.front(), {});
+  EXPECT_EQ(small.kind, FailureKind::crash);
+  EXPECT_LT(small.repro.size(), report.failures.front().repro.size() / 2);
+  EXPECT_EQ(domain->diagnose(small).shape, std::vector<std::string>{"in planted_pass, at planted.cc:42"});
+}
+
+TEST(CShrink, CutsAProgramDownAndBlamesAFlag) {
+  const auto domain = open(faulty("wrong", "s/0xa001/0xa002/"));
+  const Failure failure =
+      domain->check({"a.c", read_file("corpus/seeds/cc/checksums.c")}, {Effort::as_written}).failures.at(0);
+  std::vector<std::string> seen;
+  const Failure small = domain->shrink(
+      failure, {.jobs = 2, .on_progress = [&](const Failure& next) { seen.push_back(next.repro); }});
+  EXPECT_EQ(
+      small.repro,
+      "int printf(const char *, ...);\nint main(void) {\n  printf(\"%u\\n\", 0xa001);\n  return 0;\n}\n");
+  EXPECT_EQ(small.expected, "40961\n");
+  EXPECT_EQ(seen.back(), small.repro);
+  EXPECT_EQ(domain->diagnose(small).blame, "-ftree-vrp");
+  EXPECT_EQ(domain->shrink(failure, {.should_stop = [] { return true; }}).repro, failure.repro);
+}
+
+TEST(CShrink, DropsStepsFirstAndFindsATwin) {
+  const auto domain = open(faulty("wrong", R"(s/\b3 \+ 4\b/8/)"));
+  Failure failure{.relation = "dead-code", .flags = {"-O2"}, .expected = "7\n", .actual = "8\n"};
+  failure.source = "int printf(const char *, ...);\nint main(void) { printf(\"%d\\n\", 7); }\n";
+  failure.steps = {"dead-code main:2 if (0) {} @0", "identity main:6 (3 + 4)"};
+  failure.repro =
+      "int printf(const char *, ...);\nint main(void) { if (0) {} printf(\"%d\\n\", (3 + 4)); }\n";
+  const Failure small = domain->shrink(failure, {});
+  EXPECT_EQ(small.relation, "identity");
+  const Sides sides = system().sides(small);
+  EXPECT_EQ(sides.follow_up, small.repro);
+  EXPECT_EQ(count(domain->check({"twin.c", sides.source}, {Effort::as_written}), Outcome::holds), 1);
+}
+
+TEST(CShrink, DoesNotSlideIntoUndefinedBehaviour) {
+  // Without its initialiser, or with a shorter array, this would still differ between builds.
+  const auto domain = open(faulty("wrong", R"(s/\[2\] \+ 1/[2] + 2/)"));
+  const std::string text =
+      "#include <stdio.h>\nint main(void) { int row[3], *p = row; p[0] = 4; p[2] = 5; printf(\"%d\\n\", p[2] "
+      "+ 1); }";
+  const Failure small = domain->shrink(domain->check({"a.c", text}, {Effort::as_written}).failures.at(0), {});
+  EXPECT_LT(small.repro.size(), 150U);
+  EXPECT_THAT(small.repro, HasSubstr("[2] + 1"));
+  EXPECT_EQ(count(open("gcc")->check({"a.c", small.repro}, {Effort::as_written}), Outcome::holds), 1);
+}
+
+constexpr const char* kSmall =
+    "int printf(const char *, ...);\nint main(void) {\n  printf(\"[%d] {{$x}} */\\n\\n2\\n\", 6 * 7);\n  "
+    "return 0;\n}\n";
+
+TEST(CDiagnose, NamesAnLlvmPass) {
+  const auto domain = open(faulty("wrong", "s/6 . 7/41/", "clang-19"));
+  const Failure failure = domain->check({"a.c", kSmall}, {Effort::as_written}).failures.at(0);
+  targets::process::Sandbox sandbox;
+  sandbox.write("a.c", kSmall);
+  const std::string log =
+      sandbox.run({{"/bin/sh", "-c", "clang-19 -c -O2 -mllvm -opt-bisect-limit=20 a.c"}}).err;
+  EXPECT_EQ(domain->diagnose(failure).blame, targets::cc::capture(log, "running pass \\(20\\) ([^ ]+)"));
+}
+
+/// Runs each export in its real consumer, with a faulty compiler and with a sound one.
+class CExport : public testing::Test {
+ protected:
+  void prepare(const std::string& fault, const std::string& pattern) {
+    sandbox.write("bad-cc", "#!/bin/sh\nexec " + faulty(fault, pattern) + " \"$@\"\n");
+    bad = sandbox.folder() + "/bad-cc";
+    std::filesystem::permissions(bad, std::filesystem::perms::owner_all);
+    const auto domain = open(bad);
+    const Failure failure = domain->check({"a.c", kSmall}, {Effort::as_written}).failures.at(0);
+    const Dossier dossier{failure, {.blame = "-ftree-vrp", .title = "wrong code"}, domain->target()};
+    for (const ExportFormat& format : system().exports)
+      sandbox.write(format.file_name, format.render(dossier));
+    sandbox.write("repro.c", kSmall);
+  }
+
+  bool passes(const std::string& script, const std::string& compiler) {
+    return sandbox
+        .run({.arguments = {"/bin/bash", "-c", script},
+              .limits = {.cpu_seconds = 60, .memory_bytes = 0},
+              .environment = {"CC_UNDER_TEST=" + compiler}})
+        .succeeded();
+  }
+
+  void expect_to_tell_compilers_apart() {
+    sandbox.write("lit.cfg", R"(import os, lit.formats
+config.name, config.suffixes, config.test_format = "t", [".c"], lit.formats.ShTest()
+config.environment["PATH"] = "/usr/lib/llvm-19/bin:" + os.environ["PATH"]
+config.substitutions.append(("%cc", os.environ["CC_UNDER_TEST"]))
+)");
+    // The least that DejaGnu's dg.exp needs of a tool; GCC's test suite has the same hooks.
+    sandbox.write("t.exp", R"(load_lib dg.exp
+proc t-dg-test {source what flags} {
+  catch {exec $::env(CC_UNDER_TEST) {*}$flags $source -o ./t.exe 2>@1} output
+  return [list $output ./t.exe]
+}
+proc t-dg-prune {system text} { return $text }
+proc t_load {program args} { return [list [expr {[catch {exec $program} output] ? "fail" : "pass"}] $output] }
+dg-runtest $srcdir/dejagnu.c "" ""
+)");
+    for (const char* consumer :
+         {"python3 /usr/lib/llvm-19/build/utils/lit/lit.py -j1 lit.c",
+          "USER=user runtest --tool t --srcdir . t.exp && grep -q ^PASS t.sum", "! bash interesting.sh"}) {
+      EXPECT_FALSE(passes(consumer, bad)) << consumer;
+      EXPECT_TRUE(passes(consumer, "gcc")) << consumer;
+    }
+  }
+
+  targets::process::Sandbox sandbox;
+  std::string bad;
+};
+
+TEST_F(CExport, OfWrongCode) {
+  prepare("wrong", "s/6 . 7/142/");
+  expect_to_tell_compilers_apart();
+  EXPECT_THAT(sandbox.read("report.md"),
+              testing::AllOf(HasSubstr("bad-cc -O2 repro.c\n$ ./a.out\n[142]"), HasSubstr("```\n[42]"),
+                             HasSubstr("-fno-tree-vrp"), HasSubstr("-fsanitize"), HasSubstr(kSmall)));
+}
+
+TEST_F(CExport, OfACrash) {
+  prepare("crash", "6 . 7");
+  expect_to_tell_compilers_apart();
+}
+
+TEST(CDoctor, PassesHereAndNamesAMissingCompiler) {
+  for (const HealthCheck& check : system().examine({}))
+    EXPECT_TRUE(check.ok) << check.subject << ": " << check.detail;
+  const std::vector<HealthCheck> checks = system().examine({.compiler = "no-such-compiler"});
+  EXPECT_FALSE(checks.at(0).ok);
+  EXPECT_THAT(checks.at(0).detail, HasSubstr("no-such-compiler"));
+}
+
+}  // namespace
+}  // namespace emifuzz::oracles::c
