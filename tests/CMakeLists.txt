@@ -12,7 +12,10 @@ target_link_libraries(emifuzz_tests PRIVATE emifuzz_fuzzer GTest::gmock GTest::g
 gtest_discover_tests(emifuzz_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST)
 
 # The whole program on a toy system, whose bugs the tests can choose.
-add_executable(emifuzz_toy planted/toy/main.cpp planted/toy/toy_system.cpp)
-target_compile_options(emifuzz_toy PRIVATE -O0)
-target_link_libraries(emifuzz_toy PRIVATE emifuzz_fuzzer)
+add_library(emifuzz_toy_system STATIC planted/toy/toy_system.cpp)
+target_compile_options(emifuzz_toy_system PRIVATE -O0)
+target_link_libraries(emifuzz_toy_system PUBLIC emifuzz_fuzzer)
+add_executable(emifuzz_toy planted/toy/main.cpp)
+target_link_libraries(emifuzz_toy PRIVATE emifuzz_toy_system)
+target_link_libraries(emifuzz_tests PRIVATE emifuzz_toy_system)
 add_dependencies(emifuzz_tests emifuzz emifuzz_toy)

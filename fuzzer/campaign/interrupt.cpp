@@ -23,6 +23,8 @@ void catch_interrupts() {
   }
   // Whoever reads our progress may go away without taking the work along.
   std::signal(SIGPIPE, SIG_IGN);
+  // A file that may not grow is a failed write like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 bool interrupted() { return received != 0; }
@@ -30,6 +32,7 @@ bool interrupted() { return received != 0; }
 void restore_default_signals() {
   for (const int signal : kInterrupts) std::signal(signal, SIG_DFL);
   std::signal(SIGPIPE, SIG_DFL);
+  std::signal(SIGXFSZ, SIG_DFL);
 }
 
 }  // namespace emifuzz::fuzzer::campaign

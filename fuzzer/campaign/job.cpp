@@ -49,7 +49,7 @@ Job::Job(const Settings& settings, const corpus::Target& target, Assignment assi
       random_(assignment_.random_seed) {}
 
 bool Job::has_runs_left() const {
-  return worker_ || !assignment_.runs || scoreboard_.cases_begun() < *assignment_.runs;
+  return worker_ || accident_ || !assignment_.runs || scoreboard_.cases_begun() < *assignment_.runs;
 }
 
 std::vector<const Child*> Job::children() const {

@@ -156,7 +156,10 @@ class Supervisor final : JobListener {
   void step() {
     assign_work();
     wait_for_children();
-    for (Job& job : jobs_) job.poll();
+    for (Job& job : jobs_) {
+      job.poll();
+      state_.peak_worker_bytes = std::max(state_.peak_worker_bytes, job.worker_usage().resident_bytes);
+    }
     if (progress_timer_.is_due()) {
       update_state();
       observer_.on_progress(
@@ -243,8 +246,6 @@ class Supervisor final : JobListener {
     state_.cpu_seconds = campaign_cpu_seconds();
     state_.corpus_cases = pool_.entries().size();
     state_.features = pool_.covered().size();
-    for (const Job& job : jobs_)
-      state_.peak_worker_bytes = std::max(state_.peak_worker_bytes, job.worker_usage().resident_bytes);
   }
 
   void save_for_the_last_time() {

@@ -15,6 +15,7 @@
 #include "fuzzer/triage/backlog.h"
 #include "fuzzer/triage/records.h"
 #include "fuzzer/triage/reduce.h"
+#include "fuzzer/triage/replay.h"
 
 namespace emifuzz::fuzzer::campaign {
 namespace {
@@ -29,13 +30,6 @@ constexpr Scoreboard::Streaks kHopelessStreaks = {.undecided = 100, .tool_errors
 /// Between two looks at what other workers have added to the corpus.
 constexpr double kImportPeriodSeconds = 10;
 constexpr double kProgressPeriodSeconds = 1;
-
-const oracles::Verdict* first_verdict(const oracles::Report& report, oracles::Outcome outcome) {
-  const auto found =
-      std::find_if(report.verdicts.begin(), report.verdicts.end(),
-                   [&](const oracles::Verdict& verdict) { return verdict.outcome == outcome; });
-  return found == report.verdicts.end() ? nullptr : &*found;
-}
 
 /// Checks cases and passes on all that comes of it.
 class Checker {
@@ -69,7 +63,7 @@ class Checker {
       channel_.send(Kind::failure, pack(triage::new_finding(failure, target_, settings_.system.extension)));
     const Scoreboard::Streaks streaks = scoreboard_.end_case(report);
 
-    if (const auto* error = first_verdict(report, oracles::Outcome::tool_error)) {
+    if (const auto* error = triage::first_verdict(report, oracles::Outcome::tool_error)) {
       channel_.send(Kind::tool_error, subject.text);
       if (streaks.tool_errors >= kHopelessStreaks.tool_errors) channel_.send(Kind::broken, error->reason);
     }
@@ -81,7 +75,7 @@ class Checker {
   void give_up_if_hopeless(const oracles::Report& report) {
     if (undecided_ == 0) own_undecided_ = 0;
     if (undecided_ == 0 || ++own_undecided_ < kHopelessStreaks.undecided) return;
-    const auto* verdict = first_verdict(report, oracles::Outcome::inconclusive);
+    const auto* verdict = triage::first_verdict(report, oracles::Outcome::inconclusive);
     channel_.send(Kind::unusable,
                   fmt::format("no check could be decided on {} cases in a row; the last: {}", own_undecided_,
                               report.refusal.value_or(verdict ? verdict->reason : "no relation applies")));

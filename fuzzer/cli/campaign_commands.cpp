@@ -57,8 +57,8 @@ campaign::Settings settings_of(const Context& context) {
                               .seed = options.seed.value_or(std::random_device()()),
                               .runs = options.runs,
                               .seeds = read_seeds(context, system)};
-  if (!options.time.empty()) settings.wall_seconds = parse_duration(options.time);
-  if (!options.cpu_time.empty()) settings.cpu_seconds = parse_duration(options.cpu_time);
+  if (options.time) settings.wall_seconds = parse_duration(*options.time);
+  if (options.cpu_time) settings.cpu_seconds = parse_duration(*options.cpu_time);
   for (const std::string& folder : options.known) settings.known.add(survey_and_complain(context, folder));
   return settings;
 }
@@ -80,9 +80,9 @@ void announce(report::Console& console, const corpus::Finding& finding, const tr
     console.line(fmt::format("{} {}  {}: {}", filing.as == As::returned ? "returned group" : "new group",
                              finding.group, finding.evidence.kind, report::brief(finding.title, 110)));
   } else if (filing.as == As::flaky && filing.folder) {
-    console.line(fmt::format("flaky {}, failed again {} of {} times: {}", finding.evidence.kind,
-                             finding.confirmation.reproduced, finding.confirmation.tries,
-                             filing.folder->string()));
+    console.line(fmt::format("flaky {} (failed in {} of {} more tries), kept apart in {}",
+                             finding.evidence.kind, finding.confirmation.reproduced,
+                             finding.confirmation.tries, filing.folder->string()));
   }
 }
 

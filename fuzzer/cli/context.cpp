@@ -96,6 +96,7 @@ oracles::DomainOptions Context::domain_options(const oracles::System& system,
     }
   }
   base.relations = options.relations;
+  base.depth = options.depth.value_or(base.depth);
   return base;
 }
 

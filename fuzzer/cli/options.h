@@ -25,9 +25,10 @@ struct Options {
   std::vector<std::string> compilers;
   std::vector<std::string> flags;
   std::vector<std::string> relations;
+  std::optional<unsigned> depth;
 
-  std::string time;
-  std::string cpu_time;
+  std::optional<std::string> time;
+  std::optional<std::string> cpu_time;
   std::optional<std::uint64_t> runs;
   std::optional<unsigned> jobs;
   std::optional<std::uint64_t> seed;

@@ -20,6 +20,7 @@ namespace {
 using Handler = ExitStatus (*)(const Context&);
 
 constexpr std::uint64_t kMaxJobs = 1024;
+constexpr std::uint64_t kMaxDepth = 16;
 constexpr std::uint64_t kMaxVariants = 100'000;
 constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
 
@@ -60,8 +61,14 @@ class Command {
     return app_.add_option(name, value, help)->type_name(value_name)->allow_extra_args(false);
   }
 
+  void duration(const char* name, std::optional<std::string>& value, const char* help) {
+    app_.add_option_function<std::string>(
+            name, [&value](const std::string& text) { value = text; }, help)
+        ->type_name("TIME");
+  }
+
   template <typename Value>
-  void number(const char* name, Value& value, const char* help, std::uint64_t least,
+  void number(const char* name, Value& value, const std::string& help, std::uint64_t least,
               std::uint64_t most = kNoLimit) {
     option(name, "N", value, help)->transform(whole_number(least, most));
   }
@@ -99,6 +106,10 @@ class Command {
   }
   void relations() {
     option("--relations", "A,B", options_.relations, "Use only these relations")->delimiter(',');
+    number("--depth", options_.depth,
+           fmt::format("How many times over a follow-up may become the next source [{}]",
+                       oracles::DomainOptions().depth),
+           0, kMaxDepth);
   }
   void seed() { number("--seed", options_.seed, "Where random choices start [0]", 0); }
 
@@ -180,9 +191,9 @@ class Parser {
     command.flags();
     command.relations();
     command.option("--out", "DIR", options_.out, "The campaign folder [emifuzz-out]");
-    command.option("--time", "TIME", options_.time, "Stop after this long: 90s, 10m, 8h, 14d");
-    command.option("--cpu-time", "TIME", options_.cpu_time,
-                   "Stop after this much CPU time, all processes together");
+    command.duration("--time", options_.time, "Stop after this long: 90s, 10m, 8h, 14d");
+    command.duration("--cpu-time", options_.cpu_time,
+                     "Stop after this much CPU time, all processes together");
     command.number("--runs", options_.runs, "Stop after this many cases", 1);
     command.number("--jobs", options_.jobs, "Workers [every core]", 1, kMaxJobs);
     command.number("--seed", options_.seed, "With one job and --runs, a seed repeats a campaign [random]", 0);
@@ -262,7 +273,7 @@ class Parser {
     reducing.flags();
     reducing.relations();
     reducing.seed();
-    reducing.option("--time", "TIME", options_.time, "Stop after this long");
+    reducing.duration("--time", options_.time, "Stop after this long");
     reducing.number("--jobs", options_.jobs, "Candidates to try at once [every core]", 1, kMaxJobs);
 
     Command bisecting =

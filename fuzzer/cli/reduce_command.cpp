@@ -25,8 +25,7 @@ constexpr double kSavePeriodSeconds = 5;
 class Reducer {
  public:
   explicit Reducer(const Context& context) : context_(context) {
-    if (!context.options.time.empty())
-      deadline_ = campaign::wall_seconds() + parse_duration(context.options.time);
+    if (context.options.time) deadline_ = campaign::wall_seconds() + parse_duration(*context.options.time);
   }
 
   [[nodiscard]] bool should_stop() const {
@@ -141,15 +140,15 @@ Entries reduce_backlog(const Context& context, const Reducer& reducer, const cor
 
 Entries reduce_finding(const Context& context, const Reducer& reducer, const corpus::StoredFinding& stored) {
   if (!context.options.to.empty()) return reduce_into(reducer, stored.finding, context.options.to);
-  if (const auto root = corpus::root_of(stored.folder);
-      root && stored.finding.stage == corpus::Stage::pending) {
+  const std::optional<corpus::Path> root = corpus::root_of(stored.folder);
+  if (root && stored.finding.stage == corpus::Stage::pending) {
     return corpus::is_campaign(*root) ? reduce_backlog(context, reducer, *root, stored.finding)
                                       : reduce_into(reducer, stored.finding, *root);
   }
-  // In place. A finding that was reduced before keeps its group until the new attempt has one.
+  // In place. The finding keeps its stage and its group until the new attempt has come to an end.
   const auto save = [&](corpus::Finding so_far) {
-    if (stored.finding.stage == corpus::Stage::reduced && so_far.stage == corpus::Stage::pending) {
-      so_far.stage = corpus::Stage::reduced;
+    if (so_far.stage == corpus::Stage::pending) {
+      so_far.stage = stored.finding.stage;
       so_far.group = stored.finding.group;
     }
     corpus::save_finding(stored.folder, so_far);
@@ -160,6 +159,11 @@ Entries reduce_finding(const Context& context, const Reducer& reducer, const cor
                                          result.id, result.confirmation.reproduced, result.confirmation.tries,
                                          result.target.name, result.target.version));
     return {};
+  }
+  if (root && stored.finding.stage == corpus::Stage::flaky && result.stage == corpus::Stage::reduced) {
+    const corpus::Path folder = corpus::add_finding(*root, result);
+    corpus::remove_folder(stored.folder);
+    return {{result, folder}};
   }
   save(result);
   return {{result, stored.folder}};

@@ -1,6 +1,7 @@
 // The text of `status`, `findings` and the end of `run`.
 
 #include <algorithm>
+#include <cctype>
 #include <tuple>
 
 #include <fmt/core.h>
@@ -14,7 +15,8 @@ namespace {
 using Rows = std::vector<std::vector<std::string>>;
 
 constexpr std::size_t kReasonsShown = 3;
-constexpr std::size_t kWorstDetailsShown = 5;
+/// A topic with more details than this is set in two columns.
+constexpr std::size_t kLongestSingleColumn = 12;
 constexpr std::size_t kMaxTitleBytes = 110;
 
 std::string share(std::uint64_t part, std::uint64_t whole) {
@@ -87,53 +89,67 @@ std::string relations_table(const Status& status) {
 
 /// A counter "x" with its parts "x.suffix".
 struct Counter {
+  std::string name;
   std::uint64_t count = 0;
   corpus::Counts parts;
 
+  [[nodiscard]] std::uint64_t failed() const { return parts.contains("failed") ? parts.at("failed") : 0; }
   [[nodiscard]] double failed_share() const {
-    const auto failed = parts.find("failed");
-    return failed == parts.end() || count == 0
-               ? 0
-               : static_cast<double>(failed->second) / static_cast<double>(count);
-  }
-
-  [[nodiscard]] std::vector<std::string> row(const std::string& name) const {
-    std::vector<std::string> shares;
-    for (const auto& [suffix, part] : parts)
-      shares.push_back(fmt::format("{} {}", share(part, count), suffix));
-    return {name, number(count), join(shares, ", ")};
+    return static_cast<double>(failed()) / static_cast<double>(std::max<std::uint64_t>(count, 1));
   }
 };
 
-std::string counters_table(const corpus::Counts& counts) {
-  // By topic, and then by whole name. Counters without a topic come under the empty one.
-  std::map<std::string, std::map<std::string, Counter>> topics;
+/// By topic. Those without one come under the empty topic.
+std::map<std::string, std::vector<Counter>> counters_by_topic(const corpus::Counts& counts) {
+  std::map<std::string, Counter> counters;
   for (const auto& [key, count] : counts) {
-    const std::size_t slash = key.find('/');
-    auto& counters = topics[slash == std::string::npos ? "" : key.substr(0, slash)];
     const std::size_t dot = key.rfind('.');
-    if (dot != std::string::npos && counts.contains(key.substr(0, dot)) &&
-        counters.contains(key.substr(0, dot))) {
+    if (dot != std::string::npos && counters.contains(key.substr(0, dot))) {
       counters[key.substr(0, dot)].parts[key.substr(dot + 1)] = count;
     } else {
       counters[key].count = count;
     }
   }
+  std::map<std::string, std::vector<Counter>> topics;
+  for (auto& [key, counter] : counters) {
+    const std::size_t slash = key.find('/');
+    counter.name = slash == std::string::npos ? key : key.substr(slash + 1);
+    topics[slash == std::string::npos ? "" : key.substr(0, slash)].push_back(std::move(counter));
+  }
+  return topics;
+}
+
+std::string plain_counters(const std::vector<Counter>& counters) {
   Rows rows = {{"COUNTER", "COUNT", "OF THESE"}};
-  for (const auto& [topic, counters] : topics) {
-    std::vector<std::pair<std::string, Counter>> shown(counters.begin(), counters.end());
-    if (!topic.empty()) {
-      std::sort(shown.begin(), shown.end(), [](const auto& left, const auto& right) {
-        return std::tuple(left.second.failed_share(), left.second.count, right.first) >
-               std::tuple(right.second.failed_share(), right.second.count, left.first);
-      });
-      shown.resize(std::min(shown.size(), kWorstDetailsShown));
-    }
-    for (const auto& [name, counter] : shown) rows.push_back(counter.row(name));
-    if (shown.size() < counters.size())
-      rows.push_back({topic + "/...", "", fmt::format("{} more in --json", counters.size() - shown.size())});
+  for (const Counter& counter : counters) {
+    std::vector<std::string> shares;
+    for (const auto& [suffix, part] : counter.parts)
+      shares.push_back(fmt::format("{} {}", share(part, counter.count), suffix));
+    rows.push_back({counter.name, number(counter.count), join(shares, ", ")});
   }
   return table("lrl", rows);
+}
+
+/// The detail that fails most often comes first.
+std::string topic_table(std::string topic, std::vector<Counter> details) {
+  std::sort(details.begin(), details.end(), [](const Counter& left, const Counter& right) {
+    return std::tuple(left.failed_share(), left.count, right.name) >
+           std::tuple(right.failed_share(), right.count, left.name);
+  });
+  std::transform(topic.begin(), topic.end(), topic.begin(),
+                 [](unsigned char letter) { return std::toupper(letter); });
+  const std::size_t height =
+      details.size() > kLongestSingleColumn ? (details.size() + 1) / 2 : details.size();
+  Rows rows(1 + height);
+  for (std::size_t i = 0; i < details.size(); ++i) {
+    const Counter& detail = details[i];
+    const std::string margin = i < height ? "" : "  ";
+    if (i % height == 0) rows[0].insert(rows[0].end(), {margin + topic, "COUNT", "FAILED", "SHARE"});
+    std::vector<std::string>& row = rows[1 + i % height];
+    row.insert(row.end(), {margin + detail.name, number(detail.count), number(detail.failed()),
+                           share(detail.failed(), detail.count)});
+  }
+  return table("lrrrlrrr", rows);
 }
 
 std::string ungrouped_table(const std::vector<corpus::StoredFinding>& findings) {
@@ -171,7 +187,8 @@ std::string to_text(const Status& status) {
   std::string text = fmt::format("{}: {}, seed {}, last saved {}\n\n{}\n{}", status.overview.root.string(),
                                  status.running ? "running" : "not running", status.state.seed,
                                  status.state.updated_at, figures(status), relations_table(status));
-  if (!status.state.tally.counters.empty()) text += '\n' + counters_table(status.state.tally.counters);
+  for (const auto& [topic, counters] : counters_by_topic(status.state.tally.counters))
+    text += '\n' + (topic.empty() ? plain_counters(counters) : topic_table(topic, counters));
   return text;
 }
 

@@ -30,8 +30,8 @@ struct Filing {
 class Archive {
  public:
   static constexpr std::size_t kKeptPerGroup = 3;
-  static constexpr std::size_t kKeptFlakyPerSignature = 2;
-  static constexpr std::size_t kKeptFlaky = 30;
+  static constexpr std::size_t kKeptFlakyPerSignature = 1;
+  static constexpr std::size_t kKeptFlaky = 20;
 
   Archive(const Overview& overview, corpus::Ledger& ledger, const KnownBugs& known);
 

@@ -14,8 +14,6 @@ corpus::Path pending_folder(const corpus::Path& root) { return stage_folder(root
 Desk::Desk(const Overview& overview, corpus::Ledger& ledger, const KnownBugs& known)
     : root_(overview.root), ledger_(ledger), archive_(overview, ledger, known), backlog_(ledger.signatures) {
   for (const auto& [folder, finding] : overview.pending) {
-    // An interrupted `reduce` leaves a pending finding in findings/, and that is its user's to go on with.
-    if (folder.parent_path().filename() != pending_folder(root_).filename()) continue;
     pending_ids_.insert(finding.id);
     backlog_.restore(entry_of(finding));
   }

@@ -11,25 +11,26 @@ std::string_view name_of(Answer answer) {
   return kNames.at(static_cast<std::size_t>(answer));
 }
 
+const oracles::Verdict* first_verdict(const oracles::Report& report, oracles::Outcome outcome) {
+  const auto found =
+      std::find_if(report.verdicts.begin(), report.verdicts.end(),
+                   [&](const oracles::Verdict& verdict) { return verdict.outcome == outcome; });
+  return found == report.verdicts.end() ? nullptr : &*found;
+}
+
 Trial try_case(oracles::Domain& domain, const oracles::Case& subject, const oracles::CheckOptions& options) {
   Trial trial{.name = subject.name, .target = domain.target(), .report = domain.check(subject, options)};
   const oracles::Report& report = trial.report;
-  const auto first = [&](oracles::Outcome outcome) -> const oracles::Verdict* {
-    const auto found =
-        std::find_if(report.verdicts.begin(), report.verdicts.end(),
-                     [&](const oracles::Verdict& verdict) { return verdict.outcome == outcome; });
-    return found == report.verdicts.end() ? nullptr : &*found;
-  };
   if (!report.failures.empty()) {
     trial.answer = Answer::fails;
   } else if (report.refusal) {
     trial.reason = *report.refusal;
-  } else if (const auto* error = first(oracles::Outcome::tool_error)) {
+  } else if (const auto* error = first_verdict(report, oracles::Outcome::tool_error)) {
     trial.answer = Answer::tool_error;
     trial.reason = subject.name + ": " + error->reason;
-  } else if (first(oracles::Outcome::holds) != nullptr) {
+  } else if (first_verdict(report, oracles::Outcome::holds) != nullptr) {
     trial.answer = Answer::passes;
-  } else if (const auto* undecided = first(oracles::Outcome::inconclusive)) {
+  } else if (const auto* undecided = first_verdict(report, oracles::Outcome::inconclusive)) {
     trial.reason = subject.name + ": no check could be decided: " + undecided->reason;
   } else {
     trial.reason = subject.name + ": no relation applies";

@@ -27,6 +27,9 @@ struct Trial {
   oracles::Report report;
 };
 
+/// Null if there is none.
+const oracles::Verdict* first_verdict(const oracles::Report& report, oracles::Outcome outcome);
+
 /// A case passes only if some relation held on it.
 Trial try_case(oracles::Domain& domain, const oracles::Case& subject, const oracles::CheckOptions& options);
 

@@ -78,7 +78,7 @@ class Toy final : public Domain {
     if (!numbers) return {.refusal = source.name + ":1: not a list of numbers"};
     if (has("broken")) return {.verdicts = {{Outcome::tool_error, "reorder", "the disk is on fire"}}};
     if (has("undecided")) return {.verdicts = {{Outcome::inconclusive, "reorder", "no answer"}}};
-    Report report;
+    Report report{.counters = {{fmt::format("depth/{}", options_.depth), 1}}};
     for (const int number : *numbers) {
       report.features.push_back(number);
       ++report.counters["numbers"];

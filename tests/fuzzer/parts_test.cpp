@@ -1,0 +1,148 @@
+// The small parts of the program, each by itself.
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "corpus/errors.h"
+#include "fuzzer/campaign/budget.h"
+#include "fuzzer/campaign/child.h"
+#include "fuzzer/campaign/scoreboard.h"
+#include "fuzzer/cli/options.h"
+#include "fuzzer/guidance/pool.h"
+#include "fuzzer/report/diff.h"
+#include "fuzzer/report/text.h"
+#include "fuzzer/report/words.h"
+#include "fuzzer/triage/records.h"
+#include "tests/temporary_folder.h"
+
+namespace emifuzz::fuzzer {
+namespace {
+
+using oracles::Outcome;
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(Options, ReadDurations) {
+  EXPECT_EQ(cli::parse_duration("90"), 90);
+  EXPECT_EQ(cli::parse_duration("1.5m"), 90);
+  EXPECT_EQ(cli::parse_duration("1h30m"), 5400);
+  EXPECT_EQ(cli::parse_duration("14d"), 1209600);
+  for (const char* bad : {"", "0", "m", "-5s", "10x", "1h30", "10ms", "inf", "nan", "1e3"})
+    EXPECT_THROW(cli::parse_duration(bad), corpus::BadInput) << bad;
+}
+
+TEST(Words, AQuotedWordIsOneWordAgain) {
+  for (const char* word : {"plain", "two words", "it's", "$(reboot)", "a\"b"})
+    EXPECT_THAT(cli::split_words(report::shell_word(word)), ElementsAre(word));
+  EXPECT_EQ(report::shell_word("$(reboot)"), "'$(reboot)'");
+}
+
+TEST(Words, AreShortAndHarmless) {
+  EXPECT_EQ(report::number(1002003), "1,002,003");
+  EXPECT_EQ(report::duration(185), "3m05s");
+  EXPECT_EQ(report::percent(1, 1e6), "<0.1%");
+  EXPECT_EQ(report::printable("a\x1b[2J\n"), "a\\x1b[2J\n");
+  EXPECT_EQ(report::brief("ab\xc3\xa9 and more", 6), "ab...");
+}
+
+TEST(Diff, ShowsChangesWithLittleContext) {
+  EXPECT_EQ(report::diff("1\n2\n3\n4\n5\nold\n6\n", "1\n2\n3\n4\n5\nnew\n6\nmore"),
+            "  ...\n  3\n  4\n  5\n- old\n+ new\n  6\n+ more\n");
+}
+
+TEST(Status, ShowsSharesAndEveryRuleWithTheWorstFirst) {
+  report::Status status;
+  corpus::Counts& counters = status.state.tally.counters;
+  counters = {{"queries", 200}, {"queries.empty", 50}, {"rule/bad", 10}, {"rule/bad.failed", 9}};
+  for (int i = 0; i < 20; ++i) counters["rule/fine" + std::to_string(i)] = 1000 + i;
+  const std::string text = report::to_text(status);
+  EXPECT_THAT(text, ContainsRegex("queries +200 +25.0% empty\n"));
+  EXPECT_THAT(text, ContainsRegex("SHARE\nbad +10 +9 +90.0% +fine9 +1,009 +0 +0.0%\n"));
+  for (int i = 0; i < 20; ++i) EXPECT_THAT(text, HasSubstr("fine" + std::to_string(i) + " "));
+}
+
+TEST(Budget, GivesTriageAQuarterAndKnownLookingBugsLess) {
+  EXPECT_TRUE((campaign::Budget{600, 149}.allows_promising_work()));
+  EXPECT_FALSE((campaign::Budget{600, 151}.allows_promising_work()));
+  EXPECT_FALSE((campaign::Budget{600, 100}.allows_stale_work()));
+  EXPECT_EQ((campaign::Budget{600, 145}.wrap_up(600)), 5);
+  EXPECT_EQ((campaign::Budget{600, 0}.wrap_up(600)), 60);
+}
+
+TEST(Pool, KeepsOnlyWhatCoversTheFeatures) {
+  const tests::TemporaryFolder folder;
+  guidance::Pool pool(folder.path());
+  EXPECT_TRUE(pool.offer("a long case", {1, 2}));
+  EXPECT_FALSE(pool.offer("nothing new", {2, 1 + guidance::kCounters}));
+  EXPECT_TRUE(pool.offer("b", {1, 3}));
+  EXPECT_TRUE(pool.offer("c", {2, 4}));
+  const guidance::Pool resumed(folder.path());
+  EXPECT_EQ(resumed.covered().size(), 4);
+  EXPECT_THAT(resumed.store().names(),
+              testing::UnorderedElementsAre(corpus::digest("b"), corpus::digest("c")));
+}
+
+std::vector<campaign::Message> run_to_its_end(campaign::Child& child) {
+  std::vector<campaign::Message> messages;
+  while (!child.exit()) {
+    for (campaign::Message& message : child.receive()) messages.push_back(std::move(message));
+    usleep(1000);
+  }
+  return messages;
+}
+
+TEST(Child, DeliversMessagesLargerThanItsPipeAndItsLastWords) {
+  const tests::TemporaryFolder folder;
+  const std::string large(5 << 20, 'x');
+  campaign::Child child(folder / "child", [&](const campaign::Channel& channel) {
+    channel.send(campaign::Message::Kind::notice, large);
+    throw std::runtime_error("farewell");
+  });
+  const std::vector<campaign::Message> messages = run_to_its_end(child);
+  ASSERT_EQ(messages.size(), 1);
+  EXPECT_TRUE(messages[0].payload == large);
+  EXPECT_EQ(child.exit()->describe(), "exit status 1: farewell");
+}
+
+TEST(Scoreboard, KeepsTheTallyAndTheCaseOfChildrenThatCrash) {
+  const oracles::Report report{.verdicts = {{Outcome::holds, "a"},
+                                            {Outcome::violated, "a"},
+                                            {Outcome::crashed, "b"},
+                                            {Outcome::inconclusive, "b", "why"},
+                                            {Outcome::tool_error, "b", "oops"}},
+                               .counters = {{"x", 3}, {"x.failed", 0}},
+                               .target_cpu_seconds = 0.5};
+  const tests::TemporaryFolder folder;
+  campaign::Scoreboard scoreboard;
+  corpus::Tally expected;
+  for (int life = 0; life < 2; ++life) {
+    campaign::Child child(folder / "child", [&](const campaign::Channel&) {
+      scoreboard.begin_case("fine");
+      scoreboard.end_case(report);
+      scoreboard.begin_case("fatal");
+      std::raise(SIGSEGV);
+    });
+    run_to_its_end(child);
+    EXPECT_EQ(child.exit()->describe(), "SIGSEGV");
+    EXPECT_EQ(scoreboard.take_case_in_flight(), "fatal");
+    EXPECT_EQ(scoreboard.tally(), expected += triage::tally_of(report));
+  }
+}
+
+TEST(Scratch, OnlyAnAbandonedFolderOfOursIsRemoved) {
+  tests::TemporaryFolder in_use;
+  campaign::Scratch::remove_abandoned(in_use.path());
+  for (const char* name : {"emifuzz-run-old", "precious"})
+    campaign::Scratch::remove_abandoned(in_use.write(corpus::Path(name) / "in-use", "").parent_path());
+  EXPECT_FALSE(std::filesystem::exists(in_use / "emifuzz-run-old"));
+  EXPECT_TRUE(std::filesystem::exists(in_use / "precious"));
+}
+
+}  // namespace
+}  // namespace emifuzz::fuzzer
