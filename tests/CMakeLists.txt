@@ -19,3 +19,13 @@ add_executable(emifuzz_toy planted/toy/main.cpp)
 target_link_libraries(emifuzz_toy PRIVATE emifuzz_toy_system)
 target_link_libraries(emifuzz_tests PRIVATE emifuzz_toy_system)
 add_dependencies(emifuzz_tests emifuzz emifuzz_toy)
+
+# The system's SQLite with planted bugs. Only this library links SQLite; no program may.
+find_package(SQLite3 REQUIRED)
+add_library(faulty_sqlite MODULE planted/sqlite/faulty_sqlite.cpp)
+target_link_libraries(faulty_sqlite PRIVATE SQLite::SQLite3 ${CMAKE_DL_LIBS})
+add_dependencies(emifuzz_tests faulty_sqlite)
+
+# scripts/fuzz-parser builds this with sanitizers; here it is only kept compiling.
+add_library(sql_parser_fuzzer OBJECT fuzz/sql_parser.cpp)
+target_link_libraries(sql_parser_fuzzer PRIVATE emifuzz_mutators)

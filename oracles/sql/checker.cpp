@@ -14,7 +14,9 @@ namespace {
 
 /// In a campaign: the experiments on each source query, besides those that share a preparation, and how often
 /// one of their follow-ups becomes a source in turn.
-constexpr int kPlansPerQuery = 7;
+constexpr int kPlansPerQuery = 4;
+/// A query without rows can only show a bug that adds some.
+constexpr int kPlansPerEmptyQuery = 3;
 constexpr int kCompositionPercent = 20;
 /// For a user's file: the experiments of one relation, shared out among the queries.
 constexpr std::size_t kPlansPerRelation = 240;
@@ -166,9 +168,10 @@ void Checker::check_query(Source& source, Planner& planner, m::Generator& genera
     return answer.ok() ? std::optional(answer.rows) : std::nullopt;
   };
   const Subject subject{source.query, source.sql, analysis, database_.catalog(), context_.dialect, ask};
-  std::vector<Plan> plans = effort_ == Effort::sample
-                                ? planner.sample(subject, kPlansPerQuery)
-                                : planner.survey(subject, source.line != 0 ? plans_per_relation_ : 1);
+  std::vector<Plan> plans =
+      effort_ == Effort::sample
+          ? planner.sample(subject, result.rows.empty() ? kPlansPerEmptyQuery : kPlansPerQuery)
+          : planner.survey(subject, source.line != 0 ? plans_per_relation_ : 1);
   derive_sources(source, analysis, plans);
   for (Plan& plan : plans) {
     if (source.failed) break;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/syntax/split.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -67,6 +68,13 @@ std::vector<Result> Database::run_from_scratch(std::span<const std::string> comm
   results.erase(results.begin());
   built_ = false;
   return results;
+}
+
+bool Database::accepts(std::string_view script) {
+  std::vector<std::string> statements;
+  for (const m::Piece& piece : m::split(script)) statements.emplace_back(piece.text);
+  const std::vector<Result> results = run_from_scratch(statements);
+  return std::all_of(results.begin(), results.end(), [](const Result& result) { return result.ok(); });
 }
 
 std::vector<Result> Database::run(std::span<const std::string> commands) {

@@ -47,6 +47,9 @@ class Database {
   /// Runs commands on a new, empty database.
   std::vector<Result> run_from_scratch(std::span<const std::string> commands);
 
+  /// Whether every statement of a script succeeds on a new, empty database.
+  bool accepts(std::string_view script);
+
  private:
   std::vector<Result> run(std::span<const std::string> commands);
 

@@ -35,12 +35,7 @@ std::unique_ptr<targets::sql::Engine> open_engine(const Library& library, bool i
 
 m::Dialect probe_dialect(targets::sql::Engine& engine) {
   Database database(engine, kCampaignLimits);
-  return m::Dialect::probe([&](std::string_view script) {
-    std::vector<std::string> statements;
-    for (const m::Piece& piece : m::split(script)) statements.emplace_back(piece.text);
-    const std::vector<Result> results = database.run_from_scratch(statements);
-    return std::all_of(results.begin(), results.end(), [](const Result& result) { return result.ok(); });
-  });
+  return m::Dialect::probe([&](std::string_view script) { return database.accepts(script); });
 }
 
 std::vector<const Relation*> selected_relations(const std::vector<std::string>& names,

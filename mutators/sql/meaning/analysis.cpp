@@ -176,11 +176,14 @@ void Analysis::visit_core(const Node& core, const Scope* outer) {
   std::vector<Output> outputs;
   for (const Node& item : core[slot::kResults].kids) {
     if (item.is(Kind::star)) {
-      for (const Binding& binding : scope->expand_star(item.label)) {
-        if (binding.source->nested && !binding.source->merged.empty())
-          flag("* over a parenthesised USING join");
+      // There SQLite moves the merged columns to the front, in some releases.
+      const auto merges_inside = [](const Source* source) {
+        return source->nested && !source->merged.empty();
+      };
+      if (std::any_of(scope->sources.begin(), scope->sources.end(), merges_inside))
+        flag("* over a parenthesised USING join");
+      for (const Binding& binding : scope->expand_star(item.label))
         outputs.push_back({binding.column->name, binding.type(), nullptr, binding});
-      }
       continue;
     }
     visit_expression(item[0], scope, &core);

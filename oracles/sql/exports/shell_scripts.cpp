@@ -18,13 +18,13 @@ export LC_ALL=C
 work=$(mktemp -d) || exit 125
 trap 'rm -rf "$work"' EXIT
 
-(ulimit -c 0 -t 20 && exec "${{SQLITE3:-sqlite3}}" -batch -init /dev/null :memory:) >"$work/out" 2>"$work/errors" <<'{end}'
+(ulimit -S -c 0 -t 10; exec "${{SQLITE3:-sqlite3}}" -batch -init /dev/null :memory:) >"$work/out" 2>"$work/errors" <<'{end}'
 .mode quote
 {script}{end}
 status=$?
 cat "$work/errors" >&2
 if ((status > 128)) || grep -qE 'malformed$|malformed \(11\)|internal logic error' "$work/errors"; then exit 1; fi
-((status < 126)) || exit 125
+[[ -s $work/out ]] || exit 125
 ! grep -qE 'syntax error|no such |unsafe-testing' "$work/errors" || exit 125
 
 rows() {{ awk -v wanted="-- $1" '/^-- (set-up|source|follow-up)$/ {{ side = $0; next }} side == wanted' "$work/out"; }}

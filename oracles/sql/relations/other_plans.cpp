@@ -111,9 +111,10 @@ std::vector<Relation> other_plans() {
   return {
       {.info = {"optimizations-off", kReplace, "switching the optimisations off changes no result",
                 "the build has sqlite3_test_control"},
-       .weight = 16,
+       .weight = 22,
        .applies = is_whole_query,
-       .derive = optimizations_off},
+       .derive = optimizations_off,
+       .shares_preparation = true},
       {.info = {"planner-settings", kReplace, "automatic indexes and the direction of scans change no result",
                 "none"},
        .weight = 4,

@@ -160,7 +160,7 @@ std::vector<Relation> replacements() {
       {.info = {"opaque-filter", kReplace,
                 "a condition equals CASE WHEN condition THEN 1 ELSE 0 END, which no planner can use",
                 "it is a WHERE, ON or HAVING, or a part of one"},
-       .weight = 14,
+       .weight = 24,
        .applies =
            [](const Subject& subject, const Node& site) {
              return is_whole_query(subject, site) || is_hideable(subject, site);

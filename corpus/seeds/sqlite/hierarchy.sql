@@ -1,0 +1,10 @@
+CREATE TABLE folder(id INTEGER PRIMARY KEY, parent INT, name TEXT, UNIQUE(parent, name));
+CREATE TABLE tag(folder INT, label TEXT, weight INT, PRIMARY KEY(label, folder)) WITHOUT ROWID;
+INSERT INTO folder VALUES (1, NULL, 'a'), (2, 1, 'b'), (3, 1, 'c'), (4, 3, 'a');
+INSERT INTO tag VALUES (2, 'x', 1), (3, 'x', 2), (3, 'y', NULL);
+CREATE TRIGGER untag AFTER DELETE ON folder BEGIN DELETE FROM tag WHERE folder = old.id; END;
+DELETE FROM folder WHERE id = 2;
+WITH RECURSIVE below(id, depth) AS (SELECT 1, 0 UNION ALL SELECT +f.id, b.depth + 1 FROM folder AS f JOIN below AS b ON f.parent = b.id WHERE b.depth < 3) SELECT b.id, t.label FROM below AS b LEFT JOIN tag AS t ON t.folder = b.id WHERE b.depth > 0;
+SELECT DISTINCT f.name FROM folder AS f JOIN folder AS p ON p.id = f.parent WHERE p.parent IS NULL OR f.name = p.name;
+SELECT t.label, (SELECT max(f.name) FROM folder AS f WHERE f.parent = t.folder) FROM tag AS t WHERE t.label BETWEEN 'a' AND 'x';
+SELECT f.id FROM folder AS f WHERE f.id NOT IN (SELECT t.weight FROM tag AS t WHERE t.label = 'x');

@@ -1,0 +1,12 @@
+CREATE TABLE customer(id INTEGER PRIMARY KEY, name TEXT NOT NULL COLLATE NOCASE, region TEXT);
+CREATE TABLE purchase(id INTEGER PRIMARY KEY, customer INT, placed TEXT, total REAL, shipped INT DEFAULT (0));
+CREATE INDEX open_purchases ON purchase(customer, placed DESC) WHERE shipped = 0;
+CREATE INDEX by_month ON purchase(substr(placed, 1, 7));
+INSERT INTO customer VALUES (1, 'north mill', 'N'), (2, 'South Dock', 'S'), (3, 'west yard', NULL);
+INSERT INTO purchase VALUES (1, 1, '2020-01-31', 10.5, 1), (2, 1, '2020-02-29', 4, 0), (3, 2, '2020-02-01', NULL, 0);
+CREATE VIEW spending AS SELECT customer, count(*) AS purchases, max(total) AS largest FROM purchase GROUP BY customer;
+SELECT c.name, s.largest FROM customer AS c LEFT JOIN spending AS s ON s.customer = c.id WHERE s.purchases IS NULL OR c.region = 'N';
+SELECT c.name FROM customer AS c WHERE NOT EXISTS (SELECT 1 FROM purchase AS p WHERE p.customer = c.id AND p.shipped = 0);
+SELECT substr(p.placed, 1, 7), total(p.total) FROM purchase AS p GROUP BY substr(p.placed, 1, 7) HAVING count(*) > 1;
+SELECT p.id FROM purchase AS p WHERE (p.customer, p.placed) > (1, '2020-02-01') ORDER BY p.customer, p.placed, 1 LIMIT 2;
+SELECT c.region FROM customer AS c WHERE c.name LIKE 's%' UNION SELECT c.region FROM customer AS c WHERE c.id IN (SELECT p.customer FROM purchase AS p);

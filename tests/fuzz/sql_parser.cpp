@@ -1,0 +1,28 @@
+// A libFuzzer target for all that reads SQL text: see scripts/fuzz-parser.
+
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+
+#include "mutators/sql/meaning/constructs.h"
+#include "mutators/sql/meaning/determinacy.h"
+#include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/syntax/printer.h"
+
+namespace sql = emifuzz::mutators::sql;
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  sql::Catalog catalog;
+  for (const sql::Node& tree : sql::parse_script({reinterpret_cast<const char*>(data), size})) {
+    const std::string printed = sql::print(tree);
+    // The printer's parentheses can take a statement past the limit.
+    if (const sql::Parsed again = sql::parse_statement(printed); !again.too_deep && again.tree != tree) {
+      std::fprintf(stderr, "This does not parse to the tree that printed it: %s\n", printed.c_str());
+      std::abort();
+    }
+    sql::constructs_in(tree);
+    catalog.learn(tree);
+    if (tree.is(sql::Kind::select)) sql::obligations_of(tree, catalog, true);
+  }
+  return 0;
+}

@@ -1,0 +1,89 @@
+#include <gtest/gtest.h>
+
+#include "mutators/sql/generate/cases.h"
+#include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/syntax/printer.h"
+#include "mutators/sql/syntax/split.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+std::string reprinted(std::string_view sql) {
+  const Node tree = parse_statement(sql).tree;
+  return tree.is(Kind::raw) ? "unknown" : print(tree);
+}
+
+std::string repeated(std::string_view text, int count) {
+  std::string all;
+  while (count-- > 0) all += text;
+  return all;
+}
+
+TEST(SqlSyntax, GeneratedStatementsSurvivePrintingAndParsing) {
+  const Dialect dialect = Dialect::probe([](std::string_view) { return true; });
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    Random random(seed);
+    std::string script = generate_case(dialect, random);
+    if (seed % 2 == 0) script = mutate_case(script, {}, dialect, random);
+    for (const Piece& piece : split(script)) {
+      const Node tree = parse_statement(piece.text).tree;
+      ASSERT_TRUE(!tree.is(Kind::raw) || piece.text.starts_with("PRAGMA")) << piece.text;
+      ASSERT_EQ(print(tree), piece.text);
+      ASSERT_TRUE(parse_statement(print(tree)).tree == tree) << piece.text;
+    }
+  }
+}
+
+TEST(SqlSyntax, KeepsTheParenthesesThatMatter) {
+  EXPECT_EQ(reprinted("select ((a + b)) * (c), a - (b - c), (a - b) - c"),
+            "SELECT (a + b) * c, a - (b - c), a - b - c");
+  EXPECT_EQ(reprinted("select not a = b, (not a) = b, - - a"), "SELECT NOT (a = b), (NOT a) = b, -(-a)");
+  EXPECT_EQ(reprinted("select 1 from a join (b join c)"), "SELECT 1 FROM a JOIN (b JOIN c)");
+}
+
+TEST(SqlSyntax, ReadsEveryStyleOfQuotedName) {
+  EXPECT_EQ(reprinted("SELECT [a b], `c`, \"d\"\"e\" FROM 'order'"),
+            R"(SELECT "a b", c, "d""e" FROM "order")");
+}
+
+TEST(SqlSyntax, KeepsAnUnknownStatementAsItIs) {
+  const Parsed parsed = parse_statement("explain  SELECT 1");
+  EXPECT_TRUE(parsed.tree.is(Kind::raw));
+  EXPECT_FALSE(parsed.too_deep);
+  EXPECT_EQ(print(parsed.tree), "explain  SELECT 1");
+}
+
+TEST(SqlSyntax, RefusesDeepNestingOfEveryShape) {
+  constexpr int kDepth = 100'000;
+  for (const std::string& sql : {
+           "SELECT " + repeated("(", kDepth) + "1" + repeated(")", kDepth),
+           "SELECT " + repeated("NOT ", kDepth) + "1",
+           "SELECT " + repeated("- ", kDepth) + "a",
+           "SELECT 1" + repeated(" + 1", kDepth),
+           "SELECT 1" + repeated(" ISNULL", kDepth),
+           "SELECT 1" + repeated(" UNION SELECT 1", kDepth),
+           "SELECT 1 FROM t" + repeated(" JOIN t", kDepth),
+           "SELECT 1 FROM " + repeated("(", kDepth) + "t" + repeated(")", kDepth),
+           repeated("SELECT * FROM (", kDepth) + "SELECT 1" + repeated(")", kDepth),
+           repeated("WITH w AS (", kDepth) + "SELECT 1" + repeated(") SELECT 1", kDepth),
+       }) {
+    EXPECT_TRUE(parse_statement(sql).too_deep) << sql.substr(0, 40);
+  }
+  EXPECT_FALSE(parse_statement("SELECT 1" + repeated(" + 1", 300)).too_deep);
+}
+
+TEST(SqlSplit, CutsAsTheShellDoes) {
+  std::vector<std::pair<std::string_view, int>> found;
+  for (const Piece& piece : split("\xEF\xBB\xBF-- a;\r\n.mode csv\r\nSELECT ';' /* ; */ , 2;;\r\n"
+                                  "CREATE TRIGGER g AFTER INSERT ON t BEGIN\nSELECT 1; END; SELECT 'open")) {
+    found.emplace_back(piece.text, piece.line);
+  }
+  EXPECT_EQ(found, (decltype(found){{"-- a;", 1},
+                                    {".mode csv", 2},
+                                    {"SELECT ';' /* ; */ , 2", 3},
+                                    {"CREATE TRIGGER g AFTER INSERT ON t BEGIN\nSELECT 1; END", 4},
+                                    {"SELECT 'open", 5}}));
+}
+
+}  // namespace
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,210 @@
+#include <filesystem>
+
+#include <gmock/gmock.h>
+
+#include "oracles/sql/sqlite_system.h"
+#include "targets/process/sandbox.h"
+#include "targets/process/words.h"
+#include "tests/oracles/sql/bench.h"
+#include "tests/planted/sqlite/engines.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+/// The planted library loses a row here.
+constexpr const char* kBuriedBug = R"(
+  CREATE TABLE person(id INTEGER PRIMARY KEY, name TEXT NOT NULL, born INT);
+  CREATE TABLE pet(owner INT, species TEXT COLLATE NOCASE);
+  CREATE INDEX by_owner ON pet(owner DESC);
+  INSERT INTO person VALUES (1, 'p', 1950), (2, 'q', 1980), (3, 'r', 2010);
+  INSERT INTO pet VALUES (1, 'cat'), (2, 'dog'), (2, 'eel');
+  CREATE VIEW owners AS SELECT name, born, species FROM person JOIN pet ON owner = id;
+  SELECT name, upper(species) FROM owners WHERE born BETWEEN 1940 AND 1990 AND length(name) < 5;
+)";
+
+std::unique_ptr<Domain> open_faulty() { return sqlite_system().open({.library = tests::kFaultySqlite}); }
+std::unique_ptr<Domain> open_correct() { return sqlite_system().open({}); }
+Report check(Domain& domain, std::string text, Effort effort = Effort::exhaustive) {
+  return domain.check({"case.sql", std::move(text)}, {effort, 1});
+}
+
+Dossier reduced(const std::string& text) {
+  const std::unique_ptr<Domain> domain = open_faulty();
+  const Failure failure = domain->shrink(check(*domain, text).failures.at(0), {});
+  return {failure, domain->diagnose(failure), domain->target()};
+}
+
+std::string exported(const Dossier& dossier, std::string_view format) {
+  for (const ExportFormat& known : sqlite_system().exports) {
+    if (known.name == format) return known.render(dossier);
+  }
+  throw std::logic_error("no such format");
+}
+
+TEST(SqliteDomain, ReducesToAScriptThatFailsOnlyWithTheBug) {
+  const Failure failure = reduced(kBuriedBug).failure;
+  EXPECT_THAT(failure.repro, HasSubstr(" BETWEEN "));
+  EXPECT_THAT(failure.repro, Not(HasSubstr("CREATE")));
+  EXPECT_EQ(check(*open_faulty(), failure.repro, Effort::as_written).failures.size(), 1U);
+  EXPECT_EQ(count_of(check(*open_correct(), failure.repro, Effort::as_written), Outcome::holds), 1);
+}
+
+TEST(SqliteDomain, AnInterruptedReductionStillFails) {
+  const std::unique_ptr<Domain> domain = open_faulty();
+  const Failure failure = check(*domain, kBuriedBug).failures.at(0);
+  int steps = 0;
+  const Failure partial = domain->shrink(
+      failure, {.should_stop = [&] { return steps >= 3; }, .on_progress = [&](const Failure&) { ++steps; }});
+  EXPECT_LT(partial.source.size(), failure.source.size());
+  EXPECT_EQ(check(*domain, partial.repro, Effort::as_written).failures.size(), 1U);
+}
+
+TEST(SqliteDomain, ACrashBreaksTheRelationRuns) {
+  const std::string text =
+      "CREATE TABLE t(a); INSERT INTO t VALUES (1); SELECT a, 2 FROM t WHERE a > 0 AND a NOT GLOB 'x*';";
+  const Dossier dossier = reduced(text);
+  EXPECT_EQ(dossier.failure.kind, FailureKind::crash);
+  EXPECT_EQ(dossier.failure.relation, kRuns);
+  EXPECT_THAT(dossier.failure.repro, Not(HasSubstr("CREATE")));
+  EXPECT_THAT(dossier.diagnosis.title, HasSubstr("SIGSEGV"));
+  EXPECT_TRUE(check(*open_correct(), text).failures.empty());
+}
+
+TEST(SqliteDomain, TheSameSeedGivesTheSameCasesAndVerdicts) {
+  const auto history = [] {
+    const std::unique_ptr<Domain> domain = sqlite_system().open({.in_process = true});
+    mutators::Random random(7);
+    std::string all;
+    std::string text = domain->generate(random);
+    for (int count = 0; count < 10; ++count) {
+      for (const Verdict& verdict : check(*domain, text, Effort::sample).verdicts)
+        all.append(verdict.relation).append(verdict.reason);
+      all += text = domain->mutate(text, random);
+    }
+    return all;
+  };
+  EXPECT_EQ(history(), history());
+}
+
+TEST(SqliteDomain, MostGeneratedStatementsAreValidAndGuideTheSearch) {
+  const std::unique_ptr<Domain> domain = sqlite_system().open({.in_process = true});
+  mutators::Random random(1);
+  std::map<std::string, std::uint64_t> total;
+  for (int count = 0; count < 100; ++count) {
+    const Report report = check(*domain, domain->generate(random), Effort::sample);
+    EXPECT_FALSE(report.features.empty());
+    for (const auto& [name, tally] : report.counters) total[name] += tally;
+  }
+  EXPECT_LT(total["statements.failed"] * 20, total["statements"]);
+  EXPECT_LT(total["source-queries.empty"] * 10, total["source-queries"] * 6);
+}
+
+TEST(SqliteDomain, RefusesBadInputWithItsCause) {
+  const std::unique_ptr<Domain> domain = open_correct();
+  const auto refusal = [&](std::string text) {
+    return check(*domain, std::move(text)).refusal.value_or("accepted");
+  };
+  EXPECT_THAT(refusal("CREATE TABLE t(a);\n\nSELECT b FROM t;"), HasSubstr("case.sql:3: no such column: b"));
+  EXPECT_THAT(refusal("SELECT 1;\nSELEC 2;"), HasSubstr("case.sql:2: near \"SELEC\""));
+  EXPECT_THAT(refusal("-- nothing\n"), HasSubstr("no SQL statement"));
+  EXPECT_THAT(refusal(std::string("SELECT 1;\n\0", 11)), HasSubstr("case.sql:2: a zero byte"));
+  EXPECT_THAT(refusal("SELECT " + std::string(5000, '(') + "1" + std::string(5000, ')')),
+              HasSubstr("levels deep"));
+  EXPECT_THAT(refusal("-- expect: alike\n-- source\nSELECT 1;"), HasSubstr("case.sql:1: \"alike\""));
+  EXPECT_EQ(refusal("CREATE TABLE t(a); ALTER TABLE t RENAME TO u; SELECT a FROM u;"), "accepted");
+}
+
+struct StatedRelation {
+  std::string expect;
+  std::string holds;
+  std::string breaks;
+};
+
+/// Follow-ups of "VALUES (1), (2), (2)".
+std::vector<StatedRelation> stated_relations() {
+  return {{"equal", "(2), (1), (2)", "(1), (2), (2.0)"},
+          {"same-set", "(2), (1)", "(2)"},
+          {"same-order", "(1), (2), (2)", "(2), (1), (2)"},
+          {"reversed", "(2), (2), (1)", "(1), (2), (2)"},
+          {"subset", "(2), (2)", "(1), (1)"},
+          {"superset", "(2), (3), (2), (1)", "(1), (2), (3)"},
+          {"disjoint", "('1')", "(3), (2)"},
+          {"same-count", "(0), (0), (0)", "(1), (2)"},
+          {"count", "(3)", "(2)"}};
+}
+
+std::string stating(const std::string& expect, const std::string& rows) {
+  return "-- expect: " + expect + "\n-- source\nVALUES (1), (2), (2);\n-- follow-up\nVALUES " + rows + ";\n";
+}
+
+int run_script_file(const std::string& script, const std::string& case_text = "",
+                    std::vector<std::string> environment = {}) {
+  targets::process::Sandbox sandbox;
+  sandbox.write("script", script);
+  sandbox.write("repro.sql", case_text);
+  return sandbox
+      .run({.arguments = {targets::process::find_program("bash").value(), "script"},
+            .limits = {.memory_bytes = 0},
+            .environment = std::move(environment)})
+      .code;
+}
+
+TEST(SqlScript, EachExpectationMeansTheSameToUsAndToTheExportedShellTest) {
+  const std::unique_ptr<Domain> domain = open_correct();
+  for (const auto& [expect, holds, breaks] : stated_relations()) {
+    EXPECT_EQ(count_of(check(*domain, stating(expect, holds)), Outcome::holds), 1) << expect;
+    EXPECT_EQ(count_of(check(*domain, stating(expect, breaks)), Outcome::violated), 1) << expect;
+    EXPECT_EQ(run_script_file(exported({{.repro = stating(expect, holds)}}, "shell")), 0) << expect;
+    EXPECT_EQ(run_script_file(exported({{.repro = stating(expect, breaks)}}, "shell")), 1) << expect;
+  }
+}
+
+TEST(SqlExports, TheShellTestKeepsTextAsText) {
+  const std::string rows = "(2), (2), (length('\nSQL\nexit 9 $(exit 9) `exit 9`') > 0)";
+  EXPECT_EQ(run_script_file(exported({{.repro = stating("equal", rows)}, {.title = "a\nexit 9"}}, "shell")),
+            0);
+}
+
+TEST(SqlExports, TheInterestingnessTestNeedsTheBug) {
+  const Dossier dossier = reduced(kBuriedBug);
+  const std::string script = exported(dossier, "cvise");
+  const std::string program = "EMIFUZZ=" + std::filesystem::absolute(EMIFUZZ_BUILD_DIR "/emifuzz").string();
+  EXPECT_EQ(run_script_file(script, dossier.failure.repro, {program}), 0);
+  EXPECT_EQ(run_script_file(script, dossier.failure.repro,
+                            {program, "SQLITE_LIBRARY=" + open_correct()->target().location}),
+            1);
+  EXPECT_EQ(run_script_file(script, stating("equal", "(9)"), {program}), 1);
+}
+
+TEST(SqlExports, TheReportHasWhatAMaintainerAsksFor) {
+  const Dossier dossier = reduced(kBuriedBug);
+  EXPECT_THAT(exported(dossier, "markdown"),
+              testing::AllOf(HasSubstr(dossier.target.build), HasSubstr("$ sqlite3 "), HasSubstr(" BETWEEN "),
+                             HasSubstr("## Expected result"), HasSubstr("follow-up: ")));
+}
+
+TEST(SqlExports, SqllogictestStatesRowsOrLabelsOrRefuses) {
+  const auto file_for = [](const std::string& header, const std::string& between, const std::string& rows) {
+    return exported(
+        {{.repro =
+              header +
+              "\n-- set-up\nCREATE TABLE t(a, b);\n-- source\nSELECT * FROM t;\n-- returned: (1, 'x')\n" +
+              between + "-- follow-up\nSELECT a, b FROM t;\n-- returned: " + rows + "\n"}},
+        "sqllogictest");
+  };
+  EXPECT_THAT(file_for("-- expect: equal\n-- relation: optimizations-off",
+                       "-- set-up\n.testctrl optimizations 0xffffffff\n", "(NULL, '') (-2, 'a''b')"),
+              testing::EndsWith("statement ok\nCREATE TABLE t(a, b)\n\nquery TT rowsort\nSELECT * FROM "
+                                "t\n----\n-2\na'b\nNULL\n(empty)\n"));
+  EXPECT_THAT(file_for("-- expect: equal", "", "no rows"),
+              testing::EndsWith("query TT rowsort same-rows\nSELECT * FROM t\n----\n\nquery TT rowsort "
+                                "same-rows\nSELECT a, b FROM t\n----\n"));
+  EXPECT_THROW(file_for("-- expect: equal", "", "('1', 'x')"), std::invalid_argument);
+  EXPECT_THROW(file_for("-- expect: subset", "", "(2, 'x')"), std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "targets/sqlite/engine.h"
+
+namespace emifuzz::tests {
+
+inline constexpr const char* kFaultySqlite = EMIFUZZ_BUILD_DIR "/tests/libfaulty_sqlite.so";
+
+/// The system's SQLite behind a filter that may change each command on its way in.
+class FilteredEngine : public targets::sql::Engine {
+ public:
+  std::vector<targets::sql::Result> run(std::span<const std::string> commands,
+                                        const targets::sql::Limits& limits) final {
+    std::vector<targets::sql::Result> results;
+    for (const std::string& command : commands)
+      results.push_back(engine_.run(filter(command), limits).back());
+    return results;
+  }
+  [[nodiscard]] double cpu_seconds() const final { return engine_.cpu_seconds(); }
+
+ private:
+  /// What to run in its place. The result is that of the last.
+  virtual std::vector<std::string> filter(const std::string& command) = 0;
+
+  targets::sqlite::Engine engine_{targets::sqlite::Library::load("")};
+};
+
+/// A bug: the engine reads `text` as `misread`.
+struct Misreading {
+  std::string text;
+  std::string misread;
+  /// If set, the bug is gone from a command that holds this until that is undone.
+  std::string unless;
+};
+
+class MisreadingEngine final : public FilteredEngine {
+ public:
+  explicit MisreadingEngine(Misreading bug) : bug_(std::move(bug)) {}
+
+ private:
+  std::vector<std::string> filter(const std::string& command) override {
+    if (command.starts_with(".open") || command.starts_with("ROLLBACK") ||
+        command.ends_with("optimizations 0") || command.ends_with("index = ON") ||
+        command.ends_with("selects = OFF")) {
+      cured_ = false;
+    } else if (!bug_.unless.empty() && command.find(bug_.unless) != std::string::npos) {
+      cured_ = true;
+    }
+    std::string changed = command;
+    const std::size_t place = cured_ || bug_.text.empty() ? std::string::npos : command.find(bug_.text);
+    if (place != std::string::npos) changed.replace(place, bug_.text.size(), bug_.misread);
+    return {changed};
+  }
+
+  Misreading bug_;
+  bool cured_ = false;
+};
+
+/// As near to a correct engine as a release gets: it never optimises, and builds no index that it need not.
+/// Like any engine it is free in the order of rows, and scans backwards for every other statement.
+class PlainEngine final : public FilteredEngine {
+  std::vector<std::string> filter(const std::string& command) override {
+    if (command.starts_with(".open"))
+      return {command, ".testctrl optimizations 0xffffffff", "PRAGMA automatic_index = OFF"};
+    if (command.starts_with(".testctrl") || command.starts_with("PRAGMA automatic_index") ||
+        command.starts_with("CREATE INDEX"))
+      return {""};
+    if (!command.starts_with("SELECT")) return {"PRAGMA reverse_unordered_selects = OFF", command};
+    return {"PRAGMA reverse_unordered_selects = " + std::to_string(command.size() % 2), command};
+  }
+};
+
+}  // namespace emifuzz::tests
