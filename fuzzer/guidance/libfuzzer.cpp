@@ -60,8 +60,6 @@ void run_libfuzzer(const Harness& harness, const Pool& pool) {
       fmt::format("-max_len={}", harness.max_bytes),
       // Every mutation starts from a corpus entry, and the corpus grows only by what the pool takes too.
       "-mutate_depth=1", "-len_control=0", "-reduce_inputs=0", "-reload=0",
-      // The entropic schedule walks the whole corpus for each new feature, which takes a tenth of the time.
-      "-entropic=0",
       // The supervisor watches time, memory and signals, and does the reporting.
       "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0", "-verbosity=0", "-report_slow_units=2000000000"};
   for (const char* signal : {"abrt", "bus", "fpe", "ill", "int", "segv", "term", "usr1", "usr2", "xfsz"})

@@ -57,9 +57,19 @@ constexpr auto kTraits =
                                                                   {"json-arrow", "JSON"},
                                                                   {"trigger", "trigger"},
                                                                   {"upsert", "UPSERT"},
-                                                                  {"add-column", "ADD COLUMN"}});
+                                                                  {"add-column", "ADD COLUMN"},
+                                                                  {"is-true", "IS TRUE"},
+                                                                  {"between", "BETWEEN"},
+                                                                  {"in-list", "IN list"},
+                                                                  {"or", "OR"},
+                                                                  {"rowid", "rowid"},
+                                                                  {"large-number", "large number"},
+                                                                  {"descending-index", "descending index"},
+                                                                  {"update", "UPDATE"}});
 
 void add_traits(const Node& statement, Traits& traits) {
+  // Statistics only choose among plans that exist anyway.
+  if (statement.is(Kind::update) && statement[slot::kTarget].text.starts_with("sqlite_")) return;
   for (const std::string_view construct : m::constructs_in(statement)) {
     const auto* found = std::find_if(kTraits.begin(), kTraits.end(),
                                      [&](const auto& entry) { return entry.first == construct; });
@@ -107,8 +117,13 @@ std::string blamed_index(const Script& script, Database& database) {
       if (!run_script(without, database).failed()) return "index " + statement.text;
     }
   }
-  if (script.relation == "not-indexed") return "the index of a key";
-  return holds_with(script, "PRAGMA automatic_index = OFF", database) ? "automatic index" : "";
+  if (holds_with(script, "PRAGMA automatic_index = OFF", database)) return "automatic index";
+  return script.relation == "not-indexed" ? "the index of a key" : "";
+}
+
+bool fails_integrity_check(const Script& script, Database& database) {
+  const Script check = script_of(integrity_experiment(), "", script.first_set_up());
+  return run_script(check, database).failed();
 }
 
 }  // namespace
@@ -135,11 +150,18 @@ Diagnosis diagnose(const Failure& failure, Database& database, int version) {
   diagnosis.blame = bit ? targets::sqlite::optimization_name(*bit, version) : blamed_index(*script, database);
 
   Traits traits;
-  for (const Node& statement : m::parse_script(failure.source)) add_traits(statement, traits);
+  // Once an index disagrees with its table, many queries go wrong, and theirs is not the fault.
+  const bool is_corrupt = fails_integrity_check(*script, database);
+  for (const Node& statement : m::parse_script(failure.source)) {
+    if (!is_corrupt || !statement.is(Kind::select)) add_traits(statement, traits);
+  }
+  if (is_corrupt) traits.insert("failed integrity check");
+  // A function in an index matters only in that it makes an expression.
+  if (traits.contains("expression index")) traits.erase("JSON");
   diagnosis.title =
       fmt::format("{} with {}", failure.kind == FailureKind::wrong_result ? "Wrong result" : "Corruption",
                   traits.empty() ? "a plain query" : joined(traits, ", "));
-  if (!is_canonical(failure.relation)) traits.insert(failure.relation);
+  if (!is_canonical(failure.relation) && !is_corrupt) traits.insert(failure.relation);
   diagnosis.shape.assign(traits.begin(), traits.end());
   return diagnosis;
 }

@@ -12,9 +12,10 @@
 namespace emifuzz::oracles::sql {
 namespace {
 
+constexpr std::string_view kTwin = "twin";
 /// Plainest first. One bug is caught by a dozen relations, and should end as one report.
 constexpr std::array<std::string_view, 7> kCanonical = {
-    kRuns, "opaque-filter", "optimizations-off", "not-indexed", "through-subquery", "per-row", "twin"};
+    kRuns, "opaque-filter", "optimizations-off", "not-indexed", "through-subquery", "per-row", kTwin};
 
 std::size_t rank_of(std::string_view relation) {
   return static_cast<std::size_t>(std::find(kCanonical.begin(), kCanonical.end(), relation) -
@@ -35,9 +36,22 @@ class Reducer {
     if (!still_fails(specimen)) return std::move(best_);
     const m::StillFails test = [this](const m::Specimen& candidate) { return still_fails(candidate); };
     restate(specimen);
-    do {
-      specimen = m::shrink(std::move(specimen), test, options_.should_stop);
-    } while (restate(specimen));
+    const auto settle = [&] {
+      do {
+        specimen = m::shrink(std::move(specimen), test, options_.should_stop);
+      } while (restate(specimen));
+    };
+    settle();
+    // The twin shows more than the plainer relations, so under it the case can lose what only they needed. It
+    // comes last, as from a large case it would slide to the commonest bug.
+    if (step_.relation != kTwin && best_.kind == FailureKind::wrong_result && restate_under(kTwin, specimen))
+      settle();
+    // A corrupted heap fails at another place for every cut. By now little else is left to slide to.
+    if (best_.kind == FailureKind::crash) {
+      keeps_fault_ = false;
+      rejected_.clear();
+      settle();
+    }
     if (!options_.should_stop()) m::polish(std::move(specimen), test);
     return std::move(best_);
   }
@@ -63,8 +77,8 @@ class Reducer {
     Ruling ruling = judge(query, step, database_, dialect_);
     if (!ruling.seen.failed()) return false;
     Failure smaller = failure_from(ruling, database_.set_up(), query, step);
-    if (smaller.kind != best_.kind ||
-        (smaller.kind == FailureKind::crash && fault_of(smaller.actual) != fault_of(best_.actual)))
+    if (smaller.kind != best_.kind || (smaller.kind == FailureKind::crash && keeps_fault_ &&
+                                       fault_of(smaller.actual) != fault_of(best_.actual)))
       return false;
     rejected_.erase(std::hash<std::string>()(identity));
     smaller.signature = best_.signature;
@@ -78,6 +92,15 @@ class Reducer {
   /// Takes each side in turn as the source of a plainer relation. This is what drops a transformation: one
   /// that only helped to reach the wrong query becomes part of the source.
   bool restate(m::Specimen& specimen) {
+    const bool is_wrong_result = best_.kind == FailureKind::wrong_result;
+    for (std::size_t rank = 0; rank < rank_of(step_.relation); ++rank) {
+      if ((kCanonical.at(rank) != kRuns) == is_wrong_result && restate_under(kCanonical.at(rank), specimen))
+        return true;
+    }
+    return false;
+  }
+
+  bool restate_under(std::string_view relation, m::Specimen& specimen) {
     std::vector<std::pair<std::vector<Node>, Node>> sides;
     for (const std::string& sql : experiment_.source)
       sides.emplace_back(specimen.set_up(), m::parse_statement(sql).tree);
@@ -89,14 +112,8 @@ class Reducer {
       for (const std::string& sql : experiment_.follow_up)
         sides.emplace_back(prepared, m::parse_statement(sql).tree);
     }
-    const bool is_wrong_result = best_.kind == FailureKind::wrong_result;
-    for (std::size_t rank = is_wrong_result ? 1 : 0;
-         rank <
-         (is_wrong_result ? rank_of(step_.relation) : std::min<std::size_t>(1, rank_of(step_.relation)));
-         ++rank) {
-      for (const auto& [set_up, query] : sides) {
-        if (!options_.should_stop() && restate_as(kCanonical.at(rank), set_up, query, specimen)) return true;
-      }
+    for (const auto& [set_up, query] : sides) {
+      if (!options_.should_stop() && restate_as(relation, set_up, query, specimen)) return true;
     }
     return false;
   }
@@ -131,6 +148,7 @@ class Reducer {
   const ShrinkOptions& options_;
   Step step_;
   Experiment experiment_;
+  bool keeps_fault_ = true;
   /// Hashes of the candidates that have been tried in vain.
   std::unordered_set<std::size_t> rejected_;
 };

@@ -98,6 +98,8 @@ std::optional<Experiment> derive(const Subject& subject, const Step& step);
 /// The two relations that are about the engine and the database rather than about a query.
 inline constexpr std::string_view kRuns = "runs";
 inline constexpr std::string_view kIntegrity = "integrity";
+Experiment integrity_experiment();
+
 /// Counts the rows of the change just before it, so it is determinate although it calls `changes`.
 inline constexpr std::string_view kChangedRows = "SELECT changes()";
 

@@ -40,6 +40,15 @@ std::vector<std::string> Script::commands_of(Role role) const {
   return commands;
 }
 
+std::vector<std::string> Script::first_set_up() const {
+  std::vector<std::string> commands;
+  for (const Section& section : sections) {
+    if (section.role != Role::set_up) break;
+    commands.insert(commands.end(), section.commands.begin(), section.commands.end());
+  }
+  return commands;
+}
+
 Observation observe_error(const Result& result) {
   const auto inconclusive = [](const char* reason) {
     return Observation{.outcome = Outcome::inconclusive, .reason = reason};

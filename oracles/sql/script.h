@@ -30,6 +30,8 @@ struct Script {
   std::vector<std::string> returned;
 
   [[nodiscard]] std::vector<std::string> commands_of(Role role) const;
+  /// The commands before the source.
+  [[nodiscard]] std::vector<std::string> first_set_up() const;
 };
 
 /// What running two sides showed.

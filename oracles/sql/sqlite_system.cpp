@@ -21,6 +21,7 @@ using targets::sqlite::Library;
 
 /// A generated statement that needs more than a few milliseconds is not worth its time; a user's may be.
 constexpr Limits kCampaignLimits = {.steps = 100'000, .rows = 2'000};
+constexpr Limits kHastyLimits = {kCampaignLimits.steps, kCampaignLimits.rows, /*stall_milliseconds=*/100};
 constexpr Limits kPatientLimits = {.steps = 50'000'000, .rows = 1'000'000};
 constexpr std::size_t kLargestCase = std::size_t{64} << 20;
 constexpr std::size_t kRememberedValues = 64;
@@ -107,7 +108,8 @@ class SqliteDomain final : public Domain {
     if (failure.steps.empty()) return shrink_stated(failure, options);
     // A candidate may run away, as when the end of a recursion is cut. Wait for those only if the failure
     // itself is slow.
-    for (const Limits& limits : {kCampaignLimits, kPatientLimits}) {
+    for (const Limits& limits :
+         {failure.kind == FailureKind::hang ? kCampaignLimits : kHastyLimits, kPatientLimits}) {
       Database database(*engine_, limits);
       if (Failure smaller = reduce(failure, database, dialect_, options); smaller.repro != failure.repro)
         return smaller;
@@ -201,7 +203,7 @@ System sqlite_system() {
   System system{.name = "sqlite",
                 .extension = ".sql",
                 .max_case_bytes = 1 << 15,
-                .stuck_cpu_seconds = 2 * targets::sql::IsolatedEngine::kHangSeconds,
+                .stuck_cpu_seconds = 2 * targets::sql::kHangSeconds,
                 .exports = export_formats(),
                 .open = [](const DomainOptions& options) -> std::unique_ptr<Domain> {
                   return std::make_unique<SqliteDomain>(options);

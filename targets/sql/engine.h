@@ -45,10 +45,14 @@ struct Result {
   [[nodiscard]] bool engine_at_fault() const { return status >= Status::internal_error; }
 };
 
-/// For each statement. Counted in the engine's own steps, so that a verdict never depends on the clock.
+inline constexpr int kHangSeconds = 5;
+
+/// For each statement. Its length is counted in the engine's own steps, which do not depend on the machine.
 struct Limits {
   std::uint64_t steps;
   std::size_t rows;
+  /// This much CPU time without a step is a hang. Only an engine in another process can be stopped then.
+  std::int64_t stall_milliseconds = std::int64_t{kHangSeconds} * 1000;
 };
 
 /// Commands that an engine takes besides SQL. All but the last are spelled as in the sqlite3 shell.

@@ -20,9 +20,10 @@ namespace {
 
 constexpr int kChildSocket = 3;
 
-void restart_hang_timer() {
+void restart_hang_timer(const Limits& limits) {
   const itimerval timer = {.it_interval = {},
-                           .it_value = {.tv_sec = IsolatedEngine::kHangSeconds, .tv_usec = 0}};
+                           .it_value = {.tv_sec = limits.stall_milliseconds / 1000,
+                                        .tv_usec = limits.stall_milliseconds % 1000 * 1000}};
   setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
@@ -39,11 +40,13 @@ void restart_hang_timer() {
   report_fatal_signals();
 
   Wire wire(kChildSocket);
-  const std::unique_ptr<Engine> engine = factory(restart_hang_timer);
+  Limits limits{};
+  const std::unique_ptr<Engine> engine = factory([&] { restart_hang_timer(limits); });
   while (const std::optional<Request> request = wire.receive_request()) {
+    limits = request->limits;
     for (const std::string& command : request->commands) {
-      restart_hang_timer();
-      Result result = std::move(engine->run({&command, 1}, request->limits).front());
+      restart_hang_timer(limits);
+      Result result = std::move(engine->run({&command, 1}, limits).front());
       wire.send({std::move(result), engine->cpu_seconds()});
     }
   }

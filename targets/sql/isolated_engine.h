@@ -19,9 +19,6 @@ class IsolatedEngine final : public Engine {
   /// The engine must call `on_progress` now and then while a statement runs.
   using Factory = std::function<std::unique_ptr<Engine>(std::function<void()> on_progress)>;
 
-  /// This much CPU time without progress is a hang.
-  static constexpr int kHangSeconds = 5;
-
   /// `library` is the loaded file whose frames describe a crash.
   IsolatedEngine(Factory factory, std::string library)
       : factory_(std::move(factory)), library_(std::move(library)) {}

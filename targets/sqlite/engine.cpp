@@ -149,19 +149,19 @@ Result Engine::set_parameter(std::string_view name_and_value) {
   return {};
 }
 
-/// Every run of three opcodes in the query's program.
+/// Every pair of neighbouring opcodes in the query's program.
 Result Engine::plan_features(std::string_view query) {
   Statement statement(nullptr, library_.finalize);
   Result result = prepare(std::string("EXPLAIN ").append(query), statement);
   if (!statement) return result;
   sql::Row& features = result.rows.emplace_back();
   std::size_t previous = 0;
-  std::size_t before_that = 0;
+
   while (library_.step(statement.get()) == SQLITE_ROW) {
     const auto* name = reinterpret_cast<const char*>(library_.column_text(statement.get(), 1));
     const std::size_t opcode = std::hash<std::string_view>()(name == nullptr ? "" : name);
-    features.emplace_back(static_cast<std::int64_t>(opcode + 31 * (previous + 31 * before_that)));
-    before_that = std::exchange(previous, opcode);
+    features.emplace_back(static_cast<std::int64_t>(opcode + 31 * previous));
+    previous = opcode;
   }
   return result;
 }

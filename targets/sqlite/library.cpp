@@ -1,6 +1,7 @@
 #include "targets/sqlite/library.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include <cstring>
 #include <filesystem>
@@ -86,11 +87,23 @@ void seal(const Symbols& symbols) {
   if (limit_heap != nullptr) limit_heap(kHeapLimit);
 }
 
+/// Every release calls itself by this name, so once one is loaded, only a fresh namespace finds the system's.
+std::string system_library() {
+  constexpr const char* kName = "libsqlite3.so.0";
+  void* handle =
+      dlopen(kName, RTLD_LAZY | RTLD_NOLOAD) == nullptr ? nullptr : dlmopen(LM_ID_NEWLM, kName, RTLD_LAZY);
+  if (handle == nullptr) return kName;
+  link_map* loaded = nullptr;
+  std::string path = dlinfo(handle, RTLD_DI_LINKMAP, &loaded) == 0 ? loaded->l_name : kName;
+  dlclose(handle);
+  return path;
+}
+
 }  // namespace
 
 Library Library::load(const std::string& path) {
   // A bare name would make the loader search its own folders rather than take the file at hand.
-  const std::string file = path.empty() ? "libsqlite3.so.0" : std::filesystem::absolute(path).string();
+  const std::string file = path.empty() ? system_library() : std::filesystem::absolute(path).string();
   void* handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) throw Unavailable(fmt::format("cannot load the SQLite library: {}", dlerror()));
 

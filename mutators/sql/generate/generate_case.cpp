@@ -52,10 +52,7 @@ class CaseBuilder {
         add(std::move(index));
       }
     }
-    const int rows = random_.percent(policy_.many_rows)
-                         ? random_.between(5, 9)
-                         : random_.one_of({0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4});
-    if (rows > 0) add(generator_.insert_rows(table, rows));
+    if (!random_.percent(5)) add(generator_.insert_rows(table, generator_.row_count()));
     for (Node& index : later) add(std::move(index));
     if (table.ordinary() && random_.percent(policy_.checks_and_defaults)) add(generator_.add_column(table));
   }

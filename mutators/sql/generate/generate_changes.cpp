@@ -28,7 +28,8 @@ Node Generator::value_for(const Table& table, const Column& column) {
   if (is_rtree(table))
     return literal(column.name == "c1" ? one_of({"-1", "0", "0.5", "1"})
                                        : one_of({"1", "1.5", "2", "3", "16777217"}));
-  return is_typed(table, column) ? values_.any_integer(random_) : value();
+  if (is_typed(table, column)) return values_.any_integer(random_);
+  return percent(12) ? null_literal() : value();
 }
 
 /// With a conflict clause wherever a constraint might otherwise fail the statement.
@@ -42,6 +43,12 @@ std::string Generator::verb(std::string_view action, const Table& table) {
       std::any_of(catalog_.indexes().begin(), catalog_.indexes().end(),
                   [](const Node& index) { return !index.label.empty(); });
   return std::string(action) + (!constrained ? "" : percent(85) ? " OR IGNORE" : " OR REPLACE");
+}
+
+/// Compiling a statement costs more than running it on a few more rows, until the joins multiply them.
+int Generator::row_count() {
+  if (percent(policy_.many_rows)) return random_.between(6, 10);
+  return policy_.joins >= 50 ? random_.one_of({1, 2, 3, 3, 4, 4}) : random_.one_of({1, 2, 3, 4, 5, 5, 6, 7});
 }
 
 Node Generator::insert_rows(const Table& target, int count) {

@@ -42,6 +42,7 @@ Node Generator::constrain(Node term, const Visible& visible, int depth, bool equ
     return make(Kind::in_query, "IN", std::move(term), subquery({.outer = &visible, .width = 1}).tree);
   }
   Node other = comparand(visible, depth);
+  if (other == term && percent(85)) other = value();
   if (!equality && percent(9)) {
     const std::string_view op = percent(20) ? "NOT BETWEEN" : "BETWEEN";
     return make(Kind::between, op, std::move(term), std::move(other), comparand(visible, depth));

@@ -134,7 +134,7 @@ Node Generator::where_clause(const Visible& visible, const Wanted& wanted) {
     Node correlation = link({{{any_column({{}, {}, wanted.outer})}}}, visible);
     return percent(25) ? binary(std::move(correlation), "AND", predicate(visible, 1)) : correlation;
   }
-  if (!percent(wanted.outermost ? 85 : 35)) return {};
+  if (!percent(wanted.outermost ? 80 : 28)) return {};
   return predicate(visible, wanted.outermost ? random_.one_of({1, 1, 2, 2, 3}) : 1);
 }
 

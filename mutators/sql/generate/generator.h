@@ -49,6 +49,8 @@ class Generator {
   Node add_column(const Table& table);
 
   // generate_changes.cpp
+  /// How many rows to give a table.
+  int row_count();
   Node insert_rows(const Table& table, int count);
   Node value_for(const Table& table, const Column& column);
   /// An UPDATE, a DELETE, an UPSERT or an INSERT of a query's rows.

@@ -10,7 +10,7 @@ namespace emifuzz::mutators::sql {
 namespace {
 
 /// Past these sizes a case only gets slower, so its parts are replaced instead of grown.
-constexpr int kLargestQuery = 260;
+constexpr int kLargestQuery = 170;
 constexpr std::size_t kLongestSetUp = 24;
 
 bool is_inner_or_outer_join(const Node& node) {
@@ -64,7 +64,7 @@ Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
     Node& target = *find(changed, node.id);
     generator.begin(1, size);
     if (node.is(Kind::core) && site.scope != nullptr && random.percent(70)) {
-      target[slot::kWhere] = conjoin(random.percent(50) ? node[slot::kWhere] : Node(),
+      target[slot::kWhere] = conjoin(random.percent(30) ? node[slot::kWhere] : Node(),
                                      generator.predicate(Visible::of(*site.scope, catalog), 1));
     } else if (!is_free_place(node, analysis) || random.percent(25)) {
       tweak(target, generator);
@@ -106,7 +106,7 @@ void mutate_set_up(std::vector<Node>& set_up, const Catalog& catalog, Generator&
       const Table* target =
           statement.is(Kind::insert) ? catalog.find(statement[slot::kTarget].text) : nullptr;
       if (target != nullptr && target->form != Table::Form::view && random.percent(70))
-        statement = generator.insert_rows(*target, random.between(1, 4));
+        statement = generator.insert_rows(*target, generator.row_count());
     }
   }
 }

@@ -71,7 +71,7 @@ ValuePool ValuePool::of(const std::vector<Node>& statements, Random& random) {
 }
 
 Node ValuePool::any(Random& random) const {
-  if (random.percent(11)) return null_literal();
+  if (random.percent(4)) return null_literal();
   if (random.percent(92)) return literal(random.pick(spellings_));
   const Family family = integers_only_ ? kSmall : any_family(random);
   return literal(random.pick(family));

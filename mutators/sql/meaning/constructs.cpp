@@ -1,8 +1,11 @@
 #include "mutators/sql/meaning/constructs.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 
 #include "mutators/sql/meaning/functions.h"
+#include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/layout.h"
 
 namespace emifuzz::mutators::sql {
@@ -28,7 +31,7 @@ std::string_view name_of_call(const Node& call) {
 std::string_view name_of_operator(const Node& binary) {
   if (binary.text == "AND") return "and";
   if (binary.text == "OR") return "or";
-  if (binary.text.starts_with("IS")) return "is";
+  if (binary.text.starts_with("IS")) return is_truth_literal(binary[1]) ? "is-true" : "is";
   if (binary.text.starts_with("->")) return "json-arrow";
   if (precedence_of(binary) == kEqualityPrecedence) return "equality";
   return precedence_of(binary) == kRelationalPrecedence ? "range" : "arithmetic";
@@ -40,10 +43,24 @@ std::string_view name_of_join(const Node& join) {
   return mentions(join.text, "FULL") ? "full-join" : "inner-join";
 }
 
+/// Near or past the integers that a double holds exactly.
+bool is_large_number(const Node& literal) {
+  return literal.text.size() > 3 &&
+         std::abs(std::strtod(literal.text.c_str() + (literal.text.starts_with('\'') ? 1 : 0), nullptr)) >=
+             1e14;
+}
+
 std::string_view name_of_node(const Node& node) {
   switch (node.kind) {
     case Kind::raw: return "unparsed";
     case Kind::parameter: return "parameter";
+    case Kind::literal: return is_large_number(node) ? "large-number" : "";
+    case Kind::column: return node.text == "rowid" ? "rowid" : "";
+    case Kind::column_definition:
+      return node.label == "INTEGER" &&
+                     any_node(node, [](const Node& rule) { return rule.is(Kind::key, "PRIMARY KEY"); })
+                 ? "rowid"
+                 : "";
     case Kind::unary: return node.text == "NOT" ? "not" : "arithmetic";
     case Kind::binary: return name_of_operator(node);
     case Kind::postfix: return "is";
@@ -119,7 +136,9 @@ void add_clauses(const Node& node, Names& names) {
     add_if(node[slot::kIndexWhere].present(), "partial-index");
     add_if(!node.label.empty(), "key");
     for (const Node& term : node[slot::kIndexTerms].kids) {
-      add_if(!(term[0].is(Kind::collate) ? term[0][0] : term[0]).is(Kind::column), "expression-index");
+      const Node& indexed = term[0].is(Kind::collate) ? term[0][0] : term[0];
+      add_if(!indexed.is(Kind::column) && !indexed.is(Kind::literal), "expression-index");
+      add_if(term.text == "DESC", "descending-index");
     }
   } else if (node.is_expression()) {
     add_if(std::any_of(node.kids.begin(), node.kids.end(), [](const Node& kid) { return kid.is(Kind::row); }),

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "mutators/sql/shrink/dependencies.h"
+#include "mutators/sql/shrink/restatements.h"
 #include "mutators/sql/shrink/simplify.h"
 #include "mutators/sql/syntax/build.h"
 
@@ -78,6 +79,9 @@ class Shrinker {
       replace_tables();
       replace_literals();
       merge_statements();
+      if (before == complexity_)
+        offer_restatements(Specimen(best_),
+                           [this](Specimen candidate) { return attempt(std::move(candidate)); });
     }
     return std::move(best_);
   }

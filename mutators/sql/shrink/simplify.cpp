@@ -187,6 +187,12 @@ Nodes simplifications(const Node& node) {
     case Kind::star: out.push_back(result(integer(1))); break;
     case Kind::insert: respelled(node, {"INSERT"}, out); break;
     case Kind::update: respelled(node, {"UPDATE"}, out); break;
+    case Kind::create_index:
+      for (std::size_t place = 0; place < node[slot::kIndexTerms].kids.size(); ++place) {
+        for (const char* name : {"c0", "c1", "c2", "c3"})
+          out.emplace_back(node)[slot::kIndexTerms][place][0] = column("", name);
+      }
+      break;
     case Kind::key: respelled(node, {"UNIQUE"}, out); break;
     case Kind::column_definition:
       for (const char* type : {"INT", "TEXT", "REAL"}) out.emplace_back(node).label = type;

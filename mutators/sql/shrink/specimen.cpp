@@ -36,18 +36,34 @@ std::size_t own_complexity(const Node& node) {
     case Kind::table: return kNode + serial;
     case Kind::star: return 2 * kNode;
     case Kind::join:
-      return kNode + 10 * rank_among(kJoins, node.text) +
-             (node.text.starts_with("NATURAL") ? 3 * kNode + node.text.size() : 0);
+      return kNode + 10 * rank_among(kJoins, node.text) + (node[slot::kOn].present() ? kNode + 20 : 0) +
+             (node.text.starts_with("NATURAL") ? 9 * kNode + node.text.size()
+                                               : 4 * kNode * node[slot::kUsing].kids.size());
     case Kind::compound: return node.text == "UNION ALL" ? kNode : kNode + 10 + node.text.size();
     case Kind::binary: return kNode + rank_among(kOperators, node.text) + node.text.size();
     case Kind::column_definition: return kNode + rank_among(kTypes, node.label);
     case Kind::cast: return kNode + rank_among(kTypes, node.text);
     case Kind::call:
       return kNode + (node.text == "count" || node.text == "min" ? 0 : node.text.size()) + node.label.size();
+      // Each of these weighs more than its plainer restatement.
     case Kind::postfix:
     case Kind::in_list:
+    case Kind::between:
+    case Kind::collate: return 4 * kNode + node.text.size();
+    case Kind::key:
+    case Kind::generated:
+    case Kind::subquery: return 7 * kNode + node.text.size() + node.label.size();
+    case Kind::derived:
+    case Kind::table_call:
+    case Kind::create_virtual: return 14 * kNode;
     case Kind::create_view:
-    case Kind::cte: return 4 * kNode + node.text.size() + node.label.size();
+    case Kind::cte: return 18 * kNode + node.label.size();
+    case Kind::create_index: {
+      const std::vector<Node>& terms = node[slot::kIndexTerms].kids;
+      const auto is_computed = [](const Node& term) { return !term[0].is(Kind::column); };
+      return kNode + node.label.size() +
+             kNode * static_cast<std::size_t>(std::count_if(terms.begin(), terms.end(), is_computed));
+    }
     default: return kNode + node.text.size() + node.label.size();
   }
 }

@@ -2,6 +2,10 @@
 
 namespace emifuzz::oracles::sql {
 
+Experiment integrity_experiment() {
+  return {Expectation::equal, {"PRAGMA integrity_check"}, {"SELECT 'ok'"}};
+}
+
 // Neither is drawn for a query: the checker asks them of every statement and of every database.
 std::vector<Relation> validity() {
   return {
@@ -16,9 +20,7 @@ std::vector<Relation> validity() {
       {.info = {kIntegrity, kValidity, "PRAGMA integrity_check finds nothing", "as for runs"},
        .weight = 0,
        .applies = is_whole_query,
-       .derive = [](const Subject&, const Node&, const Step&) -> Derived {
-         return Experiment{Expectation::equal, {"PRAGMA integrity_check"}, {"SELECT 'ok'"}};
-       }},
+       .derive = [](const Subject&, const Node&, const Step&) -> Derived { return integrity_experiment(); }},
   };
 }
 

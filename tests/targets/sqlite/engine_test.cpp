@@ -15,7 +15,7 @@ namespace {
 using sql::Status;
 using testing::HasSubstr;
 
-constexpr sql::Limits kLimits = {.steps = 100'000, .rows = 100};
+constexpr sql::Limits kLimits = {.steps = 100'000, .rows = 100, .stall_milliseconds = 500};
 
 sql::Result run_one(sql::Engine& engine, const std::string& command) {
   return engine.run({&command, 1}, kLimits).front();

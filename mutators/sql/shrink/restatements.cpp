@@ -1,0 +1,310 @@
+#include "mutators/sql/shrink/restatements.h"
+
+#include <algorithm>
+#include <set>
+
+#include "mutators/sql/generate/visible.h"
+#include "mutators/sql/shrink/simplify.h"
+#include "mutators/sql/syntax/build.h"
+#include "mutators/sql/transform/predicates.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+/// For each node that passes `test`, offers a copy of the specimen on which `edit` has worked.
+template <typename Test, typename Edit>
+bool offer_at_each(const Specimen& specimen, const Offer& offer, const Test& test, const Edit& edit) {
+  int count = 0;
+  walk(specimen.tree(), [&](const Node& node) { count += static_cast<int>(test(node)); });
+  for (int nth = 0; nth < count; ++nth) {
+    Specimen candidate = specimen;
+    std::vector<Node*> sites;
+    walk(candidate.tree(), [&](Node& node) {
+      if (test(node)) sites.push_back(&node);
+    });
+    edit(candidate, *sites[static_cast<std::size_t>(nth)]);
+    if (offer(std::move(candidate))) return true;
+  }
+  return false;
+}
+
+auto is_a(Kind kind) {
+  return [kind](const Node& node) { return node.is(kind); };
+}
+
+/// Children first, so that a replacement is not visited.
+template <typename Edit>
+void rewrite_columns(Node& tree, const Edit& edit) {
+  for (Node& kid : tree.kids) rewrite_columns(kid, edit);
+  if (tree.is(Kind::column)) edit(tree);
+}
+
+std::string name_of_result(const Node& result) {
+  return result.label.empty() && !result.kids.empty() ? result[0].text : result.label;
+}
+
+/// The first few, as there may be thousands.
+std::vector<Node> literals_in(const Specimen& specimen) {
+  constexpr std::size_t kMost = 5;
+  std::vector<Node> literals;
+  walk(specimen.tree(), [&](const Node& node) {
+    if (node.is(Kind::literal) && literals.size() < kMost &&
+        std::find(literals.begin(), literals.end(), node) == literals.end())
+      literals.push_back(literal(node.text));
+  });
+  return literals;
+}
+
+/// A subquery or a table-valued function becomes a table of no rows, or of one row of a value.
+bool item_as_table(const Specimen& specimen, const Offer& offer) {
+  std::vector<Node> values = literals_in(specimen);
+  values.insert(values.begin(), {Node(), null_literal()});
+  const auto is_item = [](const Node& node) { return node.is(Kind::derived) || node.is(Kind::table_call); };
+  return std::any_of(values.begin(), values.end(), [&](const Node& value) {
+    return offer_at_each(specimen, offer, is_item, [&](Specimen& candidate, Node& item) {
+      std::set<std::string> names;
+      walk(candidate.tree(), [&](const Node& node) {
+        if (node.is(Kind::column) && node.label == item.label) names.insert(node.text);
+      });
+      if (names.empty()) names.insert("c0");
+      // Complexity only falls, so no earlier table got this name.
+      const std::string name = "s" + std::to_string(complexity(specimen.tree())) + "0";
+      Node columns = list_of();
+      Node row = make(Kind::row);
+      for (const std::string& column_name : names) {
+        columns.kids.push_back(make(Kind::column_definition, column_name));
+        row.kids.push_back(value);
+      }
+      Specimen::overwrite(item, table(name, item.label));
+      std::vector<Node>& set_up = candidate.set_up();
+      if (value.present())
+        set_up.insert(set_up.begin(), make(Kind::insert, "INSERT", Node(), table(name), Node(),
+                                           query(make(Kind::values, "", std::move(row)))));
+      set_up.insert(set_up.begin(), make(Kind::create_table, name, std::move(columns)));
+    });
+  });
+}
+
+bool virtual_as_table(const Specimen& specimen, const Offer& offer) {
+  return offer_at_each(specimen, offer, is_a(Kind::create_virtual), [](Specimen&, Node& definition) {
+    Node columns = list_of();
+    for (const Node& argument : definition[0].kids)
+      columns.kids.push_back(make(Kind::column_definition, argument.text));
+    if (columns.present()) definition = make(Kind::create_table, definition.text, std::move(columns));
+  });
+}
+
+Node* parent_of(Node& tree, const Node& child) {
+  for (Node& kid : tree.kids) {
+    if (&kid == &child) return &tree;
+    if (Node* found = parent_of(kid, child)) return found;
+  }
+  return nullptr;
+}
+
+Node* nearest(Node& tree, const Node& from, Kind kind) {
+  Node* above = parent_of(tree, from);
+  while (above != nullptr && !above->is(kind)) above = parent_of(tree, *above);
+  return above;
+}
+
+/// Merges a subquery of FROM into the query around it, as a flattener would.
+void flatten(Specimen& candidate, Node& item) {
+  Node* outer = nearest(candidate.tree(), item, Kind::select);
+  Node* owner = nearest(candidate.tree(), item, Kind::core);
+  if (owner == nullptr || outer == nullptr) return;
+  const Node inner = std::exchange(item[0], {});
+  const std::string alias = item.label;
+  const Node& body = inner[slot::kBody];
+  const std::vector<Node>& results = body[slot::kResults].kids;
+  const bool is_one_item = body[slot::kFrom].present() && !body[slot::kFrom].is(Kind::join);
+
+  // Now, as the edits below move the item.
+  if (body[slot::kFrom].present()) {
+    Specimen::overwrite(item, is_one_item && results.front().is(Kind::star)
+                                  ? labelled(body[slot::kFrom], alias)
+                                  : body[slot::kFrom]);
+  } else if (Node* join = parent_of(candidate.tree(), item); join->is(Kind::join)) {
+    (*owner)[slot::kWhere] = conjoin((*join)[slot::kOn], (*owner)[slot::kWhere]);
+    *join = (*join)[&item == join->kids.data() ? slot::kRight : slot::kLeft];
+  } else {
+    item = {};
+  }
+  const auto substitute = [&](Node& reference) {
+    const auto named = std::find_if(results.begin(), results.end(), [&](const Node& result) {
+      return name_of_result(result) == reference.text;
+    });
+    if (reference.label == alias && named != results.end() && named->is(Kind::result))
+      Specimen::overwrite(reference, (*named)[0]);
+  };
+  // The query around that one still knows these results by their names.
+  for (Node& result : (*owner)[slot::kResults].kids) {
+    if (result.is(Kind::result) && result[0].is(Kind::column) && outer != &candidate.query())
+      result.label = name_of_result(result);
+  }
+  rewrite_columns(*outer, substitute);
+  (*owner)[slot::kWhere] = conjoin(body[slot::kWhere], (*owner)[slot::kWhere]);
+  if ((*outer)[slot::kOrderBy].present()) return;
+  (*outer)[slot::kOrderBy] = inner[slot::kOrderBy];
+  for (Node& term : (*outer)[slot::kOrderBy].kids) {
+    const std::size_t place =
+        is_integer_literal(term[0]) ? static_cast<std::size_t>(std::stoll(term[0].text)) - 1 : results.size();
+    if (place < results.size() && results[place].is(Kind::result)) term[0] = results[place][0];
+  }
+}
+
+bool subquery_flattened(const Specimen& specimen, const Offer& offer) {
+  const auto is_flattenable = [](const Node& node) {
+    return node.is(Kind::derived) && node[0].is(Kind::select) && node[0][slot::kBody].is(Kind::core);
+  };
+  return offer_at_each(specimen, offer, is_flattenable, flatten);
+}
+
+const Node& end_of_join(const Node& from, std::size_t side) {
+  return from.is(Kind::join) ? end_of_join(from[side], side) : from;
+}
+
+bool using_as_on(const Specimen& specimen, const Offer& offer) {
+  const auto has_using = [](const Node& node) { return node.is(Kind::join) && node[slot::kUsing].present(); };
+  for (const std::size_t side : {slot::kLeft, slot::kRight}) {
+    const bool kept = offer_at_each(specimen, offer, has_using, [&](Specimen&, Node& join) {
+      const auto in = [&](std::size_t operand, const Node& name) {
+        const Node& item = end_of_join(join[operand], side);
+        return column(item.label.empty() ? item.text : item.label, name.text);
+      };
+      for (const Node& name : std::exchange(join[slot::kUsing], {}).kids)
+        join[slot::kOn] =
+            conjoin(join[slot::kOn], binary(in(slot::kLeft, name), "=", in(slot::kRight, name)));
+    });
+    if (kept) return true;
+  }
+  return false;
+}
+
+/// So that the condition stays when one of the tables goes.
+bool on_as_where(const Specimen& specimen, const Offer& offer) {
+  const auto has_on = [](const Node& node) { return node.is(Kind::join) && node[slot::kOn].present(); };
+  return offer_at_each(specimen, offer, has_on, [](Specimen& candidate, Node& join) {
+    Node* owner = nearest(candidate.tree(), join, Kind::core);
+    if (owner != nullptr)
+      (*owner)[slot::kWhere] = conjoin(std::exchange(join[slot::kOn], {}), (*owner)[slot::kWhere]);
+  });
+}
+
+/// So that an index can be blamed, and can be dropped.
+bool key_as_index(const Specimen& specimen, const Offer& offer) {
+  return offer_at_each(specimen, offer, is_a(Kind::key), [](Specimen& candidate, Node& key) {
+    Node* holder = parent_of(candidate.tree(), key);
+    const Node* definition = nearest(candidate.tree(), key, Kind::create_table);
+    if (definition == nullptr) return;
+    const Node terms =
+        key[0].present()
+            ? key[0]
+            : list_of(make(Kind::ordering, key.label == "DESC" ? "DESC" : "", column("", holder->text)));
+    Node index = labelled(make(Kind::create_index, "k" + std::to_string(candidate.set_up().size()),
+                               table(definition->text), terms),
+                          "UNIQUE");
+    holder->kids.erase(holder->kids.begin() + (&key - holder->kids.data()));
+    candidate.set_up().insert(candidate.set_up().begin() + (definition - candidate.set_up().data()) + 1,
+                              std::move(index));
+  });
+}
+
+/// Its readers compute it themselves.
+bool generated_as_plain(const Specimen& specimen, const Offer& offer) {
+  const auto is_generated = [](const Node& node) {
+    return node.is(Kind::column_definition) && contains(node, Kind::generated);
+  };
+  return offer_at_each(specimen, offer, is_generated, [](Specimen& candidate, Node& definition) {
+    const Node gone = definition;
+    Node* columns = parent_of(candidate.tree(), definition);
+    if (!columns->is(Kind::list)) return;
+    columns->kids.erase(columns->kids.begin() + (&definition - columns->kids.data()));
+    const Node& rule = *std::find_if(gone.kids.begin(), gone.kids.end(), is_a(Kind::generated));
+    rewrite_columns(candidate.tree(), [&](Node& reference) {
+      if (reference.text == gone.text) reference = qualified(rule[0], reference.label);
+    });
+  });
+}
+
+/// An index serves only what repeats its expression, so neither copy can be simplified alone.
+bool indexed_expression_simplified(const Specimen& specimen, const Offer& offer) {
+  std::vector<Node> indexed;
+  for (const Node& statement : specimen.set_up()) {
+    if (!statement.is(Kind::create_index) && !statement.is(Kind::create_table)) continue;
+    walk(statement, [&](const Node& node) {
+      if (node.is_expression() && !node.kids.empty()) indexed.push_back(node);
+    });
+  }
+  for (const Node& expression : indexed) {
+    for (std::size_t way = 0, ways = simplifications(expression).size(); way < ways; ++way) {
+      Specimen candidate = specimen;
+      int copies = 0;
+      const auto replace = [&](const auto& self, Node& node) -> void {
+        if (node.kind == expression.kind && qualified(node, "") == expression) {
+          ++copies;
+          return Specimen::overwrite(node, std::move(simplifications(node)[way]));
+        }
+        for (Node& kid : node.kids) self(self, kid);
+      };
+      replace(replace, candidate.tree());
+      if (copies < 2) break;
+      if (offer(std::move(candidate))) return true;
+    }
+  }
+  return false;
+}
+
+/// A subquery or a call becomes one of the values at hand; a subquery of constants, a row.
+bool expression_as_value(const Specimen& specimen, const Offer& offer) {
+  const auto is_constant_row = [](const Node& node) {
+    return node.is(Kind::subquery) && node[0][slot::kBody].is(Kind::core) &&
+           node[0][slot::kBody][slot::kResults].kids.size() > 1 && !contains(node, Kind::star);
+  };
+  const auto as_row = [](Specimen&, Node& subquery) {
+    Node row = make(Kind::row);
+    for (const Node& result : subquery[0][slot::kBody][slot::kResults].kids) row.kids.push_back(result[0]);
+    subquery = std::move(row);
+  };
+  const auto computes = [](const Node& node) {
+    return node.is(Kind::subquery) || node.is(Kind::call) || node.is(Kind::cast);
+  };
+  std::vector<Node> values = literals_in(specimen);
+  values.insert(values.end(), {literal("0.0"), literal("1.0"), literal("'1'")});
+  return offer_at_each(specimen, offer, is_constant_row, as_row) ||
+         std::any_of(values.begin(), values.end(), [&](const Node& value) {
+           return offer_at_each(specimen, offer, computes,
+                                [&](Specimen&, Node& node) { Specimen::overwrite(node, value); });
+         });
+}
+
+/// All columns of one table become one value, which frees a correlated subquery or a join of that table.
+bool columns_as_value(const Specimen& specimen, const Offer& offer) {
+  std::set<std::string> qualifiers;
+  walk(specimen.query(), [&](const Node& node) {
+    if (node.is(Kind::column)) qualifiers.insert(node.label);
+  });
+  for (const std::string& qualifier : qualifiers) {
+    for (const Node& value : literals_in(specimen)) {
+      Specimen candidate = specimen;
+      rewrite_columns(candidate.query(), [&](Node& reference) {
+        if (reference.label == qualifier) reference = value;
+      });
+      if (offer(std::move(candidate))) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool offer_restatements(const Specimen& specimen, const Offer& offer) {
+  for (const auto restate :
+       {subquery_flattened, virtual_as_table, item_as_table, using_as_on, on_as_where, key_as_index,
+        generated_as_plain, indexed_expression_simplified, expression_as_value, columns_as_value}) {
+    if (restate(specimen, offer)) return true;
+  }
+  return false;
+}
+
+}  // namespace emifuzz::mutators::sql
