@@ -65,6 +65,9 @@ Report Checker::run(std::span<const m::Piece> pieces) {
   }
   check_queries();
   if (!report_.refusal) check_integrity();
+  // One check for the whole case, as its statements have been run anyway.
+  if (effort_ == Effort::sample && report_.failures.empty())
+    report_.verdicts.push_back({Outcome::holds, kRuns, ""});
   for (const auto& [rule, tally] : rules_) {
     report_.counters[fmt::format("rule/{}", rule)] = tally.first;
     if (tally.second > 0) report_.counters[fmt::format("rule/{}.failed", rule)] = tally.second;

@@ -16,65 +16,99 @@ namespace {
 
 using Traits = std::set<std::string_view>;
 
+enum class Level : std::uint8_t { schema, query, expression };
+
+struct Trait {
+  std::string_view construct;
+  std::string_view name;
+  Level level;
+};
+
 /// The constructs that have code of their own in a planner, and the trait that each counts as. The others
 /// only carry a bug's values around, and come and go between its reduced cases.
-constexpr auto kTraits =
-    std::to_array<std::pair<std::string_view, std::string_view>>({{"left-join", "outer join"},
-                                                                  {"right-join", "right join"},
-                                                                  {"full-join", "right join"},
-                                                                  {"using", "USING"},
-                                                                  {"from-subquery", "subquery in FROM"},
-                                                                  {"view", "subquery in FROM"},
-                                                                  {"cte", "subquery in FROM"},
-                                                                  {"nested-join", "subquery in FROM"},
-                                                                  {"recursive-cte", "recursive CTE"},
-                                                                  {"in-subquery", "IN subquery"},
-                                                                  {"exists", "EXISTS"},
-                                                                  {"scalar-subquery", "scalar subquery"},
-                                                                  {"row-value", "row value"},
-                                                                  {"union-all", "compound"},
-                                                                  {"set-operation", "compound"},
-                                                                  {"distinct", "DISTINCT"},
-                                                                  {"group-by", "GROUP BY"},
-                                                                  {"having", "HAVING"},
-                                                                  {"min-max", "aggregate"},
-                                                                  {"aggregate", "aggregate"},
-                                                                  {"window-function", "window"},
-                                                                  {"order-by", "ORDER BY"},
-                                                                  {"limit", "LIMIT"},
-                                                                  {"like", "LIKE"},
-                                                                  {"likelihood", "likely()"},
-                                                                  {"column-collation", "collation"},
-                                                                  {"collate-operator", "collation"},
-                                                                  {"generated-column", "generated column"},
-                                                                  {"without-rowid", "WITHOUT ROWID"},
-                                                                  {"partial-index", "partial index"},
-                                                                  {"expression-index", "expression index"},
-                                                                  {"rtree", "R*Tree"},
-                                                                  {"fts", "full-text table"},
-                                                                  {"table-function", "table-valued function"},
-                                                                  {"json-function", "JSON"},
-                                                                  {"json-arrow", "JSON"},
-                                                                  {"trigger", "trigger"},
-                                                                  {"upsert", "UPSERT"},
-                                                                  {"add-column", "ADD COLUMN"},
-                                                                  {"is-true", "IS TRUE"},
-                                                                  {"between", "BETWEEN"},
-                                                                  {"in-list", "IN list"},
-                                                                  {"or", "OR"},
-                                                                  {"rowid", "rowid"},
-                                                                  {"large-number", "large number"},
-                                                                  {"descending-index", "descending index"},
-                                                                  {"update", "UPDATE"}});
+constexpr auto kTraits = std::to_array<Trait>({
+    {"generated-column", "generated column", Level::schema},
+    {"without-rowid", "WITHOUT ROWID", Level::schema},
+    {"partial-index", "partial index", Level::schema},
+    {"expression-index", "expression index", Level::schema},
+    {"descending-index", "descending index", Level::schema},
+    {"rtree", "R*Tree", Level::schema},
+    {"fts", "full-text table", Level::schema},
+    {"trigger", "trigger", Level::schema},
+    {"upsert", "UPSERT", Level::schema},
+    {"update", "UPDATE", Level::schema},
+    {"add-column", "ADD COLUMN", Level::schema},
+    {"left-join", "outer join", Level::query},
+    {"right-join", "right join", Level::query},
+    {"full-join", "right join", Level::query},
+    {"using", "USING", Level::query},
+    {"from-subquery", "subquery in FROM", Level::query},
+    {"view", "subquery in FROM", Level::query},
+    {"cte", "subquery in FROM", Level::query},
+    {"nested-join", "subquery in FROM", Level::query},
+    {"recursive-cte", "recursive CTE", Level::query},
+    {"in-subquery", "IN subquery", Level::query},
+    {"exists", "EXISTS", Level::query},
+    {"union-all", "compound", Level::query},
+    {"set-operation", "compound", Level::query},
+    {"distinct", "DISTINCT", Level::query},
+    {"group-by", "GROUP BY", Level::query},
+    {"having", "HAVING", Level::query},
+    {"min-max", "aggregate", Level::query},
+    {"aggregate", "aggregate", Level::query},
+    {"window-function", "window", Level::query},
+    {"order-by", "ORDER BY", Level::query},
+    {"limit", "LIMIT", Level::query},
+    {"table-function", "table-valued function", Level::query},
+    {"scalar-subquery", "scalar subquery", Level::expression},
+    {"row-value", "row value", Level::expression},
+    {"like", "LIKE", Level::expression},
+    {"likelihood", "likely()", Level::expression},
+    {"column-collation", "collation", Level::expression},
+    {"collate-operator", "collation", Level::expression},
+    {"json-function", "JSON", Level::expression},
+    {"json-arrow", "JSON", Level::expression},
+    {"is-true", "IS TRUE", Level::expression},
+    {"between", "BETWEEN", Level::expression},
+    {"in-list", "IN list", Level::expression},
+    {"or", "OR", Level::expression},
+    {"rowid", "rowid", Level::expression},
+    {"large-number", "large number", Level::expression},
+});
+
+/// So many traits of the schema and the query rarely meet in two bugs.
+constexpr std::size_t kTellingTraits = 3;
 
 void add_traits(const Node& statement, Traits& traits) {
   // Statistics only choose among plans that exist anyway.
   if (statement.is(Kind::update) && statement[slot::kTarget].text.starts_with("sqlite_")) return;
   for (const std::string_view construct : m::constructs_in(statement)) {
     const auto* found = std::find_if(kTraits.begin(), kTraits.end(),
-                                     [&](const auto& entry) { return entry.first == construct; });
-    if (found != kTraits.end()) traits.insert(found->second);
+                                     [&](const Trait& trait) { return trait.construct == construct; });
+    if (found != kTraits.end()) traits.insert(found->name);
   }
+}
+
+Traits down_to(Level level, const Traits& traits) {
+  Traits kept;
+  for (const Trait& trait : kTraits) {
+    if (trait.level <= level && traits.contains(trait.name)) kept.insert(trait.name);
+  }
+  return kept;
+}
+
+/// Whether the sides would agree if 1 were 1.0.
+bool differ_only_in_realness(const Script& script, Database& database) {
+  Observation seen = run_script(script, database);
+  for (Rows* side : {&seen.source, &seen.follow_up}) {
+    for (Row& row : *side) {
+      for (Value& value : row) {
+        if (const auto* integer = std::get_if<std::int64_t>(&value)) value = static_cast<double>(*integer);
+      }
+    }
+  }
+  return seen.outcome == Outcome::violated && seen.reason.empty() &&
+         meets(script.expect, seen.source, seen.follow_up);
 }
 
 template <typename Strings>
@@ -150,19 +184,29 @@ Diagnosis diagnose(const Failure& failure, Database& database, int version) {
   diagnosis.blame = bit ? targets::sqlite::optimization_name(*bit, version) : blamed_index(*script, database);
 
   Traits traits;
-  // Once an index disagrees with its table, many queries go wrong, and theirs is not the fault.
-  const bool is_corrupt = fails_integrity_check(*script, database);
-  for (const Node& statement : m::parse_script(failure.source)) {
-    if (!is_corrupt || !statement.is(Kind::select)) add_traits(statement, traits);
+  for (const Node& statement : m::parse_script(failure.source)) add_traits(statement, traits);
+  const Traits of_schema = down_to(Level::schema, traits);
+  const Traits of_structure = down_to(Level::query, traits);
+
+  // The shape keeps no more than is needed to tell bugs apart. In the first two cases the table or its index
+  // gives out a wrong value, and the query only decides where that shows.
+  std::string_view what = failure.kind == FailureKind::wrong_result ? "Wrong result" : "Corruption";
+  if (fails_integrity_check(*script, database)) {
+    what = "Failed integrity check";
+    traits = of_schema;
+    traits.insert("failed integrity check");
+  } else if (!of_schema.empty() && differ_only_in_realness(*script, database)) {
+    what = "Integer for real";
+    traits = of_schema;
+    traits.insert("integer for real");
+  } else if (of_structure.size() >= kTellingTraits) {
+    traits = of_structure;
+  } else if (!is_canonical(failure.relation) && traits.empty()) {
+    traits.insert(failure.relation);
   }
-  if (is_corrupt) traits.insert("failed integrity check");
-  // A function in an index matters only in that it makes an expression.
-  if (traits.contains("expression index")) traits.erase("JSON");
-  diagnosis.title =
-      fmt::format("{} with {}", failure.kind == FailureKind::wrong_result ? "Wrong result" : "Corruption",
-                  traits.empty() ? "a plain query" : joined(traits, ", "));
-  if (!is_canonical(failure.relation) && !is_corrupt) traits.insert(failure.relation);
   diagnosis.shape.assign(traits.begin(), traits.end());
+  traits = down_to(Level::expression, traits);
+  diagnosis.title = fmt::format("{} with {}", what, traits.empty() ? "a plain query" : joined(traits, ", "));
   return diagnosis;
 }
 

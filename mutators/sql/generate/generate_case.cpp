@@ -13,7 +13,7 @@ class CaseBuilder {
         generator_(random, dialect, catalog_, policy_, ValuePool::draw(random, policy_.integers_only)) {}
 
   std::vector<Node> build() && {
-    if (random_.percent(2))
+    if (random_.percent(5))
       add(make(Kind::raw, random_.one_of({"PRAGMA encoding = 'UTF-16le'", "PRAGMA encoding = 'UTF-16be'"})));
     if (policy_.like > 0 && random_.percent(15)) add(make(Kind::raw, "PRAGMA case_sensitive_like = ON"));
     for (int count = random_.one_of({1, 2, 2, 2, 3}); count > 0; --count) add_table();

@@ -132,12 +132,15 @@ Node Generator::aggregate(const Visible& visible) {
   const bool orders = dialect_.has(Feature::aggregate_order);
   Role role = random_.one_of({Role::counting, Role::extreme, Role::extreme, Role::extreme, Role::summing});
   if (role == Role::summing && policy_.integers_only && percent(70)) role = Role::extreme;
-  if (percent(orders ? 10 : 2) && !policy_.integers_only) role = Role::collecting;
+  if (percent(orders ? 14 : 2) && !policy_.integers_only) role = Role::collecting;
   Node node = call_of(random_.pick(dialect_.functions(role)), own, 1);
   std::vector<Node>& arguments = node[slot::kArguments].kids;
   if (arguments.size() == 1 && percent(18)) node.label = "DISTINCT";
   if (role == Role::collecting && orders) {
-    node[slot::kArgumentOrder] = list_of(ordering(arguments[node.text == "json_group_object" ? 1 : 0]));
+    node[slot::kArgumentOrder] = list_of();
+    if (node.label.empty() && percent(50))
+      node[slot::kArgumentOrder].kids.push_back(ordering(operand(own, 0)));
+    node[slot::kArgumentOrder].kids.push_back(ordering(arguments[node.text == "json_group_object" ? 1 : 0]));
   }
   if (arguments.empty()) arguments.push_back(make(Kind::star));
   if (dialect_.has(Feature::aggregate_filter) && percent(12)) node[slot::kFilter] = predicate(own, 0);
@@ -168,7 +171,7 @@ Node Generator::frame(bool one_key) {
   return node;
 }
 
-Node Generator::window_call(const Visible& visible) {
+Node Generator::window_call(const Visible& visible, int /*depth*/) {
   const Visible own{visible.columns, visible.paths};
   const Role role = random_.one_of({Role::counting, Role::extreme, Role::extreme, Role::summing,
                                     Role::ranking, Role::positional, Role::positional});

@@ -43,10 +43,17 @@ Node Generator::cte(bool& recursive) {
     // A counter of its own ends the recursion whatever the rest does.
     recursive = true;
     Node& first = body.tree[slot::kBody];
-    const std::string counter = column_name(body.columns.size());
+    const std::string counter = "n";
     Visible previous;
     previous.add_columns(body.columns, name);
     Node step = core({}, table(name), binary(column(name, counter), "<", integer(random_.between(1, 2))));
+    if (!catalog_.tables().empty() && percent(40)) {
+      const From other =
+          table_item(random_.pick(catalog_.tables()), "a" + std::to_string(next_alias_++), false);
+      step[slot::kFrom] = make(Kind::join, one_of({"JOIN", "LEFT JOIN"}), table(name), other.tree,
+                               link(previous, other.visible));
+      previous.append(other.visible);
+    }
     for (const Column& item : body.columns) {
       step[slot::kResults].kids.push_back(
           result(percent(70) ? column(name, item.name)
@@ -109,7 +116,7 @@ Generator::Query Generator::constant_arm(const Wanted& wanted, const std::vector
   const auto draw = [&] {
     return wanted.outer != nullptr && percent(30) ? any_column(visible) : comparand({}, 1);
   };
-  const bool as_values = !wanted.named && !wanted.one_row && percent(50);
+  const bool as_values = !wanted.one_row && percent(50);
   const int budget = std::exchange(subqueries_left_, 0);
   Query made{as_values ? make(Kind::values) : core({})};
   for (int rows = as_values ? random_.between(1, 3) : 1; rows > 0; --rows) {
@@ -118,7 +125,8 @@ Generator::Query Generator::constant_arm(const Wanted& wanted, const std::vector
       const std::vector<Column>& model = like != nullptr ? *like : made.columns;
       row.kids.push_back(aligned(draw, visible, place < model.size() ? &model[place].type : nullptr));
       if (made.columns.size() == place)
-        made.columns.push_back({column_name(place), visible.type_of(row[place]).as_column()});
+        made.columns.push_back({as_values ? "column" + std::to_string(place + 1) : column_name(place),
+                                visible.type_of(row[place]).as_column()});
       if (!as_values)
         made.tree[slot::kResults].kids.push_back(result(row[place], wanted.named ? column_name(place) : ""));
     }
@@ -149,12 +157,20 @@ void Generator::group(Node& core, const Visible& visible, bool one_row, std::vec
   }
   if ((groups.empty() && !dialect_.has(Feature::having_without_group)) || !percent(groups.empty() ? 12 : 40))
     return;
+  core[slot::kHaving] = over_groups(&Generator::predicate, groups, visible);
+}
+
+/// What `rule` makes of the keys and an aggregate, or of the keys and subqueries. Inside a subquery an
+/// aggregate would be another's.
+Node Generator::over_groups(Rule rule, const std::vector<Node>& groups, const Visible& visible) {
   Visible grouped;
   for (const Node& term : groups) grouped.columns.push_back({term});
+  if (!groups.empty() && percent(35)) return (this->*rule)(grouped, 1);
   grouped.columns.push_back({aggregate(visible)});
   const int budget = std::exchange(subqueries_left_, 0);
-  core[slot::kHaving] = predicate(grouped, 1);
+  Node made = (this->*rule)(grouped, 1);
   subqueries_left_ = budget;
+  return made;
 }
 
 Generator::Query Generator::arm(const Wanted& wanted, const std::vector<Column>* like, Visible* visible_out) {
@@ -169,19 +185,33 @@ Generator::Query Generator::arm(const Wanted& wanted, const std::vector<Column>*
   if (percent(policy_.distinct)) made.tree.text = "DISTINCT";
 
   const bool aggregates = percent(wanted.one_row ? 55 : policy_.aggregates);
-  const bool windows = percent(policy_.windows) && !aggregates;
+  const bool windows = percent(policy_.windows);
   std::vector<Node> groups;
   if (aggregates) group(made.tree, visible, wanted.one_row, groups);
   const Visible own{visible.columns, visible.paths};
   const auto draw = [&] {
-    if (aggregates) return !groups.empty() && percent(55) ? random_.pick(groups) : aggregate(visible);
-    if (windows && percent(50)) return window_call(visible);
+    if (aggregates) {
+      if (windows && percent(40)) return over_groups(&Generator::window_call, groups, visible);
+      if (!groups.empty() && percent(20)) return over_groups(&Generator::operand, groups, visible);
+      if (percent(policy_.computed / 2)) return over_groups(&Generator::computed, {}, visible);
+      return !groups.empty() && percent(55) ? random_.pick(groups) : aggregate(visible);
+    }
+    if (windows && percent(50)) return window_call(visible, 0);
     if (percent(wanted.named ? 9 : 3)) return value();
     return operand(wanted.one_row || percent(80) ? own : visible, 1);
   };
 
   if (wanted.outermost && !wanted.named && !aggregates && !windows && percent(22)) {
     made.tree[slot::kResults] = list_of(make(Kind::star));
+    return made;
+  }
+  if (wanted.named && wanted.width == 0 && !aggregates && made.tree[slot::kFrom].is(Kind::table) &&
+      percent(15)) {
+    made.tree[slot::kResults] = list_of(make(Kind::star));
+    for (const Reference& reference : visible.columns) {
+      if (reference.column.text != "rowid")
+        made.columns.push_back({reference.column.text, reference.type.as_column()});
+    }
     return made;
   }
   const std::size_t width = wanted.width > 0 ? wanted.width : random_.one_of<std::size_t>({1, 2, 2, 3});
@@ -196,7 +226,10 @@ Generator::Query Generator::arm(const Wanted& wanted, const std::vector<Column>*
     made.columns.push_back({column_name(place), visible.type_of(item).as_column()});
     made.tree[slot::kResults].kids.push_back(result(std::move(item), wanted.named ? column_name(place) : ""));
   }
-  if (visible_out != nullptr && !aggregates && made.tree.text.empty()) *visible_out = own;
+  if (visible_out == nullptr || !made.tree.text.empty()) return made;
+  if (!aggregates) *visible_out = own;
+  for (const Node& term : groups) visible_out->columns.push_back({term});
+  if (!groups.empty()) visible_out->columns.push_back({aggregate(visible)});
   return made;
 }
 

@@ -110,7 +110,7 @@ class Generator {
   Node call_of(const Function& function, const Visible& visible, int depth);
   Node argument(char sort, const Visible& visible, int depth);
   Node aggregate(const Visible& visible);
-  Node window_call(const Visible& visible);
+  Node window_call(const Visible& visible, int depth);
   Node frame(bool one_key);
   Node ordering(Node term);
   Node scalar_subquery(const Visible& visible, int depth);
@@ -142,6 +142,7 @@ class Generator {
   Node aligned(const std::function<Node()>& draw, const Visible& visible, const Type* type);
   Node where_clause(const Visible& visible, const Wanted& wanted);
   void group(Node& core, const Visible& visible, bool one_row, std::vector<Node>& groups);
+  Node over_groups(Rule rule, const std::vector<Node>& groups, const Visible& visible);
   void order(Query& query, const Visible& visible, const Wanted& wanted);
   Node cte(bool& recursive);
 

@@ -18,7 +18,10 @@ void restrict_to_integers(Policy& policy) {
 
 Policy Policy::draw(Random& random, const Dialect& dialect) {
   // Off, usual, or up to three times as strong.
+  // A narrow case has fewer parts on, and those at their strongest.
+  const bool narrow = random.percent(35);
   const auto sometimes = [&](int chance_on, int usual) {
+    if (narrow) return random.percent(10 + chance_on / 3) ? usual * 3 : 0;
     return random.percent(chance_on) ? usual * random.one_of({1, 1, 2, 3}) : 0;
   };
   Policy policy;

@@ -208,7 +208,7 @@ std::vector<Source*> Analysis::visit_from(const Node& from, const Node& core, co
   before.insert(before.end(), sources.begin(), sources.end());
   const std::vector<Source*> right = visit_from(from[slot::kRight], core, outer, before);
   for (Source* source : right) source->nested |= right.size() > 1;
-  merge_columns(sources, right, from);
+  if (!merge_columns(sources, right, from)) flag("a USING or NATURAL join on an ambiguous name");
   sources.insert(sources.end(), right.begin(), right.end());
   site(from).scope = new_scope(sources, outer);
   visit_expression(from[slot::kOn], at(from).scope, nullptr);

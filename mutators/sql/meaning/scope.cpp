@@ -52,7 +52,7 @@ std::vector<Binding> Scope::expand_star(std::string_view qualifier) const {
   return bindings;
 }
 
-void merge_columns(const std::vector<Source*>& left, const std::vector<Source*>& right, const Node& join) {
+bool merge_columns(const std::vector<Source*>& left, const std::vector<Source*>& right, const Node& join) {
   std::vector<std::string> names;
   for (const Node& name : join[slot::kUsing].kids) names.push_back(name.text);
   if (join.text.starts_with("NATURAL")) {
@@ -63,13 +63,27 @@ void merge_columns(const std::vector<Source*>& left, const std::vector<Source*>&
     }
   }
   const bool keeps_right = mentions(join.text, "RIGHT") || mentions(join.text, "FULL");
+  const auto is_ambiguous = [](const std::vector<Source*>& side, const std::string& name) {
+    std::ptrdiff_t count = 0;
+    for (const Source* source : side) {
+      const auto is_named = [&](const Column& column) {
+        return !column.hidden && same_name(column.name, name);
+      };
+      if (!source->is_merged(name))
+        count += std::count_if(source->columns.begin(), source->columns.end(), is_named);
+    }
+    return count > 1;
+  };
+  bool clear = true;
   for (const std::string& name : names) {
     Source* kept = first_with(left, name);
     Source* dropped = first_with(right, name);
     if (kept == nullptr || dropped == nullptr) continue;
+    clear &= !is_ambiguous(left, name) && !is_ambiguous(right, name);
     dropped->merged.push_back(name);
     if (keeps_right) kept->coalesced.push_back(name);
   }
+  return clear;
 }
 
 }  // namespace emifuzz::mutators::sql

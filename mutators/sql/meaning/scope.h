@@ -51,7 +51,7 @@ struct Scope {
   [[nodiscard]] std::vector<Binding> expand_star(std::string_view qualifier) const;
 };
 
-/// Records which columns a NATURAL or USING join merges.
-void merge_columns(const std::vector<Source*>& left, const std::vector<Source*>& right, const Node& join);
+/// Records which columns a NATURAL or USING join merges. False if a side has two of such a name.
+bool merge_columns(const std::vector<Source*>& left, const std::vector<Source*>& right, const Node& join);
 
 }  // namespace emifuzz::mutators::sql

@@ -210,6 +210,26 @@ bool key_as_index(const Specimen& specimen, const Offer& offer) {
   });
 }
 
+/// The column is there from the start, and the rows that come before it get its default.
+bool added_column_as_declared(const Specimen& specimen, const Offer& offer) {
+  return offer_at_each(specimen, offer, is_a(Kind::add_column), [](Specimen& candidate, Node& addition) {
+    std::vector<Node>& set_up = candidate.set_up();
+    const Node added = addition;
+    const auto fallback = std::find_if(added[1].kids.begin(), added[1].kids.end(), is_a(Kind::default_value));
+    const auto end = set_up.erase(set_up.begin() + (&addition - set_up.data()));
+    for (auto earlier = set_up.begin(); earlier != end; ++earlier) {
+      if (earlier->is(Kind::create_table, added[0].text)) (*earlier)[slot::kColumns].kids.push_back(added[1]);
+      if (!earlier->is(Kind::insert) || (*earlier)[slot::kTarget] != added[0] ||
+          (*earlier)[slot::kTargetColumns].present())
+        continue;
+      walk((*earlier)[slot::kRows], [&](Node& node) {
+        if (node.is(Kind::row))
+          node.kids.push_back(fallback == added[1].kids.end() ? null_literal() : (*fallback)[0]);
+      });
+    }
+  });
+}
+
 /// Its readers compute it themselves.
 bool generated_as_plain(const Specimen& specimen, const Offer& offer) {
   const auto is_generated = [](const Node& node) {
@@ -299,9 +319,9 @@ bool columns_as_value(const Specimen& specimen, const Offer& offer) {
 }  // namespace
 
 bool offer_restatements(const Specimen& specimen, const Offer& offer) {
-  for (const auto restate :
-       {subquery_flattened, virtual_as_table, item_as_table, using_as_on, on_as_where, key_as_index,
-        generated_as_plain, indexed_expression_simplified, expression_as_value, columns_as_value}) {
+  for (const auto restate : {subquery_flattened, virtual_as_table, item_as_table, using_as_on, on_as_where,
+                             key_as_index, added_column_as_declared, generated_as_plain,
+                             indexed_expression_simplified, expression_as_value, columns_as_value}) {
     if (restate(specimen, offer)) return true;
   }
   return false;

@@ -51,6 +51,7 @@ std::size_t own_complexity(const Node& node) {
     case Kind::between:
     case Kind::collate: return 4 * kNode + node.text.size();
     case Kind::key:
+    case Kind::add_column:
     case Kind::generated:
     case Kind::subquery: return 7 * kNode + node.text.size() + node.label.size();
     case Kind::derived:
