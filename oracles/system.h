@@ -78,6 +78,9 @@ struct System {
   std::unique_ptr<Domain> (*open)(const DomainOptions&);
   std::vector<HealthCheck> (*examine)(const DomainOptions&);
   Sides (*sides)(const Failure&);
+  /// Judges a trivial case in which a mismatch has been planted, so a working domain reports a violation.
+  /// Throws `targets::Unavailable`.
+  Report (*self_test)(const DomainOptions&);
 };
 
 /// Every system that emifuzz can test.

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,6 +28,8 @@ constexpr std::size_t kHeaderBytes = 1 + sizeof(Length);
 /// Lets a worker go on while the supervisor waits for the disk.
 constexpr int kPipeBytes = 1 << 20;
 constexpr const char* kLogFile = "output.log";
+/// Only its last line is ever read, and a target may print without end.
+constexpr off_t kMaxLogBytes = 1 << 20;
 
 [[noreturn]] void fail(const char* action) {
   throw std::system_error(errno, std::generic_category(), action);
@@ -56,6 +59,13 @@ void isolate(pid_t supervisor, const corpus::Path& scratch) {
     std::fprintf(stderr, "%s\n", error.what());
   }
   _exit(EXIT_FAILURE);
+}
+
+void empty_if_long(const corpus::Path& log) {
+  struct stat facts{};
+  std::error_code ignored;
+  if (stat(log.c_str(), &facts) == 0 && facts.st_size > kMaxLogBytes)
+    std::filesystem::resize_file(log, 0, ignored);
 }
 
 std::string last_line(const corpus::Path& log) {
@@ -130,6 +140,7 @@ std::vector<Message> Child::receive() {
     // The pipe can outlast the child in a process that the child forked.
     reap(/*block=*/killed_ || !is_open);
     if (exit_) drain();
+    empty_if_long(scratch_ / kLogFile);
   }
   std::vector<Message> messages;
   std::string_view rest = unread_;

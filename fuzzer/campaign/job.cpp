@@ -52,6 +52,10 @@ bool Job::has_runs_left() const {
   return worker_ || accident_ || !assignment_.runs || scoreboard_.cases_begun() < *assignment_.runs;
 }
 
+bool Job::is_bloated() const {
+  return worker_start_bytes_ && worker_usage().resident_bytes > *worker_start_bytes_ + kMaxWorkerGrowthBytes;
+}
+
 std::vector<const Child*> Job::children() const {
   std::vector<const Child*> children;
   if (worker_) children.push_back(&*worker_);
@@ -60,11 +64,16 @@ std::vector<const Child*> Job::children() const {
 }
 
 void Job::fuzz(const guidance::Pool& pool) {
+  if (parked_ && is_bloated()) {
+    stop_worker();
+    listener_.on_restart();
+  }
   if (std::exchange(parked_, false)) {
     scoreboard_.resume();
     return;
   }
   scoreboard_.reset_for_new_child();
+  worker_start_bytes_.reset();
   assignment_.random_seed = random_.next();
   worker_.emplace(scratch_ / "worker", [&](const Channel& channel) {
     campaign::fuzz(settings_, assignment_, pool, scoreboard_, channel);
@@ -117,6 +126,7 @@ void Job::poll_worker() {
   // The CPU time is read first, so that it cannot belong to a later case.
   worker_watch_.update(*worker_, parked_);
   const Usage& usage = worker_watch_.usage;
+  if (!worker_start_bytes_ && scoreboard_.busy_since()) worker_start_bytes_ = usage.resident_bytes;
   const double limit = settings_.system.stuck_cpu_seconds;
   if (usage.own_cpu_seconds - scoreboard_.busy_since().value_or(usage.own_cpu_seconds) > limit) {
     stuck_because_ = fmt::format("more than {} CPU-seconds on one case", limit);

@@ -39,6 +39,8 @@ class Job {
  public:
   /// A worker that takes more memory than this is treated as stuck.
   static constexpr std::uint64_t kMaxWorkerBytes = std::uint64_t{4} << 30;
+  /// One that has grown by this much is replaced between two cases, so that a slow leak never gets that far.
+  static constexpr std::uint64_t kMaxWorkerGrowthBytes = std::uint64_t{512} << 20;
 
   Job(const Settings& settings, const corpus::Target& target, Assignment assignment, corpus::Path scratch,
       JobListener& listener);
@@ -53,7 +55,7 @@ class Job {
   [[nodiscard]] bool is_reducing() const { return reduction_.has_value(); }
   [[nodiscard]] bool has_runs_left() const;
   /// Asks the worker to stand still after its present case, or withdraws that.
-  void request_pause(bool wanted) { scoreboard_.request_pause(wanted); }
+  void request_pause(bool wanted) { scoreboard_.request_pause(wanted || is_bloated()); }
 
   // For a free job.
   void fuzz(const guidance::Pool& pool);
@@ -92,6 +94,7 @@ class Job {
     bool explained = false;
   };
 
+  [[nodiscard]] bool is_bloated() const;
   void poll_worker();
   void poll_errand();
   void handle(const Message& message);
@@ -113,6 +116,8 @@ class Job {
   std::optional<Child> worker_;
   Watch worker_watch_;
   bool parked_ = false;
+  /// Its size when it was first seen at work, with its corpus loaded.
+  std::optional<std::uint64_t> worker_start_bytes_;
   /// Why we killed the worker, if it was stuck.
   std::optional<std::string> stuck_because_;
   std::uint64_t cases_at_last_death_ = 0;

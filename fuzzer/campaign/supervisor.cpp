@@ -15,6 +15,7 @@
 #include "fuzzer/campaign/interrupt.h"
 #include "fuzzer/campaign/job.h"
 #include "fuzzer/campaign/scratch.h"
+#include "fuzzer/campaign/self_test.h"
 #include "fuzzer/triage/desk.h"
 #include "fuzzer/triage/records.h"
 
@@ -22,6 +23,8 @@ namespace emifuzz::fuzzer::campaign {
 namespace {
 
 constexpr int kPollMilliseconds = 100;
+/// A target on which nothing has held after this many cases, seeds aside, is broken rather than buggy.
+constexpr std::uint64_t kMaxCasesWithoutHolding = 20;
 
 /// Is due once in every period.
 class Timer {
@@ -91,9 +94,8 @@ class Supervisor final : JobListener {
     // A resumed campaign must not make the same cases again, though its seed is the same.
     mutators::Random random(settings_.seed ^ mutators::Random(before_.tally.cases).next());
     std::vector<Assignment> assignments(settings_.jobs);
-    std::size_t turn = 0;
     for (Seed& seed : unchecked_seeds())
-      assignments[turn++ % settings_.jobs].seeds.push_back(std::move(seed));
+      assignments[seeds_++ % settings_.jobs].seeds.push_back(std::move(seed));
     for (unsigned index = 0; index < settings_.jobs; ++index) {
       Assignment& assignment = assignments[index];
       assignment.random_seed = random.next();
@@ -162,6 +164,7 @@ class Supervisor final : JobListener {
     }
     if (progress_timer_.is_due()) {
       update_state();
+      require_sane_target();
       observer_.on_progress(
           {state_, wall_seconds() - started_, desk_.groups(), desk_.pending(), wrapping_up_});
       if (state_timer_.is_due()) {
@@ -170,6 +173,18 @@ class Supervisor final : JobListener {
       }
       if (ledger_timer_.is_due()) folder_.save_ledger();
     }
+  }
+
+  void require_sane_target() const {
+    const corpus::Tally tally = tally_of_this_run();
+    const corpus::RelationTally total = tally.total();
+    if (total.held > 0 || total.violated + total.crashed < kMaxCasesWithoutHolding ||
+        tally.cases < seeds_ + kMaxCasesWithoutHolding)
+      return;
+    throw corpus::BadInput(
+        fmt::format("the target fails every check: in {} cases {} were violated, {} crashed and none held; "
+                    "the failures are in {}",
+                    tally.cases, total.violated, total.crashed, settings_.out.string()));
   }
 
   void assign_work() {
@@ -330,6 +345,7 @@ class Supervisor final : JobListener {
   /// The failures of emifuzz that no scoreboard has.
   corpus::Tally own_errors_;
   std::list<Job> jobs_;
+  std::size_t seeds_ = 0;
   bool wrapping_up_ = false;
   Timer progress_timer_{1};
   Timer state_timer_{2};
@@ -341,6 +357,7 @@ class Supervisor final : JobListener {
 corpus::Tally run(const Settings& settings, const Observer& observer) {
   // The domain is closed again before anything is forked, so that no child shares its files or processes.
   const corpus::Target target = triage::target_of(*settings.system.open(settings.domain), settings.domain);
+  run_self_test(settings.system, settings.domain);
   catch_interrupts();
   adopt_orphans();
   return Supervisor(settings, target, observer).run();

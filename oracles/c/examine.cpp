@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "oracles/c/judge.h"
 #include "oracles/c/truth.h"
 
 namespace emifuzz::oracles::c {
@@ -73,6 +74,23 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
     checks.push_back({"C compilers", false, error.what()});
   }
   return checks;
+}
+
+Report self_test(const DomainOptions& options) {
+  Sandbox sandbox;
+  const Setup setup(options, sandbox);
+  const Workbench bench{setup, sandbox};
+  const lang::Parsed parsed = setup.parse(std::string(kGreeting));
+  if (!parsed.program) return {.refusal = parsed.error};
+  Truth truth = establish_truth(bench, *parsed.program);
+  if (truth.objection) return {.refusal = truth.objection->cause};
+  truth.behaviour.output += "planted\n";
+  Judgement judgement =
+      judge(bench, *parsed.program, truth, {{}, parsed.program->text}, {.flags = setup.flag_sets.front()});
+  if (judgement.build.status == cc::BuildStatus::rejected) return {.refusal = judgement.build.message};
+  Report report{.verdicts = {std::move(judgement.verdict)}};
+  if (judgement.failure) report.failures.push_back(std::move(*judgement.failure));
+  return report;
 }
 
 }  // namespace emifuzz::oracles::c

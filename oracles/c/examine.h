@@ -9,4 +9,7 @@ namespace emifuzz::oracles::c {
 /// `System::examine`: tries the compiler under test, the reference and each sanitizer on a tiny program.
 std::vector<HealthCheck> examine(const DomainOptions& options);
 
+/// Judges a correct program against a truth that has been tampered with.
+Report self_test(const DomainOptions& options);
+
 }  // namespace emifuzz::oracles::c

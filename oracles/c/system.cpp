@@ -111,7 +111,8 @@ System system() {
           .exports = export_formats(),
           .open = open,
           .examine = examine,
-          .sides = sides};
+          .sides = sides,
+          .self_test = self_test};
 }
 
 }  // namespace emifuzz::oracles::c

@@ -197,6 +197,13 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
   }
 }
 
+Report self_test(const DomainOptions& options) {
+  const Case planted{
+      "self-test",
+      "-- expect: equal\n-- source\nVALUES (1), (2), (3);\n-- follow-up\nVALUES (4), (5), (6);\n"};
+  return SqliteDomain(options).check(planted, {.effort = Effort::as_written});
+}
+
 }  // namespace
 
 System sqlite_system() {
@@ -209,7 +216,8 @@ System sqlite_system() {
                   return std::make_unique<SqliteDomain>(options);
                 },
                 .examine = examine,
-                .sides = sides_of};
+                .sides = sides_of,
+                .self_test = self_test};
   for (const Relation& relation : relations()) system.relations.push_back(relation.info);
   return system;
 }

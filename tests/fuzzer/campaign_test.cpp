@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "corpus/campaign_folder.h"
@@ -24,6 +25,30 @@ class Campaign : public Session {
   Result run(const std::string& options) { return emifuzz("run toy --jobs 1 --seed 1 --json " + options); }
   [[nodiscard]] bool has_groups() const {
     return corpus::is_campaign(out) && !fuzzer::triage::survey(out).groups.empty();
+  }
+
+  /// Spoils each change to the disk in turn, in a small campaign of its own, and resumes that.
+  void survive_each_fault(const std::string& fault, int status) {
+    home.write("bad.toy", "1 13");
+    const std::string command = "emifuzz run toy --jobs 1 --seed 1 --lib 1.0:wrong --corpus bad.toy --runs 2";
+    const corpus::Path library = std::filesystem::absolute(EMIFUZZ_BUILD_DIR) / "tests/libfaulty_disk.so";
+    std::filesystem::create_symlink(library, home / "disk.so");
+    int change = 1;
+    for (;; ++change) {
+      std::filesystem::remove_all(out);
+      // A run that is killed before its first write cannot have recorded its temporary folder.
+      const Result spoiled = shell(
+          fmt::format("TMPDIR=. LD_PRELOAD=./disk.so FAULT={} FAULT_AT={} exec {}", fault, change, command));
+      if (spoiled.err.find("fault injected") == std::string::npos) break;
+      ASSERT_EQ(spoiled.status, status) << spoiled;
+      if (corpus::is_campaign(out))
+        ASSERT_THAT(fuzzer::triage::survey(out).errors, testing::IsEmpty()) << spoiled;
+      if (spoiled.err.find("new group") != std::string::npos) ASSERT_TRUE(has_groups()) << spoiled;
+      const Result resumed = shell(command + "; find emifuzz-out -name '.unfinished*' >&2");
+      ASSERT_TRUE(has_groups()) << spoiled << resumed;
+      ASSERT_THAT(resumed.err, testing::Not(ContainsRegex("emifuzz: |unfinished"))) << spoiled;
+    }
+    EXPECT_GT(change, 50);
   }
 
   const corpus::Path out = home / "emifuzz-out";
@@ -209,6 +234,42 @@ TEST_F(Campaign, LosesNothingToKillsAtRandomMoments) {
   }
   EXPECT_EQ(run("--lib 1.0:wrong,crash --runs 600").json("[.groups, .flaky]"), "[3,0]");
   EXPECT_EQ(shell("find emifuzz-out -name '.unfinished*'").out, "");
+}
+
+TEST_F(Campaign, LosesNothingToAFailureOfAnyOneWrite) { survive_each_fault("error", 3); }
+
+TEST_F(Campaign, LosesNothingToAKillAtAnyOneWrite) { survive_each_fault("kill", 128 + SIGKILL); }
+
+TEST_F(Campaign, StopsCleanlyWhenItsDiskFillsUp) {
+  const std::string mount = "mkdir -p disk && unshare -rm bash -c 'mount -t tmpfs -o size=36m none disk && ";
+  if (shell(mount + "true'").status != 0) GTEST_SKIP() << "this user cannot mount a file system";
+  const Result result = shell(mount + R"({
+      run="emifuzz run toy --jobs 1 --lib 1.0:wrong --out disk/out"
+      $run >/dev/null & until ls disk/out/findings/* &>/dev/null; do sleep 0.1; done
+      cat /dev/zero >disk/ballast; wait $!; echo $?
+      rm disk/ballast; $run --runs 1 >/dev/null; echo $?; }')");
+  EXPECT_EQ(result.out, "3\n1\n") << result;
+  EXPECT_THAT(result.err, ContainsRegex("emifuzz: disk/out.*space"));
+}
+
+TEST_F(Campaign, DoesNotStartIfAMismatchWouldGoUnnoticed) {
+  const Result result = run("--lib 1.0:blind");
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.err, HasSubstr("a planted mismatch went unnoticed"));
+}
+
+TEST_F(Campaign, StopsOnATargetThatFailsEveryCheck) {
+  const Result result = run("--lib 1.0:hopeless");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("the target fails every check"));
+}
+
+TEST_F(Campaign, ReplacesAWorkerThatLeaksAndMakesNoFindingOfIt) {
+  const pid_t supervisor = start("exec emifuzz run toy --lib 1.0:leak --jobs 1 --json");
+  EXPECT_TRUE(
+      eventually([&] { return corpus::is_campaign(out) && corpus::load_campaign(out).restarts > 0; }));
+  kill(supervisor, SIGTERM);
+  EXPECT_EQ(finish(supervisor).json("[.failures, .tool_errors]"), "[0,0]");
 }
 
 TEST_F(Campaign, StopsCleanlyWhenAWriteFails) {

@@ -12,6 +12,7 @@
 #include "fuzzer/campaign/budget.h"
 #include "fuzzer/campaign/child.h"
 #include "fuzzer/campaign/scoreboard.h"
+#include "fuzzer/campaign/self_test.h"
 #include "fuzzer/cli/options.h"
 #include "fuzzer/guidance/pool.h"
 #include "fuzzer/report/diff.h"
@@ -108,6 +109,20 @@ TEST(Child, DeliversMessagesLargerThanItsPipeAndItsLastWords) {
   ASSERT_EQ(messages.size(), 1);
   EXPECT_TRUE(messages[0].payload == large);
   EXPECT_EQ(child.exit()->describe(), "exit status 1: farewell");
+}
+
+TEST(Child, CannotFillTheDiskByPrinting) {
+  const tests::TemporaryFolder folder;
+  campaign::Child child(folder / "child", [](const campaign::Channel&) {
+    std::fputs(std::string(5 << 20, 'x').c_str(), stderr);
+  });
+  run_to_its_end(child);
+  EXPECT_LE(std::filesystem::file_size(folder / "child/output.log"), 1 << 20);
+}
+
+TEST(SelfTest, PassesOnEverySystem) {
+  for (const oracles::System& system : oracles::systems())
+    EXPECT_NO_THROW(campaign::run_self_test(system, {})) << system.name;
 }
 
 TEST(Scoreboard, KeepsTheTallyAndTheCaseOfChildrenThatCrash) {

@@ -78,6 +78,7 @@ class Toy final : public Domain {
     if (!numbers) return {.refusal = source.name + ":1: not a list of numbers"};
     if (has("broken")) return {.verdicts = {{Outcome::tool_error, "reorder", "the disk is on fire"}}};
     if (has("undecided")) return {.verdicts = {{Outcome::inconclusive, "reorder", "no answer"}}};
+    if (has("leak") && options_.in_process) leaked_.emplace_back(32 << 20, 'x');
     Report report{.counters = {{fmt::format("depth/{}", options_.depth), 1}}};
     for (const int number : *numbers) {
       report.features.push_back(number);
@@ -117,6 +118,7 @@ class Toy final : public Domain {
   }
 
   [[nodiscard]] std::optional<FailureKind> run(int number, Effort effort) const {
+    if (has("hopeless")) return FailureKind::wrong_result;
     if (number == 88 && has("assert")) std::abort();
     if (options_.in_process) {
       if ((number == 66 && has("crash")) || (number == 42 && has("once"))) std::raise(SIGSEGV);
@@ -144,6 +146,7 @@ class Toy final : public Domain {
   }
 
   DomainOptions options_;
+  std::vector<std::string> leaked_;
 };
 
 }  // namespace
@@ -171,7 +174,12 @@ System toy_system() {
           [](const DomainOptions& options) {
             return std::vector<HealthCheck>{{"engine", options.library != "missing", "a toy"}};
           },
-      .sides = [](const Failure& failure) { return Sides{failure.repro, failure.repro + "0\n"}; }};
+      .sides = [](const Failure& failure) { return Sides{failure.repro, failure.repro + "0\n"}; },
+      .self_test =
+          [](const DomainOptions& options) {
+            const bool is_blind = options.library.find("blind") != std::string::npos;
+            return Toy({.library = is_blind ? "1.0" : "1.0:wrong"}).check({"planted", "13"}, {});
+          }};
 }
 
 }  // namespace emifuzz::tests

@@ -16,6 +16,9 @@ namespace emifuzz::tests {
 ///   assert     88 aborts the oracle itself
 ///   undecided  every check is inconclusive
 ///   broken     every check is a tool error
+///   hopeless   every check is violated
+///   blind      the self-test's mismatch goes unnoticed
+///   leak       every case costs a worker 32 MiB for good
 ///   endless    shrinking goes on until it is stopped
 ///   orphan     every domain leaves a process behind
 oracles::System toy_system();
