@@ -8,9 +8,9 @@
 
 #include <fmt/core.h>
 
+#include "corpus/built_in.h"
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
-#include "corpus/seeds.h"
 #include "fuzzer/campaign/budget.h"
 #include "fuzzer/campaign/interrupt.h"
 #include "fuzzer/campaign/job.h"

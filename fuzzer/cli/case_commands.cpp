@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <map>
-#include <tuple>
 
 #include <fmt/core.h>
 
@@ -9,22 +7,14 @@
 #include "fuzzer/cli/commands.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
-#include "targets/unavailable.h"
 
 namespace emifuzz::fuzzer::cli {
 namespace {
 
 using triage::Answer;
+using triage::Replayable;
+using triage::Replayer;
 using triage::Trial;
-
-/// A reproducer, and where it was found.
-struct Replayable {
-  const oracles::System* system;
-  oracles::DomainOptions options;
-  oracles::Case subject;
-  std::string name;
-  std::string title;
-};
 
 bool any_is(const std::vector<Trial>& trials, Answer answer) {
   return std::any_of(trials.begin(), trials.end(),
@@ -98,42 +88,6 @@ bool collect_replayables(const Context& context, const std::string& name, std::v
         fmt::format("{}: holds no {}finding to replay", name, context.options.all ? "" : "reduced "));
   return overview.errors.empty();
 }
-
-/// Opens a target only when it is not the one that is open already.
-class Replayer {
- public:
-  Trial replay(const Replayable& replayable) {
-    const oracles::DomainOptions& options = replayable.options;
-    Trial trial{.target = {.name = std::string(replayable.system->name),
-                           .version = "(not opened)",
-                           .location = options.library.empty() ? options.compiler : options.library}};
-    try {
-      if (Key key{replayable.system, options.library, options.compiler, options.flag_sets};
-          !domain_ || key != key_) {
-        domain_.reset();
-        domain_ = replayable.system->open(options);
-        key_ = std::move(key);
-      }
-      trial = triage::try_case(*domain_, replayable.subject, {.effort = oracles::Effort::as_written});
-    } catch (const targets::Unavailable& error) {
-      trial.reason = error.what();
-      missed_a_target_ = true;
-    }
-    trial.name = replayable.name;
-    trial.title = replayable.title;
-    return trial;
-  }
-
-  [[nodiscard]] bool missed_a_target() const { return missed_a_target_; }
-
- private:
-  using Key =
-      std::tuple<const oracles::System*, std::string, std::string, std::vector<std::vector<std::string>>>;
-
-  Key key_;
-  std::unique_ptr<oracles::Domain> domain_;
-  bool missed_a_target_ = false;
-};
 
 }  // namespace
 

@@ -23,6 +23,9 @@ ExitStatus export_finding(const Context& context);
 // reduce_command.cpp
 ExitStatus reduce(const Context& context);
 
+// smoke_command.cpp
+ExitStatus smoke(const Context& context);
+
 // system_commands.cpp
 ExitStatus relations(const Context& context);
 ExitStatus doctor(const Context& context);

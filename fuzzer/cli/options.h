@@ -34,6 +34,8 @@ struct Options {
   std::optional<std::uint64_t> seed;
   std::vector<std::string> corpus;
   std::vector<std::string> known;
+  std::vector<std::string> regressions;
+  std::optional<std::string> baseline;
 
   std::size_t count = 5;
   bool all = false;

@@ -61,10 +61,12 @@ class Command {
     return app_.add_option(name, value, help)->type_name(value_name)->allow_extra_args(false);
   }
 
-  void duration(const char* name, std::optional<std::string>& value, const char* help) {
+  /// An empty value is a value too, as from a shell variable that was never set.
+  void text(const char* name, const char* value_name, std::optional<std::string>& value,
+            const std::string& help) {
     app_.add_option_function<std::string>(
-            name, [&value](const std::string& text) { value = text; }, help)
-        ->type_name("TIME");
+            name, [&value](const std::string& given) { value = given; }, help)
+        ->type_name(value_name);
   }
 
   template <typename Value>
@@ -110,6 +112,26 @@ class Command {
            fmt::format("How many times over a follow-up may become the next source [{}]",
                        oracles::DomainOptions().depth),
            0, kMaxDepth);
+  }
+  void campaign(const std::string& target_help, const char* default_time) {
+    option("TARGET", "", options_.target, target_help)->required();
+    release();
+    flags();
+    relations();
+    text("--time", "TIME", options_.time,
+         fmt::format("Stop after this long: 90s, 10m, 8h, 14d [{}]", default_time));
+    text("--cpu-time", "TIME", options_.cpu_time, "Stop after this much CPU time, all processes together");
+    number("--runs", options_.runs, "Stop after this many cases", 1);
+    number("--jobs", options_.jobs, "Workers [every core]", 1, kMaxJobs);
+    number("--seed", options_.seed, "With one job and --runs, a seed repeats a campaign [random]", 0);
+    option("--corpus", "DIR", options_.corpus, "More seeds: a folder of cases, or one file");
+    option("--known", "DIR", options_.known,
+           "Pass over the bugs in this folder of findings, unless marked fixed");
+  }
+  /// For a command that has a folder of its own.
+  void out(const char* folder, const char* help) {
+    option("--out", "DIR", options_.out, fmt::format("{} [{}]", help, folder));
+    app_.preparse_callback([&options = options_, folder](std::size_t) { options.out = folder; });
   }
   void seed() { number("--seed", options_.seed, "Where random choices start [0]", 0); }
 
@@ -184,22 +206,21 @@ class Parser {
             "emifuzz run sqlite --time 10m\n"
             "emifuzz run sqlite --lib ./libsqlite3.so --out nightly --known corpus/regressions\n"
             "emifuzz run cc --cc clang-19 --flags '-O2 -march=native' --cpu-time 8h\n"
-            "\nWithout --lib it tests the system's SQLite; without --cc, cc at -O0 to -O3 and -Os.\n"
-            "Without a limit it runs until Ctrl-C.");
-    command.option("TARGET", "", options_.target, target_help_)->required();
-    command.release();
-    command.flags();
-    command.relations();
-    command.option("--out", "DIR", options_.out, "The campaign folder [emifuzz-out]");
-    command.duration("--time", options_.time, "Stop after this long: 90s, 10m, 8h, 14d");
-    command.duration("--cpu-time", options_.cpu_time,
-                     "Stop after this much CPU time, all processes together");
-    command.number("--runs", options_.runs, "Stop after this many cases", 1);
-    command.number("--jobs", options_.jobs, "Workers [every core]", 1, kMaxJobs);
-    command.number("--seed", options_.seed, "With one job and --runs, a seed repeats a campaign [random]", 0);
-    command.option("--corpus", "DIR", options_.corpus, "More seeds: a folder of cases, or one file");
-    command.option("--known", "DIR", options_.known,
-                   "Pass over the bugs in this folder of findings, unless marked fixed");
+            "\nWithout --lib it tests the system's SQLite; without --cc, cc at -O0 to -O3 and -Os.");
+    command.campaign(target_help_, "at Ctrl-C");
+    command.out("emifuzz-out", "The campaign folder");
+
+    Command smoking =
+        add("smoke", "Campaigns", smoke, "Replay the regressions, fuzz for a minute, and report for CI",
+            "emifuzz smoke sqlite --lib new/libsqlite3.so --baseline old/libsqlite3.so\n"
+            "emifuzz smoke cc --cc build/bin/clang --known known-bugs\n"
+            "\nIt writes junit.xml, results.sarif and summary.md into its folder.");
+    smoking.campaign(target_help_, "60s");
+    smoking.text("--baseline", "OLD", options_.baseline,
+                 "Fail only on bugs that this library or compiler does not have");
+    smoking.option("--regressions", "DIR", options_.regressions,
+                   "Replay this folder of findings [those built in]");
+    smoking.out("emifuzz-smoke", "The folder for findings and reports");
 
     add("status", "Campaigns", status, "Show the figures of a campaign, running or not",
         "emifuzz status\nemifuzz status nightly --json")
@@ -273,7 +294,7 @@ class Parser {
     reducing.flags();
     reducing.relations();
     reducing.seed();
-    reducing.duration("--time", options_.time, "Stop after this long");
+    reducing.text("--time", "TIME", options_.time, "Stop after this long");
     reducing.number("--jobs", options_.jobs, "Candidates to try at once [every core]", 1, kMaxJobs);
 
     Command bisecting =

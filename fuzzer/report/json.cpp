@@ -170,6 +170,21 @@ std::string to_json(const Summary& summary) {
   return print(json);
 }
 
+std::string to_json(const Smoke& smoke) {
+  const auto ruling_json = [](const triage::Ruling& ruling) {
+    Json json = stored_json(ruling.stored);
+    json.update({{"standing", name_of(ruling.standing)}, {"reason", ruling.reason}});
+    return json;
+  };
+  Json json = status_json(smoke.status);
+  json.update({{"new", smoke.count(triage::Standing::fresh)},
+               {"problem", smoke.problem.empty() ? Json() : Json(smoke.problem)},
+               {"baseline", smoke.baseline ? target_json(*smoke.baseline) : Json()},
+               {"regressions", list(smoke.regressions, ruling_json)},
+               {"found", list(smoke.found, ruling_json)}});
+  return print(json);
+}
+
 std::string to_json(const Listing& listing) {
   const triage::Overview& overview = listing.overview;
   return print({{"groups", list(overview.groups, group_json)},

@@ -9,6 +9,7 @@ namespace emifuzz::fuzzer::report {
 
 std::string to_json(const Status& status);
 std::string to_json(const Summary& summary);
+std::string to_json(const Smoke& smoke);
 std::string to_json(const Listing& listing);
 std::string to_json(const Explanation& explanation);
 std::string to_json(const Checks& checks);

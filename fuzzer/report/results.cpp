@@ -1,8 +1,36 @@
 #include "fuzzer/report/results.h"
 
+#include <algorithm>
+
 #include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::report {
+
+std::vector<const triage::Ruling*> Smoke::rulings() const {
+  std::vector<const triage::Ruling*> all;
+  for (const auto* list : {&regressions, &found})
+    for (const triage::Ruling& ruling : *list) all.push_back(&ruling);
+  return all;
+}
+
+std::size_t Smoke::count(triage::Standing standing) const {
+  return static_cast<std::size_t>(std::ranges::count(rulings(), standing, &triage::Ruling::standing));
+}
+
+std::string Smoke::conclusion() const {
+  if (const std::size_t fresh = count(triage::Standing::fresh); fresh > 0)
+    return "failed: " + counted(fresh, "new bug");
+  return problem.empty() ? "passed: no new bug" : "broken: " + problem;
+}
+
+std::string title_of(const corpus::Finding& finding) {
+  return finding.title.empty() ? finding.evidence.kind + " (" + finding.evidence.relation + "), not reduced"
+                               : finding.title;
+}
+
+std::string label_of(const corpus::Finding& finding) {
+  return finding.group.empty() ? finding.id : finding.group;
+}
 
 std::string replay_command(const corpus::Path& folder) {
   const std::string path = folder.string();

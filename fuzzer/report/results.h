@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "corpus/campaign_state.h"
+#include "fuzzer/triage/gate.h"
 #include "fuzzer/triage/overview.h"
 #include "fuzzer/triage/replay.h"
 #include "oracles/system.h"
@@ -21,6 +22,22 @@ struct Status {
 /// The end of `run`.
 struct Summary {
   Status status;
+};
+
+struct Smoke {
+  Status status;
+  std::optional<oracles::TargetInfo> baseline;
+  /// One for each group.
+  std::vector<triage::Ruling> regressions;
+  std::vector<triage::Ruling> found;
+  /// Why the run proves nothing, if it does not.
+  std::string problem;
+
+  /// Both kinds together.
+  [[nodiscard]] std::vector<const triage::Ruling*> rulings() const;
+  [[nodiscard]] std::size_t count(triage::Standing standing) const;
+  /// "failed: 2 new bugs", "passed: no new bug".
+  [[nodiscard]] std::string conclusion() const;
 };
 
 struct Listing {
@@ -80,6 +97,11 @@ struct Health {
   };
   std::vector<Section> sections;
 };
+
+/// Its title, or what can be said before it has one.
+std::string title_of(const corpus::Finding& finding);
+/// Its group's id, or its own before it has a group.
+std::string label_of(const corpus::Finding& finding);
 
 /// The command that replays a finding on the target where it was found.
 std::string replay_command(const corpus::Path& folder);

@@ -1,4 +1,4 @@
-// The text of `status`, `findings` and the end of `run`.
+// The text of `status`, `findings`, `smoke` and the end of `run`.
 
 #include <algorithm>
 #include <cctype>
@@ -181,6 +181,16 @@ std::string ungrouped(const triage::Overview& overview, bool in_full) {
   return text;
 }
 
+/// "3 passes, 1 known".
+std::string standings(const std::vector<triage::Ruling>& rulings) {
+  std::map<triage::Standing, std::size_t> counts;
+  for (const triage::Ruling& ruling : rulings) ++counts[ruling.standing];
+  std::vector<std::string> parts;
+  for (const auto& [standing, count] : counts)
+    parts.push_back(fmt::format("{}: {}", name_of(standing), count));
+  return parts.empty() ? "none" : join(parts, ", ");
+}
+
 }  // namespace
 
 std::string to_text(const Status& status) {
@@ -210,6 +220,21 @@ std::string to_text(const Summary& summary) {
                         shell_word(overview.groups.front().smallest().folder.string()));
   }
   return text;
+}
+
+std::string to_text(const Smoke& smoke) {
+  Rows rows = {{"regressions", standings(smoke.regressions)}, {"found", standings(smoke.found)}};
+  if (smoke.baseline)
+    rows.push_back({"baseline", fmt::format("{} ({})", smoke.baseline->version, smoke.baseline->location)});
+  rows.push_back({"reports", (smoke.status.overview.root / "{junit.xml,results.sarif,summary.md}").string()});
+  std::string text = figures(smoke.status) + '\n' + table("ll", rows) + '\n';
+  for (const auto* ruling : smoke.rulings()) {
+    if (ruling->standing != triage::Standing::fresh) continue;
+    const corpus::Finding& finding = ruling->stored.finding;
+    text += fmt::format("{}  {}: {}\n           {}\n", label_of(finding), finding.evidence.kind,
+                        brief(title_of(finding), kMaxTitleBytes), replay_command(ruling->stored.folder));
+  }
+  return text + fmt::format("smoke test with seed {} {}\n", smoke.status.state.seed, smoke.conclusion());
 }
 
 std::string to_text(const Listing& listing) {

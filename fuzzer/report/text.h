@@ -8,6 +8,7 @@ namespace emifuzz::fuzzer::report {
 
 std::string to_text(const Status& status);
 std::string to_text(const Summary& summary);
+std::string to_text(const Smoke& smoke);
 std::string to_text(const Listing& listing);
 std::string to_text(const Explanation& explanation);
 std::string to_text(const Checks& checks);

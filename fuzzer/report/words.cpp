@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include <fmt/core.h>
+#include <llvm/Support/ConvertUTF.h>
 
 namespace emifuzz::fuzzer::report {
 
@@ -56,6 +57,39 @@ std::string printable(std::string_view text) {
     }
   }
   return shown;
+}
+
+std::string legible(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const auto* bytes = reinterpret_cast<const llvm::UTF8*>(text.data());
+    // XML has no way to write U+FFFE and U+FFFF.
+    const bool is_character =
+        bytes[0] < 0x80 || (llvm::isLegalUTF8Sequence(bytes, bytes + text.size()) != 0 &&
+                            !text.starts_with("\xef\xbf\xbe") && !text.starts_with("\xef\xbf\xbf"));
+    const std::size_t length = is_character ? llvm::getNumBytesForUTF8(bytes[0]) : 1;
+    if (is_character) {
+      shown += text.substr(0, length);
+    } else {
+      shown += fmt::format("\\x{:02x}", bytes[0]);
+    }
+    text.remove_prefix(length);
+  }
+  return printable(shown);
+}
+
+std::string markup(std::string_view text) {
+  std::string escaped;
+  for (const char letter : legible(text)) {
+    switch (letter) {
+      case '&': escaped += "&amp;"; break;
+      case '<': escaped += "&lt;"; break;
+      case '>': escaped += "&gt;"; break;
+      case '"': escaped += "&quot;"; break;
+      default: escaped += letter;
+    }
+  }
+  return escaped;
 }
 
 std::string brief(std::string_view text, std::size_t width) {

@@ -23,6 +23,10 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string shell_word(std::string_view text);
 /// Escapes the control characters by which a case could command the terminal. Lines and tabs stay.
 std::string printable(std::string_view text);
+/// As valid UTF-8 without control characters, whatever bytes it holds.
+std::string legible(std::string_view text);
+/// As character data or a quoted attribute of XML or HTML.
+std::string markup(std::string_view text);
 /// On one line of at most `width` bytes.
 std::string brief(std::string_view text, std::size_t width);
 std::vector<std::string_view> lines_of(std::string_view text);

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "targets/unavailable.h"
+
 namespace emifuzz::fuzzer::triage {
 
 std::string_view name_of(Answer answer) {
@@ -35,6 +37,29 @@ Trial try_case(oracles::Domain& domain, const oracles::Case& subject, const orac
   } else {
     trial.reason = subject.name + ": no relation applies";
   }
+  return trial;
+}
+
+Trial Replayer::replay(const Replayable& replayable) {
+  const oracles::DomainOptions& options = replayable.options;
+  Trial trial{.target = {.name = std::string(replayable.system->name),
+                         .version = "(not opened)",
+                         .location = options.library.empty() ? options.compiler : options.library}};
+  try {
+    if (!domain_ || system_ != replayable.system || options_.library != options.library ||
+        options_.compiler != options.compiler || options_.flag_sets != options.flag_sets) {
+      domain_.reset();
+      domain_ = replayable.system->open(options);
+      system_ = replayable.system;
+      options_ = options;
+    }
+    trial = try_case(*domain_, replayable.subject, {.effort = oracles::Effort::as_written});
+  } catch (const targets::Unavailable& error) {
+    trial.reason = error.what();
+    missed_a_target_ = true;
+  }
+  trial.name = replayable.name;
+  trial.title = replayable.title;
   return trial;
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "oracles/domain.h"
+#include "oracles/system.h"
 
 namespace emifuzz::fuzzer::triage {
 
@@ -32,6 +33,29 @@ const oracles::Verdict* first_verdict(const oracles::Report& report, oracles::Ou
 
 /// A case passes only if some relation held on it.
 Trial try_case(oracles::Domain& domain, const oracles::Case& subject, const oracles::CheckOptions& options);
+
+/// A reproducer, and the target to run it on.
+struct Replayable {
+  const oracles::System* system;
+  oracles::DomainOptions options;
+  oracles::Case subject;
+  std::string name;
+  std::string title;
+};
+
+/// Opens a target only when it is not the one that is open already.
+class Replayer {
+ public:
+  /// A target that cannot be opened cannot tell.
+  Trial replay(const Replayable& replayable);
+  [[nodiscard]] bool missed_a_target() const { return missed_a_target_; }
+
+ private:
+  const oracles::System* system_ = nullptr;
+  oracles::DomainOptions options_;
+  std::unique_ptr<oracles::Domain> domain_;
+  bool missed_a_target_ = false;
+};
 
 /// A bug's life over releases. The numbers are indexes into `trials`.
 struct History {

@@ -5,12 +5,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "corpus/built_in.h"
 #include "corpus/campaign_folder.h"
 #include "corpus/case_store.h"
 #include "corpus/errors.h"
 #include "corpus/finding_store.h"
 #include "corpus/formats.h"
-#include "corpus/seeds.h"
 #include "mutators/random.h"
 #include "tests/corpus/sample.h"
 #include "tests/temporary_folder.h"
@@ -205,6 +205,14 @@ TEST_F(Store, FeaturesOfAnotherSchemeDoNotCount) {
 
 TEST(Files, AnEndlessFileIsRefused) {
   EXPECT_THAT([] { read_file("/dev/zero"); }, ThrowsMessage<BadInput>(HasSubstr("larger than the limit")));
+}
+
+TEST(Regressions, AreThoseOfTheCheckoutAndAllLoad) {
+  const Collection collection = load_collection("corpus/regressions");
+  EXPECT_THAT(collection.errors, testing::IsEmpty());
+  std::size_t files = 0;
+  for (const StoredFinding& stored : collection.findings) files += list_folder(stored.folder).size();
+  EXPECT_EQ(built_in_regressions().size(), files);
 }
 
 TEST(Seeds, AreThoseOfTheCheckout) {

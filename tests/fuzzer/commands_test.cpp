@@ -66,10 +66,11 @@ TEST_F(Commands, BadUsageIsExitTwoAndOneLineThatNamesTheCause) {
 
 TEST_F(Commands, EachHasHelpWithExamplesAndPrintsJson) {
   const std::string id = find();
-  for (const std::string& arguments : std::vector<std::string>{
-           "run toy --runs 1 --out other", "status", "check toy bad.toy --lib 1:wrong,raw", "mutate good.toy",
-           "findings", "show " + id, "mark " + id + " known", "replay " + id, "reduce " + id,
-           "bisect " + id + " --lib 1.0", "export " + id, "relations", "doctor"}) {
+  for (const std::string& arguments :
+       std::vector<std::string>{"run toy --runs 1 --out other", "smoke toy --runs 1", "status",
+                                "check toy bad.toy --lib 1:wrong,raw", "mutate good.toy", "findings",
+                                "show " + id, "mark " + id + " known", "replay " + id, "reduce " + id,
+                                "bisect " + id + " --lib 1.0", "export " + id, "relations", "doctor"}) {
     const std::string command = arguments.substr(0, arguments.find(' '));
     EXPECT_THAT(emifuzz(command + " --help").out, HasSubstr("Examples:\n  emifuzz " + command));
     EXPECT_EQ(emifuzz(arguments + " --json").json(".format"), "1") << arguments;

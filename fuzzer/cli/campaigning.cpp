@@ -1,0 +1,124 @@
+#include "fuzzer/cli/campaigning.h"
+
+#include <algorithm>
+#include <random>
+
+#include <fmt/core.h>
+
+#include "corpus/errors.h"
+#include "fuzzer/campaign/supervisor.h"
+#include "fuzzer/cli/commands.h"
+#include "fuzzer/report/words.h"
+
+namespace emifuzz::fuzzer::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void collect_seeds(const Context& context, const corpus::Path& path, std::string_view extension,
+                   std::vector<oracles::Case>& seeds) {
+  for (const corpus::Path& entry : corpus::list_folder(path)) {
+    // A file without an extension may come from another campaign's corpus, where it is named by its digest.
+    const bool is_case =
+        entry.extension() == extension || (path.filename() == "corpus" && !entry.has_extension());
+    try {
+      if (fs::is_directory(entry) && !fs::is_symlink(entry)) {
+        collect_seeds(context, entry, extension, seeds);
+      } else if (is_case && fs::is_regular_file(entry)) {
+        seeds.push_back(read_case(entry));
+      }
+    } catch (const corpus::BadInput& error) {
+      context.console.complain(fmt::format("seed not used: {}", error.what()));
+    }
+  }
+}
+
+std::vector<oracles::Case> read_seeds(const Context& context, const oracles::System& system) {
+  std::vector<oracles::Case> seeds;
+  for (const corpus::Path path : context.options.corpus) {
+    const std::size_t before = seeds.size();
+    if (fs::is_directory(path)) {
+      collect_seeds(context, path.has_filename() ? path : path.parent_path(), system.extension, seeds);
+    } else {
+      seeds.push_back(read_case(path));
+    }
+    if (seeds.size() == before)
+      throw corpus::BadInput(fmt::format("{}: holds no {} file", path.string(), system.extension));
+  }
+  return seeds;
+}
+
+std::string progress_line(const campaign::Progress& progress) {
+  const corpus::CampaignState& state = progress.state;
+  const std::uint64_t checks = state.tally.total().checks();
+  return fmt::format(
+      "[{}] {} ({}/CPU-s), {}, {}, {} to reduce{}", report::duration(progress.wall_seconds),
+      report::counted(checks, "check"),
+      report::number(static_cast<std::uint64_t>(static_cast<double>(checks) / state.cpu_seconds)),
+      report::counted(state.features, "feature"), report::counted(progress.groups, "group"), progress.pending,
+      progress.wrapping_up ? "; finishing" : "");
+}
+
+void announce(report::Console& console, const corpus::Finding& finding, const triage::Filing& filing) {
+  using As = triage::Filing::As;
+  if (filing.as == As::new_group || filing.as == As::returned) {
+    console.line(fmt::format("{} {}  {}: {}", filing.as == As::returned ? "returned group" : "new group",
+                             finding.group, finding.evidence.kind, report::brief(finding.title, 110)));
+  } else if (filing.as == As::flaky && filing.folder) {
+    console.line(fmt::format("flaky {} (failed in {} of {} more tries), kept apart in {}",
+                             finding.evidence.kind, finding.confirmation.reproduced,
+                             finding.confirmation.tries, filing.folder->string()));
+  }
+}
+
+campaign::Observer observer_of(report::Console& console, const campaign::Settings& settings) {
+  const auto greet = [&](const corpus::CampaignState& state, bool resumed) {
+    const bool has_end = settings.wall_seconds || settings.cpu_seconds || settings.runs;
+    console.line(fmt::format("{} {} {} in {}: {}, seed {}{}", resumed ? "resuming" : "fuzzing",
+                             state.target.name, state.target.version, settings.out.string(),
+                             report::counted(state.jobs, "job"), state.seed,
+                             has_end ? "" : "; Ctrl-C stops"));
+  };
+  return {
+      .on_start = greet,
+      .on_progress = [&](const campaign::Progress& progress) { console.progress(progress_line(progress)); },
+      .on_filed = [&](const auto& finding, const auto& filing) { announce(console, finding, filing); },
+      .on_notice = [&](const std::string& line) { console.complain(line); }};
+}
+
+std::string most_common(const corpus::Counts& counts) {
+  const auto found = std::max_element(counts.begin(), counts.end(), [](const auto& left, const auto& right) {
+    return left.second < right.second;
+  });
+  return found == counts.end() ? "" : ": " + found->first;
+}
+
+}  // namespace
+
+campaign::Settings settings_of(const Context& context) {
+  const Options& options = context.options;
+  const oracles::System& system = context.system_named(options.target);
+  campaign::Settings settings{.system = system,
+                              .domain = context.domain_options(system),
+                              .out = options.out,
+                              .jobs = context.jobs(),
+                              .seed = options.seed.value_or(std::random_device()()),
+                              .runs = options.runs,
+                              .seeds = read_seeds(context, system)};
+  if (options.time) settings.wall_seconds = parse_duration(*options.time);
+  if (options.cpu_time) settings.cpu_seconds = parse_duration(*options.cpu_time);
+  for (const std::string& folder : options.known) settings.known.add(survey_and_complain(context, folder));
+  return settings;
+}
+
+std::optional<Futility> conduct(const Context& context, const campaign::Settings& settings) {
+  const corpus::Tally tally = campaign::run(settings, observer_of(context.console, settings));
+  const corpus::RelationTally total = tally.total();
+  if (total.checks() + total.crashed > 0) return std::nullopt;
+  const bool is_broken = !tally.tool_errors.empty();
+  return Futility{
+      is_broken ? ExitStatus::broken : ExitStatus::unusable,
+      "this run decided no check" + most_common(is_broken ? tally.tool_errors : total.inconclusive)};
+}
+
+}  // namespace emifuzz::fuzzer::cli

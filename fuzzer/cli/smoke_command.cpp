@@ -1,0 +1,166 @@
+#include <algorithm>
+#include <fstream>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "corpus/built_in.h"
+#include "corpus/campaign_folder.h"
+#include "corpus/errors.h"
+#include "fuzzer/campaign/interrupt.h"
+#include "fuzzer/campaign/scratch.h"
+#include "fuzzer/cli/campaigning.h"
+#include "fuzzer/cli/commands.h"
+#include "fuzzer/report/ci.h"
+#include "fuzzer/report/words.h"
+
+namespace emifuzz::fuzzer::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using triage::Ruling;
+using triage::Standing;
+
+constexpr double kDefaultSeconds = 60;
+/// Tells the folder of a smoke test from that of a campaign, which must never be moved aside.
+constexpr const char* kMarkerFile = ".smoke";
+
+/// Each run starts from nothing, as its target is seldom the last one's.
+void make_room(const Context& context, const corpus::Path& out) {
+  if (!fs::exists(out / kMarkerFile) && !corpus::list_folder(out).empty())
+    throw corpus::BadInput(
+        fmt::format("{}: is not empty and holds no smoke test; choose another --out", out.string()));
+  if (corpus::is_running(out))
+    throw corpus::BadInput(fmt::format("{}: a smoke test is already running in this folder", out.string()));
+  if (!corpus::list_folder(out).empty()) {
+    const corpus::Path whole = fs::canonical(out);
+    corpus::Path aside;
+    for (int number = 1; aside.empty() || fs::exists(aside); ++number)
+      aside = fmt::format("{}.{}", whole.string(), number);
+    fs::create_directory(aside);
+    for (const corpus::Path& entry : corpus::list_folder(whole)) fs::rename(entry, aside / entry.filename());
+    context.console.line(fmt::format("the last smoke test is now in {}", aside.string()));
+  }
+  if (fs::exists(out) && !fs::is_directory(out))
+    throw corpus::BadInput(fmt::format("{}: is not a folder; choose another --out", out.string()));
+  corpus::make_folder(out);
+  corpus::write_file(out / kMarkerFile, "");
+}
+
+std::vector<triage::Group> read_regressions(const Context& context, const corpus::Path& scratch) {
+  std::vector<std::string> roots = context.options.regressions;
+  if (roots.empty()) {
+    corpus::make_folder(corpus::stage_folder(scratch, corpus::Stage::reduced));
+    for (const auto& [path, text] : corpus::built_in_regressions()) {
+      corpus::make_folder((scratch / path).parent_path());
+      std::ofstream(scratch / path, std::ios::binary) << text;
+    }
+    roots.push_back(scratch);
+  }
+  std::vector<triage::Group> groups;
+  for (const std::string& root : roots) {
+    triage::Overview overview = triage::survey(root);
+    if (!overview.errors.empty()) throw corpus::BadInput(overview.errors.front());
+    for (triage::Group& group : overview.groups)
+      if (group.smallest().finding.target.name == context.options.target &&
+          group.mark.state != corpus::State::invalid)
+        groups.push_back(std::move(group));
+  }
+  return groups;
+}
+
+std::vector<Ruling> judge_all(const Context& context, triage::Gate& gate,
+                              const std::vector<triage::Group>& groups) {
+  std::vector<Ruling> rulings;
+  for (const triage::Group& group : groups) {
+    context.console.progress(fmt::format("replaying {} of {}", rulings.size() + 1, groups.size()));
+    rulings.push_back(gate.judge(group));
+  }
+  return rulings;
+}
+
+std::vector<Ruling> judge_campaign(const Context& context, triage::Gate gate,
+                                   const triage::Overview& overview) {
+  std::vector<Ruling> rulings = judge_all(context, gate, overview.groups);
+  // What the reducer did not get to must not pass unseen. But only a group can be told to be known.
+  bool is_settled =
+      !context.options.known.empty() || std::ranges::count(rulings, Standing::fresh, &Ruling::standing) > 0;
+  for (const corpus::StoredFinding& stored : overview.pending) {
+    if (is_settled) break;
+    Ruling ruling = gate.judge(stored);
+    is_settled = ruling.standing == Standing::fresh;
+    if (is_settled) rulings.push_back(std::move(ruling));
+  }
+  for (const corpus::StoredFinding& stored : overview.flaky)
+    rulings.push_back({stored, Standing::undecided, "it is flaky"});
+  return rulings;
+}
+
+/// So that the folder holds all that the reports point to, and a replay needs no options.
+void keep_failing_regressions(report::Smoke& result) {
+  for (Ruling& ruling : result.regressions) {
+    corpus::StoredFinding& stored = ruling.stored;
+    if (ruling.standing == Standing::passes) {
+      stored.folder.clear();
+      continue;
+    }
+    stored.finding.target = result.status.state.target;
+    stored.folder = corpus::add_finding(result.status.overview.root / "regressions", stored.finding);
+  }
+}
+
+std::optional<Futility> tool_error_in(const report::Smoke& result) {
+  for (const Ruling* ruling : result.rulings())
+    if (ruling->standing == Standing::tool_error) return Futility{ExitStatus::broken, ruling->reason};
+  return std::nullopt;
+}
+
+}  // namespace
+
+ExitStatus smoke(const Context& context) {
+  const Options& options = context.options;
+  campaign::Settings settings = settings_of(context);
+  if (!settings.wall_seconds && !settings.cpu_seconds && !settings.runs)
+    settings.wall_seconds = kDefaultSeconds;
+
+  report::Smoke result;
+  std::optional<oracles::DomainOptions> baseline;
+  if (options.baseline) {
+    if (options.baseline->empty())
+      throw corpus::BadInput("--baseline is empty; name a library or a compiler");
+    // Each system reads the one that it has a use for.
+    baseline = settings.domain;
+    baseline->library = anchored_library(*options.baseline);
+    baseline->compiler = anchored_compiler(*options.baseline);
+    result.baseline = settings.system.open(*baseline)->target();
+  }
+  settings.system.open(settings.domain);  // A mistyped target must not cost the last run its place.
+  const auto new_gate = [&] {
+    return triage::Gate(settings.system, settings.domain, baseline, settings.known);
+  };
+  {
+    const campaign::Scratch scratch;
+    const std::vector<triage::Group> regressions = read_regressions(context, scratch.path());
+    make_room(context, settings.out);
+    context.console.line("replaying " + report::counted(regressions.size(), "regression"));
+    triage::Gate gate = new_gate();
+    result.regressions = judge_all(context, gate, regressions);
+  }
+
+  std::optional<Futility> futility = conduct(context, settings);
+  result.status = {corpus::load_campaign(settings.out), triage::survey(settings.out)};
+  result.found = judge_campaign(context, new_gate(), result.status.overview);
+  keep_failing_regressions(result);
+  if (!futility) futility = tool_error_in(result);
+  if (!futility && campaign::interrupted()) futility = {ExitStatus::broken, "it was interrupted"};
+  if (futility) result.problem = futility->message;
+
+  corpus::write_file(settings.out / "junit.xml", report::to_junit(result));
+  corpus::write_file(settings.out / "results.sarif", report::to_sarif(result));
+  corpus::write_file(settings.out / "summary.md", report::to_markdown(result));
+  context.print(result);
+  if (result.count(Standing::fresh) > 0) return ExitStatus::found;
+  return futility ? futility->status : ExitStatus::nothing_found;
+}
+
+}  // namespace emifuzz::fuzzer::cli

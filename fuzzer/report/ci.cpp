@@ -1,0 +1,216 @@
+#include "fuzzer/report/ci.h"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include <fmt/core.h>
+#include <llvm/Support/JSON.h>
+
+#include "fuzzer/report/words.h"
+
+namespace emifuzz::fuzzer::report {
+namespace {
+
+using triage::Ruling;
+using triage::Standing;
+
+// GitHub refuses a summary of more than 1 MiB.
+constexpr std::size_t kMaxQuotedBytes = 16 << 10;
+constexpr std::size_t kMaxDetailedBugs = 20;
+
+std::string quoted_repro(const corpus::Finding& finding) {
+  const std::string& repro = finding.evidence.repro;
+  return repro.size() <= kMaxQuotedBytes ? repro : repro.substr(0, kMaxQuotedBytes) + "\n[cut off]\n";
+}
+
+std::string explanation_of(const Ruling& ruling) {
+  const corpus::Finding& finding = ruling.stored.finding;
+  std::string text;
+  const auto add = [&](std::string_view label, const std::string& value) {
+    if (!value.empty()) text += fmt::format("{}: {}\n", label, brief(value, 300));
+  };
+  add("flags", join(finding.evidence.flags, " "));
+  add("expected", finding.evidence.expected);
+  add("actual", finding.evidence.actual);
+  add("blame", finding.blame);
+  add("note", ruling.reason);
+  add("replay", replay_command(ruling.stored.folder));
+  return text;
+}
+
+class JunitSuite {
+ public:
+  explicit JunitSuite(std::string name) : name_(std::move(name)) {}
+
+  /// `outcome` is the element that says why it did not pass, or empty.
+  void add(const std::string& name, const std::string& outcome, const std::string& message,
+           const std::string& detail = "") {
+    ++counts_["tests"];
+    ++counts_[outcome];
+    cases_ += fmt::format(R"(    <testcase classname="{}" name="{}">)", markup(name_), markup(name));
+    if (!outcome.empty())
+      cases_ += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", outcome, markup(message), markup(detail));
+    cases_ += "</testcase>\n";
+  }
+
+  void add(const Ruling& ruling) {
+    const corpus::Finding& finding = ruling.stored.finding;
+    const std::string name = fmt::format("{} {}", label_of(finding), brief(title_of(finding), 200));
+    switch (ruling.standing) {
+      case Standing::passes: return add(name, "", "");
+      case Standing::fresh:
+        return add(name, "failure", finding.evidence.kind,
+                   explanation_of(ruling) + '\n' + quoted_repro(finding));
+      case Standing::tool_error: return add(name, "error", ruling.reason);
+      default: return add(name, "skipped", std::string(name_of(ruling.standing)), ruling.reason);
+    }
+  }
+
+  std::string xml(const std::string& properties = "") {
+    return fmt::format(
+        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{}{}  "
+        "</testsuite>\n",
+        markup(name_), counts_["tests"], counts_["failure"], counts_["error"], counts_["skipped"], properties,
+        cases_);
+  }
+
+ private:
+  std::string name_;
+  corpus::Counts counts_;
+  std::string cases_;
+};
+
+std::string uri_of(const corpus::Path& path) {
+  std::string uri = path.is_absolute() ? "file://" : "";
+  for (const unsigned char byte : path.lexically_normal().string()) {
+    const bool is_plain = std::isalnum(byte) != 0 || byte == '/' || byte == '.' || byte == '-' || byte == '_';
+    uri += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
+  }
+  return uri;
+}
+
+/// Brackets would make a link, and a brace a placeholder.
+std::string sarif_text(std::string_view text) {
+  std::string escaped;
+  for (const char letter : legible(text)) {
+    if (letter == '[' || letter == ']') escaped += '\\';
+    if (letter == '{' || letter == '}') escaped += letter;
+    escaped += letter;
+  }
+  return escaped;
+}
+
+llvm::json::Object sarif_result(const Ruling& ruling) {
+  using llvm::json::Array;
+  using llvm::json::Object;
+  const corpus::Finding& finding = ruling.stored.finding;
+  const bool is_new = ruling.standing == Standing::fresh;
+  Object place{{"artifactLocation", Object{{"uri", uri_of(ruling.stored.repro_path())}}},
+               {"region", Object{{"startLine", 1}}}};
+  return Object{{"ruleId", legible(finding.evidence.kind)},
+                {"level", is_new ? "error" : "note"},
+                {"baselineState", is_new ? "new" : "unchanged"},
+                {"message", Object{{"text", sarif_text(title_of(finding) + '\n' + explanation_of(ruling))}}},
+                {"locations", Array{Object{{"physicalLocation", std::move(place)}}}},
+                {"partialFingerprints", Object{{"group/v1", legible(label_of(finding))}}}};
+}
+
+/// On one line, with nothing in it that Markdown would act on.
+std::string markdown_text(std::string_view text) {
+  std::string escaped;
+  for (const char letter : legible(brief(text, 200))) {
+    if (std::string_view("\\`*_[]<>|&#~$@!").find(letter) != std::string_view::npos) escaped += '\\';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+std::string code_block(std::string_view text, std::string_view language) {
+  std::string fence = "```";
+  while (text.find(fence) != std::string_view::npos) fence += '`';
+  return fmt::format("{0}{1}\n{2}{3}{0}\n", fence, language, legible(text), text.ends_with('\n') ? "" : "\n");
+}
+
+}  // namespace
+
+std::string to_junit(const Smoke& smoke) {
+  const corpus::CampaignState& state = smoke.status.state;
+  JunitSuite regressions(fmt::format("emifuzz.{}.regressions", state.target.name));
+  for (const Ruling& ruling : smoke.regressions) regressions.add(ruling);
+  JunitSuite fuzzing(fmt::format("emifuzz.{}.fuzzing", state.target.name));
+  fuzzing.add("the campaign decides checks", smoke.problem.empty() ? "" : "error", smoke.problem);
+  for (const Ruling& ruling : smoke.found) fuzzing.add(ruling);
+
+  std::string properties;
+  const auto add = [&](std::string_view name, const std::string& value) {
+    properties += fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", name, markup(value));
+  };
+  add("version", state.target.version);
+  if (smoke.baseline) add("baseline", smoke.baseline->version);
+  add("seed", std::to_string(state.seed));
+  add("checks", std::to_string(state.tally.total().checks()));
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"emifuzz\" "
+      "time=\"{:.3f}\">\n{}{}</testsuites>\n",
+      state.wall_seconds, regressions.xml(),
+      fuzzing.xml("    <properties>\n" + properties + "    </properties>\n"));
+}
+
+std::string to_sarif(const Smoke& smoke) {
+  using llvm::json::Array;
+  using llvm::json::Object;
+  Array results;
+  std::set<std::string> kinds;
+  for (const Ruling* ruling : smoke.rulings()) {
+    if (ruling->standing >= Standing::passes) continue;
+    results.push_back(sarif_result(*ruling));
+    kinds.insert(legible(ruling->stored.finding.evidence.kind));
+  }
+  Array rules;
+  for (const std::string& kind : kinds)
+    rules.push_back(Object{
+        {"id", kind}, {"shortDescription", Object{{"text", "Metamorphic testing found a bug: " + kind}}}});
+  Object driver{{"name", "emifuzz"}, {"version", EMIFUZZ_VERSION}, {"rules", std::move(rules)}};
+  Object run{{"tool", Object{{"driver", std::move(driver)}}},
+             {"invocations", Array{Object{{"executionSuccessful", smoke.problem.empty()}}}},
+             {"results", std::move(results)},
+             {"properties", Object{{"seed", std::to_string(smoke.status.state.seed)}}}};
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  llvm::json::OStream(stream, 2).value(Object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+                                              {"version", "2.1.0"},
+                                              {"runs", Array{std::move(run)}}});
+  return text + '\n';
+}
+
+std::string to_markdown(const Smoke& smoke) {
+  const corpus::CampaignState& state = smoke.status.state;
+  std::string text =
+      fmt::format("## emifuzz on {} {} {}\n\n{} replayed; {} in {} with seed {}.", state.target.name,
+                  markdown_text(state.target.version), markdown_text(smoke.conclusion()),
+                  counted(smoke.regressions.size(), "regression"),
+                  counted(state.tally.total().checks(), "check"), duration(state.wall_seconds), state.seed);
+  if (smoke.baseline) text += fmt::format(" The baseline is {}.", markdown_text(smoke.baseline->version));
+  std::string rows;
+  std::string details;
+  std::size_t detailed = 0;
+  for (const Ruling* ruling : smoke.rulings()) {
+    if (ruling->standing == Standing::passes) continue;
+    const corpus::Finding& finding = ruling->stored.finding;
+    const std::string label = markdown_text(label_of(finding));
+    const std::string title = markdown_text(title_of(finding));
+    rows += fmt::format("| {} | {} | {} | {} |\n", label, name_of(ruling->standing),
+                        markdown_text(finding.evidence.kind), title);
+    if (ruling->standing != Standing::fresh || ++detailed > kMaxDetailedBugs) continue;
+    details +=
+        fmt::format("\n### {}: {}\n\n{}\n{}", label, title, code_block(explanation_of(*ruling), ""),
+                    code_block(quoted_repro(finding),
+                               markdown_text(finding.extension.substr(finding.extension.empty() ? 0 : 1))));
+  }
+  return text +
+         (rows.empty() ? "\n" : "\n\n| Group | Standing | Kind | Title |\n|---|---|---|---|\n" + rows) +
+         details;
+}
+
+}  // namespace emifuzz::fuzzer::report

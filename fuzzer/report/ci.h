@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "fuzzer/report/results.h"
+
+/// The result of `smoke` in the formats that CI services read.
+namespace emifuzz::fuzzer::report {
+
+std::string to_junit(const Smoke& smoke);
+/// SARIF 2.1.0.
+std::string to_sarif(const Smoke& smoke);
+std::string to_markdown(const Smoke& smoke);
+
+}  // namespace emifuzz::fuzzer::report

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "fuzzer/triage/overview.h"
+#include "fuzzer/triage/replay.h"
+
+namespace emifuzz::fuzzer::triage {
+
+/// What a finding means for the target that a CI job tests. Those that fail there come first.
+enum class Standing : std::uint8_t {
+  /// It fails there, and nothing excuses that.
+  fresh,
+  in_baseline,
+  known,
+  passes,
+  /// The target cannot run it, or does not fail every time.
+  undecided,
+  tool_error,
+};
+
+/// "new", "in-baseline", "known", "passes", "undecided" or "tool-error".
+std::string_view name_of(Standing standing);
+
+struct Ruling {
+  /// With what the target under test answered, if it failed.
+  corpus::StoredFinding stored;
+  Standing standing = Standing::passes;
+  std::string reason;
+};
+
+/// Tells new bugs from those that a baseline has too, or that are known.
+class Gate {
+ public:
+  Gate(const oracles::System& system, oracles::DomainOptions target,
+       std::optional<oracles::DomainOptions> baseline, const KnownBugs& known)
+      : system_(system), target_(std::move(target)), baseline_(std::move(baseline)), known_(known) {}
+
+  Ruling judge(const corpus::StoredFinding& stored);
+  /// A group is new if any of its findings is, since it may hold an old bug beside a new one.
+  Ruling judge(const Group& group);
+
+ private:
+  Trial replay(Replayer& replayer, oracles::DomainOptions options, const corpus::StoredFinding& stored);
+
+  const oracles::System& system_;
+  oracles::DomainOptions target_;
+  std::optional<oracles::DomainOptions> baseline_;
+  const KnownBugs& known_;
+  Replayer on_target_;
+  Replayer on_baseline_;
+};
+
+}  // namespace emifuzz::fuzzer::triage
