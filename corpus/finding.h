@@ -102,7 +102,12 @@ struct Finding {
   std::vector<std::string> shape;
   std::string title;
   std::optional<Mark> mark;
+  /// The relation that first failed. A reducer may go over to one that shows the bug more simply.
+  std::string caught_by;
 
+  [[nodiscard]] const std::string& first_relation() const {
+    return caught_by.empty() ? evidence.relation : caught_by;
+  }
   bool operator==(const Finding&) const = default;
 };
 

@@ -118,6 +118,7 @@ Json write_finding(const Finding& finding) {
   json["blame"] = finding.blame;
   json["shape"] = finding.shape;
   json["title"] = finding.title;
+  json["caught_by"] = finding.caught_by;
   return json;
 }
 
@@ -142,6 +143,7 @@ Finding read_finding(const Json& json) {
   read_optional(json, "group", finding.group);
   read_optional(json, "blame", finding.blame);
   read_optional(json, "shape", finding.shape);
+  read_optional(json, "caught_by", finding.caught_by);
   read_optional(json, "title", finding.title);
   return finding;
 }

@@ -81,6 +81,8 @@ struct System {
   /// Judges a trivial case in which a mismatch has been planted, so a working domain reports a violation.
   /// Throws `targets::Unavailable`.
   Report (*self_test)(const DomainOptions&);
+  /// Whether `DomainOptions::compiler` chooses the release under test, rather than `DomainOptions::library`.
+  bool is_compiler = false;
 };
 
 /// Every system that emifuzz can test.

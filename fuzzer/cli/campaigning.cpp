@@ -1,6 +1,5 @@
 #include "fuzzer/cli/campaigning.h"
 
-#include <algorithm>
 #include <random>
 
 #include <fmt/core.h>
@@ -62,8 +61,8 @@ std::string progress_line(const campaign::Progress& progress) {
 void announce(report::Console& console, const corpus::Finding& finding, const triage::Filing& filing) {
   using As = triage::Filing::As;
   if (filing.as == As::new_group || filing.as == As::returned) {
-    console.line(fmt::format("{} {}  {}: {}", filing.as == As::returned ? "returned group" : "new group",
-                             finding.group, finding.evidence.kind, report::brief(finding.title, 110)));
+    console.line(fmt::format("{} {}  {}", filing.as == As::returned ? "returned group" : "new group",
+                             finding.group, report::headline(finding)));
   } else if (filing.as == As::flaky && filing.folder) {
     console.line(fmt::format("flaky {} (failed in {} of {} more tries), kept apart in {}",
                              finding.evidence.kind, finding.confirmation.reproduced,
@@ -87,10 +86,7 @@ campaign::Observer observer_of(report::Console& console, const campaign::Setting
 }
 
 std::string most_common(const corpus::Counts& counts) {
-  const auto found = std::max_element(counts.begin(), counts.end(), [](const auto& left, const auto& right) {
-    return left.second < right.second;
-  });
-  return found == counts.end() ? "" : ": " + found->first;
+  return counts.empty() ? "" : ": " + report::by_frequency(counts).front().first;
 }
 
 }  // namespace

@@ -73,9 +73,12 @@ bool collect_replayables(const Context& context, const std::string& name, std::v
   }
   const triage::Overview overview = survey_and_complain(context, root);
   const auto add = [&](const std::vector<corpus::StoredFinding>& findings) {
-    for (const corpus::StoredFinding& stored : findings)
-      if (context.options.target.empty() || context.options.target == stored.finding.target.name)
+    for (const corpus::StoredFinding& stored : findings) {
+      const std::string& target = stored.finding.target.name;
+      if (context.options.target.empty() ? context.is_meant(context.system_named(target))
+                                         : context.options.target == target)
         found.push_back(replayable_of(context, stored));
+    }
   };
   const std::size_t before = found.size();
   for (const triage::Group& group : overview.groups) add(group.members);

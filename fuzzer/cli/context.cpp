@@ -82,8 +82,19 @@ const oracles::System& Context::system_of_file(const corpus::Path& path) const {
                              path.string(), names_of(systems)));
 }
 
+bool Context::is_meant(const oracles::System& system) const {
+  const auto& own = system.is_compiler ? options.compilers : options.libraries;
+  return !own.empty() || (options.compilers.empty() && options.libraries.empty());
+}
+
 oracles::DomainOptions Context::domain_options(const oracles::System& system,
                                                oracles::DomainOptions base) const {
+  // Ignoring it would test another release than the user thinks.
+  if (!is_meant(system)) {
+    throw BadInput(fmt::format("{} does not apply to {}; name the {}", system.is_compiler ? "--lib" : "--cc",
+                               system.name,
+                               system.is_compiler ? "compiler with --cc" : "library with --lib"));
+  }
   if (!options.libraries.empty()) base.library = anchored_library(options.libraries.front());
   if (!options.compilers.empty()) base.compiler = anchored_compiler(options.compilers.front());
   if (!options.flags.empty()) base.flag_sets.clear();

@@ -123,18 +123,21 @@ ExitStatus smoke(const Context& context) {
   if (!settings.wall_seconds && !settings.cpu_seconds && !settings.runs)
     settings.wall_seconds = kDefaultSeconds;
 
+  // First, or a baseline that is loaded could pass for the system's library of the same name.
+  settings.system.open(settings.domain);
   report::Smoke result;
   std::optional<oracles::DomainOptions> baseline;
   if (options.baseline) {
     if (options.baseline->empty())
       throw corpus::BadInput("--baseline is empty; name a library or a compiler");
-    // Each system reads the one that it has a use for.
     baseline = settings.domain;
-    baseline->library = anchored_library(*options.baseline);
-    baseline->compiler = anchored_compiler(*options.baseline);
+    if (settings.system.is_compiler) {
+      baseline->compiler = anchored_compiler(*options.baseline);
+    } else {
+      baseline->library = anchored_library(*options.baseline);
+    }
     result.baseline = settings.system.open(*baseline)->target();
   }
-  settings.system.open(settings.domain);  // A mistyped target must not cost the last run its place.
   const auto new_gate = [&] {
     return triage::Gate(settings.system, settings.domain, baseline, settings.known);
   };

@@ -12,8 +12,10 @@ namespace emifuzz::fuzzer::cli {
 namespace {
 
 std::vector<oracles::System> chosen_systems(const Context& context) {
-  return context.options.target.empty() ? context.systems
-                                        : std::vector{context.system_named(context.options.target)};
+  if (!context.options.target.empty()) return {context.system_named(context.options.target)};
+  std::vector<oracles::System> systems = context.systems;
+  std::erase_if(systems, [&](const oracles::System& system) { return !context.is_meant(system); });
+  return systems;
 }
 
 oracles::HealthCheck examine_temporary_folder() {

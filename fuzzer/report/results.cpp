@@ -1,6 +1,7 @@
 #include "fuzzer/report/results.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "fuzzer/report/words.h"
 
@@ -28,6 +29,12 @@ std::string title_of(const corpus::Finding& finding) {
                                : finding.title;
 }
 
+std::string headline(const corpus::Finding& finding) {
+  const std::string title = brief(title_of(finding), 110);
+  return title.find(finding.blame) == std::string::npos ? title + " [" + brief(finding.blame, 60) + "]"
+                                                        : title;
+}
+
 std::string label_of(const corpus::Finding& finding) {
   return finding.group.empty() ? finding.id : finding.group;
 }
@@ -35,6 +42,14 @@ std::string label_of(const corpus::Finding& finding) {
 std::string replay_command(const corpus::Path& folder) {
   const std::string path = folder.string();
   return "emifuzz replay " + shell_word(path.starts_with('-') ? "./" + path : path);
+}
+
+std::vector<std::pair<std::string, std::uint64_t>> by_frequency(const corpus::Counts& counts) {
+  std::vector<std::pair<std::string, std::uint64_t>> sorted(counts.begin(), counts.end());
+  std::sort(sorted.begin(), sorted.end(), [](auto& left, auto& right) {
+    return std::tie(right.second, left.first) < std::tie(left.second, right.first);
+  });
+  return sorted;
 }
 
 corpus::Counts groups_by_relation(const triage::Overview& overview) {

@@ -100,11 +100,16 @@ struct Health {
 
 /// Its title, or what can be said before it has one.
 std::string title_of(const corpus::Finding& finding);
+/// Its title on one line, with what is to blame if the title does not say.
+std::string headline(const corpus::Finding& finding);
 /// Its group's id, or its own before it has a group.
 std::string label_of(const corpus::Finding& finding);
 
 /// The command that replays a finding on the target where it was found.
 std::string replay_command(const corpus::Path& folder);
+
+/// The most frequent first.
+std::vector<std::pair<std::string, std::uint64_t>> by_frequency(const corpus::Counts& counts);
 
 /// For each relation, the groups that it has caught.
 corpus::Counts groups_by_relation(const triage::Overview& overview);

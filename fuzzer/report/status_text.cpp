@@ -14,7 +14,6 @@ namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-constexpr std::size_t kReasonsShown = 3;
 /// A topic with more details than this is set in two columns.
 constexpr std::size_t kLongestSingleColumn = 12;
 constexpr std::size_t kMaxTitleBytes = 110;
@@ -24,16 +23,12 @@ std::string share(std::uint64_t part, std::uint64_t whole) {
 }
 
 /// "time-out (12), error (3), 2 others".
-std::string most_frequent(const corpus::Counts& counts) {
-  std::vector<std::pair<std::string, std::uint64_t>> sorted(counts.begin(), counts.end());
-  std::sort(sorted.begin(), sorted.end(), [](auto& left, auto& right) {
-    return std::tie(right.second, left.first) < std::tie(left.second, right.first);
-  });
+std::string most_frequent(const corpus::Counts& counts, std::size_t shown) {
+  const auto sorted = by_frequency(counts);
   std::vector<std::string> parts;
   for (const auto& [name, count] : sorted)
-    if (parts.size() < kReasonsShown)
-      parts.push_back(fmt::format("{} ({})", brief(name, 100), number(count)));
-  if (sorted.size() > kReasonsShown) parts.push_back(counted(sorted.size() - kReasonsShown, "other"));
+    if (parts.size() < shown) parts.push_back(fmt::format("{} ({})", brief(name, 100), number(count)));
+  if (sorted.size() > shown) parts.push_back(counted(sorted.size() - shown, "other"));
   return join(parts, ", ");
 }
 
@@ -66,10 +61,13 @@ std::string figures(const Status& status) {
                    share(inconclusive, inconclusive + total.checks()), counted(tally.refused, "case"))},
       {"corpus", fmt::format("{} with {}, the last new one at {} of CPU", counted(state.corpus_cases, "case"),
                              counted(state.features, "feature"), duration(state.last_feature_cpu_seconds))},
-      {"workers", fmt::format("{}, at most {} MB each, {}", state.jobs, state.peak_worker_bytes / 1'000'000,
+      {"workers", fmt::format("{}, {}, {}", state.jobs,
+                              state.peak_worker_bytes == 0
+                                  ? "too brief to measure"
+                                  : fmt::format("at most {} MB each", state.peak_worker_bytes / 1'000'000),
                               counted(state.restarts, "restart"))},
       {"failures", fmt::format("{} seen: {}", number(state.failures), findings_line(status.overview))}};
-  if (!tally.tool_errors.empty()) rows.push_back({"tool errors", most_frequent(tally.tool_errors)});
+  if (!tally.tool_errors.empty()) rows.push_back({"tool errors", most_frequent(tally.tool_errors, 3)});
   return table("ll", rows);
 }
 
@@ -82,7 +80,7 @@ std::string relations_table(const Status& status) {
     const std::uint64_t inconclusive = corpus::sum(tally.inconclusive);
     rows.push_back({name, number(tally.checks()), number(tally.violated), number(tally.crashed),
                     number(groups[name]), share(inconclusive, inconclusive + tally.checks()),
-                    tally == corpus::RelationTally() ? "(never ran)" : most_frequent(tally.inconclusive)});
+                    tally == corpus::RelationTally() ? "(never ran)" : most_frequent(tally.inconclusive, 1)});
   }
   return table("lrrrrrl", rows);
 }
@@ -209,8 +207,7 @@ std::string to_text(const Summary& summary) {
   for (const triage::Group& group : overview.groups) {
     const corpus::Finding& smallest = group.smallest().finding;
     const bool is_new = group.mark.state == corpus::State::fresh;
-    text += fmt::format("{}  {}: {}{}\n           {}\n", group.id, smallest.evidence.kind,
-                        brief(smallest.title, kMaxTitleBytes),
+    text += fmt::format("{}  {}{}\n           {}\n", group.id, headline(smallest),
                         is_new ? "" : fmt::format(" [{}]", name_of(group.mark.state)),
                         replay_command(group.smallest().folder));
   }
@@ -231,8 +228,8 @@ std::string to_text(const Smoke& smoke) {
   for (const auto* ruling : smoke.rulings()) {
     if (ruling->standing != triage::Standing::fresh) continue;
     const corpus::Finding& finding = ruling->stored.finding;
-    text += fmt::format("{}  {}: {}\n           {}\n", label_of(finding), finding.evidence.kind,
-                        brief(title_of(finding), kMaxTitleBytes), replay_command(ruling->stored.folder));
+    text += fmt::format("{}  {}\n           {}\n", label_of(finding), headline(finding),
+                        replay_command(ruling->stored.folder));
   }
   return text + fmt::format("smoke test with seed {} {}\n", smoke.status.state.seed, smoke.conclusion());
 }
@@ -245,7 +242,7 @@ std::string to_text(const Listing& listing) {
     rows.push_back({group.id, std::string(name_of(group.mark.state)), smallest.evidence.kind,
                     number(group.record.reduced + group.record.alike),
                     duration(group.record.first_cpu_seconds), smallest.id,
-                    number(smallest.evidence.repro.size()), brief(smallest.title, kMaxTitleBytes)});
+                    number(smallest.evidence.repro.size()), headline(smallest)});
   }
   return (overview.groups.empty() ? "" : table("lllrrlrl", rows) + '\n') + findings_line(overview) + '\n' +
          ungrouped(overview, listing.all);

@@ -46,7 +46,7 @@ Filing Archive::file(const corpus::Finding& finding) {
   corpus::GroupRecord& record = ledger_.groups[finding.group];
   if (record.reduced++ == 0 || finding.cpu_seconds < record.first_cpu_seconds)
     record.first_cpu_seconds = finding.cpu_seconds;
-  ++record.relations[finding.evidence.relation];
+  ++record.relations[finding.first_relation()];
   record.known = known_groups_.contains(finding.group);
   if (record.known) return {Filing::As::known};
 

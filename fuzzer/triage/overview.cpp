@@ -21,7 +21,7 @@ Group make_group(const std::string& id, std::vector<StoredFinding> members, cons
   Group group{.id = id, .record = {.first_cpu_seconds = members.front().finding.cpu_seconds}};
   for (const auto& [folder, finding] : members) {
     ++group.record.reduced;
-    ++group.record.relations[finding.evidence.relation];
+    ++group.record.relations[finding.first_relation()];
     group.record.first_cpu_seconds = std::min(group.record.first_cpu_seconds, finding.cpu_seconds);
     if (finding.mark && group.mark == corpus::Mark()) group.mark = *finding.mark;
   }

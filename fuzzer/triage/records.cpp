@@ -66,7 +66,8 @@ corpus::Finding new_finding(const oracles::Failure& failure, const corpus::Targe
           .evidence = evidence_of(failure),
           .first_case = failure.source,
           .found_at = corpus::utc_now(),
-          .reduction = {.original_bytes = failure.repro.size()}};
+          .reduction = {.original_bytes = failure.repro.size()},
+          .caught_by = failure.relation};
 }
 
 corpus::Tally tally_of(const oracles::Report& report) {

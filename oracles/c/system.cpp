@@ -112,7 +112,8 @@ System system() {
           .open = open,
           .examine = examine,
           .sides = sides,
-          .self_test = self_test};
+          .self_test = self_test,
+          .is_compiler = true};
 }
 
 }  // namespace emifuzz::oracles::c

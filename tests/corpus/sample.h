@@ -24,7 +24,8 @@ inline corpus::Finding sample_finding(const std::string& id, const std::string& 
       .group = group,
       .blame = "number 13",
       .shape = {"list"},
-      .title = "trouble with 13"};
+      .title = "trouble with 13",
+      .caught_by = "negate"};
 }
 
 }  // namespace emifuzz::tests

@@ -89,6 +89,7 @@ TEST_F(ArchiveTest, KeepsTheSmallestDifferentOnesAndCountsAll) {
     EXPECT_EQ(archive.file(sample_finding(id, "g1", repro)).as, Filing::As::repeat);
   EXPECT_THAT(kept(), ElementsAre("b", "c", "e"));
   EXPECT_EQ(ledger.groups["g1"].reduced, 6);
+  EXPECT_EQ(ledger.groups["g1"].relations, (corpus::Counts{{"negate", 6}}));
 }
 
 TEST_F(ArchiveTest, AMarkedGroupStaysAsItIsButAFixedOneReturns) {
