@@ -165,14 +165,32 @@ class Supervisor final : JobListener {
     if (progress_timer_.is_due()) {
       update_state();
       require_sane_target();
-      observer_.on_progress(
-          {state_, wall_seconds() - started_, desk_.groups(), desk_.pending(), wrapping_up_});
+      observer_.on_progress(progress());
       if (state_timer_.is_due()) {
         folder_.require_free_space();
         folder_.save_state();
       }
       if (ledger_timer_.is_due()) folder_.save_ledger();
     }
+  }
+
+  [[nodiscard]] Progress progress() const {
+    Progress progress{state_, wall_seconds() - started_, desk_.groups(), desk_.pending(), wrapping_up_};
+    const auto consider = [&](double used, const auto& limit) {
+      if (limit)
+        progress.done = std::clamp(used / static_cast<double>(*limit), progress.done.value_or(0), 1.0);
+    };
+    consider(progress.wall_seconds, settings_.wall_seconds);
+    consider(run_cpu_seconds(), settings_.cpu_seconds);
+    consider(static_cast<double>(state_.tally.cases - before_.tally.cases), settings_.runs);
+    for (const Job& job : jobs_) {
+      const char* activity = job.is_reducing()  ? "reducing"
+                             : job.is_fuzzing() ? "fuzzing"
+                             : job.is_free()    ? "idle"
+                                                : "rechecking";
+      progress.jobs.push_back({activity, job.cases_begun(), job.worker_usage().resident_bytes});
+    }
+    return progress;
   }
 
   void require_sane_target() const {

@@ -2,13 +2,23 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "corpus/campaign_state.h"
 #include "fuzzer/campaign/settings.h"
 #include "fuzzer/triage/archive.h"
 
 namespace emifuzz::fuzzer::campaign {
+
+struct JobProgress {
+  /// "fuzzing", "reducing", "rechecking" or "idle".
+  std::string_view activity;
+  std::uint64_t cases = 0;
+  std::uint64_t resident_bytes = 0;
+};
 
 struct Progress {
   const corpus::CampaignState& state;
@@ -18,6 +28,9 @@ struct Progress {
   std::size_t pending = 0;
   /// The workers have stopped, and triage is finishing.
   bool wrapping_up = false;
+  /// The share of its nearest limit that this run has used, if it has one.
+  std::optional<double> done;
+  std::vector<JobProgress> jobs;
 };
 
 /// How a campaign tells a person what goes on.

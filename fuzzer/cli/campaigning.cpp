@@ -7,6 +7,7 @@
 #include "corpus/errors.h"
 #include "fuzzer/campaign/supervisor.h"
 #include "fuzzer/cli/commands.h"
+#include "fuzzer/report/screen.h"
 #include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::cli {
@@ -47,17 +48,6 @@ std::vector<oracles::Case> read_seeds(const Context& context, const oracles::Sys
   return seeds;
 }
 
-std::string progress_line(const campaign::Progress& progress) {
-  const corpus::CampaignState& state = progress.state;
-  const std::uint64_t checks = state.tally.total().checks();
-  return fmt::format(
-      "[{}] {} ({}/CPU-s), {}, {}, {} to reduce{}", report::duration(progress.wall_seconds),
-      report::counted(checks, "check"),
-      report::number(static_cast<std::uint64_t>(static_cast<double>(checks) / state.cpu_seconds)),
-      report::counted(state.features, "feature"), report::counted(progress.groups, "group"), progress.pending,
-      progress.wrapping_up ? "; finishing" : "");
-}
-
 void announce(report::Console& console, const corpus::Finding& finding, const triage::Filing& filing) {
   using As = triage::Filing::As;
   if (filing.as == As::new_group || filing.as == As::returned) {
@@ -70,19 +60,24 @@ void announce(report::Console& console, const corpus::Finding& finding, const tr
   }
 }
 
-campaign::Observer observer_of(report::Console& console, const campaign::Settings& settings) {
+campaign::Observer observer_of(report::Console& console, report::Screen& screen,
+                               const campaign::Settings& settings) {
   const auto greet = [&](const corpus::CampaignState& state, bool resumed) {
+    screen.start(state);
     const bool has_end = settings.wall_seconds || settings.cpu_seconds || settings.runs;
     console.line(fmt::format("{} {} {} in {}: {}, seed {}{}", resumed ? "resuming" : "fuzzing",
                              state.target.name, state.target.version, settings.out.string(),
                              report::counted(state.jobs, "job"), state.seed,
                              has_end ? "" : "; Ctrl-C stops"));
   };
-  return {
-      .on_start = greet,
-      .on_progress = [&](const campaign::Progress& progress) { console.progress(progress_line(progress)); },
-      .on_filed = [&](const auto& finding, const auto& filing) { announce(console, finding, filing); },
-      .on_notice = [&](const std::string& line) { console.complain(line); }};
+  const auto show = [&](const campaign::Progress& progress) {
+    if (!console.panel(screen.render(progress), report::Screen::kColumns))
+      console.progress(report::progress_line(progress));
+  };
+  return {.on_start = greet,
+          .on_progress = show,
+          .on_filed = [&](const auto& finding, const auto& filing) { announce(console, finding, filing); },
+          .on_notice = [&](const std::string& line) { console.complain(line); }};
 }
 
 std::string most_common(const corpus::Counts& counts) {
@@ -108,7 +103,8 @@ campaign::Settings settings_of(const Context& context) {
 }
 
 std::optional<Futility> conduct(const Context& context, const campaign::Settings& settings) {
-  const corpus::Tally tally = campaign::run(settings, observer_of(context.console, settings));
+  report::Screen screen(report::Console::style());
+  const corpus::Tally tally = campaign::run(settings, observer_of(context.console, screen, settings));
   const corpus::RelationTally total = tally.total();
   if (total.checks() + total.crashed > 0) return std::nullopt;
   const bool is_broken = !tally.tool_errors.empty();

@@ -340,6 +340,7 @@ class Parser {
 int run_program(int argc, char** argv, const std::vector<oracles::System>& systems) {
   report::Console console;
   const auto fail = [&](const std::exception& error, ExitStatus status) {
+    console.clear_progress();
     console.complain(error.what());
     return static_cast<int>(status);
   };

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <string>
 
+#include <fmt/core.h>
+
 #include "fuzzer/campaign/usage.h"
 #include "fuzzer/report/words.h"
 
@@ -18,14 +20,26 @@ constexpr double kRedrawSeconds = 0.1;
 constexpr double kShortestGapSeconds = 5;
 constexpr double kLongestGapSeconds = 600;
 
-bool can_redraw() {
-  const char* terminal = std::getenv("TERM");
-  return isatty(STDERR_FILENO) == 1 && terminal != nullptr && std::string_view(terminal) != "dumb";
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
 }
 
-std::size_t columns() {
+bool can_redraw() {
+  return isatty(STDERR_FILENO) == 1 && !variable("TERM").empty() && variable("TERM") != "dumb";
+}
+
+winsize window() {
   winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 10 ? size.ws_col : 80;
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 10
+             ? size
+             : winsize{.ws_row = 24, .ws_col = 80};
+}
+
+/// A job in the background would draw over whatever the user is doing.
+bool is_in_background() {
+  const pid_t foreground = tcgetpgrp(STDERR_FILENO);
+  return foreground > 0 && foreground != getpgrp();
 }
 
 /// A failure is ignored: nobody is left to tell.
@@ -39,8 +53,7 @@ Console::Console()
       next_progress_(started_ + (is_terminal_ ? 0 : kShortestGapSeconds)) {}
 
 void Console::line(std::string_view text) {
-  clear_progress();
-  put(printable(text) + '\n');
+  redraw(printable(text) + '\n', is_in_background() ? "" : shown_);
 }
 
 void Console::complain(std::string_view text) { line("emifuzz: " + std::string(text)); }
@@ -48,19 +61,41 @@ void Console::complain(std::string_view text) { line("emifuzz: " + std::string(t
 void Console::progress(std::string_view text) {
   const double now = campaign::wall_seconds();
   if (now < next_progress_) return;
-  if (is_terminal_) {
+  if (is_terminal_ && !is_in_background()) {
     next_progress_ = now + kRedrawSeconds;
-    put("\r\x1b[K" + brief(printable(text), columns() - 1));
-    has_progress_ = true;
+    redraw("", brief(printable(text), window().ws_col - 1U));
   } else {
     next_progress_ = now + std::clamp((now - started_) / 5, kShortestGapSeconds, kLongestGapSeconds);
     line(text);
   }
 }
 
-void Console::clear_progress() {
-  if (has_progress_) put("\r\x1b[K");
-  has_progress_ = false;
+bool Console::panel(const std::string& lines, std::size_t columns) {
+  if (!is_terminal_ || is_in_background() || window().ws_col <= columns ||
+      window().ws_row <= std::ranges::count(lines, '\n'))
+    return false;
+  redraw("", lines);
+  return true;
+}
+
+void Console::clear_progress() { redraw("", ""); }
+
+Style Console::style() {
+  std::string_view locale;
+  for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"})
+    if (locale.empty()) locale = variable(name);
+  return {.colour = variable("NO_COLOR").empty(),
+          .unicode = locale.ends_with("UTF-8") || locale.ends_with("utf8")};
+}
+
+void Console::redraw(const std::string& lasting, std::string progress) {
+  std::string erase;
+  if (!shown_.empty() && !is_in_background()) {
+    const auto rows = std::ranges::count(shown_, '\n');
+    erase = rows == 0 ? "\r\x1b[J" : fmt::format("\r\x1b[{}A\x1b[J", rows);
+  }
+  shown_ = std::move(progress);
+  put(erase + lasting + shown_);
 }
 
 }  // namespace emifuzz::fuzzer::report

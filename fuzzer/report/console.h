@@ -1,11 +1,19 @@
 #pragma once
 
+#include <cstddef>
+#include <string>
 #include <string_view>
 
 namespace emifuzz::fuzzer::report {
 
-/// Standard error, where progress and complaints go. On a terminal, progress is one line that is redrawn;
-/// elsewhere it is plain lines, ever further apart.
+/// What a terminal can show besides ASCII.
+struct Style {
+  bool colour = false;
+  bool unicode = false;
+};
+
+/// Standard error, where progress and complaints go. On a terminal, progress is redrawn below the lines that
+/// stay; elsewhere it is plain lines, ever further apart.
 class Console {
  public:
   Console();
@@ -18,11 +26,19 @@ class Console {
   void complain(std::string_view text);
   /// May be called as often as one likes.
   void progress(std::string_view text);
+  /// Progress in several lines, which may hold colours. False if there is no terminal with room for them.
+  bool panel(const std::string& lines, std::size_t columns);
   void clear_progress();
 
+  /// By `NO_COLOR` and the locale.
+  [[nodiscard]] static Style style();
+
  private:
+  /// Replaces the progress that is shown, in one write so that it does not flicker.
+  void redraw(const std::string& lasting, std::string progress);
+
   bool is_terminal_;
-  bool has_progress_ = false;
+  std::string shown_;
   double started_;
   double next_progress_;
 };

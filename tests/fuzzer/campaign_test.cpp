@@ -179,6 +179,24 @@ TEST_F(Campaign, PassesOverKnownBugsUntilOneIsMarkedFixed) {
   EXPECT_EQ(returned.json("[.group_list[].id] | join(\",\")"), group);
 }
 
+TEST_F(Campaign, DrawsItsScreenOnlyOnATerminalAndHonoursNoColor) {
+  const auto on_terminal = [&](const std::string& setting) {
+    // The state is saved only after the screen has been drawn.
+    std::filesystem::remove_all(out);
+    const pid_t terminal =
+        start(setting +
+              " TERM=xterm script -qec 'echo $$ >pid; exec emifuzz run toy --jobs 1' /dev/null </dev/null");
+    EXPECT_TRUE(
+        eventually([&] { return corpus::is_campaign(out) && corpus::load_campaign(out).wall_seconds > 0; }));
+    shell("kill $(cat pid)");
+    return finish(terminal).out;
+  };
+  EXPECT_THAT(on_terminal("NO_COLOR="), HasSubstr("\x1b[36mcoverage"));
+  EXPECT_THAT(on_terminal("NO_COLOR=1"),
+              testing::AllOf(HasSubstr("\ncoverage "), testing::Not(ContainsRegex("\x1b.[0-9;]*m"))));
+  EXPECT_THAT(emifuzz("run toy --jobs 1 --time 1.5s").err, testing::Not(HasSubstr("\x1b")));
+}
+
 TEST_F(Campaign, StopsByCpuTimeWithItsChildrenCounted) {
   const Result result =
       shell("TIMEFORMAT='%U %S'; { time emifuzz run toy --jobs 2 --cpu-time 1s --json 2>&-; } 2>time");

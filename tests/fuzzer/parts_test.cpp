@@ -16,6 +16,7 @@
 #include "fuzzer/cli/options.h"
 #include "fuzzer/guidance/pool.h"
 #include "fuzzer/report/diff.h"
+#include "fuzzer/report/screen.h"
 #include "fuzzer/report/text.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
@@ -66,6 +67,23 @@ TEST(Status, ShowsSharesAndEveryRuleWithTheWorstFirst) {
   EXPECT_THAT(text, ContainsRegex("queries +200 +25.0% empty\n"));
   EXPECT_THAT(text, ContainsRegex("SHARE\nbad +10 +9 +90.0% +fine9 +1,009 +0 +0.0%\n"));
   for (int i = 0; i < 20; ++i) EXPECT_THAT(text, HasSubstr("fine" + std::to_string(i) + " "));
+}
+
+TEST(Screen, TellsTheTimeSinceNewsAndFitsASmallTerminal) {
+  corpus::CampaignState state{.failures = 5, .features = 10};
+  report::Screen screen({});
+  screen.start(state);
+  state.features = 11;
+  state.tally.relations["a"] = {.held = 999'999'999'999, .inconclusive = {{std::string(200, 'x'), 7}}};
+  screen.render({state, 1});
+  const std::string text = screen.render({.state = state,
+                                          .wall_seconds = 31,
+                                          .done = 0.5,
+                                          .jobs = std::vector<campaign::JobProgress>(64, {"fuzzing"})});
+  EXPECT_THAT(text, ContainsRegex("last new one +30s ago +last failure +none in this run"));
+  EXPECT_THAT(text, ContainsRegex("xxx... 7 +fuzzing +64"));
+  EXPECT_LT(report::lines_of(text).size(), 24);
+  for (const std::string_view line : report::lines_of(text)) EXPECT_LE(line.size(), report::Screen::kColumns);
 }
 
 TEST(Budget, GivesTriageAQuarterAndKnownLookingBugsLess) {

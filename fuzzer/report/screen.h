@@ -1,0 +1,45 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+
+#include "fuzzer/campaign/supervisor.h"
+#include "fuzzer/report/console.h"
+
+namespace emifuzz::fuzzer::report {
+
+/// The live status of a campaign. It learns rates and times by watching the progress that it is given.
+class Screen {
+ public:
+  static constexpr std::size_t kColumns = 79;
+
+  explicit Screen(Style style) : style_(style) {}
+
+  /// The state before any progress, so that a resumed campaign's counts do not pass for news.
+  void start(const corpus::CampaignState& state);
+  /// Fewer than 24 lines.
+  std::string render(const campaign::Progress& progress);
+
+ private:
+  struct Moment {
+    double wall_seconds = 0;
+    std::uint64_t checks = 0;
+    std::uint64_t features = 0;
+    std::uint64_t failures = 0;
+  };
+
+  void remember(const campaign::Progress& progress);
+  /// How fast a count has grown from each recent moment to the next.
+  [[nodiscard]] std::string sparkline(std::uint64_t Moment::* count) const;
+
+  Style style_;
+  std::deque<Moment> recent_;
+  std::optional<double> last_feature_;
+  std::optional<double> last_failure_;
+};
+
+/// The same on one line.
+std::string progress_line(const campaign::Progress& progress);
+
+}  // namespace emifuzz::fuzzer::report
