@@ -63,12 +63,22 @@ struct SignatureRecord {
   bool operator==(const SignatureRecord&) const = default;
 };
 
+struct Sample {
+  double cpu_seconds = 0;
+  std::uint64_t checks = 0;
+  std::uint64_t features = 0;
+
+  bool operator==(const Sample&) const = default;
+};
+
 /// ledger.json: what a campaign has learned that its findings do not show.
 struct Ledger {
   std::map<std::string, GroupRecord> groups;
   std::map<std::string, SignatureRecord> signatures;
   /// Digests of the seeds that have been checked.
   std::set<std::string> seeds;
+  /// The campaign's course, oldest first.
+  std::vector<Sample> timeline;
 
   bool operator==(const Ledger&) const = default;
 };

@@ -27,6 +27,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CampaignState, target, flag_sets
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(GroupRecord, reduced, alike, first_cpu_seconds, relations,
                                                 known)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SignatureRecord, repeats, group)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sample, cpu_seconds, checks, features)
 
 namespace {
 
@@ -188,6 +189,7 @@ std::string encode(const Ledger& ledger) {
   Json json;
   json["groups"] = ledger.groups;
   json["seeds"] = ledger.seeds;
+  json["timeline"] = ledger.timeline;
   // A list, because a key could not hold raw bytes.
   Json& signatures = json["signatures"] = Json::array();
   for (const auto& [signature, record] : ledger.signatures)
@@ -200,6 +202,7 @@ Ledger decode_ledger(std::string_view text, const std::string& origin) {
     Ledger ledger;
     json.at("groups").get_to(ledger.groups);
     json.at("seeds").get_to(ledger.seeds);
+    read_optional(json, "timeline", ledger.timeline);
     for (const Json& entry : json.at("signatures"))
       entry.get_to(ledger.signatures[entry.at("signature").get<std::string>()]);
     return ledger;

@@ -62,6 +62,15 @@ struct Sides {
   std::string follow_up;
 };
 
+/// Enough of a language to colour its text. Block comments and quotes are taken to be as in both C and SQL.
+struct Syntax {
+  std::string_view line_comment;
+  /// Separated by spaces.
+  std::string_view keywords;
+  /// Whether a backslash keeps a quote from ending its string.
+  bool has_escapes = false;
+};
+
 /// A kind of target, and all that can be said of it without having one at hand.
 struct System {
   std::string_view name;
@@ -83,6 +92,7 @@ struct System {
   Report (*self_test)(const DomainOptions&);
   /// Whether `DomainOptions::compiler` chooses the release under test, rather than `DomainOptions::library`.
   bool is_compiler = false;
+  Syntax syntax;
 };
 
 /// Every system that emifuzz can test.

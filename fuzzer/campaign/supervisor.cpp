@@ -11,6 +11,7 @@
 #include "corpus/built_in.h"
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
+#include "corpus/timeline.h"
 #include "fuzzer/campaign/budget.h"
 #include "fuzzer/campaign/interrupt.h"
 #include "fuzzer/campaign/job.h"
@@ -279,6 +280,8 @@ class Supervisor final : JobListener {
     state_.cpu_seconds = campaign_cpu_seconds();
     state_.corpus_cases = pool_.entries().size();
     state_.features = pool_.covered().size();
+    corpus::extend(folder_.ledger().timeline,
+                   {state_.cpu_seconds, state_.tally.total().checks(), state_.features});
   }
 
   void save_for_the_last_time() {

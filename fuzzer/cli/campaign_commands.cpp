@@ -1,6 +1,8 @@
 #include "corpus/campaign_folder.h"
+#include "corpus/errors.h"
 #include "fuzzer/cli/campaigning.h"
 #include "fuzzer/cli/commands.h"
+#include "fuzzer/report/page.h"
 
 namespace emifuzz::fuzzer::cli {
 
@@ -19,6 +21,23 @@ ExitStatus status(const Context& context) {
   const corpus::Path root = context.options.out;
   context.print(report::Status{corpus::load_campaign(root), survey_and_complain(context, root),
                                corpus::is_running(root)});
+  return ExitStatus::nothing_found;
+}
+
+ExitStatus write_report(const Context& context) {
+  const corpus::Path root = context.options.out;
+  const corpus::Path path =
+      context.options.to.empty() ? root / "report.html" : corpus::Path(context.options.to);
+  if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path))
+    throw corpus::BadInput(path.string() + ": is not a plain file; give --to the name of the page");
+  report::Page page{.overview = survey_and_complain(context, root), .systems = context.systems};
+  if (corpus::is_campaign(root)) {
+    page.state = corpus::load_campaign(root);
+    page.timelines = {page.overview.timeline};
+  }
+  corpus::make_folder(path.parent_path());
+  corpus::write_file(path, report::to_html(page));
+  context.print(report::Files{{{.label = "html", .path = path}}});
   return ExitStatus::nothing_found;
 }
 

@@ -225,6 +225,12 @@ class Parser {
     add("status", "Campaigns", status, "Show the figures of a campaign, running or not",
         "emifuzz status\nemifuzz status nightly --json")
         .folder("The campaign folder [emifuzz-out]");
+
+    Command reporting = add("report", "Campaigns", write_report,
+                            "Write one HTML page with plots, and every group's reproducer",
+                            "emifuzz report\nemifuzz report nightly --to public/index.html");
+    reporting.folder("A campaign, or another folder of findings [emifuzz-out]");
+    reporting.option("--to", "FILE", options_.to, "The page [DIR/report.html]");
   }
 
   void add_case_commands() {

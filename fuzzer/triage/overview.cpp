@@ -87,6 +87,7 @@ Overview survey(const corpus::Path& root) {
   });
   for (const auto& [id, record] : ledger.groups)
     if (record.known && record.reduced + record.alike > 0) ++overview.known_groups;
+  overview.timeline = std::move(ledger.timeline);
   return overview;
 }
 

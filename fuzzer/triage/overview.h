@@ -30,6 +30,7 @@ struct Overview {
   std::size_t known_groups = 0;
   /// One line for each damaged file.
   std::vector<std::string> errors;
+  std::vector<corpus::Sample> timeline;
 
   /// The number of reduced findings that are kept.
   [[nodiscard]] std::size_t findings() const;

@@ -18,6 +18,11 @@ constexpr std::size_t kUnitsInSuite = 150;
 /// Units grow as they are changed again and again; past this they are let go.
 constexpr std::size_t kLongestUnit = 1200;
 
+constexpr std::string_view kKeywords =
+    "_Bool break case char const continue default define do double else enum extern float for goto if "
+    "include inline int long restrict return short signed sizeof static struct switch typedef union "
+    "unsigned void volatile while";
+
 class CompilerDomain : public Domain {
  public:
   explicit CompilerDomain(const DomainOptions& options) : setup_(options, sandbox_) {}
@@ -113,7 +118,8 @@ System system() {
           .examine = examine,
           .sides = sides,
           .self_test = self_test,
-          .is_compiler = true};
+          .is_compiler = true,
+          .syntax = {"//", kKeywords, /*has_escapes=*/true}};
 }
 
 }  // namespace emifuzz::oracles::c

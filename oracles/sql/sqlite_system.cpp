@@ -197,6 +197,13 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
   }
 }
 
+constexpr std::string_view kKeywords =
+    "ADD ALL ALTER ANALYZE AND AS ASC BEGIN BETWEEN BY CASE CAST CHECK COLLATE CREATE CROSS DEFAULT "
+    "DELETE DESC DISTINCT DROP ELSE END EXCEPT EXISTS FALSE FILTER FROM FULL GLOB GROUP HAVING IN INDEX "
+    "INDEXED INNER INSERT INTERSECT INTO IS ISNULL JOIN KEY LEFT LIKE LIMIT MATCH NATURAL NOT NOTNULL "
+    "NULL OFFSET ON OR ORDER OVER PARTITION PRAGMA PRIMARY RECURSIVE REINDEX RIGHT ROWID SELECT SET TABLE "
+    "THEN TRIGGER TRUE UNION UNIQUE UPDATE USING VALUES VIEW VIRTUAL WHEN WHERE WITH WITHOUT";
+
 Report self_test(const DomainOptions& options) {
   const Case planted{
       "self-test",
@@ -217,7 +224,8 @@ System sqlite_system() {
                 },
                 .examine = examine,
                 .sides = sides_of,
-                .self_test = self_test};
+                .self_test = self_test,
+                .syntax = {"--", kKeywords}};
   for (const Relation& relation : relations()) system.relations.push_back(relation.info);
   return system;
 }

@@ -11,6 +11,7 @@
 #include "corpus/errors.h"
 #include "corpus/finding_store.h"
 #include "corpus/formats.h"
+#include "corpus/timeline.h"
 #include "mutators/random.h"
 #include "tests/corpus/sample.h"
 #include "tests/temporary_folder.h"
@@ -201,6 +202,17 @@ TEST_F(Store, FeaturesOfAnotherSchemeDoNotCount) {
   EXPECT_EQ(CaseStore(root, "one").features(name), (Features{1, 0xfffffffe}));
   EXPECT_EQ(CaseStore(root, "two").features(name), std::nullopt);
   EXPECT_EQ(CaseStore(root, "two").text(name), "abc");
+}
+
+TEST(Timeline, StaysShortAndCoversTheWholeCampaign) {
+  std::vector<Sample> timeline;
+  for (std::uint64_t second = 1; second <= 20'000; ++second)
+    extend(timeline, {static_cast<double>(second), second});
+  ASSERT_EQ(timeline.size(), kMaxSamples);
+  EXPECT_EQ(timeline.front().checks, 1);
+  EXPECT_EQ(timeline.back().checks, 20'000);
+  for (std::size_t i = 1; i < timeline.size(); ++i)
+    EXPECT_LE(timeline[i].checks - timeline[i - 1].checks, 250);
 }
 
 TEST(Files, AnEndlessFileIsRefused) {

@@ -55,7 +55,7 @@ TEST_F(Commands, BadUsageIsExitTwoAndOneLineThatNamesTheCause) {
       {"show good.toy", "is not a finding"},
       {"mark abc odd", "unknown state"},
       {"bisect bad.toy", "--lib A B C"},
-      {"status", "emifuzz-out: no such folder"},
+      {"status", "report", "emifuzz-out: no such folder"},
       {"findings .", "holds no findings"}};
   for (const auto& [arguments, cause] : mistakes) {
     const Result result = emifuzz(arguments);

@@ -1,0 +1,21 @@
+#include "corpus/timeline.h"
+
+namespace emifuzz::corpus {
+
+void extend(std::vector<Sample>& timeline, const Sample& sample) {
+  // After a kill, the counts may resume from before the last sample.
+  std::erase_if(timeline, [&](const Sample& other) {
+    return other.cpu_seconds >= sample.cpu_seconds || other.checks > sample.checks;
+  });
+  timeline.push_back(sample);
+  if (timeline.size() <= kMaxSamples) return;
+  const auto gap_without = [&](std::size_t i) {
+    return timeline[i + 1].cpu_seconds - timeline[i - 1].cpu_seconds;
+  };
+  std::size_t least_missed = 1;
+  for (std::size_t i = 2; i + 1 < timeline.size(); ++i)
+    if (gap_without(i) < gap_without(least_missed)) least_missed = i;
+  timeline.erase(timeline.begin() + static_cast<std::ptrdiff_t>(least_missed));
+}
+
+}  // namespace emifuzz::corpus
