@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 #include <ctime>
+#include <random>
 
 #include <fmt/core.h>
 
@@ -20,6 +21,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kStateFile = "campaign.json";
 constexpr const char* kLedgerFile = "ledger.json";
+constexpr const char* kPartsFolder = "parts";
 constexpr const char* kLockFile = ".lock";
 constexpr std::uintmax_t kFreeSpaceFloor = std::uintmax_t{32} << 20;
 constexpr std::size_t kMaxToolErrorCases = 10;
@@ -58,6 +60,8 @@ bool is_campaign(const Path& root) {
 
 CampaignState load_campaign(const Path& root) {
   if (!is_campaign(root)) {
+    if (fs::exists(shards_folder(root)))
+      throw BadInput(fmt::format("{0}: holds shards; `emifuzz merge {0}` joins them", root.string()));
     throw BadInput(fmt::format("{}: {}", root.string(),
                                fs::exists(root) ? "holds no campaign (no campaign.json)" : "no such folder"));
   }
@@ -73,6 +77,26 @@ bool is_running(const Path& root) {
   const Descriptor file(open((root / kLockFile).c_str(), O_RDONLY | O_CLOEXEC));
   struct flock lock = whole_file();
   return file && fcntl(file.get(), F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+Path shards_folder(const Path& root) { return root / "shards"; }
+
+std::vector<Path> list_shards(const Path& root) {
+  std::vector<Path> shards = list_folder(shards_folder(root));
+  std::erase_if(shards, [](const Path& shard) { return !is_campaign(shard); });
+  return shards;
+}
+
+bool is_merged(const Path& root) { return fs::is_directory(root / kPartsFolder); }
+
+std::map<std::string, Part> load_parts(const Path& root) {
+  std::map<std::string, Part> parts;
+  for (const Path& folder : is_merged(root) ? list_folder(root / kPartsFolder) : std::vector{root}) {
+    Part part{load_campaign(folder), load_ledger(folder)};
+    const std::string key = digest(part.state.id + part.state.started_at).substr(0, 16);
+    parts[key] = std::move(part);
+  }
+  return parts;
 }
 
 CampaignFolder::CampaignFolder(Path root, const Target& target) : root_(std::move(root)) {
@@ -91,6 +115,8 @@ CampaignFolder::CampaignFolder(Path root, const Target& target) : root_(std::mov
     remove_unfinished_writes(root_);
     for (const Path& folder : list_folder(root_)) remove_unfinished_writes(folder);
   } else {
+    std::random_device random;
+    state_.id = fmt::format("{:08x}{:08x}", random(), random());
     state_.started_at = utc_now();
   }
   state_.target = target;
@@ -99,12 +125,18 @@ CampaignFolder::CampaignFolder(Path root, const Target& target) : root_(std::mov
   make_folder(stage_folder(root_, Stage::reduced));
 }
 
-void CampaignFolder::save_state() {
-  state_.updated_at = utc_now();
+void CampaignFolder::save_state(std::string updated_at) {
+  state_.updated_at = std::move(updated_at);
   write_file(root_ / kStateFile, encode(state_));
 }
 
 void CampaignFolder::save_ledger() const { write_file(root_ / kLedgerFile, encode(ledger_)); }
+
+void CampaignFolder::save_part(const std::string& key, const Part& part) const {
+  const std::string state = encode(part.state);
+  const std::string ledger = encode(part.ledger);
+  write_folder(root_ / kPartsFolder / key, {{kStateFile, state}, {kLedgerFile, ledger}});
+}
 
 void CampaignFolder::require_free_space() const {
   std::error_code error;

@@ -1,13 +1,18 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "corpus/campaign_state.h"
 #include "corpus/files.h"
 
 namespace emifuzz::corpus {
+
+/// The present time, as "2031-01-31T23:59:59Z".
+std::string utc_now();
 
 // Anybody may read a campaign's folder at any time. These throw `BadInput`.
 
@@ -17,6 +22,21 @@ CampaignState load_campaign(const Path& root);
 Ledger load_ledger(const Path& root);
 /// Whether another process holds the folder. The holder itself must not ask: that would drop its lock.
 bool is_running(const Path& root);
+
+/// Where the shards that share `root` have their own campaign folders.
+Path shards_folder(const Path& root);
+/// The campaigns there that have begun.
+std::vector<Path> list_shards(const Path& root);
+
+/// The counts of one campaign. A merged folder keeps those of each, so that merging it again adds nothing.
+struct Part {
+  CampaignState state;
+  Ledger ledger;
+};
+
+bool is_merged(const Path& root);
+/// By a key that stands for the campaign. One that was not merged is its own only part.
+std::map<std::string, Part> load_parts(const Path& root);
 
 /// The sole right to change a campaign's folder. It ends with this object or this process.
 class CampaignFolder {
@@ -30,8 +50,9 @@ class CampaignFolder {
   CampaignState& state() { return state_; }
   Ledger& ledger() { return ledger_; }
 
-  void save_state();
+  void save_state(std::string updated_at = utc_now());
   void save_ledger() const;
+  void save_part(const std::string& key, const Part& part) const;
   /// Throws `WriteFailed` if the disk is nearly full.
   void require_free_space() const;
   /// Keeps the first few cases on which emifuzz itself failed, and says where.
@@ -44,8 +65,5 @@ class CampaignFolder {
   CampaignState state_;
   Ledger ledger_;
 };
-
-/// The present time, as "2031-01-31T23:59:59Z".
-std::string utc_now();
 
 }  // namespace emifuzz::corpus

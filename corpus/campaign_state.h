@@ -13,6 +13,8 @@ namespace emifuzz::corpus {
 
 /// campaign.json. The figures add up over all runs in the folder; the settings are those of the last.
 struct CampaignState {
+  /// Random, and the same for good, so that `merge` knows a campaign again wherever it lies.
+  std::string id;
   Target target;
   std::vector<std::vector<std::string>> flag_sets;
   /// The selected relations.

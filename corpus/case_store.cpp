@@ -24,10 +24,7 @@ std::optional<std::string> read_if_there(const Path& path) {
 CaseStore::CaseStore(const Path& root, std::string_view scheme)
     : cases_(root / "corpus"),
       features_(root / "features"),
-      header_(fmt::format("emifuzz features {} {}\n", kFormat, scheme)) {
-  make_folder(cases_);
-  make_folder(features_);
-}
+      header_(fmt::format("emifuzz features {} {}\n", kFormat, scheme)) {}
 
 std::vector<std::string> CaseStore::names() const {
   std::vector<std::string> names;
@@ -48,6 +45,8 @@ std::optional<Features> CaseStore::features(const std::string& name) const {
 
 std::string CaseStore::add(std::string_view text, const Features& features) {
   std::string name = digest(text);
+  make_folder(features_);
+  make_folder(cases_);
   write_file(features_ / name, header_ + pack(features));
   write_file(cases_ / name, text);
   return name;

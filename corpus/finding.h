@@ -19,6 +19,10 @@ struct Target {
   std::string library;
   std::string compiler;
 
+  /// Wherever it is installed.
+  [[nodiscard]] bool is_same_release(const Target& other) const {
+    return name == other.name && version == other.version && build == other.build;
+  }
   bool operator==(const Target&) const = default;
 };
 

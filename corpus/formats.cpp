@@ -20,7 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reduction, cpu_seconds, attempts
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RelationTally, held, violated, crashed, inconclusive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, cases, refused, target_cpu_seconds, relations,
                                                 tool_errors, counters)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CampaignState, target, flag_sets, relations, seed, jobs,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CampaignState, id, target, flag_sets, relations, seed, jobs,
                                                 started_at, updated_at, scratch, wall_seconds, cpu_seconds,
                                                 triage_cpu_seconds, last_feature_cpu_seconds, tally, failures,
                                                 restarts, corpus_cases, features, peak_worker_bytes)

@@ -10,6 +10,12 @@
 
 namespace emifuzz::fuzzer::campaign {
 
+/// One of several campaigns that import each other's corpus.
+struct Shard {
+  corpus::Path shared_folder;
+  std::uint64_t number = 0;
+};
+
 /// What the user asks of one run of a campaign.
 struct Settings {
   oracles::System system;
@@ -24,6 +30,7 @@ struct Settings {
   /// Besides the built-in ones.
   std::vector<oracles::Case> seeds;
   triage::KnownBugs known;
+  std::optional<Shard> shard;
 };
 
 }  // namespace emifuzz::fuzzer::campaign

@@ -24,6 +24,7 @@ namespace emifuzz::fuzzer::campaign {
 namespace {
 
 constexpr int kPollMilliseconds = 100;
+constexpr std::size_t kMaxRememberedImports = 200'000;
 /// A target on which nothing has held after this many cases, seeds aside, is broken rather than buggy.
 constexpr std::uint64_t kMaxCasesWithoutHolding = 20;
 
@@ -79,6 +80,7 @@ class Supervisor final : JobListener {
   corpus::Tally run() {
     observer_.on_start(state_, folder_.resumed());
     try {
+      import_from_a_shard();
       while (!interrupted() && !limit_reached()) step();
       wrap_up();
       for (Job& job : jobs_) job.stop_errand();
@@ -94,6 +96,7 @@ class Supervisor final : JobListener {
   void create_jobs() {
     // A resumed campaign must not make the same cases again, though its seed is the same.
     mutators::Random random(settings_.seed ^ mutators::Random(before_.tally.cases).next());
+    if (settings_.shard) random = mutators::Random(random.next() + settings_.shard->number);
     std::vector<Assignment> assignments(settings_.jobs);
     for (Seed& seed : unchecked_seeds())
       assignments[seeds_++ % settings_.jobs].seeds.push_back(std::move(seed));
@@ -171,6 +174,7 @@ class Supervisor final : JobListener {
         folder_.require_free_space();
         folder_.save_state();
       }
+      if (import_timer_.is_due()) import_from_a_shard();
       if (ledger_timer_.is_due()) folder_.save_ledger();
     }
   }
@@ -192,6 +196,25 @@ class Supervisor final : JobListener {
       progress.jobs.push_back({activity, job.cases_begun(), job.worker_usage().resident_bytes});
     }
     return progress;
+  }
+
+  /// One other shard at a time, so that the cost does not grow with their number. What it has imported comes
+  /// along, so news still spreads quickly.
+  void import_from_a_shard() {
+    if (!settings_.shard) return;
+    try {
+      std::vector<corpus::Path> others =
+          corpus::list_folder(corpus::shards_folder(settings_.shard->shared_folder));
+      std::erase(others, settings_.out);
+      if (others.empty()) return;
+      const corpus::Path other =
+          mutators::Random((settings_.shard->number << 32) + import_turns_++).pick(others);
+      if (imported_.size() > kMaxRememberedImports) imported_.clear();
+      if (corpus::is_campaign(other) && corpus::load_campaign(other).target.is_same_release(state_.target))
+        pool_.import(other, imported_);
+    } catch (const corpus::BadInput& error) {
+      observer_.on_notice(fmt::format("not imported: {}", error.what()));
+    }
   }
 
   void require_sane_target() const {
@@ -371,6 +394,10 @@ class Supervisor final : JobListener {
   Timer progress_timer_{1};
   Timer state_timer_{2};
   Timer ledger_timer_{15};
+  Timer import_timer_{10};
+  std::size_t import_turns_ = 0;
+  /// The cases of other shards that have been looked at.
+  std::set<std::string> imported_;
 };
 
 }  // namespace

@@ -150,7 +150,7 @@ class Worker {
 
   std::string next_case(std::string_view entry) {
     between_cases();
-    if (settings_.jobs > 1 && wall_seconds() >= next_import_) find_imports();
+    if ((settings_.jobs > 1 || settings_.shard) && wall_seconds() >= next_import_) find_imports();
     if (!imports_.empty()) return imports_.front().text;
     for (int tries = 0; tries < kMaxOverlongCases; ++tries) {
       std::string text = random_.percent(kFreshCasePercent) ? checker_.domain().generate(random_)

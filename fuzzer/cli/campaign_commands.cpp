@@ -1,13 +1,26 @@
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
+#include "fuzzer/campaign/merge.h"
 #include "fuzzer/cli/campaigning.h"
 #include "fuzzer/cli/commands.h"
 #include "fuzzer/report/page.h"
+#include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::cli {
 
 ExitStatus run(const Context& context) {
-  const campaign::Settings settings = settings_of(context);
+  campaign::Settings settings = settings_of(context);
+  if (corpus::is_merged(settings.out)) {
+    const std::string merged = report::shell_word(settings.out.string());
+    throw corpus::BadInput(
+        settings.out.string() +
+        ": holds merged campaigns; to go on from them, choose another --out and add --known " + merged +
+        " --corpus " + merged + "/corpus");
+  }
+  if (const std::optional<std::uint64_t> shard = context.options.shard) {
+    settings.shard = {settings.out, *shard};
+    settings.out = corpus::shards_folder(settings.out) / std::to_string(*shard);
+  }
   const std::optional<Futility> futility = conduct(context, settings);
   const report::Summary summary{{corpus::load_campaign(settings.out), triage::survey(settings.out)}};
   context.print(summary);
@@ -24,6 +37,26 @@ ExitStatus status(const Context& context) {
   return ExitStatus::nothing_found;
 }
 
+ExitStatus merge(const Context& context) {
+  std::vector<corpus::Path> sources;
+  for (const std::string& input : context.options.inputs) {
+    const std::vector<corpus::Path> shards = corpus::list_shards(input);
+    if (shards.empty() && std::filesystem::exists(corpus::shards_folder(input)))
+      throw corpus::BadInput(input + ": none of its shards has begun");
+    sources.insert(sources.end(), shards.begin(), shards.end());
+    if (shards.empty() || corpus::is_campaign(input)) sources.emplace_back(input);
+  }
+  const corpus::Path out = context.options.out;
+  bool is_whole = true;
+  campaign::merge(sources, out, [&](const std::string& error) {
+    context.console.complain(error);
+    is_whole = false;
+  });
+  context.console.line("merged " + report::counted(sources.size(), "campaign") + " into " + out.string());
+  context.print(report::Summary{{corpus::load_campaign(out), triage::survey(out)}});
+  return is_whole ? ExitStatus::nothing_found : ExitStatus::unusable;
+}
+
 ExitStatus write_report(const Context& context) {
   const corpus::Path root = context.options.out;
   const corpus::Path path =
@@ -33,7 +66,12 @@ ExitStatus write_report(const Context& context) {
   report::Page page{.overview = survey_and_complain(context, root), .systems = context.systems};
   if (corpus::is_campaign(root)) {
     page.state = corpus::load_campaign(root);
-    page.timelines = {page.overview.timeline};
+    if (corpus::is_merged(root)) {
+      for (auto& [key, part] : corpus::load_parts(root))
+        page.timelines.push_back(std::move(part.ledger.timeline));
+    } else {
+      page.timelines = {page.overview.timeline};
+    }
   }
   corpus::make_folder(path.parent_path());
   corpus::write_file(path, report::to_html(page));

@@ -32,6 +32,7 @@ struct Options {
   std::optional<std::uint64_t> runs;
   std::optional<unsigned> jobs;
   std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> shard;
   std::vector<std::string> corpus;
   std::vector<std::string> known;
   std::vector<std::string> regressions;

@@ -209,6 +209,8 @@ class Parser {
             "\nWithout --lib it tests the system's SQLite; without --cc, cc at -O0 to -O3 and -Os.");
     command.campaign(target_help_, "at Ctrl-C");
     command.out("emifuzz-out", "The campaign folder");
+    command.number("--shard", options_.shard,
+                   "Be this one of several campaigns that share the folder and their corpus", 0);
 
     Command smoking =
         add("smoke", "Campaigns", smoke, "Replay the regressions, fuzz for a minute, and report for CI",
@@ -225,6 +227,13 @@ class Parser {
     add("status", "Campaigns", status, "Show the figures of a campaign, running or not",
         "emifuzz status\nemifuzz status nightly --json")
         .folder("The campaign folder [emifuzz-out]");
+
+    Command merging =
+        add("merge", "Campaigns", merge, "Join campaigns on one target, and group their findings",
+            "emifuzz merge monday tuesday --out week\nemifuzz merge /shared/campaign\n"
+            "\nMerging a campaign again adds only what is new in it.");
+    merging.inputs("DIR", "Campaigns, or folders that shards share");
+    merging.out("emifuzz-merged", "The merged folder");
 
     Command reporting = add("report", "Campaigns", write_report,
                             "Write one HTML page with plots, and every group's reproducer",

@@ -35,6 +35,10 @@ class FeatureSet {
     return size_ > before;
   }
 
+  [[nodiscard]] bool contains(std::span<const std::uint32_t> features) const {
+    return std::all_of(features.begin(), features.end(),
+                       [&](auto feature) { return seen_[counter_of(feature)]; });
+  }
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:

@@ -14,6 +14,7 @@ constexpr std::size_t kGrowthBeforeMinimising = 100;
 }  // namespace
 
 Pool::Pool(const corpus::Path& root) : store_(root, kScheme) {
+  corpus::make_folder(store_.folder());
   for (const std::string& name : store_.names()) {
     const std::optional<corpus::Features> features = store_.features(name);
     const std::optional<std::string> text = store_.text(name);
@@ -31,6 +32,17 @@ bool Pool::offer(std::string_view text, const corpus::Features& features) {
   entries_[name] = std::move(entry);
   if (entries_.size() >= minimised_size_ * 3 / 2 + kGrowthBeforeMinimising) minimise();
   return true;
+}
+
+void Pool::import(const corpus::Path& root, std::set<std::string>& seen) {
+  const corpus::CaseStore theirs(root, kScheme);
+  for (const std::string& name : theirs.names()) {
+    if (entries_.contains(name) || !seen.insert(name).second) continue;
+    const std::optional<corpus::Features> features = theirs.features(name);
+    if (!features || covered_.contains(*features)) continue;
+    if (const std::optional<std::string> text = theirs.text(name); text && corpus::digest(*text) == name)
+      offer(*text, *features);
+  }
 }
 
 void Pool::minimise() {

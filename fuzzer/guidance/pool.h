@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,8 @@ class Pool {
 
   /// Stores the case if it has a new feature, and says whether it did.
   bool offer(std::string_view text, const corpus::Features& features);
+  /// Offers the cases of another campaign on the same target, but for those in `seen`, and adds them to that.
+  void import(const corpus::Path& root, std::set<std::string>& seen);
   /// Removes the cases whose features all occur in others, the longest first.
   void minimise();
 

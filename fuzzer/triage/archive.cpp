@@ -71,6 +71,13 @@ bool Archive::holds(const std::string& id) const {
          std::filesystem::exists(corpus::stage_folder(root_, corpus::Stage::flaky) / id);
 }
 
+std::vector<corpus::Path> Archive::folders_of(const std::string& group) const {
+  std::vector<corpus::Path> folders;
+  if (const auto members = members_.find(group); members != members_.end())
+    for (const Member& member : members->second) folders.push_back(member.folder);
+  return folders;
+}
+
 Filing Archive::file_flaky(const corpus::Finding& finding) {
   const std::string& signature = finding.evidence.signature;
   if (flaky_signatures_.size() >= kKeptFlaky || flaky_signatures_.count(signature) >= kKeptFlakyPerSignature)

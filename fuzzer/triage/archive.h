@@ -38,6 +38,7 @@ class Archive {
   /// Takes a reduced or a flaky finding.
   Filing file(const corpus::Finding& finding);
   [[nodiscard]] bool holds(const std::string& id) const;
+  [[nodiscard]] std::vector<corpus::Path> folders_of(const std::string& group) const;
   [[nodiscard]] std::size_t groups() const { return members_.size(); }
 
  private:

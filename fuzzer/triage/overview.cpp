@@ -59,6 +59,8 @@ bool Overview::has_news() const {
 
 Overview survey(const corpus::Path& root) {
   if (!corpus::is_campaign(root) && !corpus::is_collection(root)) {
+    if (std::filesystem::exists(corpus::shards_folder(root)))
+      throw corpus::BadInput(fmt::format("{0}: holds shards; `emifuzz merge {0}` joins them", root.string()));
     throw corpus::BadInput(
         fmt::format("{}: {}", root.string(),
                     std::filesystem::exists(root) ? "holds no findings folder" : "no such folder"));

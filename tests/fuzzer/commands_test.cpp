@@ -55,7 +55,7 @@ TEST_F(Commands, BadUsageIsExitTwoAndOneLineThatNamesTheCause) {
       {"show good.toy", "is not a finding"},
       {"mark abc odd", "unknown state"},
       {"bisect bad.toy", "--lib A B C"},
-      {"status", "report", "emifuzz-out: no such folder"},
+      {"status", "emifuzz-out: no such folder"},
       {"findings .", "holds no findings"}};
   for (const auto& [arguments, cause] : mistakes) {
     const Result result = emifuzz(arguments);
@@ -67,11 +67,11 @@ TEST_F(Commands, BadUsageIsExitTwoAndOneLineThatNamesTheCause) {
 
 TEST_F(Commands, EachHasHelpWithExamplesAndPrintsJson) {
   const std::string id = find();
-  for (const std::string& arguments :
-       std::vector<std::string>{"run toy --runs 1 --out other", "smoke toy --runs 1", "status",
-                                "check toy bad.toy --lib 1:wrong,raw", "mutate good.toy", "findings",
-                                "show " + id, "mark " + id + " known", "replay " + id, "reduce " + id,
-                                "bisect " + id + " --lib 1.0", "export " + id, "relations", "doctor"}) {
+  for (const std::string& arguments : std::vector<std::string>{
+           "run toy --runs 1 --out other", "smoke toy --runs 1", "status", "report", "merge emifuzz-out",
+           "check toy bad.toy --lib 1:wrong,raw", "mutate good.toy", "findings", "show " + id,
+           "mark " + id + " known", "replay " + id, "reduce " + id, "bisect " + id + " --lib 1.0",
+           "export " + id, "relations", "doctor"}) {
     const std::string command = arguments.substr(0, arguments.find(' '));
     EXPECT_THAT(emifuzz(command + " --help").out, HasSubstr("Examples:\n  emifuzz " + command));
     EXPECT_EQ(emifuzz(arguments + " --json").json(".format"), "1") << arguments;
@@ -137,7 +137,7 @@ TEST_F(Commands, ADamagedFindingIsNamedAndTheOthersAreStillServed) {
     EXPECT_THAT(result.err, HasSubstr("findings/broken/finding.json: damaged"));
     EXPECT_THAT(result.out, HasSubstr(id));
   }
-  EXPECT_EQ(emifuzz("run toy --lib 1.0:wrong,raw --runs 1").status, 1);
+  EXPECT_EQ(emifuzz("run toy --lib 1.0:wrong,raw --runs 1 --seed 1").status, 1);
 }
 
 TEST_F(Commands, ShowExplainsAndMarkSticks) {
@@ -146,7 +146,7 @@ TEST_F(Commands, ShowExplainsAndMarkSticks) {
   EXPECT_THAT(emifuzz("show " + id).out, AllOf(ContainsRegex("blame +number 13"), HasSubstr("3 of 3"),
                                                HasSubstr("reported: ticket 7"), HasSubstr("  13\n  + 0\n")));
   EXPECT_THAT(emifuzz("findings").out, ContainsRegex("reported +wrong-result"));
-  EXPECT_EQ(emifuzz("run toy --lib 1.0:wrong,raw --runs 1").status, 0);
+  EXPECT_EQ(emifuzz("run toy --lib 1.0:wrong,raw --runs 1 --seed 1").status, 0);
 }
 
 TEST_F(Commands, ReduceMakesAFindingOfAFailingFile) {

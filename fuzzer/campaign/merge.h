@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "corpus/files.h"
+
+namespace emifuzz::fuzzer::campaign {
+
+/// Joins the counts, findings and corpora of campaigns in `out`, along with what was merged there before. The
+/// sources are only read, and may be running. Merging one again changes `out` only as far as it has changed.
+///
+/// Throws `corpus::BadInput`, having changed nothing, unless all are campaigns on one release.
+void merge(const std::vector<corpus::Path>& sources, const corpus::Path& out,
+           const std::function<void(const std::string&)>& on_damage);
+
+}  // namespace emifuzz::fuzzer::campaign
