@@ -52,6 +52,7 @@ add_subdirectory(targets)
 add_subdirectory(oracles)
 add_subdirectory(corpus)
 add_subdirectory(fuzzer)
+include(scripts/package.cmake)
 
 if(EMIFUZZ_TESTS)
   enable_testing()

@@ -19,7 +19,7 @@ add_executable(emifuzz_toy planted/toy/main.cpp)
 target_link_libraries(emifuzz_toy PRIVATE emifuzz_toy_system)
 target_link_libraries(emifuzz_tests PRIVATE emifuzz_toy_system)
 add_library(faulty_disk MODULE planted/disk/faulty_disk.cpp)
-add_dependencies(emifuzz_tests emifuzz emifuzz_toy faulty_disk)
+add_dependencies(emifuzz_tests emifuzz emifuzz_toy faulty_disk manual)
 
 # The system's SQLite with planted bugs. Only this library links SQLite; no program may.
 find_package(SQLite3 REQUIRED)

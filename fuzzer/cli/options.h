@@ -12,6 +12,7 @@ namespace emifuzz::fuzzer::cli {
 /// The command line as it was typed. Each command reads those fields that it has options for.
 struct Options {
   bool json = false;
+  std::optional<std::string> config;
   /// The name of a system.
   std::string target;
   /// Files, folders and ids.

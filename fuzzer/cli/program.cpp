@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <iostream>
+#include <map>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -11,6 +12,8 @@
 
 #include "corpus/errors.h"
 #include "fuzzer/cli/commands.h"
+#include "fuzzer/cli/config_file.h"
+#include "fuzzer/cli/manual.h"
 #include "fuzzer/report/words.h"
 #include "targets/unavailable.h"
 
@@ -114,7 +117,8 @@ class Command {
            0, kMaxDepth);
   }
   void campaign(const std::string& target_help, const char* default_time) {
-    option("TARGET", "", options_.target, target_help)->required();
+    option("TARGET", "", options_.target, target_help);
+    text("--config", "FILE", options_.config, "A TOML file with the target and any of these options");
     release();
     flags();
     relations();
@@ -146,19 +150,42 @@ class Command {
   Options& options_;
 };
 
+/// What the command line has said stays.
+void apply(const Setting& setting, CLI::App& command) {
+  CLI::Option* option = command.get_option_no_throw(setting.key == "target" ? "TARGET" : "--" + setting.key);
+  if (option == nullptr || setting.key == "config" || setting.key == "help")
+    throw corpus::BadInput(
+        fmt::format("{}: {} has no option '{}'", setting.place, command.get_name(), setting.key));
+  if (option->count() > 0 || setting.values.empty()) return;
+  try {
+    option->add_result(setting.values)->run_callback();
+  } catch (const CLI::ParseError& error) {
+    throw corpus::BadInput(fmt::format("{}: {}", setting.place, error.what()));
+  }
+}
+
 class Parser {
  public:
   explicit Parser(const std::vector<oracles::System>& systems) {
     std::vector<std::string> names;
     for (const oracles::System& system : systems) {
       names.emplace_back(system.name);
+      for (const oracles::RelationInfo& relation : system.relations)
+        choices_["--relations"].emplace_back(relation.name);
+      for (const oracles::ExportFormat& format : system.exports)
+        choices_["--format"].emplace_back(format.name);
       format_help_ += fmt::format("\nFor {} also:", system.name);
       for (std::size_t i = 1; i < system.exports.size(); ++i)
         format_help_ += fmt::format("{} {}", i == 1 ? "" : ",", system.exports[i].name);
     }
+    choices_["TARGET"] = choices_["--target"] = names;
+    choices_["STATE"] = {corpus::kStateNames.begin(), corpus::kStateNames.end()};
+    choices_["--format"].insert(choices_["--format"].end(), {"regression", "all"});
     target_help_ = "What to test: " + report::join(names, ", ");
     app_.footer(kFooter);
     app_.set_version_flag("--version", "emifuzz " EMIFUZZ_VERSION);
+    app_.add_option("--generate", generate_, "Print the man page (man) or the shell's completion (bash)")
+        ->type_name("WHAT");
     app_.require_subcommand(0, 1);
     app_.get_formatter()->column_width(26);
     app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -183,7 +210,15 @@ class Parser {
           app_.get_subcommands().empty() ? "" : app_.get_subcommands().front()->get_name() + ' ';
       throw corpus::BadInput(fmt::format("{}; see `emifuzz {}--help`", error.what(), command));
     }
-    if (handler_ != nullptr) return handler_;
+    if (!generate_.empty()) {
+      if (generate_ != "man" && generate_ != "bash") throw corpus::BadInput("--generate takes man or bash");
+      std::cout << (generate_ == "man" ? man_page(describe()) : bash_completion(describe()));
+      return nullptr;
+    }
+    if (handler_ != nullptr) {
+      complete(*app_.get_subcommands().front());
+      return handler_;
+    }
     std::cerr << app_.help();
     throw corpus::BadInput("no command given");
   }
@@ -191,10 +226,34 @@ class Parser {
   [[nodiscard]] const Options& options() const { return options_; }
 
  private:
+  /// Adds what the TOML file says.
+  void complete(CLI::App& command) {
+    if (options_.config)
+      for (const Setting& setting : read_config_file(*options_.config)) apply(setting, command);
+    if (command.get_option_no_throw("--config") != nullptr && options_.target.empty())
+      throw corpus::BadInput(fmt::format("TARGET is required; see `emifuzz {} --help`", command.get_name()));
+  }
+
+  std::vector<CommandHelp> describe() {
+    std::vector<CommandHelp> commands;
+    for (const CLI::App* app : app_.get_subcommands({})) {
+      CommandHelp& command = commands.emplace_back(
+          CommandHelp{app->get_name(), app->get_description(), examples_[app->get_name()]});
+      for (const CLI::Option* option : app->get_options()) {
+        const std::string name = option->get_name(option->get_positional());
+        const bool has_value = !option->get_positional() && option->get_expected() > 0;
+        command.options.push_back({name, has_value ? option->get_type_name() : "", option->get_description(),
+                                   choices_[name], option->get_required()});
+      }
+    }
+    return commands;
+  }
+
   Command add(const char* name, const char* group, Handler handler, const char* summary,
               const char* examples) {
     CLI::App* app = app_.add_subcommand(name, summary)->group(group);
     app->footer(fmt::format("Examples:\n{}", report::indented(examples, "  ")));
+    examples_[name] = examples;
     app->callback([this, handler] { handler_ = handler; });
     app->add_flag("--json", options_.json, "Print the result as JSON");
     return {*app, options_};
@@ -346,6 +405,11 @@ class Parser {
                 "emifuzz"};
   Options options_;
   Handler handler_ = nullptr;
+  std::string generate_;
+  /// By command.
+  std::map<std::string, std::string> examples_;
+  /// By option.
+  std::map<std::string, std::vector<std::string>> choices_;
   std::string target_help_;
   std::string format_help_ = "markdown, regression or all [markdown]";
 };

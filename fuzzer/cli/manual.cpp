@@ -1,0 +1,135 @@
+#include "fuzzer/cli/manual.h"
+
+#include <fmt/core.h>
+
+#include "fuzzer/report/words.h"
+
+namespace emifuzz::fuzzer::cli {
+namespace {
+
+constexpr const char* kManHead = ".TH EMIFUZZ 1 \"\" \"emifuzz " EMIFUZZ_VERSION R"("
+.SH NAME
+emifuzz \- find wrong answers in C compilers and SQL engines
+.SH SYNOPSIS
+.B emifuzz
+.I COMMAND
+.RI [ OPTION ...]
+.SH DESCRIPTION
+emifuzz derives follow-up cases whose results must stand in a known relation to a source case's, and reports
+where the relation breaks. A campaign confirms, reduces and groups what it finds.
+Results go to standard output, and progress to standard error. Defaults are given in brackets.
+.SH COMMANDS
+)";
+
+constexpr const char* kManTail = R"(.SH EXIT STATUS
+.TP
+0
+Nothing was found.
+.TP
+1
+There is at least one finding.
+.TP
+2
+Bad usage or unusable input.
+.TP
+3
+emifuzz or its environment failed.
+.SH ENVIRONMENT
+.TP
+.B NO_COLOR
+Turns the colours of the live screen off.
+.TP
+.B TMPDIR
+Where compilers and programs run.
+.SH SEE ALSO
+The manual in
+.I share/doc/emifuzz
+below the prefix where emifuzz is installed.
+)";
+
+// Whatever gets no words here is completed as a file name.
+constexpr const char* kCompletion = R"sh(# shellcheck shell=bash
+_emifuzz() {{
+  local current=$2 previous=$3 command=${{COMP_WORDS[1]}} words=''
+  if ((COMP_CWORD == 1)); then
+    words='{} --help --version'
+  elif [[ $current == -* ]]; then
+    case $command in
+{}    esac
+  elif [[ $previous == -* ]]; then
+    case "$command $previous" in
+{}    esac
+  else
+    case "$command $COMP_CWORD" in
+{}    esac
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}}
+complete -o default -F _emifuzz emifuzz
+)sh";
+
+std::string roff(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    switch (letter) {
+      case '\\': escaped += "\\e"; break;
+      case '-': escaped += "\\-"; break;
+      case '\'': escaped += "\\(aq"; break;
+      case '~': escaped += "\\(ti"; break;
+      case '.': escaped += escaped.empty() || escaped.ends_with('\n') ? "\\&." : "."; break;
+      default: escaped += letter;
+    }
+  }
+  return escaped;
+}
+
+std::string man_section(const CommandHelp& command) {
+  std::string usage = "emifuzz " + command.name;
+  std::string options;
+  for (const OptionHelp& option : command.options) {
+    if (option.is_positional()) usage += option.is_required ? ' ' + option.name : " [" + option.name + ']';
+    options += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(option.name), roff(option.value),
+                           roff(option.help));
+  }
+  // Remarks follow the examples, after an empty line.
+  const std::size_t gap = std::min(command.examples.find("\n\n"), command.examples.size());
+  return fmt::format(".SS {}\n{}.{}\n{}.PP\nExamples:\n.RS 2\n.EX\n{}\n.EE\n.RE\n", usage,
+                     roff(command.summary), roff(command.examples.substr(gap)), options,
+                     roff(command.examples.substr(0, gap)));
+}
+
+std::string case_line(const std::string& pattern, const std::vector<std::string>& words) {
+  return words.empty() ? "" : fmt::format("      '{}') words='{}' ;;\n", pattern, report::join(words, " "));
+}
+
+}  // namespace
+
+std::string man_page(const std::vector<CommandHelp>& commands) {
+  std::string page = kManHead;
+  for (const CommandHelp& command : commands) page += man_section(command);
+  return page + kManTail;
+}
+
+std::string bash_completion(const std::vector<CommandHelp>& commands) {
+  std::vector<std::string> names;
+  std::string options;
+  std::string values;
+  std::string positions;
+  for (const CommandHelp& command : commands) {
+    names.push_back(command.name);
+    std::vector<std::string> flags;
+    int position = 2;
+    for (const OptionHelp& option : command.options) {
+      if (option.is_positional()) {
+        positions += case_line(fmt::format("{} {}", command.name, position++), option.choices);
+      } else {
+        flags.push_back(option.name);
+        values += case_line(command.name + ' ' + option.name, option.choices);
+      }
+    }
+    options += case_line(command.name, flags);
+  }
+  return fmt::format(kCompletion, report::join(names, " "), options, values, positions);
+}
+
+}  // namespace emifuzz::fuzzer::cli
