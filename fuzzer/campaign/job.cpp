@@ -102,6 +102,7 @@ void Job::stop_worker() {
   worker_.reset();
   worker_watch_ = {};
   parked_ = false;
+  scoreboard_.reset_for_new_child();
   listener_.on_orphans();
 }
 
@@ -110,11 +111,17 @@ void Job::stop_errand() {
   errand_stopped_ = true;
   errand_->kill();
   poll_errand();
+  scoreboard_.audit();
 }
 
 void Job::poll() {
   if (errand_) poll_errand();
   if (worker_) poll_worker();
+  if (!scoreboard_.audit() && worker_) {
+    listener_.on_notice("the target has overwritten a worker's memory; the worker is replaced");
+    stop_worker();
+    listener_.on_restart();
+  }
 }
 
 void Job::poll_worker() {
@@ -196,6 +203,7 @@ void Job::bury_worker() {
   worker_watch_ = {};
   parked_ = false;
   std::optional<std::string> text = scoreboard_.take_case_in_flight();
+  scoreboard_.reset_for_new_child();
   if (exit.is_clean() && !text && !has_runs_left()) return;
 
   listener_.on_orphans();

@@ -21,6 +21,14 @@ constexpr std::size_t kMaxRows = 4096;
 constexpr std::size_t kMaxRowsWithToolErrors = kMaxRows / 2;
 constexpr std::size_t kMaxKeyBytes = 240;
 constexpr double kNoCase = -1;
+/// Inaccessible, on both sides, so that a runaway write faults before it arrives.
+constexpr std::size_t kGuardBytes = 1 << 20;
+
+/// No count grows by a million million between two looks.
+template <typename Count>
+bool follows(Count now, Count before) {
+  return now >= before && static_cast<double>(now - before) < 1e12;
+}
 
 }  // namespace
 
@@ -34,7 +42,7 @@ struct Scoreboard::Shared {
     /// The section, a name, a zero byte and a detail.
     std::array<char, kMaxKeyBytes> key;
 
-    [[nodiscard]] std::string_view key_text() const { return {key.data(), key_bytes}; }
+    [[nodiscard]] std::string_view key_text() const { return {key.data(), std::min(key_bytes, key.size())}; }
   };
 
   sem_t resumed;
@@ -53,14 +61,18 @@ struct Scoreboard::Shared {
 };
 
 Scoreboard::Scoreboard() {
-  void* memory = mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE,
-                      MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "cannot share memory");
-  shared_ = new (memory) Shared;
+  void* area = mmap(nullptr, sizeof(Shared) + 2 * kGuardBytes, PROT_NONE,
+                    MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (area == MAP_FAILED ||
+      mprotect(static_cast<char*>(area) + kGuardBytes, sizeof(Shared), PROT_READ | PROT_WRITE) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot share memory");
+  shared_ = new (static_cast<char*>(area) + kGuardBytes) Shared;
   reset_for_new_child();
 }
 
-Scoreboard::~Scoreboard() { munmap(shared_, sizeof(Shared)); }
+Scoreboard::~Scoreboard() {
+  munmap(reinterpret_cast<char*>(shared_) - kGuardBytes, sizeof(Shared) + 2 * kGuardBytes);
+}
 
 void Scoreboard::begin_case(std::string_view text) {
   shared_->case_bytes = text.copy(shared_->case_text.data(), shared_->case_text.size());
@@ -122,16 +134,38 @@ void Scoreboard::wait_for_resume() {
   }
 }
 
-corpus::Tally Scoreboard::tally() const {
-  corpus::Tally tally{.cases = shared_->cases,
-                      .refused = shared_->refused,
-                      .target_cpu_seconds = shared_->target_cpu_seconds};
-  for (std::size_t row = 0, used = shared_->row_count; row < used; ++row) {
+bool Scoreboard::audit() {
+  Counts now{shared_->cases_begun, shared_->cases, shared_->refused, shared_->target_cpu_seconds};
+  const std::size_t used = shared_->row_count;
+  if (used < audited_keys_.size() || used > kMaxRows || !follows(now.cases_begun, audited_.cases_begun) ||
+      !follows(now.cases, audited_.cases) || !follows(now.refused, audited_.refused) ||
+      !follows(now.target_cpu_seconds, audited_.target_cpu_seconds))
+    return false;
+  std::vector<std::string> new_keys;
+  for (std::size_t row = 0; row < used; ++row) {
     const std::string_view key = shared_->rows[row].key_text();
+    now.rows.push_back(shared_->rows[row].count);
+    const bool is_old = row < audited_keys_.size();
+    if (!follows(now.rows.back(), is_old ? audited_.rows[row] : 0) ||
+        (is_old ? key != audited_keys_[row] : key.size() < 2))
+      return false;
+    if (!is_old) new_keys.emplace_back(key);
+  }
+  audited_ = std::move(now);
+  audited_keys_.insert(audited_keys_.end(), new_keys.begin(), new_keys.end());
+  return true;
+}
+
+corpus::Tally Scoreboard::tally() const {
+  corpus::Tally tally{.cases = audited_.cases,
+                      .refused = audited_.refused,
+                      .target_cpu_seconds = audited_.target_cpu_seconds};
+  for (std::size_t row = 0; row < audited_keys_.size(); ++row) {
+    const std::string_view key = audited_keys_[row];
     const std::size_t name_end = std::min(key.find('\0', 1), key.size() - 1);
     const std::string name(key.substr(1, name_end - 1));
     const std::string detail(key.substr(name_end + 1));
-    const std::uint64_t count = shared_->rows[row].count;
+    const std::uint64_t count = audited_.rows[row];
     switch (static_cast<Section>(key[0])) {
       case Section::held: tally.relations[name].held += count; break;
       case Section::violated: tally.relations[name].violated += count; break;
@@ -153,10 +187,23 @@ std::optional<double> Scoreboard::busy_since() const {
 
 std::optional<std::string> Scoreboard::take_case_in_flight() {
   if (!shared_->in_flight.exchange(false)) return std::nullopt;
-  return std::string(shared_->case_text.data(), shared_->case_bytes);
+  return std::string(shared_->case_text.data(), std::min(shared_->case_bytes, shared_->case_text.size()));
 }
 
 void Scoreboard::reset_for_new_child() {
+  if (!audit()) {
+    shared_->cases_begun = audited_.cases_begun;
+    shared_->cases = audited_.cases;
+    shared_->refused = audited_.refused;
+    shared_->target_cpu_seconds = audited_.target_cpu_seconds;
+    shared_->streaks = {};
+    shared_->row_count = audited_keys_.size();
+    for (std::size_t row = 0; row < audited_keys_.size(); ++row) {
+      Shared::Row& mended = shared_->rows[row];
+      mended.key_bytes = audited_keys_[row].copy(mended.key.data(), mended.key.size());
+      mended.count = audited_.rows[row];
+    }
+  }
   sem_init(&shared_->resumed, /*pshared=*/1, 0);
   shared_->pause_requested = false;
   shared_->busy_since = kNoCase;

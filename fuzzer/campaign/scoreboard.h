@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "corpus/tally.h"
 #include "oracles/verdict.h"
@@ -14,6 +15,8 @@ namespace emifuzz::fuzzer::campaign {
 
 /// Memory that the supervisor shares with one child at a time. What the child has put there costs it no
 /// system call and survives its crash: the tally, and the case in flight.
+///
+/// A target that runs in the child may write anywhere, so the supervisor goes by a copy that it has audited.
 class Scoreboard {
  public:
   /// The cases in a row of one sort, which tell when going on is of no use.
@@ -38,11 +41,14 @@ class Scoreboard {
 
   // For the supervisor.
 
+  /// Copies the counts. False, keeping the last copy, if the memory has been overwritten.
+  bool audit();
+  /// As of the last `audit` that passed, so it never falls.
   [[nodiscard]] corpus::Tally tally() const;
   [[nodiscard]] std::uint64_t cases_begun() const;
   /// The child's own CPU time when it last began or ended a case, if it has.
   [[nodiscard]] std::optional<double> busy_since() const;
-  /// Call these two only while no child runs.
+  /// Call these two only while no child runs. The second also mends the memory from the copy.
   std::optional<std::string> take_case_in_flight();
   void reset_for_new_child();
   void request_pause(bool wanted);
@@ -52,9 +58,19 @@ class Scoreboard {
   struct Shared;
   enum class Section : char;
 
+  struct Counts {
+    std::uint64_t cases_begun = 0;
+    std::uint64_t cases = 0;
+    std::uint64_t refused = 0;
+    double target_cpu_seconds = 0;
+    std::vector<std::uint64_t> rows;
+  };
+
   void add(Section section, std::string_view name, std::string_view detail, std::uint64_t count);
 
   Shared* shared_;
+  Counts audited_;
+  std::vector<std::string> audited_keys_;
   /// The child's index of the rows.
   std::unordered_map<std::string, std::size_t> rows_;
   std::string key_;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -164,7 +165,32 @@ TEST(Scoreboard, KeepsTheTallyAndTheCaseOfChildrenThatCrash) {
     run_to_its_end(child);
     EXPECT_EQ(child.exit()->describe(), "SIGSEGV");
     EXPECT_EQ(scoreboard.take_case_in_flight(), "fatal");
+    EXPECT_TRUE(scoreboard.audit());
     EXPECT_EQ(scoreboard.tally(), expected += triage::tally_of(report));
+  }
+}
+
+TEST(Scoreboard, OutlivesATargetThatOverwritesIt) {
+  const oracles::Report report{.verdicts = {{Outcome::holds, "a"}}};
+  const tests::TemporaryFolder folder;
+  campaign::Scoreboard scoreboard;
+  const auto live = [&](const std::function<void()>& work) {
+    scoreboard.reset_for_new_child();
+    campaign::Child child(folder / "child", [&](const campaign::Channel&) { work(); });
+    run_to_its_end(child);
+    return scoreboard.audit();
+  };
+  std::uint64_t cases = 0;
+  for (const int byte : {0x00, 0x41, 0xff}) {
+    EXPECT_TRUE(live([&] { scoreboard.end_case(report); }));
+    EXPECT_FALSE(live([&] {
+      std::ifstream maps("/proc/self/maps");
+      for (std::string line; std::getline(maps, line);)
+        if (line.find(" rw-s ") != std::string::npos)
+          std::memset(reinterpret_cast<void*>(std::stoull(line, nullptr, 16)), byte, 4096);
+    }));
+    EXPECT_EQ(scoreboard.tally().total().held, ++cases);
+    EXPECT_EQ(scoreboard.tally().cases, cases);
   }
 }
 
