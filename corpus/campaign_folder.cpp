@@ -112,13 +112,13 @@ CampaignFolder::CampaignFolder(Path root, const Target& target) : root_(std::mov
     state_ = load_campaign(root_);
     require_same_target(root_, state_.target, target);
     ledger_ = load_ledger(root_);
-    remove_unfinished_writes(root_);
-    for (const Path& folder : list_folder(root_)) remove_unfinished_writes(folder);
   } else {
     std::random_device random;
     state_.id = fmt::format("{:08x}{:08x}", random(), random());
     state_.started_at = utc_now();
   }
+  remove_unfinished_writes(root_);
+  for (const Path& folder : list_folder(root_)) remove_unfinished_writes(folder);
   state_.target = target;
   require_free_space();
   save_state();

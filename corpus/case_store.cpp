@@ -47,8 +47,10 @@ std::string CaseStore::add(std::string_view text, const Features& features) {
   std::string name = digest(text);
   make_folder(features_);
   make_folder(cases_);
-  write_file(features_ / name, header_ + pack(features));
-  write_file(cases_ / name, text);
+  // A young campaign adds hundreds a second. A case is named by its digest, and features can be measured
+  // again.
+  write_file_unsynced(features_ / name, header_ + pack(features));
+  write_file_unsynced(cases_ / name, text);
   return name;
 }
 

@@ -46,8 +46,12 @@ class Sibling {
   Path path_;
 };
 
+Descriptor create(const Path& path) {
+  return Descriptor(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+}
+
 void write_and_sync(const Path& path, std::string_view text, const Path& destination) {
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  const Descriptor file = create(path);
   if (!file || !file.write_all(text) || fsync(file.get()) != 0) fail_to_write(destination);
 }
 
@@ -122,6 +126,12 @@ void write_file(const Path& path, std::string_view text) {
   write_and_sync(draft.path(), text, path);
   move(draft.path(), path);
   sync_folder(path.parent_path());
+}
+
+void write_file_unsynced(const Path& path, std::string_view text) {
+  const Sibling draft(path);
+  if (const Descriptor file = create(draft.path()); !file || !file.write_all(text)) fail_to_write(path);
+  move(draft.path(), path);
 }
 
 void write_folder(const Path& folder, const std::map<std::string, std::string_view>& files) {

@@ -40,6 +40,8 @@ std::vector<Path> list_folder(const Path& folder);
 
 void make_folder(const Path& folder);
 void write_file(const Path& path, std::string_view text);
+/// The same without waiting for the disk, for a file whose reader can tell if a power cut has damaged it.
+void write_file_unsynced(const Path& path, std::string_view text);
 /// Writes all of `files` or none. Other files that `folder` already holds stay.
 void write_folder(const Path& folder, const std::map<std::string, std::string_view>& files);
 void remove_folder(const Path& folder);

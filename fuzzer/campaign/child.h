@@ -24,6 +24,8 @@ struct Message {
     new_case,
     /// The worker has started on the first of its seeds that were left.
     seed_taken,
+    /// All that came of that seed has been sent.
+    seed_checked,
     /// The worker waits to be resumed.
     parked,
     /// The packed finding that a reduction has reached.

@@ -161,6 +161,7 @@ void Job::poll_errand() {
   if (!exit.is_clean()) listener_.on_orphans();
   if (accident_) {
     finish_recheck(exit);
+    if (!errand_stopped_) finish_seed();
   } else {
     finish_reduction(exit);
   }
@@ -179,9 +180,10 @@ void Job::handle(const Message& message) {
     case Message::Kind::features: features_of_next_case_ = corpus::unpack_features(message.payload); break;
     case Message::Kind::new_case: listener_.on_new_case(message.payload, features_of_next_case_); break;
     case Message::Kind::seed_taken:
-      listener_.on_seed_taken(assignment_.seeds.front());
+      seed_in_hand_ = std::move(assignment_.seeds.front());
       assignment_.seeds.pop_front();
       break;
+    case Message::Kind::seed_checked: finish_seed(); break;
     case Message::Kind::parked: parked_ = true; break;
     case Message::Kind::reduced: {
       std::optional<corpus::Mark> mark = std::move(reduction_->mark);
@@ -194,6 +196,11 @@ void Job::handle(const Message& message) {
     case Message::Kind::unusable: throw corpus::BadInput(message.payload);
     case Message::Kind::broken: throw std::runtime_error("every check fails: " + message.payload);
   }
+}
+
+void Job::finish_seed() {
+  if (const std::optional<Seed> seed = std::exchange(seed_in_hand_, std::nullopt))
+    listener_.on_seed_checked(*seed);
 }
 
 void Job::bury_worker() {

@@ -22,7 +22,8 @@ class JobListener {
   /// Pending, or flaky if it ended a worker and did nothing of the kind when checked again.
   virtual void on_failure(corpus::Finding finding) = 0;
   virtual void on_new_case(std::string_view text, const corpus::Features& features) = 0;
-  virtual void on_seed_taken(const Seed& seed) = 0;
+  /// After all that came of it.
+  virtual void on_seed_checked(const Seed& seed) = 0;
   /// An attempt has ended, and has used `cpu_seconds`. The finding may still be pending.
   virtual void on_reduced(const corpus::Finding& finding, double cpu_seconds) = 0;
   virtual void on_restart() = 0;
@@ -99,6 +100,7 @@ class Job {
   void poll_errand();
   void handle(const Message& message);
   void bury_worker();
+  void finish_seed();
   /// For a death that is not the target's doing. Throws if there is nothing but those.
   void note_own_death(const std::string& message, std::string_view text);
   void finish_recheck(const Exit& exit);
@@ -123,6 +125,7 @@ class Job {
   std::uint64_t cases_at_last_death_ = 0;
   unsigned barren_deaths_ = 0;
   corpus::Features features_of_next_case_;
+  std::optional<Seed> seed_in_hand_;
 
   std::optional<Child> errand_;
   Watch errand_watch_;

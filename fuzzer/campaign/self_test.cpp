@@ -20,7 +20,9 @@ void run_self_test(const oracles::System& system, const oracles::DomainOptions& 
     throw std::runtime_error("the self-test failed: " + error->reason);
   if (report.refusal) throw unusable(*report.refusal);
   if (!report.failures.empty()) throw unusable(report.failures.front().actual);
-  if (const auto* undecided = triage::first_verdict(report, inconclusive)) throw unusable(undecided->reason);
+  const auto* undecided = triage::first_verdict(report, inconclusive);
+  if (undecided != nullptr && triage::first_verdict(report, holds) == nullptr)
+    throw unusable(undecided->reason);
   throw std::runtime_error("the self-test failed: a planted mismatch went unnoticed");
 }
 

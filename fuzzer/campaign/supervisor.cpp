@@ -336,7 +336,7 @@ class Supervisor final : JobListener {
     if (pool_.offer(text, features)) state_.last_feature_cpu_seconds = campaign_cpu_seconds();
   }
 
-  void on_seed_taken(const Seed& seed) override {
+  void on_seed_checked(const Seed& seed) override {
     const std::string digest = corpus::digest(seed.subject.text);
     if (seed.origin != Seed::Origin::corpus) {
       folder_.ledger().seeds.insert(digest);

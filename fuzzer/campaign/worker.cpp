@@ -142,6 +142,7 @@ class Worker {
     if (report.refusal && seed.origin == Seed::Origin::user)
       channel_.send(Kind::notice, "seed not used: " + *report.refusal);
     if (fits(text) && keep_if_new(text, report)) imports_.push_back({text, std::move(report.features)});
+    channel_.send(Kind::seed_checked);
   }
 
   [[nodiscard]] bool fits(std::string_view text) const {
