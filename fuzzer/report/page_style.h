@@ -43,6 +43,7 @@ tbody th { font-weight: 400 }
 .matrix td { min-width: 1.9rem; padding: 0; text-align: center; border-left: 1px solid var(--rule) }
 .matrix td[title] { background: var(--accent); color: var(--card); font-weight: 600 }
 details { margin: .4rem 0; content-visibility: auto; contain-intrinsic-size: auto 2.7rem }
+details > div { scroll-margin-top: 6rem }
 summary { cursor: pointer }
 summary small { margin-left: .4rem; padding: 0 .45rem; border: 1px solid; border-radius: 1rem; color: var(--faint);
   white-space: nowrap }
