@@ -64,7 +64,10 @@ Report Checker::run(std::span<const m::Piece> pieces) {
     }
   }
   check_queries();
-  if (!report_.refusal) check_integrity();
+  // A sound database must not make a file pass of whose queries nothing could be said.
+const auto is_inconclusive = [](const Verdict& verdict) { return verdict.outcome == Outcome::inconclusive; };
+const bool nothing_decided = effort_ != Effort::sample && !report_.verdicts.empty() && std::all_of(report_.verdicts.begin(), report_.verdicts.end(), is_inconclusive);
+if (!report_.refusal && !nothing_decided) check_integrity();
   // One check for the whole case, as its statements have been run anyway.
   if (effort_ == Effort::sample && report_.failures.empty())
     report_.verdicts.push_back({Outcome::holds, kRuns, ""});

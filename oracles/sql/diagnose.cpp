@@ -10,6 +10,7 @@
 #include "mutators/sql/syntax/parser.h"
 #include "oracles/sql/reducer.h"
 #include "targets/sqlite/optimizations.h"
+#include "mutators/sql/syntax/build.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -87,6 +88,14 @@ void add_traits(const Node& statement, Traits& traits) {
                                      [&](const Trait& trait) { return trait.construct == construct; });
     if (found != kTraits.end()) traits.insert(found->name);
   }
+}
+
+/// The reducer has made every constant a small integer that could be one.
+void add_constants(const Node& query, Traits& traits) {
+  m::walk(query, [&](const Node& node) {
+    if (!node.is(Kind::literal) || m::is_integer_literal(node) || m::is_truth_literal(node)) return;
+    traits.insert(m::is_null_literal(node) ? "NULL" : node.text.ends_with('\'') ? "text constant" : "real constant");
+  });
 }
 
 Traits down_to(Level level, const Traits& traits) {
@@ -184,7 +193,8 @@ Diagnosis diagnose(const Failure& failure, Database& database, int version) {
   diagnosis.blame = bit ? targets::sqlite::optimization_name(*bit, version) : blamed_index(*script, database);
 
   Traits traits;
-  for (const Node& statement : m::parse_script(failure.source)) add_traits(statement, traits);
+  const std::vector<Node> statements = m::parse_script(failure.source);
+for (const Node& statement : statements) add_traits(statement, traits);
   const Traits of_schema = down_to(Level::schema, traits);
   const Traits of_structure = down_to(Level::query, traits);
 
@@ -201,8 +211,9 @@ Diagnosis diagnose(const Failure& failure, Database& database, int version) {
     traits.insert("integer for real");
   } else if (of_structure.size() >= kTellingTraits) {
     traits = of_structure;
-  } else if (!is_canonical(failure.relation) && traits.empty()) {
-    traits.insert(failure.relation);
+  } else if (traits.size() <= 1 && !statements.empty()) {
+    add_constants(statements.back(), traits);
+    if (!is_canonical(failure.relation)) traits.insert(failure.relation);
   }
   diagnosis.shape.assign(traits.begin(), traits.end());
   traits = down_to(Level::expression, traits);

@@ -40,6 +40,16 @@ bool add_up_exactly(const Rows& rows) {
   return magnitude < 0x1p42;
 }
 
+/// Some functions tell 0.0 from -0.0.
+bool are_identical(const Row& left, const Row& right) {
+  const auto is_negative = [](const Value& value) {
+    return std::holds_alternative<double>(value) && std::signbit(std::get<double>(value));
+  };
+  return std::equal(
+      left.begin(), left.end(), right.begin(), right.end(),
+      [&](const Value& a, const Value& b) { return a == b && is_negative(a) == is_negative(b); });
+}
+
 std::string switch_off() { return std::string(targets::sql::command::kOptimizations) + "0xffffffff"; }
 std::string switch_on() { return std::string(targets::sql::command::kOptimizations) + "0"; }
 
@@ -82,12 +92,14 @@ bool is_met(const m::Obligation& obligation, const Rows& rows) {
       key.push_back(representative(row[column], collation));
     }
     const auto [first, is_new] = first_with_key.emplace(std::move(key), &row);
-    if (!is_new && (obligation.demand == Demand::keys_unique || *first->second != row)) return false;
+    if (!is_new && (obligation.demand == Demand::keys_unique || !are_identical(*first->second, row)))
+      return false;
   }
   return true;
 }
 
 std::string_view unmet_premise(const Experiment& experiment, Database& database) {
+  if (database.catalog().hides_a_table()) return "a temporary table hides another of its name";
   const bool ordered =
       experiment.expect == Expectation::same_order || experiment.expect == Expectation::reversed;
   if (const auto unmet = unmet_on_side(experiment.source, ordered, database.catalog(), nullptr, database);

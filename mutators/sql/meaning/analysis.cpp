@@ -9,6 +9,7 @@ namespace emifuzz::mutators::sql {
 namespace {
 
 constexpr std::string_view kUnknownName = "a name that is not in the schema as we read it";
+constexpr std::string_view kSearch = "a full-text search that is not written with MATCH";
 constexpr std::string_view kVolatile = "a function that may differ from call to call";
 
 const Node& without_collate(const Node& node) {
@@ -243,6 +244,10 @@ Source& Analysis::visit_item(const Node& item, const Node& core, const Scope* ou
                             table->footprint.reads.end());
     footprint_.reads_hidden_rowid |= table->footprint.reads_hidden_rowid;
     flag(table->footprint.hazard);
+    if (item.is(Kind::table_call)) flag(kSearch);
+    if (item.is(Kind::table) && item[0].present() && !same_name(item[0].text, "main") &&
+        !same_name(item[0].text, "temp"))
+      flag("a table of an attached database");
   } else {
     flag(kUnknownName);
   }
@@ -279,6 +284,8 @@ void Analysis::visit_column(const Node& column, const Scope* scope, const Node* 
       site(column).binding = binding;
       site(column).type = binding.type();
       footprint_.reads_hidden_rowid |= binding.column->rowid && binding.column->hidden;
+      if (binding.column->hidden && !binding.column->rowid && !at(column).parent->is(Kind::like, "MATCH"))
+        flag(kSearch);
       return;
     }
     if (core == nullptr || !column.label.empty()) continue;

@@ -145,6 +145,11 @@ void Catalog::learn_view(const Node& definition) {
   tables_.push_back(std::move(view));
 }
 
+bool Catalog::hides_a_table() const {
+  return std::any_of(tables_.begin(), tables_.end(),
+                     [&](const Table& table) { return find(table.name) != &table; });
+}
+
 const Table* Catalog::find(std::string_view name) const {
   const auto found = std::find_if(tables_.rbegin(), tables_.rend(),
                                   [&](const Table& table) { return same_name(table.name, name); });

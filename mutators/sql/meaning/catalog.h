@@ -74,6 +74,9 @@ class Catalog {
   /// Whether changing a row may change others, through a trigger or a foreign key.
   [[nodiscard]] bool has_side_effects() const { return has_side_effects_; }
 
+  /// Whether two tables share a name, which then means one in a query and the other in a view.
+  [[nodiscard]] bool hides_a_table() const;
+
  private:
   void learn_view(const Node& definition);
 

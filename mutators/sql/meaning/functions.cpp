@@ -8,6 +8,7 @@ namespace {
 
 using enum Role;
 
+// atan2 is left out: it shows the sign of a zero, which a value loses when it is stored.
 constexpr auto kFunctions = std::to_array<Function>({{"abs", "e", scalar},
                                                      {"coalesce", "ee", scalar},
                                                      {"coalesce", "eee", scalar},
@@ -56,8 +57,8 @@ constexpr auto kFunctions = std::to_array<Function>({{"abs", "e", scalar},
                                                      {"floor", "e", math},
                                                      {"trunc", "e", math},
                                                      {"mod", "ee", math},
-                                                     {"pow", "ei", math},
-                                                     {"power", "ei", math},
+                                                     {"pow", "en", math},
+                                                     {"power", "en", math},
                                                      {"sqrt", "e", math},
                                                      {"exp", "i", math},
                                                      {"ln", "e", math},
@@ -70,7 +71,7 @@ constexpr auto kFunctions = std::to_array<Function>({{"abs", "e", scalar},
                                                      {"asin", "e", math},
                                                      {"acos", "e", math},
                                                      {"atan", "e", math},
-                                                     {"atan2", "ee", math},
+
                                                      {"degrees", "e", math},
                                                      {"radians", "e", math},
                                                      {"pi", "", math},

@@ -8,3 +8,4 @@ SELECT min(weight), max(name) FROM fruit WHERE crate < 9;
 SELECT weight FROM fruit WHERE crate = 3 UNION SELECT weight FROM fruit WHERE crate = 2;
 SELECT length(code) FROM (SELECT DISTINCT code FROM fruit) WHERE length(code) > 1;
 SELECT sum(DISTINCT weight) FROM fruit WHERE crate < 9;
+SELECT pow(min((crate - 2) * 0.0), -1) FROM fruit WHERE crate < 9;
