@@ -15,9 +15,10 @@ struct Target {
   std::string version;
   std::string location;
   std::string build;
-  /// The values of `--lib` and `--cc` that open it again.
+  /// The values of `--lib`, `--cc` and `--runner` that open it again.
   std::string library;
   std::string compiler;
+  std::string runner;
 
   /// Wherever it is installed.
   [[nodiscard]] bool is_same_release(const Target& other) const {

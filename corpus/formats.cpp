@@ -14,7 +14,8 @@ namespace emifuzz::corpus {
 using Json = nlohmann::json;
 
 // A key that is absent keeps its default, so one can be added without a new format number.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Target, name, version, location, build, library, compiler)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Target, name, version, location, build, library, compiler,
+                                                runner)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Confirmation, reproduced, tries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reduction, cpu_seconds, attempts, original_bytes, complete)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RelationTally, held, violated, crashed, inconclusive)

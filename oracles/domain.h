@@ -41,6 +41,8 @@ struct TargetInfo {
   std::string location;
   /// What a maintainer needs to identify the build: a source id, or the `--version` banner.
   std::string build;
+  /// The command that runs what the compiler builds, if it needs one.
+  std::string runner;
 };
 
 struct ShrinkOptions {

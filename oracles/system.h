@@ -10,11 +10,21 @@
 
 namespace emifuzz::oracles {
 
+/// What a C program is run with.
+struct ProgramInput {
+  std::vector<std::string> arguments;
+  std::string standard_input;
+};
+
 struct DomainOptions {
   /// The engine's library; empty for the system's.
   std::string library;
   /// The command of the compiler under test; empty for `cc`.
   std::string compiler;
+  /// The command that runs what the compiler builds; empty to run that directly.
+  std::string runner;
+  /// For the programs that state none of their own.
+  std::vector<ProgramInput> inputs;
   /// Empty for the default optimisation levels.
   std::vector<std::vector<std::string>> flag_sets;
   /// Empty for all. Each is a name from `System::relations`.

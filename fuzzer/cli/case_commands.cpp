@@ -37,6 +37,11 @@ std::string typed_target_options(const Options& options) {
   std::string text;
   for (const std::string& library : options.libraries) text += " --lib " + report::shell_word(library);
   for (const std::string& compiler : options.compilers) text += " --cc " + report::shell_word(compiler);
+  if (options.runner) text += " --runner " + report::shell_word(*options.runner);
+  for (const std::string& flag : options.language_flags)
+    text += " " + report::shell_word(flag.starts_with("-std") ? "-" + flag : flag);
+  for (const std::string& words : options.arguments) text += " --args " + report::shell_word(words);
+  for (const std::string& file : options.standard_inputs) text += " --stdin " + report::shell_word(file);
   for (const std::string& flags : options.flags) text += " --flags=" + report::shell_word(flags);
   if (!options.relations.empty())
     text += " --relations " + report::shell_word(report::join(options.relations, ","));

@@ -35,6 +35,20 @@ std::string absolute(const corpus::Path& path) {
   return result;
 }
 
+/// A single `--args` or `--stdin` goes with each of the other.
+std::vector<oracles::ProgramInput> program_inputs(const Options& options) {
+  const std::size_t arguments = options.arguments.size();
+  const std::size_t files = options.standard_inputs.size();
+  if (arguments > 1 && files > 1 && arguments != files)
+    throw BadInput(fmt::format("{} --args cannot be paired with {} --stdin", arguments, files));
+  std::vector<oracles::ProgramInput> inputs(std::max(arguments, files));
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    if (arguments != 0) inputs[index].arguments = split_words(options.arguments[index % arguments]);
+    if (files != 0) inputs[index].standard_input = corpus::read_file(options.standard_inputs[index % files]);
+  }
+  return inputs;
+}
+
 corpus::StoredFinding find_by_id(const std::string& id, const corpus::Path& root) {
   const auto missing = [&] {
     return BadInput(
@@ -97,6 +111,10 @@ oracles::DomainOptions Context::domain_options(const oracles::System& system,
   }
   if (!options.libraries.empty()) base.library = anchored_library(options.libraries.front());
   if (!options.compilers.empty()) base.compiler = anchored_compiler(options.compilers.front());
+  for (const std::string& flag : options.language_flags)
+    base.compiler = (base.compiler.empty() ? "cc" : base.compiler) + " " + report::shell_word(flag);
+  base.runner = options.runner.value_or(base.runner);
+  base.inputs = program_inputs(options);
   if (!options.flags.empty()) base.flag_sets.clear();
   for (const std::string& flags : options.flags) base.flag_sets.push_back(split_words(flags));
   for (const std::string& name : options.relations) {

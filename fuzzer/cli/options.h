@@ -24,7 +24,13 @@ struct Options {
   /// Only `bisect` takes more than one.
   std::vector<std::string> libraries;
   std::vector<std::string> compilers;
+  std::optional<std::string> runner;
   std::vector<std::string> flags;
+  /// -I, -D and -std, as a compiler takes them.
+  std::vector<std::string> language_flags;
+  /// The nth of each make the nth input of a C program.
+  std::vector<std::string> arguments;
+  std::vector<std::string> standard_inputs;
   std::vector<std::string> relations;
   std::optional<unsigned> depth;
 

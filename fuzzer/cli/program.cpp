@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 #include <iostream>
 #include <map>
 
@@ -105,6 +106,19 @@ class Command {
   void release() {
     single("--lib", "PATH", options_.libraries, "The SQLite library under test");
     single("--cc", "'COMMAND'", options_.compilers, "The compiler under test");
+    runner();
+  }
+  void runner() {
+    option("--runner", "'COMMAND'", options_.runner,
+           "What runs a cross-compiler's output, such as qemu-aarch64");
+  }
+  void programs() {
+    language_flag("-I,--include-dir", "DIR", "-I", "Look for C headers here too");
+    language_flag("-D,--define", "NAME[=VALUE]", "-D", "Define a C macro");
+    language_flag("--std", "NAME", "-std=", "The C standard, such as c11");
+    option("--args", "'WORDS'", options_.arguments, "A C program's arguments; repeat it for several runs");
+    option("--stdin", "FILE", options_.standard_inputs,
+           "A C program's standard input; repeat it for several runs");
   }
   void flags() {
     option("--flags", "'FLAGS'", options_.flags, "Use only these compiler flags; repeat it for several sets");
@@ -121,6 +135,7 @@ class Command {
     text("--config", "FILE", options_.config, "A TOML file with the target and any of these options");
     release();
     flags();
+    programs();
     relations();
     text("--time", "TIME", options_.time,
          fmt::format("Stop after this long: 90s, 10m, 8h, 14d [{}]", default_time));
@@ -140,6 +155,16 @@ class Command {
   void seed() { number("--seed", options_.seed, "Where random choices start [0]", 0); }
 
  private:
+  void language_flag(const char* name, const char* value_name, const std::string& prefix, const char* help) {
+    const auto add = [&flags = options_.language_flags, prefix](const std::vector<std::string>& values) {
+      for (const std::string& value : values)
+        flags.push_back(prefix + (prefix == "-I" ? std::filesystem::absolute(value).string() : value));
+    };
+    app_.add_option_function<std::vector<std::string>>(name, add, help)
+        ->type_name(value_name)
+        ->allow_extra_args(false);
+  }
+
   void single(const char* name, const char* value_name, std::vector<std::string>& values, const char* help) {
     app_.add_option_function<std::string>(
             name, [&values](const std::string& value) { values = {value}; }, help)
@@ -309,6 +334,7 @@ class Parser {
     checking.inputs("FILE", "The cases");
     checking.release();
     checking.flags();
+    checking.programs();
     checking.relations();
     checking.seed();
 
@@ -320,6 +346,7 @@ class Parser {
     mutating.option("--to,--out", "DIR", options_.to, "Write them to this folder");
     mutating.language();
     mutating.release();
+    mutating.programs();
     mutating.relations();
     mutating.seed();
   }
@@ -366,6 +393,7 @@ class Parser {
     reducing.language();
     reducing.release();
     reducing.flags();
+    reducing.programs();
     reducing.relations();
     reducing.seed();
     reducing.text("--time", "TIME", options_.time, "Stop after this long");
@@ -378,6 +406,7 @@ class Parser {
     bisecting.finding();
     bisecting.option("--lib", "PATH", options_.libraries, "The libraries to try")->allow_extra_args();
     bisecting.option("--cc", "'COMMAND'", options_.compilers, "The compilers to try")->allow_extra_args();
+    bisecting.runner();
     bisecting.flags();
     bisecting.language();
 

@@ -42,16 +42,18 @@ oracles::Dossier dossier_of(const corpus::Finding& finding) {
       finding.title.empty() ? fmt::format("{} ({})", evidence.kind, evidence.relation) : finding.title;
   return {.failure = failure_of(finding),
           .diagnosis = {.blame = finding.blame, .shape = finding.shape, .title = title},
-          .target = {target.name, target.version, target.location, target.build}};
+          .target = {target.name, target.version, target.location, target.build, target.runner}};
 }
 
 corpus::Target target_of(const oracles::Domain& domain, const oracles::DomainOptions& options) {
   const oracles::TargetInfo info = domain.target();
-  return {info.name, info.version, info.location, info.build, options.library, options.compiler};
+  return {info.name, info.version, info.location, info.build, options.library, options.compiler, info.runner};
 }
 
 oracles::DomainOptions options_of(const corpus::Finding& finding) {
-  oracles::DomainOptions options{.library = finding.target.library, .compiler = finding.target.compiler};
+  oracles::DomainOptions options{.library = finding.target.library,
+                                 .compiler = finding.target.compiler,
+                                 .runner = finding.target.runner};
   if (!finding.evidence.flags.empty()) options.flag_sets = {finding.evidence.flags};
   return options;
 }

@@ -47,7 +47,8 @@ Trial Replayer::replay(const Replayable& replayable) {
                          .location = options.library.empty() ? options.compiler : options.library}};
   try {
     if (!domain_ || system_ != replayable.system || options_.library != options.library ||
-        options_.compiler != options.compiler || options_.flag_sets != options.flag_sets) {
+        options_.compiler != options.compiler || options_.runner != options.runner ||
+        options_.flag_sets != options.flag_sets) {
       domain_.reset();
       domain_ = replayable.system->open(options);
       system_ = replayable.system;

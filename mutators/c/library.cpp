@@ -6,6 +6,8 @@
 namespace emifuzz::mutators::c {
 namespace {
 
+constexpr std::string_view kBuiltin = "__builtin_";
+
 bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
   return std::ranges::find(names, name) != names.end();
 }
@@ -13,7 +15,6 @@ bool is_among(std::string_view name, std::initializer_list<std::string_view> nam
 }  // namespace
 
 Purity purity_of(std::string_view function) {
-  constexpr std::string_view kBuiltin = "__builtin_";
   if (function.starts_with(kBuiltin)) function.remove_prefix(kBuiltin.size());
   if (is_among(function, {"abs", "labs", "llabs", "expect", "fabs", "fabsf", "sqrt", "sqrtf", "floor", "ceil",
                           "sin", "cos", "pow", "exp", "log", "fmod", "toupper", "tolower"}))
@@ -35,6 +36,19 @@ bool reads_the_environment(std::string_view function) {
   return is_among(function, {"time", "clock", "clock_gettime", "gettimeofday", "timespec_get", "times",
                              "getrusage", "getpid", "getppid", "getrandom", "getentropy", "arc4random",
                              "getcwd", "tmpnam", "mkstemp", "pthread_create", "thrd_create"});
+}
+
+bool promises_only_a_sign(std::string_view function) {
+  if (function.starts_with(kBuiltin)) function.remove_prefix(kBuiltin.size());
+  return is_among(function,
+                  {"strcmp",  "strncmp", "memcmp",  "bcmp",     "strcasecmp", "strncasecmp", "strcoll",
+                   "puts",    "fputs",   "isalnum", "isalpha",  "isdigit",    "islower",     "isupper",
+                   "isspace", "ispunct", "isprint", "isxdigit", "isnan",      "isinf",       "signbit"});
+}
+
+bool reveals_the_machine(std::string_view word) {
+  return is_among(word, {"asm", "__asm__", "wchar_t", "max_align_t", "__x86_64__", "__amd64__", "__aarch64__",
+                         "__riscv", "__SSE2__", "__ARM_NEON", "__FP_FAST_FMA", "FP_FAST_FMA"});
 }
 
 bool reveals_the_compiler(std::string_view word) {

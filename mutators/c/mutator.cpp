@@ -6,10 +6,20 @@
 
 namespace emifuzz::mutators::c {
 
-extern const Mutator kPrune, kIdentity, kDeadCode;
+extern const Mutator kPrune, kDeadCode, kSplice, kFalseBlock, kTrueGuard, kRestore, kIdentity, kIdentityCall,
+    kOpaqueValue, kConstantValue, kBranchForm, kSwitchForm, kLoopForm, kStorage, kInlining, kSwapStatements,
+    kSwapFunctions, kSwapFields, kSwapCases, kSwapOperands, kInvertBranch, kMirror, kDeMorgan, kReverseLoop,
+    kInduction, kEncode, kOutline, kInline, kSplitLoop, kFuseLoops, kPeel, kUnroll, kAggregate, kScatter,
+    kSplitFile;
 
 std::span<const Mutator* const> all_mutators() {
-  static constexpr std::array kTable = {&kPrune, &kIdentity, &kDeadCode};
+  static constexpr std::array kTable = {
+      &kPrune,     &kDeadCode,     &kSplice,       &kFalseBlock,     &kTrueGuard,     &kRestore,
+      &kIdentity,  &kIdentityCall, &kOpaqueValue,  &kConstantValue,  &kBranchForm,    &kSwitchForm,
+      &kLoopForm,  &kStorage,      &kInlining,     &kSwapStatements, &kSwapFunctions, &kSwapFields,
+      &kSwapCases, &kSwapOperands, &kInvertBranch, &kMirror,         &kDeMorgan,      &kReverseLoop,
+      &kInduction, &kEncode,       &kOutline,      &kInline,         &kSplitLoop,     &kFuseLoops,
+      &kPeel,      &kUnroll,       &kAggregate,    &kScatter,        &kSplitFile};
   return kTable;
 }
 
@@ -34,18 +44,24 @@ std::vector<Step> draw_steps(const Mutator& mutator, std::span<const Mutator* co
                              const Facts& facts, const std::vector<NodeId>& functions, Random& random) {
   std::vector<Step> steps;
   std::set<NodeId> taken;
+  std::set<NodeId> restructured;
   const auto draw = [&](const Mutator& chosen) {
     std::vector<NodeId> sites = sites_of(chosen, facts, functions);
     random.shuffle(sites);
     // Mostly few, as each change may as well hide a bug as expose one; more in a long program.
-    const std::size_t most = random.percent(70) ? 2 : 3 + (sites.size() / 4);
+    std::size_t most = random.percent(70) ? 2 : 3 + (sites.size() / 4);
+    // Bugs are local, so a variant of many functions may as well try something in several.
+    most += functions.size() / 3;
     sites.resize(std::min(sites.size(), 1 + random.below(most)));
-    for (const NodeId site : sites)
+    for (const NodeId site : sites) {
+      if (chosen.is_structural && !restructured.insert(facts.program.root_of(site)).second) continue;
       if (taken.insert(site).second)
         steps.push_back(make_step(chosen.name, facts.program, site, chosen.rewrite(facts, site, random)));
+    }
   };
   draw(mutator);
-  while (!steps.empty() && !others.empty() && random.percent(30)) draw(*random.pick(others));
+  while (!steps.empty() && !others.empty() && random.percent(45))
+    if (const Mutator& other = *random.pick(others); !other.is_structural) draw(other);
   return steps;
 }
 

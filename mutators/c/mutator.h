@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "mutators/c/analysis/control_flow.h"
+#include "mutators/c/analysis/dependencies.h"
 #include "mutators/c/analysis/effects.h"
 #include "mutators/c/probes.h"
 #include "mutators/c/step.h"
@@ -17,7 +18,25 @@ struct Facts {
   const Program& program;
   const ControlFlow& flow;
   const EffectAnalysis& effects;
+  const Dependencies& dependencies;
   const Profile& profile;
+  /// Holds other programs' functions, to take code from.
+  const Program& donor;
+};
+
+/// The facts that follow from a program's text. The program must outlive them.
+struct Analyses {
+  explicit Analyses(const Program& subject)
+      : program(subject), flow(subject), effects(subject), dependencies(subject) {}
+
+  [[nodiscard]] Facts with(const Profile& profile, const Program& donor) const {
+    return {program, flow, effects, dependencies, profile, donor};
+  }
+
+  const Program& program;
+  ControlFlow flow;
+  EffectAnalysis effects;
+  Dependencies dependencies;
 };
 
 /// A way to change a program without changing what it does on the profiled inputs. Each lives in one file
@@ -32,6 +51,10 @@ struct Mutator {
   Rewrite (*rewrite)(const Facts&, NodeId, Random&);
   /// The rewrite is right only on inputs that do not reach its site.
   bool needs_dead_site = false;
+  /// The rewrite is right only on inputs that keep variables within their profiled ranges.
+  bool needs_values = false;
+  /// It moves code or storage, which could upset another such step; so a function gets one at most.
+  bool is_structural = false;
   /// Its share of the variants that are drawn at random.
   int weight = 10;
 };
@@ -43,8 +66,8 @@ const Mutator* mutator_named(std::string_view name);
 std::vector<NodeId> sites_of(const Mutator& mutator, const Facts& facts,
                              const std::vector<NodeId>& functions);
 
-/// The steps of one variant: a few of `mutator`, first, and at times some of `others`. Empty if `mutator`
-/// applies nowhere.
+/// The steps of one variant: one or a few of `mutator`, first, and at times some of `others`. Empty if
+/// `mutator` applies nowhere.
 std::vector<Step> draw_steps(const Mutator& mutator, std::span<const Mutator* const> others,
                              const Facts& facts, const std::vector<NodeId>& functions, Random& random);
 

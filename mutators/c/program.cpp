@@ -26,6 +26,13 @@ NodeId Program::without_parentheses(NodeId id) const {
   return id;
 }
 
+std::vector<NodeId> Program::uses_of(SymbolId symbol, NodeId within) const {
+  std::vector<NodeId> uses;
+  for (const NodeId id : subtree(within))
+    if (nodes[id].kind == Kind::reference && nodes[id].symbol == symbol) uses.push_back(id);
+  return uses;
+}
+
 std::vector<NodeId> Program::functions() const {
   std::vector<NodeId> found;
   for (NodeId id = 0; id < nodes.size(); id = nodes[id].end)

@@ -152,6 +152,10 @@ struct Program {
   bool is_untidy = false;
   /// Some cast makes a pointer to another type than the object's.
   bool has_pointer_casts = false;
+  /// Some cast makes a number of an address, which differs from build to build.
+  bool has_address_numbers = false;
+  /// A macro may mean something else on another line.
+  bool has_shifting_macros = false;
 
   [[nodiscard]] const Node& operator[](NodeId id) const { return nodes[id]; }
   [[nodiscard]] std::string_view text_of(Range range) const {
@@ -173,6 +177,8 @@ struct Program {
   /// The innermost statement that holds a node or is it; `kNone` outside functions.
   [[nodiscard]] NodeId statement_of(NodeId id) const;
   [[nodiscard]] NodeId without_parentheses(NodeId id) const;
+  /// The references to a symbol within a node.
+  [[nodiscard]] std::vector<NodeId> uses_of(SymbolId symbol, NodeId within) const;
   [[nodiscard]] std::vector<NodeId> functions() const;
   [[nodiscard]] std::optional<NodeId> function_named(std::string_view name) const;
   [[nodiscard]] std::vector<NodeId> parameters_of(NodeId function) const;

@@ -1,6 +1,7 @@
 #include "mutators/c/step.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringRef.h>
@@ -8,6 +9,18 @@
 #include "mutators/c/tokens.h"
 
 namespace emifuzz::mutators::c {
+namespace {
+
+constexpr std::array<std::string_view, 4> kPlacementWords = {"", "end", "file", "type"};
+
+/// Makes up for the lines that `text` has fewer or more than `original`.
+std::string with_lines_of(std::string_view original, std::string text) {
+  const auto lines = std::ranges::count(original, '\n');
+  if (std::ranges::count(text, '\n') > lines) text = on_one_line(text);
+  return text.append(static_cast<std::size_t>(lines - std::ranges::count(text, '\n')), '\n');
+}
+
+}  // namespace
 
 Step make_step(std::string_view mutator, const Program& program, NodeId site, Rewrite rewrite) {
   const NodeId function = program.root_of(site);
@@ -15,18 +28,23 @@ Step make_step(std::string_view mutator, const Program& program, NodeId site, Re
 }
 
 std::string to_line(const Step& step) {
-  const auto& [pattern, support] = step.rewrite;
-  return fmt::format("{} {}:{} {}{}{}", step.mutator, step.function, step.offset, pattern,
-                     support.empty() ? "" : " ## ", support);
+  const auto& [pattern, support, placement] = step.rewrite;
+  const std::string line = fmt::format("{} {}:{} {}", step.mutator, step.function, step.offset, pattern);
+  if (support.empty()) return line;
+  return fmt::format("{} ##{} {}", line, kPlacementWords.at(static_cast<std::size_t>(placement)), support);
 }
 
 std::optional<Step> step_from_line(std::string_view line) {
   const auto [mutator, after_mutator] = llvm::StringRef(line).split(' ');
   const auto [site, rewrite] = after_mutator.split(' ');
   const auto [function, offset] = site.split(':');
-  const auto [pattern, support] = rewrite.split(" ## ");
+  const auto [pattern, after_pattern] = rewrite.split(" ##");
+  const auto [word, support] = after_pattern.split(' ');
+  const auto placement = std::ranges::find(kPlacementWords, std::string_view(word));
   Step step{mutator.str(), function.str(), 0, {pattern.str(), support.str()}};
-  if (offset.getAsInteger(10, step.offset) || pattern.empty()) return std::nullopt;
+  if (offset.getAsInteger(10, step.offset) || pattern.empty() || placement == kPlacementWords.end())
+    return std::nullopt;
+  step.rewrite.placement = static_cast<Placement>(placement - kPlacementWords.begin());
   return step;
 }
 
@@ -55,25 +73,44 @@ std::string Rewritten::text() const {
   std::vector<std::string_view> declared;
   for (std::size_t index = 0; index < program_->declarations.size(); ++index)
     edits.push_back({program_->declarations[index].range, declaration(index, declared)});
-  return apply_edits(program_->text, std::move(edits));
+  return apply_edits(program_->text, std::move(edits)) + trailer();
 }
 
 std::string Rewritten::text(const std::vector<std::size_t>& declarations) const {
   std::string result;
   std::vector<std::string_view> declared;
   for (const std::size_t index : declarations) result += declaration(index, declared) + "\n";
-  return result;
+  return result + trailer();
+}
+
+std::string Rewritten::trailer() const {
+  std::string text;
+  for (const auto& [site, rewrite] : rewrites_) {
+    if (rewrite.placement == Placement::at_end) text += fmt::format("\n{}\n", rewrite.support);
+    if (rewrite.placement == Placement::in_second_file)
+      text += fmt::format("\n{}\n{}\n{}\n", kBeginFile, rewrite.support, kEndFile);
+  }
+  return text;
 }
 
 std::string Rewritten::declaration(std::size_t index, std::vector<std::string_view>& declared) const {
   const Declaration& entry = program_->declarations[index];
-  if (entry.roots.empty()) return std::string(program_->text_of(entry.range));
+  if (entry.roots.empty()) {
+    const std::string text(program_->text_of(entry.range));
+    for (const auto& [site, rewrite] : rewrites_)
+      if (rewrite.placement == Placement::over_type &&
+          on_one_line(text).starts_with(rewrite.support.substr(0, rewrite.support.find('{') + 1)))
+        return with_lines_of(text, rewrite.support);
+    return text;
+  }
   const NodeId first = entry.roots.front();
   const NodeId end = (*program_)[entry.roots.back()].end;
   std::string supports;
   for (auto step = rewrites_.lower_bound(first); step != rewrites_.lower_bound(end); ++step) {
     const std::string& support = step->second.support;
-    if (support.empty() || std::ranges::count(declared, support) != 0) continue;
+    if (support.empty() || step->second.placement != Placement::before_function ||
+        std::ranges::count(declared, support) != 0)
+      continue;
     declared.emplace_back(support);
     supports += support + " ";
   }
@@ -103,8 +140,7 @@ std::string Rewritten::expand(NodeId site, const Rewrite& rewrite) const {
     const Node& part = program[site + offset];
     result += render(part.range, offset == 0 ? site + 1 : site + offset, part.end);
   }
-  const auto lost_lines = std::ranges::count(program.text_of(site), '\n') - std::ranges::count(result, '\n');
-  if (lost_lines > 0) result.append(static_cast<std::size_t>(lost_lines), '\n');
+  result = with_lines_of(program.text_of(site), std::move(result));
   // `return(x)` and `-(x)` must not fuse with what takes the place of their operand.
   return is_expression(program[site].kind) && !result.starts_with('(') ? " " + result : result;
 }

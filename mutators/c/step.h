@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -11,13 +12,28 @@
 
 namespace emifuzz::mutators::c {
 
+/// Where the support of a rewrite goes.
+enum class Placement : std::uint8_t {
+  before_function,
+  at_end,
+  /// At the end, between `kBeginFile` and `kEndFile`.
+  in_second_file,
+  /// Over the declaration of the type that it defines.
+  over_type,
+};
+
+/// A compiler ignores these lines. emifuzz compiles what lies between them as a file of its own.
+inline constexpr std::string_view kBeginFile = "#pragma emifuzz begin_file";
+inline constexpr std::string_view kEndFile = "#pragma emifuzz end_file";
+
 /// What becomes of one node.
 struct Rewrite {
   /// The new text, on one line. "@0" stands for the node, and "@3" for the third node after it in pre-order,
   /// with the other steps applied to them.
   std::string pattern;
-  /// Declarations that it needs at file scope, on one line. Their names begin with "emi_".
+  /// Declarations that it needs at file scope, on one line. New names begin with "emi_".
   std::string support;
+  Placement placement = Placement::before_function;
 };
 
 /// One transformation as plain data. The site counts nodes from the start of its function in the source, so
@@ -31,7 +47,8 @@ struct Step {
 
 Step make_step(std::string_view mutator, const Program& program, NodeId site, Rewrite rewrite);
 
-/// "MUTATOR FUNCTION:OFFSET PATTERN", then " ## SUPPORT" if there is any.
+/// "MUTATOR FUNCTION:OFFSET PATTERN", then " ## SUPPORT" if there is any. A word after "##" tells
+/// another placement.
 std::string to_line(const Step& step);
 std::optional<Step> step_from_line(std::string_view line);
 
@@ -52,6 +69,8 @@ class Rewritten {
 
  private:
   [[nodiscard]] std::string declaration(std::size_t index, std::vector<std::string_view>& declared) const;
+  /// The supports that go at the end.
+  [[nodiscard]] std::string trailer() const;
   /// `range`, with the steps on the nodes from `first` to before `end` applied.
   [[nodiscard]] std::string render(Range range, NodeId first, NodeId end) const;
   [[nodiscard]] std::string expand(NodeId site, const Rewrite& rewrite) const;

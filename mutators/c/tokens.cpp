@@ -94,6 +94,12 @@ std::string rename(const std::string& text, const Renaming& renaming) {
   return apply_edits(text, std::move(edits));
 }
 
+std::string on_one_line(const std::string& text) {
+  std::string line = flatten(text);
+  line.pop_back();
+  return line;
+}
+
 std::string format(const std::string& text) {
   clang::format::FormatStyle style = clang::format::getLLVMStyle();
   style.ColumnLimit = 100;

@@ -42,6 +42,9 @@ std::string apply_edits(std::string_view text, std::vector<Edit> edits);
 using Renaming = std::map<std::string, std::string, std::less<>>;
 std::string rename(const std::string& text, const Renaming& renaming);
 
+/// Without comments. The text must hold no directive.
+std::string on_one_line(const std::string& text);
+
 /// Laid out afresh, without comments or blank lines.
 std::string format(const std::string& text);
 

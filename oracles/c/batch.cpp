@@ -12,7 +12,6 @@ namespace {
 
 constexpr const char* kHarnessSource = "harness.c";
 constexpr const char* kHarnessObject = "harness.o";
-constexpr const char* kOrdersFile = "orders.bin";
 constexpr int kMostRebuilds = 6;
 constexpr double kHarnessSeconds = 20;
 
@@ -44,9 +43,8 @@ std::vector<std::size_t> culprits(const std::vector<Piece>& pieces, std::span<co
 }
 
 /// Leaves out the pieces that spoil the build, and returns those that are in it.
-std::vector<std::size_t> build_all(const std::vector<Piece>& pieces, const Builder& build, BatchRun& run) {
-  std::vector<std::size_t> chosen(pieces.size());
-  std::iota(chosen.begin(), chosen.end(), 0);
+std::vector<std::size_t> build_all(const std::vector<Piece>& pieces, std::vector<std::size_t> chosen,
+                                   const Builder& build, BatchRun& run) {
   for (int attempt = 0; !chosen.empty(); ++attempt) {
     cc::Build built = build(join(pieces, chosen));
     if (built.ok()) {
@@ -65,15 +63,15 @@ std::vector<std::size_t> build_all(const std::vector<Piece>& pieces, const Build
   return {};
 }
 
-BatchRun build_and_run(Sandbox& sandbox, const std::vector<Piece>& pieces, const Builder& build) {
+BatchRun build_and_run(Sandbox& sandbox, const cc::Compiler& builder, const std::vector<Piece>& pieces,
+                       const std::vector<std::size_t>& chosen, const Builder& build) {
   BatchRun run{std::vector<PieceRun>(pieces.size())};
-  const std::vector<std::size_t> built = build_all(pieces, build, run);
+  const std::vector<std::size_t> built = build_all(pieces, chosen, build, run);
   if (built.empty()) return run;
   std::string orders;
   for (const std::size_t index : built) lang::order_calls(index, pieces[index].inputs, orders);
-  sandbox.write(kOrdersFile, orders);
   const std::vector<lang::CallRecord> records =
-      lang::read_records(cc::run_program(sandbox, kHarnessSeconds, {}, kOrdersFile).out);
+      lang::read_records(builder.run(sandbox, kHarnessSeconds, {}, orders).out);
   std::span<const lang::CallRecord> rest = records;
   for (const std::size_t index : built) {
     std::vector<lang::CallRecord>& own = run.pieces[index].records.emplace();
@@ -101,7 +99,9 @@ BatchRun run_on_reference(const Workbench& bench, const lang::Program& program,
     bench.sandbox.write(cc::kSourceFile, std::string(lang::kProbePrelude) + text);
     return bench.setup.reference.build(bench.sandbox, cc::Sanitizer::trap, {kHarnessSource});
   };
-  return build_and_run(bench.sandbox, pieces, build);
+  std::vector<std::size_t> all(pieces.size());
+  std::iota(all.begin(), all.end(), 0);
+  return build_and_run(bench.sandbox, bench.setup.reference.compiler(), pieces, all, build);
 }
 
 cc::Build prepare_harness(const Workbench& bench, const lang::Program& program,
@@ -115,12 +115,12 @@ cc::Build prepare_harness(const Workbench& bench, const lang::Program& program,
   return bench.setup.compiler.build(bench.sandbox, job);
 }
 
-BatchRun run_on_target(const Workbench& bench, const std::vector<Piece>& pieces, const Words& flags,
-                       bool wants_features) {
+BatchRun run_on_target(const Workbench& bench, const std::vector<Piece>& pieces,
+                       const std::vector<std::size_t>& chosen, const Words& flags, bool wants_features) {
   cc::Job job{.flags = flags, .wants_features = wants_features, .cpu_seconds = 60};
   job.inputs.emplace_back(kHarnessObject);
   const Builder build = [&](const std::string& text) { return bench.compile(text, job); };
-  return build_and_run(bench.sandbox, pieces, build);
+  return build_and_run(bench.sandbox, bench.setup.compiler, pieces, chosen, build);
 }
 
 }  // namespace emifuzz::oracles::c

@@ -43,7 +43,8 @@ BatchRun run_on_reference(const Workbench& bench, const lang::Program& program,
 /// Once for all the sets of flags that follow.
 cc::Build prepare_harness(const Workbench& bench, const lang::Program& program,
                           const std::vector<Piece>& pieces);
-BatchRun run_on_target(const Workbench& bench, const std::vector<Piece>& pieces, const Words& flags,
-                       bool wants_features);
+/// Of the `chosen` pieces only, which are in ascending order.
+BatchRun run_on_target(const Workbench& bench, const std::vector<Piece>& pieces,
+                       const std::vector<std::size_t>& chosen, const Words& flags, bool wants_features);
 
 }  // namespace emifuzz::oracles::c

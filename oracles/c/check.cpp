@@ -39,12 +39,8 @@ Variants variants_of(const Workbench& bench, const Case& source, std::size_t cou
   if (truth.objection) return {.refusal = refusal_line(source.name, *truth.objection)};
   mutators::Random random(seed);
   Variants result;
-  for (Side& side : plan_variants(bench.setup, *parsed.program, truth.profile, count, random)) {
-    std::string label;
-    for (const lang::Step& step : side.steps)
-      if (label.find(step.mutator) == std::string::npos) label += (label.empty() ? "" : "+") + step.mutator;
-    result.variants.push_back({std::move(label), std::move(side.text)});
-  }
+  for (const Side& side : plan_variants(bench, *parsed.program, truth.profile, count, random))
+    result.variants.push_back({side.label(), side.text});
   return result;
 }
 

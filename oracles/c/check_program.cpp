@@ -4,26 +4,34 @@
 #include "oracles/c/check.h"
 #include "oracles/c/judge.h"
 #include "oracles/c/screen.h"
+#include "targets/cc/training.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
+using targets::process::concatenate;
+
 /// Inlining and the like treat `main` specially, so some variants get a build of their own in any case.
-constexpr std::size_t kVariantsBuiltAlone = 3;
+constexpr std::size_t kVariantsBuiltAlone = 4;
 
 std::size_t variants_for(Effort effort, const lang::Program& program) {
   if (effort == Effort::as_written) return 0;
-  const std::size_t most = effort == Effort::sample ? 12 : 48;
+  const std::size_t most = effort == Effort::sample ? 8 : 64;
   return std::clamp<std::size_t>(most * 2000 / (program.text.size() + 1), most / 4, most);
 }
+
+bool optimises(const Words& flags) { return std::ranges::count(flags, "-O0") == 0; }
 
 class ProgramCheck {
  public:
   ProgramCheck(const Workbench& bench, const lang::Program& program, Truth truth, const CheckOptions& options)
-      : bench_(bench), program_(&program), truth_(std::move(truth)), effort_(options.effort) {
-    mutators::Random random(options.seed);
+      : bench_(bench),
+        program_(&program),
+        truth_(std::move(truth)),
+        effort_(options.effort),
+        random_(options.seed) {
     if (const std::size_t count = variants_for(effort_, program); count != 0)
-      variants_ = plan_variants(bench.setup, program, truth_.profile, count, random);
+      variants_ = plan_variants(bench, program, truth_.profile, count, random_);
   }
 
   Report run(const std::string& name, const std::vector<Words>& flag_sets) {
@@ -43,6 +51,7 @@ class ProgramCheck {
                   refusal_line(name, {build.lines.empty() ? 0 : build.lines.front(),
                                       bench_.setup.compiler.version() + " rejects it: " + build.message})};
     }
+    if (bench_.setup.judges_profile && effort_ != Effort::as_written) check_trained(passed);
     // If the source goes wrong itself, its variants would mostly show the same bug again.
     if (!report_.failures.empty()) variants_.clear();
     for (const Words* flags : passed)
@@ -59,6 +68,26 @@ class ProgramCheck {
     if (!judgement.failure) return;
     if (std::ranges::count(report_.failures, judgement.failure->signature, &Failure::signature) == 0)
       report_.failures.push_back(std::move(*judgement.failure));
+  }
+
+  /// A compiler need not support a further flag, so only a crash or a wrong result counts against it.
+  bool holds_with(const Side& side, const Words& flags, std::string_view further) {
+    Judgement judgement =
+        judge(bench_, *program_, truth_, side, {.flags = concatenate(flags, {std::string(further)})});
+    if (judgement.build.status == cc::BuildStatus::rejected)
+      judgement.verdict.reason = "the compiler cannot build with " + std::string(further);
+    const bool failed = judgement.failure.has_value();
+    record(std::move(judgement));
+    return !failed;
+  }
+
+  void check_trained(std::vector<const Words*> flag_sets) {
+    std::erase_if(flag_sets, [](const Words* flags) {
+      return !optimises(*flags) || std::ranges::count(*flags, cc::kProfileUse) != 0;
+    });
+    if (effort_ == Effort::sample && !flag_sets.empty()) flag_sets = {random_.pick(flag_sets)};
+    for (const Words* flags : flag_sets)
+      if (!report_.failures.empty() || !holds_with({{}, program_->text}, *flags, cc::kProfileUse)) return;
   }
 
   /// The source goes along as a control: if it behaves otherwise there, this program cannot share a file.
@@ -86,12 +115,18 @@ class ProgramCheck {
       record(std::move(judgement));
       if (failed) return;
     }
+    const auto split = std::ranges::find_if(variants_, [](const Side& variant) {
+      return variant.text.find(lang::kBeginFile) != std::string::npos;
+    });
+    if (split != variants_.end() && optimises(flags) && bench_.setup.compiler.family() != cc::Family::other)
+      holds_with(*split, flags, "-flto");
   }
 
   Workbench bench_;
   const lang::Program* program_;
   Truth truth_;
   Effort effort_;
+  mutators::Random random_;
   std::vector<Side> variants_;
   std::set<std::size_t> compared_;
   std::set<std::size_t> rejected_;

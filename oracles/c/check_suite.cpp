@@ -17,6 +17,17 @@ namespace {
 constexpr std::size_t kInputs = 256;
 /// A compiler that gets everything wrong must not make a check take hours.
 constexpr std::size_t kMostConfirmations = 6;
+/// Most bugs show at several levels. So a campaign finds more by building each function at only so many.
+constexpr std::size_t kSetsPerUnit = 2;
+constexpr std::size_t kFewestToShareOut = 50;
+
+/// How likely these flags are to show a bug that others do not. Loops are transformed most at -O3.
+int promise_of(const Words& flags, bool has_loop) {
+  const auto has = [&](std::string_view flag) { return std::ranges::count(flags, flag) != 0; };
+  if (has("-O0")) return 1;
+  if (has("-O3")) return has_loop ? 80 : 6;
+  return has("-O1") ? 12 : has("-Os") ? 6 : 10;
+}
 
 /// A piece that went wrong among the others.
 struct Suspect {
@@ -30,7 +41,7 @@ template <typename Predicate>
 void filter_calls(Piece& piece, Predicate keep) {
   std::size_t kept = 0;
   for (std::size_t index = 0; index < piece.inputs.size(); ++index) {
-    if (!keep(piece.expected[index])) continue;
+    if (!keep(piece.inputs[index], piece.expected[index])) continue;
     std::swap(piece.inputs[kept], piece.inputs[index]);
     piece.expected[kept++] = piece.expected[index];
   }
@@ -47,6 +58,18 @@ std::optional<std::size_t> first_wrong_call(const Piece& piece,
   return std::nullopt;
 }
 
+/// The calls whose argument at one position lies in a range.
+struct Slice {
+  std::size_t position = lang::kNone;
+  lang::ValueRange range;
+
+  [[nodiscard]] bool holds(const lang::Input& input) const {
+    if (position == lang::kNone) return true;
+    const auto value = static_cast<std::int64_t>(input[position]);
+    return range.low <= value && value <= range.high;
+  }
+};
+
 class SuiteCheck {
  public:
   SuiteCheck(const Workbench& bench, const lang::Program& program, const CheckOptions& options)
@@ -54,8 +77,8 @@ class SuiteCheck {
         program_(program),
         effort_(options.effort),
         random_(options.seed),
-        effects_(program),
-        units_(lang::find_units(program, effects_)),
+        analyses_(program),
+        units_(lang::find_units(program, analyses_.effects)),
         probes_(lang::place_probes(program, lang::ProbeDepth::statements)) {
     for (std::size_t index = 0; index < probes_.sites.size(); ++index)
       probe_bits_[probes_.sites[index]] = std::uint64_t{1} << (index % 64);
@@ -70,7 +93,8 @@ class SuiteCheck {
     if (const cc::Build harness = prepare_harness(bench_, program_, pieces_); !harness.ok())
       return {.refusal = fmt::format("{}: {} cannot compile the test harness: {}", name,
                                      bench_.setup.compiler.version(), harness.message)};
-    for (const Words& flags : flag_sets) compare(flags);
+    const std::vector<std::vector<std::size_t>> shares = share_out(flag_sets);
+    for (std::size_t set = 0; set < flag_sets.size(); ++set) compare(flag_sets[set], shares[set]);
     if (rejected_.size() == pieces_.size() && compared_.empty())
       return {.refusal = fmt::format("{}: {} rejects it: {}", name, bench_.setup.compiler.version(),
                                      objection_.cause)};
@@ -95,7 +119,7 @@ class SuiteCheck {
 
   /// Leaves in `pieces_` the units, with the calls whose behaviour is defined.
   void consult_reference() {
-    const std::vector<lang::Hazard> hazards = lang::find_hazards(program_, effects_);
+    const std::vector<lang::Hazard> hazards = lang::find_hazards(program_, analyses_.effects);
     const lang::Rewritten instrumented(program_, probes_.steps);
     std::vector<Piece> probed;
     for (const lang::Unit& unit : units_) {
@@ -126,7 +150,8 @@ class SuiteCheck {
       }
       report_.counters["calls"] += piece.inputs.size();
       report_.counters["calls.failed"] += std::ranges::count(piece.expected, 0U, &lang::CallRecord::returned);
-      filter_calls(piece, [](const lang::CallRecord& record) { return record.returned != 0; });
+      filter_calls(piece,
+                   [](const lang::Input&, const lang::CallRecord& record) { return record.returned != 0; });
       if (piece.inputs.empty()) {
         set_aside("the function's behaviour is not defined",
                   {line, "undefined behaviour on every input tried"});
@@ -138,44 +163,93 @@ class SuiteCheck {
     sources_ = pieces_.size();
   }
 
+  /// Over all inputs a parameter takes any value. So this keeps to the calls between `anchor` and another,
+  /// and tells the profile what one parameter then holds.
+  Slice slice_around(const Piece& piece, const lang::Input& anchor, lang::Profile& profile) {
+    if (anchor.empty()) return {};
+    const std::size_t position = random_.below(anchor.size());
+    const lang::NodeId entry = piece.unit->entry;
+    const std::vector<lang::NodeId> uses =
+        program_.uses_of(program_[program_[entry].children[position]].symbol, entry);
+    if (!std::ranges::all_of(uses,
+                             [&](lang::NodeId use) { return lang::is_replaceable_integer(program_[use]); }))
+      return {};
+    const auto one = static_cast<std::int64_t>(anchor[position]);
+    const auto other =
+        random_.percent(30) ? one : static_cast<std::int64_t>(random_.pick(piece.inputs)[position]);
+    const Slice slice{position, {std::min(one, other), std::max(one, other)}};
+    for (const lang::NodeId use : uses) profile.values[use] = slice.range;
+    return slice;
+  }
+
   /// Over all inputs little is dead. So a variant is made for one call, and then gets every call that
   /// avoids what it takes for dead.
-  void add_variant(std::size_t source, const lang::ControlFlow& flow) {
+  void add_variant(std::size_t source) {
     Piece variant = pieces_[source];
     const lang::Unit& unit = *variant.unit;
-    const std::uint64_t covered = random_.pick(variant.expected).covered;
+    const std::size_t anchor = random_.below(variant.inputs.size());
+    const std::uint64_t covered = variant.expected[anchor].covered;
     lang::Profile profile;
     for (const lang::NodeId function : unit.functions)
       for (auto probe = probe_bits_.lower_bound(function);
            probe != probe_bits_.lower_bound(program_[function].end); ++probe)
         profile.reached[probe->first] = (covered & probe->second) != 0;
-    variant.steps = draw_variant(bench_.setup, {program_, flow, effects_, profile}, unit.functions, random_);
+    const Slice slice = slice_around(variant, variant.inputs[anchor], profile);
+    // The other units are the other programs that code is spliced from.
+    variant.steps = draw_variant(bench_.setup, analyses_.with(profile, program_), unit.functions, random_);
     if (variant.steps.empty()) return;
 
     std::uint64_t dead = 0;
-    for (const lang::Step& step : variant.steps)
-      if (lang::mutator_named(step.mutator)->needs_dead_site)
+    bool needs_values = false;
+    for (const lang::Step& step : variant.steps) {
+      const lang::Mutator& mutator = *lang::mutator_named(step.mutator);
+      if (mutator.needs_dead_site)
         dead |= probe_bits_.at(program_.function_named(step.function).value() + step.offset);
-    filter_calls(variant, [&](const lang::CallRecord& record) { return (record.covered & dead) == 0; });
+      needs_values |= mutator.needs_values;
+    }
+    filter_calls(variant, [&](const lang::Input& input, const lang::CallRecord& record) {
+      return (record.covered & dead) == 0 && (!needs_values || slice.holds(input));
+    });
     variant.text = text_of(lang::Rewritten(program_, variant.steps), unit, pieces_.size());
     pieces_.push_back(std::move(variant));
   }
 
   void add_variants() {
-    const lang::ControlFlow flow(program_);
     const std::size_t rounds = effort_ == Effort::sample ? 1 : std::clamp<std::size_t>(400 / sources_, 2, 24);
     const int chance = effort_ == Effort::sample && bench_.setup.judges_source ? 50 : 100;
     for (std::size_t round = 0; round < rounds; ++round)
       for (std::size_t source = 0; source < sources_; ++source)
-        if (random_.percent(chance)) add_variant(source, flow);
+        if (random_.percent(chance)) add_variant(source);
   }
 
-  void compare(const Words& flags) {
-    const BatchRun run = run_on_target(bench_, pieces_, flags, effort_ == Effort::sample);
+  /// The pieces to build under each set of flags. A unit and its variants go together.
+  std::vector<std::vector<std::size_t>> share_out(const std::vector<Words>& flag_sets) {
+    const bool takes_all = effort_ != Effort::sample || sources_ < kFewestToShareOut;
+    std::map<const lang::Unit*, std::vector<std::size_t>> sets_of;
+    std::vector<std::vector<std::size_t>> shares(flag_sets.size());
+    for (std::size_t index = 0; index < pieces_.size(); ++index) {
+      const lang::Unit& unit = *pieces_[index].unit;
+      std::vector<std::size_t>& sets = sets_of[&unit];
+      if (sets.empty()) {
+        const bool has_loop = std::ranges::any_of(unit.functions, [&](lang::NodeId function) {
+          return program_.contains(function, lang::Kind::for_loop);
+        });
+        std::vector<int> weights;
+        for (const Words& flags : flag_sets) weights.push_back(promise_of(flags, has_loop));
+        while (sets.size() < flag_sets.size() && (takes_all || sets.size() < kSetsPerUnit))
+          weights[sets.emplace_back(random_.weighted(weights))] = 0;
+      }
+      for (const std::size_t set : sets) shares[set].push_back(index);
+    }
+    return shares;
+  }
+
+  void compare(const Words& flags, const std::vector<std::size_t>& chosen) {
+    const BatchRun run = run_on_target(bench_, pieces_, chosen, flags, effort_ == Effort::sample);
     std::ranges::copy(run.features, std::back_inserter(report_.features));
     objection_.cause = run.message;
     std::set<const lang::Unit*> wrong_units;
-    for (std::size_t index = 0; index < pieces_.size(); ++index) {
+    for (const std::size_t index : chosen) {
       const Piece& piece = pieces_[index];
       const PieceRun& result = run.pieces[index];
       // Where a source goes wrong, its variants have nothing to add.
@@ -253,7 +327,7 @@ class SuiteCheck {
   const lang::Program& program_;
   Effort effort_;
   mutators::Random random_;
-  lang::EffectAnalysis effects_;
+  lang::Analyses analyses_;
   std::vector<lang::Unit> units_;
   lang::Probes probes_;
   std::map<lang::NodeId, std::uint64_t> probe_bits_;

@@ -11,7 +11,7 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-constexpr std::string_view kGreeting = R"c(#include <stdio.h>
+constexpr const char* kGreeting = R"c(#include <stdio.h>
 static int twice(int x) { return x + x; }
 int main(void) { printf("%d\n", twice(21)); return 0; }
 )c";
@@ -64,12 +64,16 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
     const Setup setup(options, sandbox);
     const Workbench bench{setup, sandbox};
     examine_compiler(bench, checks);
-    const lang::Parsed parsed = setup.parse(std::string(kGreeting));
+    const lang::Parsed parsed = setup.parse(kGreeting);
     checks.push_back(
         {"reference compiler", parsed.program.has_value(),
          parsed.program ? setup.reference.compiler().version() : parsed.error + "; install libc6-dev"});
     for (const Bait& bait : kBaits) checks.push_back(examine_sanitizer(bench, bait));
-    checks.push_back({"sandbox", true, "limits of CPU, memory and output, in a private temporary folder"});
+    checks.push_back(
+        {"sandbox", true,
+         sandbox.can_jail()
+             ? "bubblewrap: no network, a read-only file system, and limits of CPU, memory and output"
+             : "limits of CPU, memory and output only; bubblewrap is missing, or does not work here"});
   } catch (const std::runtime_error& error) {
     checks.push_back({"C compilers", false, error.what()});
   }

@@ -1,12 +1,16 @@
 #include "oracles/c/exports.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "mutators/c/runs.h"
+#include "mutators/c/step.h"
 #include "oracles/markdown.h"
 #include "targets/cc/reference.h"
+#include "targets/cc/training.h"
 #include "targets/process/words.h"
 
 namespace emifuzz::oracles::c {
@@ -41,8 +45,26 @@ targets::process::Words all_flags(const Dossier& dossier) {
   return targets::process::concatenate(flags, dossier.failure.flags);
 }
 
+bool is_split(const Failure& failure) { return contains(failure.repro, mutators::c::kBeginFile); }
+
+bool is_trained(const Failure& failure) {
+  return std::ranges::count(failure.flags, targets::cc::kProfileUse) != 0;
+}
+
+/// The tests and the script build one file once, and run it here without input.
+void require_plain_build(const Dossier& dossier) {
+  const Failure& failure = dossier.failure;
+  if (is_split(failure) || is_trained(failure))
+    throw std::invalid_argument("the program takes several steps to build; the Markdown report has them");
+  if (is_wrong_code(dossier) && (!dossier.target.runner.empty() ||
+                                 mutators::c::runs_of(failure.repro) != std::vector<mutators::c::Run>(1)))
+    throw std::invalid_argument(
+        "the program needs arguments, input or a runner; the Markdown report has them");
+}
+
 /// A test's expectation is the output of a program that exits with 0.
 void require_plain_output(const Dossier& dossier) {
+  require_plain_build(dossier);
   const std::string& expected = dossier.failure.expected;
   if (!is_wrong_code(dossier)) return;
   if (contains(expected, "[exit status "))
@@ -62,18 +84,51 @@ std::string blame_paragraph(const Dossier& dossier) {
   return fmt::format("It goes away once `{}` and the optional passes after it are disabled.\n\n", blame);
 }
 
+std::string run_command(const Dossier& dossier, const mutators::c::Run& run) {
+  std::string input;
+  for (const char letter : run.input)
+    input += llvm::isAlnum(letter) || letter == ' ' ? std::string(1, letter)
+             : letter == '\n'                       ? "\\n"
+                              : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+  const std::string& runner = dossier.target.runner;
+  return fmt::format("$ {}{}{}\n", input.empty() ? "" : "printf '" + input + "' | ",
+                     runner.empty() ? "" : runner + " ",
+                     shell_line(targets::process::concatenate({"./a.out"}, run.arguments)));
+}
+
+std::string build_commands(const Dossier& dossier) {
+  const Failure& failure = dossier.failure;
+  const auto compile = [&](const targets::process::Words& flags) {
+    return fmt::format("$ {} {} {}{}\n", dossier.target.location, shell_line(flags),
+                       is_split(failure) ? "second.c first.c" : "repro.c",
+                       contains(failure.repro, "math.h") ? " -lm" : "");
+  };
+  std::string text;
+  if (is_split(failure))
+    text =
+        "$ sed '/begin_file/,/end_file/d' repro.c > first.c\n$ sed -n '/begin_file/,/end_file/p' repro.c > "
+        "second.c\n";
+  if (is_trained(failure)) {
+    targets::process::Words flags = failure.flags;
+    std::ranges::replace(flags, targets::cc::kProfileUse, "-fprofile-generate");
+    text += compile(flags) + run_command(dossier, mutators::c::runs_of(failure.repro).front());
+    if (is_clang(dossier)) text += "$ llvm-profdata merge -o default.profdata *.profraw\n";
+  }
+  return text + compile(failure.flags);
+}
+
 std::string markdown(const Dossier& dossier) {
   const Failure& failure = dossier.failure;
-  const std::string command =
-      fmt::format("$ {} {} repro.c{}\n", dossier.target.location, shell_line(failure.flags),
-                  contains(failure.repro, "math.h") ? " -lm" : "");
+  const std::string command = build_commands(dossier);
+  std::string runs;
+  for (const mutators::c::Run& run : mutators::c::runs_of(failure.repro)) runs += run_command(dossier, run);
   std::string text = fmt::format("# {}: {}\n\n## Version\n\n{}\n## Test case\n\n`repro.c`:\n\n{}\n",
                                  one_line(dossier.target.version), one_line(dossier.diagnosis.title),
                                  fenced("", dossier.target.build), fenced("c", failure.repro));
   if (is_wrong_code(dossier)) {
     text += fmt::format(
         "## Actual result\n\n{}\n## Expected result\n\n{}\n",
-        fenced("console", command + "$ ./a.out\n" + failure.actual),
+        fenced("console", command + runs + failure.actual),
         failure.expected.empty() ? "No output, and exit status 0.\n" : fenced("", failure.expected));
   } else {
     text += fmt::format("## Actual result\n\n{}\n## Expected result\n\nIt compiles.\n\n",
@@ -82,8 +137,7 @@ std::string markdown(const Dossier& dossier) {
   text += "## Analysis\n\n" + blame_paragraph(dossier) +
           "Built by Clang 19 at `-O0` with `-fsanitize=address,undefined` and with `-fsanitize=memory`, the "
           "program runs without a report and behaves as expected. Its result does not depend on the order in "
-          "which "
-          "operands are evaluated.\n";
+          "which operands are evaluated.\n";
   if (!failure.twin.empty())
     text += "\nThis equivalent program is compiled correctly:\n\n" + fenced("c", failure.twin);
   return text + "\nFound by emifuzz.\n";
@@ -185,6 +239,7 @@ constexpr std::string_view kScriptSameOrder =
 )sh";
 
 std::string cvise(const Dossier& dossier) {
+  require_plain_build(dossier);
   const Failure& failure = dossier.failure;
   const targets::process::Words meaning = targets::cc::meaning_of(all_flags(dossier));
   std::string script = fmt::format(

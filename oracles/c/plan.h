@@ -13,7 +13,12 @@ namespace emifuzz::oracles::c {
 struct Side {
   std::vector<lang::Step> steps;
   std::string text;
+  /// For a variant of a variant: the text that its steps apply to, and all the mutators that led there.
+  std::string parent;
+  std::string lineage;
 
+  /// The names of its mutators, joined by "+".
+  [[nodiscard]] std::string label() const;
   /// The mutator of the first step, or `kReferenceRelation`.
   [[nodiscard]] std::string_view relation() const { return relation_of(steps); }
   static std::string_view relation_of(const std::vector<lang::Step>& steps);
@@ -23,9 +28,9 @@ struct Side {
 std::vector<lang::Step> draw_variant(const Setup& setup, const lang::Facts& facts,
                                      const std::vector<lang::NodeId>& functions, mutators::Random& random);
 
-/// Up to `count` distinct variants of a whole program. If there is room, each mutator gets a turn, and each
-/// dead statement is taken on its own.
-std::vector<Side> plan_variants(const Setup& setup, const lang::Program& program,
+/// Up to `count` distinct variants of a whole program. If there is room, dead statements are pruned one by
+/// one, each mutator gets a turn, and some variants are mutated again.
+std::vector<Side> plan_variants(const Workbench& bench, const lang::Program& program,
                                 const lang::Profile& profile, std::size_t count, mutators::Random& random);
 
 std::vector<std::string> lines_of(const std::vector<lang::Step>& steps);

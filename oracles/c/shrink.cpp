@@ -41,7 +41,8 @@ Failure drop_steps(const Workbench& bench, Failure failure, const ShrinkOptions&
     failure.repro = std::move(text);
   }
   failure.steps = lines_of(steps);
-  failure.relation = Side::relation_of(steps);
+  // Without any step, a variant of a variant is still no source.
+  if (!steps.empty() || failure.source == failure.twin) failure.relation = Side::relation_of(steps);
   return failure;
 }
 
@@ -51,8 +52,9 @@ void find_twin(const Workbench& bench, Failure& failure) {
   if (!parsed.program) return;
   const lang::Program& program = *parsed.program;
   mutators::Random random(0);
-  std::vector<Side> variants = plan_variants(
-      bench.setup, program, take_profile(bench, program, lang::ProbeDepth::statements), 24, random);
+  std::vector<Side> variants =
+      plan_variants(bench, program, take_profile(bench, program, lang::ProbeDepth::statements), 20, random);
+  std::erase_if(variants, [](const Side& side) { return !side.parent.empty(); });
   std::ranges::sort(variants, {}, [](const Side& side) { return std::pair(side.text.size(), side.text); });
   std::vector<std::string> texts;
   for (const Side& variant : variants) texts.push_back(variant.text);

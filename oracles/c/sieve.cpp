@@ -1,6 +1,7 @@
 #include "oracles/c/sieve.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "mutators/c/analysis/hazards.h"
 #include "oracles/c/screen.h"
@@ -19,7 +20,7 @@ Behaviour reference_alone(const Workbench& bench, const std::string& text, doubl
   bench.sandbox.write(cc::kSourceFile, text);
   if (!bench.setup.reference.build(bench.sandbox, cc::Sanitizer::trap).ok())
     return {targets::process::Ending::signalled};
-  return Behaviour::of(cc::run_program(bench.sandbox, run_seconds));
+  return bench.observe(bench.setup.reference.compiler(), text, run_seconds);
 }
 
 }  // namespace
@@ -29,11 +30,15 @@ Sieve::Sieve(const Workbench& bench, const Failure& failure, const lang::Program
       failure_(failure),
       was_untidy_(program.is_untidy),
       hazards_(count_hazards(program)) {
+  // Some crashes come only with link-time or profile-guided optimisation.
+  links_ = failure.kind != FailureKind::wrong_result && !fails_alone(bench, program.text, {});
   const Screened reference = screen_on_reference(bench, {program.text}, program.own_names, run_seconds_);
   if (!reference || reference->front().describe() != failure.expected) return;
   original_ = reference->front();
   // Cuts often make a loop endless, and each such candidate costs all the time that it is allowed.
-  run_seconds_ = 0.03 + (5 * cc::run_program(bench.sandbox, run_seconds_, {"0"}).cpu_seconds);
+  const double before = bench.sandbox.cpu_seconds();
+  std::ignore = bench.observe(bench.setup.reference.compiler(), program.text, run_seconds_, 0);
+  run_seconds_ = 0.03 + (5 * (bench.sandbox.cpu_seconds() - before));
   if (failure.kind != FailureKind::wrong_result) return;
   const Screened target =
       screen_on_target(bench, {program.text}, program.own_names, failure.flags, run_seconds_);
@@ -63,7 +68,7 @@ bool Sieve::fails_alone(const Workbench& bench, const std::string& text, const B
     return trial.build.ok() && trial.behaviour != reference;
   }
   const cc::Build build =
-      bench.compile(text, {.flags = failure_.flags, .links = false, .cpu_seconds = kCompileSeconds});
+      bench.compile(text, {.flags = failure_.flags, .links = links_, .cpu_seconds = kCompileSeconds});
   return !build.ok() && build.message == failure_.actual;
 }
 

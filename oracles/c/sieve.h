@@ -38,6 +38,7 @@ class Sieve {
   std::optional<Behaviour> original_;
   double run_seconds_ = 2;
   bool is_batched_ = false;
+  bool links_ = false;
 };
 
 }  // namespace emifuzz::oracles::c

@@ -1,5 +1,6 @@
 #include "oracles/c/truth.h"
 
+#include <algorithm>
 #include <cstring>
 #include <stdexcept>
 
@@ -46,8 +47,7 @@ std::string instrumented(const lang::Program& program, const lang::Probes& probe
   return std::string(lang::kProbePrelude) + lang::Rewritten(program, probes.steps).text();
 }
 
-}  // namespace
-
+/// Makes the next runs of a reference build record their probes.
 void clear_probes(Sandbox& sandbox, const lang::Probes& probes) {
   sandbox.write(cc::kProbeFile, std::string((probes.sites.size() + 1) * sizeof(cc::ProbeRecord), '\0'));
 }
@@ -63,43 +63,55 @@ lang::Profile read_probes(const Sandbox& sandbox, const lang::Program& program, 
     const lang::NodeId site = probes.sites[index];
     if (!lang::is_expression(program[site].kind)) {
       profile.reached[site] = record.was_hit != 0;
-    } else if (record.was_hit != 0) {
+    } else if (record.was_hit != 0 && !program.has_address_numbers) {
       profile.values[site] = {record.low, record.high};
     }
   }
   return profile;
 }
 
+/// Runs the last build on each of the program's inputs. The result has no profile.
+Truth run_reference(Sandbox& sandbox, const lang::Program& program) {
+  Truth truth;
+  truth.behaviour = Behaviour::of(program.text, [&](const lang::Run& run) {
+    Result result = cc::Reference::run(sandbox, kReferenceSeconds, run.arguments, run.input);
+    if (!truth.objection) truth.objection = objection_to(result);
+    truth.run_seconds = std::max(truth.run_seconds, 0.5 + (10 * result.cpu_seconds));
+    return result;
+  });
+  return truth;
+}
+
+}  // namespace
+
 Truth establish_truth(const Workbench& bench, const lang::Program& program) {
   const lang::Probes probes = lang::place_probes(program, lang::ProbeDepth::variables);
   if (auto objection = build(bench, instrumented(program, probes), cc::Sanitizer::address_and_undefined))
     return {std::move(objection)};
   clear_probes(bench.sandbox, probes);
-  const Result first = cc::Reference::run(bench.sandbox, kReferenceSeconds);
-  lang::Profile profile = read_probes(bench.sandbox, program, probes);
-  if (auto objection = objection_to(first)) return {std::move(objection)};
+  Truth truth = run_reference(bench.sandbox, program);
+  truth.profile = read_probes(bench.sandbox, program, probes);
+  if (truth.objection) return {truth.objection};
   for (const lang::Hazard& hazard : lang::find_hazards(program, lang::EffectAnalysis(program)))
-    if (profile.may_have_run(program, hazard.node)) return {cc::Objection{hazard.line, hazard.cause}};
+    if (truth.profile.may_have_run(program, hazard.node)) return {cc::Objection{hazard.line, hazard.cause}};
 
   // Without probes and with another layout of memory, which also shows up a printed address.
   if (auto objection = build(bench, program.text, cc::Sanitizer::memory)) return {std::move(objection)};
-  const Behaviour behaviour = Behaviour::of(first);
   for (int repeat = 0; repeat < 2; ++repeat) {
-    const Result again = cc::Reference::run(bench.sandbox, kReferenceSeconds);
-    if (auto objection = objection_to(again)) return {std::move(objection)};
-    if (Behaviour::of(again) != behaviour) return {cc::Objection{0, "its output varies between runs"}};
+    const Truth again = run_reference(bench.sandbox, program);
+    if (again.objection) return {again.objection};
+    if (again.behaviour != truth.behaviour) return {cc::Objection{0, "its output varies between runs"}};
   }
-  return {
-      .behaviour = behaviour, .profile = std::move(profile), .run_seconds = 0.5 + (10 * first.cpu_seconds)};
+  return truth;
 }
 
 lang::Profile take_profile(const Workbench& bench, const lang::Program& program, lang::ProbeDepth depth) {
   const lang::Probes probes = lang::place_probes(program, depth);
   if (build(bench, instrumented(program, probes), cc::Sanitizer::trap)) return {};
   clear_probes(bench.sandbox, probes);
-  const Result run = cc::Reference::run(bench.sandbox, kReferenceSeconds);
+  const bool ran = !run_reference(bench.sandbox, program).objection;
   lang::Profile profile = read_probes(bench.sandbox, program, probes);
-  return run.ending == Ending::exited ? profile : lang::Profile{};
+  return ran ? profile : lang::Profile{};
 }
 
 std::string refusal_line(const std::string& name, const cc::Objection& objection) {

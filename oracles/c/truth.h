@@ -25,10 +25,6 @@ Truth establish_truth(const Workbench& bench, const lang::Program& program);
 /// Of one quick run that vouches for nothing; empty if the program does not run.
 lang::Profile take_profile(const Workbench& bench, const lang::Program& program, lang::ProbeDepth depth);
 
-/// Makes the next run of a reference build record its probes, and reads them afterwards.
-void clear_probes(Sandbox& sandbox, const lang::Probes& probes);
-lang::Profile read_probes(const Sandbox& sandbox, const lang::Program& program, const lang::Probes& probes);
-
 /// "name:line: cause".
 std::string refusal_line(const std::string& name, const cc::Objection& objection);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,7 +9,9 @@
 
 #include "mutators/c/frontend/parse.h"
 #include "mutators/c/mutator.h"
+#include "mutators/c/runs.h"
 #include "oracles/system.h"
+#include "targets/cc/abi.h"
 #include "targets/cc/reference.h"
 
 namespace emifuzz::oracles::c {
@@ -20,6 +23,8 @@ using targets::process::Words;
 
 /// The relation between a program and the reference; the others bear the names of mutators.
 inline constexpr std::string_view kReferenceRelation = "reference";
+/// The relation between a program and its profile-guided build.
+inline constexpr std::string_view kProfileRelation = "profile-guided";
 
 /// The compilers and the user's choices. Threads may share it.
 struct Setup {
@@ -30,9 +35,13 @@ struct Setup {
 
   cc::Compiler compiler;
   std::vector<Words> flag_sets;
+  cc::Abi abi;
   cc::Reference reference;
+  std::vector<lang::Run> runs;
   std::vector<const lang::Mutator*> mutators;
+  unsigned depth;
   bool judges_source = true;
+  bool judges_profile = true;
 };
 
 /// What a program did, as far as it is compared.
@@ -42,6 +51,9 @@ struct Behaviour {
   std::string output;
 
   static Behaviour of(targets::process::Result result);
+  /// Of all the runs that a program states, up to the first that does not exit.
+  static Behaviour of(const std::string& program,
+                      const std::function<targets::process::Result(const lang::Run&)>& run);
   bool operator==(const Behaviour&) const = default;
   [[nodiscard]] bool exited() const { return ending == targets::process::Ending::exited; }
   /// The output, then how it ended unless that was with status 0.
@@ -60,8 +72,12 @@ struct Workbench {
   const Setup& setup;
   Sandbox& sandbox;
 
-  [[nodiscard]] cc::Build compile(std::string_view text, const cc::Job& job) const;
-  [[nodiscard]] Trial attempt(std::string_view text, const cc::Job& job, double run_seconds) const;
+  /// Heeds a second file within the text, and `cc::kProfileUse` among the flags.
+  [[nodiscard]] cc::Build compile(const std::string& text, const cc::Job& job) const;
+  [[nodiscard]] Trial attempt(const std::string& text, const cc::Job& job, double run_seconds) const;
+  /// Runs the last build, which `builder` made, on the inputs that `text` states. `piece` is for a bundle.
+  [[nodiscard]] Behaviour observe(const cc::Compiler& builder, const std::string& text, double run_seconds,
+                                  std::optional<std::size_t> piece = std::nullopt) const;
 };
 
 }  // namespace emifuzz::oracles::c

@@ -1,6 +1,5 @@
 #include "targets/cc/compiler.h"
 
-#include <algorithm>
 #include <csignal>
 #include <filesystem>
 
@@ -15,42 +14,54 @@ namespace {
 
 using process::concatenate;
 
-/// Commands run in a sandbox, where a relative path would lead nowhere.
-std::string anchored(const std::string& word) {
-  const bool is_path_option = word.starts_with("-I") || word.starts_with("-B") || word.starts_with("-L");
-  const std::string path = is_path_option ? word.substr(2) : word;
-  std::error_code error;
-  if (path.empty() || !std::filesystem::exists(path, error)) return word;
-  return word.substr(0, word.size() - path.size()) + std::filesystem::absolute(path).string();
+constexpr std::string_view kInputFile = "input.bin";
+/// An emulator is this much slower, and takes time to start.
+constexpr double kRunnerSlowdown = 20;
+constexpr double kRunnerStartSeconds = 1;
+
+Words located(std::string_view command, std::string_view role) {
+  Words words = process::split_words(command);
+  const auto path = process::find_program(words.empty() ? "" : words.front());
+  if (!path) throw Unavailable(fmt::format("cannot find the {} '{}'", role, command));
+  words.front() = *path;
+  return anchored(std::move(words));
 }
 
 std::string first_line(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }
 
 }  // namespace
 
-Compiler::Compiler(std::string_view command, process::Sandbox& sandbox)
-    : command_(process::split_words(command)) {
-  const auto path = process::find_program(command_.empty() ? "" : command_.front());
-  if (!path) throw Unavailable(fmt::format("cannot find the compiler '{}'", command));
-  command_.front() = *path;
-  std::transform(command_.begin() + 1, command_.end(), command_.begin() + 1, anchored);
+Words anchored(Words arguments) {
+  for (std::string& word : arguments) {
+    const bool is_path_option = word.starts_with("-I") || word.starts_with("-B") || word.starts_with("-L");
+    const std::string path = is_path_option ? word.substr(2) : word;
+    if (std::error_code error; !path.empty() && std::filesystem::exists(path, error))
+      word = word.substr(0, word.size() - path.size()) + std::filesystem::absolute(path).string();
+  }
+  return arguments;
+}
 
+Compiler::Compiler(std::string_view command, process::Sandbox& sandbox, std::string_view runner)
+    : command_(located(command, "compiler")), runner_(runner.empty() ? Words{} : located(runner, "runner")) {
   const process::Result answer = ask(sandbox, {"--version"});
   const std::string& text = answer.out.empty() ? answer.err : answer.out;
   banner_ = first_line(text);
-  std::string name = std::filesystem::path(*path).filename();
+  std::string name = std::filesystem::path(command_.front()).filename();
   std::string number = capture(banner_, "([0-9]+\\.[0-9]+(\\.[0-9]+)?)");
   if (banner_.find("clang version") != std::string::npos) {
     family_ = Family::clang;
     name = "clang";
     number = capture(banner_, "clang version ([0-9.]+)");
-  } else if (text.find("Free Software Foundation") != std::string::npos) {
+  } else if (text.find("Free Software Foundation") != std::string::npos &&
+             text.find("copying conditions") != std::string::npos) {
     family_ = Family::gcc;
     name = "gcc";
     number = capture(banner_, "\\) ([0-9]+\\.[0-9.]+)");
   }
   version_ = number.empty() ? name : name + " " + number;
-  if (family_ != Family::other) banner_ += ", target " + first_line(ask(sandbox, {"-dumpmachine"}).out);
+  if (family_ == Family::other) return;
+  machine_ = first_line(ask(sandbox, {"-dumpmachine"}).out);
+  banner_ += ", target " + machine_;
 }
 
 process::Result Compiler::ask(process::Sandbox& sandbox, const Words& arguments) const {
@@ -100,11 +111,20 @@ Build interpret(const process::Result& result) {
   return build;
 }
 
-process::Result run_program(process::Sandbox& sandbox, double cpu_seconds, const Words& arguments,
-                            std::string_view input_file) {
-  return sandbox.run({.arguments = concatenate({"./" + std::string(kProgramFile)}, arguments),
-                      .limits = {.cpu_seconds = cpu_seconds, .output_bytes = 16 << 20},
-                      .input_file = std::string(input_file)});
+process::Command program_command(process::Sandbox& sandbox, const Words& arguments, std::string_view input) {
+  if (!input.empty()) sandbox.write(kInputFile, input);
+  return {.arguments = concatenate({"./" + std::string(kProgramFile)}, arguments),
+          .input_file = std::string(input.empty() ? "" : kInputFile),
+          .is_jailed = true};
+}
+
+process::Result Compiler::run(process::Sandbox& sandbox, double cpu_seconds, const Words& arguments,
+                              std::string_view input) const {
+  process::Command command = program_command(sandbox, arguments, input);
+  command.arguments = concatenate(runner_, command.arguments);
+  if (!runner_.empty()) cpu_seconds = kRunnerStartSeconds + (kRunnerSlowdown * cpu_seconds);
+  command.limits = {.cpu_seconds = cpu_seconds, .output_bytes = 16 << 20};
+  return sandbox.run(command);
 }
 
 }  // namespace emifuzz::targets::cc

@@ -52,14 +52,21 @@ struct Build {
 /// A C compiler's driver, with any arguments that the user gave it.
 class Compiler {
  public:
-  /// Throws `Unavailable`. Relative paths in `command` are taken from the current folder.
-  Compiler(std::string_view command, process::Sandbox& sandbox);
+  /// `runner`, if any, is the command that runs what it builds. Relative paths are taken from the current
+  /// folder. Throws `Unavailable`.
+  Compiler(std::string_view command, process::Sandbox& sandbox, std::string_view runner = "");
 
   Build build(process::Sandbox& sandbox, const Job& job) const;
+  /// Runs `kProgramFile`. `cpu_seconds` would be enough without a runner.
+  process::Result run(process::Sandbox& sandbox, double cpu_seconds, const Words& arguments = {},
+                      std::string_view input = "") const;
   /// Runs the driver with just these arguments.
   process::Result ask(process::Sandbox& sandbox, const Words& arguments) const;
 
   [[nodiscard]] const Words& command() const { return command_; }
+  [[nodiscard]] const Words& runner() const { return runner_; }
+  /// "x86_64-linux-gnu"; empty if it does not say.
+  [[nodiscard]] const std::string& machine() const { return machine_; }
   [[nodiscard]] Family family() const { return family_; }
   /// "gcc 12.2.0".
   [[nodiscard]] const std::string& version() const { return version_; }
@@ -68,6 +75,8 @@ class Compiler {
 
  private:
   Words command_;
+  Words runner_;
+  std::string machine_;
   Family family_ = Family::other;
   std::string version_;
   std::string banner_;
@@ -76,8 +85,10 @@ class Compiler {
 /// How a run of a compiler ended, read from its status and messages.
 Build interpret(const process::Result& result);
 
-/// Runs `kProgramFile`.
-process::Result run_program(process::Sandbox& sandbox, double cpu_seconds, const Words& arguments = {},
-                            std::string_view input_file = "");
+/// The command that runs `kProgramFile` in the jail. `input` is written to the sandbox.
+process::Command program_command(process::Sandbox& sandbox, const Words& arguments, std::string_view input);
+
+/// With the relative paths in -I and the like made absolute, as commands run in a sandbox.
+Words anchored(Words arguments);
 
 }  // namespace emifuzz::targets::cc

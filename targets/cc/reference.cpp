@@ -40,9 +40,9 @@ Words flags_of(Sanitizer sanitizer) {
 Words meaning_of(const Words& flags) {
   constexpr std::array<std::string_view, 6> kWithValue = {"-I",       "-D",      "-U",
                                                           "-isystem", "-iquote", "-include"};
-  constexpr std::array<std::string_view, 9> kSwitches = {"-ansi",         "-fwrapv",        "-funsigned-char",
-                                                         "-fsigned-char", "-fshort-enums",  "-fshort-wchar",
-                                                         "-fcommon",      "-fgnu89-inline", "-m32"};
+  constexpr std::array<std::string_view, 8> kSwitches = {"-ansi",         "-fwrapv",       "-funsigned-char",
+                                                         "-fsigned-char", "-fshort-enums", "-fshort-wchar",
+                                                         "-fcommon",      "-fgnu89-inline"};
   Words kept;
   for (std::size_t index = 0; index < flags.size(); ++index) {
     const std::string& flag = flags[index];
@@ -65,8 +65,7 @@ Reference::Reference(const Words& flags, process::Sandbox& sandbox)
   // It links the sanitizers' libraries in half the time.
   if (const auto linker = process::find_program("ld.lld-19")) link_flags_ = {"--ld-path=" + *linker};
   sandbox.write(kSourceFile, kProbeRuntime);
-  Job job{.flags = {"-O1"}, .output = std::string(kRuntimeObject), .links = false};
-  if (std::ranges::count(flags, "-m32") != 0) job.flags.emplace_back("-m32");
+  const Job job{.flags = {"-O1"}, .output = std::string(kRuntimeObject), .links = false};
   if (const Build build = clang_.build(sandbox, job); !build.ok())
     throw Unavailable("clang-19, the reference compiler, does not work: " + build.message);
   runtime_object_ = sandbox.read(kRuntimeObject);
@@ -81,16 +80,14 @@ Build Reference::build(process::Sandbox& sandbox, Sanitizer sanitizer, const Wor
 }
 
 process::Result Reference::run(process::Sandbox& sandbox, double cpu_seconds, const Words& arguments,
-                               std::string_view input_file) {
+                               std::string_view input) {
   const std::string options = "hard_rss_limit_mb=2048:max_allocation_size_mb=2048:handle_sigill=1";
-  return sandbox.run({.arguments = concatenate({"./" + std::string(kProgramFile)}, arguments),
-                      .limits = {.cpu_seconds = cpu_seconds,
-                                 .memory_bytes = 0,
-                                 .output_bytes = 8 << 20,
-                                 .stall_seconds = 60},
-                      .input_file = std::string(input_file),
-                      .environment = {"ASAN_OPTIONS=detect_leaks=0:" + options, "MSAN_OPTIONS=" + options,
-                                      "UBSAN_OPTIONS="}});
+  process::Command command = program_command(sandbox, arguments, input);
+  command.limits = {
+      .cpu_seconds = cpu_seconds, .memory_bytes = 0, .output_bytes = 8 << 20, .stall_seconds = 60};
+  command.environment = {"ASAN_OPTIONS=detect_leaks=0:" + options, "MSAN_OPTIONS=" + options,
+                         "UBSAN_OPTIONS="};
+  return sandbox.run(command);
 }
 
 std::optional<Objection> Reference::objection_in(const process::Result& result) {

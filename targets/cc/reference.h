@@ -30,7 +30,7 @@ class Reference {
   /// Links the probes' run-time support too.
   Build build(process::Sandbox& sandbox, Sanitizer sanitizer, const Words& more_inputs = {}) const;
   static process::Result run(process::Sandbox& sandbox, double cpu_seconds, const Words& arguments = {},
-                             std::string_view input_file = "");
+                             std::string_view input = "");
   /// What a sanitizer found in a run, if anything.
   static std::optional<Objection> objection_in(const process::Result& result);
 

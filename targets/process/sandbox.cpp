@@ -166,9 +166,22 @@ Sandbox::~Sandbox() {
     retry_interrupted([&] { return waitpid(janitor_, nullptr, 0); });
   }
   close(janitor_socket_);
+  if (jail_) std::ranges::for_each(*jail_, close);
+}
+
+bool Sandbox::can_jail() {
+  if (std::exchange(has_tried_jail_, true)) return jail_.has_value();
+  jail_ = build_jail(folder_);
+  // Some kernels let namespaces be made but not entered.
+  if (jail_ && !run({.arguments = {"/bin/sh", "-c", ":"}, .is_jailed = true}).succeeded()) {
+    std::ranges::for_each(*jail_, close);
+    jail_.reset();
+  }
+  return jail_.has_value();
 }
 
 Result Sandbox::run(const Command& command) {
+  const bool is_jailed = command.is_jailed && can_jail();
   const Descriptor input =
       open_or_fail(command.input_file.empty() ? "/dev/null" : path_of(command.input_file), O_RDONLY);
   Pipe out = make_pipe();
@@ -180,6 +193,7 @@ Result Sandbox::run(const Command& command) {
                              .folder = folder_,
                              .streams = {input.get(), out.writer.get(), err.writer.get()},
                              .limits = command.limits,
+                             .jail = is_jailed ? jail_ : std::nullopt,
                              .announce_to = janitor_socket_});
   out.writer.reset();
   err.writer.reset();

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "targets/process/jail.h"
+
 namespace emifuzz::targets::process {
 
 struct Limits {
@@ -29,6 +31,8 @@ struct Command {
   std::string input_file;
   /// "NAME=value", on top of our own environment.
   std::vector<std::string> environment;
+  /// Where `Sandbox::can_jail`, it has no network and can write only to the sandbox.
+  bool is_jailed = false;
 };
 
 enum class Ending : std::uint8_t { exited, signalled, out_of_time, too_much_output, stalled };
@@ -56,6 +60,8 @@ class Sandbox {
 
   /// A command that cannot be started exits with 127.
   Result run(const Command& command);
+  /// Whether bubblewrap works here. It is tried when first asked.
+  bool can_jail();
 
   void write(std::string_view name, std::string_view content) const;
   /// Empty if there is no such file.
@@ -74,6 +80,8 @@ class Sandbox {
   pid_t janitor_ = -1;
   int janitor_socket_ = -1;
   double cpu_seconds_ = 0;
+  bool has_tried_jail_ = false;
+  std::optional<Namespaces> jail_;
 };
 
 }  // namespace emifuzz::targets::process

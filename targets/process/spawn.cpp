@@ -82,6 +82,7 @@ int become(void* argument) {
   if (launch->announce_to >= 0) announce(launch->announce_to);
   for (std::size_t stream = 0; stream < launch->streams.size(); ++stream)
     dup2(launch->streams[stream], static_cast<int>(stream));
+  if (launch->jail && !enter_jail(*launch->jail)) _exit(kCannotStart);
   syscall(SYS_close_range, 3U, ~0U, 0U);
   if (chdir(launch->folder.c_str()) != 0) _exit(kCannotStart);
   if (launch->limits) {

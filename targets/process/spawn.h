@@ -20,6 +20,7 @@ struct Launch {
   std::array<int, 3> streams;
   /// With limits, the process also cannot leave its process group.
   std::optional<Limits> limits;
+  std::optional<Namespaces> jail;
   /// If set, the new process sends its id there as a line before it runs any foreign code.
   int announce_to = -1;
 };

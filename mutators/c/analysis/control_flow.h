@@ -19,6 +19,10 @@ class ControlFlow {
   [[nodiscard]] bool falls_through(NodeId statement) const;
   /// Every path to the statement `later` passes the statement `earlier`.
   [[nodiscard]] bool dominates(NodeId earlier, NodeId later) const;
+  /// The statements and loop conditions from which control comes straight to one.
+  [[nodiscard]] std::vector<NodeId> predecessors(NodeId statement) const {
+    return graph_.predecessors(statement);
+  }
 
   /// The integer variables that can be named just before a statement, and surely hold a value there.
   [[nodiscard]] std::vector<SymbolId> integers_at(NodeId statement) const;

@@ -23,6 +23,12 @@ Dependencies::Dependencies(const Program& program) : program_(&program) {
     }
   }
   graph_ = Graph(declarations.size(), edges);
+  for (Graph::Edge& edge : edges) std::swap(edge.first, edge.second);
+  reversed_ = Graph(declarations.size(), edges);
+}
+
+std::vector<std::size_t> Dependencies::users_of(std::size_t declaration) const {
+  return reversed_.closure({declaration});
 }
 
 std::vector<std::size_t> Dependencies::needed_by(std::size_t declaration) const {

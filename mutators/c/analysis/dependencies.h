@@ -22,6 +22,8 @@ class Dependencies {
   [[nodiscard]] std::vector<std::size_t> needed_by(std::size_t declaration,
                                                    const std::vector<Edit>& edits) const;
   [[nodiscard]] bool is_used(std::size_t declaration) const;
+  /// `declaration` and all that need it, in the order of the file.
+  [[nodiscard]] std::vector<std::size_t> users_of(std::size_t declaration) const;
 
  private:
   struct Use {
@@ -34,6 +36,7 @@ class Dependencies {
   std::vector<Use> uses_;
   std::vector<std::size_t> always_needed_;
   Graph graph_;
+  Graph reversed_;
 };
 
 }  // namespace emifuzz::mutators::c

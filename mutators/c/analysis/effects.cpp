@@ -105,7 +105,10 @@ void EffectAnalysis::summarise_functions() {
   for (SymbolId symbol = 0; symbol <= through_pointer; ++symbol) {
     if (symbol != through_pointer && !program.symbols[symbol].is_function) continue;
     Effects& summary = summaries_[symbol == through_pointer ? kNone : symbol];
-    for (const SymbolId callee : call_graph.closure({symbol})) summary.merge(own[callee]);
+    const std::vector<SymbolId> callees = call_graph.closure({symbol});
+    for (const SymbolId callee : callees) summary.merge(own[callee]);
+    for (const SymbolId caller : call_graph.predecessors(symbol))
+      if (std::ranges::binary_search(callees, caller)) recursive_.insert(symbol);
   }
 }
 

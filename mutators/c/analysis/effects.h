@@ -32,6 +32,8 @@ class EffectAnalysis {
   /// The order of the two may matter.
   [[nodiscard]] bool interfere(const Effects& first, const Effects& second) const;
   [[nodiscard]] bool is_address_taken(SymbolId symbol) const { return address_taken_.contains(symbol); }
+  /// A call of the function may lead to another before it returns.
+  [[nodiscard]] bool is_recursive(SymbolId function) const { return recursive_.contains(function); }
 
   /// The expressions whose operands interfere, though the language leaves their order open.
   [[nodiscard]] std::vector<Hazard> order_hazards() const;
@@ -47,6 +49,7 @@ class EffectAnalysis {
 
   const Program* program_;
   std::set<SymbolId> address_taken_;
+  std::set<SymbolId> recursive_;
   /// By symbol; `kNone` stands for the target of any call through a pointer.
   std::map<SymbolId, Effects> summaries_;
 };

@@ -44,14 +44,14 @@ void add_call_hazards(const Program& program, std::vector<Hazard>& hazards) {
   }
 }
 
-void add_compiler_hazards(const Program& program, std::vector<Hazard>& hazards) {
+/// For the first word that tells the program something about `subject`.
+void add_word_hazard(const Program& program, bool (*reveals)(std::string_view), std::string_view subject,
+                     std::vector<Hazard>& hazards) {
   for (const Token& token : tokenize(program.text)) {
-    if (token.kind != TokenKind::word || !token.text.starts_with("__") || !reveals_the_compiler(token.text))
-      continue;
+    if (token.kind != TokenKind::word || !reveals(token.text)) continue;
     const auto line = 1 + std::ranges::count(program.text_of(Range{0, token.range.begin}), '\n');
-    hazards.push_back(
-        {static_cast<int>(line),
-         fmt::format("the result may depend on the compiler or its flags: it uses {}", token.text)});
+    hazards.push_back({static_cast<int>(line),
+                       fmt::format("the result may depend on {}: it uses {}", subject, token.text)});
     return;
   }
 }
@@ -62,7 +62,16 @@ std::vector<Hazard> find_hazards(const Program& program, const EffectAnalysis& e
   std::vector<Hazard> hazards = program.hazards;
   std::ranges::copy(effects.order_hazards(), std::back_inserter(hazards));
   add_call_hazards(program, hazards);
-  add_compiler_hazards(program, hazards);
+  add_word_hazard(program, reveals_the_compiler, "the compiler or its flags", hazards);
+  return hazards;
+}
+
+std::vector<Hazard> find_portability_hazards(const Program& program) {
+  std::vector<Hazard> hazards;
+  for (const NodeId id : program.all())
+    if (program[id].type.spelling == "long double")
+      hazards.push_back({program[id].line, "the result may depend on the machine: it uses long double", id});
+  add_word_hazard(program, reveals_the_machine, "the machine", hazards);
   return hazards;
 }
 

@@ -180,9 +180,10 @@ class Exporter {
   /// Appends a node, and makes `place` the place of its children.
   NodeId open(Kind kind, clang::SourceRange tokens, Place& place) {
     const NodeId id = program_->nodes.size();
+    const clang::PresumedLoc start = sources_->getPresumedLoc(tokens.getBegin());
     program_->nodes.push_back({.kind = kind,
                                .range = range_of(tokens),
-                               .line = static_cast<int>(sources_->getExpansionLineNumber(tokens.getBegin())),
+                               .line = start.isValid() ? static_cast<int>(start.getLine()) : 0,
                                .parent = place.parent,
                                .is_frozen = place.is_frozen,
                                .is_evaluated = place.is_evaluated,
@@ -398,6 +399,7 @@ class Exporter {
   }
 
   void note_cast(const clang::CastExpr& cast) {
+    if (cast.getCastKind() == clang::CK_PointerToIntegral) program_->has_address_numbers = true;
     const bool makes_pointer =
         cast.getCastKind() == clang::CK_BitCast || cast.getCastKind() == clang::CK_IntegralToPointer;
     if (!makes_pointer || !cast.getType()->isPointerType()) return;

@@ -63,7 +63,7 @@ struct Listener : clang::DiagnosticConsumer {
       const clang::SourceLocation place = sources.getExpansionLoc(info.getLocation());
       if (sources.isWrittenInMainFile(place)) {
         warning.offset = sources.getFileOffset(place);
-        warning.line = static_cast<int>(sources.getSpellingLineNumber(place));
+        warning.line = static_cast<int>(sources.getPresumedLineNumber(place));
       }
     }
     const std::string_view option = clang::DiagnosticIDs::getWarningOptionForDiag(info.getID());
@@ -154,6 +154,8 @@ Parsed parse(std::string text, const ParseOptions& options) {
   if (has_endless_chain(text)) return {.error = "a statement is too long or nested too deeply"};
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   Program program{.text = std::move(text)};
+  for (const char* sign : {"__LINE__", "__COUNTER__", "undef", "pop_macro", "include \""})
+    if (program.text.find(sign) != std::string::npos) program.has_shifting_macros = true;
 
   std::vector<std::string> command = {options.clang,         "-fsyntax-only",   "-fno-caret-diagnostics",
                                       "-fno-spell-checking", "-Wuninitialized", "-Wshift-sign-overflow"};

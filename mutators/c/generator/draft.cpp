@@ -52,9 +52,10 @@ std::string Draft::file_scope_name() { return fmt::format("{}_{}", name_, file_s
 
 void Draft::declare(const std::string& declaration) { declarations_ += declaration + "\n"; }
 
-std::string Draft::global(const std::string& type) {
+std::string Draft::global(const std::string& type, bool may_be_volatile) {
   const std::string name = file_scope_name();
-  declare(fmt::format("{}{} {} = {};", random.percent(6) ? "volatile " : "", type, name, terms.constant()));
+  declare(fmt::format("{}{} {} = {};", may_be_volatile && random.percent(6) ? "volatile " : "", type, name,
+                      terms.constant()));
   terms.add_variable(name);
   return name;
 }
@@ -70,6 +71,25 @@ std::string Draft::array(const std::string& type, int length) {
   }
   declare(fmt::format("{} {}[{}] = {{{}}};", type, name, length, values));
   return name;
+}
+
+std::string Draft::update(const std::string& target, int depth) {
+  const char* sign = random.one_of({"=", "=", "=", "=", "+=", "+=", "-=", "^=", "|=", "&=", "*="});
+  return fmt::format("{} {} {};", target, sign,
+                     random.percent(20) ? terms.other_than(target) : terms.expression(depth));
+}
+
+std::string Draft::helper(const std::string& type, const std::string& parameters, const std::string& body) {
+  const std::string name = file_scope_name();
+  declare(fmt::format("{}static {} {}({}) {{ {} }}", random.percent(35) ? "__attribute__((noinline)) " : "",
+                      type, name, parameters, body));
+  return name;
+}
+
+Terms Draft::terms_over(const std::vector<std::string>& variables) const {
+  Terms inner = terms.without_variables();
+  for (const std::string& name : variables) inner.add_variable(name);
+  return inner;
 }
 
 void Draft::add_line(std::string_view text) {

@@ -22,11 +22,17 @@ class Draft {
   std::string parameter(const std::string& type);
   std::string local(const std::string& type, const std::string& value);
   /// Its final value is a result, as are the elements of an array.
-  std::string global(const std::string& type);
+  std::string global(const std::string& type, bool may_be_volatile = true);
   std::string array(const std::string& type, int length);
 
   /// From `least` to `most` parameters of the palette's types.
   void parameters(int least, int most);
+  /// "x += (a * b);", with an operator and a value from the palette.
+  std::string update(const std::string& target, int depth = 1);
+  /// Declares a static function whose `body` is on one line, and returns its name. Some are never inlined.
+  std::string helper(const std::string& type, const std::string& parameters, const std::string& body);
+  /// The palette over these variables alone, for the body of a helper.
+  [[nodiscard]] Terms terms_over(const std::vector<std::string>& variables) const;
   /// A fresh name for something at file scope, and a declaration there.
   std::string file_scope_name();
   void declare(const std::string& declaration);
@@ -68,6 +74,8 @@ struct Family {
   int weight;
   /// Writes the body, and gives the expression that it returns.
   std::string (*write)(Draft&);
+  /// It calls functions that only GCC, Clang and their like know.
+  bool needs_builtins = false;
 };
 
 }  // namespace emifuzz::mutators::c

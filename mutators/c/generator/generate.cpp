@@ -7,17 +7,24 @@
 
 namespace emifuzz::mutators::c {
 
-extern const Family kChain, kSelect, kBits, kReduction;
+extern const Family kChainFamily, kSelectFamily, kBitsFamily, kBuiltinFamily, kIdiomFamily, kRangeFamily,
+    kLinearFamily, kReductionFamily, kInductionFamily, kNestFamily, kLanesFamily, kAliasFamily, kRecordFamily,
+    kHeapFamily, kFloatFamily, kSwitchFamily, kJumpsFamily, kCallsFamily, kTangleFamily;
 
 namespace {
 
-constexpr std::array kFamilies = {&kChain, &kSelect, &kBits, &kReduction};
+constexpr std::array kFamilies = {&kChainFamily,     &kSelectFamily, &kBitsFamily,   &kBuiltinFamily,
+                                  &kIdiomFamily,     &kRangeFamily,  &kLinearFamily, &kReductionFamily,
+                                  &kInductionFamily, &kNestFamily,   &kLanesFamily,  &kAliasFamily,
+                                  &kRecordFamily,    &kHeapFamily,   &kFloatFamily,  &kSwitchFamily,
+                                  &kJumpsFamily,     &kCallsFamily,  &kTangleFamily};
 
 }  // namespace
 
-std::string generate_suite(std::size_t units, Random& random) {
+std::string generate_suite(std::size_t units, Random& random, bool with_builtins) {
   std::vector<int> weights;
-  for (const Family* family : kFamilies) weights.push_back(family->weight);
+  for (const Family* family : kFamilies)
+    weights.push_back(family->needs_builtins && !with_builtins ? 0 : family->weight);
   std::string text;
   for (std::size_t index = 0; index < units; ++index) {
     const Family& family = *kFamilies.at(random.weighted(weights));

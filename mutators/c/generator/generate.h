@@ -10,8 +10,8 @@
 
 namespace emifuzz::mutators::c {
 
-/// A file of `units` small functions. Each is named after its family, as in "loop_3f9a01c2".
-std::string generate_suite(std::size_t units, Random& random);
+/// A file of `units` small functions. Each is named after its family, as in "nest_3f9a01c2".
+std::string generate_suite(std::size_t units, Random& random, bool with_builtins = true);
 
 /// The family of a generated function, or else its whole name.
 std::string_view family_of(std::string_view function);

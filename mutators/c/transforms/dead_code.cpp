@@ -1,14 +1,11 @@
-#include <fmt/core.h>
-
-#include "mutators/c/mutator.h"
-#include "mutators/c/transforms/filler.h"
+#include "mutators/c/transforms/common/filler.h"
+#include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {
 namespace {
 
 bool applies(const Facts& facts, NodeId id) {
-  const Node& node = facts.program[id];
-  return node.is_statement && !is_label(node.kind) && facts.profile.was_reached(id);
+  return takes_code_before(facts.program[id]) && facts.profile.was_reached(id);
 }
 
 Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {

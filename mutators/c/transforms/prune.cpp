@@ -1,20 +1,7 @@
-#include "mutators/c/mutator.h"
+#include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {
 namespace {
-
-/// Without it, compilers would warn that the function may end without a value.
-bool keeps_function_from_ending(const Facts& facts, NodeId id) {
-  const Program& program = facts.program;
-  const NodeId function = program.root_of(id);
-  if (program[function].type.category == TypeClass::none || program.name_of(function) == "main") return false;
-  const NodeId last = program[program[function].children.back()].children.back();
-  if (last != id && program[last].kind == Kind::return_statement) return false;
-  const bool ends_in_call =
-      program[program.statement_of(program[id].end - 1)].kind == Kind::expression_statement &&
-      facts.effects.of(id).is_observable;
-  return !facts.flow.falls_through(id) || ends_in_call;
-}
 
 bool applies(const Facts& facts, NodeId id) {
   const Node& node = facts.program[id];

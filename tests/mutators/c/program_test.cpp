@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "mutators/c/analysis/distance.h"
 #include "mutators/c/analysis/hazards.h"
 #include "mutators/c/analysis/shape.h"
 #include "mutators/c/frontend/parse.h"
@@ -9,6 +10,7 @@
 #include "mutators/c/mutator.h"
 #include "mutators/c/reduction/candidates.h"
 #include "mutators/c/reduction/tidy.h"
+#include "mutators/c/runs.h"
 #include "mutators/c/suite.h"
 #include "targets/process/words.h"
 
@@ -51,8 +53,7 @@ std::vector<std::string> sites(std::string_view mutator, const std::string& text
   for (const NodeId site : place_probes(program, ProbeDepth::statements).sites) profile.reached[site] = live;
   std::vector<std::string> texts;
   for (const NodeId id :
-       sites_of(*mutator_named(mutator), {program, ControlFlow(program), EffectAnalysis(program), profile},
-                program.functions()))
+       sites_of(*mutator_named(mutator), Analyses(program).with(profile, program), program.functions()))
     texts.emplace_back(program.text_of(id));
   return texts;
 }
@@ -169,6 +170,44 @@ TEST(Steps, NestKeepLinesAndOutliveTheirNeighbours) {
   const std::string other = "int e(void) { return 1; }\n";
   EXPECT_EQ(Rewritten(parsed(other + function), steps).text(), other + expected);
   EXPECT_FALSE(step_from_line("prune f:x ;"));
+}
+
+TEST(Steps, PutTheirSupportWhereItBelongs) {
+  const Program program = parsed("struct s {\n int a, b; };\nint f(void) { return 1; }\n");
+  const auto text_with = [&](const Rewrite& rewrite) {
+    const Step step = step_from_line(to_line(make_step("m", program, find(program, "1"), rewrite))).value();
+    return Rewritten(program, {step}).text();
+  };
+  EXPECT_EQ(text_with({"(2)", "struct s { int b, a; };", Placement::over_type}),
+            "struct s { int b, a; };\n\nint f(void) { return (2); }\n");
+  EXPECT_THAT(text_with({"@0", "int x;", Placement::at_end}), testing::EndsWith("}\n\nint x;\n"));
+  EXPECT_THAT(text_with({"@0", "int x;", Placement::in_second_file}),
+              HasSubstr("begin_file\nint x;\n#pragma"));
+}
+
+TEST(Runs, SurviveAsPragmasAndFormatting) {
+  std::string bytes;
+  for (int code = 0; code < 256; ++code) bytes += {static_cast<char>(code), '7'};
+  const std::vector<c::Run> runs = {{{"a b", "", "<", "\"\\"}, bytes}, {}, {{"only"}, ""}};
+  std::string text = "int main(void) {}\n";
+  EXPECT_EQ(runs_of(text), std::vector<c::Run>(1));
+  for (const c::Run& run : runs) text += to_pragma(run);
+  EXPECT_EQ(runs_of(text), runs);
+  EXPECT_EQ(runs_of(format(parsed(text).text)), runs);
+}
+
+TEST(Distance, GrowsWithChangesToControlAndData) {
+  const Program source = parsed("int f(int x) { if (x) x++; return x * 2; }");
+  const double of_data = distance(source, parsed("int f(int x) { if (x) x++; return x + x; }"));
+  EXPECT_EQ(distance(source, parsed("int f(int x) {\n if (x) x++;\n return (x * 2); }")), 0);
+  EXPECT_GT(of_data, 0);
+  EXPECT_GT(distance(source, parsed("int f(int x) { while (x) { x++; break; } return x + x; }")), of_data);
+}
+
+TEST(Generator, DoesWithoutBuiltinsIfAsked) {
+  Random random(1);
+  EXPECT_THAT(generate_suite(300, random), HasSubstr("__builtin_"));
+  EXPECT_THAT(generate_suite(300, random, false), testing::Not(HasSubstr("__builtin_")));
 }
 
 TEST(Suite, HasAUnitForEachQuietFunctionOfIntegers) {

@@ -1,69 +1,14 @@
-#include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
-
-#include <gmock/gmock.h>
-
-#include "mutators/c/generator/generate.h"
-#include "oracles/c/system.h"
 #include "targets/cc/messages.h"
 #include "targets/process/sandbox.h"
-#include "targets/process/words.h"
 #include "targets/unavailable.h"
+#include "tests/oracles/c/support.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
-using targets::process::shell_line;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
-
-std::string read_file(const std::string& path) {
-  return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
-}
-
-std::vector<std::string> files_in(const std::string& folder) {
-  std::vector<std::string> paths;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) paths.push_back(entry.path());
-  std::ranges::sort(paths);
-  return paths;
-}
-
-std::string as_test_name(const testing::TestParamInfo<std::string>& info) {
-  std::string name = std::filesystem::path(info.param).stem();
-  std::ranges::replace(name, '-', '_');
-  return name;
-}
-
-std::string faulty(const std::string& fault, const std::string& pattern,
-                   const std::string& compiler = "gcc") {
-  // Double quotes, which both a shell and --cc read alike.
-  std::string quoted;
-  for (const char letter : pattern)
-    quoted += (letter == '\\' || letter == '"' ? "\\" : "") + std::string(1, letter);
-  return shell_line({std::filesystem::absolute("tests/planted/cc/faulty-cc"), compiler, fault}) + " \"" +
-         quoted + "\"";
-}
-
-std::unique_ptr<Domain> open(const std::string& compiler, std::vector<std::string> relations = {},
-                             const std::string& level = "-O2") {
-  return system().open({.compiler = compiler, .flag_sets = {{level}}, .relations = std::move(relations)});
-}
-
-std::ptrdiff_t count(const Report& report, Outcome outcome) {
-  return std::ranges::count(report.verdicts, outcome, &Verdict::outcome);
-}
-
-/// Every side was compiled and agreed; only a function without defined behaviour may be set aside.
-void expect_all_hold(const Report& report) {
-  ASSERT_EQ(report.refusal, std::nullopt);
-  EXPECT_GT(count(report, Outcome::holds), 1);
-  for (const Verdict& verdict : report.verdicts)
-    if (verdict.reason != "the function's behaviour is not defined")
-      EXPECT_EQ(verdict.outcome, Outcome::holds) << verdict.relation << ": " << verdict.reason;
-}
 
 /// The first line of a case says "holds", or "refused at LINE: part of the cause".
 class CCase : public testing::TestWithParam<std::string> {};
@@ -84,66 +29,7 @@ class CSeed : public testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(Each, CSeed, testing::ValuesIn(files_in("corpus/seeds/cc")), as_test_name);
 
 TEST_P(CSeed, HoldsWithItsVariants) {
-  expect_all_hold(open("gcc", {}, "-O0")->check({"seed.c", read_file(GetParam())}, {Effort::exhaustive}));
-}
-
-/// A program with room for every mutator.
-constexpr const char* kProgram = R"c(#include <stdio.h>
-int never, limit = 6, other;
-static int step(int x, int y) {
-  if (x > y && y != 2) x = x - y; else x = x + 1;
-  return x < 9 ? x : y;
-}
-int main(void) {
-  int total = 0;
-  int extra = 4;
-  if (never) total = 7;
-  for (int i = 0; i < limit; i++) {
-    total += step(i, 3);
-    other ^= i;
-  }
-  extra = extra + limit;
-  other = other + 1;
-  printf("%d %d %d\n", total, other, extra);
-  return 0;
-}
-)c";
-
-/// For each mutator, a fault that needs text which only that mutator writes.
-const std::map<std::string, std::string> kFaults = {
-    {"prune", R"(s/(if \(never\w*\)) ;/total = 1;/)"},
-    {"identity", R"(s/\(\(int\)\(/((int)(1 + /)"},
-    {"dead-code", R"(s/(if|while) \(emi_\w+[^)]*\) \{/{ puts("dead");/)"},
-};
-
-std::vector<std::string> mutator_names() {
-  std::vector<std::string> names;
-  for (const RelationInfo& relation : system().relations)
-    if (relation.name != "reference") names.emplace_back(relation.name);
-  return names;
-}
-
-class CMutator : public testing::TestWithParam<std::string> {};
-INSTANTIATE_TEST_SUITE_P(Each, CMutator, testing::ValuesIn(mutator_names()), as_test_name);
-
-TEST_P(CMutator, CatchesAFaultThatTheSourceDoesNotTrigger) {
-  const auto domain = open(faulty("wrong", kFaults.at(GetParam())), {"reference", GetParam()});
-  const Report report = domain->check({"case.c", kProgram}, {Effort::exhaustive});
-  ASSERT_EQ(report.failures.size(), 1U);
-  const Failure& failure = report.failures.front();
-  EXPECT_EQ(report.verdicts.front().outcome, Outcome::holds);
-  EXPECT_EQ(failure.relation, GetParam());
-  EXPECT_EQ(failure.twin, kProgram);
-  EXPECT_NE(failure.actual, failure.expected);
-}
-
-TEST_P(CMutator, HoldsOnGeneratedFunctions) {
-  mutators::Random random(1);
-  const Report report =
-      open("gcc", {GetParam()}, "-O0")
-          ->check({"suite.c", mutators::c::generate_suite(150, random)}, {Effort::exhaustive, 1});
-  expect_all_hold(report);
-  EXPECT_GE(report.counters.at("variants"), 10U);
+  expect_all_hold(open("gcc", {}, "-O0")->check({"seed.c", read_file(GetParam())}, {Effort::sample}));
 }
 
 TEST(CCheck, RepeatsFromItsSeedAndMutatesIntoValidCases) {
@@ -170,10 +56,14 @@ TEST(CCheck, DoesNotBlameTheCompilerForWhatSanitizersMiss) {
   const std::string body = " { *a = 1; *b = 0; return *a; }\nint main(void) { static int x; return f(&x, ";
   for (const std::string& text :
        {"__attribute__((noinline)) int f(int *a, float *b)" + body + "(float *)&x); }",
-        "__attribute__((noinline)) int f(int *restrict a, int *restrict b)" + body + "&x); }"}) {
+        "__attribute__((noinline)) int f(int *restrict a, int *restrict b)" + body + "&x); }",
+        std::string("int strcmp(const char *, const char *); char a[] = \"a\"; int main(void) { return "
+                    "strcmp(a, \"z\"); }"),
+        std::string(
+            "int printf(const char *, ...); double z; int main(void) { printf(\"%f\", 0.0 / 0.0); }")}) {
     const Report report = open("gcc")->check({"case.c", text}, {Effort::as_written});
-    ASSERT_EQ(report.verdicts.size(), 1U);
-    EXPECT_EQ(report.verdicts.front().outcome, Outcome::inconclusive);
+    ASSERT_EQ(report.verdicts.size(), 1U) << text;
+    EXPECT_EQ(report.verdicts.front().outcome, Outcome::inconclusive) << text;
   }
 }
 

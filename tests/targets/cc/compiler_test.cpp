@@ -86,7 +86,7 @@ TEST_P(RealCompiler, BuildsReportsFeaturesAndPointsAtErrors) {
   const Build optimised = compiler.build(sandbox, {.flags = {"-O2"}, .wants_features = true});
   ASSERT_TRUE(optimised.ok());
   EXPECT_GT(optimised.features.size(), plain.features.size());
-  EXPECT_EQ(run_program(sandbox, 5).code, 6);
+  EXPECT_EQ(compiler.run(sandbox, 5).code, 6);
 
   sandbox.write(kSourceFile, "int main(void) {\n  return missing;\n}\n");
   const Build broken = compiler.build(sandbox, {});

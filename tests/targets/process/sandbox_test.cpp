@@ -125,6 +125,25 @@ TEST(Sandbox, IsNotDisturbedByInterruptedCalls) {
   EXPECT_EQ(result.out, "one\ntwo\n");
 }
 
+TEST(Sandbox, JailsACommandWhereBubblewrapWorks) {
+  Sandbox sandbox;
+  const Sandbox outside;
+  const auto jailed = [&](const std::string& script, Limits limits = {}) {
+    return sandbox.run({.arguments = {"/bin/sh", "-c", script}, .limits = limits, .is_jailed = true});
+  };
+  EXPECT_TRUE(jailed("echo in > own && echo out > /dev/null").succeeded());
+  EXPECT_EQ(sandbox.read("own"), "in\n");
+  EXPECT_EQ(jailed("kill -s SEGV $$").ending, Ending::signalled);
+  EXPECT_EQ(jailed("while :; do :; done", {.cpu_seconds = 0.1}).ending, Ending::out_of_time);
+  ASSERT_EQ(sandbox.can_jail(),
+            shell(sandbox, "bwrap --unshare-user --unshare-net --ro-bind / / true").succeeded());
+  if (!sandbox.can_jail()) GTEST_SKIP() << "bubblewrap does not work here";
+  EXPECT_FALSE(jailed("echo out > " + shell_line({outside.folder() + "/file"})).succeeded());
+  EXPECT_EQ(outside.read("file"), "");
+  EXPECT_NE(jailed("readlink /proc/self/ns/net").out, shell(sandbox, "readlink /proc/self/ns/net").out);
+  EXPECT_EQ(jailed("grep CapEff /proc/self/status").out, "CapEff:\t0000000000000000\n");
+}
+
 TEST(Words, SurviveAShell) {
   Sandbox sandbox;
   const Words words = {"plain", "two words", "it's", "$(false)", "", "a\"b\\"};

@@ -46,16 +46,6 @@ std::string bit_test(Draft& draft, const std::string& value) {
   return fmt::format("({} ? {} : {})", test, terms.constant(), terms.operand());
 }
 
-std::string builtin(Draft& draft, const std::string& value) {
-  Random& random = draft.random;
-  if (random.percent(25)) return fmt::format("__builtin_bswap{}({})", random.one_of({16, 32, 64}), value);
-  const std::string call =
-      fmt::format("__builtin_{}{}({})", random.one_of({"popcount", "parity", "clz", "ctz", "ffs", "clrsb"}),
-                  random.one_of({"", "", "ll"}), value);
-  return random.percent(40) ? fmt::format("({} ? {} : {})", value, call, random.one_of({0, 31, 32, 64}))
-                            : call;
-}
-
 /// The idioms that optimisers turn into single instructions, among masks and shifts.
 std::string write(Draft& draft) {
   Terms& terms = draft.terms;
@@ -69,7 +59,7 @@ std::string write(Draft& draft) {
   if (random.percent(45))
     value = draft.local(random.percent(70) ? type : terms.any_type(), terms.expression(random.between(0, 2)));
 
-  const int idiom = random.between(0, 9);
+  const int idiom = random.between(0, 7);
   std::string text;
   if (idiom < 4) {
     text = rotation(draft, value, std::min(width, 32));
@@ -78,7 +68,7 @@ std::string write(Draft& draft) {
   } else if (idiom < 7) {
     text = bit_test(draft, value);
   } else {
-    text = idiom < 9 ? builtin(draft, value) : terms.expression(3);
+    text = terms.expression(3);
   }
   const std::string result = draft.local(random.percent(70) ? type : terms.type(),
                                          random.percent(20) ? terms.near_copy(text) : text);
@@ -87,6 +77,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kBits = {"bits", 18, write};
+extern const Family kBitsFamily = {"bits", 14, write};
 
 }  // namespace emifuzz::mutators::c

@@ -17,6 +17,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kChain = {"chain", 20, write};
+extern const Family kChainFamily = {"chain", 16, write};
 
 }  // namespace emifuzz::mutators::c

@@ -60,6 +60,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kReduction = {"reduction", 12, write};
+extern const Family kReductionFamily = {"reduction", 10, write};
 
 }  // namespace emifuzz::mutators::c

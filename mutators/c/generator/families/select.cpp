@@ -40,6 +40,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kSelect = {"select", 20, write};
+extern const Family kSelectFamily = {"select", 14, write};
 
 }  // namespace emifuzz::mutators::c

@@ -1,4 +1,4 @@
-#include "mutators/c/transforms/filler.h"
+#include "mutators/c/transforms/common/filler.h"
 
 #include <fmt/core.h>
 

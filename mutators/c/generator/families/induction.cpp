@@ -1,0 +1,63 @@
+#include "mutators/c/generator/draft.h"
+
+namespace emifuzz::mutators::c {
+namespace {
+
+/// Each of these ends within 256 turns, or overflows.
+std::string header(Draft& draft) {
+  Random& random = draft.random;
+  const std::string start = draft.terms.variable();
+  const std::string other = draft.terms.variable();
+  const int step = random.one_of({1, 1, 1, 3, 5, 7});
+  const int turns = random.between(2, 40);
+  switch (random.between(0, 7)) {
+    case 0:
+      return fmt::format("unsigned char i = {}; i != (unsigned char){}; i {}= {}", start,
+                         draft.terms.operand(), random.one_of({"+", "-"}), step);
+    case 1:
+      return fmt::format("int i = (signed char){}; i {} ({} & 63); i += {}", start,
+                         random.one_of({"<", "<="}), other, step);
+    case 2: return fmt::format("unsigned i = {} | -64u; i > {}; i += {}", start, turns + 7, step);
+    case 3:
+      return fmt::format("unsigned i = {}; i != 0; i {}", start,
+                         random.one_of({">>= 1", "&= i - 1", "<<= 1", "/= 3"}));
+    case 4:
+      return fmt::format("short i = {} & 63; i {} {}; i -= {}", start, random.one_of({">", ">="}), -turns,
+                         step);
+    case 5: return fmt::format("int i = 0; i < ({} & 63); i++", start);
+    default: return fmt::format("int i = 0; i < {}; i++", turns);
+  }
+}
+
+/// Loops whose trip counts and final values optimisers try to work out, or to vectorise.
+std::string write(Draft& draft) {
+  Terms& terms = draft.terms;
+  Random& random = draft.random;
+  draft.parameters(1, 2);
+  const std::string head = header(draft);
+  std::vector<std::string> values;
+  for (int count = random.between(1, 2); count > 0; --count)
+    values.push_back(random.percent(25) ? draft.global(terms.type())
+                                        : draft.local(terms.type(), terms.operand()));
+  draft.line("for ({}) {{", head);
+  terms.add_variable("i");
+  for (const std::string& value : values) {
+    if (random.percent(15)) draft.line("if {} {};", terms.condition(0), random.one_of({"break", "continue"}));
+    const int form = random.between(0, 6);
+    if (form == 0) draft.line("{0} = {1}{0};", value, random.one_of({"-", "-", "~", "!"}));
+    if (form == 1) draft.line("{} {}= {};", value, random.one_of({">>", "<<"}), random.one_of({1, 1, 2, 3}));
+    if (form == 2 || form == 3)
+      draft.line("{} {}= {};", value, random.one_of({"+", "-", "*", "*", "^", "&", "|"}), terms.operand());
+    if (form == 4) draft.line("if {} {}", terms.condition(0), draft.update(value, 0));
+    if (form > 4) draft.line("{}", draft.update(value));
+  }
+  draft.line("}}");
+  terms.remove_variable("i");
+  return values.size() == 1 ? values[0] : fmt::format("{} ^ {}", values[0], values[1]);
+}
+
+}  // namespace
+
+extern const Family kInductionFamily = {"induction", 9, write};
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,29 @@
+#include "mutators/c/transforms/common/filler.h"
+#include "mutators/c/transforms/common/profiled.h"
+
+namespace emifuzz::mutators::c {
+namespace {
+
+bool applies(const Facts& facts, NodeId id) { return has_known_values(facts, id); }
+
+Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+  const std::string condition = decided_condition(facts, id, false, random);
+  const std::string body = filler(facts, id, random);
+  return {preceded_by(fmt::format("{} ({}) {{ {} }}", random.percent(85) ? "if" : "while", condition, body),
+                      facts.program, id)};
+}
+
+}  // namespace
+
+extern const Mutator kFalseBlock = {
+    .name = "false-block",
+    .category = "include, exclude",
+    .rule = "inserting code behind a condition that the profiled values never meet changes nothing",
+    .precondition = "a statement that reads an integer variable before it changes anything",
+    .applies = applies,
+    .rewrite = rewrite,
+    .needs_values = true,
+    .weight = 14,
+};
+
+}  // namespace emifuzz::mutators::c

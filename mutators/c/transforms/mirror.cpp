@@ -1,0 +1,34 @@
+#include "mutators/c/transforms/common/text.h"
+
+namespace emifuzz::mutators::c {
+namespace {
+
+bool applies(const Facts& facts, NodeId id) {
+  const Node& node = facts.program[id];
+  return is_comparison(node) && node.name != "==" && node.name != "!=" && can_move_parts(facts.program, id);
+}
+
+Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+  const Program& program = facts.program;
+  const Node& node = program[id];
+  const std::string right = hole(id, node.children[1]);
+  const char opposite = node.name[0] == '<' ? '>' : '<';
+  const bool is_strict = node.name.size() == 1;
+  if (program[id + 1].type.is_integer() && program[node.children[1]].type.is_integer() && random.percent(40))
+    return {fmt::format("(!((@1) {}{} ({})))", opposite, is_strict ? "=" : "", right)};
+  return {fmt::format("(({}) {}{} (@1))", right, opposite, is_strict ? "" : "=")};
+}
+
+}  // namespace
+
+extern const Mutator kMirror = {
+    .name = "mirror",
+    .category = "symmetry",
+    .rule = "writing a < b as b > a, or as !(a >= b), changes nothing",
+    .precondition = "an ordering; it is negated only between integers",
+    .applies = applies,
+    .rewrite = rewrite,
+    .weight = 6,
+};
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,70 @@
+#include <optional>
+#include <set>
+
+#include "mutators/c/transforms/common/statements.h"
+
+namespace emifuzz::mutators::c {
+namespace {
+
+/// Declarations of the globals that a function uses; nothing if another file cannot name them all.
+std::optional<std::string> externs_for(const Program& program, NodeId function) {
+  std::set<std::string> declarations;
+  for (const NodeId id : program.subtree(function)) {
+    if (program[id].kind != Kind::reference || program[id].symbol == kNone) continue;
+    const Symbol& symbol = program.symbols[program[id].symbol];
+    if (symbol.is_function || is_defined_within(program, program[id].symbol, function)) continue;
+    const Type& type = symbol.type;
+    const bool is_array = type.category == TypeClass::array && !type.spelling.empty();
+    if (!symbol.is_external || !(type.is_integer() || is_array) || symbol.definition >= function ||
+        mentions(program.text_of(symbol.definition), "_thread") ||
+        mentions(program.text_of(symbol.definition), "_Thread"))
+      return std::nullopt;
+    declarations.insert(fmt::format("extern {}{}{} {}{}; ", type.is_const ? "const " : "",
+                                    type.is_volatile ? "volatile " : "", type.spelling, symbol.name,
+                                    is_array ? "[]" : ""));
+  }
+  std::string text;
+  for (const std::string& declaration : declarations) text += declaration;
+  return text;
+}
+
+bool applies(const Facts& facts, NodeId id) {
+  const Program& program = facts.program;
+  const NodeId function = program[id].parent;
+  return program[id].kind == Kind::block && program[function].kind == Kind::function &&
+         program.name_of(function) != "main" && has_integer_signature(program, function) &&
+         can_move(program, id) && has_only_plain_words(program, id) && externs_for(program, function) &&
+         (!program[function].type.is_integer() || !facts.flow.falls_through(id));
+}
+
+Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
+  const Program& program = facts.program;
+  const NodeId function = program[id].parent;
+  const std::string name = fresh_name("far", id);
+  const std::string head =
+      fmt::format("{} {}({})", result_type(program, function), name, parameter_list(program, function));
+  std::string arguments;
+  for (const NodeId parameter : program.parameters_of(function))
+    arguments += (arguments.empty() ? "" : ", ") + program.name_of(parameter);
+  return {fmt::format("{{ {}; {}{}({}); }}", head, program[function].type.is_integer() ? "return " : "", name,
+                      arguments),
+          fmt::format("{}{} {}", externs_for(program, function).value(), head, edited(program, id)),
+          Placement::in_second_file};
+}
+
+}  // namespace
+
+extern const Mutator kSplitFile = {
+    .name = "split-file",
+    .category = "unite, divide",
+    .rule =
+        "moving the body of a function to a second file, with or without link-time optimisation, changes "
+        "nothing",
+    .precondition = "a function of integers that calls no other, and whose globals are external integers",
+    .applies = applies,
+    .rewrite = rewrite,
+    .is_structural = true,
+    .weight = 4,
+};
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,48 @@
+#include <algorithm>
+
+#include "mutators/c/transforms/common/text.h"
+
+namespace emifuzz::mutators::c {
+namespace {
+
+std::string head_of(const Program& program, NodeId function) {
+  const Range head{program[function].range.begin, program[program[function].children.back()].range.begin};
+  return on_one_line(std::string(program.text_of(head)));
+}
+
+bool applies(const Facts& facts, NodeId id) {
+  const Program& program = facts.program;
+  if (program[id].kind != Kind::function || !can_move_parts(program, id) || program.name_of(id) == "main")
+    return false;
+  const std::size_t home = program.declaration_of(id);
+  const std::string head = head_of(program, id);
+  // A later macro would apply to it at the end, and its own attributes must go along.
+  const bool precedes_macro =
+      home != kNone &&
+      std::ranges::any_of(program.declarations | std::views::drop(home), &Declaration::is_directive);
+  return home != kNone && !precedes_macro &&
+         program.declarations[home].range.begin == program[id].range.begin &&
+         facts.dependencies.is_used(home) && head.ends_with(')') && !mentions(head, "{") &&
+         std::ranges::all_of(program.parameters_of(id), [&](NodeId parameter) {
+           return program.text_of(parameter) != program.name_of(parameter);
+         });
+}
+
+Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
+  return {head_of(facts.program, id) + ";", edited(facts.program, id), Placement::at_end};
+}
+
+}  // namespace
+
+extern const Mutator kSwapFunctions = {
+    .name = "swap-functions",
+    .category = "permute",
+    .rule = "moving a function behind all the others changes nothing",
+    .precondition = "a function whose head can stay behind as its prototype",
+    .applies = applies,
+    .rewrite = rewrite,
+    .is_structural = true,
+    .weight = 3,
+};
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,35 @@
+#include <algorithm>
+#include <array>
+
+#include "mutators/c/transforms/common/text.h"
+
+namespace emifuzz::mutators::c {
+namespace {
+
+bool applies(const Facts& facts, NodeId id) {
+  constexpr std::array<std::string_view, 7> kCommutative = {"+", "*", "&", "|", "^", "==", "!="};
+  const Program& program = facts.program;
+  const Node& node = program[id];
+  return node.kind == Kind::binary && std::ranges::count(kCommutative, node.name) != 0 &&
+         program[node.children[0]].type.is_integer() && program[node.children[1]].type.is_integer() &&
+         can_move_parts(program, id);
+}
+
+Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
+  const Node& node = facts.program[id];
+  return {fmt::format("(({}) {} (@1))", hole(id, node.children[1]), node.name)};
+}
+
+}  // namespace
+
+extern const Mutator kSwapOperands = {
+    .name = "swap-operands",
+    .category = "permute",
+    .rule = "exchanging the operands of +, *, &, |, ^, == or != changes nothing",
+    .precondition = "the operands are integers",
+    .applies = applies,
+    .rewrite = rewrite,
+    .weight = 5,
+};
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,49 @@
+#include "mutators/c/transforms/common/statements.h"
+
+namespace emifuzz::mutators::c {
+namespace {
+
+/// The index of the first of each pair.
+std::vector<std::size_t> pairs_in(const Facts& facts, NodeId block) {
+  const Program& program = facts.program;
+  const std::vector<NodeId>& statements = program[block].children;
+  std::vector<std::size_t> pairs;
+  for (std::size_t index = 0; index + 1 < statements.size(); ++index) {
+    const auto can_swap = [&](NodeId id) {
+      return program[id].kind != Kind::declaration && !program[id].is_frozen;
+    };
+    if (can_swap(statements[index]) && can_swap(statements[index + 1]) &&
+        are_independent(facts, statements[index], statements[index + 1]))
+      pairs.push_back(index);
+  }
+  return pairs;
+}
+
+bool applies(const Facts& facts, NodeId id) {
+  return facts.program[id].kind == Kind::block && can_move_parts(facts.program, id) &&
+         !pairs_in(facts, id).empty();
+}
+
+Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+  const std::vector<std::size_t> pairs = pairs_in(facts, id);
+  const std::size_t index = random.pick(pairs);
+  std::vector<NodeId> statements = facts.program[id].children;
+  std::swap(statements[index], statements[index + 1]);
+  return {block_of(id, statements)};
+}
+
+}  // namespace
+
+extern const Mutator kSwapStatements = {
+    .name = "swap-statements",
+    .category = "permute",
+    .rule = "exchanging two independent statements changes nothing",
+    .precondition =
+        "neighbours that neither jump nor print, and of which neither touches what the other writes",
+    .applies = applies,
+    .rewrite = rewrite,
+    .is_structural = true,
+    .weight = 8,
+};
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,157 @@
+#include <map>
+#include <set>
+
+#include "mutators/c/generator/generate.h"
+#include "targets/cc/messages.h"
+#include "tests/oracles/c/support.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+using testing::HasSubstr;
+
+Case roomy_program() { return {"case.c", read_file("tests/oracles/c/cases/room-for-every-mutator.c")}; }
+
+/// For each mutator, text that it writes and that the program does not hold.
+const std::map<std::string, std::string> kMarks = {
+    {"prune", R"(if \(never[_p0-9]*\) ;)"},
+    {"dead-code", R"((if|while) \(emi_(zero|volatile))"},
+    {"splice", R"(if \(never[_p0-9]*\) \{ )"},
+    {"false-block", R"((if|while) \(.*\) \{ )"},
+    {"true-guard", R"(\{ if \()"},
+    {"restore", "emi_(saved|turn)"},
+    {"identity", R"(\(\((int|short)\)\()"},
+    {"identity-call", "emi_same"},
+    {"opaque-value", "emi_value"},
+    {"constant-value", R"(emi_known|\(\(int\)[0-9])"},
+    {"branch-form", R"(switch \(!|\(void\)\(|\{ if \(x < 9)"},
+    {"switch-form", "emi_key"},
+    {"loop-form", R"(\{ int i = 0; )"},
+    {"storage", "emi_stored"},
+    {"inlining", "__attribute__"},
+    {"swap-statements", "^(int main|static int span).*;.*;"},
+    {"swap-functions", R"(^static int [^{]*\);)"},
+    {"swap-fields", "short high; int low"},
+    {"swap-cases", "case 2.*case 1"},
+    {"swap-operands", R"(\) (\+|\*|!=) \()"},
+    {"invert-branch", R"(!\()"},
+    {"mirror", R"(\) [<>]=? \()"},
+    {"de-morgan", R"(!\(!\()"},
+    {"reverse-loop", R"(\{ i--;)"},
+    {"induction", "emi_index[0-9]"},
+    {"encode", "emi_coded"},
+    {"outline", "emi_part"},
+    {"inline", "emi_done"},
+    {"split-loop", R"(for \(; )"},
+    {"fuse-loops", R"(squares.*\[i\].*cubes)"},
+    {"peel", R"(do \{)"},
+    {"unroll", R"(\) break;)"},
+    {"aggregate", "emi_all"},
+    {"scatter", "emi_piece"},
+    {"split-file", "emi_far"},
+};
+
+constexpr const char* kSpoilOutput = "s/%d:%d/%d-%d/";
+
+/// The mutators that are in a class, or those that are not.
+std::vector<std::string> mutators_by_class(std::string_view category, bool is_in_it) {
+  std::vector<std::string> names;
+  for (const RelationInfo& relation : system().relations)
+    if (relation.name != "reference" && relation.name != "profile-guided" &&
+        (relation.category == category) == is_in_it)
+      names.emplace_back(relation.name);
+  return names;
+}
+
+class CMutator : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Each, CMutator, testing::ValuesIn(mutators_by_class("", false)), as_test_name);
+
+TEST_P(CMutator, CatchesAFaultThatTheSourceDoesNotTrigger) {
+  const std::string fault = "/" + kMarks.at(GetParam()) + "/,$ " + kSpoilOutput;
+  const auto domain = system().open({.compiler = faulty("wrong", fault),
+                                     .flag_sets = {{"-O1"}},
+                                     .relations = {"reference", GetParam()},
+                                     .depth = 0});
+  const Report report = domain->check(roomy_program(), {Effort::sample});
+  ASSERT_EQ(report.failures.size(), 1U);
+  const Failure& failure = report.failures.front();
+  EXPECT_EQ(report.verdicts.front().outcome, Outcome::holds);
+  EXPECT_EQ(failure.relation, GetParam());
+  EXPECT_EQ(failure.twin, roomy_program().text);
+  EXPECT_EQ(failure.actual, "8-25\n");
+}
+
+/// By one of its mutators.
+class CMutatorClass : public testing::TestWithParam<std::string> {
+ protected:
+  static std::string_view category() {
+    const std::vector<RelationInfo> relations = system().relations;
+    return std::ranges::find(relations, GetParam(), &RelationInfo::name)->category;
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Each, CMutatorClass,
+                         testing::Values("restore", "storage", "swap-fields", "reverse-loop", "induction",
+                                         "outline"),
+                         as_test_name);
+
+TEST_P(CMutatorClass, IsAloneInTriggeringItsFault) {
+  const Variants others = open("gcc", mutators_by_class(category(), false))->variants(roomy_program(), 60, 1);
+  ASSERT_EQ(others.variants.size(), 60U);
+  for (const Variant& variant : others.variants)
+    EXPECT_EQ(targets::cc::capture(variant.text, "(" + kMarks.at(GetParam()) + ")"), "") << variant.label;
+}
+
+TEST_P(CMutatorClass, HoldsOnGeneratedFunctions) {
+  mutators::Random random(1);
+  const std::vector<std::string> names = mutators_by_class(category(), true);
+  const Report report =
+      open("clang-19", names, "-O0")
+          ->check({"suite.c", mutators::c::generate_suite(400, random)}, {Effort::exhaustive, 1});
+  expect_all_hold(report);
+  std::set<std::string> tried;
+  for (const Verdict& verdict : report.verdicts) tried.emplace(verdict.relation);
+  EXPECT_THAT(tried, testing::IsSupersetOf(names));
+}
+
+TEST(CChain, CatchesAFaultThatTakesTwoStructuralStepsInOneFunction) {
+  const std::string compiler = faulty(
+      "wrong",
+      std::string("/emi_coded.*emi_stored|emi_stored.*emi_coded|emi_stored[0-9_p]* = \\(unsigned\\)/,$ ") +
+          kSpoilOutput);
+  const auto check = [&](unsigned depth) {
+    return system()
+        .open({.compiler = compiler,
+               .flag_sets = {{"-O1"}},
+               .relations = {"encode", "storage"},
+               .depth = depth})
+        ->check(roomy_program(), {Effort::exhaustive});
+  };
+  EXPECT_THAT(check(0).failures, testing::IsEmpty());
+  const Failure failure = check(2).failures.at(0);
+  EXPECT_THAT(failure.source, HasSubstr("emi_"));
+  EXPECT_EQ(failure.twin, roomy_program().text);
+}
+
+TEST(CBuilds, CatchAFaultThatNeedsAProfile) {
+  for (const char* compiler : {"gcc", "clang-19"}) {
+    const auto domain =
+        open(faulty("-fprofile-use", kSpoilOutput, compiler), {"reference", "profile-guided"});
+    const Failure failure = domain->check(roomy_program(), {}).failures.at(0);
+    EXPECT_EQ(failure.relation, "profile-guided");
+    EXPECT_THAT(system().exports.front().render({failure, {}, domain->target()}),
+                HasSubstr("-O2 -fprofile-generate repro.c\n$ ./a.out\n"));
+    EXPECT_EQ(count(open(compiler, {"profile-guided"})->check(roomy_program(), {}), Outcome::holds), 1);
+  }
+}
+
+TEST(CBuilds, CatchAFaultThatNeedsLinkTimeOptimisation) {
+  const auto domain = open(faulty("-flto", kSpoilOutput), {"split-file"});
+  const Failure failure = domain->check(roomy_program(), {}).failures.at(0);
+  EXPECT_THAT(failure.flags, testing::ElementsAre("-O2", "-flto"));
+  EXPECT_THAT(system().exports.front().render({failure, {}, domain->target()}),
+              HasSubstr("-flto second.c first.c"));
+  EXPECT_THROW(system().exports.back().render({failure, {}, domain->target()}), std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace emifuzz::oracles::c
