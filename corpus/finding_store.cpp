@@ -1,7 +1,9 @@
 #include "corpus/finding_store.h"
 
 #include <algorithm>
+#include <future>
 #include <set>
+#include <thread>
 
 #include <fmt/core.h>
 
@@ -15,6 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kManifestFile = "finding.json";
 constexpr const char* kMarkFile = "mark.json";
+constexpr std::size_t kFindingsPerThread = 500;
 constexpr std::array kStages = {Stage::reduced, Stage::pending, Stage::flaky};
 
 /// Without a trailing slash, and with a name of its own even if it was given as ".".
@@ -42,6 +45,20 @@ std::string read_part(const Path& folder, const Manifest& manifest, const std::s
                                (folder / name).string(), text.size(), kManifestFile, recorded->second));
   }
   return text;
+}
+
+struct Loaded {
+  std::optional<StoredFinding> stored;
+  std::string error;
+};
+
+Loaded try_to_load(const Path& folder) {
+  try {
+    return {load_finding(folder)};
+  } catch (const BadInput& error) {
+    // It may be a stray file, or a running campaign may have dropped it since the listing.
+    return {.error = fs::is_directory(folder) ? error.what() : ""};
+  }
 }
 
 }  // namespace
@@ -89,20 +106,28 @@ StoredFinding load_finding(const Path& folder) {
 }
 
 Collection load_collection(const Path& root) {
+  std::vector<Path> folders;
+  for (const Stage stage : kStages)
+    std::ranges::move(list_folder(stage_folder(root, stage)), std::back_inserter(folders));
+  std::vector<Loaded> loaded(folders.size());
+  const std::size_t threads = std::clamp<std::size_t>(folders.size() / kFindingsPerThread, 1,
+                                                      std::max(std::thread::hardware_concurrency(), 1U));
+  const auto load_share = [&](std::size_t first) {
+    for (std::size_t i = first; i < folders.size(); i += threads) loaded[i] = try_to_load(folders[i]);
+  };
+  // No pool of threads may outlive this call, as the supervisor forks.
+  std::vector<std::future<void>> helpers;
+  for (std::size_t first = 1; first < threads; ++first) helpers.push_back(std::async(load_share, first));
+  load_share(0);
+  for (std::future<void>& helper : helpers) helper.get();
+
   Collection collection;
-  std::set<Path> ids;
-  for (const Stage stage : kStages) {
-    for (const Path& folder : list_folder(stage_folder(root, stage))) {
-      // One that is being moved on from pending is in two places for a moment.
-      if (!fs::is_directory(folder) || ids.contains(folder.filename())) continue;
-      try {
-        collection.findings.push_back(load_finding(folder));
-        ids.insert(folder.filename());
-      } catch (const BadInput& error) {
-        // A running campaign may have dropped it since the listing.
-        if (fs::exists(folder)) collection.errors.emplace_back(error.what());
-      }
-    }
+  std::set<std::string> ids;
+  for (Loaded& each : loaded) {
+    if (!each.error.empty()) collection.errors.push_back(std::move(each.error));
+    // One that is being moved on from pending is in two places for a moment.
+    if (each.stored && ids.insert(each.stored->finding.id).second)
+      collection.findings.push_back(std::move(*each.stored));
   }
   return collection;
 }

@@ -7,8 +7,6 @@ find_library(LIBFUZZER clang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR} REQUIRE
 emifuzz_library(fuzzer emifuzz_oracles emifuzz_corpus CLI11::CLI11 ${LIBFUZZER} Threads::Threads)
 target_link_libraries(emifuzz_fuzzer PRIVATE tomlplusplus::tomlplusplus)
 target_compile_definitions(emifuzz_fuzzer PRIVATE EMIFUZZ_VERSION="${PROJECT_VERSION}")
-# These run once for a command, and optimising the libraries' templates would triple their build time.
-set_source_files_properties(cli/config_file.cpp cli/program.cpp report/json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(emifuzz main.cpp)
 target_link_libraries(emifuzz PRIVATE emifuzz_fuzzer)

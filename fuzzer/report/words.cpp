@@ -60,6 +60,8 @@ std::string printable(std::string_view text) {
 }
 
 std::string legible(std::string_view text) {
+  if (std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; }))
+    return std::string(text);
   std::string shown;
   while (!text.empty()) {
     const auto* bytes = reinterpret_cast<const llvm::UTF8*>(text.data());

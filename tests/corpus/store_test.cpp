@@ -124,6 +124,15 @@ TEST_F(Store, EachDamagedFindingIsNamedAndTheOthersLoad) {
                           HasSubstr("g/finding.json: damaged")));
 }
 
+TEST_F(Store, ALargeCollectionLoadsWholeAndInOrder) {
+  const Path first = add_finding(root, sample_finding("1000"));
+  for (int id = 1001; id < 2100; ++id)
+    fs::create_directory_symlink("1000", first.parent_path() / std::to_string(id));
+  const Collection collection = load_collection(root);
+  ASSERT_EQ(collection.findings.size(), 1100);
+  for (int i = 0; i < 1100; ++i) ASSERT_EQ(collection.findings[i].finding.id, std::to_string(1000 + i));
+}
+
 TEST_F(Store, AFindingNeedsOnlyTheDocumentedKeysAndItsReproducer) {
   folder.write("a/repro.toy", "13\n");
   folder.write("a/finding.json",
