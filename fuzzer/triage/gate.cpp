@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "fuzzer/triage/reduce.h"
+
 namespace emifuzz::fuzzer::triage {
 
 std::string_view name_of(Standing standing) {
@@ -11,6 +13,16 @@ std::string_view name_of(Standing standing) {
 }
 
 Ruling Gate::judge(const corpus::StoredFinding& stored) {
+  Ruling ruling = judge_once(stored);
+  // An old bug that shows only now and then must not fail somebody's change.
+  for (unsigned tries = 1; tries < kConfirmationTries && ruling.standing == Standing::fresh; ++tries) {
+    ruling = judge_once(stored);
+    if (ruling.standing == Standing::passes) return {stored, Standing::undecided, "it is flaky"};
+  }
+  return ruling;
+}
+
+Ruling Gate::judge_once(const corpus::StoredFinding& stored) {
   const Trial trial = replay(on_target_, target_, stored);
   switch (trial.answer) {
     case Answer::passes: return {stored, Standing::passes};

@@ -44,6 +44,7 @@ class Gate {
   Ruling judge(const Group& group);
 
  private:
+  Ruling judge_once(const corpus::StoredFinding& stored);
   Trial replay(Replayer& replayer, oracles::DomainOptions options, const corpus::StoredFinding& stored);
 
   const oracles::System& system_;

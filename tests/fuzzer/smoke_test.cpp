@@ -58,6 +58,13 @@ TEST_F(Smoke, ReplaysRegressionsOnTheTargetUnderTest) {
               AllOf(HasSubstr("toy 2.0"), HasSubstr("fails")));
 }
 
+TEST_F(Smoke, ABugThatShowsOnlyNowAndThenIsNotNew) {
+  keep_regression();
+  const Result result = smoke("--runs 1 --regressions old --lib 2.0:wrong,fitful");
+  EXPECT_EQ(result.status, 0);
+  EXPECT_EQ(result.json(".regressions[0].reason"), "it is flaky");
+}
+
 TEST_F(Smoke, ReportsStayWellFormedWhateverAFindingHolds) {
   keep_regression();
   shell(

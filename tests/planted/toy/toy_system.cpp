@@ -79,6 +79,7 @@ class Toy final : public Domain {
     if (has("broken")) return {.verdicts = {{Outcome::tool_error, "reorder", "the disk is on fire"}}};
     if (has("undecided")) return {.verdicts = {{Outcome::inconclusive, "reorder", "no answer"}}};
     if (has("leak") && options_.in_process) leaked_.emplace_back(32 << 20, 'x');
+    if (has("fitful") && ++checks_ % 2 == 0) return {.verdicts = {{Outcome::holds, "reorder"}}};
     Report report{.counters = {{fmt::format("depth/{}", options_.depth), 1}}};
     for (const int number : *numbers) {
       report.features.push_back(number);
@@ -146,6 +147,7 @@ class Toy final : public Domain {
   }
 
   DomainOptions options_;
+  unsigned checks_ = 0;
   std::vector<std::string> leaked_;
 };
 

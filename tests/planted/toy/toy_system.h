@@ -13,6 +13,7 @@ namespace emifuzz::tests {
 ///   hang       99 makes it spin
 ///   once       42 crashes it, but only when it runs in the caller's process
 ///   flaky      55 gives a wrong result, but never when it is replayed
+///   fitful     every other case holds, whatever the other bugs
 ///   assert     88 aborts the oracle itself
 ///   undecided  every check is inconclusive
 ///   broken     every check is a tool error
