@@ -134,7 +134,7 @@ std::string Draft::finish(const std::string& result) {
   line("return {};", result);
   const std::string type =
       random.percent(60) ? terms.type() : random.one_of({"int", "unsigned", "long long"});
-  if (parameters_.empty() || random.percent(45)) return declarations_ + function(type + " " + name_);
+  if (parameters_.empty() || random.percent(65)) return declarations_ + function(type + " " + name_);
   const std::string helper = file_scope_name();
   const char* storage = random.percent(12) ? "__attribute__((noinline)) static" : "static";
   return declarations_ + function(fmt::format("{} {} {}", storage, type, helper)) + caller_of(helper);

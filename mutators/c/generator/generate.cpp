@@ -7,17 +7,18 @@
 
 namespace emifuzz::mutators::c {
 
-extern const Family kChainFamily, kSelectFamily, kBitsFamily, kBuiltinFamily, kIdiomFamily, kRangeFamily,
-    kLinearFamily, kReductionFamily, kInductionFamily, kNestFamily, kLanesFamily, kAliasFamily, kRecordFamily,
-    kHeapFamily, kFloatFamily, kSwitchFamily, kJumpsFamily, kCallsFamily, kTangleFamily;
+extern const Family kChainFamily, kFactorFamily, kClampFamily, kSelectFamily, kBitsFamily, kBuiltinFamily,
+    kIdiomFamily, kRangeFamily, kLinearFamily, kReductionFamily, kInductionFamily, kNestFamily, kLanesFamily,
+    kAliasFamily, kRecordFamily, kHeapFamily, kFloatFamily, kSwitchFamily, kJumpsFamily, kCallsFamily,
+    kTangleFamily;
 
 namespace {
 
-constexpr std::array kFamilies = {&kChainFamily,     &kSelectFamily, &kBitsFamily,   &kBuiltinFamily,
-                                  &kIdiomFamily,     &kRangeFamily,  &kLinearFamily, &kReductionFamily,
-                                  &kInductionFamily, &kNestFamily,   &kLanesFamily,  &kAliasFamily,
-                                  &kRecordFamily,    &kHeapFamily,   &kFloatFamily,  &kSwitchFamily,
-                                  &kJumpsFamily,     &kCallsFamily,  &kTangleFamily};
+constexpr std::array kFamilies = {
+    &kChainFamily, &kFactorFamily, &kClampFamily,  &kSelectFamily,    &kBitsFamily,      &kBuiltinFamily,
+    &kIdiomFamily, &kRangeFamily,  &kLinearFamily, &kReductionFamily, &kInductionFamily, &kNestFamily,
+    &kLanesFamily, &kAliasFamily,  &kRecordFamily, &kHeapFamily,      &kFloatFamily,     &kSwitchFamily,
+    &kJumpsFamily, &kCallsFamily,  &kTangleFamily};
 
 }  // namespace
 

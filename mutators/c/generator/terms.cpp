@@ -24,7 +24,7 @@ constexpr std::array<IntegerType, 9> kTypes = {{{"int", 32},
                                                 {"long long", 64},
                                                 {"unsigned long long", 64},
                                                 {"_Bool", 1}}};
-constexpr std::array kTypeWeights = {10, 8, 3, 5, 4, 4, 3, 3, 1};
+constexpr std::array kTypeWeights = {10, 8, 4, 4, 6, 4, 3, 3, 1};
 constexpr std::array<std::string_view, 6> kComparisons = {"<", "<=", ">", ">=", "==", "!="};
 
 std::int64_t draw_constant(Random& random) {
@@ -47,10 +47,10 @@ std::string spell(std::int64_t value) {
 
 }  // namespace
 
-Terms::Terms(Random& random) : random_(&random) {
+Terms::Terms(Random& random) : random_(&random), constant_chance_(random.one_of({15, 40, 40, 85})) {
   use_operators({"+", "-",  "*",   "/", "%", "&",  "|",   "^",   "<<",  ">>",
                  "<", "&&", "neg", "~", "!", "?:", "min", "max", "abs", "cast"});
-  for (int count = random.between(1, 3); count > 0; --count)
+  for (int count = random.one_of({1, 1, 2, 3}); count > 0; --count)
     types_.push_back(kTypes.at(random.weighted(kTypeWeights)).name);
   for (int count = random.between(1, 3); count > 0; --count) constants_.push_back(draw_constant(random));
 }
@@ -107,7 +107,9 @@ std::string Terms::positive_constant() {
   return spell(std::max<std::int64_t>(2, std::abs(random_->pick(constants_))));
 }
 
-std::string Terms::operand() { return variables_.empty() || random_->percent(40) ? constant() : variable(); }
+std::string Terms::operand() {
+  return variables_.empty() || random_->percent(constant_chance_) ? constant() : variable();
+}
 
 std::string Terms::shift_count() {
   if (random_->percent(55)) return spell(random_->one_of({1, 1, 2, 3, 4, 7, 8, 15, 16, 24, 30, 31}));
@@ -131,7 +133,7 @@ std::string Terms::expression(int depth) {
 }
 
 std::string Terms::second_operand(const std::string& first, int depth) {
-  if (random_->percent(40)) return constant();
+  if (random_->percent(constant_chance_)) return constant();
   const bool copies = first.starts_with('(') && random_->percent(50);
   const std::string second = copies ? near_copy(first) : expression(random_->between(0, depth - 1));
   return second == first && random_->percent(85) ? other_than(first) : second;

@@ -50,6 +50,8 @@ class Terms {
   std::string positive_constant();
 
   Random* random_;
+  /// Patterns want all their operands to be constants, or none; an even mix seldom gives either.
+  int constant_chance_;
   std::vector<std::string_view> operators_;
   std::vector<std::string_view> types_;
   std::vector<std::int64_t> constants_;

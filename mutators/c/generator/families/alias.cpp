@@ -43,6 +43,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kAliasFamily = {"alias", 5, write};
+extern const Family kAliasFamily = {"alias", 3, write};
 
 }  // namespace emifuzz::mutators::c

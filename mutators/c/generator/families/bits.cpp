@@ -77,6 +77,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kBitsFamily = {"bits", 14, write};
+extern const Family kBitsFamily = {"bits", 9, write};
 
 }  // namespace emifuzz::mutators::c

@@ -17,6 +17,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kChainFamily = {"chain", 16, write};
+extern const Family kChainFamily = {"chain", 13, write};
 
 }  // namespace emifuzz::mutators::c

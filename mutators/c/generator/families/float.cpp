@@ -43,6 +43,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kFloatFamily = {"float", 4, write};
+extern const Family kFloatFamily = {"float", 3, write};
 
 }  // namespace emifuzz::mutators::c

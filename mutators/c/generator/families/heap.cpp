@@ -38,6 +38,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kHeapFamily = {"heap", 3, write, /*needs_builtins=*/true};
+extern const Family kHeapFamily = {"heap", 2, write, /*needs_builtins=*/true};
 
 }  // namespace emifuzz::mutators::c

@@ -36,20 +36,26 @@ std::string write(Draft& draft) {
   draft.parameters(1, 2);
   const std::string head = header(draft);
   std::vector<std::string> values;
-  for (int count = random.between(1, 2); count > 0; --count)
+  for (int count = random.one_of({1, 1, 1, 2}); count > 0; --count)
     values.push_back(random.percent(25) ? draft.global(terms.type())
                                         : draft.local(terms.type(), terms.operand()));
   draft.line("for ({}) {{", head);
   terms.add_variable("i");
   for (const std::string& value : values) {
-    if (random.percent(15)) draft.line("if {} {};", terms.condition(0), random.one_of({"break", "continue"}));
-    const int form = random.between(0, 6);
+    if (random.percent(10)) draft.line("if {} {};", terms.condition(0), random.one_of({"break", "continue"}));
+    const int form = random.between(0, 8);
     if (form == 0) draft.line("{0} = {1}{0};", value, random.one_of({"-", "-", "~", "!"}));
     if (form == 1) draft.line("{} {}= {};", value, random.one_of({">>", "<<"}), random.one_of({1, 1, 2, 3}));
     if (form == 2 || form == 3)
       draft.line("{} {}= {};", value, random.one_of({"+", "-", "*", "*", "^", "&", "|"}), terms.operand());
     if (form == 4) draft.line("if {} {}", terms.condition(0), draft.update(value, 0));
-    if (form > 4) draft.line("{}", draft.update(value));
+    // A value that feeds back twice is no reduction, though it looks like one.
+    if (form == 5 || form == 6)
+      draft.line("{} {}= {};", value, random.one_of({"+", "*", "*", "^", "-"}),
+                 random.percent(50) ? value
+                                    : fmt::format("{} {} {}", value, random.one_of({"+", "*", ">>", "&"}),
+                                                  random.between(1, 3)));
+    if (form > 6) draft.line("{}", draft.update(value));
   }
   draft.line("}}");
   terms.remove_variable("i");
@@ -58,6 +64,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kInductionFamily = {"induction", 9, write};
+extern const Family kInductionFamily = {"induction", 13, write};
 
 }  // namespace emifuzz::mutators::c

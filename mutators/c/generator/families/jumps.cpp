@@ -28,6 +28,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kJumpsFamily = {"jumps", 4, write};
+extern const Family kJumpsFamily = {"jumps", 3, write};
 
 }  // namespace emifuzz::mutators::c

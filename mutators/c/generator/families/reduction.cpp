@@ -18,7 +18,7 @@ std::string write(Draft& draft) {
     sum = draft.global(terms.type());
     if (random.percent(60)) draft.line("{} = {};", sum, terms.operand());
   } else {
-    sum = draft.local(terms.type(), terms.operand());
+    sum = draft.local(terms.type(), random.percent(40) ? terms.constant() : terms.operand());
   }
 
   std::vector<std::string> elements = {sum};
@@ -45,14 +45,14 @@ std::string write(Draft& draft) {
     const char* update = random.one_of({"+", "+", "-", "*", "^", "|", "&"});
     if (form == 0)
       draft.line("if ({} {} {}) {} = {};", element, terms.comparison(), terms.other_than(element), sum,
-                 random.percent(50) ? terms.constant() : terms.other_than(sum));
+                 random.percent(65) ? fmt::format("{}", random.between(-9, 9)) : terms.other_than(sum));
     if (form == 1) draft.line("{} {}= {};", sum, update, terms.expression(random.between(0, 2)));
     if (form == 2) draft.line("if {} {} {}= {};", terms.condition(), sum, update, terms.operand());
     if (form == 3)
       draft.line(
           "{0} = ({0} {1} {2}){3};", sum, update, terms.variable(),
           random.percent(50) ? "" : fmt::format(" {} {}", random.one_of({"+", "-", "*"}), terms.operand()));
-    if (random.percent(30)) form = random.between(0, 3);
+    if (random.percent(20)) form = random.between(0, 3);
   }
   draft.line("}}");
   return sum;
@@ -60,6 +60,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kReductionFamily = {"reduction", 10, write};
+extern const Family kReductionFamily = {"reduction", 14, write};
 
 }  // namespace emifuzz::mutators::c

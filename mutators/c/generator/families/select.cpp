@@ -40,6 +40,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kSelectFamily = {"select", 14, write};
+extern const Family kSelectFamily = {"select", 9, write};
 
 }  // namespace emifuzz::mutators::c

@@ -37,6 +37,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kSwitchFamily = {"switch", 5, write};
+extern const Family kSwitchFamily = {"switch", 4, write};
 
 }  // namespace emifuzz::mutators::c

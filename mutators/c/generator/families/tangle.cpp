@@ -42,6 +42,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kTangleFamily = {"tangle", 10, write};
+extern const Family kTangleFamily = {"tangle", 8, write};
 
 }  // namespace emifuzz::mutators::c
