@@ -22,6 +22,8 @@ constexpr int kCompositionPercent = 20;
 constexpr std::size_t kPlansPerRelation = 240;
 constexpr std::size_t kMostPlansPerQuery = 40;
 constexpr std::size_t kMostFailures = 20;
+/// After so many of its checks have run into a limit, a query is left alone.
+constexpr int kMostOverlongChecks = 2;
 
 bool only_reads(std::string_view statement) {
   const std::string head = m::upper(statement.substr(0, 7));
@@ -56,7 +58,10 @@ Report Checker::run(std::span<const m::Piece> pieces) {
                                     piece.line, m::kMaxNesting);
     } else if (parsed.tree.is(Kind::select)) {
       std::string sql = m::print(parsed.tree);
-      sources_.push_back({std::move(parsed.tree), std::move(sql), piece.line});
+      sources_.push_back({.query = std::move(parsed.tree),
+                          .sql = std::move(sql),
+                          .line = piece.line,
+                          .written = piece.text});
     } else {
       check_queries();
       run_statement(piece, parsed.tree);
@@ -65,9 +70,12 @@ Report Checker::run(std::span<const m::Piece> pieces) {
   }
   check_queries();
   // A sound database must not make a file pass of whose queries nothing could be said.
-const auto is_inconclusive = [](const Verdict& verdict) { return verdict.outcome == Outcome::inconclusive; };
-const bool nothing_decided = effort_ != Effort::sample && !report_.verdicts.empty() && std::all_of(report_.verdicts.begin(), report_.verdicts.end(), is_inconclusive);
-if (!report_.refusal && !nothing_decided) check_integrity();
+  const auto is_inconclusive = [](const Verdict& verdict) {
+    return verdict.outcome == Outcome::inconclusive;
+  };
+  const bool nothing_decided = effort_ != Effort::sample && !report_.verdicts.empty() &&
+                               std::all_of(report_.verdicts.begin(), report_.verdicts.end(), is_inconclusive);
+  if (!report_.refusal && !nothing_decided) check_integrity();
   // One check for the whole case, as its statements have been run anyway.
   if (effort_ == Effort::sample && report_.failures.empty())
     report_.verdicts.push_back({Outcome::holds, kRuns, ""});
@@ -140,7 +148,11 @@ void Checker::check_queries() {
 
 void Checker::check_query(Source& source, Planner& planner, m::Generator& generator) {
   const Result& result = result_of(source.sql);
-  if (source.line != 0) account(source.query, source.line, result);
+  // Whether it is valid goes by the user's text: printing changes quotes, and with them what an unknown name
+  // means.
+  if (source.line != 0)
+    account(source.query, source.line,
+            source.written == source.sql ? result : result_of(std::string(source.written)));
   if (!result.ok() || effort_ == Effort::as_written) {
     conclude(source, *relation_named(kRuns), {std::string(kRuns)},
              result.ok() ? Observation() : observe_error(result));
@@ -180,7 +192,7 @@ void Checker::check_query(Source& source, Planner& planner, m::Generator& genera
           : planner.survey(subject, source.line != 0 ? plans_per_relation_ : 1);
   derive_sources(source, analysis, plans);
   for (Plan& plan : plans) {
-    if (source.failed) break;
+    if (source.failed || source.overlong_checks == kMostOverlongChecks) break;
     const Experiment& experiment = plan.experiment;
     if (scripts_ != nullptr)
       scripts_->push_back(script_of(experiment, plan.step.relation, database_.set_up()));
@@ -260,6 +272,7 @@ void Checker::check_integrity() {
 
 void Checker::conclude(Source& source, const Relation& relation, const Step& step,
                        const Observation& screened) {
+  source.overlong_checks += static_cast<int>(screened.reason == kPastLimit);
   if (!screened.failed()) {
     report_.verdicts.push_back({screened.outcome, relation.info.name, screened.reason});
     return;

@@ -43,6 +43,9 @@ class Checker {
     int line = 0;
     unsigned depth = 0;
     bool failed = false;
+    /// As the case has it.
+    std::string_view written;
+    int overlong_checks = 0;
   };
   struct Deferred {
     Source* source;

@@ -14,19 +14,6 @@ namespace m = mutators::sql;
 const std::array<std::string, 2> kSchemaQueries = {"SELECT name, sql FROM sqlite_master",
                                                    "SELECT name, sql FROM sqlite_temp_master"};
 
-/// The tables in which R*Tree and full-text search keep their data.
-constexpr std::array<std::string_view, 11> kShadowSuffixes = {"_node",     "_rowid",  "_parent",  "_content",
-                                                              "_segments", "_segdir", "_docsize", "_stat",
-                                                              "_data",     "_idx",    "_config"};
-
-bool is_shadow_table(std::string_view name, const m::Catalog& catalog) {
-  return std::any_of(kShadowSuffixes.begin(), kShadowSuffixes.end(), [&](std::string_view suffix) {
-    const m::Table* owner =
-        name.ends_with(suffix) ? catalog.find(name.substr(0, name.size() - suffix.size())) : nullptr;
-    return owner != nullptr && owner->form == m::Table::Form::virtual_table;
-  });
-}
-
 m::Catalog catalog_from(std::span<const Result> schemas) {
   m::Catalog catalog;
   for (const Result& schema : schemas) {
@@ -43,7 +30,7 @@ m::Catalog catalog_from(std::span<const Result> schemas) {
     };
     for (const int now : {0, 1, 2}) {
       for (const auto& object : objects) {
-        if (turn(object) == now && !is_shadow_table(object.first, catalog)) catalog.learn(object.second);
+        if (turn(object) == now && !catalog.is_shadow_table(object.first)) catalog.learn(object.second);
       }
     }
   }
@@ -53,6 +40,13 @@ m::Catalog catalog_from(std::span<const Result> schemas) {
 bool survived(const Result& result) { return result.status < Status::lost; }
 
 }  // namespace
+
+Database Database::with_short_values() {
+  built_ = false;
+  targets::sql::Limits limits = limits_;
+  limits.value_bytes = 1 << 15;
+  return {engine_, limits};
+}
 
 void Database::replace_set_up(std::vector<std::string> set_up) {
   if (set_up == set_up_) return;
@@ -107,29 +101,6 @@ const m::Catalog& Database::catalog() {
 m::Catalog Database::catalog_after(std::span<const std::string> preparation,
                                    std::span<const std::string> undo) {
   return catalog_from(excursion(preparation, kSchemaQueries, undo).of_queries);
-}
-
-bool Database::is_tampered_with() {
-  bool stores_like = false;
-  bool has_virtual_table = false;
-  for (const std::string& statement : set_up_) {
-    const std::string head = m::lower(std::string_view(statement).substr(0, 80));
-    if (head.starts_with("create")) {
-      has_virtual_table |= m::mentions(head, "virtual");
-      stores_like |= m::mentions(m::lower(statement), "like");
-    } else if (head.starts_with("pragma")) {
-      if (m::mentions(head, "writable_schema") || m::mentions(head, "ignore_check_constraints") ||
-          (m::mentions(head, "journal_mode") && m::mentions(head, "off")) ||
-          (stores_like && m::mentions(head, "case_sensitive_like"))) {
-        return true;
-      }
-    } else if (has_virtual_table && m::any_node(m::parse_statement(statement).tree, [&](const m::Node& node) {
-                 return node.is(m::Kind::table) && is_shadow_table(node.text, catalog());
-               })) {
-      return true;
-    }
-  }
-  return false;
 }
 
 Database::Excursion Database::excursion(std::span<const std::string> preparation,

@@ -19,6 +19,9 @@ class Database {
  public:
   Database(targets::sql::Engine& engine, targets::sql::Limits limits) : engine_(engine), limits_(limits) {}
 
+  /// Another on the same engine, under which no value can be long. Using either spoils the other.
+  [[nodiscard]] Database with_short_values();
+
   [[nodiscard]] const std::vector<std::string>& set_up() const { return set_up_; }
   void replace_set_up(std::vector<std::string> set_up);
   /// Runs one more statement, which joins the set-up unless it is sure to have had no effect.
@@ -29,9 +32,6 @@ class Database {
   /// The catalog that `preparation` would leave.
   mutators::sql::Catalog catalog_after(std::span<const std::string> preparation,
                                        std::span<const std::string> undo);
-  /// Whether the set-up goes behind the engine's back, so that even corruption would be no fault of the
-  /// engine's.
-  bool is_tampered_with();
 
   /// For statements that change nothing.
   Result query(const std::string& statement);

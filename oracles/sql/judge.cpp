@@ -4,6 +4,7 @@
 
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/premises.h"
+#include "oracles/sql/trust.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -54,14 +55,21 @@ Ruling judge(const Node& query, const Step& step, Database& database, const m::D
 
   Ruling ruling{run_in_place(*experiment, database), std::move(*experiment)};
   if (!ruling.seen.failed()) return ruling;
-  if (database.is_tampered_with()) return inconclusive("the script edits what the engine takes on trust");
+  if (is_tampered_with(database)) return inconclusive("the script may break what the engine takes on trust");
   const Experiment& sides = ruling.experiment;
   if (ruling.seen.kind == FailureKind::wrong_result) {
     if (const auto unmet = unmet_premise(sides, database); !unmet.empty()) return inconclusive(unmet);
   }
   const FailureKind kind = ruling.seen.kind;
   ruling.script = script_of(sides, step.relation, database.set_up());
-  ruling.seen = run_script(ruling.script, database);
+  if (kind == FailureKind::hang) {
+    // One call of a function may rightly take minutes on a value of megabytes.
+    Database frugal = database.with_short_values();
+    ruling.seen = run_script(ruling.script, frugal);
+  } else {
+    ruling.seen = run_script(ruling.script, database);
+  }
+  if (ruling.seen.outcome == Outcome::inconclusive) return ruling;
   if (!ruling.seen.failed() || ruling.seen.kind != kind) return inconclusive(kOnlyAfterOthers);
   return ruling;
 }

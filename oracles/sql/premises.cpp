@@ -6,6 +6,7 @@
 #include <map>
 
 #include "mutators/sql/syntax/parser.h"
+#include "oracles/sql/trust.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -61,7 +62,7 @@ std::string_view unmet_on_side(const std::vector<std::string>& side, bool ordere
     const Node query = m::parse_statement(sql).tree;
     if (!query.is(Kind::select)) return "a follow-up nests too deep";
     for (m::Obligation& obligation : m::obligations_of(query, catalog, ordered)) {
-      if (obligation.probe.empty()) return obligation.unmet;
+      if (!obligation.can_be_met()) return obligation.unmet;
       obligations.push_back(std::move(obligation));
     }
   }
@@ -100,6 +101,7 @@ bool is_met(const m::Obligation& obligation, const Rows& rows) {
 
 std::string_view unmet_premise(const Experiment& experiment, Database& database) {
   if (database.catalog().hides_a_table()) return "a temporary table hides another of its name";
+  if (catalog_is_mistaken(database)) return "a table that we read otherwise than the engine does";
   const bool ordered =
       experiment.expect == Expectation::same_order || experiment.expect == Expectation::reversed;
   if (const auto unmet = unmet_on_side(experiment.source, ordered, database.catalog(), nullptr, database);

@@ -79,6 +79,17 @@ bool Subject::is_plain_core(const Node& site) const {
   return is_main_core(site) && site.text.empty() && !at(site).aggregates && !at(site).windows;
 }
 
+bool Subject::is_free(std::string_view name) const {
+  const auto has_column = [&](const m::Table& table) {
+    return m::find_column(table.columns, name) != nullptr;
+  };
+  return catalog.find(name) == nullptr &&
+         std::none_of(catalog.tables().begin(), catalog.tables().end(), has_column) &&
+         !m::any_node(query, [&](const Node& node) {
+           return m::same_name(node.text, name) || m::same_name(node.label, name);
+         });
+}
+
 std::string Subject::with(const Node& site, Node replacement) const {
   return m::print(m::replaced(query, site.id, std::move(replacement)));
 }

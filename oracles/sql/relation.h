@@ -60,6 +60,8 @@ struct Subject {
   /// The same, and each of its rows comes from one row of its FROM.
   [[nodiscard]] bool is_plain_core(const Node& site) const;
 
+  /// Whether neither the database nor the query uses a name, so that a relation may.
+  [[nodiscard]] bool is_free(std::string_view name) const;
   /// The SQL of the query with one node replaced.
   [[nodiscard]] std::string with(const Node& site, Node replacement) const;
   /// The SQL of another query under the same WITH.

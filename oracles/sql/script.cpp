@@ -58,7 +58,7 @@ Observation observe_error(const Result& result) {
     case Status::hung: return {Outcome::crashed, FailureKind::hang, result.message};
     case Status::corrupt: return {Outcome::violated, FailureKind::corruption, result.message};
     case Status::internal_error: return {Outcome::violated, FailureKind::internal_error, result.message};
-    case Status::gave_up: return inconclusive("a statement went past the limit of steps, rows or memory");
+    case Status::gave_up: return inconclusive(kPastLimit);
     case Status::lost: return inconclusive("the engine was killed");
     case Status::rejected: return inconclusive("the engine rejects a statement");
     default: return inconclusive("a statement ends in an error");

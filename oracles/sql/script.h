@@ -46,6 +46,8 @@ struct Observation {
   [[nodiscard]] bool failed() const { return outcome == Outcome::violated || outcome == Outcome::crashed; }
 };
 
+inline constexpr const char* kPastLimit = "a statement went past the limit of steps, rows or memory";
+
 /// What a result that is not `ok` means for a check.
 Observation observe_error(const Result& result);
 

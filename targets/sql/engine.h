@@ -51,8 +51,11 @@ inline constexpr int kHangSeconds = 5;
 struct Limits {
   std::uint64_t steps;
   std::size_t rows;
-  /// This much CPU time without a step is a hang. Only an engine in another process can be stopped then.
+  /// This much CPU time without a few thousand steps is a hang. Only an engine in another process can be
+  /// stopped then.
   std::int64_t stall_milliseconds = std::int64_t{kHangSeconds} * 1000;
+  /// The longest string, blob or row.
+  std::int64_t value_bytes = 64 << 20;
 };
 
 /// Commands that an engine takes besides SQL. All but the last are spelled as in the sqlite3 shell.

@@ -36,7 +36,7 @@ void Engine::open() {
   // With these on, SQL could call any address or load any library.
   library_.db_config(opened, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);
   library_.db_config(opened, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
-  library_.limit(opened, SQLITE_LIMIT_LENGTH, kLongestValue);
+
   execute("PRAGMA temp_store = MEMORY");
   library_.progress_handler(opened, kStepsPerCall, count_steps, this);
 }
@@ -55,6 +55,7 @@ std::vector<Result> Engine::run(std::span<const std::string> commands, const sql
   results.reserve(commands.size());
   for (const std::string& command : commands) {
     steps_ = 0;
+    library_.limit(database_.get(), SQLITE_LIMIT_LENGTH, static_cast<int>(limits.value_bytes));
     results.push_back(run_command(command));
   }
   cpu_seconds_ += own_cpu_seconds() - start;

@@ -13,9 +13,6 @@ namespace emifuzz::targets::sqlite {
 /// SQLite in this process.
 class Engine final : public sql::Engine {
  public:
-  /// The longest string or blob that a statement may make.
-  static constexpr int kLongestValue = 64 << 20;
-
   explicit Engine(Library library, std::function<void()> on_progress = {});
 
   std::vector<sql::Result> run(std::span<const std::string> commands, const sql::Limits& limits) override;

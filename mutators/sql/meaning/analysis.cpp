@@ -61,10 +61,9 @@ std::vector<Column> Analysis::columns_of(const Node& select, const Node& names) 
 }
 
 bool Analysis::is_correlated(const Node& node) const {
-  // In pre-order, a core around the node comes before it.
   return any_node(node, [&](const Node& inner) {
     const Source* source = at(inner).binding.source;
-    return source != nullptr && source->owner->id < node.id;
+    return source != nullptr && source->is_outside(node);
   });
 }
 
@@ -85,11 +84,13 @@ std::optional<std::size_t> Analysis::output_named(const Node& term, const Node& 
   }
   const bool may_be_alias = bare->is(Kind::column) && bare->label.empty() &&
                             (alias_first || at(body).scope->resolve("", bare->text).source == nullptr);
-  for (std::size_t place = 0; may_be_alias && place < outputs.size(); ++place) {
-    const Node* expression = outputs[place].expression;
-    const bool named =
-        expression == nullptr || body.is(Kind::compound) || !at(*expression).parent->label.empty();
-    if (named && same_name(outputs[place].name, bare->text)) return place;
+  // Aliases and the columns of * come first; then, in a compound, any column of that name.
+  for (const bool any_column : {false, body.is(Kind::compound)}) {
+    for (std::size_t place = 0; may_be_alias && place < outputs.size(); ++place) {
+      const Node* expression = outputs[place].expression;
+      const bool named = any_column || expression == nullptr || !at(*expression).parent->label.empty();
+      if (named && same_name(outputs[place].name, bare->text)) return place;
+    }
   }
   for (std::size_t place = 0; place < outputs.size(); ++place) {
     if (outputs[place].expression != nullptr && *outputs[place].expression == *bare) return place;
@@ -117,6 +118,10 @@ void Analysis::visit_select(const Node& select, const Scope* outer, Use use) {
 void Analysis::visit_cte(const Node& cte) {
   // Its columns stay empty until its first arm has been read: see `visit_body`.
   const std::size_t place = ctes_.size();
+  // A probe puts all the CTEs that it can see under one WITH.
+  const auto is_namesake = [&](const Cte& other) { return same_name(other.definition->text, cte.text); };
+  if (catalog_.find(cte.text) != nullptr || std::any_of(ctes_.begin(), ctes_.end(), is_namesake))
+    flag("a CTE that hides a table or another CTE");
   ctes_.push_back({&cte, {}});
   visit_select(cte[1], nullptr, Use::as_table);
   ctes_[place].columns = columns_of(cte[1], cte[0]);
@@ -183,8 +188,12 @@ void Analysis::visit_core(const Node& core, const Scope* outer) {
       };
       if (std::any_of(scope->sources.begin(), scope->sources.end(), merges_inside))
         flag("* over a parenthesised USING join");
-      for (const Binding& binding : scope->expand_star(item.label))
-        outputs.push_back({binding.column->name, binding.type(), nullptr, binding});
+      for (const Binding& binding : scope->expand_star(item.label)) {
+        const Node reference = binding.reference();
+        const bool spellable = !reference.text.empty() &&
+                               scope->resolve(reference.label, reference.text).column == binding.column;
+        outputs.push_back({binding.column->name, binding.type(), nullptr, binding, spellable});
+      }
       continue;
     }
     visit_expression(item[0], scope, &core);
@@ -234,14 +243,13 @@ Source& Analysis::visit_item(const Node& item, const Node& core, const Scope* ou
     // A CTE that is read twice reads its tables twice.
     walk((*cte->definition)[1], [&](const Node& inner) {
       const Source* read = inner.is(Kind::table) ? at(inner).binding.source : nullptr;
-      if (read != nullptr && read->table != nullptr) footprint_.reads.push_back(read->table);
+      if (read != nullptr && read->table != nullptr) footprint_.add_read(read->table);
     });
   } else if (const Table* table = catalog_.find(item.text)) {
     source.table = table;
     source.columns = table->columns;
-    footprint_.reads.push_back(table);
-    footprint_.reads.insert(footprint_.reads.end(), table->footprint.reads.begin(),
-                            table->footprint.reads.end());
+    footprint_.add_read(table);
+    for (const Table* read : table->footprint.reads) footprint_.add_read(read);
     footprint_.reads_hidden_rowid |= table->footprint.reads_hidden_rowid;
     flag(table->footprint.hazard);
     if (item.is(Kind::table_call)) flag(kSearch);
@@ -251,6 +259,9 @@ Source& Analysis::visit_item(const Node& item, const Node& core, const Scope* ou
   } else {
     flag(kUnknownName);
   }
+  // A subquery gives such a column another name.
+  if (find_column(source.columns, "true") != nullptr || find_column(source.columns, "false") != nullptr)
+    flag("a column called true or false");
   Source& stored = sources_.emplace_back(std::move(source));
   site(item).binding.source = &stored;
   return stored;
@@ -325,7 +336,7 @@ void Analysis::visit_call(const Node& call, const Node* core) {
   walk(call, [&](const Node& node) {
     const Source* source = at(node).binding.source;
     reads_own |= source != nullptr && source->owner == core;
-    reads_outer |= source != nullptr && source->owner->id < core->id;
+    reads_outer |= source != nullptr && source->is_outside(*core);
   });
   // Such an aggregate belongs to the outer query, and changes what that one is.
   if (reads_outer && !reads_own) {

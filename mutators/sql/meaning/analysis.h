@@ -16,6 +16,8 @@ struct Output {
   /// Null where it comes from `*`; `binding` then says which column it is.
   const Node* expression = nullptr;
   Binding binding;
+  /// Whether `spelled` means this column. One from `*` may have no name, or another's.
+  bool spellable = true;
 
   [[nodiscard]] Node spelled() const { return expression != nullptr ? *expression : binding.reference(); }
 };

@@ -1,6 +1,7 @@
 #include "mutators/sql/meaning/catalog.h"
 
 #include <algorithm>
+#include <array>
 
 #include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/lexer.h"
@@ -23,7 +24,8 @@ Column column_from(const Node& definition, bool strict) {
 }
 
 bool is_rowid_alias(const Node& column, const Node& table) {
-  if (column.label != "INTEGER") return false;
+  Lexer type(column.label);
+  if (type.next().unquoted() != "INTEGER" || type.next().kind != TokenKind::end) return false;
   const auto own_key = [](const Node& rule) {
     return rule.is(Kind::key, "PRIMARY KEY") && !rule.label.starts_with("DESC");
   };
@@ -66,7 +68,8 @@ Table ordinary_table(const Node& definition) {
 
 Table virtual_table(const Node& definition) {
   Table table{definition.text, Table::Form::virtual_table, definition};
-  const bool full_text = definition.label.starts_with("fts");
+  const bool full_text =
+      definition.label == "fts3" || definition.label == "fts4" || definition.label == "fts5";
   if (!full_text && !definition.label.starts_with("rtree"))
     table.footprint.hazard = "an unknown virtual table";
   // What affinity R*Tree declares differs between releases.
@@ -97,6 +100,10 @@ const Column* find_column(const std::vector<Column>& columns, std::string_view n
   const auto found = std::find_if(columns.begin(), columns.end(),
                                   [&](const Column& column) { return same_name(column.name, name); });
   return found == columns.end() ? nullptr : &*found;
+}
+
+void Footprint::add_read(const Table* table) {
+  if (std::count(reads.begin(), reads.end(), table) < 2) reads.push_back(table);
 }
 
 bool Table::has_rowid() const {
@@ -143,6 +150,15 @@ void Catalog::learn_view(const Node& definition) {
   view.footprint = analysis.footprint();
   view.columns = analysis.columns_of(body, definition[0]);
   tables_.push_back(std::move(view));
+}
+
+bool Catalog::is_shadow_table(std::string_view name) const {
+  static constexpr std::array<std::string_view, 11> kSuffixes = {
+      "node", "rowid", "parent", "content", "segments", "segdir", "docsize", "stat", "data", "idx", "config"};
+  const std::size_t end = name.rfind('_');
+  const Table* owner = end == std::string_view::npos ? nullptr : find(name.substr(0, end));
+  return owner != nullptr && owner->form == Table::Form::virtual_table &&
+         std::find(kSuffixes.begin(), kSuffixes.end(), lower(name.substr(end + 1))) != kSuffixes.end();
 }
 
 bool Catalog::hides_a_table() const {

@@ -27,12 +27,14 @@ struct Table;
 
 /// What reading a query, through all its views, amounts to.
 struct Footprint {
-  /// The tables and views, once for each mention.
+  /// The tables and views: twice if mentioned more than once.
   std::vector<const Table*> reads;
   /// It reads a rowid that is no declared column, and so depends on the order of insertion.
   bool reads_hidden_rowid = false;
   /// Why, on any data, more than one result may be right; empty if nothing says so.
   std::string_view hazard;
+
+  void add_read(const Table* table);
 };
 
 /// A table or a view.
@@ -74,6 +76,8 @@ class Catalog {
   /// Whether changing a row may change others, through a trigger or a foreign key.
   [[nodiscard]] bool has_side_effects() const { return has_side_effects_; }
 
+  /// Whether R*Tree or full-text search keeps its data in a table of this name.
+  [[nodiscard]] bool is_shadow_table(std::string_view name) const;
   /// Whether two tables share a name, which then means one in a query and the other in a view.
   [[nodiscard]] bool hides_a_table() const;
 

@@ -6,6 +6,7 @@
 
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/printer.h"
 
 namespace emifuzz::mutators::sql {
@@ -35,6 +36,21 @@ bool takes_every_row(const Node& select) {
   const Node& offset = select[slot::kOffset];
   return !limit.present() ||
          (limit.is(Kind::literal, "-1") && (!offset.present() || offset.is(Kind::literal, "0")));
+}
+
+/// SQLite reads a name in double quotes as a string if nothing has that name. In backticks it is an error.
+std::string with_backticks(std::string_view sql) {
+  std::string changed;
+  const char* copied = sql.data();
+  Lexer lexer(sql);
+  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) {
+    if (token.kind != TokenKind::quoted_name) continue;
+    changed.append(copied, token.text.data()).append("`");
+    for (const char letter : token.unquoted()) changed.append(letter == '`' ? 2 : 1, letter);
+    changed += '`';
+    copied = token.text.data() + token.text.size();
+  }
+  return changed.append(copied, sql.data() + sql.size());
 }
 
 class Collector {
@@ -91,7 +107,7 @@ class Collector {
     if (condition.is(Kind::binary, "AND"))
       return binary(uncorrelated(condition[0], core), "AND", uncorrelated(condition[1], core));
     const bool reads_outer = any_node(condition, [&](const Node& node) {
-      return at(node).binding.source != nullptr && at(node).binding.source->owner->id < core.id;
+      return at(node).binding.source != nullptr && at(node).binding.source->is_outside(core);
     });
     return reads_outer ? integer(1) : condition;
   }
@@ -106,7 +122,8 @@ class Collector {
     return rows;
   }
 
-  /// Under the CTEs that `place` can see. A name that only an outer row provides makes the probe fail.
+  /// Under the CTEs that `place` can see. A name that only an outer row or an alias provides makes the probe
+  /// fail, which leaves its obligation unmet.
   [[nodiscard]] std::string probe_at(const Node& place, Node body) const {
     Node probe = query(std::move(body));
     std::vector<Node> ctes;
@@ -115,7 +132,7 @@ class Collector {
         ctes.insert(ctes.begin(), (*above)[slot::kWith].kids.begin(), (*above)[slot::kWith].kids.end());
     }
     if (!ctes.empty()) probe[slot::kWith] = make_from(Kind::with, "RECURSIVE", std::move(ctes));
-    return print(probe);
+    return with_backticks(print(probe));
   }
 
   [[nodiscard]] std::vector<Obligation::Key> every_output(const Node& body) const {
@@ -203,6 +220,9 @@ class Collector {
       out_.push_back({Demand::keys_decide, kTies, probe_at(core, rows_of(core)), every_output(core)});
     }
     if (!at(core).aggregates) return;
+    const std::vector<Output>& outputs = at(core).outputs;
+    if (!std::all_of(outputs.begin(), outputs.end(), [](const Output& output) { return output.spellable; }))
+      out_.push_back({Demand::keys_decide, kBare});
     const std::vector<Term> groups = group_terms(core);
     std::vector<Node> bare;
     for (const Output& output : at(core).outputs) {

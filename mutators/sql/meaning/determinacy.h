@@ -31,6 +31,8 @@ struct Obligation {
   /// Empty where no data can meet it.
   std::string probe;
   std::vector<Key> keys;
+
+  [[nodiscard]] bool can_be_met() const { return !probe.empty(); }
 };
 
 /// Every obligation of a numbered query and of the views that it reads. With `ordered`, the order of its rows

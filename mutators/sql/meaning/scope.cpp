@@ -74,10 +74,12 @@ bool merge_columns(const std::vector<Source*>& left, const std::vector<Source*>&
     }
     return count > 1;
   };
-  bool clear = true;
+  bool clear = !join.text.starts_with("NATURAL") || first_with(left, "") == nullptr;
   for (const std::string& name : names) {
     Source* kept = first_with(left, name);
     Source* dropped = first_with(right, name);
+    // SQLite names a computed column by its text, which we do not follow.
+    clear &= !name.empty() && ((kept != nullptr && dropped != nullptr) || !join[slot::kUsing].present());
     if (kept == nullptr || dropped == nullptr) continue;
     clear &= !is_ambiguous(left, name) && !is_ambiguous(right, name);
     dropped->merged.push_back(name);

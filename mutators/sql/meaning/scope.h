@@ -25,6 +25,8 @@ struct Source {
   /// It stands in a parenthesised join, through which some releases show no rowid.
   bool nested = false;
 
+  /// Whether it belongs to a query around `node`. In pre-order, such a core comes first.
+  [[nodiscard]] bool is_outside(const Node& node) const { return owner->id < node.id; }
   [[nodiscard]] bool is_merged(std::string_view column) const;
   [[nodiscard]] bool is_coalesced(std::string_view column) const;
 };
@@ -51,7 +53,7 @@ struct Scope {
   [[nodiscard]] std::vector<Binding> expand_star(std::string_view qualifier) const;
 };
 
-/// Records which columns a NATURAL or USING join merges. False if a side has two of such a name.
+/// Records which columns a NATURAL or USING join merges. False if the names leave that in doubt.
 bool merge_columns(const std::vector<Source*>& left, const std::vector<Source*>& right, const Node& join);
 
 }  // namespace emifuzz::mutators::sql

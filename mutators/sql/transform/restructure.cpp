@@ -125,7 +125,7 @@ constexpr auto kRewrites = std::to_array<Rewrite>(
 }  // namespace
 
 Maybe without_stars(const Node& core, const Analysis& analysis) {
-  const Scope& scope = *analysis.at(core).scope;
+  const std::vector<Output>& outputs = analysis.at(core).outputs;
   Node spelled = core;
   spelled[slot::kResults].kids.clear();
   for (const Output& output : analysis.at(core).outputs) {
@@ -134,10 +134,13 @@ Maybe without_stars(const Node& core, const Analysis& analysis) {
       continue;
     }
     const Binding& binding = output.binding;
-    const bool nameable = !binding.coalesced && !binding.source->name.empty() && !output.name.empty() &&
-                          scope.resolve(binding.source->name, output.name).column == binding.column;
-    if (!nameable) return std::nullopt;
-    spelled[slot::kResults].kids.push_back(result(binding.reference()));
+    if (!output.spellable || binding.coalesced || binding.source->name.empty()) return std::nullopt;
+    // In ORDER BY a column of * counts as an alias, and must still come before a later one.
+    const auto is_rival = [&](const Output& other) {
+      return other.expression != nullptr && same_name(other.name, output.name);
+    };
+    spelled[slot::kResults].kids.push_back(result(
+        binding.reference(), std::any_of(outputs.begin(), outputs.end(), is_rival) ? output.name : ""));
   }
   return spelled;
 }

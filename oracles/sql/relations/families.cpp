@@ -24,7 +24,7 @@ bool reads_only(const Subject& subject, const Node& expression, const m::Source*
     if (node.is(Kind::table)) return binding.source == nullptr || binding.source->table == nullptr;
     if (!node.is(Kind::column)) return false;
     return binding.source == nullptr || binding.coalesced ||
-           (binding.source != source && binding.source->owner->id < expression.id);
+           (binding.source != source && binding.source->is_outside(expression));
   });
 }
 

@@ -117,7 +117,8 @@ Derived dead_branch(const Subject& subject, const Node& site, const Step& step) 
 
 Derived unrelated_table(const Subject& subject, const Node& site, const Step& step) {
   std::optional<Node> joined = m::without_stars(site, subject.analysis);
-  if (!joined || step.arguments.size() != 1 || subject.catalog.find("unrelated") != nullptr)
+  if (!joined || step.arguments.size() != 1 || !subject.is_free("unrelated") ||
+      !subject.is_free("unrelated_key"))
     return std::nullopt;
   const Node key = m::column("unrelated", "unrelated_key");
   const auto constant_rows = [&](Node where) {

@@ -41,7 +41,7 @@ bool are_small_integers(const std::optional<Rows>& rows) {
 Derived map_data_and_constants(const Subject& subject, const Node& site, const Step& step) {
   const m::LinearMap& map = kMaps.at(step.variant);
   std::optional<Node> mapped = m::with_mapped_constants(site, map, subject.analysis);
-  if (!mapped) return std::nullopt;
+  if (!mapped || !subject.is_free("mapped")) return std::nullopt;
   const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
   std::vector<std::string> updates;
   for (const m::Table& table : subject.catalog.tables()) {

@@ -17,7 +17,7 @@ Node fenced(Node select) {
 
 Derived through_named_result(const Subject& subject, const Node& site, const Step& step) {
   Node cte = subject.as_cte("result", site);
-  if (subject.catalog.find(cte.text) != nullptr) return std::nullopt;
+  if (!subject.is_free(cte.text)) return std::nullopt;
   const std::string read = "SELECT * FROM result";
   const std::string columns = m::print(cte[0]);
   if (step.variant == 0)

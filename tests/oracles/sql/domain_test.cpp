@@ -1,10 +1,14 @@
 #include <filesystem>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "mutators/sql/syntax/parser.h"
+#include "oracles/sql/judge.h"
 #include "oracles/sql/sqlite_system.h"
 #include "targets/process/sandbox.h"
 #include "targets/process/words.h"
+#include "targets/sql/isolated_engine.h"
 #include "tests/oracles/sql/bench.h"
 #include "tests/planted/sqlite/engines.h"
 
@@ -115,6 +119,29 @@ TEST(SqliteDomain, RefusesBadInputWithItsCause) {
               HasSubstr("levels deep"));
   EXPECT_THAT(refusal("-- expect: alike\n-- source\nSELECT 1;"), HasSubstr("case.sql:1: \"alike\""));
   EXPECT_EQ(refusal("CREATE TABLE t(a); ALTER TABLE t RENAME TO u; SELECT a FROM u;"), "accepted");
+}
+
+TEST(SqliteDomain, ViewsThatDoubleTheirReadsCostLittle) {
+  std::string text = "CREATE TABLE v0(a);";
+  for (int level = 1; level <= 40; ++level)
+    text += fmt::format("CREATE VIEW v{0} AS SELECT x.a FROM v{1} AS x, v{1} AS y;", level, level - 1);
+  EXPECT_GT(count_of(check(*open_correct(), text + "SELECT a FROM v0"), Outcome::holds), 0);
+}
+
+TEST(SqlJudge, AHangIsAFindingOnlyOnShortValues) {
+  const auto library = targets::sqlite::Library::load(tests::kFaultySqlite);
+  targets::sql::IsolatedEngine engine(
+      [&](std::function<void()> on_progress) {
+        return std::make_unique<targets::sqlite::Engine>(library, std::move(on_progress));
+      },
+      library.path);
+  Database database(engine, {.steps = 1000, .rows = 10, .stall_milliseconds = 300});
+  const auto outcome_of = [&](const char* sql) {
+    return judge(m::parse_statement(sql).tree, {std::string(kRuns)}, database, {}).seen.outcome;
+  };
+  EXPECT_EQ(outcome_of("SELECT 'spin'"), Outcome::crashed);
+  EXPECT_EQ(outcome_of("SELECT instr(hex(zeroblob(4000000)), hex(zeroblob(2000000)) || 'x')"),
+            Outcome::inconclusive);
 }
 
 struct StatedRelation {
