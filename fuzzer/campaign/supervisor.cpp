@@ -322,13 +322,24 @@ class Supervisor final : JobListener {
     }
   }
 
+  void file(const corpus::Finding& finding) {
+    const triage::Filing filing = desk_.file(finding);
+    // The saved counts must account for every group that the user has been told of.
+    if (filing.as == triage::Filing::As::new_group) {
+      update_state();
+      folder_.save_state();
+      folder_.save_ledger();
+    }
+    observer_.on_filed(finding, filing);
+  }
+
   void on_failure(corpus::Finding finding) override {
     ++state_.failures;
     finding.cpu_seconds = campaign_cpu_seconds();
     if (finding.stage == corpus::Stage::pending) {
       desk_.admit(finding);
     } else {
-      observer_.on_filed(finding, desk_.file(finding));
+      file(finding);
     }
   }
 
@@ -350,7 +361,7 @@ class Supervisor final : JobListener {
     if (finding.stage == corpus::Stage::pending) {
       desk_.put_back(finding);
     } else {
-      observer_.on_filed(finding, desk_.file(finding));
+      file(finding);
     }
   }
 
@@ -383,9 +394,10 @@ class Supervisor final : JobListener {
   corpus::CampaignState& state_;
   /// The state as earlier runs left it.
   const corpus::CampaignState before_;
-  Scratch scratch_;
   guidance::Pool pool_;
   triage::Desk desk_;
+  /// After all that takes time to load, since a kill leaves it behind until its path is saved.
+  Scratch scratch_;
   /// The failures of emifuzz that no scoreboard has.
   corpus::Tally own_errors_;
   std::list<Job> jobs_;

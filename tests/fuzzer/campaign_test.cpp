@@ -247,6 +247,7 @@ TEST_F(Campaign, LosesNothingToKillsAtRandomMoments) {
 
     const fuzzer::triage::Overview overview = fuzzer::triage::survey(out);
     EXPECT_THAT(overview.errors, testing::IsEmpty());
+    EXPECT_GE(corpus::load_campaign(out).failures, reported.size());
     for (const std::string& id : reported)
       EXPECT_THAT(overview.groups, Contains(testing::Field(&fuzzer::triage::Group::id, id)));
   }
