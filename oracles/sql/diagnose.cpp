@@ -7,10 +7,10 @@
 #include <fmt/core.h>
 
 #include "mutators/sql/meaning/constructs.h"
+#include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/parser.h"
 #include "oracles/sql/reducer.h"
 #include "targets/sqlite/optimizations.h"
-#include "mutators/sql/syntax/build.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -94,7 +94,9 @@ void add_traits(const Node& statement, Traits& traits) {
 void add_constants(const Node& query, Traits& traits) {
   m::walk(query, [&](const Node& node) {
     if (!node.is(Kind::literal) || m::is_integer_literal(node) || m::is_truth_literal(node)) return;
-    traits.insert(m::is_null_literal(node) ? "NULL" : node.text.ends_with('\'') ? "text constant" : "real constant");
+    traits.insert(m::is_null_literal(node)    ? "NULL"
+                  : node.text.ends_with('\'') ? "text constant"
+                                              : "real constant");
   });
 }
 
@@ -151,12 +153,11 @@ std::optional<unsigned> blamed_bit(const Script& script, Database& database) {
 
 std::string blamed_index(const Script& script, Database& database) {
   for (std::size_t section = 0; section < script.sections.size(); ++section) {
-    const std::vector<std::string>& commands = script.sections[section].commands;
-    for (std::size_t place = 0; place < commands.size(); ++place) {
-      const Node statement = m::parse_statement(commands[place]).tree;
+    for (const std::string& command : script.sections[section].commands) {
+      const Node statement = m::parse_statement(command).tree;
       if (!statement.is(Kind::create_index)) continue;
       Script without = script;
-      std::erase(without.sections[section].commands, commands[place]);
+      std::erase(without.sections[section].commands, command);
       if (!run_script(without, database).failed()) return "index " + statement.text;
     }
   }
@@ -194,7 +195,7 @@ Diagnosis diagnose(const Failure& failure, Database& database, int version) {
 
   Traits traits;
   const std::vector<Node> statements = m::parse_script(failure.source);
-for (const Node& statement : statements) add_traits(statement, traits);
+  for (const Node& statement : statements) add_traits(statement, traits);
   const Traits of_schema = down_to(Level::schema, traits);
   const Traits of_structure = down_to(Level::query, traits);
 

@@ -44,18 +44,18 @@ class Generator {
 
   // generate_schema.cpp
   Node create_table(std::string_view name);
-  Node create_index(std::string_view name, const Table& table);
+  Node create_index(std::string_view name, const Table& indexed);
   Node create_view(std::string_view name);
-  Node add_column(const Table& table);
+  Node add_column(const Table& altered);
 
   // generate_changes.cpp
   /// How many rows to give a table.
   int row_count();
-  Node insert_rows(const Table& table, int count);
+  Node insert_rows(const Table& target, int count);
   Node value_for(const Table& table, const Column& column);
   /// An UPDATE, a DELETE, an UPSERT or an INSERT of a query's rows.
-  Node change(const Table& table, const Visible* trigger_row = nullptr);
-  Node create_trigger(std::string_view name, const Table& table);
+  Node change(const Table& target, const Visible* trigger_row = nullptr);
+  Node create_trigger(std::string_view name, const Table& watched);
   /// ANALYZE, and perhaps statements that make the planner believe in other sizes.
   std::vector<Node> statistics(bool falsify);
 
@@ -149,7 +149,7 @@ class Generator {
   // generate_from.cpp
   From from(const Visible* outer, int items, bool nested);
   From from_item(const Visible* outer, const Visible& left, bool nested);
-  From table_item(const Table& table, const std::string& alias, bool nested);
+  From table_item(const Table& chosen, const std::string& alias, bool nested);
   void join(From& left, From right, const Visible* outer);
 
   // generate_schema.cpp
@@ -158,7 +158,7 @@ class Generator {
   Node virtual_table(std::string_view name);
 
   // generate_changes.cpp
-  Node assignments(const Table& table, const Visible& visible);
+  Node assignments(const Table& target, const Visible& visible);
   std::string verb(std::string_view action, const Table& table);
 
   Random& random_;

@@ -303,8 +303,8 @@ class Collector {
     };
     std::string_view base = take(over);
     const std::vector<Node>& named = core[slot::kWindows].kids;
-    for (auto window = named.rbegin(); window != named.rend(); ++window) {
-      if (same_name(window->text, base)) base = take((*window)[0]);
+    for (std::size_t place = named.size(); place-- > 0;) {
+      if (same_name(named[place].text, base)) base = take(named[place][0]);
     }
     return parts;
   }
