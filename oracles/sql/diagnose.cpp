@@ -201,7 +201,9 @@ Diagnosis diagnose(const Failure& failure, Database& database, int version) {
 
   // The shape keeps no more than is needed to tell bugs apart. In the first two cases the table or its index
   // gives out a wrong value, and the query only decides where that shows.
-  std::string_view what = failure.kind == FailureKind::wrong_result ? "Wrong result" : "Corruption";
+  std::string_view what = failure.kind == FailureKind::wrong_result ? "Wrong result"
+                          : failure.kind == FailureKind::corruption ? "Corruption"
+                                                                    : "Internal error";
   if (fails_integrity_check(*script, database)) {
     what = "Failed integrity check";
     traits = of_schema;

@@ -1,0 +1,15 @@
+-- expect: equal
+-- relation: twin
+-- set-up
+CREATE TABLE t0(c0, c1);
+INSERT INTO t0 VALUES (1, NULL), (0, NULL);
+CREATE INDEX i0 ON t0(c1 DESC, c0 DESC);
+-- source
+SELECT 1 WHERE (1, 1) NOT IN (SELECT t0.c1, t0.c0 FROM t0);
+-- returned: (1)
+-- set-up
+CREATE TEMP TABLE t0(c0, c1);
+INSERT INTO temp.t0 SELECT * FROM main.t0;
+-- follow-up
+SELECT 1 WHERE (1, 1) NOT IN (SELECT t0.c1, t0.c0 FROM t0);
+-- returned: no rows
