@@ -31,11 +31,12 @@ class Planner {
         random_(random),
         seen_({program.text}) {}
 
-  std::vector<Side> run() {
+  std::vector<Side> run(bool with_chains) {
     const std::vector<const lang::Mutator*>& mutators = bench_.setup.mutators;
     if (const lang::Mutator* prune = lang::mutator_named("prune"); std::ranges::count(mutators, prune) != 0)
       prune_in_turn(*prune);
-    for (std::size_t chain = 0; chain < (count_ + (kVariantsPerChain * 3 / 4)) / kVariantsPerChain; ++chain)
+    for (std::size_t chain = 0;
+         with_chains && chain < (count_ + (kVariantsPerChain * 3 / 4)) / kVariantsPerChain; ++chain)
       add_chain();
     if (count_ >= variants_.size() + mutators.size())
       for (const lang::Mutator* mutator : mutators)
@@ -152,8 +153,9 @@ std::vector<lang::Step> draw_variant(const Setup& setup, const lang::Facts& fact
 }
 
 std::vector<Side> plan_variants(const Workbench& bench, const lang::Program& program,
-                                const lang::Profile& profile, std::size_t count, mutators::Random& random) {
-  return Planner(bench, program, profile, count, random).run();
+                                const lang::Profile& profile, std::size_t count, mutators::Random& random,
+                                bool with_chains) {
+  return Planner(bench, program, profile, count, random).run(with_chains);
 }
 
 std::vector<std::string> lines_of(const std::vector<lang::Step>& steps) {

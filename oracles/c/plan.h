@@ -29,9 +29,10 @@ std::vector<lang::Step> draw_variant(const Setup& setup, const lang::Facts& fact
                                      const std::vector<lang::NodeId>& functions, mutators::Random& random);
 
 /// Up to `count` distinct variants of a whole program. If there is room, dead statements are pruned one by
-/// one, each mutator gets a turn, and some variants are mutated again.
+/// one, each mutator gets a turn, and with chains some variants are mutated again.
 std::vector<Side> plan_variants(const Workbench& bench, const lang::Program& program,
-                                const lang::Profile& profile, std::size_t count, mutators::Random& random);
+                                const lang::Profile& profile, std::size_t count, mutators::Random& random,
+                                bool with_chains = true);
 
 std::vector<std::string> lines_of(const std::vector<lang::Step>& steps);
 

@@ -53,8 +53,8 @@ void find_twin(const Workbench& bench, Failure& failure) {
   const lang::Program& program = *parsed.program;
   mutators::Random random(0);
   std::vector<Side> variants =
-      plan_variants(bench, program, take_profile(bench, program, lang::ProbeDepth::statements), 20, random);
-  std::erase_if(variants, [](const Side& side) { return !side.parent.empty(); });
+      plan_variants(bench, program, take_profile(bench, program, lang::ProbeDepth::statements), 24, random,
+                    /*with_chains=*/false);
   std::ranges::sort(variants, {}, [](const Side& side) { return std::pair(side.text.size(), side.text); });
   std::vector<std::string> texts;
   for (const Side& variant : variants) texts.push_back(variant.text);

@@ -47,6 +47,17 @@ std::string instrumented(const lang::Program& program, const lang::Probes& probe
   return std::string(lang::kProbePrelude) + lang::Rewritten(program, probes.steps).text();
 }
 
+/// MSan objects to a function that ends without a value even if nobody takes it, which C allows. Where a
+/// direct call does take it, that is a hazard.
+std::string with_final_returns(const lang::Program& program, const lang::EffectAnalysis& effects) {
+  std::vector<lang::Step> steps;
+  for (const lang::NodeId function : program.functions())
+    if (program[function].type.is_integer() && !effects.is_address_taken(program[function].symbol))
+      steps.push_back(
+          lang::make_step("return", program, program[function].children.back(), {"{ @0 return 0; }"}));
+  return lang::Rewritten(program, steps).text();
+}
+
 /// Makes the next runs of a reference build record their probes.
 void clear_probes(Sandbox& sandbox, const lang::Probes& probes) {
   sandbox.write(cc::kProbeFile, std::string((probes.sites.size() + 1) * sizeof(cc::ProbeRecord), '\0'));
@@ -92,11 +103,13 @@ Truth establish_truth(const Workbench& bench, const lang::Program& program) {
   Truth truth = run_reference(bench.sandbox, program);
   truth.profile = read_probes(bench.sandbox, program, probes);
   if (truth.objection) return {truth.objection};
-  for (const lang::Hazard& hazard : lang::find_hazards(program, lang::EffectAnalysis(program)))
+  const lang::EffectAnalysis effects(program);
+  for (const lang::Hazard& hazard : lang::find_hazards(program, effects))
     if (truth.profile.may_have_run(program, hazard.node)) return {cc::Objection{hazard.line, hazard.cause}};
 
   // Without probes and with another layout of memory, which also shows up a printed address.
-  if (auto objection = build(bench, program.text, cc::Sanitizer::memory)) return {std::move(objection)};
+  if (auto objection = build(bench, with_final_returns(program, effects), cc::Sanitizer::memory))
+    return {std::move(objection)};
   for (int repeat = 0; repeat < 2; ++repeat) {
     const Truth again = run_reference(bench.sandbox, program);
     if (again.objection) return {again.objection};

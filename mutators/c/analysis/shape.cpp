@@ -19,11 +19,26 @@ std::string trait_of(const Program& program, const Node& node) {
   return node.name.starts_with('/') || node.name.starts_with('%') ? "division" : "";
 }
 
+bool is_in_loop(const Program& program, NodeId id) {
+  while (id != kNone && !is_loop(program[id].kind)) id = program[id].parent;
+  return id != kNone;
+}
+
+/// One flag turns off the whole vectoriser, so these have to tell its bugs apart.
+std::string trait_of_loop(const Program& program, NodeId id) {
+  const Node& node = program[id];
+  const bool is_branch = node.kind == Kind::if_statement || node.kind == Kind::conditional;
+  const bool stores_element = is_store(node) && program[node.children[0]].kind == Kind::subscript;
+  if (!(is_branch || stores_element) || !is_in_loop(program, id)) return "";
+  return is_branch ? "branch" : "array store";
+}
+
 }  // namespace
 
 std::vector<std::string> shape_of(const Program& program) {
   std::set<std::string> traits;
-  for (const Node& node : program.nodes) traits.insert(trait_of(program, node));
+  for (const NodeId id : program.all())
+    traits.insert({trait_of(program, program[id]), trait_of_loop(program, id)});
   traits.erase("");
   // A bug in a loop pass seldom cares which arithmetic the loop does.
   if (traits.contains("loop"))
