@@ -90,6 +90,21 @@ void add_traits(const Node& statement, Traits& traits) {
   }
 }
 
+Traits traits_of(const std::vector<Node>& statements) {
+  Traits traits;
+  for (const Node& statement : statements) {
+    add_traits(statement, traits);
+    if (!statement.is(Kind::create_virtual) || !statement.label.starts_with("rtree") ||
+        !statement[0].present())
+      continue;
+    // The first column of an R*Tree is its rowid.
+    if (m::any_node(statements.back(),
+                    [&](const Node& node) { return node.is(Kind::column, statement[0][0].text); }))
+      traits.insert("rowid");
+  }
+  return traits;
+}
+
 /// The reducer has made every constant a small integer that could be one.
 void add_constants(const Node& query, Traits& traits) {
   m::walk(query, [&](const Node& node) {
@@ -188,14 +203,18 @@ Diagnosis diagnose(const Failure& failure, Database& database, int version) {
   if (failure.kind == FailureKind::crash || failure.kind == FailureKind::hang) {
     diagnosis.shape = {failure.actual};
     diagnosis.title = failure.actual;
+    // Every program of every statement runs in this one function.
+    if (m::mentions(failure.actual, " in sqlite3VdbeExec")) {
+      for (const std::string_view trait : down_to(Level::query, traits_of(m::parse_script(failure.source))))
+        diagnosis.shape.emplace_back(trait);
+    }
     return diagnosis;
   }
   const std::optional<unsigned> bit = blamed_bit(*script, database);
   diagnosis.blame = bit ? targets::sqlite::optimization_name(*bit, version) : blamed_index(*script, database);
 
-  Traits traits;
   const std::vector<Node> statements = m::parse_script(failure.source);
-  for (const Node& statement : statements) add_traits(statement, traits);
+  Traits traits = traits_of(statements);
   const Traits of_schema = down_to(Level::schema, traits);
   const Traits of_structure = down_to(Level::query, traits);
 
@@ -206,6 +225,7 @@ Diagnosis diagnose(const Failure& failure, Database& database, int version) {
                                                                     : "Internal error";
   if (fails_integrity_check(*script, database)) {
     what = "Failed integrity check";
+    if (const std::string index = blamed_index(*script, database); !index.empty()) diagnosis.blame = index;
     traits = of_schema;
     traits.insert("failed integrity check");
   } else if (!of_schema.empty() && differ_only_in_realness(*script, database)) {
@@ -214,7 +234,7 @@ Diagnosis diagnose(const Failure& failure, Database& database, int version) {
     traits.insert("integer for real");
   } else if (of_structure.size() >= kTellingTraits) {
     traits = of_structure;
-  } else if (traits.size() <= 1 && !statements.empty()) {
+  } else if (traits.size() <= 1 && !traits.contains("large number") && !statements.empty()) {
     add_constants(statements.back(), traits);
     if (!is_canonical(failure.relation)) traits.insert(failure.relation);
   }

@@ -132,8 +132,17 @@ void add_clauses(const Node& node, Names& names) {
     add_if(node[slot::kFilter].present(), "filter");
     add_if(node[slot::kArgumentOrder].present(), "ordered-aggregate");
     add_if(!node.label.empty(), "distinct-aggregate");
+  } else if (node.is(Kind::create_table)) {
+    for (const Node& rule : node[slot::kConstraints].kids) {
+      const auto is_its_integer = [&](const Node& column) {
+        return column.label == "INTEGER" && column.text == rule[0][0][0].text;
+      };
+      add_if(rule.is(Kind::key, "PRIMARY KEY") && rule[0].kids.size() == 1 &&
+                 any_node(node[slot::kColumns], is_its_integer),
+             "rowid");
+    }
   } else if (node.is(Kind::create_index)) {
-    add_if(node[slot::kIndexWhere].present(), "partial-index");
+    add_if(contains(node[slot::kIndexWhere], Kind::column), "partial-index");
     add_if(!node.label.empty(), "key");
     for (const Node& term : node[slot::kIndexTerms].kids) {
       const Node& indexed = term[0].is(Kind::collate) ? term[0][0] : term[0];

@@ -55,10 +55,44 @@ std::vector<Node> literals_in(const Specimen& specimen) {
   return literals;
 }
 
-/// A subquery or a table-valued function becomes a table of no rows, or of one row of a value.
-bool item_as_table(const Specimen& specimen, const Offer& offer) {
+Node* parent_of(Node& tree, const Node& child) {
+  for (Node& kid : tree.kids) {
+    if (&kid == &child) return &tree;
+    if (Node* found = parent_of(kid, child)) return found;
+  }
+  return nullptr;
+}
+
+/// Takes an item out of its list, or a CTE out of its WITH.
+void remove(Specimen& specimen, const Node& item) {
+  Node& holder = *parent_of(specimen.tree(), item);
+  holder.kids.erase(holder.kids.begin() + (&item - holder.kids.data()));
+  if (holder.is(Kind::with) && holder.kids.empty()) holder = {};
+}
+
+/// What to fill a new table with. The first stands for no row at all.
+std::vector<Node> row_values(const Specimen& specimen) {
   std::vector<Node> values = literals_in(specimen);
   values.insert(values.begin(), {Node(), null_literal()});
+  return values;
+}
+
+void add_table(Specimen& specimen, const std::string& name, const std::set<std::string>& column_names,
+               const Node& value) {
+  Node columns = list_of();
+  for (const std::string& column_name : column_names)
+    columns.kids.push_back(make(Kind::column_definition, column_name));
+  const Node rows =
+      query(make(Kind::values, "", make_from(Kind::row, "", std::vector(column_names.size(), value))));
+  std::vector<Node>& set_up = specimen.set_up();
+  if (value.present())
+    set_up.insert(set_up.begin(), make(Kind::insert, "INSERT", Node(), table(name), Node(), rows));
+  set_up.insert(set_up.begin(), make(Kind::create_table, name, std::move(columns)));
+}
+
+/// A subquery or a table-valued function becomes a table of no rows, or of one row of a value.
+bool item_as_table(const Specimen& specimen, const Offer& offer) {
+  const std::vector<Node> values = row_values(specimen);
   const auto is_item = [](const Node& node) { return node.is(Kind::derived) || node.is(Kind::table_call); };
   return std::any_of(values.begin(), values.end(), [&](const Node& value) {
     return offer_at_each(specimen, offer, is_item, [&](Specimen& candidate, Node& item) {
@@ -69,18 +103,53 @@ bool item_as_table(const Specimen& specimen, const Offer& offer) {
       if (names.empty()) names.insert("c0");
       // Complexity only falls, so no earlier table got this name.
       const std::string name = "s" + std::to_string(complexity(specimen.tree())) + "0";
-      Node columns = list_of();
-      Node row = make(Kind::row);
-      for (const std::string& column_name : names) {
-        columns.kids.push_back(make(Kind::column_definition, column_name));
-        row.kids.push_back(value);
-      }
       Specimen::overwrite(item, table(name, item.label));
-      std::vector<Node>& set_up = candidate.set_up();
-      if (value.present())
-        set_up.insert(set_up.begin(), make(Kind::insert, "INSERT", Node(), table(name), Node(),
-                                           query(make(Kind::values, "", std::move(row)))));
-      set_up.insert(set_up.begin(), make(Kind::create_table, name, std::move(columns)));
+      add_table(candidate, name, names, value);
+    });
+  });
+}
+
+/// The same for a view or a CTE.
+bool definition_as_table(const Specimen& specimen, const Offer& offer) {
+  const auto is_definition = [](const Node& node) {
+    return (node.is(Kind::create_view) || node.is(Kind::cte)) && node[1][slot::kBody].is(Kind::core);
+  };
+  const std::vector<Node> values = row_values(specimen);
+  return std::any_of(values.begin(), values.end(), [&](const Node& value) {
+    return offer_at_each(specimen, offer, is_definition, [&](Specimen& candidate, Node& definition) {
+      const std::string name = definition.text;
+      std::set<std::string> names;
+      for (const Node& result : definition[1][slot::kBody][slot::kResults].kids)
+        names.insert(name_of_result(result));
+      remove(candidate, definition);
+      add_table(candidate, name, names, value);
+    });
+  });
+}
+
+/// A view or a CTE that only renames the columns of one table becomes that table.
+bool definition_as_its_table(const Specimen& specimen, const Offer& offer) {
+  const auto renames = [](const Node& node) {
+    return (node.is(Kind::create_view) || node.is(Kind::cte)) && node[1][slot::kBody].is(Kind::core) &&
+           node[1][slot::kBody][slot::kFrom].is(Kind::table);
+  };
+  return offer_at_each(specimen, offer, renames, [](Specimen& candidate, Node& definition) {
+    const Node gone = definition;
+    const Node& body = gone[1][slot::kBody];
+    remove(candidate, definition);
+    std::set<std::string> aliases;
+    walk(candidate.tree(), [&](Node& node) {
+      if (!node.is(Kind::table, gone.text)) return;
+      node.text = body[slot::kFrom].text;
+      aliases.insert(node.label);
+    });
+    rewrite_columns(candidate.tree(), [&](Node& reference) {
+      const std::vector<Node>& results = body[slot::kResults].kids;
+      const auto named = std::find_if(results.begin(), results.end(), [&](const Node& result) {
+        return name_of_result(result) == reference.text;
+      });
+      if (aliases.contains(reference.label) && named != results.end() && named->is(Kind::result))
+        reference = qualified((*named)[0], reference.label);
     });
   });
 }
@@ -92,14 +161,6 @@ bool virtual_as_table(const Specimen& specimen, const Offer& offer) {
       columns.kids.push_back(make(Kind::column_definition, argument.text));
     if (columns.present()) definition = make(Kind::create_table, definition.text, std::move(columns));
   });
-}
-
-Node* parent_of(Node& tree, const Node& child) {
-  for (Node& kid : tree.kids) {
-    if (&kid == &child) return &tree;
-    if (Node* found = parent_of(kid, child)) return found;
-  }
-  return nullptr;
 }
 
 Node* nearest(Node& tree, const Node& from, Kind kind) {
@@ -204,7 +265,7 @@ bool key_as_index(const Specimen& specimen, const Offer& offer) {
     Node index = labelled(make(Kind::create_index, "k" + std::to_string(candidate.set_up().size()),
                                table(definition->text), terms),
                           "UNIQUE");
-    holder->kids.erase(holder->kids.begin() + (&key - holder->kids.data()));
+    remove(candidate, key);
     candidate.set_up().insert(candidate.set_up().begin() + (definition - candidate.set_up().data()) + 1,
                               std::move(index));
   });
@@ -319,9 +380,10 @@ bool columns_as_value(const Specimen& specimen, const Offer& offer) {
 }  // namespace
 
 bool offer_restatements(const Specimen& specimen, const Offer& offer) {
-  for (const auto restate : {subquery_flattened, virtual_as_table, item_as_table, using_as_on, on_as_where,
-                             key_as_index, added_column_as_declared, generated_as_plain,
-                             indexed_expression_simplified, expression_as_value, columns_as_value}) {
+  for (const auto restate :
+       {subquery_flattened, definition_as_its_table, virtual_as_table, item_as_table, definition_as_table,
+        using_as_on, on_as_where, key_as_index, added_column_as_declared, generated_as_plain,
+        indexed_expression_simplified, expression_as_value, columns_as_value}) {
     if (restate(specimen, offer)) return true;
   }
   return false;
