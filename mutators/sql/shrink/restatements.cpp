@@ -134,7 +134,7 @@ bool definition_as_its_table(const Specimen& specimen, const Offer& offer) {
            node[1][slot::kBody][slot::kFrom].is(Kind::table);
   };
   return offer_at_each(specimen, offer, renames, [](Specimen& candidate, Node& definition) {
-    const Node gone = std::move(definition);
+    const Node gone = std::exchange(definition, {});
     const Node& body = gone[1][slot::kBody];
     remove(candidate, definition);
     std::set<std::string> aliases;
