@@ -62,6 +62,8 @@ class Supervisor final : JobListener {
         desk_(survey_and_warn(settings.out, observer), folder_.ledger(), settings.known) {
     Scratch::remove_abandoned(state_.scratch);
     state_.scratch = scratch_.path();
+    // A kill may have come between storing a failure and saving the count.
+    state_.failures = std::max<std::uint64_t>(state_.failures, desk_.groups() + desk_.pending());
     state_.seed = settings.seed;
     state_.jobs = settings.jobs;
     state_.flag_sets = settings.domain.flag_sets;
