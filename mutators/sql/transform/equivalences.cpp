@@ -12,8 +12,6 @@ namespace {
 
 using Maybe = std::optional<Node>;
 
-bool is_connective(const Node& node) { return node.is(Kind::binary, "AND") || node.is(Kind::binary, "OR"); }
-
 bool is_row_valued(const Node& node, const Analysis& analysis) {
   return node.is(Kind::row) || (node.is(Kind::subquery) && analysis.at(node[0]).outputs.size() != 1);
 }

@@ -8,9 +8,7 @@ namespace {
 
 enum class Place : std::uint8_t { value, condition, count };
 
-bool is_logical(const Node& node) {
-  return node.is(Kind::binary, "AND") || node.is(Kind::binary, "OR") || node.is(Kind::unary, "NOT");
-}
+bool is_logical(const Node& node) { return is_connective(node) || node.is(Kind::unary, "NOT"); }
 
 Place place_of(const Node& node, const Analysis& analysis) {
   const Node& parent = *analysis.at(node).parent;

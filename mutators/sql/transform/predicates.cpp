@@ -24,6 +24,8 @@ std::vector<const Node*> conjuncts_of(const Node& predicate) {
 
 Node truth_of(Node predicate) { return case_when(std::move(predicate), integer(1), integer(0)); }
 
+bool is_connective(const Node& node) { return node.is(Kind::binary, "AND") || node.is(Kind::binary, "OR"); }
+
 bool is_comparison(const Node& node) {
   if (!node.is(Kind::binary) || (node.text.starts_with("IS") && is_truth_literal(node[1]))) return false;
   return precedence_of(node) == kEqualityPrecedence || precedence_of(node) == kRelationalPrecedence;
@@ -32,7 +34,7 @@ bool is_comparison(const Node& node) {
 bool is_filter(const Node& node, const Analysis& analysis) {
   const Node* parent = analysis.at(node).parent;
   if (parent == nullptr || !node.is_expression()) return false;
-  if (parent->is(Kind::binary, "AND") || parent->is(Kind::binary, "OR")) return is_filter(*parent, analysis);
+  if (is_connective(*parent)) return is_filter(*parent, analysis);
   // Their only children that are expressions are these conditions.
   return parent->is(Kind::core) || parent->is(Kind::join);
 }

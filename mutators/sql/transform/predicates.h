@@ -17,6 +17,9 @@ std::vector<const Node*> conjuncts_of(const Node& predicate);
 /// CASE WHEN `predicate` THEN 1 ELSE 0 END: never NULL, and opaque to the planner.
 Node truth_of(Node predicate);
 
+/// AND or OR.
+bool is_connective(const Node& node);
+
 /// =, <, IS and their kin, but not IS TRUE or IS FALSE.
 bool is_comparison(const Node& node);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "mutators/sql/transform/predicates.h"
 #include "mutators/sql/transform/restructure.h"
 #include "mutators/sql/transform/twin.h"
 #include "oracles/sql/relations/families.h"
@@ -42,10 +43,7 @@ std::vector<Relation> permutations() {
       {.info = {"conjunct-order", kPermute, "A AND B equals B AND A, and A OR B equals B OR A, anywhere",
                 "the result keeps its collation"},
        .weight = 3,
-       .applies =
-           [](const Subject&, const Node& site) {
-             return site.is(Kind::binary, "AND") || site.is(Kind::binary, "OR");
-           },
+       .applies = [](const Subject&, const Node& site) { return m::is_connective(site); },
        .derive =
            [](const Subject& subject, const Node& site, const Step&) {
              return subject.equals_with(site, m::rewritten(site, m::commuted, subject.analysis));

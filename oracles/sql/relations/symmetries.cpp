@@ -58,10 +58,7 @@ std::vector<Relation> symmetries() {
       {.info = {"de-morgan", kSymmetry, "A AND B equals NOT (NOT A OR NOT B), and the dual",
                 "the result keeps its collation"},
        .weight = 3,
-       .applies =
-           [](const Subject&, const Node& site) {
-             return site.is(Kind::binary, "AND") || site.is(Kind::binary, "OR");
-           },
+       .applies = [](const Subject&, const Node& site) { return m::is_connective(site); },
        .derive =
            [](const Subject& subject, const Node& site, const Step&) {
              return subject.equals_with(site, m::rewritten(site, m::de_morgan, subject.analysis));
