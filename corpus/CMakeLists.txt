@@ -15,6 +15,7 @@ endfunction()
 
 # These are compiled in, so that the program works without the checkout.
 embed(seeds */*)
+embed(models *.toml)
 embed(regressions findings/*/*)
 configure_file(built_in.cpp.in built_in.cpp @ONLY)
 target_sources(emifuzz_corpus PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)

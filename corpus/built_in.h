@@ -13,6 +13,8 @@ struct BuiltInFile {
 
 /// From corpus/seeds, as "SYSTEM/FILE".
 std::vector<BuiltInFile> built_in_seeds();
+/// From corpus/models, as "FILE".
+std::vector<BuiltInFile> built_in_models();
 /// From corpus/regressions, as "findings/ID/FILE".
 std::vector<BuiltInFile> built_in_regressions();
 

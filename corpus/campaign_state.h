@@ -11,6 +11,23 @@
 
 namespace emifuzz::corpus {
 
+/// How far a campaign has walked its covering array.
+struct Walk {
+  std::string model;
+  /// 0 if it has none.
+  unsigned strength = 0;
+  /// Of the rows, so that a run with another array starts afresh.
+  std::string digest;
+  std::uint64_t rows = 0;
+  std::uint64_t paired_rows = 0;
+  std::uint64_t tuples = 0;
+  /// The rows under which a case has been checked, and the tuples that they hold.
+  std::set<std::size_t> rows_run;
+  std::uint64_t tuples_covered = 0;
+
+  bool operator==(const Walk&) const = default;
+};
+
 /// campaign.json. The figures add up over all runs in the folder; the settings are those of the last.
 struct CampaignState {
   /// Random, and the same for good, so that `merge` knows a campaign again wherever it lies.
@@ -19,6 +36,11 @@ struct CampaignState {
   std::vector<std::vector<std::string>> flag_sets;
   /// The selected relations.
   std::vector<std::string> relations;
+  /// The parts of the search that are on.
+  std::vector<std::string> search;
+  /// Where the features come from.
+  std::string coverage = "portable";
+  Walk walk;
   std::uint64_t seed = 0;
   unsigned jobs = 0;
   std::string started_at;
@@ -50,6 +72,8 @@ struct GroupRecord {
   double first_cpu_seconds = 0;
   /// `reduced`, by the relation that caught them.
   Counts relations;
+  /// `reduced`, by the families of cases that they come from.
+  Counts origins;
   /// It was passed over for `--known`.
   bool known = false;
 

@@ -87,6 +87,13 @@ struct Reduction {
   bool operator==(const Reduction&) const = default;
 };
 
+struct Suspect {
+  std::string function;
+  double score = 0;
+
+  bool operator==(const Suspect&) const = default;
+};
+
 struct Finding {
   std::string id;
   Stage stage = Stage::pending;
@@ -109,6 +116,10 @@ struct Finding {
   std::optional<Mark> mark;
   /// The relation that first failed. A reducer may go over to one that shows the bug more simply.
   std::string caught_by;
+  /// The families of cases that it comes from.
+  std::vector<std::string> origins;
+  /// Of its group: the target's functions that are most likely at fault, if they could be ranked.
+  std::vector<Suspect> suspects;
 
   [[nodiscard]] const std::string& first_relation() const {
     return caught_by.empty() ? evidence.relation : caught_by;

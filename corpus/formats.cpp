@@ -21,12 +21,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reduction, cpu_seconds, attempts
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RelationTally, held, violated, crashed, inconclusive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, cases, refused, target_cpu_seconds, relations,
                                                 tool_errors, counters)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CampaignState, id, target, flag_sets, relations, seed, jobs,
-                                                started_at, updated_at, scratch, wall_seconds, cpu_seconds,
-                                                triage_cpu_seconds, last_feature_cpu_seconds, tally, failures,
-                                                restarts, corpus_cases, features, peak_worker_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Suspect, function, score)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Walk, model, strength, digest, rows, paired_rows, tuples,
+                                                rows_run, tuples_covered)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CampaignState, id, target, flag_sets, relations, search,
+                                                coverage, walk, seed, jobs, started_at, updated_at, scratch,
+                                                wall_seconds, cpu_seconds, triage_cpu_seconds,
+                                                last_feature_cpu_seconds, tally, failures, restarts,
+                                                corpus_cases, features, peak_worker_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(GroupRecord, reduced, alike, first_cpu_seconds, relations,
-                                                known)
+                                                origins, known)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SignatureRecord, repeats, group)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sample, cpu_seconds, checks, features)
 
@@ -121,6 +125,8 @@ Json write_finding(const Finding& finding) {
   json["shape"] = finding.shape;
   json["title"] = finding.title;
   json["caught_by"] = finding.caught_by;
+  json["origins"] = finding.origins;
+  json["suspects"] = finding.suspects;
   return json;
 }
 
@@ -147,6 +153,8 @@ Finding read_finding(const Json& json) {
   read_optional(json, "shape", finding.shape);
   read_optional(json, "caught_by", finding.caught_by);
   read_optional(json, "title", finding.title);
+  read_optional(json, "origins", finding.origins);
+  read_optional(json, "suspects", finding.suspects);
   return finding;
 }
 

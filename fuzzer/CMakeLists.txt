@@ -6,8 +6,14 @@ find_library(LIBFUZZER clang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR} REQUIRE
 
 emifuzz_library(fuzzer emifuzz_oracles emifuzz_corpus CLI11::CLI11 ${LIBFUZZER} Threads::Threads)
 target_link_libraries(emifuzz_fuzzer PRIVATE tomlplusplus::tomlplusplus)
+# A library that was built with -fsanitize=fuzzer-no-link calls these.
+target_link_options(emifuzz_fuzzer INTERFACE "LINKER:--export-dynamic-symbol=__sanitizer_cov_*"
+                     "LINKER:--export-dynamic-symbol=__sancov_lowest_stack")
 target_compile_definitions(emifuzz_fuzzer PRIVATE EMIFUZZ_VERSION="${PROJECT_VERSION}")
 
 add_executable(emifuzz main.cpp)
-target_link_libraries(emifuzz PRIVATE emifuzz_fuzzer)
+# With the C library first, mimalloc serves only operator new. A loaded engine keeps the malloc that its users
+# have, with the same checks and the same crashes.
+find_library(MIMALLOC mimalloc REQUIRED)
+target_link_libraries(emifuzz PRIVATE c ${MIMALLOC} emifuzz_fuzzer)
 set_target_properties(emifuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

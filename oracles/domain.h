@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "mutators/emphasis.h"
 #include "mutators/random.h"
 #include "oracles/verdict.h"
 
@@ -28,8 +30,18 @@ enum class Effort : std::uint8_t {
 
 struct CheckOptions {
   Effort effort = Effort::sample;
-  /// The same text, seed and target give the same report.
+  /// The same text, options, steering and target give the same verdicts.
   std::uint64_t seed = 0;
+  /// Counts a campaign's checks, so that a `sample` can take the next of the configurations.
+  std::uint64_t turn = 0;
+};
+
+/// What a campaign has learned of where to look.
+struct Steering {
+  mutators::Emphasis emphasis;
+  /// Of a few candidate cases, take the one that is farthest from the recent ones.
+  bool prefers_distant = false;
+  std::function<bool(std::uint32_t feature)> is_covered = [](std::uint32_t) { return false; };
 };
 
 struct TargetInfo {
@@ -62,7 +74,18 @@ struct Diagnosis {
   std::vector<std::string> shape;
   /// One line for lists and for the title of a report.
   std::string title;
+  /// The families of cases that it comes from, as `mutators::Emphasis` names them.
+  std::vector<std::string> origins;
 };
+
+/// A function of the target that runs when the relation is violated, and seldom when it holds.
+struct Suspect {
+  std::string function;
+  /// From 0 to 1.
+  double score = 0;
+};
+
+class Configurations;
 
 struct Variant {
   /// The relation or transformations that made it.
@@ -86,9 +109,19 @@ class Domain {
 
   [[nodiscard]] virtual TargetInfo target() const = 0;
 
+  /// Where a worker's features come from: a `targets::coverage::Method`, by name.
+  virtual std::string coverage() { return "portable"; }
+  /// Null unless `DomainOptions::strength` asks for them.
+  [[nodiscard]] virtual const Configurations* configurations() const { return nullptr; }
+  virtual void steer(const Steering& /*steering*/) {}
+
   virtual std::string generate(mutators::Random& random) = 0;
   /// A new source case that resembles `text`. Text that is no case at all yields a fresh one.
   virtual std::string mutate(std::string_view text, mutators::Random& random) = 0;
+  /// The same, with parts of `other` in it.
+  virtual std::string cross(std::string_view text, std::string_view /*other*/, mutators::Random& random) {
+    return mutate(text, random);
+  }
   /// Up to `count` distinct follow-ups of a case, for people to read.
   virtual Variants variants(const Case& source, std::size_t count, std::uint64_t seed) = 0;
 
@@ -98,6 +131,9 @@ class Domain {
   /// The smallest failure of the same kind that it can reach; `failure` itself if there is none.
   virtual Failure shrink(const Failure& failure, const ShrinkOptions& options) = 0;
   virtual Diagnosis diagnose(const Failure& failure) = 0;
+  /// The most suspicious first; none if the target has no symbols or cannot be watched. `first` is the same
+  /// failure before it was reduced.
+  virtual std::vector<Suspect> suspects(const Failure& /*reduced*/, const Failure& /*first*/) { return {}; }
 };
 
 }  // namespace emifuzz::oracles

@@ -1,10 +1,17 @@
 #include "oracles/system.h"
 
+#include <algorithm>
+
 #include "oracles/c/system.h"
 #include "oracles/sql/sqlite_system.h"
 
 namespace emifuzz::oracles {
 
 std::vector<System> systems() { return {sql::sqlite_system(), c::system()}; }
+
+bool is_selected(const RelationInfo& relation, const DomainOptions& options) {
+  if (!options.relations.empty()) return std::ranges::count(options.relations, relation.name) != 0;
+  return !relation.is_opt_in || (relation.name == kConfigurationRelation && options.strength > 0);
+}
 
 }  // namespace emifuzz::oracles

@@ -27,13 +27,20 @@ struct DomainOptions {
   std::vector<ProgramInput> inputs;
   /// Empty for the default optimisation levels.
   std::vector<std::vector<std::string>> flag_sets;
-  /// Empty for all. Each is a name from `System::relations`.
+  /// Empty for all that are not opt-in. Each is a name from `System::relations`.
   std::vector<std::string> relations;
   /// How many times over a follow-up may become the next source.
   unsigned depth = 2;
   /// Lets an engine run in this very process, which is faster, but its crash or hang is then ours. Without
   /// it, both come back as verdicts.
   bool in_process = false;
+  /// Makes the features of a `sample` check the target's basic blocks, where that can be done. Otherwise they
+  /// are the portable ones. For an engine it takes `in_process`, and only one such domain can be open.
+  bool watches_blocks = false;
+  /// Of the covering array whose configurations to use; 0 for none.
+  unsigned strength = 0;
+  /// TOML files, of which the first that is for this target counts.
+  std::vector<Case> models;
 };
 
 struct RelationInfo {
@@ -42,7 +49,15 @@ struct RelationInfo {
   std::string_view category;
   std::string_view rule;
   std::string_view precondition;
+  /// It is used only when asked for.
+  bool is_opt_in = false;
 };
+
+/// Between two configurations that the model pairs. `DomainOptions::strength` asks for it.
+inline constexpr std::string_view kConfigurationRelation = "configuration";
+inline constexpr std::string_view kSlowdownRelation = "slowdown";
+
+bool is_selected(const RelationInfo& relation, const DomainOptions& options);
 
 /// One line of `emifuzz doctor`.
 struct HealthCheck {
@@ -103,6 +118,8 @@ struct System {
   /// Whether `DomainOptions::compiler` chooses the release under test, rather than `DomainOptions::library`.
   bool is_compiler = false;
   Syntax syntax;
+  /// The parts of the search that find most bugs here, as `--search` takes them.
+  std::string_view default_search = "feedback,crossover,diversity,yield";
 };
 
 /// Every system that emifuzz can test.

@@ -6,8 +6,8 @@
 namespace emifuzz::oracles {
 namespace {
 
-constexpr std::array<std::string_view, 5> kKindNames = {"wrong-result", "crash", "hang", "corruption",
-                                                        "internal-error"};
+constexpr std::array<std::string_view, 6> kKindNames = {"wrong-result", "crash",          "hang",
+                                                        "corruption",   "internal-error", "slowdown"};
 
 }  // namespace
 

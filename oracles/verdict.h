@@ -20,7 +20,7 @@ struct Verdict {
   std::string reason;
 };
 
-enum class FailureKind : std::uint8_t { wrong_result, crash, hang, corruption, internal_error };
+enum class FailureKind : std::uint8_t { wrong_result, crash, hang, corruption, internal_error, slowdown };
 
 /// The name in files and output, such as "wrong-result".
 std::string_view name_of(FailureKind kind);
@@ -53,8 +53,11 @@ struct Report {
   std::vector<Verdict> verdicts;
   /// Repeats within the case are left out, so there may be fewer than failed verdicts.
   std::vector<Failure> failures;
-  /// Hashes of what the target did, for guidance.
+  /// What the target did, for guidance: basic blocks, or hashes of what it says of its work. Blocks that
+  /// earlier checks have reported may be left out.
   std::vector<std::uint32_t> features;
+  /// If set, the parts of the case to which the new features are due, as a case of their own.
+  std::string essence;
   /// Tallies that add up over a campaign. A key is "topic" or "topic/detail". A key "x.failed" counts those
   /// among "x" that failed, and is shown as a share of it.
   std::map<std::string, std::uint64_t, std::less<>> counters;

@@ -14,7 +14,7 @@ install(FILES ${PROJECT_BINARY_DIR}/emifuzz.bash DESTINATION ${CMAKE_INSTALL_DAT
         RENAME emifuzz)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-install(DIRECTORY corpus/regressions DESTINATION ${CMAKE_INSTALL_DATADIR}/emifuzz OPTIONAL)
+install(DIRECTORY corpus/models corpus/regressions DESTINATION ${CMAKE_INSTALL_DATADIR}/emifuzz OPTIONAL)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The emifuzz authors" CACHE STRING "The maintainer that the Debian package names")

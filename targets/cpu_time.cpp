@@ -1,6 +1,7 @@
 #include "targets/cpu_time.h"
 
 #include <ctime>
+#include <utility>
 
 namespace emifuzz::targets {
 
@@ -8,6 +9,15 @@ double own_cpu_seconds() {
   timespec now{};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
+}
+
+double CpuMeter::read() {
+  const double cpu_seconds = own_cpu_seconds();
+  const Clock::time_point now = Clock::now();
+  const std::chrono::duration<double> elapsed = now - std::exchange(read_at_, now);
+  const double used = cpu_seconds - std::exchange(cpu_seconds_at_read_, cpu_seconds);
+  if (elapsed.count() > 0) total_seconds_ += used * (std::exchange(busy_, {}) / elapsed);
+  return total_seconds_;
 }
 
 }  // namespace emifuzz::targets

@@ -1,8 +1,28 @@
 #pragma once
 
+#include <chrono>
+
 namespace emifuzz::targets {
 
 /// The CPU time of the calling process, without its children.
 double own_cpu_seconds();
+
+/// The CPU time of many short stretches of one busy thread. Reading the CPU clock is a system call, so each
+/// is timed on the wall clock, and they get their share of the CPU time since the meter was last read.
+class CpuMeter {
+ public:
+  void start() { started_ = Clock::now(); }
+  void stop() { busy_ += Clock::now() - started_; }
+  double read();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Clock::time_point started_;
+  Clock::duration busy_{};
+  Clock::time_point read_at_ = Clock::now();
+  double cpu_seconds_at_read_ = own_cpu_seconds();
+  double total_seconds_ = 0;
+};
 
 }  // namespace emifuzz::targets

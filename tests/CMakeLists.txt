@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/tests/(planted|fuzz)/")
+list(FILTER sources EXCLUDE REGEX "/tests/(planted|fuzz|bench)/")
 add_executable(emifuzz_tests ${sources})
 # The tests spend their time in the libraries; optimising them would only slow the build.
 target_compile_options(emifuzz_tests PRIVATE -O0)
@@ -21,7 +21,7 @@ target_link_libraries(emifuzz_tests PRIVATE emifuzz_toy_system)
 add_library(faulty_disk MODULE planted/disk/faulty_disk.cpp)
 add_dependencies(emifuzz_tests emifuzz emifuzz_toy faulty_disk manual)
 
-# The system's SQLite with planted bugs. Only this library links SQLite; no program may.
+# The system's SQLite with planted bugs. A program that loads releases must not link one.
 find_package(SQLite3 REQUIRED)
 add_library(faulty_sqlite MODULE planted/sqlite/faulty_sqlite.cpp)
 target_link_libraries(faulty_sqlite PRIVATE SQLite::SQLite3 ${CMAKE_DL_LIBS})
@@ -30,3 +30,17 @@ add_dependencies(emifuzz_tests faulty_sqlite)
 # scripts/fuzz-parser builds this with sanitizers; here it is only kept compiling.
 add_library(sql_parser_fuzzer OBJECT fuzz/sql_parser.cpp)
 target_link_libraries(sql_parser_fuzzer PRIVATE emifuzz_mutators)
+
+# A library with SanitizerCoverage in it, as a user might build SQLite.
+add_library(instrumented_sqlite MODULE planted/sqlite/faulty_sqlite.cpp)
+target_compile_options(instrumented_sqlite PRIVATE -fsanitize=fuzzer-no-link)
+target_link_libraries(instrumented_sqlite PRIVATE SQLite::SQLite3 ${CMAKE_DL_LIBS})
+
+# The plain libFuzzer target, on the SQLite with planted bugs. scripts/build-fuzz-target builds it for use.
+add_executable(emifuzz_fuzz_target ../fuzzer/oss_fuzz/main.cpp planted/sqlite/faulty_sqlite.cpp)
+target_link_libraries(emifuzz_fuzz_target PRIVATE emifuzz_oracles SQLite::SQLite3 -fsanitize=fuzzer)
+add_dependencies(emifuzz_tests instrumented_sqlite emifuzz_fuzz_target)
+
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(emifuzz_bench ${bench_sources})
+target_link_libraries(emifuzz_bench PRIVATE emifuzz_oracles)

@@ -81,10 +81,12 @@ void Job::fuzz(const guidance::Pool& pool) {
   worker_watch_ = {};
 }
 
-void Job::reduce(const corpus::Finding& finding, double cpu_seconds) {
+void Job::reduce(const corpus::Finding& finding, const corpus::Ledger& ledger, double cpu_seconds) {
   reduction_ = finding;
   start_errand(
-      [&](const Channel& channel) { attempt_reduction(settings_.system, finding, cpu_seconds, channel); },
+      [&](const Channel& channel) {
+        attempt_reduction(settings_, finding, ledger.groups, cpu_seconds, channel);
+      },
       cpu_seconds);
 }
 
@@ -219,8 +221,11 @@ void Job::bury_worker() {
   const bool from_outside = !stuck_because && is_from_outside(exit);
   if (text) {
     accident_ = {std::move(*text), stuck_because.has_value(), cause, from_outside};
-    start_errand([&](const Channel& channel) { recheck(settings_, accident_->text, scoreboard_, channel); },
-                 settings_.system.stuck_cpu_seconds);
+    start_errand(
+        [&](const Channel& channel) {
+          recheck(settings_, assignment_, accident_->text, scoreboard_, channel);
+        },
+        settings_.system.stuck_cpu_seconds);
     return;
   }
   if (!from_outside) note_own_death("a worker died outside any check: " + cause, "");

@@ -60,7 +60,7 @@ class Job {
 
   // For a free job.
   void fuzz(const guidance::Pool& pool);
-  void reduce(const corpus::Finding& finding, double cpu_seconds);
+  void reduce(const corpus::Finding& finding, const corpus::Ledger& ledger, double cpu_seconds);
 
   /// Its case in flight is dropped.
   void stop_worker();

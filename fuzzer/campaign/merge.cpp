@@ -65,6 +65,7 @@ void add_counts(corpus::Ledger& sum, const corpus::Ledger& part) {
     total.first_cpu_seconds = std::min(total.first_cpu_seconds, record.first_cpu_seconds);
     total.known = total.known || record.known;
     for (const auto& [relation, count] : record.relations) total.relations[relation] += count;
+    for (const auto& [origin, count] : record.origins) total.origins[origin] += count;
   }
   sum.signatures.insert(part.signatures.begin(), part.signatures.end());
 }
@@ -145,7 +146,7 @@ void merge(const std::vector<corpus::Path>& sources, const corpus::Path& out,
   state.target = target;
 
   Collector collector(triage::survey(out));
-  guidance::Pool pool(out);
+  guidance::Pool pool(out, state.coverage);
   std::set<std::string> seen;
   for (const corpus::Path& source : sources) {
     const triage::Overview overview = triage::survey(source);

@@ -54,6 +54,9 @@ struct Scoreboard::Shared {
   Streaks streaks;
   std::atomic<std::size_t> row_count;
   std::array<Row, kMaxRows> rows;
+  std::size_t emphasis_bytes = 0;
+  std::array<char, 1 << 16> emphasis_text;
+
   std::atomic<double> busy_since;
   std::atomic<bool> in_flight;
   std::size_t case_bytes;
@@ -79,6 +82,16 @@ void Scoreboard::begin_case(std::string_view text) {
   shared_->busy_since = targets::own_cpu_seconds();
   shared_->in_flight = true;
   ++shared_->cases_begun;
+}
+
+void Scoreboard::note_emphasis(const mutators::Emphasis& emphasis) {
+  shared_->emphasis_bytes =
+      emphasis.to_text().copy(shared_->emphasis_text.data(), shared_->emphasis_text.size());
+}
+
+mutators::Emphasis Scoreboard::emphasis() const {
+  return mutators::Emphasis::from_text(
+      {shared_->emphasis_text.data(), std::min(shared_->emphasis_bytes, shared_->emphasis_text.size())});
 }
 
 Scoreboard::Streaks Scoreboard::end_case(const oracles::Report& report) {

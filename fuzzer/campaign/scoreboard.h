@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "corpus/tally.h"
+#include "mutators/emphasis.h"
 #include "oracles/verdict.h"
 
 namespace emifuzz::fuzzer::campaign {
@@ -33,6 +34,9 @@ class Scoreboard {
   // For the child.
 
   void begin_case(std::string_view text);
+  /// Keeps the emphasis under which the next cases are checked, for whoever has to check one again.
+  void note_emphasis(const mutators::Emphasis& emphasis);
+  [[nodiscard]] mutators::Emphasis emphasis() const;
   /// Adds the report to the tally.
   Streaks end_case(const oracles::Report& report);
   /// True once for each `request_pause`.

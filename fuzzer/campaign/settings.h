@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "corpus/files.h"
+#include "fuzzer/guidance/search.h"
 #include "fuzzer/triage/overview.h"
 #include "oracles/system.h"
 
@@ -20,6 +21,7 @@ struct Shard {
 struct Settings {
   oracles::System system;
   oracles::DomainOptions domain;
+  guidance::Search search;
   corpus::Path out;
   unsigned jobs = 1;
   std::uint64_t seed = 0;

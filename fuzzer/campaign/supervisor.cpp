@@ -17,6 +17,7 @@
 #include "fuzzer/campaign/job.h"
 #include "fuzzer/campaign/scratch.h"
 #include "fuzzer/campaign/self_test.h"
+#include "fuzzer/campaign/walk.h"
 #include "fuzzer/triage/desk.h"
 #include "fuzzer/triage/records.h"
 
@@ -44,6 +45,22 @@ class Timer {
   double next_;
 };
 
+/// What the supervisor keeps of the domain.
+struct Introduction {
+  corpus::Target target;
+  std::string coverage;
+  std::optional<oracles::Configurations> configurations;
+};
+
+/// The domain is closed again before anything is forked, so that no child shares its files or processes.
+Introduction introduce(const Settings& settings) {
+  const std::unique_ptr<oracles::Domain> domain = settings.system.open(settings.domain);
+  Introduction introduction{triage::target_of(*domain, settings.domain), domain->coverage()};
+  if (const oracles::Configurations* configurations = domain->configurations())
+    introduction.configurations = *configurations;
+  return introduction;
+}
+
 triage::Overview survey_and_warn(const corpus::Path& root, const Observer& observer) {
   triage::Overview overview = triage::survey(root);
   for (const std::string& error : overview.errors) observer.on_notice(error);
@@ -52,13 +69,14 @@ triage::Overview survey_and_warn(const corpus::Path& root, const Observer& obser
 
 class Supervisor final : JobListener {
  public:
-  Supervisor(const Settings& settings, const corpus::Target& target, const Observer& observer)
+  Supervisor(const Settings& settings, const Introduction& introduction, const Observer& observer)
       : settings_(settings),
         observer_(observer),
-        folder_(settings.out, target),
+        configurations_(introduction.configurations),
+        folder_(settings.out, introduction.target),
         state_(folder_.state()),
         before_(state_),
-        pool_(settings.out),
+        pool_(settings.out, introduction.coverage),
         desk_(survey_and_warn(settings.out, observer), folder_.ledger(), settings.known) {
     Scratch::remove_abandoned(state_.scratch);
     state_.scratch = scratch_.path();
@@ -67,9 +85,12 @@ class Supervisor final : JobListener {
     state_.seed = settings.seed;
     state_.jobs = settings.jobs;
     state_.flag_sets = settings.domain.flag_sets;
-    state_.relations = settings.domain.relations;
-    if (state_.relations.empty())
-      for (const auto& relation : settings.system.relations) state_.relations.emplace_back(relation.name);
+    state_.relations.clear();
+    for (const auto& relation : settings.system.relations)
+      if (is_selected(relation, settings.domain)) state_.relations.emplace_back(relation.name);
+    state_.search = settings.search.names();
+    state_.coverage = introduction.coverage;
+    state_.walk = configurations_ ? walk_through(*configurations_, before_.walk) : corpus::Walk();
     folder_.save_state();
     create_jobs();
   }
@@ -81,6 +102,9 @@ class Supervisor final : JobListener {
 
   corpus::Tally run() {
     observer_.on_start(state_, folder_.resumed());
+    if (configurations_)
+      for (const std::string& value : configurations_->left_out())
+        observer_.on_notice("left out, as the target cannot take it: " + value);
     try {
       import_from_a_shard();
       while (!interrupted() && !limit_reached()) step();
@@ -105,6 +129,7 @@ class Supervisor final : JobListener {
     for (unsigned index = 0; index < settings_.jobs; ++index) {
       Assignment& assignment = assignments[index];
       assignment.random_seed = random.next();
+      assignment.first_turn = before_.tally.cases + index;
       if (const auto runs = settings_.runs)
         assignment.runs = *runs / settings_.jobs + (index < *runs % settings_.jobs ? 1 : 0);
       jobs_.emplace_back(settings_, state_.target, std::move(assignment),
@@ -235,7 +260,7 @@ class Supervisor final : JobListener {
     for (Job& job : jobs_) {
       if (!job.is_free()) continue;
       if (const auto finding = wants_reduction() ? next_finding() : std::nullopt) {
-        job.reduce(*finding, budget().slice(finding->reduction.attempts));
+        job.reduce(*finding, folder_.ledger(), budget().slice(finding->reduction.attempts));
       } else if (!wrapping_up_ && job.has_runs_left()) {
         job.fuzz(pool_);
       }
@@ -301,6 +326,7 @@ class Supervisor final : JobListener {
   void update_state() {
     state_.tally = before_.tally;
     state_.tally += tally_of_this_run();
+    if (configurations_) advance(state_.walk, *configurations_, state_.tally.counters);
     state_.wall_seconds = before_.wall_seconds + wall_seconds() - started_;
     state_.cpu_seconds = campaign_cpu_seconds();
     state_.corpus_cases = pool_.entries().size();
@@ -391,6 +417,7 @@ class Supervisor final : JobListener {
 
   const Settings& settings_;
   const Observer& observer_;
+  const std::optional<oracles::Configurations>& configurations_;
   const double started_ = wall_seconds();
   corpus::CampaignFolder folder_;
   corpus::CampaignState& state_;
@@ -417,12 +444,13 @@ class Supervisor final : JobListener {
 }  // namespace
 
 corpus::Tally run(const Settings& settings, const Observer& observer) {
-  // The domain is closed again before anything is forked, so that no child shares its files or processes.
-  const corpus::Target target = triage::target_of(*settings.system.open(settings.domain), settings.domain);
-  run_self_test(settings.system, settings.domain);
+  const Introduction introduction = introduce(settings);
+  oracles::DomainOptions plain = settings.domain;
+  plain.strength = 0;
+  run_self_test(settings.system, plain);
   catch_interrupts();
   adopt_orphans();
-  return Supervisor(settings, target, observer).run();
+  return Supervisor(settings, introduction, observer).run();
 }
 
 }  // namespace emifuzz::fuzzer::campaign

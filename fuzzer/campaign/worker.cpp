@@ -9,9 +9,12 @@
 #include <fmt/core.h>
 #include <llvm/Support/xxhash.h>
 
+#include "corpus/campaign_folder.h"
+#include "corpus/errors.h"
 #include "corpus/formats.h"
 #include "fuzzer/campaign/usage.h"
 #include "fuzzer/guidance/libfuzzer.h"
+#include "fuzzer/guidance/yield.h"
 #include "fuzzer/triage/backlog.h"
 #include "fuzzer/triage/records.h"
 #include "fuzzer/triage/reduce.h"
@@ -29,15 +32,19 @@ constexpr int kMaxOverlongCases = 100;
 constexpr Scoreboard::Streaks kHopelessStreaks = {.undecided = 100, .tool_errors = 20};
 /// Between two looks at what other workers have added to the corpus.
 constexpr double kImportPeriodSeconds = 10;
+/// Between two looks at what has come of the campaign, which is saved about as often.
+constexpr double kSteeringPeriodSeconds = 15;
 constexpr double kProgressPeriodSeconds = 1;
 
 /// Checks cases and passes on all that comes of it.
 class Checker {
  public:
-  Checker(const Settings& settings, bool in_process, Scoreboard& scoreboard, const Channel& channel)
-      : settings_(settings), scoreboard_(scoreboard), channel_(channel) {
+  Checker(const Settings& settings, const Assignment& assignment, bool in_process, Scoreboard& scoreboard,
+          const Channel& channel)
+      : settings_(settings), first_turn_(assignment.first_turn), scoreboard_(scoreboard), channel_(channel) {
     oracles::DomainOptions options = settings.domain;
     options.in_process = in_process;
+    options.watches_blocks = options.watches_blocks && in_process;
     domain_ = settings.system.open(options);
     target_ = triage::target_of(*domain_, options);
   }
@@ -54,8 +61,10 @@ class Checker {
   oracles::Report check(const oracles::Case& subject) {
     oracles::Report report;
     try {
-      report = domain_->check(subject, {.effort = oracles::Effort::sample,
-                                        .seed = llvm::xxh3_64bits(subject.text) ^ settings_.seed});
+      report =
+          domain_->check(subject, {.effort = oracles::Effort::sample,
+                                   .seed = llvm::xxh3_64bits(subject.text) ^ settings_.seed,
+                                   .turn = first_turn_ + (scoreboard_.cases_begun() - 1) * settings_.jobs});
     } catch (const std::exception& error) {
       report.verdicts.push_back({oracles::Outcome::tool_error, "", error.what()});
     }
@@ -83,6 +92,7 @@ class Checker {
 
  private:
   const Settings& settings_;
+  std::uint64_t first_turn_;
   Scoreboard& scoreboard_;
   const Channel& channel_;
   std::unique_ptr<oracles::Domain> domain_;
@@ -100,19 +110,21 @@ class Worker {
         pool_(pool),
         scoreboard_(scoreboard),
         channel_(channel),
-        checker_(settings, /*in_process=*/true, scoreboard, channel),
+        checker_(settings, assignment, /*in_process=*/true, scoreboard, channel),
         random_(assignment.random_seed),
         covered_(pool.covered()) {
     for (const auto& [name, entry] : pool.entries()) known_names_.insert(name);
   }
 
   [[noreturn]] void run() {
+    steer();
     for (const Seed& seed : assignment_.seeds) check_seed(seed);
-    guidance::run_libfuzzer({.mutate = [this](std::string_view entry) { return next_case(entry); },
-                             .test = [this](std::string_view text) { return test(text); },
-                             .max_bytes = settings_.system.max_case_bytes,
-                             .seed = random_.next()},
-                            pool_);
+    guidance::run_libfuzzer(
+        {.mutate = [this](std::string_view entry, std::string_view other) { return next_case(entry, other); },
+         .test = [this](std::string_view text) { return test(text); },
+         .max_bytes = settings_.system.max_case_bytes,
+         .seed = random_.next()},
+        pool_);
   }
 
  private:
@@ -121,6 +133,21 @@ class Worker {
     std::string text;
     corpus::Features features;
   };
+
+  void steer() {
+    next_steering_ = wall_seconds() + kSteeringPeriodSeconds;
+    // When triage gets to a failure depends on the clock, and a seed must repeat a run of so many cases.
+    if (settings_.search.yield && !settings_.runs) {
+      try {
+        scoreboard_.note_emphasis(guidance::emphasis_by_yield(corpus::load_campaign(settings_.out).tally,
+                                                              corpus::load_ledger(settings_.out).groups));
+      } catch (const corpus::BadInput&) {
+        // The supervisor writes these files anew in a moment. Until then the last emphasis stands.
+      }
+    }
+    checker_.domain().steer({scoreboard_.emphasis(), settings_.search.diversity,
+                             [this](std::uint32_t feature) { return covered_.contains(feature); }});
+  }
 
   void between_cases() {
     if (assignment_.runs && scoreboard_.cases_begun() >= *assignment_.runs) {
@@ -141,7 +168,8 @@ class Worker {
     oracles::Report report = checker_.check(seed.subject);
     if (report.refusal && seed.origin == Seed::Origin::user)
       channel_.send(Kind::notice, "seed not used: " + *report.refusal);
-    if (fits(text) && keep_if_new(text, report)) imports_.push_back({text, std::move(report.features)});
+    const std::string& kept = fits(report.essence) ? report.essence : text;
+    if (fits(kept) && keep_if_new(kept, report)) imports_.push_back({kept, std::move(report.features)});
     channel_.send(Kind::seed_checked);
   }
 
@@ -149,14 +177,20 @@ class Worker {
     return !text.empty() && text.size() <= settings_.system.max_case_bytes;
   }
 
-  std::string next_case(std::string_view entry) {
+  std::string draw_case(std::string_view entry, std::string_view other) {
+    oracles::Domain& domain = checker_.domain();
+    if (!settings_.search.feedback || random_.percent(kFreshCasePercent)) return domain.generate(random_);
+    return settings_.search.crossover && !other.empty() ? domain.cross(entry, other, random_)
+                                                        : domain.mutate(entry, random_);
+  }
+
+  std::string next_case(std::string_view entry, std::string_view other) {
     between_cases();
+    if (wall_seconds() >= next_steering_) steer();
     if ((settings_.jobs > 1 || settings_.shard) && wall_seconds() >= next_import_) find_imports();
     if (!imports_.empty()) return imports_.front().text;
     for (int tries = 0; tries < kMaxOverlongCases; ++tries) {
-      std::string text = random_.percent(kFreshCasePercent) ? checker_.domain().generate(random_)
-                                                            : checker_.domain().mutate(entry, random_);
-      if (fits(text)) return text;
+      if (std::string text = draw_case(entry, other); fits(text)) return text;
     }
     throw std::runtime_error("the generator makes no case within the limit of size");
   }
@@ -170,12 +204,18 @@ class Worker {
     scoreboard_.begin_case(text);
     oracles::Report report = checker_.check(checker_.unnamed(text));
     checker_.give_up_if_hopeless(report);
-    return keep_if_new(text, report) ? std::move(report.features) : corpus::Features();
+    if (!fits(report.essence))
+      return keep_if_new(text, report) ? std::move(report.features) : corpus::Features();
+    if (keep_if_new(report.essence, report))
+      imports_.push_back({std::move(report.essence), std::move(report.features)});
+    return {};
   }
 
   bool keep_if_new(std::string_view text, const oracles::Report& report) {
-    // The mutations of a failing case would mostly find its bug again.
-    if (report.refusal || !report.failures.empty() || !covered_.add(report.features)) return false;
+    // The mutations of a failing case would mostly find its bug again. An essence has no failing part.
+    if (report.refusal || (!report.failures.empty() && text != report.essence) ||
+        !covered_.add(report.features))
+      return false;
     known_names_.insert(corpus::digest(text));
     channel_.send(Kind::features, corpus::pack(report.features));
     channel_.send(Kind::new_case, text);
@@ -205,6 +245,7 @@ class Worker {
   guidance::FeatureSet covered_;
   std::set<std::string> known_names_;
   std::deque<Import> imports_;
+  double next_steering_ = 0;
   double next_import_ = wall_seconds() + kImportPeriodSeconds;
 };
 
@@ -215,15 +256,17 @@ void fuzz(const Settings& settings, const Assignment& assignment, const guidance
   Worker(settings, assignment, pool, scoreboard, channel).run();
 }
 
-void recheck(const Settings& settings, std::string_view text, Scoreboard& scoreboard,
-             const Channel& channel) {
-  Checker checker(settings, /*in_process=*/false, scoreboard, channel);
+void recheck(const Settings& settings, const Assignment& assignment, std::string_view text,
+             Scoreboard& scoreboard, const Channel& channel) {
+  Checker checker(settings, assignment, /*in_process=*/false, scoreboard, channel);
+  checker.domain().steer({scoreboard.emphasis()});
   checker.check(checker.unnamed(text));
 }
 
-void attempt_reduction(const oracles::System& system, const corpus::Finding& finding, double cpu_seconds,
+void attempt_reduction(const Settings& settings, const corpus::Finding& finding,
+                       const std::map<std::string, corpus::GroupRecord>& groups, double cpu_seconds,
                        const Channel& channel) {
-  const std::unique_ptr<oracles::Domain> domain = system.open(triage::options_of(finding));
+  const std::unique_ptr<oracles::Domain> domain = settings.system.open(triage::options_of(finding));
   double next_progress = wall_seconds() + kProgressPeriodSeconds;
   const auto send_progress = [&](const corpus::Finding& so_far) {
     if (wall_seconds() < next_progress) return;
@@ -234,7 +277,11 @@ void attempt_reduction(const oracles::System& system, const corpus::Finding& fin
       triage::reduce(*domain, finding,
                      {.should_stop = [&] { return cpu_seconds_so_far() > cpu_seconds; },
                       .last_attempt = finding.reduction.attempts + 1 >= triage::Backlog::kMaxAttempts,
-                      .on_progress = send_progress});
+                      .on_progress = send_progress,
+                      .wants_suspects =
+                          [&](const std::string& group) {
+                            return settings.domain.watches_blocks && !groups.contains(group);
+                          }});
   channel.send(Kind::reduced, pack(result));
 }
 

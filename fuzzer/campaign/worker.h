@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string_view>
 
+#include "corpus/campaign_state.h"
 #include "corpus/finding.h"
 #include "fuzzer/campaign/child.h"
 #include "fuzzer/campaign/scoreboard.h"
@@ -31,6 +33,8 @@ struct Assignment {
   std::uint64_t random_seed = 0;
   /// It ends when its scoreboard has seen this many cases begin.
   std::optional<std::uint64_t> runs;
+  /// The `CheckOptions::turn` of its first case. Those of the other jobs lie between its own.
+  std::uint64_t first_turn = 0;
   /// To check before any other case.
   std::deque<Seed> seeds;
 };
@@ -40,10 +44,13 @@ struct Assignment {
                        Scoreboard& scoreboard, const Channel& channel);
 
 /// Checks again, with the target at arm's length, the case over which a worker died.
-void recheck(const Settings& settings, std::string_view text, Scoreboard& scoreboard, const Channel& channel);
+void recheck(const Settings& settings, const Assignment& assignment, std::string_view text,
+             Scoreboard& scoreboard, const Channel& channel);
 
-/// Makes one attempt to reduce a pending finding, and sends how far it has come now and then.
-void attempt_reduction(const oracles::System& system, const corpus::Finding& finding, double cpu_seconds,
+/// Makes one attempt to reduce a pending finding, and sends how far it has come now and then. It ranks
+/// suspects unless the finding lands in one of `groups`.
+void attempt_reduction(const Settings& settings, const corpus::Finding& finding,
+                       const std::map<std::string, corpus::GroupRecord>& groups, double cpu_seconds,
                        const Channel& channel);
 
 }  // namespace emifuzz::fuzzer::campaign

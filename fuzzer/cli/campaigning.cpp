@@ -89,13 +89,15 @@ std::string most_common(const corpus::Counts& counts) {
 campaign::Settings settings_of(const Context& context) {
   const Options& options = context.options;
   const oracles::System& system = context.system_named(options.target);
-  campaign::Settings settings{.system = system,
-                              .domain = context.domain_options(system),
-                              .out = options.out,
-                              .jobs = context.jobs(),
-                              .seed = options.seed.value_or(std::random_device()()),
-                              .runs = options.runs,
-                              .seeds = read_seeds(context, system)};
+  campaign::Settings settings{
+      .system = system,
+      .domain = context.domain_options(system),
+      .search = guidance::Search::named(options.search.value_or(std::string(system.default_search))),
+      .out = options.out,
+      .jobs = context.jobs(),
+      .seed = options.seed.value_or(std::random_device()()),
+      .runs = options.runs,
+      .seeds = read_seeds(context, system)};
   if (options.time) settings.wall_seconds = parse_duration(*options.time);
   if (options.cpu_time) settings.cpu_seconds = parse_duration(*options.cpu_time);
   for (const std::string& folder : options.known) settings.known.add(survey_and_complain(context, folder));

@@ -45,6 +45,8 @@ std::string typed_target_options(const Options& options) {
   for (const std::string& flags : options.flags) text += " --flags=" + report::shell_word(flags);
   if (!options.relations.empty())
     text += " --relations " + report::shell_word(report::join(options.relations, ","));
+  if (options.strength) text += fmt::format(" --strength {}", *options.strength);
+  if (options.model) text += " --model " + report::shell_word(*options.model);
   if (options.depth) text += fmt::format(" --depth {}", *options.depth);
   if (options.seed) text += fmt::format(" --seed {}", *options.seed);
   return text;

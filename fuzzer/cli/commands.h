@@ -30,6 +30,7 @@ ExitStatus smoke(const Context& context);
 
 // system_commands.cpp
 ExitStatus relations(const Context& context);
+ExitStatus configurations(const Context& context);
 ExitStatus doctor(const Context& context);
 
 /// Names each damaged file on standard error.

@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "corpus/built_in.h"
 #include "corpus/errors.h"
 #include "fuzzer/campaign/usage.h"
 #include "fuzzer/report/words.h"
@@ -47,6 +48,29 @@ std::vector<oracles::ProgramInput> program_inputs(const Options& options) {
     if (files != 0) inputs[index].standard_input = corpus::read_file(options.standard_inputs[index % files]);
   }
   return inputs;
+}
+
+std::vector<oracles::Case> models_of(const Options& options) {
+  if (options.model) return {read_case(*options.model)};
+  std::vector<oracles::Case> models;
+  for (const auto& [path, text] : corpus::built_in_models())
+    models.push_back({std::string(path), std::string(text)});
+  return models;
+}
+
+std::vector<std::string> relations_of(const Options& options, const oracles::System& system,
+                                      unsigned strength) {
+  std::vector<std::string> names;
+  for (const std::string& name : options.relations) {
+    const std::size_t before = names.size();
+    for (const oracles::RelationInfo& known : system.relations)
+      if (known.name == name || (name == "default" && is_selected(known, {.strength = strength})))
+        names.emplace_back(known.name);
+    if (names.size() == before)
+      throw BadInput(
+          fmt::format("{} has no relation '{}'; it has: {}", system.name, name, names_of(system.relations)));
+  }
+  return names;
 }
 
 corpus::StoredFinding find_by_id(const std::string& id, const corpus::Path& root) {
@@ -117,14 +141,12 @@ oracles::DomainOptions Context::domain_options(const oracles::System& system,
   base.inputs = program_inputs(options);
   if (!options.flags.empty()) base.flag_sets.clear();
   for (const std::string& flags : options.flags) base.flag_sets.push_back(split_words(flags));
-  for (const std::string& name : options.relations) {
-    if (std::none_of(system.relations.begin(), system.relations.end(),
-                     [&](auto& known) { return known.name == name; })) {
-      throw BadInput(
-          fmt::format("{} has no relation '{}'; it has: {}", system.name, name, names_of(system.relations)));
-    }
-  }
-  base.relations = options.relations;
+  base.watches_blocks = !options.no_breakpoints;
+  base.strength = options.strength.value_or(options.model ? kUsualStrength : base.strength);
+  if (base.strength > 0 && !options.flags.empty())
+    throw BadInput("--flags and --strength both choose the flags; put fixed ones in --cc");
+  if (base.strength > 0) base.models = models_of(options);
+  base.relations = relations_of(options, system, base.strength);
   base.depth = options.depth.value_or(base.depth);
   return base;
 }

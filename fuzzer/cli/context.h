@@ -28,6 +28,9 @@ enum class ExitStatus : std::uint8_t {
 /// What every command is given. Bad input makes its functions throw `corpus::BadInput`.
 class Context {
  public:
+  /// Where only the model is named.
+  static constexpr unsigned kUsualStrength = 2;
+
   Context(const Options& given, const std::vector<oracles::System>& known_systems, report::Console& errors)
       : options(given), systems(known_systems), console(errors) {}
 

@@ -33,6 +33,10 @@ struct Options {
   std::vector<std::string> standard_inputs;
   std::vector<std::string> relations;
   std::optional<unsigned> depth;
+  std::optional<unsigned> strength;
+  std::optional<std::string> model;
+  std::optional<std::string> search;
+  bool no_breakpoints = false;
 
   std::optional<std::string> time;
   std::optional<std::string> cpu_time;

@@ -25,6 +25,7 @@ using Handler = ExitStatus (*)(const Context&);
 
 constexpr std::uint64_t kMaxJobs = 1024;
 constexpr std::uint64_t kMaxDepth = 16;
+constexpr std::uint64_t kMaxStrength = 6;
 constexpr std::uint64_t kMaxVariants = 100'000;
 constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
 
@@ -124,11 +125,22 @@ class Command {
     option("--flags", "'FLAGS'", options_.flags, "Use only these compiler flags; repeat it for several sets");
   }
   void relations() {
-    option("--relations", "A,B", options_.relations, "Use only these relations")->delimiter(',');
+    option("--relations", "A,B", options_.relations,
+           "Use only these relations; 'default' stands for all that are not opt-in")
+        ->delimiter(',');
     number("--depth", options_.depth,
            fmt::format("How many times over a follow-up may become the next source [{}]",
                        oracles::DomainOptions().depth),
            0, kMaxDepth);
+  }
+  void configurations() {
+    number("--strength", options_.strength,
+           "Walk settings in which any N parameters meet with all their values", 1, kMaxStrength);
+    text("--model", "FILE", options_.model, "A TOML file with those parameters [the one built in]");
+  }
+  void breakpoints() {
+    flag("--no-breakpoints", options_.no_breakpoints,
+         "Leave the target's code alone, and use the portable features");
   }
   void campaign(const std::string& target_help, const char* default_time) {
     option("TARGET", "", options_.target, target_help);
@@ -137,6 +149,10 @@ class Command {
     flags();
     programs();
     relations();
+    configurations();
+    text("--search", "PARTS", options_.search,
+         "blind, or some of feedback,crossover,diversity,yield [what finds most]");
+    breakpoints();
     text("--time", "TIME", options_.time,
          fmt::format("Stop after this long: 90s, 10m, 8h, 14d [{}]", default_time));
     text("--cpu-time", "TIME", options_.cpu_time, "Stop after this much CPU time, all processes together");
@@ -336,6 +352,7 @@ class Parser {
     checking.flags();
     checking.programs();
     checking.relations();
+    checking.configurations();
     checking.seed();
 
     Command mutating =
@@ -395,6 +412,7 @@ class Parser {
     reducing.flags();
     reducing.programs();
     reducing.relations();
+    reducing.configurations();
     reducing.seed();
     reducing.text("--time", "TIME", options_.time, "Stop after this long");
     reducing.number("--jobs", options_.jobs, "Candidates to try at once [every core]", 1, kMaxJobs);
@@ -423,11 +441,20 @@ class Parser {
     add("relations", "About", relations, "List the relations, with their rules and preconditions",
         "emifuzz relations sqlite")
         .option("TARGET", "", options_.target, "Only this target's");
+    Command arranging =
+        add("configurations", "About", configurations, "Print the covering array that --strength walks",
+            "emifuzz configurations cc --cc gcc-12\nemifuzz configurations sqlite --strength 3 --model "
+            "mine.toml");
+    arranging.option("TARGET", "", options_.target, target_help_)->required();
+    arranging.release();
+    arranging.configurations();
+
     Command examining =
         add("doctor", "About", doctor, "Check that the targets and all that they need are there",
             "emifuzz doctor\nemifuzz doctor cc --cc gcc-12");
     examining.option("TARGET", "", options_.target, "Only this target");
     examining.release();
+    examining.breakpoints();
   }
 
   CLI::App app_{"emifuzz finds wrong answers in C compilers and SQL engines by metamorphic testing.",

@@ -42,6 +42,7 @@ class Reducer {
     // A failure has one set of flags, whichever of those on the command line it was found with.
     options.flag_sets = triage::options_of(finding).flag_sets;
     options.relations.clear();
+    options.strength = 0;
     std::unique_ptr<oracles::Domain> domain = system.open(options);
     finding.target = triage::target_of(*domain, options);
     finding.confirmation = {};

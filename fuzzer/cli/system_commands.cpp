@@ -44,6 +44,16 @@ ExitStatus relations(const Context& context) {
   return ExitStatus::nothing_found;
 }
 
+ExitStatus configurations(const Context& context) {
+  const oracles::System& system = context.system_named(context.options.target);
+  const std::unique_ptr<oracles::Domain> domain =
+      system.open(context.domain_options(system, {.strength = Context::kUsualStrength}));
+  if (domain->configurations() == nullptr)
+    throw corpus::BadInput(fmt::format("{} has no settings to combine", system.name));
+  context.print(report::Arrangement{*domain->configurations()});
+  return ExitStatus::nothing_found;
+}
+
 ExitStatus doctor(const Context& context) {
   report::Health health{{{"emifuzz", examine_machine()}}};
   for (const oracles::System& system : chosen_systems(context))

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <limits>
 #include <stdexcept>
+#include <unordered_map>
 #include <vector>
 
 #include <fmt/core.h>
@@ -18,9 +19,17 @@ extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv,
 namespace emifuzz::fuzzer::guidance {
 namespace {
 
+/// libFuzzer scans them all after every case. Features are handed counters as they turn up, so that a
+/// compiler's million blocks need no more. Once they have gone round, some new cases are missed until the
+/// next start.
+constexpr std::size_t kCounters = std::size_t{1} << 17;
+/// Only the first cases of a campaign bring more, and those are no better for it.
+constexpr std::size_t kMostNewCountersPerCase = 64;
+
 // libFuzzer finds the counters by their section, and its callbacks carry no context.
 [[gnu::used,
   gnu::section("__libfuzzer_extra_counters")]] alignas(64) std::array<std::uint8_t, kCounters> counters;
+std::unordered_map<std::uint32_t, std::size_t>* counter_of = nullptr;
 const Harness* active_harness = nullptr;
 const Pool* active_pool = nullptr;
 /// libFuzzer runs its corpus, and inputs of its own, before it first asks for a mutation.
@@ -31,7 +40,19 @@ std::string_view as_text(const std::uint8_t* data, std::size_t size) {
 }
 
 void count(const corpus::Features& features) {
-  for (const std::uint32_t feature : features) counters[counter_of(feature)] = 1;
+  std::size_t fresh = 0;
+  for (const std::uint32_t feature : features) {
+    if (!counter_of->contains(feature) && fresh++ >= kMostNewCountersPerCase) continue;
+    counters[counter_of->try_emplace(feature, counter_of->size() % kCounters).first->second] = 1;
+  }
+}
+
+std::size_t next_case(std::string_view entry, std::string_view other, std::uint8_t* out,
+                      std::size_t max_size) {
+  loading = false;
+  const std::string text = active_harness->mutate(entry, other);
+  assert(!text.empty() && text.size() <= max_size);
+  return text.copy(reinterpret_cast<char*>(out), max_size);
 }
 
 int test_one_input(const std::uint8_t* data, std::size_t size) {
@@ -50,6 +71,8 @@ std::string path_of(const corpus::Descriptor& file) { return fmt::format("/proc/
 }  // namespace
 
 void run_libfuzzer(const Harness& harness, const Pool& pool) {
+  std::unordered_map<std::uint32_t, std::size_t> assigned;
+  counter_of = &assigned;
   active_harness = &harness;
   active_pool = &pool;
 
@@ -86,10 +109,13 @@ void run_libfuzzer(const Harness& harness, const Pool& pool) {
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
                                                unsigned /*seed*/) {
-  loading = false;
-  const std::string text = active_harness->mutate(as_text(data, size));
-  assert(!text.empty() && text.size() <= max_size);
-  return text.copy(reinterpret_cast<char*>(data), max_size);
+  return next_case(as_text(data, size), "", data, max_size);
+}
+
+extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* data, std::size_t size,
+                                                 const std::uint8_t* other, std::size_t other_size,
+                                                 std::uint8_t* out, std::size_t max_size, unsigned /*seed*/) {
+  return next_case(as_text(data, size), as_text(other, other_size), out, max_size);
 }
 
 }  // namespace emifuzz::fuzzer::guidance

@@ -14,8 +14,8 @@ namespace emifuzz::fuzzer::guidance {
 /// What libFuzzer drives.
 struct Harness {
   /// The custom mutator: the next case, from the corpus entry that libFuzzer chose. It is never empty, and
-  /// never longer than `max_bytes`.
-  std::function<std::string(std::string_view entry)> mutate;
+  /// never longer than `max_bytes`. `other` is a second entry to cross it with, or empty.
+  std::function<std::string(std::string_view entry, std::string_view other)> mutate;
   /// Runs that case and gives its features; none keep it out of the corpus.
   std::function<corpus::Features(std::string_view text)> test;
   std::size_t max_bytes = 0;

@@ -2,32 +2,39 @@
 
 #include <algorithm>
 #include <tuple>
+#include <unordered_map>
 
 namespace emifuzz::fuzzer::guidance {
 namespace {
 
-/// Another release may hash other things.
-constexpr std::string_view kScheme = EMIFUZZ_VERSION;
 /// The corpus is minimised whenever it has grown by half, and by this many cases.
 constexpr std::size_t kGrowthBeforeMinimising = 100;
 
+corpus::Features distinct(corpus::Features features) {
+  std::ranges::sort(features);
+  features.erase(std::unique(features.begin(), features.end()), features.end());
+  return features;
+}
+
 }  // namespace
 
-Pool::Pool(const corpus::Path& root) : store_(root, kScheme) {
+// Another release may hash other things.
+Pool::Pool(const corpus::Path& root, std::string_view coverage)
+    : scheme_(EMIFUZZ_VERSION " " + std::string(coverage)), store_(root, scheme_) {
   corpus::make_folder(store_.folder());
   for (const std::string& name : store_.names()) {
     const std::optional<corpus::Features> features = store_.features(name);
     const std::optional<std::string> text = store_.text(name);
     if (!features || !text || corpus::digest(*text) != name) continue;
     covered_.add(*features);
-    entries_[name] = {text->size(), counters_of(*features)};
+    entries_[name] = {text->size(), distinct(*features)};
   }
   minimise();
 }
 
 bool Pool::offer(std::string_view text, const corpus::Features& features) {
   if (!covered_.add(features)) return false;
-  Entry entry{text.size(), counters_of(features)};
+  Entry entry{text.size(), distinct(features)};
   const std::string name = store_.add(text, entry.features);
   entries_[name] = std::move(entry);
   if (entries_.size() >= minimised_size_ * 3 / 2 + kGrowthBeforeMinimising) minimise();
@@ -35,7 +42,7 @@ bool Pool::offer(std::string_view text, const corpus::Features& features) {
 }
 
 void Pool::import(const corpus::Path& root, std::set<std::string>& seen) {
-  const corpus::CaseStore theirs(root, kScheme);
+  const corpus::CaseStore theirs(root, scheme_);
   for (const std::string& name : theirs.names()) {
     if (entries_.contains(name) || !seen.insert(name).second) continue;
     const std::optional<corpus::Features> features = theirs.features(name);
@@ -46,20 +53,20 @@ void Pool::import(const corpus::Path& root, std::set<std::string>& seen) {
 }
 
 void Pool::minimise() {
-  std::vector<unsigned> holders(kCounters);
+  std::unordered_map<std::uint32_t, unsigned> holders;
   std::vector<decltype(entries_)::iterator> longest_first;
   for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
-    for (const std::uint32_t counter : entry->second.features) ++holders[counter];
+    for (const std::uint32_t feature : entry->second.features) ++holders[feature];
     longest_first.push_back(entry);
   }
   std::sort(longest_first.begin(), longest_first.end(), [](auto left, auto right) {
     return std::tie(left->second.bytes, left->first) > std::tie(right->second.bytes, right->first);
   });
   for (const auto& entry : longest_first) {
-    const corpus::Features& counters = entry->second.features;
-    if (std::any_of(counters.begin(), counters.end(), [&](auto counter) { return holders[counter] == 1; }))
+    const corpus::Features& features = entry->second.features;
+    if (std::any_of(features.begin(), features.end(), [&](auto feature) { return holders[feature] == 1; }))
       continue;
-    for (const std::uint32_t counter : counters) --holders[counter];
+    for (const std::uint32_t feature : features) --holders[feature];
     store_.remove(entry->first);
     entries_.erase(entry);
   }

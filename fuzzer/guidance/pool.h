@@ -19,7 +19,8 @@ class Pool {
     corpus::Features features;
   };
 
-  explicit Pool(const corpus::Path& root);
+  /// Features that came from another `coverage` count as unknown.
+  Pool(const corpus::Path& root, std::string_view coverage);
 
   /// Stores the case if it has a new feature, and says whether it did.
   bool offer(std::string_view text, const corpus::Features& features);
@@ -35,6 +36,7 @@ class Pool {
   corpus::CaseStore& store() { return store_; }
 
  private:
+  std::string scheme_;
   corpus::CaseStore store_;
   std::map<std::string, Entry> entries_;
   FeatureSet covered_;

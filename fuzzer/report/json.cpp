@@ -62,6 +62,10 @@ Json finding_json(const corpus::Finding& finding, const std::optional<corpus::Pa
                {"title", finding.title},
                {"blame", finding.blame},
                {"shape", finding.shape},
+               {"suspects", list(finding.suspects,
+                                 [](const corpus::Suspect& suspect) {
+                                   return Json{{"function", suspect.function}, {"score", suspect.score}};
+                                 })},
                {"state", name_of(finding.mark.value_or(corpus::Mark()).state)},
                {"target", target_json(finding.target)},
                {"cpu_seconds", finding.cpu_seconds},
@@ -121,7 +125,22 @@ Json status_json(const Status& status) {
   for (const std::string& name : state.relations) tally.relations.try_emplace(name);
   Json json = tally_json(tally);
   corpus::Counts groups = groups_by_relation(overview);
-  for (const auto& [name, relation] : tally.relations) json["relations"][name]["groups"] = groups[name];
+  corpus::Counts sole_groups = sole_groups_by_relation(overview);
+  const mutators::Emphasis emphasis = emphasis_of(status);
+  for (const auto& [name, relation] : tally.relations)
+    json["relations"][name].update({{"groups", groups[name]},
+                                    {"sole_groups", sole_groups[name]},
+                                    {"effort_percent", emphasis.of(name)},
+                                    {"never_ran", relation == corpus::RelationTally()}});
+  const corpus::Walk& walk = state.walk;
+  json["configurations"] = walk.strength == 0 ? Json()
+                                              : Json{{"model", walk.model},
+                                                     {"strength", walk.strength},
+                                                     {"rows", walk.rows},
+                                                     {"rows_run", walk.rows_run.size()},
+                                                     {"paired_rows", walk.paired_rows},
+                                                     {"tuples", walk.tuples},
+                                                     {"tuples_covered", walk.tuples_covered}};
   json.update({{"folder", overview.root.string()},
                {"target", target_json(state.target)},
                {"running", running},
@@ -136,6 +155,8 @@ Json status_json(const Status& status) {
                {"refused", tally.refused},
                {"corpus", state.corpus_cases},
                {"features", state.features},
+               {"coverage", state.coverage},
+               {"search", state.search},
                {"restarts", state.restarts},
                {"peak_worker_bytes", state.peak_worker_bytes},
                {"failures", state.failures},
@@ -243,10 +264,28 @@ std::string to_json(const Relations& relations) {
                        {"name", relation.name},
                        {"class", relation.category},
                        {"rule", relation.rule},
-                       {"precondition", relation.precondition}});
+                       {"precondition", relation.precondition},
+                       {"opt_in", relation.is_opt_in}});
     }
   }
   return print({{"relations", array}});
+}
+
+std::string to_json(const Arrangement& arrangement) {
+  const oracles::Configurations& configurations = arrangement.configurations;
+  const auto& array = configurations.array();
+  const auto plain = configurations.without_pairing();
+  Json rows = Json::array();
+  for (std::size_t row = 0; row < array.rows.size(); ++row) rows.push_back(configurations.values_of(row));
+  return print({{"model", configurations.name()},
+                {"strength", configurations.strength()},
+                {"tuples", array.tuples},
+                {"rows", rows},
+                {"pairs", list(array.pairs,
+                               [](const auto& pair) { return Json::array({pair.source, pair.follow_up}); })},
+                {"paired_rows", array.paired_rows()},
+                {"left_out", configurations.left_out()},
+                {"without_pairing", {{"rows", plain.rows.size()}, {"paired_rows", plain.paired_rows()}}}});
 }
 
 std::string to_json(const Health& health) {

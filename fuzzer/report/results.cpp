@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "fuzzer/guidance/yield.h"
 #include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::report {
@@ -57,6 +58,24 @@ corpus::Counts groups_by_relation(const triage::Overview& overview) {
   for (const triage::Group& group : overview.groups)
     for (const auto& [relation, count] : group.record.relations) ++groups[relation];
   return groups;
+}
+
+corpus::Counts sole_groups_by_relation(const triage::Overview& overview) {
+  corpus::Counts groups;
+  for (const triage::Group& group : overview.groups)
+    if (group.record.relations.size() == 1) ++groups[group.record.relations.begin()->first];
+  return groups;
+}
+
+mutators::Emphasis emphasis_of(const Status& status) {
+  if (std::ranges::count(status.state.search, "yield") == 0) return {};
+  std::map<std::string, corpus::GroupRecord> records;
+  for (const triage::Group& group : status.overview.groups) records.emplace(group.id, group.record);
+  return guidance::emphasis_by_yield(status.state.tally, records);
+}
+
+std::string_view feature_noun(const corpus::CampaignState& state) {
+  return state.coverage == "portable" ? "feature" : "block";
 }
 
 }  // namespace emifuzz::fuzzer::report

@@ -8,6 +8,7 @@
 #include "fuzzer/triage/gate.h"
 #include "fuzzer/triage/overview.h"
 #include "fuzzer/triage/replay.h"
+#include "oracles/configurations.h"
 #include "oracles/system.h"
 
 /// What each command has to say. text.h and json.h render every one of these.
@@ -90,6 +91,10 @@ struct Relations {
   std::vector<oracles::System> systems;
 };
 
+struct Arrangement {
+  oracles::Configurations configurations;
+};
+
 struct Health {
   struct Section {
     std::string name;
@@ -113,5 +118,11 @@ std::vector<std::pair<std::string, std::uint64_t>> by_frequency(const corpus::Co
 
 /// For each relation, the groups that it has caught.
 corpus::Counts groups_by_relation(const triage::Overview& overview);
+/// The same, but only those that no other relation has caught.
+corpus::Counts sole_groups_by_relation(const triage::Overview& overview);
+/// How a campaign shifts its effort as it stands.
+mutators::Emphasis emphasis_of(const Status& status);
+/// What a campaign's features are, in the singular.
+std::string_view feature_noun(const corpus::CampaignState& state);
 
 }  // namespace emifuzz::fuzzer::report

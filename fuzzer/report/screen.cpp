@@ -173,7 +173,7 @@ std::string Screen::render(const campaign::Progress& progress) {
        {"trend", sparkline(&Moment::checks), kGreen}}};
   const Pane coverage{
       "coverage",
-      {{"features", number(state.features)},
+      {{state.coverage == "portable" ? "features" : "blocks", number(state.features)},
        {"last new one", ago(last_feature_)},
        {"new ones", sparkline(&Moment::features), kGreen},
        {"corpus", counted(state.corpus_cases, "case")},
@@ -196,8 +196,8 @@ std::string progress_line(const campaign::Progress& progress) {
   const std::uint64_t checks = state.tally.total().checks();
   return fmt::format("[{}] {} ({}/CPU-s), {}, {}, {} to reduce{}", duration(progress.wall_seconds),
                      counted(checks, "check"), rate(static_cast<double>(checks), state.cpu_seconds),
-                     counted(state.features, "feature"), counted(progress.groups, "group"), progress.pending,
-                     progress.wrapping_up ? "; finishing" : "");
+                     counted(state.features, feature_noun(state)), counted(progress.groups, "group"),
+                     progress.pending, progress.wrapping_up ? "; finishing" : "");
 }
 
 }  // namespace emifuzz::fuzzer::report

@@ -59,14 +59,23 @@ std::string figures(const Status& status) {
       {"undecided",
        fmt::format("{} inconclusive ({}), {} refused", counted(inconclusive, "check"),
                    share(inconclusive, inconclusive + total.checks()), counted(tally.refused, "case"))},
-      {"corpus", fmt::format("{} with {}, the last new one at {} of CPU", counted(state.corpus_cases, "case"),
-                             counted(state.features, "feature"), duration(state.last_feature_cpu_seconds))},
+      {"corpus",
+       fmt::format("{} with {}, the last new one at {} of CPU", counted(state.corpus_cases, "case"),
+                   counted(state.features, feature_noun(state)), duration(state.last_feature_cpu_seconds))},
+      {"search", fmt::format("{}; coverage: {}", state.search.empty() ? "blind" : join(state.search, ", "),
+                             state.coverage)},
       {"workers", fmt::format("{}, {}, {}", state.jobs,
                               state.peak_worker_bytes == 0
                                   ? "too brief to measure"
                                   : fmt::format("at most {} MB each", state.peak_worker_bytes / 1'000'000),
                               counted(state.restarts, "restart"))},
       {"failures", fmt::format("{} seen: {}", number(state.failures), findings_line(status.overview))}};
+  if (const corpus::Walk& walk = state.walk; walk.strength > 0)
+    rows.push_back(
+        {"settings",
+         fmt::format("{} at strength {}: {} of {} tuples covered by {} of {}, {} of which are paired",
+                     walk.model, walk.strength, number(walk.tuples_covered), number(walk.tuples),
+                     walk.rows_run.size(), counted(walk.rows, "row"), walk.paired_rows)});
   if (!tally.tool_errors.empty()) rows.push_back({"tool errors", most_frequent(tally.tool_errors, 3)});
   return table("ll", rows);
 }
@@ -75,14 +84,18 @@ std::string relations_table(const Status& status) {
   std::map<std::string, corpus::RelationTally> relations = status.state.tally.relations;
   for (const std::string& name : status.state.relations) relations.try_emplace(name);
   corpus::Counts groups = groups_by_relation(status.overview);
-  Rows rows = {{"RELATION", "CHECKS", "VIOLATED", "CRASHED", "GROUPS", "INCONCLUSIVE", "BECAUSE"}};
+  corpus::Counts sole_groups = sole_groups_by_relation(status.overview);
+  const mutators::Emphasis emphasis = emphasis_of(status);
+  Rows rows = {
+      {"RELATION", "CHECKS", "VIOLATED", "CRASHED", "GROUPS", "ALONE", "EFFORT", "INCONCLUSIVE", "BECAUSE"}};
   for (const auto& [name, tally] : relations) {
     const std::uint64_t inconclusive = corpus::sum(tally.inconclusive);
     rows.push_back({name, number(tally.checks()), number(tally.violated), number(tally.crashed),
-                    number(groups[name]), share(inconclusive, inconclusive + tally.checks()),
+                    number(groups[name]), number(sole_groups[name]), fmt::format("{}%", emphasis.of(name)),
+                    share(inconclusive, inconclusive + tally.checks()),
                     tally == corpus::RelationTally() ? "(never ran)" : most_frequent(tally.inconclusive, 1)});
   }
-  return table("lrrrrrl", rows);
+  return table("lrrrrrrrl", rows);
 }
 
 /// A counter "x" with its parts "x.suffix".

@@ -52,6 +52,9 @@ Rows facts_of(const corpus::Finding& finding) {
   add_row(rows, "actual", evidence.actual);
   add_row(rows, "blame", finding.blame);
   add_row(rows, "shape", join(finding.shape, ", "));
+  for (const corpus::Suspect& suspect : finding.suspects)
+    add_row(rows, &suspect == finding.suspects.data() ? "suspects" : "",
+            fmt::format("{:.2f} {}", suspect.score, suspect.function));
   if (const auto [reproduced, tries] = finding.confirmation; tries > 0)
     add_row(rows, "confirmed", fmt::format("{} of {} times", reproduced, tries));
   add_row(rows, "reduced", stage_of(finding));
@@ -214,10 +217,32 @@ std::string to_text(const Relations& relations) {
   for (const oracles::System& system : relations.systems) {
     text += fmt::format("{}{}\n", text.empty() ? "" : "\n", system.name);
     for (const oracles::RelationInfo& relation : system.relations) {
-      text += fmt::format("  {} ({})\n      rule: {}\n      when: {}\n", relation.name, relation.category,
-                          relation.rule, relation.precondition.empty() ? "always" : relation.precondition);
+      text += fmt::format("  {} ({}){}\n      rule: {}\n      when: {}\n", relation.name, relation.category,
+                          relation.is_opt_in ? ", opt-in" : "", relation.rule,
+                          relation.precondition.empty() ? "always" : relation.precondition);
     }
   }
+  return text;
+}
+
+std::string to_text(const Arrangement& arrangement) {
+  const oracles::Configurations& configurations = arrangement.configurations;
+  Rows rows = {{"ROW", "SOURCE", "SETTINGS"}};
+  for (const auto& [row, follow_up] : configurations.stops()) {
+    rows.push_back({std::to_string(row + 1), "", join(configurations.values_of(row), "  ")});
+    if (follow_up)
+      rows.push_back({std::to_string(*follow_up + 1), std::to_string(row + 1),
+                      join(configurations.values_of(*follow_up), "  ")});
+  }
+  const auto& array = configurations.array();
+  const auto plain = configurations.without_pairing();
+  std::string text = fmt::format(
+      "{}\n{} at strength {}: {} in {}, {} of them paired\nwithout pairing: {}, {} of them paired\n",
+      table("rrl", rows), configurations.name(), configurations.strength(), counted(array.tuples, "tuple"),
+      counted(array.rows.size(), "row"), array.paired_rows(), counted(plain.rows.size(), "row"),
+      plain.paired_rows());
+  for (const std::string& value : configurations.left_out())
+    text += fmt::format("left out, as the target cannot take it: {}\n", value);
   return text;
 }
 

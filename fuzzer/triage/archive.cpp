@@ -24,7 +24,7 @@ Archive::Archive(const Overview& overview, corpus::Ledger& ledger, const KnownBu
     ledger_.groups[group.id] = group.record;
     for (const auto& [folder, finding] : group.members) {
       const std::string& repro = finding.evidence.repro;
-      members_[group.id].push_back({folder, repro.size(), corpus::digest(repro)});
+      members_[group.id].push_back({folder, repro.size(), corpus::digest(repro), finding.suspects});
     }
   }
   for (const auto& [folder, finding] : overview.flaky) flaky_signatures_.insert(finding.evidence.signature);
@@ -47,6 +47,7 @@ Filing Archive::file(const corpus::Finding& finding) {
   if (record.reduced++ == 0 || finding.cpu_seconds < record.first_cpu_seconds)
     record.first_cpu_seconds = finding.cpu_seconds;
   ++record.relations[finding.first_relation()];
+  for (const std::string& origin : finding.origins) ++record.origins[origin];
   record.known = known_groups_.contains(finding.group);
   if (record.known) return {Filing::As::known};
 
@@ -86,8 +87,7 @@ Filing Archive::file_flaky(const corpus::Finding& finding) {
   return {Filing::As::flaky, corpus::add_finding(root_, finding)};
 }
 
-std::optional<corpus::Path> Archive::keep_if_small(const corpus::Finding& finding,
-                                                   std::vector<Member>& members) {
+std::optional<corpus::Path> Archive::keep_if_small(corpus::Finding finding, std::vector<Member>& members) {
   const std::string& repro = finding.evidence.repro;
   const std::string digest = corpus::digest(repro);
   const auto place = std::find_if(members.begin(), members.end(),
@@ -97,8 +97,11 @@ std::optional<corpus::Path> Archive::keep_if_small(const corpus::Finding& findin
                   [&](const Member& member) { return member.repro_digest == digest; }))
     return std::nullopt;
 
+  // The one for which they were ranked may have to make way.
+  for (const Member& member : members)
+    if (finding.suspects.empty()) finding.suspects = member.suspects;
   corpus::Path folder = corpus::add_finding(root_, finding);
-  members.insert(place, {folder, repro.size(), digest});
+  members.insert(place, {folder, repro.size(), digest, finding.suspects});
   if (members.size() > kKeptPerGroup) {
     corpus::remove_folder(members.back().folder);
     members.pop_back();

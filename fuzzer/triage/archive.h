@@ -46,10 +46,11 @@ class Archive {
     corpus::Path folder;
     std::size_t bytes = 0;
     std::string repro_digest;
+    std::vector<corpus::Suspect> suspects;
   };
 
   Filing file_flaky(const corpus::Finding& finding);
-  std::optional<corpus::Path> keep_if_small(const corpus::Finding& finding, std::vector<Member>& members);
+  std::optional<corpus::Path> keep_if_small(corpus::Finding finding, std::vector<Member>& members);
 
   corpus::Path root_;
   corpus::Ledger& ledger_;

@@ -56,6 +56,7 @@ Trial Gate::replay(Replayer& replayer, oracles::DomainOptions options, const cor
   const corpus::Evidence& evidence = stored.finding.evidence;
   if (options.flag_sets.empty() && !evidence.flags.empty()) options.flag_sets = {evidence.flags};
   options.relations.clear();
+  options.strength = 0;
   return replayer.replay({&system_, std::move(options), {stored.repro_path().filename(), evidence.repro}});
 }
 

@@ -22,6 +22,7 @@ Group make_group(const std::string& id, std::vector<StoredFinding> members, cons
   for (const auto& [folder, finding] : members) {
     ++group.record.reduced;
     ++group.record.relations[finding.first_relation()];
+    for (const std::string& origin : finding.origins) ++group.record.origins[origin];
     group.record.first_cpu_seconds = std::min(group.record.first_cpu_seconds, finding.cpu_seconds);
     if (finding.mark && group.mark == corpus::Mark()) group.mark = *finding.mark;
   }

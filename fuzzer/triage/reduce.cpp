@@ -66,7 +66,13 @@ corpus::Finding reduce(oracles::Domain& domain, corpus::Finding finding, const R
   finding.blame = std::move(diagnosis.blame);
   finding.shape = std::move(diagnosis.shape);
   finding.title = std::move(diagnosis.title);
+  finding.origins = std::move(diagnosis.origins);
   finding.group = group_id(finding);
+  if (options.wants_suspects(finding.group)) {
+    finding.suspects.clear();
+    for (auto& [function, score] : domain.suspects(smallest, original))
+      finding.suspects.push_back({std::move(function), score});
+  }
   finding.stage = corpus::Stage::reduced;
   return finding;
 }

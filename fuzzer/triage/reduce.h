@@ -18,6 +18,8 @@ struct ReduceOptions {
   bool last_attempt = false;
   /// Told of the finding once it is confirmed, and then of each smaller form.
   std::function<void(const corpus::Finding&)> on_progress = [](const corpus::Finding&) {};
+  /// Ranking them costs as much as a few reductions, so a campaign does it once for each group.
+  std::function<bool(const std::string& group)> wants_suspects = [](const std::string&) { return true; };
 };
 
 /// Confirms, shrinks, diagnoses and groups. The stage of the result says how far that went. The caller

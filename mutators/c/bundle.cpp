@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
 
 #include "mutators/c/tokens.h"
 
@@ -26,6 +27,12 @@ std::string with_explicit_return(const std::string& text) {
 
 std::string name_in_piece(const std::string& name, std::size_t index) {
   return fmt::format("{}_p{}", name, index);
+}
+
+std::optional<std::size_t> piece_with_name(std::string_view name) {
+  std::size_t index = 0;
+  if (llvm::StringRef(name).rsplit("_p").second.getAsInteger(10, index)) return std::nullopt;
+  return index;
 }
 
 std::string make_piece(const std::string& text, const std::vector<std::string>& names, std::size_t index) {

@@ -9,17 +9,17 @@ namespace emifuzz::mutators::c {
 extern const Mutator kPrune, kDeadCode, kSplice, kFalseBlock, kTrueGuard, kRestore, kIdentity, kIdentityCall,
     kOpaqueValue, kConstantValue, kBranchForm, kSwitchForm, kLoopForm, kStorage, kInlining, kSwapStatements,
     kSwapFunctions, kSwapFields, kSwapCases, kSwapOperands, kInvertBranch, kMirror, kDeMorgan, kReverseLoop,
-    kInduction, kEncode, kOutline, kInline, kSplitLoop, kFuseLoops, kPeel, kUnroll, kAggregate, kScatter,
-    kSplitFile;
+    kInduction, kEncode, kEncodeCondition, kOutline, kInline, kSplitLoop, kFuseLoops, kPeel, kUnroll,
+    kAggregate, kScatter, kSplitFile;
 
 std::span<const Mutator* const> all_mutators() {
   static constexpr std::array kTable = {
-      &kPrune,     &kDeadCode,     &kSplice,       &kFalseBlock,     &kTrueGuard,     &kRestore,
-      &kIdentity,  &kIdentityCall, &kOpaqueValue,  &kConstantValue,  &kBranchForm,    &kSwitchForm,
-      &kLoopForm,  &kStorage,      &kInlining,     &kSwapStatements, &kSwapFunctions, &kSwapFields,
-      &kSwapCases, &kSwapOperands, &kInvertBranch, &kMirror,         &kDeMorgan,      &kReverseLoop,
-      &kInduction, &kEncode,       &kOutline,      &kInline,         &kSplitLoop,     &kFuseLoops,
-      &kPeel,      &kUnroll,       &kAggregate,    &kScatter,        &kSplitFile};
+      &kPrune,     &kDeadCode,     &kSplice,          &kFalseBlock,     &kTrueGuard,     &kRestore,
+      &kIdentity,  &kIdentityCall, &kOpaqueValue,     &kConstantValue,  &kBranchForm,    &kSwitchForm,
+      &kLoopForm,  &kStorage,      &kInlining,        &kSwapStatements, &kSwapFunctions, &kSwapFields,
+      &kSwapCases, &kSwapOperands, &kInvertBranch,    &kMirror,         &kDeMorgan,      &kReverseLoop,
+      &kInduction, &kEncode,       &kEncodeCondition, &kOutline,        &kInline,        &kSplitLoop,
+      &kFuseLoops, &kPeel,         &kUnroll,          &kAggregate,      &kScatter,       &kSplitFile};
   return kTable;
 }
 

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <span>
 
+#include "mutators/c/bundle.h"
 #include "mutators/c/probes.h"
 
 namespace emifuzz::oracles::c {
@@ -47,10 +48,11 @@ std::vector<std::size_t> build_all(const std::vector<Piece>& pieces, std::vector
                                    const Builder& build, BatchRun& run) {
   for (int attempt = 0; !chosen.empty(); ++attempt) {
     cc::Build built = build(join(pieces, chosen));
-    if (built.ok()) {
-      run.features = std::move(built.features);
-      return chosen;
-    }
+    std::ranges::copy(built.features, std::back_inserter(run.features));
+    for (const auto& [function, features] : built.features_by_function)
+      if (const auto piece = lang::piece_with_name(function); piece && *piece < pieces.size())
+        std::ranges::copy(features, std::back_inserter(run.features_by_piece[*piece]));
+    if (built.ok()) return chosen;
     run.message = built.message;
     const bool is_hopeless = attempt == kMostRebuilds || built.status == cc::BuildStatus::gave_out ||
                              (built.lines.empty() && !build("").ok());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,8 @@ struct PieceRun {
 struct BatchRun {
   std::vector<PieceRun> pieces;
   std::vector<std::uint32_t> features;
+  /// Those that are known to come from one piece, by its number.
+  std::map<std::size_t, std::vector<std::uint32_t>> features_by_piece;
   /// Of the last build that failed.
   std::string message;
 };

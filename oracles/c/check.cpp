@@ -3,13 +3,15 @@
 #include <stdexcept>
 
 #include "oracles/c/plan.h"
+#include "oracles/c/slowdown.h"
 #include "oracles/c/truth.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
 std::string refusal_of(const Case& source, const lang::Parsed& parsed) {
-  return refusal_line(source.name, {parsed.error_line, "does not compile: " + parsed.error});
+  return refusal_line(source.name,
+                      {parsed.error_line, "does not compile with Clang 19, the reference: " + parsed.error});
 }
 
 }  // namespace
@@ -21,8 +23,16 @@ Report check(const Workbench& bench, const Case& source, const CheckOptions& opt
   const double before = bench.sandbox.cpu_seconds();
   Report report;
   try {
+    const Setup& setup = bench.setup;
     const auto half = parsed.program->function_named("main") ? check_program : check_suite;
-    report = half(bench, source.name, *parsed.program, options, flag_sets);
+    if (states_slowdown(source.text)) {
+      report = check_stated_slowdown(bench, source.text, flag_sets);
+    } else if (setup.judges_source || setup.judges_profile || !setup.mutators.empty() || !setup.judges_time) {
+      report = half(bench, source.name, *parsed.program, options, flag_sets);
+    }
+    if (setup.judges_time && options.effort != Effort::as_written && !report.refusal &&
+        report.failures.empty() && !states_slowdown(source.text))
+      check_time(bench, source.name, *parsed.program, options, flag_sets, report);
   } catch (const std::runtime_error& error) {
     report.verdicts.push_back({Outcome::tool_error, kReferenceRelation, error.what()});
   }

@@ -30,7 +30,7 @@ int promise_of(const Words& flags, bool has_loop) {
 }
 
 /// A piece that went wrong among the others.
-struct Suspect {
+struct Mismatch {
   std::size_t piece;
   std::size_t input;
   std::vector<const Words*> flag_sets;
@@ -98,7 +98,8 @@ class SuiteCheck {
     if (rejected_.size() == pieces_.size() && compared_.empty())
       return {.refusal = fmt::format("{}: {} rejects it: {}", name, bench_.setup.compiler.version(),
                                      objection_.cause)};
-    confirm_suspects();
+    confirm_mismatches();
+    distil();
     report_.counters["functions-compared"] = compared_.size();
     report_.counters["variants"] = pieces_.size() - sources_;
     report_.counters["variants.failed"] =
@@ -148,6 +149,11 @@ class SuiteCheck {
                   {line, "the reference cannot run it: " + run.message});
         continue;
       }
+      if (const std::string origin = lang::origin_of(program_.name_of(piece.unit->entry)); !origin.empty()) {
+        ++report_.counters[origin];
+        if (std::ranges::count(piece.expected, 0U, &lang::CallRecord::returned) == std::ssize(piece.expected))
+          ++report_.counters[origin + ".failed"];
+      }
       report_.counters["calls"] += piece.inputs.size();
       report_.counters["calls.failed"] += std::ranges::count(piece.expected, 0U, &lang::CallRecord::returned);
       filter_calls(piece,
@@ -182,18 +188,22 @@ class SuiteCheck {
     return slice;
   }
 
+  [[nodiscard]] lang::Profile profile_of(const lang::Unit& unit, std::uint64_t covered) const {
+    lang::Profile profile;
+    for (const lang::NodeId function : unit.functions)
+      for (auto probe = probe_bits_.lower_bound(function);
+           probe != probe_bits_.lower_bound(program_[function].end); ++probe)
+        profile.reached[probe->first] = (covered & probe->second) != 0;
+    return profile;
+  }
+
   /// Over all inputs little is dead. So a variant is made for one call, and then gets every call that
   /// avoids what it takes for dead.
   void add_variant(std::size_t source) {
     Piece variant = pieces_[source];
     const lang::Unit& unit = *variant.unit;
     const std::size_t anchor = random_.below(variant.inputs.size());
-    const std::uint64_t covered = variant.expected[anchor].covered;
-    lang::Profile profile;
-    for (const lang::NodeId function : unit.functions)
-      for (auto probe = probe_bits_.lower_bound(function);
-           probe != probe_bits_.lower_bound(program_[function].end); ++probe)
-        profile.reached[probe->first] = (covered & probe->second) != 0;
+    lang::Profile profile = profile_of(unit, variant.expected[anchor].covered);
     const Slice slice = slice_around(variant, variant.inputs[anchor], profile);
     // The other units are the other programs that code is spliced from.
     variant.steps = draw_variant(bench_.setup, analyses_.with(profile, program_), unit.functions, random_);
@@ -214,12 +224,34 @@ class SuiteCheck {
     pieces_.push_back(std::move(variant));
   }
 
+  /// The variant without all that none of the calls runs. False if there is nothing of the kind.
+  bool add_pruned(std::size_t source) {
+    const lang::Mutator* prune = lang::mutator_named("prune");
+    if (std::ranges::count(bench_.setup.mutators, prune) == 0) return false;
+    const lang::Unit& unit = *pieces_[source].unit;
+    std::uint64_t covered = 0;
+    for (const lang::CallRecord& record : pieces_[source].expected) covered |= record.covered;
+    const lang::Profile profile = profile_of(unit, covered);
+    const lang::Facts facts = analyses_.with(profile, program_);
+    std::vector<lang::Step> steps;
+    for (const lang::NodeId site : lang::sites_of(*prune, facts, unit.functions))
+      steps.push_back(lang::make_step(prune->name, program_, site, prune->rewrite(facts, site, random_)));
+    if (steps.empty()) return false;
+    Piece variant = pieces_[source];
+    variant.text = text_of(lang::Rewritten(program_, steps), unit, pieces_.size());
+    variant.steps = std::move(steps);
+    pieces_.push_back(std::move(variant));
+    return true;
+  }
+
   void add_variants() {
     const std::size_t rounds = effort_ == Effort::sample ? 1 : std::clamp<std::size_t>(400 / sources_, 2, 24);
     const int chance = effort_ == Effort::sample && bench_.setup.judges_source ? 50 : 100;
-    for (std::size_t round = 0; round < rounds; ++round)
-      for (std::size_t source = 0; source < sources_; ++source)
+    for (std::size_t source = 0; source < sources_; ++source) {
+      const bool is_pruned = random_.percent(chance + 20) && add_pruned(source);
+      for (std::size_t round = is_pruned ? 1 : 0; round < rounds; ++round)
         if (random_.percent(chance)) add_variant(source);
+    }
   }
 
   /// The pieces to build under each set of flags. A unit and its variants go together.
@@ -247,6 +279,8 @@ class SuiteCheck {
   void compare(const Words& flags, const std::vector<std::size_t>& chosen) {
     const BatchRun run = run_on_target(bench_, pieces_, chosen, flags, effort_ == Effort::sample);
     std::ranges::copy(run.features, std::back_inserter(report_.features));
+    for (const auto& [piece, features] : run.features_by_piece)
+      if (!std::ranges::all_of(features, bench_.setup.steering.is_covered)) novel_.insert(piece);
     objection_.cause = run.message;
     std::set<const lang::Unit*> wrong_units;
     for (const std::size_t index : chosen) {
@@ -266,7 +300,7 @@ class SuiteCheck {
 
       const std::string_view relation = Side::relation_of(piece.steps);
       if (wrong) {
-        suspects_.try_emplace(index, Suspect{index, *wrong}).first->second.flag_sets.push_back(&flags);
+        mismatches_.try_emplace(index, Mismatch{index, *wrong}).first->second.flag_sets.push_back(&flags);
       } else if (result.records) {
         report_.verdicts.push_back({Outcome::holds, relation});
       } else {
@@ -277,49 +311,70 @@ class SuiteCheck {
     }
   }
 
-  /// The family and the flags under which it fails hint at the bug; the name tells the function itself.
-  [[nodiscard]] std::string signature_of(const Suspect& suspect) const {
-    const std::string& function = program_.name_of(pieces_[suspect.piece].unit->entry);
-    std::string flags;
-    for (const Words* set : suspect.flag_sets) flags += targets::process::shell_line(*set);
-    return fmt::format("{} {} {}", lang::family_of(function), flags, function);
+  /// Keeps the novel pieces as the suite's essence.
+  void distil() {
+    std::set<const lang::Unit*> taken;
+    for (const auto& [index, mismatch] : mismatches_) taken.insert(pieces_[index].unit);
+    const auto holds_everywhere = [](const lang::Step& step) {
+      const lang::Mutator& mutator = *lang::mutator_named(step.mutator);
+      return !mutator.needs_dead_site && !mutator.needs_values &&
+             step.rewrite.placement != lang::Placement::in_second_file;
+    };
+    const lang::Rewritten plain(program_, {});
+    for (const std::size_t index : novel_) {
+      const Piece& piece = pieces_[index];
+      if (!taken.insert(piece.unit).second) continue;
+      // On other inputs than its own, a variant might run wild.
+      report_.essence += std::ranges::all_of(piece.steps, holds_everywhere)
+                             ? piece.text
+                             : text_of(plain, *piece.unit, index);
+    }
   }
 
-  /// A suspect counts only once it goes wrong as a program of its own, which all the sanitizers accept.
-  Judgement confirm(const Suspect& suspect) {
-    const Piece& piece = pieces_[suspect.piece];
+  /// The family and the flags under which it fails hint at the bug, as does the mutator that it takes.
+  [[nodiscard]] std::string signature_of(const Mismatch& mismatch) const {
+    const std::string& function = program_.name_of(pieces_[mismatch.piece].unit->entry);
+    std::string flags;
+    for (const Words* set : mismatch.flag_sets) flags += targets::process::shell_line(*set);
+    return fmt::format("{} {} {}", lang::family_of(function), flags,
+                       Side::relation_of(pieces_[mismatch.piece].steps));
+  }
+
+  /// A mismatch counts only once it goes wrong as a program of its own, which all the sanitizers accept.
+  Judgement confirm(const Mismatch& mismatch) {
+    const Piece& piece = pieces_[mismatch.piece];
     const auto give_up = [&](std::string reason) {
       return Judgement{{Outcome::inconclusive, Side::relation_of(piece.steps), std::move(reason)}};
     };
     const lang::Parsed parsed =
-        bench_.setup.parse(lang::extract(program_, *piece.unit, piece.inputs[suspect.input]));
+        bench_.setup.parse(lang::extract(program_, *piece.unit, piece.inputs[mismatch.input]));
     if (!parsed.program) return give_up("the function does not compile alone");
     const Truth truth = establish_truth(bench_, *parsed.program);
     if (truth.objection) return give_up("the function's behaviour is not defined");
     const Side side{piece.steps, lang::Rewritten(*parsed.program, piece.steps).text()};
-    Judgement judgement = judge(bench_, *parsed.program, truth, side, {.flags = *suspect.flag_sets.front()});
+    Judgement judgement = judge(bench_, *parsed.program, truth, side, {.flags = *mismatch.flag_sets.front()});
     if (judgement.verdict.outcome == Outcome::holds)
       return give_up("it goes wrong only among other functions");
     if (judgement.failure && judgement.failure->kind == FailureKind::wrong_result)
-      judgement.failure->signature = signature_of(suspect);
+      judgement.failure->signature = signature_of(mismatch);
     return judgement;
   }
 
-  void confirm_suspects() {
+  void confirm_mismatches() {
     std::map<const lang::Unit*, Verdict> confirmed;
-    for (const auto& [index, suspect] : suspects_) {
+    for (const auto& [index, mismatch] : mismatches_) {
       const Piece& piece = pieces_[index];
       Verdict verdict{Outcome::inconclusive, Side::relation_of(piece.steps),
                       "too many failures in one case to confirm"};
       if (confirmed.size() < kMostConfirmations && !confirmed.contains(piece.unit)) {
-        Judgement judgement = confirm(suspect);
+        Judgement judgement = confirm(mismatch);
         verdict = judgement.verdict;
         confirmed.emplace(piece.unit, verdict);
         if (judgement.failure &&
             std::ranges::count(report_.failures, judgement.failure->signature, &Failure::signature) == 0)
           report_.failures.push_back(std::move(*judgement.failure));
       }
-      report_.verdicts.insert(report_.verdicts.end(), suspect.flag_sets.size(), verdict);
+      report_.verdicts.insert(report_.verdicts.end(), mismatch.flag_sets.size(), verdict);
     }
   }
 
@@ -334,9 +389,11 @@ class SuiteCheck {
   /// The first `sources_` are the units themselves.
   std::vector<Piece> pieces_;
   std::size_t sources_ = 0;
-  std::map<std::size_t, Suspect> suspects_;
+  std::map<std::size_t, Mismatch> mismatches_;
   std::set<std::size_t> compared_;
   std::set<std::size_t> rejected_;
+  /// The pieces that took the compiler somewhere new.
+  std::set<std::size_t> novel_;
   cc::Objection objection_;
   Report report_;
 };

@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 
 #include "mutators/c/analysis/shape.h"
+#include "mutators/c/generator/generate.h"
+#include "oracles/c/plan.h"
 #include "oracles/c/shrink.h"
 #include "targets/cc/switches.h"
 
@@ -90,7 +92,17 @@ Diagnosis diagnose(const Workbench& bench, const Failure& failure) {
   if (failure.kind == FailureKind::crash)
     return {.shape = {failure.actual}, .title = fmt::format("crash{}: {}", flags, failure.actual)};
 
+  if (failure.kind == FailureKind::slowdown) {
+    const std::string change = Side{steps_of(failure.steps)}.label();
+    return {.shape = {failure.signature, change},
+            .title = fmt::format("tenfold {}{}{}", failure.signature, flags,
+                                 change.empty() ? "" : " after " + change)};
+  }
   Diagnosis diagnosis{.blame = Inquiry{bench, failure}.blame()};
+  // A suite's signature begins with the family.
+  if (std::string origin = lang::origin_of(failure.signature.substr(0, failure.signature.find(' ')));
+      !origin.empty())
+    diagnosis.origins = {std::move(origin)};
   if (const lang::Parsed parsed = bench.setup.parse(failure.repro); parsed.program)
     diagnosis.shape = lang::shape_of(*parsed.program);
   diagnosis.title = (failure.kind == FailureKind::hang ? "compiler hangs" : "wrong code") + flags;

@@ -1,5 +1,7 @@
 #include "oracles/c/doubt.h"
 
+#include <algorithm>
+
 #include "mutators/c/library.h"
 
 namespace emifuzz::oracles::c {
@@ -18,6 +20,14 @@ bool takes_loose_results(const Workbench& bench, const lang::Program& program, c
   const lang::Parsed loosened =
       steps.empty() ? lang::Parsed{} : bench.setup.parse(lang::Rewritten(program, steps).text());
   return loosened.program && establish_truth(bench, *loosened.program).behaviour != truth.behaviour;
+}
+
+/// A shift of a vector, or of another type of which the model of the program knows no width.
+bool shifts_unchecked(const lang::Program& program) {
+  return std::ranges::any_of(program.nodes, [](const lang::Node& node) {
+    return node.type.category == lang::TypeClass::other &&
+           (node.name.starts_with("<<") || node.name.starts_with(">>"));
+  });
 }
 
 Behaviour without_signs_of_nan(Behaviour behaviour) {
@@ -41,6 +51,12 @@ std::optional<std::string> reason_to_doubt(const Workbench& bench, const std::st
   if (!parsed.program) return "the reference does not vouch for the variant";
   if ((parsed.program->has_pointer_casts || mentions("union")) && is_cured_by({"-fno-strict-aliasing"}))
     return "the program may break the aliasing rules";
+  // UBSan checks no arithmetic on vectors or complex integers.
+  const bool has_vectors =
+      mentions("vector_size") || mentions("vector_type") || mentions("intrin.h") || mentions("arm_neon.h");
+  if ((has_vectors || mentions("omplex")) && is_cured_by({"-fwrapv"}))
+    return "arithmetic that no sanitizer checks may overflow";
+  if (has_vectors && shifts_unchecked(*parsed.program)) return "a vector may be shifted too far";
   if (mentions("restrict") && is_cured_by({"-Drestrict=", "-D__restrict=", "-D__restrict__="}))
     return "the program may misuse restrict";
   if ((mentions("float") || mentions("double")) && is_cured_by({"-ffp-contract=off"}))

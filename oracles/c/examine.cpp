@@ -49,10 +49,26 @@ void examine_compiler(const Workbench& bench, std::vector<HealthCheck>& checks) 
   checks.push_back({"compiler under test", works,
                     fmt::format("{} ({}){}", compiler.version(), compiler.command().front(),
                                 works ? "" : ": " + trouble)});
-  const char* source =
-      compiler.family() == cc::Family::gcc ? "optimisation statistics" : "optimisation remarks";
-  checks.push_back({"compiler feedback", true,
-                    compiler.family() == cc::Family::other ? "none; the search is blind" : source});
+}
+
+HealthCheck examine_coverage(const Setup& setup, Sandbox& sandbox, bool watches_blocks) {
+  const char* subject = "compiler coverage";
+  const cc::Family family = setup.compiler.family();
+  if (family == cc::Family::other) return {subject, true, "none; the search is blind"};
+  const auto optimiser = watches_blocks
+                             ? cc::Tracer::find_optimiser(setup.compiler, setup.reference.compiler(), sandbox)
+                             : std::nullopt;
+  if (!optimiser)
+    return {
+        subject, true,
+        family == cc::Family::gcc ? "portable: optimisation statistics" : "portable: optimisation remarks"};
+  cc::Tracer tracer(*optimiser, 1, sandbox);
+  const cc::Build build = Workbench{setup, sandbox, &tracer}.compile(kGreeting, {.wants_features = true});
+  if (!build.ok() || build.features.empty())
+    return {subject, false, fmt::format("breakpoints in {} do not work; use --no-breakpoints", *optimiser)};
+  return {
+      subject, true,
+      fmt::format("breakpoints in {}; a trivial program runs {} blocks", *optimiser, build.features.size())};
 }
 
 }  // namespace
@@ -64,6 +80,7 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
     const Setup setup(options, sandbox);
     const Workbench bench{setup, sandbox};
     examine_compiler(bench, checks);
+    checks.push_back(examine_coverage(setup, sandbox, options.watches_blocks));
     const lang::Parsed parsed = setup.parse(kGreeting);
     checks.push_back(
         {"reference compiler", parsed.program.has_value(),

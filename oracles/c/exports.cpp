@@ -54,6 +54,8 @@ bool is_trained(const Failure& failure) {
 /// The tests and the script build one file once, and run it here without input.
 void require_plain_build(const Dossier& dossier) {
   const Failure& failure = dossier.failure;
+  if (failure.kind == FailureKind::slowdown)
+    throw std::invalid_argument("a test cannot tell a slowdown; the Markdown report has both sides");
   if (is_split(failure) || is_trained(failure))
     throw std::invalid_argument("the program takes several steps to build; the Markdown report has them");
   if (is_wrong_code(dossier) && (!dossier.target.runner.empty() ||
@@ -130,6 +132,10 @@ std::string markdown(const Dossier& dossier) {
         "## Actual result\n\n{}\n## Expected result\n\n{}\n",
         fenced("console", command + runs + failure.actual),
         failure.expected.empty() ? "No output, and exit status 0.\n" : fenced("", failure.expected));
+  } else if (failure.kind == FailureKind::slowdown) {
+    text += fmt::format(
+        "## Actual result\n\n{}\nIt takes {} of CPU time.\n\n## Expected result\n\nIt takes {}.\n\n",
+        fenced("console", command), one_line(failure.actual), one_line(failure.expected));
   } else {
     text += fmt::format("## Actual result\n\n{}\n## Expected result\n\nIt compiles.\n\n",
                         fenced("console", command + failure.actual));

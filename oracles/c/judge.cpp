@@ -32,6 +32,14 @@ Judgement judge(const Workbench& bench, const lang::Program& source, const Truth
     return Judgement{{outcome, relation, std::string(reason)}, std::nullopt, trial.build};
   };
   if (trial.build.ok() && trial.behaviour == truth.behaviour) return conclude(Outcome::holds);
+  if (job.wants_features) {
+    // No verdict against the compiler may rest on a build that we have meddled with.
+    cc::Job untouched = job;
+    untouched.wants_features = false;
+    Judgement again = judge(bench, source, truth, side, untouched);
+    again.build.features = trial.build.features;
+    return again;
+  }
   if (trial.build.status == cc::BuildStatus::rejected) return conclude(Outcome::inconclusive, kRejected);
   if (trial.build.status == cc::BuildStatus::gave_out)
     return conclude(Outcome::inconclusive, trial.build.message);

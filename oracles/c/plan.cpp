@@ -142,7 +142,8 @@ std::string_view Side::relation_of(const std::vector<lang::Step>& steps) {
 std::vector<lang::Step> draw_variant(const Setup& setup, const lang::Facts& facts,
                                      const std::vector<lang::NodeId>& functions, mutators::Random& random) {
   std::vector<int> weights;
-  for (const lang::Mutator* mutator : setup.mutators) weights.push_back(mutator->weight);
+  for (const lang::Mutator* mutator : setup.mutators)
+    weights.push_back(mutator->weight * setup.steering.emphasis.of(mutator->name));
   for (std::size_t left = weights.size(); left > 0; --left) {
     const std::size_t index = random.weighted(weights);
     auto steps = lang::draw_steps(*setup.mutators[index], setup.mutators, facts, functions, random);
@@ -162,6 +163,13 @@ std::vector<std::string> lines_of(const std::vector<lang::Step>& steps) {
   std::vector<std::string> lines;
   std::ranges::transform(steps, std::back_inserter(lines), lang::to_line);
   return lines;
+}
+
+std::vector<lang::Step> steps_of(const std::vector<std::string>& lines) {
+  std::vector<lang::Step> steps;
+  for (const std::string& line : lines)
+    if (auto step = lang::step_from_line(line)) steps.push_back(std::move(*step));
+  return steps;
 }
 
 }  // namespace emifuzz::oracles::c

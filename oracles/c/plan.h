@@ -35,5 +35,7 @@ std::vector<Side> plan_variants(const Workbench& bench, const lang::Program& pro
                                 bool with_chains = true);
 
 std::vector<std::string> lines_of(const std::vector<lang::Step>& steps);
+/// A line that is no step is left out.
+std::vector<lang::Step> steps_of(const std::vector<std::string>& lines);
 
 }  // namespace emifuzz::oracles::c

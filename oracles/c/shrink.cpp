@@ -12,6 +12,7 @@
 #include "oracles/c/plan.h"
 #include "oracles/c/screen.h"
 #include "oracles/c/sieve.h"
+#include "oracles/c/slowdown.h"
 #include "oracles/c/truth.h"
 
 namespace emifuzz::oracles::c {
@@ -27,9 +28,7 @@ constexpr std::size_t kProfiledWeight = 2500;
 
 /// The same failure with as few of its steps as still show it.
 Failure drop_steps(const Workbench& bench, Failure failure, const ShrinkOptions& options) {
-  std::vector<lang::Step> steps;
-  for (const std::string& line : failure.steps)
-    if (auto step = lang::step_from_line(line)) steps.push_back(std::move(*step));
+  std::vector<lang::Step> steps = steps_of(failure.steps);
   const lang::Parsed source = steps.empty() ? lang::Parsed{} : bench.setup.parse(failure.source);
   if (!source.program || lang::Rewritten(*source.program, steps).text() != failure.repro) return failure;
   for (std::size_t index = steps.size(); index-- > 0 && !options.should_stop();) {
@@ -43,6 +42,39 @@ Failure drop_steps(const Workbench& bench, Failure failure, const ShrinkOptions&
   failure.steps = lines_of(steps);
   // Without any step, a variant of a variant is still no source.
   if (!steps.empty() || failure.source == failure.twin) failure.relation = Side::relation_of(steps);
+  return failure;
+}
+
+/// The same failure with as few of its flags as still show it. The level of optimisation stays, as do the
+/// flags that say what the program means.
+Failure drop_flags(const Workbench& bench, Failure failure, const ShrinkOptions& options) {
+  std::vector<Words> settings;
+  for (const std::string& flag : failure.flags) {
+    // A word that is no option belongs to the one before it, as does whatever follows -mllvm.
+    const bool continues =
+        !settings.empty() && (!flag.starts_with('-') || settings.back() == Words{"-mllvm"});
+    (continues ? settings.back() : settings.emplace_back()).push_back(flag);
+  }
+  // Halves first, as most of a long configuration has no part in any one bug.
+  for (std::size_t length = (settings.size() + 1) / 2; length > 0; length /= 2) {
+    for (std::size_t start = 0; start < settings.size() && !options.should_stop();) {
+      std::vector<Words> fewer;
+      Words flags;
+      for (std::size_t index = 0; index < settings.size(); ++index) {
+        const Words& setting = settings[index];
+        const bool stays = index < start || index >= start + length || setting.front().starts_with("-O") ||
+                           !cc::meaning_of(setting).empty();
+        if (stays) flags = targets::process::concatenate(std::move(flags), fewer.emplace_back(setting));
+      }
+      if (fewer.size() < settings.size() &&
+          fails_like(failure, bench.attempt(failure.repro, {.flags = flags}, kRunSeconds))) {
+        settings = std::move(fewer);
+        failure.flags = std::move(flags);
+      } else {
+        start += length;
+      }
+    }
+  }
   return failure;
 }
 
@@ -296,12 +328,15 @@ bool fails_like(const Failure& failure, const Trial& trial) {
 }
 
 Failure shrink(const Workbench& bench, const Failure& failure, const ShrinkOptions& options) {
-  const Failure start = drop_steps(bench, failure, options);
+  if (failure.kind == FailureKind::slowdown) return shrink_slowdown(bench, failure, options);
+  const Failure start = drop_flags(bench, drop_steps(bench, failure, options), options);
   const lang::Parsed parsed = bench.setup.parse(start.repro);
   if (!parsed.program || !parsed.program->function_named("main") || options.should_stop()) return failure;
   Failure result = Descent(bench, start, *parsed.program, options).run();
   // Unless something was cut, `check` has not seen this program.
   if (result.repro == start.repro && start.repro != failure.repro) return failure;
+  // The cuts may have freed it of more flags.
+  result = drop_flags(bench, std::move(result), options);
   if (result.twin.empty() && !options.should_stop()) find_twin(bench, result);
   return result;
 }

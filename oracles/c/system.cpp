@@ -1,25 +1,19 @@
 #include "oracles/c/system.h"
 
-#include <algorithm>
-#include <numeric>
+#include <utility>
 
-#include "mutators/c/bundle.h"
-#include "mutators/c/generator/generate.h"
-#include "mutators/c/suite.h"
+#include "oracles/c/breeder.h"
 #include "oracles/c/check.h"
 #include "oracles/c/diagnose.h"
 #include "oracles/c/examine.h"
 #include "oracles/c/exports.h"
 #include "oracles/c/intake.h"
-#include "oracles/c/plan.h"
 #include "oracles/c/shrink.h"
+#include "oracles/c/suspects.h"
+#include "targets/coverage/watch.h"
 
 namespace emifuzz::oracles::c {
 namespace {
-
-constexpr std::size_t kUnitsInSuite = 300;
-/// Units grow as they are changed again and again; past this they are let go.
-constexpr std::size_t kLongestUnit = 1200;
 
 constexpr std::string_view kKeywords =
     "_Bool break case char const continue default define do double else enum extern float for goto if "
@@ -32,7 +26,8 @@ constexpr const char* kUseOfBuiltins =
 
 class CompilerDomain : public Domain {
  public:
-  explicit CompilerDomain(const DomainOptions& options) : setup_(options, sandbox_) {}
+  explicit CompilerDomain(const DomainOptions& options)
+      : setup_(options, sandbox_), watches_blocks_(options.watches_blocks) {}
 
   [[nodiscard]] TargetInfo target() const override {
     const cc::Compiler& compiler = setup_.compiler;
@@ -40,20 +35,25 @@ class CompilerDomain : public Domain {
             targets::process::shell_line(compiler.runner())};
   }
 
-  std::string generate(mutators::Random& random) override {
-    return lang::generate_suite(kUnitsInSuite, random, has_builtins());
+  std::string coverage() override {
+    using targets::coverage::Method;
+    return std::string(name_of(optimiser() ? Method::breakpoints : Method::portable));
   }
 
+  [[nodiscard]] const Configurations* configurations() const override {
+    return setup_.configurations ? &*setup_.configurations : nullptr;
+  }
+
+  void steer(const Steering& steering) override { setup_.steering = steering; }
+
+  std::string generate(mutators::Random& random) override { return breeder().generate(random); }
+
   std::string mutate(std::string_view text, mutators::Random& random) override {
-    const lang::Parsed parsed = setup_.parse(std::string(text));
-    if (!parsed.program) return generate(random);
-    const lang::Program& program = *parsed.program;
-    if (!program.function_named("main")) return mutate_suite(program, random);
-    // A suite compares ten times as much code in the same time.
-    if (random.percent(85)) return generate(random);
-    std::vector<std::size_t> all(program.declarations.size());
-    std::iota(all.begin(), all.end(), 0);
-    return lang::perturb(program, all, random);
+    return cross(text, "", random);
+  }
+
+  std::string cross(std::string_view text, std::string_view other, mutators::Random& random) override {
+    return breeder().breed(text, other, random);
   }
 
   Variants variants(const Case& source, std::size_t count, std::uint64_t seed) override {
@@ -61,7 +61,17 @@ class CompilerDomain : public Domain {
   }
 
   Report check(const Case& source, const CheckOptions& options) override {
-    return c::check(bench(), self_contained(setup_, source), options, setup_.flag_sets);
+    if (options.effort == Effort::sample && !tracer_ && optimiser())
+      tracer_.emplace(*optimiser(), 1, sandbox_);
+    const Case whole = self_contained(setup_, source);
+    if (!setup_.configurations || options.effort != Effort::sample)
+      return c::check(bench(), whole, options, setup_.flag_sets);
+    const Configurations::Stop stop = setup_.configurations->stops_for(options).front();
+    std::vector<Words> flag_sets = {setup_.flag_sets[stop.row]};
+    if (stop.follow_up) flag_sets.push_back(setup_.flag_sets[*stop.follow_up]);
+    Report report = c::check(bench(), whole, options, flag_sets);
+    if (!report.refusal) Configurations::count(stop, report);
+    return report;
   }
 
   Failure shrink(const Failure& failure, const ShrinkOptions& options) override {
@@ -70,51 +80,34 @@ class CompilerDomain : public Domain {
 
   Diagnosis diagnose(const Failure& failure) override { return c::diagnose(bench(), failure); }
 
+  std::vector<Suspect> suspects(const Failure& reduced, const Failure& first) override {
+    return find_suspects(setup_, reduced, first);
+  }
+
  private:
-  Workbench bench() { return {setup_, sandbox_}; }
+  Workbench bench() { return {setup_, sandbox_, tracer_ ? &*tracer_ : nullptr}; }
 
-  bool has_builtins() {
-    if (!has_builtins_)
-      has_builtins_ =
-          setup_.compiler.family() != cc::Family::other || bench().compile(kUseOfBuiltins, {}).ok();
-    return *has_builtins_;
+  Breeder& breeder() {
+    if (!breeder_)
+      breeder_.emplace(
+          setup_, setup_.compiler.family() != cc::Family::other || bench().compile(kUseOfBuiltins, {}).ok());
+    return *breeder_;
   }
 
-  /// Variants that hold for every input, to be the sources of further variants.
-  std::string transform(const lang::Analyses& analyses, const std::vector<lang::Unit>& units,
-                        const std::vector<std::size_t>& declarations, mutators::Random& random) const {
-    const lang::Profile nothing_known;
-    std::vector<lang::Step> steps;
-    for (const lang::Unit& unit : units)
-      for (lang::Step& step :
-           draw_variant(setup_, analyses.with(nothing_known, analyses.program), unit.functions, random))
-        if (step.rewrite.placement != lang::Placement::in_second_file) steps.push_back(std::move(step));
-    return lang::make_piece(lang::Rewritten(analyses.program, steps).text(declarations), {}, 0);
-  }
-
-  /// Compiling a unit again unchanged would be wasted, so each is either changed or replaced.
-  std::string mutate_suite(const lang::Program& program, mutators::Random& random) {
-    std::vector<std::size_t> kept;
-    const lang::Analyses analyses(program);
-    std::vector<lang::Unit> units;
-    for (const lang::Unit& unit : lang::find_units(program, analyses.effects)) {
-      std::size_t length = 0;
-      for (const std::size_t index : unit.declarations) length += program.declarations[index].range.size();
-      if (length > kLongestUnit || units.size() == kUnitsInSuite / 2 || !random.percent(25)) continue;
-      kept.insert(kept.end(), unit.declarations.begin(), unit.declarations.end());
-      units.push_back(unit);
-    }
-    std::ranges::sort(kept);
-    kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
-    const std::string changed = setup_.depth > 0 && random.percent(50)
-                                    ? transform(analyses, units, kept, random)
-                                    : lang::perturb(program, kept, random);
-    return changed + "\n" + lang::generate_suite(kUnitsInSuite - units.size(), random, has_builtins());
+  /// The binary to trace, if there is one and that is wanted.
+  const std::optional<std::string>& optimiser() {
+    if (std::exchange(watches_blocks_, false))
+      optimiser_ = cc::Tracer::find_optimiser(setup_.compiler, setup_.reference.compiler(), sandbox_);
+    return optimiser_;
   }
 
   Sandbox sandbox_;
   Setup setup_;
-  std::optional<bool> has_builtins_;
+  /// Until `optimiser_` has been looked for.
+  bool watches_blocks_;
+  std::optional<std::string> optimiser_;
+  std::optional<cc::Tracer> tracer_;
+  std::optional<Breeder> breeder_;
 };
 
 std::vector<RelationInfo> relations() {
@@ -124,7 +117,10 @@ std::vector<RelationInfo> relations() {
        "UBSan, ASan and MSan accept it; it ends, repeats, and depends on no order of evaluation"},
       {kProfileRelation, "replace",
        "a profile-guided build, trained on the first input, behaves like any other",
-       "a whole program, compiled by GCC or Clang with optimisation"}};
+       "a whole program, compiled by GCC or Clang with optimisation"},
+      {kSlowdownRelation, "replace",
+       "a variant takes neither ten times nor a tenth of the time to compile or to run",
+       "it only reorders, mirrors or respells; the slow side takes 20 ms or more", /*is_opt_in=*/true}};
   for (const lang::Mutator* mutator : lang::all_mutators())
     table.push_back({mutator->name, mutator->category, mutator->rule, mutator->precondition});
   return table;

@@ -24,7 +24,8 @@ std::optional<cc::Objection> build(const Workbench& bench, const std::string& te
   if (built.status == cc::BuildStatus::gave_out || built.log.find("libclang_rt") != std::string::npos)
     if (built.message.find("undefined") == std::string::npos)
       throw std::runtime_error("the reference compiler failed: " + built.message);
-  return cc::Objection{built.lines.empty() ? 0 : built.lines.front(), "does not compile: " + built.message};
+  return cc::Objection{built.lines.empty() ? 0 : built.lines.front(),
+                       "does not compile with Clang 19, the reference: " + built.message};
 }
 
 std::optional<cc::Objection> objection_to(const Result& run) {

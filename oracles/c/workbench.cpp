@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "mutators/c/analysis/hazards.h"
+#include "targets/cc/options.h"
 #include "targets/cc/training.h"
 #include "targets/unavailable.h"
 
@@ -67,14 +68,32 @@ Setup::Setup(const DomainOptions& options, Sandbox& sandbox)
       depth(options.depth) {
   for (const ProgramInput& input : options.inputs) runs.push_back({input.arguments, input.standard_input});
   refuse_lax_flags(compiler.command());
+  if (options.strength > 0) use_configurations(options, sandbox);
   std::ranges::for_each(flag_sets, refuse_lax_flags);
-  const auto is_wanted = [&](std::string_view name) {
-    return options.relations.empty() || std::ranges::count(options.relations, name) != 0;
-  };
+  const auto is_wanted = [&](std::string_view name) { return is_selected({name}, options); };
+  judges_time = is_selected({.name = kSlowdownRelation, .is_opt_in = true}, options);
   judges_source = is_wanted(kReferenceRelation);
   judges_profile = is_wanted(kProfileRelation) && compiler.family() != cc::Family::other;
   for (const lang::Mutator* mutator : lang::all_mutators())
     if (is_wanted(mutator->name)) mutators.push_back(mutator);
+}
+
+void Setup::use_configurations(const DomainOptions& options, Sandbox& sandbox) {
+  const std::string family = compiler.version().substr(0, compiler.version().find(' '));
+  configurations.emplace(options, family, [&](const std::vector<std::string>& values) {
+    std::vector<Words> sets;
+    for (const std::string& value : values) {
+      sets.push_back(targets::process::split_words(value));
+      if (!cc::meaning_of(sets.back()).empty())
+        throw targets::Unavailable("the model's '" + value +
+                                   "' changes what a program means; put such flags in --cc");
+    }
+    return cc::are_usable(sets, compiler, sandbox);
+  });
+  flag_sets.assign(configurations->array().rows.size(), {});
+  for (std::size_t row = 0; row < flag_sets.size(); ++row)
+    for (const std::string& value : configurations->values_of(row))
+      flag_sets[row] = concatenate(flag_sets[row], targets::process::split_words(value));
 }
 
 lang::Parsed Setup::parse(std::string text) const {
@@ -127,7 +146,9 @@ cc::Build Workbench::compile(const std::string& text, const cc::Job& job) const 
     sandbox.write(cc::kSourceFile, text);
   }
   if (!job.links || std::ranges::count(job.flags, cc::kProfileUse) == 0)
-    return setup.compiler.build(sandbox, whole);
+    return job.wants_features && tracer != nullptr ? tracer->build(setup.compiler, whole)
+                                                   : setup.compiler.build(sandbox, whole);
+  whole.wants_features = false;
   // The other runs then meet code that was tuned for something else.
   return cc::build_with_profile(setup.compiler, sandbox, whole, [&] {
     const lang::Run first = lang::runs_of(text).front();

@@ -10,9 +10,11 @@
 #include "mutators/c/frontend/parse.h"
 #include "mutators/c/mutator.h"
 #include "mutators/c/runs.h"
+#include "oracles/configurations.h"
 #include "oracles/system.h"
 #include "targets/cc/abi.h"
 #include "targets/cc/reference.h"
+#include "targets/cc/tracer.h"
 
 namespace emifuzz::oracles::c {
 
@@ -42,6 +44,13 @@ struct Setup {
   unsigned depth;
   bool judges_source = true;
   bool judges_profile = true;
+  bool judges_time = false;
+  /// With these, `flag_sets` are their rows.
+  std::optional<Configurations> configurations;
+  Steering steering;
+
+ private:
+  void use_configurations(const DomainOptions& options, Sandbox& sandbox);
 };
 
 /// What a program did, as far as it is compared.
@@ -71,6 +80,8 @@ struct Trial {
 struct Workbench {
   const Setup& setup;
   Sandbox& sandbox;
+  /// Of this sandbox, if the features are to be the compiler's blocks.
+  cc::Tracer* tracer = nullptr;
 
   /// Heeds a second file within the text, and `cc::kProfileUse` among the flags.
   [[nodiscard]] cc::Build compile(const std::string& text, const cc::Job& job) const;

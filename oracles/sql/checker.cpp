@@ -18,9 +18,15 @@ constexpr int kPlansPerQuery = 4;
 /// A query without rows can only show a bug that adds some.
 constexpr int kPlansPerEmptyQuery = 3;
 constexpr int kCompositionPercent = 20;
+/// Most bugs need both the right plan and the right rows. Compiling a query costs twice as much as running
+/// it, so the experiments that need no preparation run again, still compiled, on this many other sets of
+/// rows.
+constexpr int kOtherRowSets = 3;
 /// For a user's file: the experiments of one relation, shared out among the queries.
 constexpr std::size_t kPlansPerRelation = 240;
 constexpr std::size_t kMostPlansPerQuery = 40;
+/// A campaign counts the rules of the grammar in one case out of so many. That is enough for their shares.
+constexpr std::uint64_t kCasesPerRuleCount = 8;
 constexpr std::size_t kMostFailures = 20;
 /// After so many of its checks have run into a limit, a query is left alone.
 constexpr int kMostOverlongChecks = 2;
@@ -35,13 +41,35 @@ Node numbered(Node tree) {
   return tree;
 }
 
+std::vector<const Result*> take(const Result*& next, std::size_t count) {
+  std::vector<const Result*> taken;
+  while (taken.size() < count) taken.push_back(next++);
+  return taken;
+}
+
+/// Statements that give each ordinary table other rows.
+std::vector<std::string> refill(const m::Catalog& catalog, m::Generator& generator) {
+  std::vector<std::string> statements;
+  for (const m::Table& table : catalog.tables()) {
+    if (!table.ordinary()) continue;
+    statements.push_back("DELETE FROM " + m::quote_name(table.name));
+    statements.push_back(m::print(generator.insert_rows(table, generator.row_count())));
+  }
+  return statements;
+}
+
 Node trivial_query() { return numbered(m::query(m::core({m::integer(1)}))); }
 
 }  // namespace
 
 Checker::Checker(const CheckContext& context, Database& database, const Case& source,
                  const CheckOptions& options)
-    : context_(context), database_(database), case_(source), effort_(options.effort), random_(options.seed) {}
+    : context_(context),
+      database_(database),
+      case_(source),
+      effort_(options.effort),
+      random_(options.seed),
+      counts_rules_(effort_ != Effort::sample || options.seed % kCasesPerRuleCount == 0) {}
 
 Report Checker::run(std::span<const m::Piece> pieces) {
   const auto queries = std::count_if(pieces.begin(), pieces.end(),
@@ -90,7 +118,8 @@ void Checker::account(const Node& tree, int line, const Result& result) {
   const bool failed = result.status == Status::rejected || result.status == Status::failed;
   ++report_.counters["statements"];
   report_.counters["statements.failed"] += failed ? 1 : 0;
-  for (const std::string_view rule : m::constructs_in(tree)) {
+  for (const std::string_view rule :
+       counts_rules_ ? m::constructs_in(tree) : std::vector<std::string_view>()) {
     ++rules_[rule].first;
     rules_[rule].second += failed ? 1 : 0;
   }
@@ -105,13 +134,9 @@ void Checker::run_statement(const m::Piece& piece, const Node& tree) {
   const Result result = only_reads(statement) ? database_.query(statement) : database_.extend(statement);
   account(tree, piece.line, result);
   if (!result.engine_at_fault()) return;
-  const std::vector<std::string> before = database_.set_up();
-  std::vector<std::string> including = before;
-  including.push_back(statement);
-  database_.replace_set_up(std::move(including));
   Source nothing{trivial_query()};
-  conclude(nothing, *relation_named(kRuns), {std::string(kRuns)}, observe_error(result));
-  database_.replace_set_up(before);
+  conclude_after({&statement, 1}, nothing, *relation_named(kRuns), {std::string(kRuns)},
+                 observe_error(result));
 }
 
 const Result& Checker::result_of(const std::string& sql) {
@@ -131,7 +156,8 @@ void Checker::check_queries() {
   m::Generator generator(random_, context_.dialect, database_.catalog(),
                          m::Policy::draw(random_, context_.dialect),
                          m::ValuePool::of(set_up_trees_, random_));
-  Planner planner(context_.relations, generator);
+  Planner planner(context_.relations, context_.emphasis, generator);
+  if (effort_ == Effort::sample) database_.query(std::string(targets::sql::command::kKeepQueries));
   // NOLINTNEXTLINE(modernize-loop-convert): checking a source may add others.
   for (std::size_t next = 0; next < sources_.size() && !report_.refusal; ++next) {
     check_query(sources_[next], planner, generator);
@@ -141,9 +167,14 @@ void Checker::check_queries() {
       results_.clear();
     }
   }
+  if (effort_ == Effort::sample) {
+    run_on_other_rows(generator);
+    database_.query(std::string(targets::sql::command::kDropQueries));
+  }
   run_deferred();
   sources_.clear();
   results_.clear();
+  memory_.clear();
 }
 
 void Checker::check_query(Source& source, Planner& planner, m::Generator& generator) {
@@ -167,7 +198,7 @@ void Checker::check_query(Source& source, Planner& planner, m::Generator& genera
     report_.verdicts.push_back({Outcome::inconclusive, kRuns, std::string(hazard)});
     return;
   }
-  if (effort_ == Effort::sample && source.line != 0) {
+  if (effort_ == Effort::sample && context_.reads_plans && source.line != 0) {
     for (const Row& row :
          database_.query(std::string(targets::sql::command::kPlanFeatures) + source.sql).rows) {
       for (const Value& feature : row)
@@ -185,7 +216,9 @@ void Checker::check_query(Source& source, Planner& planner, m::Generator& genera
     const Result& answer = result_of(question);
     return answer.ok() ? std::optional(answer.rows) : std::nullopt;
   };
-  const Subject subject{source.query, source.sql, analysis, database_.catalog(), context_.dialect, ask};
+  const Subject subject{source.query,           source.sql,       analysis,
+                        database_.catalog(),    context_.dialect, ask,
+                        context_.configuration, &memory_};
   std::vector<Plan> plans =
       effort_ == Effort::sample
           ? planner.sample(subject, result.rows.empty() ? kPlansPerEmptyQuery : kPlansPerQuery)
@@ -198,9 +231,14 @@ void Checker::check_query(Source& source, Planner& planner, m::Generator& genera
       scripts_->push_back(script_of(experiment, plan.step.relation, database_.set_up()));
     // Also for a deferred plan: no source may run after a preparation, which can leave traces in the planner.
     const std::vector<const Result*> of_source = results_of(experiment.source);
-    if (experiment.preparation.empty()) {
+    if (experiment.expect == Expectation::similar_time) {
+      conclude(source, *plan.relation, plan.step, run_in_place(experiment, database_));
+    } else if (experiment.preparation.empty()) {
       conclude(source, *plan.relation, plan.step,
                observe(experiment.expect, of_source, {}, results_of(experiment.follow_up)));
+      if (effort_ == Effort::sample && !plan.relation->rests_on_rows &&
+          report_.verdicts.back().outcome == Outcome::holds)
+        repeatable_.push_back({&source, std::move(plan)});
     } else {
       deferred_.push_back({&source, std::move(plan)});
     }
@@ -232,28 +270,91 @@ void Checker::derive_sources(const Source& source, const m::Analysis& analysis,
   }
 }
 
+void Checker::run_on_other_rows(m::Generator& generator) {
+  const std::vector<Deferred> experiments = std::exchange(repeatable_, {});
+  // All are drawn first, as judging a failure replaces the generator's catalog.
+  std::vector<std::vector<std::string>> refills;
+  for (int count = 0; count < kOtherRowSets && !experiments.empty(); ++count)
+    refills.push_back(refill(database_.catalog(), generator));
+
+  std::vector<std::string> queries;
+  std::unordered_map<std::string_view, std::size_t> place_of;
+  std::vector<std::size_t> places;
+  for (const Deferred& each : experiments) {
+    for (const auto* side : {&each.plan.experiment.source, &each.plan.experiment.follow_up}) {
+      for (const std::string& sql : *side) {
+        const auto [entry, is_new] = place_of.try_emplace(sql, queries.size());
+        if (is_new) queries.push_back(sql);
+        places.push_back(entry->second);
+      }
+    }
+  }
+
+  for (const std::vector<std::string>& refill : refills) {
+    if (refill.empty()) return;
+    const Database::Excursion seen = database_.excursion(refill, queries, {});
+    // The schema may refuse the rows, which says nothing of the queries.
+    const auto is_refused = [](const Result& result) { return !result.ok() && !result.engine_at_fault(); };
+    if (std::ranges::any_of(seen.of_preparation, is_refused)) continue;
+    std::vector<const Result*> results;
+    results.reserve(places.size());
+    for (const std::size_t place : places) results.push_back(&seen.of_queries[place]);
+    std::span<const Result* const> rest = results;
+    for (const auto& [source, plan] : experiments) {
+      const Experiment& experiment = plan.experiment;
+      const auto sides = rest.first(experiment.source.size() + experiment.follow_up.size());
+      rest = rest.subspan(sides.size());
+      if (source->failed) continue;
+      const Observation observed = observe(experiment.expect, sides.first(experiment.source.size()),
+                                           seen.of_preparation, sides.last(experiment.follow_up.size()));
+      conclude_after(refill, *source, *plan.relation, plan.step, observed);
+    }
+  }
+}
+
+void Checker::conclude_after(std::span<const std::string> more, Source& source, const Relation& relation,
+                             const Step& step, const Observation& screened) {
+  if (!screened.failed()) return conclude(source, relation, step, screened);
+  const std::vector<std::string> before = database_.set_up();
+  std::vector<std::string> including = before;
+  including.insert(including.end(), more.begin(), more.end());
+  database_.replace_set_up(std::move(including));
+  conclude(source, relation, step, screened);
+  database_.replace_set_up(before);
+}
+
 void Checker::run_deferred() {
   std::sort(deferred_.begin(), deferred_.end(), [](const Deferred& left, const Deferred& right) {
-    return left.plan.experiment.preparation < right.plan.experiment.preparation;
+    return left.surroundings() < right.surroundings();
   });
   for (auto first = deferred_.begin(); first != deferred_.end();) {
     const Experiment& model = first->plan.experiment;
     const auto last = std::find_if(first, deferred_.end(), [&](const Deferred& other) {
-      return other.plan.experiment.preparation != model.preparation;
+      return other.surroundings() != first->surroundings();
     });
-    std::vector<std::string> queries;
-    for (const Deferred& each : std::span(first, last))
-      queries.insert(queries.end(), each.plan.experiment.follow_up.begin(),
-                     each.plan.experiment.follow_up.end());
-    const Database::Excursion seen = database_.excursion(model.preparation, queries, model.undo);
-    const Result* next = seen.of_queries.data();
+    const auto all_of_side = [&](std::vector<std::string> Experiment::* side) {
+      std::vector<std::string> queries;
+      for (const Deferred& each : std::span(first, last))
+        queries.insert(queries.end(), (each.plan.experiment.*side).begin(),
+                       (each.plan.experiment.*side).end());
+      return queries;
+    };
+    // Without settings of their own, the sources have run already.
+    const bool has_settings = !model.settings.empty();
+    const Database::Excursion before = has_settings
+                                           ? run_sources(model, all_of_side(&Experiment::source), database_)
+                                           : Database::Excursion();
+    const Database::Excursion after = run_follow_ups(model, all_of_side(&Experiment::follow_up), database_);
+    const Result* next_source = before.of_queries.data();
+    const Result* next_follow_up = after.of_queries.data();
     for (const auto& [source, plan] : std::span(first, last)) {
-      std::vector<const Result*> follow_up;
-      while (follow_up.size() < plan.experiment.follow_up.size()) follow_up.push_back(next++);
+      const Experiment& experiment = plan.experiment;
+      const std::vector<const Result*> of_source =
+          has_settings ? take(next_source, experiment.source.size()) : results_of(experiment.source);
+      const std::vector<const Result*> of_follow_up = take(next_follow_up, experiment.follow_up.size());
       if (!source->failed)
         conclude(*source, *plan.relation, plan.step,
-                 observe(plan.experiment.expect, results_of(plan.experiment.source), seen.of_preparation,
-                         follow_up));
+                 observe(experiment.expect, of_source, after.of_preparation, of_follow_up));
     }
     first = last;
   }
@@ -266,8 +367,7 @@ void Checker::check_integrity() {
       std::find(context_.relations.begin(), context_.relations.end(), &integrity) != context_.relations.end();
   if (!selected || database_.set_up().empty()) return;
   Source nothing{trivial_query()};
-  const Step step{std::string(kIntegrity)};
-  conclude(nothing, integrity, step, judge(nothing.query, step, database_, context_.dialect).seen);
+  conclude(nothing, integrity, {std::string(kIntegrity)}, run_in_place(integrity_experiment(), database_));
 }
 
 void Checker::conclude(Source& source, const Relation& relation, const Step& step,

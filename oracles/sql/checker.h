@@ -5,6 +5,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -20,6 +21,11 @@ struct CheckContext {
   std::span<const Relation* const> relations;
   /// How many times a follow-up may become the next source.
   unsigned depth;
+  mutators::Emphasis emphasis;
+  /// Whether the features of a `sample` come from the plans of its queries.
+  bool reads_plans = true;
+  /// As `Subject::configuration`.
+  std::vector<Node> configuration;
 };
 
 /// Checks one case. It screens many experiments quickly on one connection, sharing their results and their
@@ -50,17 +56,26 @@ class Checker {
   struct Deferred {
     Source* source;
     Plan plan;
+
+    /// Those that agree in this can run together.
+    [[nodiscard]] auto surroundings() const {
+      return std::tie(plan.experiment.preparation, plan.experiment.settings);
+    }
   };
 
   void run_statement(const m::Piece& piece, const Node& tree);
   void check_queries();
   void check_query(Source& source, Planner& planner, m::Generator& generator);
   void derive_sources(const Source& source, const m::Analysis& analysis, const std::vector<Plan>& plans);
+  void run_on_other_rows(m::Generator& generator);
   void run_deferred();
   void check_integrity();
   /// Counts a statement of the case, and refuses the case if the engine's error calls for that.
   void account(const Node& tree, int line, const Result& result);
   void conclude(Source& source, const Relation& relation, const Step& step, const Observation& screened);
+  /// The same, on a database whose set-up goes on with `more`.
+  void conclude_after(std::span<const std::string> more, Source& source, const Relation& relation,
+                      const Step& step, const Observation& screened);
   const Result& result_of(const std::string& sql);
   std::vector<const Result*> results_of(const std::vector<std::string>& side);
 
@@ -74,8 +89,13 @@ class Checker {
   /// The queries since the last statement that may have changed the database.
   std::deque<Source> sources_;
   std::unordered_map<std::string, Result> results_;
+  /// `Subject::memory`.
+  std::map<std::string_view, std::vector<std::string>> memory_;
   std::vector<Deferred> deferred_;
+  /// The experiments that have run, and may run again on any rows.
+  std::vector<Deferred> repeatable_;
   std::size_t plans_per_relation_ = 1;
+  bool counts_rules_;
   /// For each grammar rule, the statements that use it and those of them that failed.
   std::map<std::string_view, std::pair<std::uint64_t, std::uint64_t>> rules_;
   std::vector<std::string> seen_values_;

@@ -85,6 +85,13 @@ std::vector<Result> Database::run(std::span<const std::string> commands) {
 
 Result Database::query(const std::string& statement) { return std::move(run({&statement, 1}).front()); }
 
+std::optional<double> Database::time(std::span<const std::string> statements) {
+  if (!built_) run({});
+  const double before = engine_.cpu_seconds();
+  if (!std::ranges::all_of(run(statements), &Result::ok)) return std::nullopt;
+  return engine_.cpu_seconds() - before;
+}
+
 Result Database::extend(const std::string& statement) {
   Result result = query(statement);
   if (result.status == Status::gave_up) built_ = false;
@@ -119,6 +126,7 @@ Database::Excursion Database::excursion(std::span<const std::string> preparation
   const auto middle = first + std::ssize(preparation);
   const auto last = middle + std::ssize(queries);
   built_ &= std::all_of(last.base(), results.end(), [](const Result& result) { return result.ok(); });
+  built_ &= std::ranges::count(undo, targets::sql::command::kOpen) == 0;
   return {{first, middle}, {middle, last}};
 }
 

@@ -13,6 +13,9 @@ namespace emifuzz::oracles::sql {
 using targets::sql::Result;
 using targets::sql::Status;
 
+/// A generated statement that needs more than a few milliseconds is not worth its time; a user's may be.
+inline constexpr targets::sql::Limits kCampaignLimits = {.steps = 100'000, .rows = 2'000};
+
 /// The database that a set-up builds. Whenever something has spoiled it, it is built again before its next
 /// use.
 class Database {
@@ -35,6 +38,8 @@ class Database {
 
   /// For statements that change nothing.
   Result query(const std::string& statement);
+  /// The CPU time that such statements take; nothing if one of them fails.
+  std::optional<double> time(std::span<const std::string> statements);
 
   struct Excursion {
     std::vector<Result> of_preparation;

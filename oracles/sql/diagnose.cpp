@@ -9,8 +9,7 @@
 #include "mutators/sql/meaning/constructs.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/parser.h"
-#include "oracles/sql/reducer.h"
-#include "targets/sqlite/optimizations.h"
+#include "oracles/sql/blame.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -144,40 +143,12 @@ std::string joined(const Strings& strings, std::string_view separator) {
   return all;
 }
 
-bool holds_with(Script script, std::string command, Database& database) {
-  std::vector<std::string>& first = script.sections.front().commands;
-  first.insert(first.begin(), std::move(command));
-  return run_script(script, database).outcome == Outcome::holds;
-}
-
-/// The highest bit whose optimisation the failure needs. A later optimisation tends to be the more specific,
-/// and to rest on earlier ones such as the flattener.
-std::optional<unsigned> blamed_bit(const Script& script, Database& database) {
-  const auto holds_without = [&](unsigned mask) {
-    return holds_with(script, fmt::format("{}{:#x}", targets::sql::command::kOptimizations, mask), database);
-  };
-  unsigned low = 0;
-  unsigned high = targets::sqlite::kOptimizationBits;
-  if (!holds_without(~0U)) return std::nullopt;
-  while (high - low > 1) {
-    const unsigned middle = (low + high) / 2;
-    (holds_without(~0U << middle) ? low : high) = middle;
-  }
-  return low;
-}
-
-std::string blamed_index(const Script& script, Database& database) {
-  for (std::size_t section = 0; section < script.sections.size(); ++section) {
-    for (const std::string& command : script.sections[section].commands) {
-      const Node statement = m::parse_statement(command).tree;
-      if (!statement.is(Kind::create_index)) continue;
-      Script without = script;
-      std::erase(without.sections[section].commands, command);
-      if (!run_script(without, database).failed()) return "index " + statement.text;
-    }
-  }
-  if (holds_with(script, "PRAGMA automatic_index = OFF", database)) return "automatic index";
-  return script.relation == "not-indexed" ? "the index of a key" : "";
+std::vector<std::string> origins_of(const std::vector<Node>& statements) {
+  std::set<std::string> rules;
+  for (const Node& statement : statements)
+    for (const std::string_view construct : m::constructs_in(statement))
+      rules.insert(fmt::format("rule/{}", construct));
+  return {rules.begin(), rules.end()};
 }
 
 bool fails_integrity_check(const Script& script, Database& database) {
@@ -192,7 +163,8 @@ std::string cheap_signature(const Ruling& ruling, const Node& query, Database& d
   add_traits(query, traits);
   const m::Analysis analysis(query, database.catalog());
   for (const m::Table* read : analysis.footprint().reads) add_traits(read->definition, traits);
-  const std::optional<unsigned> bit = blamed_bit(ruling.script, database);
+  const std::optional<unsigned> bit =
+      ruling.seen.kind == FailureKind::slowdown ? std::nullopt : blamed_bit(ruling.script, database);
   return fmt::format("{}: {}", bit ? std::to_string(*bit) : "-", joined(traits, ", "));
 }
 
@@ -210,11 +182,17 @@ Diagnosis diagnose(const Failure& failure, Database& database, int version) {
     }
     return diagnosis;
   }
-  const std::optional<unsigned> bit = blamed_bit(*script, database);
-  diagnosis.blame = bit ? targets::sqlite::optimization_name(*bit, version) : blamed_index(*script, database);
-
   const std::vector<Node> statements = m::parse_script(failure.source);
+  diagnosis.origins = origins_of(statements);
   Traits traits = traits_of(statements);
+  if (failure.kind == FailureKind::slowdown) {
+    traits = down_to(Level::query, traits);
+    diagnosis.shape.assign(traits.begin(), traits.end());
+    diagnosis.title =
+        fmt::format("Tenfold time with {}", traits.empty() ? "a plain query" : joined(traits, ", "));
+    return diagnosis;
+  }
+  diagnosis.blame = blame_for(*script, database, version);
   const Traits of_schema = down_to(Level::schema, traits);
   const Traits of_structure = down_to(Level::query, traits);
 
@@ -236,7 +214,7 @@ Diagnosis diagnose(const Failure& failure, Database& database, int version) {
     traits = of_structure;
   } else if (traits.size() <= 1 && !traits.contains("large number") && !statements.empty()) {
     add_constants(statements.back(), traits);
-    if (!is_canonical(failure.relation)) traits.insert(failure.relation);
+    if (std::ranges::count(kCanonical, failure.relation) == 0) traits.insert(failure.relation);
   }
   diagnosis.shape.assign(traits.begin(), traits.end());
   traits = down_to(Level::expression, traits);

@@ -24,18 +24,34 @@ std::vector<const Result*> pointers_to(const std::vector<Result>& results) {
 Script script_of(const Experiment& experiment, const std::string& relation,
                  const std::vector<std::string>& set_up) {
   using Role = Script::Role;
+  std::vector<std::string> first = set_up;
+  first.insert(first.end(), experiment.settings.begin(), experiment.settings.end());
   return {experiment.expect,
           relation,
-          {{Role::set_up, set_up},
+          {{Role::set_up, std::move(first)},
            {Role::source, experiment.source},
            {Role::set_up, experiment.preparation},
            {Role::follow_up, experiment.follow_up}}};
 }
 
+Database::Excursion run_sources(const Experiment& model, std::span<const std::string> queries,
+                                Database& database) {
+  return database.excursion(model.settings, queries,
+                            std::span(model.undo).first(model.settings.empty() ? 0 : model.undo.size()));
+}
+
+Database::Excursion run_follow_ups(const Experiment& model, std::span<const std::string> queries,
+                                   Database& database) {
+  std::vector<std::string> preparation = model.settings;
+  preparation.insert(preparation.end(), model.preparation.begin(), model.preparation.end());
+  return database.excursion(preparation, queries, model.undo);
+}
+
 Observation run_in_place(const Experiment& experiment, Database& database) {
-  const Database::Excursion source = database.excursion({}, experiment.source, {});
-  const Database::Excursion follow_up =
-      database.excursion(experiment.preparation, experiment.follow_up, experiment.undo);
+  if (experiment.expect == Expectation::similar_time)
+    return observe_time(experiment.source, experiment.follow_up, database);
+  const Database::Excursion source = run_sources(experiment, experiment.source, database);
+  const Database::Excursion follow_up = run_follow_ups(experiment, experiment.follow_up, database);
   return observe(experiment.expect, pointers_to(source.of_queries), follow_up.of_preparation,
                  pointers_to(follow_up.of_queries));
 }
@@ -80,7 +96,10 @@ Failure failure_from(const Script& script, const Observation& seen) {
       .relation = script.relation.empty() ? std::string(name_of(script.expect)) : script.relation};
   failure.repro = print(script, &seen);
   failure.source = failure.repro;
-  if (!seen.reason.empty()) {
+  if (seen.kind == FailureKind::slowdown) {
+    failure.expected = "times that differ less than tenfold";
+    failure.actual = seen.reason;
+  } else if (!seen.reason.empty()) {
     failure.expected = "no crash, hang or internal error";
     failure.actual = seen.reason;
     failure.signature = seen.reason;

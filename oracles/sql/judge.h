@@ -22,6 +22,12 @@ inline constexpr std::string_view kOnlyAfterOthers =
 Script script_of(const Experiment& experiment, const std::string& relation,
                  const std::vector<std::string>& set_up);
 
+/// These run any queries as an experiment like `model` runs that side, and leave the database as it was.
+Database::Excursion run_sources(const Experiment& model, std::span<const std::string> queries,
+                                Database& database);
+Database::Excursion run_follow_ups(const Experiment& model, std::span<const std::string> queries,
+                                   Database& database);
+
 /// Runs an experiment on the database as it stands, and leaves that as it was.
 Observation run_in_place(const Experiment& experiment, Database& database);
 

@@ -9,27 +9,35 @@ namespace {
 /// Of this many cases, its weight says how many take it.
 constexpr int kSharingOdds = 24;
 
-std::vector<const Node*> sites_for(const Relation& relation, const Subject& subject) {
-  std::vector<const Node*> sites;
-  for (const m::Site& site : subject.analysis.sites()) {
-    if (site.node->present() && relation.applies(subject, *site.node)) sites.push_back(site.node);
-  }
-  return sites;
+std::vector<const Node*> present_nodes(const Subject& subject) {
+  std::vector<const Node*> nodes;
+  nodes.reserve(subject.analysis.sites().size());
+  for (const m::Site& site : subject.analysis.sites())
+    if (site.node->present()) nodes.push_back(site.node);
+  return nodes;
+}
+
+std::vector<const Node*> sites_for(const Relation& relation, const Subject& subject,
+                                   std::vector<const Node*> nodes) {
+  std::erase_if(nodes, [&](const Node* node) { return !relation.applies(subject, *node); });
+  return nodes;
 }
 
 }  // namespace
 
-Planner::Planner(std::span<const Relation* const> relations, m::Generator& generator)
+Planner::Planner(std::span<const Relation* const> relations, const mutators::Emphasis& emphasis,
+                 m::Generator& generator)
     : relations_(relations), generator_(generator) {
   mutators::Random& random = generator.random();
   const bool all_share = std::all_of(relations.begin(), relations.end(), [](const Relation* relation) {
     return relation->shares_preparation || relation->weight == 0;
   });
   for (const Relation* relation : relations) {
-    const bool taken =
-        relation->shares_preparation && (all_share || random.between(1, kSharingOdds) <= relation->weight);
+    const int weight = relation->weight * emphasis.of(relation->info.name);
+    const bool taken = relation->shares_preparation &&
+                       (all_share || random.between(1, kSharingOdds * mutators::Emphasis::kUsual) <= weight);
     shared_variants_.push_back(taken ? random.below(relation->variants) : relation->variants);
-    weights_.push_back(relation->shares_preparation ? 0 : relation->weight);
+    weights_.push_back(relation->shares_preparation ? 0 : weight);
   }
 }
 
@@ -52,12 +60,14 @@ void Planner::try_step(const Subject& subject, const Relation& relation, const N
 std::vector<Plan> Planner::sample(const Subject& subject, int count) {
   mutators::Random& random = generator_.random();
   std::vector<Plan> plans;
+  plans.reserve(2 * static_cast<std::size_t>(count));
   std::vector<int> weights = weights_;
+  const std::vector<const Node*> nodes = present_nodes(subject);
   for (int tries = 3 * count; tries > 0 && std::ssize(plans) < count; --tries) {
     if (std::all_of(weights.begin(), weights.end(), [](int weight) { return weight == 0; })) break;
     const std::size_t chosen = random.weighted(weights);
     const Relation& relation = *relations_[chosen];
-    const std::vector<const Node*> sites = sites_for(relation, subject);
+    const std::vector<const Node*> sites = sites_for(relation, subject, nodes);
     if (sites.size() * relation.variants <= 1) weights[chosen] = 0;
     if (sites.empty()) continue;
     const Node& site = *random.pick(sites);
@@ -77,7 +87,7 @@ std::vector<Plan> Planner::survey(const Subject& subject, std::size_t count) {
   for (const Relation* relation : relations_) {
     if (relation->weight == 0) continue;
     std::vector<std::pair<const Node*, std::size_t>> choices;
-    for (const Node* site : sites_for(*relation, subject)) {
+    for (const Node* site : sites_for(*relation, subject, present_nodes(subject))) {
       for (std::size_t variant = 0; variant < relation->variants; ++variant)
         choices.emplace_back(site, variant);
     }

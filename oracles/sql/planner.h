@@ -16,7 +16,8 @@ struct Plan {
 /// Chooses the steps to try on the queries of one case. All the chance in a check is here.
 class Planner {
  public:
-  Planner(std::span<const Relation* const> relations, m::Generator& generator);
+  Planner(std::span<const Relation* const> relations, const mutators::Emphasis& emphasis,
+          m::Generator& generator);
 
   /// Up to `count` plans, with the relations drawn by weight.
   std::vector<Plan> sample(const Subject& subject, int count);

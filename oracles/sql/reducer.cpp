@@ -12,11 +12,6 @@
 namespace emifuzz::oracles::sql {
 namespace {
 
-constexpr std::string_view kTwin = "twin";
-/// Plainest first. One bug is caught by a dozen relations, and should end as one report.
-constexpr std::array<std::string_view, 7> kCanonical = {
-    kRuns, "opaque-filter", "optimizations-off", "not-indexed", "through-subquery", "per-row", kTwin};
-
 std::size_t rank_of(std::string_view relation) {
   return static_cast<std::size_t>(std::find(kCanonical.begin(), kCanonical.end(), relation) -
                                   kCanonical.begin());
@@ -154,8 +149,6 @@ class Reducer {
 };
 
 }  // namespace
-
-bool is_canonical(std::string_view relation) { return rank_of(relation) < kCanonical.size(); }
 
 Failure reduce(const Failure& failure, Database& database, const m::Dialect& dialect,
                const ShrinkOptions& options) {

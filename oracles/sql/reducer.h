@@ -11,7 +11,4 @@ namespace emifuzz::oracles::sql {
 Failure reduce(const Failure& failure, Database& database, const m::Dialect& dialect,
                const ShrinkOptions& options);
 
-/// Whether the reducer prefers this relation to the others, as it changes nothing but the plan.
-bool is_canonical(std::string_view relation);
-
 }  // namespace emifuzz::oracles::sql

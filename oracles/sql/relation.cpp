@@ -7,6 +7,7 @@
 
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
+#include "mutators/sql/transform/restructure.h"
 #include "oracles/sql/relations/families.h"
 
 namespace emifuzz::oracles::sql {
@@ -25,6 +26,7 @@ const std::vector<Relation>& relations() {
              replacements,
              other_routes,
              other_plans,
+             opt_ins,
              validity,
          }) {
       for (const Relation& relation : family()) all.push_back(relation);
@@ -70,6 +72,14 @@ std::optional<Step> parse_step(std::string_view text) {
   return step;
 }
 
+std::vector<std::string> Subject::remembered(std::string_view key,
+                                             const std::function<std::vector<std::string>()>& derive) const {
+  if (memory == nullptr) return derive();
+  const auto [entry, is_new] = memory->try_emplace(key);
+  if (is_new) entry->second = derive();
+  return entry->second;
+}
+
 bool Subject::is_main_core(const Node& site) const {
   return &site == &query[slot::kBody] && site.is(Kind::core) && site[slot::kFrom].present() &&
          !query[slot::kLimit].present();
@@ -90,8 +100,12 @@ bool Subject::is_free(std::string_view name) const {
          });
 }
 
-std::string Subject::with(const Node& site, Node replacement) const {
-  return m::print(m::replaced(query, site.id, std::move(replacement)));
+std::string Subject::with(const Node& site, const Node& replacement) const {
+  return m::print(query, *at(site).node, replacement);
+}
+
+std::string Subject::without_index_hints() const {
+  return m::mentions(sql, " INDEXED") ? m::print(m::without_index_hints(query)) : sql;
 }
 
 std::string Subject::instead(Node body) const {
@@ -102,9 +116,10 @@ Experiment Subject::equals(std::string follow_up, std::vector<std::string> prepa
   return {Expectation::equal, {sql}, {std::move(follow_up)}, std::move(preparation)};
 }
 
-std::optional<Experiment> Subject::equals_with(const Node& site, std::optional<Node> replacement) const {
+std::optional<Experiment> Subject::equals_with(const Node& site,
+                                               const std::optional<Node>& replacement) const {
   if (!replacement) return std::nullopt;
-  return equals(with(site, std::move(*replacement)));
+  return equals(with(site, *replacement));
 }
 
 Node Subject::as_cte(std::string_view name, Node body) const {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <functional>
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -27,6 +30,8 @@ struct Experiment {
   std::vector<std::string> preparation;
   /// Takes back a preparation that a rollback would not, as it changes a setting.
   std::vector<std::string> undo;
+  /// Run before the source, and are taken back by `undo` too.
+  std::vector<std::string> settings;
 
   bool operator==(const Experiment&) const = default;
 };
@@ -53,6 +58,14 @@ struct Subject {
   const m::Dialect& dialect;
   /// Asks the database for a fact; empty if the query fails.
   std::function<std::optional<Rows>(const std::string&)> ask;
+  /// The arguments of a step of the configuration relation, if the check runs under a pair of rows.
+  std::span<const Node> configuration;
+  /// If set, keeps what `remembered` has worked out for as long as the catalog stands.
+  std::map<std::string_view, std::vector<std::string>>* memory = nullptr;
+
+  /// Statements that follow from the catalog alone, and are costly to work out for each query.
+  [[nodiscard]] std::vector<std::string> remembered(
+      std::string_view key, const std::function<std::vector<std::string>()>& derive) const;
 
   [[nodiscard]] const m::Site& at(const Node& node) const { return analysis.at(node); }
   /// Whether `site` is the whole query's only core, has a FROM, and is under no LIMIT.
@@ -63,13 +76,15 @@ struct Subject {
   /// Whether neither the database nor the query uses a name, so that a relation may.
   [[nodiscard]] bool is_free(std::string_view name) const;
   /// The SQL of the query with one node replaced.
-  [[nodiscard]] std::string with(const Node& site, Node replacement) const;
+  [[nodiscard]] std::string with(const Node& site, const Node& replacement) const;
+  /// The SQL of the query without INDEXED BY, which a twin has no index for.
+  [[nodiscard]] std::string without_index_hints() const;
   /// The SQL of another query under the same WITH.
   [[nodiscard]] std::string instead(Node body) const;
   /// The experiment that `follow_up` gives the same rows as the query.
   [[nodiscard]] Experiment equals(std::string follow_up, std::vector<std::string> preparation = {}) const;
   [[nodiscard]] std::optional<Experiment> equals_with(const Node& site,
-                                                      std::optional<Node> replacement) const;
+                                                      const std::optional<Node>& replacement) const;
   /// `body` as a CTE called `name`, with columns c0, c1, ... as many as the query has.
   [[nodiscard]] Node as_cte(std::string_view name, Node body) const;
 };
@@ -88,6 +103,8 @@ struct Relation {
   /// Its site is the whole query, and its preparation is costly but the same for every query. A campaign then
   /// uses one variant for a whole case.
   bool shares_preparation = false;
+  /// Its sides agree only on the rows for which they were derived.
+  bool rests_on_rows = false;
 };
 
 /// The table of relations.
@@ -101,6 +118,12 @@ std::optional<Experiment> derive(const Subject& subject, const Step& step);
 inline constexpr std::string_view kRuns = "runs";
 inline constexpr std::string_view kIntegrity = "integrity";
 Experiment integrity_experiment();
+
+inline constexpr std::string_view kTwin = "twin";
+/// The relations that the reducer prefers, as they change nothing but the plan; the plainest first. One bug
+/// is caught by a dozen relations, and should end as one report.
+inline constexpr std::array<std::string_view, 7> kCanonical = {
+    kRuns, "opaque-filter", "optimizations-off", "not-indexed", "through-subquery", "per-row", kTwin};
 
 /// Counts the rows of the change just before it, so it is determinate although it calls `changes`.
 inline constexpr std::string_view kChangedRows = "SELECT changes()";

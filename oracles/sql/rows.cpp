@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <span>
 
-#include <fmt/core.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/ConvertUTF.h>
+#include <fmt/format.h>
 
 #include "mutators/sql/syntax/build.h"
 
@@ -18,7 +18,7 @@ struct Wording {
   std::string_view description;
 };
 
-constexpr std::array<Wording, 10> kWordings = {{
+constexpr std::array<Wording, 11> kWordings = {{
     {"equal", "the same rows as the source, in any order"},
     {"same-set", "the same rows as the source, repeats aside"},
     {"same-order", "the same rows as the source, in the same order"},
@@ -29,6 +29,7 @@ constexpr std::array<Wording, 10> kWordings = {{
     {"same-count", "as many rows as the source"},
     {"count", "the number of the source's rows"},
     {"runs", "without a crash, a hang or an internal error"},
+    {"similar-time", "in more than a tenth of the source's time, and less than ten times it"},
 }};
 
 using Sorted = std::vector<const Row*>;
@@ -51,13 +52,33 @@ std::string literal_of_real(double real) {
   return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
 }
 
+std::string blob_literal(std::string_view bytes) {
+  return fmt::format(
+      "x'{:02x}'",
+      fmt::join(std::span(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()), ""));
+}
+
+/// Well-formed UTF-8 without control characters. LLVM's test would tie the plain libFuzzer target to LLVM.
+bool is_printable(std::string_view text) {
+  constexpr std::array<char32_t, 5> kLeastOfLength = {' ', 0x110000, 0x80, 0x800, 0x10000};
+  for (std::size_t at = 0; at < text.size();) {
+    const auto lead = static_cast<std::uint8_t>(text[at++]);
+    const auto length = static_cast<std::size_t>(std::countl_one(lead));
+    char32_t code = lead & (0x7fU >> length);
+    for (std::size_t more = 1; more < length; ++more) {
+      if (at == text.size() || (text[at] & 0xc0) != 0x80) return false;
+      code = code << 6 | (text[at++] & 0x3fU);
+    }
+    if (length > 4 || code < kLeastOfLength.at(length) || code > 0x10ffff ||
+        (code >= 0xd800 && code < 0xe000))
+      return false;
+  }
+  return true;
+}
+
 std::string literal_of_text(const std::string& text) {
-  const auto* begin = reinterpret_cast<const llvm::UTF8*>(text.data());
-  const bool printable =
-      std::none_of(begin, begin + text.size(), [](llvm::UTF8 byte) { return byte < ' '; }) &&
-      llvm::isLegalUTF8String(&begin, begin + text.size()) != 0;
-  return printable ? mutators::sql::string_literal(text).text
-                   : fmt::format("CAST(x'{}' AS TEXT)", llvm::toHex(text, true));
+  return is_printable(text) ? mutators::sql::string_literal(text).text
+                            : fmt::format("CAST({} AS TEXT)", blob_literal(text));
 }
 
 }  // namespace
@@ -78,13 +99,17 @@ std::optional<Expectation> expectation_named(std::string_view name) {
 
 bool meets(Expectation expectation, const Rows& source, const Rows& follow_up) {
   switch (expectation) {
-    case Expectation::runs: return true;
+    case Expectation::runs:
+    case Expectation::similar_time: return true;
     case Expectation::same_order: return source == follow_up;
     case Expectation::reversed:
       return std::equal(source.begin(), source.end(), follow_up.rbegin(), follow_up.rend());
     case Expectation::same_count: return source.size() == follow_up.size();
     case Expectation::count: return follow_up == Rows{{static_cast<std::int64_t>(source.size())}};
-    default: break;
+    case Expectation::disjoint: break;
+    // Most follow-ups give the very rows of the source, which spares sorting them.
+    default:
+      if (source == follow_up) return true;
   }
   const Sorted first = sorted(source, expectation == Expectation::same_set);
   const Sorted second = sorted(follow_up, expectation == Expectation::same_set);
@@ -105,8 +130,7 @@ std::string literal_of(const Value& value) {
   if (const auto* integer = std::get_if<std::int64_t>(&value)) return std::to_string(*integer);
   if (const auto* real = std::get_if<double>(&value)) return literal_of_real(*real);
   if (const auto* text = std::get_if<std::string>(&value)) return literal_of_text(*text);
-  if (const auto* blob = std::get_if<targets::sql::Blob>(&value))
-    return fmt::format("x'{}'", llvm::toHex(blob->bytes, true));
+  if (const auto* blob = std::get_if<targets::sql::Blob>(&value)) return blob_literal(blob->bytes);
   return "NULL";
 }
 

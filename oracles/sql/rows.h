@@ -29,6 +29,8 @@ enum class Expectation : std::uint8_t {
   count,
   /// Nothing but that the engine survives.
   runs,
+  /// Neither takes tenfold the time of the other. The rows do not matter.
+  similar_time,
 };
 
 std::string_view name_of(Expectation expectation);

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "oracles/timing.h"
+
 namespace emifuzz::oracles::sql {
 namespace {
 
@@ -83,7 +85,31 @@ Observation observe(Expectation expect, std::span<const Result* const> source,
   return seen;
 }
 
+Observation observe_time(const std::vector<std::string>& source, const std::vector<std::string>& follow_up,
+                         Database& database) {
+  constexpr double kLeastSeconds = 0.001;
+  bool has_failed = false;
+  const std::optional<Slowdown> slowdown = find_slowdown(
+      [&](std::size_t side) {
+        const std::optional<double> seconds = database.time(side == 0 ? source : follow_up);
+        has_failed = !seconds;
+        return seconds;
+      },
+      kLeastSeconds);
+  if (has_failed)
+    return {.outcome = Outcome::inconclusive, .reason = "a side ends in an error, or goes past a limit"};
+  if (!slowdown) return {};
+  return {Outcome::violated, FailureKind::slowdown,
+          fmt::format("the {} takes {}", slowdown->slow_side == 0 ? "source" : "follow-up",
+                      slowdown->describe())};
+}
+
 Observation run_script(const Script& script, Database& database) {
+  if (script.expect == Expectation::similar_time) {
+    database.replace_set_up(script.first_set_up());
+    return observe_time(script.commands_of(Script::Role::source), script.commands_of(Script::Role::follow_up),
+                        database);
+  }
   std::vector<std::string> commands;
   for (const Script::Section& section : script.sections)
     commands.insert(commands.end(), section.commands.begin(), section.commands.end());

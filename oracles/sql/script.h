@@ -55,6 +55,10 @@ Observation observe_error(const Result& result);
 Observation observe(Expectation expect, std::span<const Result* const> source,
                     std::span<const Result> preparation, std::span<const Result* const> follow_up);
 
+/// Times the two sides, on the database as it stands.
+Observation observe_time(const std::vector<std::string>& source, const std::vector<std::string>& follow_up,
+                         Database& database);
+
 /// Runs the script on a new database.
 Observation run_script(const Script& script, Database& database);
 

@@ -4,34 +4,59 @@
 
 #include <fmt/core.h>
 
+#include "mutators/diversity.h"
 #include "mutators/sql/generate/cases.h"
 #include "oracles/sql/checker.h"
+#include "oracles/sql/configurations.h"
 #include "oracles/sql/diagnose.h"
 #include "oracles/sql/exports.h"
 #include "oracles/sql/reducer.h"
+#include "oracles/sql/suspects.h"
+#include "targets/coverage/watch.h"
 #include "targets/sql/isolated_engine.h"
+#include "targets/sql/watched_engine.h"
 #include "targets/sqlite/engine.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
 
+using targets::coverage::Method;
 using targets::sql::Limits;
 using targets::sqlite::Library;
 
-/// A generated statement that needs more than a few milliseconds is not worth its time; a user's may be.
-constexpr Limits kCampaignLimits = {.steps = 100'000, .rows = 2'000};
 constexpr Limits kHastyLimits = {kCampaignLimits.steps, kCampaignLimits.rows, /*stall_milliseconds=*/100};
 constexpr Limits kPatientLimits = {.steps = 50'000'000, .rows = 1'000'000};
 constexpr std::size_t kLargestCase = std::size_t{64} << 20;
 constexpr std::size_t kRememberedValues = 64;
+constexpr int kCandidatesPerCase = 2;
+/// A block is reported for its first few cases, so that a shorter one can take the first one's place in the
+/// corpus.
+constexpr unsigned kReportsPerBlock = 3;
+
+const Limits& limits_for(Effort effort) {
+  return effort == Effort::sample ? kCampaignLimits : kPatientLimits;
+}
 
 std::unique_ptr<targets::sql::Engine> open_engine(const Library& library, bool in_process) {
-  if (in_process) return std::make_unique<targets::sqlite::Engine>(library);
   const auto factory = [library](std::function<void()> on_progress) {
-    return std::make_unique<targets::sqlite::Engine>(library, std::move(on_progress));
+    return std::make_unique<targets::sql::WatchedEngine>(
+        std::make_unique<targets::sqlite::Engine>(library, std::move(on_progress)), library.path);
   };
+  if (in_process) return factory(nullptr);
   return std::make_unique<targets::sql::IsolatedEngine>(factory, library.path);
+}
+
+/// libFuzzer answers the calls of such a library by ending the process.
+Library load_library(const std::string& path) {
+  const auto binary = targets::coverage::Binary::read(path);
+  if (binary &&
+      (binary->imports("__sanitizer_cov_trace_pc_guard") || binary->imports("__sanitizer_cov_trace_pc")))
+    throw targets::Unavailable(
+        fmt::format("{} is built with -fsanitize-coverage=trace-pc or trace-pc-guard, which libFuzzer "
+                    "has dropped; build it with -fsanitize=fuzzer-no-link, or with neither",
+                    path));
+  return Library::load(path);
 }
 
 m::Dialect probe_dialect(targets::sql::Engine& engine) {
@@ -39,13 +64,11 @@ m::Dialect probe_dialect(targets::sql::Engine& engine) {
   return m::Dialect::probe([&](std::string_view script) { return database.accepts(script); });
 }
 
-std::vector<const Relation*> selected_relations(const std::vector<std::string>& names,
-                                                const Library& library) {
+std::vector<const Relation*> selected_relations(const DomainOptions& options, const Library& library) {
   std::vector<const Relation*> selected;
   for (const Relation& relation : relations()) {
-    const bool wanted =
-        names.empty() || std::find(names.begin(), names.end(), relation.info.name) != names.end();
-    if (wanted && (library.test_control != nullptr || relation.info.name != "optimizations-off"))
+    if (is_selected(relation.info, options) &&
+        (library.test_control != nullptr || relation.info.name != "optimizations-off"))
       selected.push_back(&relation);
   }
   return selected;
@@ -68,23 +91,46 @@ std::optional<std::string> unreadable(const Case& source) {
 class SqliteDomain final : public Domain {
  public:
   explicit SqliteDomain(const DomainOptions& options)
-      : library_(Library::load(options.library)),
+      : library_(load_library(options.library)),
         engine_(open_engine(library_, options.in_process)),
         dialect_(probe_dialect(*engine_)),
-        relations_(selected_relations(options.relations, library_)),
-        context_{dialect_, relations_, options.depth} {
+        relations_(selected_relations(options, library_)),
+        context_{dialect_, relations_, options.depth},
+        method_(options.watches_blocks ? targets::coverage::method_for(library_.path) : Method::portable) {
     if (dialect_.functions(m::Role::scalar).empty())
       throw targets::Unavailable(fmt::format("{} cannot run even a plain SELECT", library_.path));
+    if (Database database(*engine_, kCampaignLimits); options.strength > 0)
+      configurations_ = configurations_for(options, database);
+    context_.reads_plans = method_ == Method::portable || !options.in_process;
+    if (!context_.reads_plans) take_blocks(*engine_, kReportsPerBlock);
   }
 
   [[nodiscard]] TargetInfo target() const override {
     return {"sqlite", library_.libversion(), library_.path, library_.sourceid()};
   }
 
-  std::string generate(mutators::Random& random) override { return m::generate_case(dialect_, random); }
+  std::string coverage() override { return std::string(name_of(method_)); }
+
+  [[nodiscard]] const Configurations* configurations() const override {
+    return configurations_ ? &*configurations_ : nullptr;
+  }
+
+  void steer(const Steering& steering) override {
+    context_.emphasis = steering.emphasis;
+    prefers_distant_ = steering.prefers_distant;
+  }
+
+  std::string generate(mutators::Random& random) override {
+    const auto draw = [&] { return m::generate_case(dialect_, random, context_.emphasis); };
+    return prefers_distant_ ? diversity_.choose(kCandidatesPerCase, draw) : draw();
+  }
 
   std::string mutate(std::string_view text, mutators::Random& random) override {
-    return m::mutate_case(text, seen_values_, dialect_, random);
+    return m::mutate_case(text, seen_values_, dialect_, random, context_.emphasis);
+  }
+
+  std::string cross(std::string_view text, std::string_view other, mutators::Random& random) override {
+    return m::cross_cases(text, other, dialect_, random);
   }
 
   Variants variants(const Case& source, std::size_t count, std::uint64_t seed) override {
@@ -101,6 +147,7 @@ class SqliteDomain final : public Domain {
     const double cpu_before = engine_->cpu_seconds();
     Report report = check_case(source, options, nullptr);
     report.target_cpu_seconds = engine_->cpu_seconds() - cpu_before;
+    if (!context_.reads_plans) report.features = take_blocks(*engine_, kReportsPerBlock);
     return report;
   }
 
@@ -122,18 +169,39 @@ class SqliteDomain final : public Domain {
     return sql::diagnose(failure, database, library_.libversion_number());
   }
 
+  std::vector<Suspect> suspects(const Failure& reduced, const Failure& first) override {
+    const std::optional<targets::coverage::Binary> binary = targets::coverage::Binary::read(library_.path);
+    // A crash names its own place.
+    if (reduced.kind == FailureKind::crash || reduced.kind == FailureKind::hang ||
+        reduced.kind == FailureKind::slowdown || !binary ||
+        targets::coverage::method_for(library_.path) == Method::portable)
+      return {};
+    Database database(*engine_, kHastyLimits);
+    return rank_suspects(spectrum_of(reduced, first, database, dialect_,
+                                     *open_engine(library_, /*in_process=*/false), kPatientLimits),
+                         *binary);
+  }
+
   [[nodiscard]] std::vector<HealthCheck> health() const {
     std::string missing;
     for (const std::string_view feature : dialect_.missing())
       missing.append(missing.empty() ? "all but " : ", ").append(feature);
     return {{"SQLite library", true, fmt::format("{} at {}", library_.libversion(), library_.path)},
             {"SQLite language", true, missing.empty() ? "all that emifuzz generates" : missing},
+            {"SQLite coverage", true, describe_coverage()},
             {"SQLite optimisation switches", true,
              library_.test_control != nullptr ? "present"
                                               : "absent: no optimizations-off relation, and less blame"}};
   }
 
  private:
+  [[nodiscard]] std::string describe_coverage() const {
+    if (method_ == Method::portable) return "portable: the opcodes of query plans";
+    if (method_ == Method::sanitizer_coverage) return "SanitizerCoverage: the library's own counters";
+    return fmt::format("breakpoints on {} basic blocks",
+                       targets::coverage::Binary::read(library_.path).value().blocks().size());
+  }
+
   Report check_case(const Case& source, const CheckOptions& options, std::vector<Script>* scripts) {
     if (auto refusal = unreadable(source)) return {std::move(refusal)};
     const std::vector<m::Piece> pieces = m::split(source.text);
@@ -141,13 +209,38 @@ class SqliteDomain final : public Domain {
                      [](const m::Piece& piece) { return piece.type == m::Piece::Type::statement; })) {
       return {fmt::format("{}: it holds no SQL statement", source.name)};
     }
-    Database database(*engine_, options.effort == Effort::sample ? kCampaignLimits : kPatientLimits);
     try {
+      Database database(*engine_, limits_for(options.effort));
       if (const std::optional<Script> script = parse_script(pieces)) return check_stated(*script, database);
     } catch (const std::invalid_argument& mistake) {
       return {fmt::format("{}:{}", source.name, mistake.what())};
     }
-    Checker checker(context_, database, source, options);
+    if (!configurations_ || options.effort == Effort::as_written)
+      return run_checker(context_, source, pieces, options, scripts);
+    // A user's case gets every relation once, and then only this one under each row.
+    const std::array<const Relation*, 1> only_rows = {relation_named(kConfigurationRelation)};
+    const bool is_sample = options.effort == Effort::sample;
+    Report report = is_sample ? Report() : run_checker(context_, source, pieces, options, scripts);
+    for (const Configurations::Stop& stop : configurations_->stops_for(options)) {
+      if (report.refusal || !report.failures.empty()) break;
+      CheckContext context = is_sample ? context_ : CheckContext{dialect_, only_rows, 0};
+      context.configuration = changing_settings(*configurations_, stop);
+      const std::string settings = fixed_settings(*configurations_, stop);
+      std::vector<m::Piece> all = m::split(settings);
+      all.insert(all.end(), pieces.begin(), pieces.end());
+      Report more = run_checker(context, source, all, options, scripts);
+      more.verdicts.insert(more.verdicts.end(), report.verdicts.begin(), report.verdicts.end());
+      if (!is_sample) more.counters = std::move(report.counters);
+      report = std::move(more);
+      Configurations::count(stop, report);
+    }
+    return report;
+  }
+
+  Report run_checker(const CheckContext& context, const Case& source, std::span<const m::Piece> pieces,
+                     const CheckOptions& options, std::vector<Script>* scripts) {
+    Database database(*engine_, limits_for(options.effort));
+    Checker checker(context, database, source, options);
     if (scripts != nullptr) checker.keep_scripts(*scripts);
     Report report = checker.run(pieces);
     seen_values_.insert(seen_values_.begin(), checker.seen_values().begin(), checker.seen_values().end());
@@ -184,6 +277,10 @@ class SqliteDomain final : public Domain {
   m::Dialect dialect_;
   std::vector<const Relation*> relations_;
   CheckContext context_;
+  Method method_;
+  std::optional<Configurations> configurations_;
+  bool prefers_distant_ = false;
+  mutators::Diversity diversity_;
   /// Literals of values that recent queries returned, newest first.
   std::vector<std::string> seen_values_;
 };

@@ -78,7 +78,8 @@ Build Compiler::build(process::Sandbox& sandbox, const Job& job) const {
 
   // A driver that writes nothing must not pass off the last build as its own.
   sandbox.remove(job.output);
-  Build build = interpret(sandbox.run({.arguments = arguments, .limits = {.cpu_seconds = job.cpu_seconds}}));
+  Build build = interpret(sandbox.run(
+      {.arguments = arguments, .limits = {.cpu_seconds = job.cpu_seconds}, .environment = job.environment}));
   if (build.ok() && !std::filesystem::exists(sandbox.folder() + "/" + job.output))
     return {.status = BuildStatus::rejected, .message = "the compiler wrote no output file"};
   if (job.wants_features) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,8 @@ struct Job {
   bool links = true;
   bool wants_features = false;
   double cpu_seconds = 30;
+  /// "NAME=value".
+  Words environment;
 };
 
 enum class BuildStatus : std::uint8_t {
@@ -45,6 +48,8 @@ struct Build {
   std::vector<int> lines;
   std::string log;
   std::vector<std::uint32_t> features;
+  /// Those that are known to come from one function of the program, by the end of its name.
+  std::map<std::string, std::vector<std::uint32_t>> features_by_function;
 
   [[nodiscard]] bool ok() const { return status == BuildStatus::built; }
 };

@@ -6,11 +6,13 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <vector>
 
 #include <fmt/core.h>
-#include <llvm/Object/ELFObjectFile.h>
+
+#include "targets/coverage/binary.h"
 
 namespace emifuzz::targets::sql {
 namespace {
@@ -23,18 +25,9 @@ void write_stack_and_die(int signal) {
   raise(signal);
 }
 
-/// From the file's full symbol table, which also has the functions that the loader does not know.
-std::string function_at(const std::string& library, std::uint64_t offset) {
-  auto file = llvm::expectedToOptional(llvm::object::ObjectFile::createObjectFile(library));
-  const auto* elf = file ? llvm::dyn_cast<llvm::object::ELFObjectFileBase>(file->getBinary()) : nullptr;
-  if (elf == nullptr) return "";
-  for (const llvm::object::ELFSymbolRef& symbol : elf->symbols()) {
-    const auto start = llvm::expectedToOptional(symbol.getAddress());
-    if (!start || offset < *start || offset - *start >= symbol.getSize()) continue;
-    // Without the suffix of a compiler's clone, such as ".isra.0".
-    if (const auto name = llvm::expectedToOptional(symbol.getName())) return name->split('.').first.str();
-  }
-  return "";
+std::string function_at(const std::string& library, std::uintptr_t offset) {
+  const std::optional<coverage::Binary> binary = coverage::Binary::read(library);
+  return binary ? binary->functions_at({static_cast<std::uint32_t>(offset)}).front() : "";
 }
 
 }  // namespace

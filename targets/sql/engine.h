@@ -58,7 +58,7 @@ struct Limits {
   std::int64_t value_bytes = 64 << 20;
 };
 
-/// Commands that an engine takes besides SQL. All but the last are spelled as in the sqlite3 shell.
+/// Commands that an engine takes besides SQL. All but the last three are spelled as in the sqlite3 shell.
 namespace command {
 /// Drops the database and starts an empty one.
 inline constexpr std::string_view kOpen = ".open :memory:";
@@ -69,6 +69,11 @@ inline constexpr std::string_view kSetParameter = ".parameter set ";
 inline constexpr std::string_view kClearParameters = ".parameter clear";
 /// Followed by a query, which is not run. Gives one row of hashes of its plan.
 inline constexpr std::string_view kPlanFeatures = ".plan-features ";
+/// From the first to the second, or to any other such command, a query that comes again is not compiled
+/// again.
+inline constexpr std::string_view kKeepQueries = ".keep-queries on";
+inline constexpr std::string_view kDropQueries = ".keep-queries off";
+
 }  // namespace command
 
 /// A database in memory. Nothing that it is told can reach a file.
@@ -82,7 +87,7 @@ class Engine {
   /// Runs the commands in order, past any error, and gives a result for each.
   virtual std::vector<Result> run(std::span<const std::string> commands, const Limits& limits) = 0;
   /// The CPU time that it has used so far.
-  [[nodiscard]] virtual double cpu_seconds() const = 0;
+  virtual double cpu_seconds() = 0;
 };
 
 }  // namespace emifuzz::targets::sql

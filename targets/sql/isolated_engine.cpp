@@ -13,6 +13,7 @@
 #include <system_error>
 #include <utility>
 
+#include "targets/cpu_time.h"
 #include "targets/sql/crash_report.h"
 
 namespace emifuzz::targets::sql {
@@ -41,13 +42,16 @@ void restart_hang_timer(const Limits& limits) {
 
   Wire wire(kChildSocket);
   Limits limits{};
+  double cpu_seconds = 0;
   const std::unique_ptr<Engine> engine = factory([&] { restart_hang_timer(limits); });
   while (const std::optional<Request> request = wire.receive_request()) {
     limits = request->limits;
     for (const std::string& command : request->commands) {
       restart_hang_timer(limits);
+      const double before = own_cpu_seconds();
       Result result = std::move(engine->run({&command, 1}, limits).front());
-      wire.send({std::move(result), engine->cpu_seconds()});
+      cpu_seconds += own_cpu_seconds() - before;
+      wire.send({std::move(result), cpu_seconds});
     }
   }
   _exit(0);

@@ -27,7 +27,7 @@ class IsolatedEngine final : public Engine {
   ~IsolatedEngine() override;
 
   std::vector<Result> run(std::span<const std::string> commands, const Limits& limits) override;
-  [[nodiscard]] double cpu_seconds() const override { return earlier_cpu_seconds_ + child_cpu_seconds_; }
+  double cpu_seconds() override { return earlier_cpu_seconds_ + child_cpu_seconds_; }
 
  private:
   void start();

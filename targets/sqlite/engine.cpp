@@ -3,8 +3,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "targets/cpu_time.h"
-
 namespace emifuzz::targets::sqlite {
 namespace {
 
@@ -49,7 +47,7 @@ int Engine::count_steps(void* engine) {
 }
 
 std::vector<Result> Engine::run(std::span<const std::string> commands, const sql::Limits& limits) {
-  const double start = own_cpu_seconds();
+  meter_.start();
   limits_ = limits;
   std::vector<Result> results;
   results.reserve(commands.size());
@@ -58,13 +56,19 @@ std::vector<Result> Engine::run(std::span<const std::string> commands, const sql
     library_.limit(database_.get(), SQLITE_LIMIT_LENGTH, static_cast<int>(limits.value_bytes));
     results.push_back(run_command(command));
   }
-  cpu_seconds_ += own_cpu_seconds() - start;
+  meter_.stop();
   return results;
 }
 
-Result Engine::run_command(std::string_view command) {
+Result Engine::run_command(const std::string& text) {
+  std::string_view command = text;
+  if (kept_ && (command.starts_with("SELECT ") || command.starts_with("WITH "))) return execute_kept(text);
   if (!command.starts_with('.')) return execute(command);
   if (consume(command, sql::command::kPlanFeatures)) return plan_features(command);
+  kept_.reset();
+  if (command == sql::command::kKeepQueries) kept_.emplace();
+  if (kept_ || command == sql::command::kDropQueries) return {};
+
   if (consume(command, sql::command::kSetParameter)) return set_parameter(command);
   if (command == sql::command::kOpen) {
     open();
@@ -128,15 +132,33 @@ Result Engine::execute(std::string_view text) {
       library_.bind_value(statement.get(), index, library_.column_value(value.get(), 0));
     }
   }
-  int code = SQLITE_OK;
-  while ((code = library_.step(statement.get())) == SQLITE_ROW) {
-    if (result.rows.size() == limits_.rows) return {Status::gave_up, "too many rows"};
-    sql::Row& row =
-        result.rows.emplace_back(static_cast<std::size_t>(library_.column_count(statement.get())));
-    for (std::size_t column = 0; column < row.size(); ++column)
-      row[column] = value_at(statement.get(), static_cast<int>(column));
+  return read_rows(statement.get());
+}
+
+Result Engine::execute_kept(const std::string& query) {
+  Statement& statement = kept_->try_emplace(query, nullptr, library_.finalize).first->second;
+  if (!statement) {
+    if (Result result = prepare(query, statement); !statement) return result;
   }
-  return code == SQLITE_DONE ? result : error(code, Status::failed);
+  Result result = read_rows(statement.get());
+  library_.reset(statement.get());
+  return result;
+}
+
+Result Engine::read_rows(sqlite3_stmt* statement) {
+  constexpr std::size_t kUsualRows = 8;
+  Result result;
+  int code = SQLITE_OK;
+  while ((code = library_.step(statement)) == SQLITE_ROW) {
+    if (result.rows.size() == limits_.rows) return {Status::gave_up, "too many rows"};
+    result.rows.reserve(kUsualRows);
+    sql::Row& row = result.rows.emplace_back();
+    const int width = library_.column_count(statement);
+    row.reserve(static_cast<std::size_t>(width));
+    for (int column = 0; column < width; ++column) row.push_back(value_at(statement, column));
+  }
+  if (code != SQLITE_DONE) return error(code, Status::failed);
+  return result;
 }
 
 Result Engine::set_parameter(std::string_view name_and_value) {

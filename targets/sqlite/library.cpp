@@ -99,14 +99,7 @@ std::string system_library() {
   return path;
 }
 
-}  // namespace
-
-Library Library::load(const std::string& path) {
-  // A bare name would make the loader search its own folders rather than take the file at hand.
-  const std::string file = path.empty() ? system_library() : std::filesystem::absolute(path).string();
-  void* handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) throw Unavailable(fmt::format("cannot load the SQLite library: {}", dlerror()));
-
+Library bind(void* handle, const std::string& file) {
   const Symbols symbols(handle, file);
   Library library;
   symbols.bind(library.libversion, "libversion");
@@ -120,6 +113,7 @@ Library Library::load(const std::string& path) {
   symbols.bind(library.progress_handler, "progress_handler");
   symbols.bind(library.prepare, "prepare_v2");
   symbols.bind(library.step, "step");
+  symbols.bind(library.reset, "reset");
   symbols.bind(library.finalize, "finalize");
   symbols.bind(library.bind_parameter_index, "bind_parameter_index");
   symbols.bind(library.bind_value, "bind_value");
@@ -138,5 +132,18 @@ Library Library::load(const std::string& path) {
   library.path = dladdr(reinterpret_cast<void*>(library.step), &loaded) != 0 ? loaded.dli_fname : file;
   return library;
 }
+
+}  // namespace
+
+Library Library::load(const std::string& path) {
+  // A bare name would make the loader search its own folders rather than take the file at hand.
+  const std::string file = path.empty() ? system_library() : std::filesystem::absolute(path).string();
+  void* handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) throw Unavailable(fmt::format("cannot load the SQLite library: {}", dlerror()));
+
+  return bind(handle, file);
+}
+
+Library Library::linked() { return bind(RTLD_DEFAULT, "this program"); }
 
 }  // namespace emifuzz::targets::sqlite

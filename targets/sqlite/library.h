@@ -12,6 +12,8 @@ struct Library {
   /// Loads `path`, or the system's library if that is empty, and cuts it off from the file system.
   /// Throws `Unavailable`.
   static Library load(const std::string& path);
+  /// The same for a release that is part of this program, and whose symbols that exports.
+  static Library linked();
 
   std::string path;
 
@@ -26,6 +28,7 @@ struct Library {
   decltype(&sqlite3_progress_handler) progress_handler = nullptr;
   decltype(&sqlite3_prepare_v2) prepare = nullptr;
   decltype(&sqlite3_step) step = nullptr;
+  decltype(&sqlite3_reset) reset = nullptr;
   decltype(&sqlite3_finalize) finalize = nullptr;
   decltype(&sqlite3_bind_parameter_index) bind_parameter_index = nullptr;
   decltype(&sqlite3_bind_value) bind_value = nullptr;

@@ -16,6 +16,7 @@
 #include "fuzzer/campaign/self_test.h"
 #include "fuzzer/cli/options.h"
 #include "fuzzer/guidance/pool.h"
+#include "fuzzer/guidance/yield.h"
 #include "fuzzer/report/diff.h"
 #include "fuzzer/report/screen.h"
 #include "fuzzer/report/text.h"
@@ -97,15 +98,38 @@ TEST(Budget, GivesTriageAQuarterAndKnownLookingBugsLess) {
 
 TEST(Pool, KeepsOnlyWhatCoversTheFeatures) {
   const tests::TemporaryFolder folder;
-  guidance::Pool pool(folder.path());
+  guidance::Pool pool(folder.path(), "breakpoints");
   EXPECT_TRUE(pool.offer("a long case", {1, 2}));
-  EXPECT_FALSE(pool.offer("nothing new", {2, 1 + guidance::kCounters}));
+  EXPECT_FALSE(pool.offer("nothing new", {2, 1}));
   EXPECT_TRUE(pool.offer("b", {1, 3}));
   EXPECT_TRUE(pool.offer("c", {2, 4}));
-  const guidance::Pool resumed(folder.path());
+  const guidance::Pool resumed(folder.path(), "breakpoints");
   EXPECT_EQ(resumed.covered().size(), 4);
   EXPECT_THAT(resumed.store().names(),
               testing::UnorderedElementsAre(corpus::digest("b"), corpus::digest("c")));
+  EXPECT_EQ(guidance::Pool(folder.path(), "portable").covered().size(), 0);
+}
+
+TEST(Yield, FavoursRareGroupsAndShunsRepeatsButStarvesNothing) {
+  corpus::Tally tally;
+  for (const char* name : {"fruitful", "repetitive", "idle"}) {
+    tally.relations[name].held = 1000;
+    tally.counters[std::string("family/") + name] = 1000;
+  }
+  EXPECT_EQ(guidance::emphasis_by_yield(tally, {}).to_text(), "");
+  std::map<std::string, corpus::GroupRecord> groups = {{"old",
+                                                        {.reduced = 20,
+                                                         .alike = 5000,
+                                                         .relations = {{"repetitive", 20}},
+                                                         .origins = {{"family/repetitive", 20}}}}};
+  for (const char* id : {"a", "b", "c"})
+    groups[id] = {.reduced = 1, .relations = {{"fruitful", 1}}, .origins = {{"family/fruitful", 1}}};
+  const auto emphasis = mutators::Emphasis::from_text(guidance::emphasis_by_yield(tally, groups).to_text());
+  for (const std::string topic : {"", "family/"}) {
+    EXPECT_GT(emphasis.of(topic + "fruitful"), 150);
+    EXPECT_LT(emphasis.of(topic + "repetitive"), emphasis.of(topic + "idle"));
+    EXPECT_GE(emphasis.of(topic + "repetitive"), 40);
+  }
 }
 
 std::vector<campaign::Message> run_to_its_end(campaign::Child& child) {

@@ -395,7 +395,9 @@ class Exporter {
                             node(parent).name != "==" && node(parent).name != "!=";
     if (is_operand && context_->getIntWidth(field.getType()) > 32 && width >= 32 &&
         width < context_->getIntWidth(field.getType()))
-      program_->hazards.push_back({node(id).line, "compilers differ on bit-fields wider than int", id});
+      program_->hazards.push_back(
+          {node(id).line,
+           "compilers differ on the type of bit-fields wider than int, or as wide and declared long", id});
   }
 
   void note_cast(const clang::CastExpr& cast) {

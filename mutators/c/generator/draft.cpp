@@ -96,6 +96,22 @@ void Draft::add_line(std::string_view text) {
   if (text.starts_with('}')) indent_ -= 2;
   body_.append(indent_, ' ').append(text).append("\n");
   if (text.ends_with('{')) indent_ += 2;
+  // It matters most in a loop or a branch, and between two branches.
+  const bool is_telling = indent_ > 2 || text.starts_with("if ");
+  if (is_telling && !text.starts_with("switch") && random.percent(cold_chance_)) add_cold_line();
+}
+
+void Draft::add_cold_line() {
+  if (never_.empty()) {
+    never_ = file_scope_name();
+    declare(fmt::format("int {};", never_));
+  }
+  cold_chance_ /= 3;
+  const std::string value = parameters_.empty() ? terms.constant() : random.pick(parameters_).name;
+  const std::string action = random.percent(40)   ? "return " + terms.constant()
+                             : random.percent(50) ? fmt::format("{} ^= {}", never_, value)
+                                                  : fmt::format("*(volatile int *)&{} = {}", never_, value);
+  body_.append(indent_, ' ').append(fmt::format("if ({}) {};\n", never_, action));
 }
 
 std::string Draft::function(std::string_view head) const {

@@ -18,6 +18,10 @@ class Draft {
  public:
   Draft(std::string name, Random& source) : random(source), terms(source), name_(std::move(name)) {}
 
+  /// From here on, statements that never run may come between the lines, as they do in real programs. They
+  /// stand in the optimiser's way, until a variant prunes them.
+  void allow_cold_code() { cold_chance_ = random.one_of({0, 0, 0, 35, 60}); }
+
   /// These return the new variable's name. Scalars join `terms`.
   std::string parameter(const std::string& type);
   std::string local(const std::string& type, const std::string& value);
@@ -56,6 +60,7 @@ class Draft {
   };
 
   void add_line(std::string_view text);
+  void add_cold_line();
   std::string caller_of(const std::string& helper);
   [[nodiscard]] std::string function(std::string_view head) const;
 
@@ -63,6 +68,9 @@ class Draft {
   std::string declarations_;
   std::string body_;
   std::vector<Parameter> parameters_;
+  /// The variable that keeps the cold code from running, once there is any.
+  std::string never_;
+  int cold_chance_ = 0;
   int locals_ = 0;
   int file_scope_names_ = 0;
   std::size_t indent_ = 2;

@@ -1,5 +1,6 @@
 #include "mutators/c/generator/generate.h"
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -10,36 +11,55 @@ namespace emifuzz::mutators::c {
 extern const Family kChainFamily, kFactorFamily, kClampFamily, kSelectFamily, kBitsFamily, kBuiltinFamily,
     kIdiomFamily, kRangeFamily, kLinearFamily, kReductionFamily, kInductionFamily, kNestFamily, kLanesFamily,
     kAliasFamily, kRecordFamily, kHeapFamily, kFloatFamily, kSwitchFamily, kJumpsFamily, kCallsFamily,
-    kTangleFamily;
+    kTangleFamily, kAnchoredFamily, kHorizontalFamily, kRecurrenceFamily, kCountersFamily;
 
 namespace {
 
 constexpr std::array kFamilies = {
-    &kChainFamily, &kFactorFamily, &kClampFamily,  &kSelectFamily,    &kBitsFamily,      &kBuiltinFamily,
-    &kIdiomFamily, &kRangeFamily,  &kLinearFamily, &kReductionFamily, &kInductionFamily, &kNestFamily,
-    &kLanesFamily, &kAliasFamily,  &kRecordFamily, &kHeapFamily,      &kFloatFamily,     &kSwitchFamily,
-    &kJumpsFamily, &kCallsFamily,  &kTangleFamily};
+    &kChainFamily,     &kFactorFamily,   &kClampFamily,      &kSelectFamily,     &kBitsFamily,
+    &kBuiltinFamily,   &kIdiomFamily,    &kRangeFamily,      &kLinearFamily,     &kReductionFamily,
+    &kInductionFamily, &kNestFamily,     &kLanesFamily,      &kAliasFamily,      &kRecordFamily,
+    &kHeapFamily,      &kFloatFamily,    &kSwitchFamily,     &kJumpsFamily,      &kCallsFamily,
+    &kTangleFamily,    &kAnchoredFamily, &kHorizontalFamily, &kRecurrenceFamily, &kCountersFamily};
+
+constexpr int kCandidatesPerUnit = 3;
 
 }  // namespace
 
-std::string generate_suite(std::size_t units, Random& random, bool with_builtins) {
+std::string SuiteGenerator::generate(std::size_t units, Random& random, const Emphasis& emphasis,
+                                     bool prefers_distant) {
   std::vector<int> weights;
   for (const Family* family : kFamilies)
-    weights.push_back(family->needs_builtins && !with_builtins ? 0 : family->weight);
+    weights.push_back(family->needs_builtins && !with_builtins_
+                          ? 0
+                          : family->weight * emphasis.of(origin_of(family->name)));
   std::string text;
   for (std::size_t index = 0; index < units; ++index) {
     const Family& family = *kFamilies.at(random.weighted(weights));
-    Draft draft(fmt::format("{}_{:08x}", family.name, random.next() >> 32), random);
-    const std::string result = family.write(draft);
-    text += draft.finish(result) + "\n";
+    const auto draw = [&] {
+      Draft draft(fmt::format("{}_{:08x}", family.name, random.next() >> 32), random);
+      draft.allow_cold_code();
+      const std::string result = family.write(draft);
+      return draft.finish(result) + "\n";
+    };
+    text += prefers_distant ? recent_[family.name].choose(kCandidatesPerUnit, draw) : draw();
   }
   return text;
+}
+
+std::string generate_suite(std::size_t units, Random& random, bool with_builtins) {
+  return SuiteGenerator(with_builtins).generate(units, random);
 }
 
 std::string_view family_of(std::string_view function) {
   for (const Family* family : kFamilies)
     if (function.substr(0, function.find('_')) == family->name) return family->name;
   return function;
+}
+
+std::string origin_of(std::string_view function) {
+  const std::string_view name = family_of(function);
+  return std::ranges::count(kFamilies, name, &Family::name) != 0 ? fmt::format("family/{}", name) : "";
 }
 
 }  // namespace emifuzz::mutators::c

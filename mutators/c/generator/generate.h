@@ -1,23 +1,43 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "mutators/c/program.h"
+#include "mutators/diversity.h"
+#include "mutators/emphasis.h"
 #include "mutators/random.h"
 
 namespace emifuzz::mutators::c {
 
-/// A file of `units` small functions. Each is named after its family, as in "nest_3f9a01c2".
+/// Writes files of small functions. Each is named after its family, as in "nest_3f9a01c2".
+class SuiteGenerator {
+ public:
+  explicit SuiteGenerator(bool with_builtins) : with_builtins_(with_builtins) {}
+
+  /// With `prefers_distant`, each unit is the one of a few that is least like the recent ones of its family.
+  std::string generate(std::size_t units, Random& random, const Emphasis& emphasis = {},
+                       bool prefers_distant = false);
+
+ private:
+  bool with_builtins_;
+  std::map<std::string_view, Diversity> recent_;
+};
+
 std::string generate_suite(std::size_t units, Random& random, bool with_builtins = true);
 
 /// The family of a generated function, or else its whole name.
 std::string_view family_of(std::string_view function);
+/// As an `Emphasis` names that family: "family/nest". Empty if the function is not generated.
+std::string origin_of(std::string_view function);
 
 /// A program that resembles this one and means something else: some operators, constants and
-/// types are exchanged in each function. It compiles, but may well have undefined behaviour.
-std::string perturb(const Program& program, std::span<const std::size_t> declarations, Random& random);
+/// types are exchanged in each function. It compiles, but may well have undefined behaviour. With a `donor`,
+/// expressions of that one's are grafted in too.
+std::string perturb(const Program& program, std::span<const std::size_t> declarations, Random& random,
+                    const Program* donor = nullptr);
 
 }  // namespace emifuzz::mutators::c

@@ -7,6 +7,7 @@
 #include "mutators/c/generator/generate.h"
 #include "mutators/c/generator/terms.h"
 #include "mutators/c/step.h"
+#include "mutators/c/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -22,6 +23,44 @@ bool steers_loop_or_address(const Program& program, NodeId id) {
       return true;
   }
   return false;
+}
+
+/// Operators on integer variables and constants, and nothing else: it means something in any function.
+bool is_plain_arithmetic(const Program& program, NodeId id) {
+  return std::ranges::all_of(program.subtree(id), [&](NodeId part) {
+    const Node& node = program[part];
+    const bool is_operator = node.kind == Kind::parentheses || node.kind == Kind::binary ||
+                             node.kind == Kind::conditional || (node.kind == Kind::unary && !is_store(node));
+    const bool is_cast =
+        node.kind == Kind::cast && program.text_of(part).starts_with("(" + node.type.spelling + ")");
+    return node.type.is_integer() && !node.type.is_volatile && !node.has_macro && !node.range.empty() &&
+           (is_operator || is_cast || node.kind == Kind::literal ||
+            (node.kind == Kind::reference && node.symbol != kNone));
+  });
+}
+
+/// An expression of the donor's in the place of `id`, which stands in for one of its variables. Parameters
+/// stand in for the others.
+std::optional<std::string> graft(const Program& program, NodeId id, const Program& donor, Random& random) {
+  constexpr std::size_t kLongestGraft = 80;
+  if (donor.nodes.empty() || !is_replaceable_integer(program[id]) || !is_plain_arithmetic(program, id) ||
+      steers_loop_or_address(program, id))
+    return std::nullopt;
+  std::vector<std::string> others = {"(@0)"};
+  for (const NodeId parameter : program.parameters_of(program.root_of(id)))
+    if (program[parameter].type.is_integer()) others.push_back(program.name_of(parameter));
+  for (int attempt = 0; attempt < 30; ++attempt) {
+    const NodeId scion = random.below(donor.nodes.size());
+    if (donor[scion].children.size() < 2 || donor[scion].range.size() > kLongestGraft ||
+        !is_plain_arithmetic(donor, scion))
+      continue;
+    Renaming variables;
+    for (const NodeId part : donor.subtree(scion))
+      if (donor[part].kind == Kind::reference)
+        variables.try_emplace(donor.name_of(part), variables.empty() ? others.front() : random.pick(others));
+    return "(" + rename(on_one_line(std::string(donor.text_of(scion))), variables) + ")";
+  }
+  return std::nullopt;
 }
 
 std::optional<std::string> other_form(const Program& program, NodeId id, Terms& terms, Random& random) {
@@ -44,7 +83,8 @@ std::optional<std::string> other_form(const Program& program, NodeId id, Terms& 
 
 }  // namespace
 
-std::string perturb(const Program& program, std::span<const std::size_t> declarations, Random& random) {
+std::string perturb(const Program& program, std::span<const std::size_t> declarations, Random& random,
+                    const Program* donor) {
   std::vector<Step> steps;
   for (const std::size_t index : declarations) {
     for (const NodeId root : program.declarations[index].roots) {
@@ -53,7 +93,9 @@ std::string perturb(const Program& program, std::span<const std::size_t> declara
       int wanted = random.between(1, 3);
       for (int attempt = 0; attempt < 30 && wanted > 0; ++attempt) {
         const NodeId id = root + random.below(program[root].end - root);
-        if (auto pattern = other_form(program, id, terms, random)) {
+        const bool grafts = donor != nullptr && wanted == 1;
+        if (auto pattern =
+                grafts ? graft(program, id, *donor, random) : other_form(program, id, terms, random)) {
           steps.push_back(make_step("perturb", program, id, {std::move(*pattern)}));
           --wanted;
         }

@@ -171,6 +171,11 @@ std::string Terms::condition(int depth) {
   const std::string left =
       expression(random_->between(0, std::max(depth, 0)) - (random_->percent(50) ? 1 : 0));
   if (random_->percent(15)) return fmt::format("({}{})", random_->one_of({"", "!"}), left);
+  if (random_->percent(10)) {
+    const std::string bit = shift_count();
+    return random_->percent(50) ? fmt::format("({} & (1u << {}))", left, bit)
+                                : fmt::format("(({} >> {}) & 1)", left, bit);
+  }
   conditions_.push_back(fmt::format("({} {} {})", left, comparison(), second_operand(left, 1)));
   return conditions_.back();
 }

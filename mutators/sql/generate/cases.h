@@ -4,17 +4,22 @@
 #include <string>
 #include <string_view>
 
+#include "mutators/emphasis.h"
 #include "mutators/random.h"
 #include "mutators/sql/meaning/dialect.h"
 
 namespace emifuzz::mutators::sql {
 
 /// A script that builds a small database and then queries it.
-std::string generate_case(const Dialect& dialect, Random& random);
+std::string generate_case(const Dialect& dialect, Random& random, const Emphasis& emphasis = {});
 
 /// A relative of `script`. `seen_values` are literals that earlier queries returned, for use as constants.
 std::string mutate_case(std::string_view script, std::span<const std::string> seen_values,
-                        const Dialect& dialect, Random& random);
+                        const Dialect& dialect, Random& random, const Emphasis& emphasis = {});
+
+/// The database of `script`, perhaps with a table of `other`, under queries made of the parts of both.
+std::string cross_cases(std::string_view script, std::string_view other, const Dialect& dialect,
+                        Random& random);
 
 /// Enough to pay for building the database and its twins, and few enough to see many schemas.
 inline constexpr int kQueriesPerCase = 12;

@@ -7,9 +7,9 @@ namespace {
 
 class CaseBuilder {
  public:
-  CaseBuilder(const Dialect& dialect, Random& random)
+  CaseBuilder(const Dialect& dialect, Random& random, const Emphasis& emphasis)
       : random_(random),
-        policy_(Policy::draw(random, dialect)),
+        policy_(Policy::draw(random, dialect, emphasis)),
         generator_(random, dialect, catalog_, policy_, ValuePool::draw(random, policy_.integers_only)) {}
 
   std::vector<Node> build() && {
@@ -79,8 +79,8 @@ class CaseBuilder {
 
 }  // namespace
 
-std::string generate_case(const Dialect& dialect, Random& random) {
-  return print_script(CaseBuilder(dialect, random).build());
+std::string generate_case(const Dialect& dialect, Random& random, const Emphasis& emphasis) {
+  return print_script(CaseBuilder(dialect, random, emphasis).build());
 }
 
 }  // namespace emifuzz::mutators::sql

@@ -2,16 +2,12 @@
 
 #include "mutators/sql/generate/cases.h"
 #include "mutators/sql/generate/generator.h"
+#include "mutators/sql/generate/parsed_case.h"
 #include "mutators/sql/meaning/analysis.h"
-#include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/transform/predicates.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
-
-/// Past these sizes a case only gets slower, so its parts are replaced instead of grown.
-constexpr int kLargestQuery = 170;
-constexpr std::size_t kLongestSetUp = 24;
 
 bool is_inner_or_outer_join(const Node& node) {
   return node.is(Kind::join) && node.text != "," && !node.text.starts_with("NATURAL");
@@ -35,33 +31,18 @@ void tweak(Node& node, Generator& generator) {
   }
 }
 
-/// Whether a new expression may stand there. Elsewhere a literal may be the number of a column, or a function
-/// may want a certain sort of argument.
-bool is_free_place(const Node& node, const Analysis& analysis) {
-  const Node& parent = *analysis.at(node).parent;
-  if (!node.is_expression() || node.is(Kind::row) || node.is(Kind::subquery) ||
-      analysis.at(node).scope == nullptr)
-    return false;
-  if (parent.is(Kind::like) || analysis.enclosing(node, Kind::ordering) != nullptr) return false;
-  const Node* core = analysis.enclosing(node, Kind::core);
-  if (core == nullptr) return false;
-  if (parent.is(Kind::result))
-    return !analysis.at(*core).aggregates && !analysis.at(*core).parent->is(Kind::compound);
-  return is_filter(node, analysis) || (parent.is_expression() && !analysis.at(*core).aggregates);
-}
-
 Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
   Random& random = generator.random();
   const int size = number(query);
   const Analysis analysis(query, catalog);
-  if (size > kLargestQuery || !analysis.footprint().hazard.empty()) return generator.source_query();
-  Node changed = query;
-  for (int tries = 0; tries < 20 && changed == query; ++tries) {
+  if (size > ParsedCase::kLargestQuery || !analysis.footprint().hazard.empty())
+    return generator.source_query();
+  // Only a copy of the one node is changed at first, as many tries change nothing.
+  for (int tries = 0; tries < 20; ++tries) {
     const Site& site = analysis.sites()[1 + random.below(analysis.sites().size() - 1)];
     const Node& node = *site.node;
-    // An earlier try may have put an equal node there, which has no id.
-    changed = query;
-    Node& target = *find(changed, node.id);
+    if (!node.present()) continue;
+    Node target = node;
     generator.begin(1, size);
     if (node.is(Kind::core) && site.scope != nullptr && random.percent(70)) {
       target[slot::kWhere] = conjoin(random.percent(30) ? node[slot::kWhere] : Node(),
@@ -75,14 +56,15 @@ Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
       target = node.is(Kind::literal) ? generator.value()
                                       : generator.operand(Visible::of(*site.scope, catalog), 1);
     }
+    if (const int id = node.id; target != node) return replaced(std::move(query), id, std::move(target));
   }
-  return changed;
+  return query;
 }
 
 void mutate_set_up(std::vector<Node>& set_up, const Catalog& catalog, Generator& generator) {
   Random& random = generator.random();
   const Table& table = random.pick(catalog.tables());
-  const bool may_grow = set_up.size() < kLongestSetUp && table.ordinary();
+  const bool may_grow = set_up.size() < ParsedCase::kLongestSetUp && table.ordinary();
   const std::size_t sort = random.below(10);
   if (sort < 2 && may_grow) {
     Node index = generator.create_index("i" + std::to_string(random.between(10, 99)), table);
@@ -114,17 +96,13 @@ void mutate_set_up(std::vector<Node>& set_up, const Catalog& catalog, Generator&
 }  // namespace
 
 std::string mutate_case(std::string_view script, std::span<const std::string> seen_values,
-                        const Dialect& dialect, Random& random) {
-  std::vector<Node> set_up;
-  std::vector<Node> queries;
-  Catalog catalog;
-  for (Node& statement : parse_script(script)) {
-    catalog.learn(statement);
-    (statement.is(Kind::select) ? queries : set_up).push_back(std::move(statement));
-  }
-  if (catalog.tables().empty()) return generate_case(dialect, random);
+                        const Dialect& dialect, Random& random, const Emphasis& emphasis) {
+  ParsedCase parsed(script);
+  auto& [set_up, queries, catalog] = parsed;
+  if (catalog.tables().empty()) return generate_case(dialect, random, emphasis);
 
-  Generator generator(random, dialect, catalog, Policy::draw(random, dialect), ValuePool::of(set_up, random));
+  Generator generator(random, dialect, catalog, Policy::draw(random, dialect, emphasis),
+                      ValuePool::of(set_up, random));
   if (!seen_values.empty() && random.percent(30)) generator.values().add(random.pick(seen_values));
   // A query is asked again unchanged only if the database is another.
   const bool new_database = random.percent(60);
@@ -139,7 +117,7 @@ std::string mutate_case(std::string_view script, std::span<const std::string> se
       query = mutated_query(std::move(query), catalog, generator);
     }
   }
-  return print_script(set_up) + print_script(queries);
+  return parsed.text();
 }
 
 }  // namespace emifuzz::mutators::sql

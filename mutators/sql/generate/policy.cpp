@@ -16,65 +16,68 @@ void restrict_to_integers(Policy& policy) {
 
 }  // namespace
 
-Policy Policy::draw(Random& random, const Dialect& dialect) {
+Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emphasis) {
   // Off, usual, or up to three times as strong.
   // A narrow case has fewer parts on, and those at their strongest.
   const bool narrow = random.percent(35);
-  const auto sometimes = [&](int chance_on, int usual) {
-    if (narrow) return random.percent(10 + chance_on / 3) ? usual * 3 : 0;
-    return random.percent(chance_on) ? usual * random.one_of({1, 1, 2, 3}) : 0;
+  const auto sometimes = [&](int chance_on, int usual, std::string_view rule = "") {
+    // The odds are scaled, so that no part is ever always on.
+    const int chance = narrow ? 10 + chance_on / 3 : chance_on;
+    const int odds = chance * emphasis.of(rule);
+    if (random.between(1, odds + (100 - chance) * Emphasis::kUsual) > odds) return 0;
+    return usual * (narrow ? 3 : random.one_of({1, 1, 2, 3}));
   };
   Policy policy;
   for (int count = random.between(2, 5); count > 0; --count) {
     policy.column_types.push_back(random.one_of<std::string_view>(
         {"", "", "INT", "INT", "INTEGER", "TEXT", "TEXT", "TEXT", "REAL", "REAL", "NUMERIC", "BLOB"}));
   }
-  policy.column_collation = sometimes(45, 20);
-  policy.keys = sometimes(65, 25);
-  policy.without_rowid = sometimes(50, 25);
-  policy.not_null = sometimes(40, 15);
-  policy.generated = dialect.has(Feature::generated_columns) ? sometimes(25, 20) : 0;
-  policy.strict = dialect.has(Feature::strict_tables) ? sometimes(8, 30) : 0;
-  policy.checks_and_defaults = sometimes(15, 15);
-  policy.virtual_tables = sometimes(7, 25);
+  policy.column_collation = sometimes(45, 20, "rule/column-collation");
+  policy.keys = sometimes(65, 25, "rule/key");
+  policy.without_rowid = sometimes(50, 25, "rule/without-rowid");
+  policy.not_null = sometimes(40, 15, "rule/not-null");
+  policy.generated = dialect.has(Feature::generated_columns) ? sometimes(25, 20, "rule/generated-column") : 0;
+  policy.strict = dialect.has(Feature::strict_tables) ? sometimes(8, 30, "rule/strict") : 0;
+  policy.checks_and_defaults = sometimes(15, 15, "rule/default");
+  policy.virtual_tables = sometimes(7, 25, "rule/rtree");
   policy.indexes_per_table = random.one_of({0, 1, 1, 2, 2, 3});
-  policy.expression_index = sometimes(45, 20);
-  policy.partial_index = sometimes(40, 25);
-  policy.descending = sometimes(50, 20);
-  policy.views = sometimes(40, 25);
-  policy.triggers = sometimes(8, 30);
-  policy.changes = sometimes(25, 25);
-  policy.statistics = sometimes(35, 100);
+  policy.expression_index = sometimes(45, 20, "rule/expression-index");
+  policy.partial_index = sometimes(40, 25, "rule/partial-index");
+  policy.descending = sometimes(50, 20, "rule/descending-index");
+  policy.views = sometimes(40, 25, "rule/view");
+  policy.triggers = sometimes(8, 30, "rule/trigger");
+  policy.changes = sometimes(25, 25, "rule/update");
+  policy.statistics = sometimes(35, 100, "rule/analyze");
   policy.many_rows = sometimes(10, 30);
 
   policy.joins = random.one_of({15, 35, 50, 50, 65});
-  policy.left_join = sometimes(70, 30);
-  policy.right_join = dialect.has(Feature::right_join) ? sometimes(45, 30) : 0;
-  policy.using_join = sometimes(30, 20);
-  policy.nested_join = sometimes(30, 12);
-  policy.from_subquery = sometimes(60, 13);
-  policy.ctes = sometimes(20, 15);
-  policy.table_functions = dialect.has(Feature::json_each) ? sometimes(6, 10) : 0;
+  policy.left_join = sometimes(70, 30, "rule/left-join");
+  policy.right_join = dialect.has(Feature::right_join) ? sometimes(45, 30, "rule/right-join") : 0;
+  policy.using_join = sometimes(30, 20, "rule/using");
+  policy.nested_join = sometimes(30, 12, "rule/nested-join");
+  policy.from_subquery = sometimes(60, 13, "rule/from-subquery");
+  policy.ctes = sometimes(20, 15, "rule/cte");
+  policy.table_functions = dialect.has(Feature::json_each) ? sometimes(6, 10, "rule/table-function") : 0;
 
-  policy.distinct = sometimes(55, 12);
-  policy.aggregates = sometimes(55, 12);
-  policy.windows = dialect.has(Feature::windows) ? sometimes(25, 12) : 0;
-  policy.compounds = sometimes(45, 15);
-  policy.order_by = sometimes(50, 15);
-  policy.limit = sometimes(50, 30);
+  policy.distinct = sometimes(55, 12, "rule/distinct");
+  policy.aggregates = sometimes(55, 12, "rule/group-by");
+  policy.windows = dialect.has(Feature::windows) ? sometimes(25, 12, "rule/window-function") : 0;
+  policy.compounds = sometimes(45, 15, "rule/union-all");
+  policy.order_by = sometimes(50, 15, "rule/order-by");
+  policy.limit = sometimes(50, 30, "rule/limit");
   policy.constant_rows = sometimes(50, 8);
 
-  policy.in_subquery = sometimes(50, 10);
-  policy.exists = sometimes(40, 9);
-  policy.scalar_subquery = sometimes(35, 4);
-  policy.row_values = sometimes(35, 15);
-  policy.in_list = sometimes(60, 8);
-  policy.like = sometimes(30, 8);
-  policy.disjunction = sometimes(70, 12);
-  policy.collate_operator = sometimes(35, 5);
+  policy.in_subquery = sometimes(50, 10, "rule/in-subquery");
+  policy.exists = sometimes(40, 9, "rule/exists");
+  policy.scalar_subquery = sometimes(35, 4, "rule/scalar-subquery");
+  policy.row_values = sometimes(35, 15, "rule/row-value");
+  policy.in_list = sometimes(60, 8, "rule/in-list");
+  policy.like = sometimes(30, 8, "rule/like");
+  policy.disjunction = sometimes(70, 12, "rule/or");
+  policy.collate_operator = sometimes(35, 5, "rule/collate-operator");
   policy.computed = sometimes(75, 10);
-  policy.likelihood = sometimes(20, 5);
-  policy.library_functions = sometimes(25, 15);
+  policy.likelihood = sometimes(20, 5, "rule/likelihood");
+  policy.library_functions = sometimes(25, 15, "rule/json-function");
 
   if (random.percent(12)) restrict_to_integers(policy);
   return policy;

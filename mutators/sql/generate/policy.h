@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "mutators/emphasis.h"
 #include "mutators/random.h"
 #include "mutators/sql/meaning/dialect.h"
 
@@ -67,7 +68,8 @@ struct Policy {
   int likelihood = 0;
   int library_functions = 0;
 
-  static Policy draw(Random& random, const Dialect& dialect);
+  /// A part is on as much more often as `emphasis` says of the grammar rule that it leads to.
+  static Policy draw(Random& random, const Dialect& dialect, const Emphasis& emphasis = {});
 };
 
 }  // namespace emifuzz::mutators::sql

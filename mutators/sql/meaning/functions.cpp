@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -131,13 +132,18 @@ constexpr auto kFunctions = std::to_array<Function>({{"abs", "e", scalar},
 std::span<const Function> functions() { return kFunctions; }
 
 const Function* function_of(const Node& call) {
+  static const auto kByName = [] {
+    std::unordered_map<std::string_view, const Function*> first;
+    for (const Function& function : kFunctions) first.try_emplace(function.name, &function);
+    return first;
+  }();
+  const auto found = kByName.find(call.text);
+  const Function* first = found == kByName.end() ? nullptr : found->second;
   // Only min and max change their role with the number of arguments.
-  const bool unary = call[slot::kArguments].kids.size() == 1;
-  const auto* found = std::find_if(kFunctions.begin(), kFunctions.end(), [&](const Function& function) {
-    if (function.name != call.text) return false;
-    return (call.text != "min" && call.text != "max") || unary == (function.role == extreme);
+  if (call[slot::kArguments].kids.size() != 1 || (call.text != "min" && call.text != "max")) return first;
+  return std::find_if(first, kFunctions.end(), [&](const Function& function) {
+    return function.role == extreme && function.name == call.text;
   });
-  return found == kFunctions.end() ? nullptr : found;
 }
 
 bool is_aggregate(Role role) { return role >= counting && role <= collecting; }

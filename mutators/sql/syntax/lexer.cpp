@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include "mutators/sql/syntax/tree.h"
 
@@ -35,9 +36,22 @@ bool starts_word(char letter) {
 
 bool continues_word(char letter) { return starts_word(letter) || is_digit(letter) || letter == '$'; }
 
-bool is_among(std::string_view word, std::string_view keywords) {
+enum class Standing : std::uint8_t { free, contextual, reserved };
+
+Standing standing_of(std::string_view word) {
+  static const auto kKeywords = [] {
+    std::unordered_map<std::string, Standing> keywords;
+    for (const auto& [list, standing] :
+         {std::pair(kContextual, Standing::contextual), {kReserved, Standing::reserved}}) {
+      Lexer lexer(list);
+      for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next())
+        keywords.emplace(token.text, standing);
+    }
+    return keywords;
+  }();
   // No keyword ends in a digit, and nearly every generated name does.
-  return !is_digit(word.back()) && mentions(keywords, " " + upper(word) + " ");
+  const auto found = is_digit(word.back()) ? kKeywords.end() : kKeywords.find(upper(word));
+  return found == kKeywords.end() ? Standing::free : found->second;
 }
 
 }  // namespace
@@ -125,11 +139,11 @@ Token Lexer::next() {
   return take(TokenKind::symbol, 1);
 }
 
-bool is_reserved(std::string_view word) { return is_among(word, kReserved); }
+bool is_reserved(std::string_view word) { return standing_of(word) == Standing::reserved; }
 
 bool is_plain_name(std::string_view name) {
   return !name.empty() && starts_word(name[0]) && std::all_of(name.begin(), name.end(), continues_word) &&
-         !is_reserved(name) && !is_among(name, kContextual);
+         standing_of(name) == Standing::free;
 }
 
 }  // namespace emifuzz::mutators::sql

@@ -1,33 +1,69 @@
 #include "mutators/sql/syntax/printer.h"
 
+#include <array>
+#include <vector>
+
 #include "mutators/sql/syntax/layout.h"
 #include "mutators/sql/syntax/lexer.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
 
-void write_name(std::string_view name, std::string& out) {
-  if (is_plain_name(name)) {
-    out += name;
-    return;
+/// A layout as a list: each part is some fixed text and then a placeholder. Printing is the largest share of
+/// a campaign's own time, so the layouts are read only once.
+struct Part {
+  std::string_view before;
+  /// Zero for none.
+  char placeholder = 0;
+  /// It stood in brackets, and `after` is what followed it there.
+  bool is_optional = false;
+  std::string_view after;
+};
+
+std::vector<Part> parts_of(std::string_view form) {
+  std::vector<Part> parts;
+  const auto take_until = [&](const char* marks) {
+    const std::string_view text = form.substr(0, form.find_first_of(marks));
+    form.remove_prefix(text.size());
+    return text;
+  };
+  while (!form.empty()) {
+    Part& part = parts.emplace_back(Part{.is_optional = form.front() == '['});
+    if (part.is_optional) form.remove_prefix(1);
+    part.before = take_until("$[");
+    if (!form.starts_with('$')) continue;
+    part.placeholder = form[1];
+    form.remove_prefix(2);
+    if (!part.is_optional) continue;
+    part.after = take_until("]");
+    form.remove_prefix(1);
   }
-  out += '"';
-  for (const char letter : name) out.append(letter == '"' ? 2 : 1, letter);
-  out += '"';
+  return parts;
+}
+
+using Layouts = std::array<std::vector<Part>, static_cast<std::size_t>(Kind::command) + 1>;
+
+const Layouts& layouts() {
+  static const Layouts kLayouts = [] {
+    Layouts all;
+    for (std::size_t kind = 0; kind < all.size(); ++kind)
+      all.at(kind) = parts_of(layout_of(static_cast<Kind>(kind)));
+    return all;
+  }();
+  return kLayouts;
 }
 
 /// Also true in a few places where only the reader needs them.
-bool needs_parentheses(const Node& parent, std::size_t place) {
-  const Node& kid = parent[place];
+bool needs_parentheses(const Node& parent, std::size_t place, const Node& kid) {
   if (parent.is(Kind::join)) return place == slot::kRight && kid.is(Kind::join);
   if (!parent.is_expression() || !kid.is_expression()) return false;
-  const int outer = precedence_of(parent);
-  const int inner = precedence_of(kid);
-  if (outer == kAtomPrecedence) return false;
   if (parent.is(Kind::unary)) {
     // A minus sign would join a number or, with another, start a comment.
-    return inner < kAtomPrecedence || (parent.text == "-" && kid.is(Kind::literal));
+    return precedence_of(kid) < kAtomPrecedence || (parent.text == "-" && kid.is(Kind::literal));
   }
+  const int inner = precedence_of(kid);
+  const int outer = inner == kAtomPrecedence ? kAtomPrecedence : precedence_of(parent);
+  if (outer == kAtomPrecedence) return false;
   const auto compares = [](int level) {
     return level == kEqualityPrecedence || level == kRelationalPrecedence;
   };
@@ -36,75 +72,103 @@ bool needs_parentheses(const Node& parent, std::size_t place) {
   return inner < outer || (inner == outer && place > 0);
 }
 
-bool is_filled(const Node& node, char placeholder) {
-  if (placeholder == 't' || placeholder == 'n') return !node.text.empty();
-  if (placeholder == 'l' || placeholder == 'a') return !node.label.empty();
-  if (placeholder == '_') return !node.kids.empty();
-  return node[static_cast<std::size_t>(placeholder - '0')].present();
-}
-
-void write(const Node& node, std::string& out);
-
-void write_all(const Node& node, std::string_view separator, std::string& out) {
-  for (const Node& kid : node.kids) {
-    if (&kid != node.kids.data()) out += separator;
-    write(kid, out);
+class Printer {
+ public:
+  Printer(const Node* site, const Node* replacement) : site_(site), replacement_(replacement) {
+    out_.reserve(kUsualBytes);
   }
-}
 
-void write_placeholder(const Node& node, char placeholder, std::string& out) {
-  switch (placeholder) {
-    case 't':
-      if (node.is(Kind::join, ",")) out.pop_back();
-      out += node.text;
-      if (node.is(Kind::unary, "NOT")) out += ' ';
-      break;
-    case 'l': out += node.label; break;
-    case 'n': write_name(node.text, out); break;
-    case 'a': write_name(node.label, out); break;
-    case '*': write_all(node, ", ", out); break;
-    case '_': write_all(node, " ", out); break;
-    case ';': write_all(node, "; ", out); break;
-    default: {
-      const auto place = static_cast<std::size_t>(placeholder - '0');
-      const bool wrapped = needs_parentheses(node, place);
-      if (wrapped) out += '(';
-      write(node[place], out);
-      if (wrapped) out += ')';
+  [[nodiscard]] const Node& shown(const Node& node) const { return &node == site_ ? *replacement_ : node; }
+  std::string text() && { return std::move(out_); }
+
+  void write(const Node& node) {
+    for (const Part& part : layouts_[static_cast<std::size_t>(node.kind)]) {
+      if (part.is_optional && !is_filled(node, part.placeholder)) continue;
+      write_fixed(part.before);
+      if (part.placeholder != 0) write_placeholder(node, part.placeholder);
+      write_fixed(part.after);
     }
   }
-}
 
-void write(const Node& node, std::string& out) {
-  const std::string_view form = layout_of(node.kind);
-  for (std::size_t at = 0; at < form.size(); ++at) {
-    const char mark = form[at];
-    if (mark == '$') {
-      write_placeholder(node, form[++at], out);
-    } else if (mark == '[') {
-      std::size_t ahead = at;
-      while (form[ahead] != '$') ++ahead;
-      if (is_filled(node, form[ahead + 1])) continue;
-      while (form[at] != ']') ++at;
-    } else if (mark != ']') {
-      if (mark == ')' && out.back() == ' ') out.pop_back();
-      out += mark;
+  void write_name(std::string_view name) {
+    if (is_plain_name(name)) return put(name);
+    out_ += '"';
+    for (const char letter : name) out_.append(letter == '"' ? 2 : 1, letter);
+    out_ += '"';
+  }
+
+ private:
+  static constexpr std::size_t kUsualBytes = 500;
+
+  /// The texts are too short to be worth a call of memcpy.
+  void put(std::string_view text) {
+    for (const char letter : text) out_.push_back(letter);
+  }
+
+  void write_fixed(std::string_view text) {
+    if (text.empty()) return;
+    if (text.front() == ')' && out_.back() == ' ') out_.pop_back();
+    put(text);
+  }
+
+  [[nodiscard]] bool is_filled(const Node& node, char placeholder) const {
+    if (placeholder == 't' || placeholder == 'n') return !node.text.empty();
+    if (placeholder == 'l' || placeholder == 'a') return !node.label.empty();
+    if (placeholder == '_') return !node.kids.empty();
+    return shown(node[static_cast<std::size_t>(placeholder - '0')]).present();
+  }
+
+  void write_all(const Node& node, std::string_view separator) {
+    for (const Node& kid : node.kids) {
+      if (&kid != node.kids.data()) put(separator);
+      write(shown(kid));
     }
   }
-}
+
+  void write_placeholder(const Node& node, char placeholder) {
+    switch (placeholder) {
+      case 't':
+        if (node.is(Kind::join, ",")) out_.pop_back();
+        put(node.text);
+        if (node.is(Kind::unary, "NOT")) out_ += ' ';
+        break;
+      case 'l': put(node.label); break;
+      case 'n': write_name(node.text); break;
+      case 'a': write_name(node.label); break;
+      case '*': write_all(node, ", "); break;
+      case '_': write_all(node, " "); break;
+      case ';': write_all(node, "; "); break;
+      default: {
+        const auto place = static_cast<std::size_t>(placeholder - '0');
+        const Node& kid = shown(node[place]);
+        const bool wrapped = needs_parentheses(node, place, kid);
+        if (wrapped) out_ += '(';
+        write(kid);
+        if (wrapped) out_ += ')';
+      }
+    }
+  }
+
+  const Layouts& layouts_ = layouts();
+  const Node* site_;
+  const Node* replacement_;
+  std::string out_;
+};
 
 }  // namespace
 
-std::string print(const Node& node) {
-  std::string out;
-  write(node, out);
-  return out;
+std::string print(const Node& node) { return print(node, node, node); }
+
+std::string print(const Node& root, const Node& site, const Node& replacement) {
+  Printer printer(&site, &replacement);
+  printer.write(printer.shown(root));
+  return std::move(printer).text();
 }
 
 std::string quote_name(std::string_view name) {
-  std::string out;
-  write_name(name, out);
-  return out;
+  Printer printer(nullptr, nullptr);
+  printer.write_name(name);
+  return std::move(printer).text();
 }
 
 }  // namespace emifuzz::mutators::sql

@@ -1,3 +1,6 @@
+
+#include <stdexcept>
+
 #include <fmt/core.h>
 
 #include "mutators/sql/syntax/tree.h"
@@ -61,6 +64,7 @@ std::string_view comparison_for(Expectation expect) {
     case Expectation::disjoint: return "[[ -z $(comm -12 <(rows source | sort) <(rows follow-up | sort)) ]]";
     case Expectation::same_count: return "(($(rows source | wc -l) == $(rows follow-up | wc -l)))";
     case Expectation::count: return "[[ $(rows source | wc -l) == \"$(rows follow-up)\" ]]";
+    case Expectation::similar_time: throw std::invalid_argument("a test cannot tell a slowdown");
     case Expectation::runs: break;
   }
   return "exit 0";

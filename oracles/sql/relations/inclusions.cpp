@@ -20,7 +20,7 @@ Derived conjunction(const Subject& subject, const Node& site, const Step& step) 
   if (step.arguments.empty() && !where.is(Kind::binary, "AND")) return std::nullopt;
   const Node& a = step.arguments.empty() ? where[0] : where;
   const Node& b = step.arguments.empty() ? where[1] : step.arguments[0];
-  const auto under = [&](Node condition) { return subject.with(where, std::move(condition)); };
+  const auto under = [&](const Node& condition) { return subject.with(where, condition); };
   const std::string both = under(m::conjoin(a, b));
   switch (step.variant) {
     case 0: return Experiment{Expectation::superset, {both}, {under(a)}};
@@ -30,10 +30,10 @@ Derived conjunction(const Subject& subject, const Node& site, const Step& step) 
   }
 }
 
-Derived grown_or_shrunk(const Subject& subject, const Node& site, Node replacement, int sign) {
+Derived grown_or_shrunk(const Subject& subject, const Node& site, const Node& replacement, int sign) {
   return Experiment{sign > 0 ? Expectation::superset : Expectation::subset,
                     {subject.sql},
-                    {subject.with(site, std::move(replacement))}};
+                    {subject.with(site, replacement)}};
 }
 
 bool has_monotone_condition(const Subject& subject, const Node& site) {
@@ -65,7 +65,7 @@ Derived widen_join(const Subject& subject, const Node& site, const Step& step) {
                : step.variant == 1                          ? "RIGHT JOIN"
                                                             : "LEFT JOIN";
   if (wider.text != "LEFT JOIN" && !subject.dialect.has(m::Feature::right_join)) return std::nullopt;
-  return grown_or_shrunk(subject, site, std::move(wider), m::polarity(site, subject.analysis));
+  return grown_or_shrunk(subject, site, wider, m::polarity(site, subject.analysis));
 }
 
 }  // namespace

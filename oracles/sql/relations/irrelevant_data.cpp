@@ -140,11 +140,11 @@ Derived unrelated_table(const Subject& subject, const Node& site, const Step& st
     default:
       from =
           m::make(Kind::join, "LEFT JOIN", from, m::table(key.label), m::binary(key, "=", step.arguments[0]));
-      return subject.equals(subject.with(site, std::move(*joined)),
+      return subject.equals(subject.with(site, *joined),
                             {"CREATE TABLE unrelated(unrelated_key INTEGER PRIMARY KEY)",
                              "INSERT INTO unrelated VALUES (0), (1), (2)"});
   }
-  return subject.equals_with(site, std::move(joined));
+  return subject.equals_with(site, joined);
 }
 
 }  // namespace
@@ -179,7 +179,8 @@ std::vector<Relation> irrelevant_data() {
        .variants = 2,
        .applies = has_probeable_where,
        .invent = guard_and_payload,
-       .derive = dead_branch},
+       .derive = dead_branch,
+       .rests_on_rows = true},
       {.info = {"unrelated-table", kInclude,
                 "creating an unrelated table, or joining one that matches each row once, changes nothing",
                 "the columns of * can be named"},

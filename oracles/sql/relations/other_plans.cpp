@@ -34,10 +34,12 @@ Derived planner_settings(const Subject& subject, const Node& /*site*/, const Ste
                        "PRAGMA reverse_unordered_selects = OFF");
 }
 
-Derived twin(const Subject& subject, const Node& site, const Step& /*step*/) {
-  return subject.equals(m::print(m::without_index_hints(site)),
-                        m::twin_statements(subject.catalog, m::TwinForm::plain,
-                                           subject.analysis.footprint().reads_hidden_rowid));
+Derived twin(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
+  const bool keeps_rowids = subject.analysis.footprint().reads_hidden_rowid;
+  return subject.equals(subject.without_index_hints(),
+                        subject.remembered(keeps_rowids ? "twin with rowids" : "twin", [&] {
+                          return m::twin_statements(subject.catalog, m::TwinForm::plain, keeps_rowids);
+                        }));
 }
 
 Derived not_indexed(const Subject& subject, const Node& site, const Step& /*step*/) {
@@ -45,7 +47,7 @@ Derived not_indexed(const Subject& subject, const Node& site, const Step& /*step
   m::walk(scanned, [&](Node& node) {
     if (ordinary_table_at(subject, node) != nullptr) node[1] = m::make(Kind::keyword, "NOT INDEXED");
   });
-  return scanned == site ? std::nullopt : subject.equals_with(site, std::move(scanned));
+  return scanned == site ? std::nullopt : subject.equals_with(site, scanned);
 }
 
 bool is_indexable(const Node& expression) {

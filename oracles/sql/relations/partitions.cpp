@@ -26,8 +26,8 @@ Derived parts_make_whole(const Subject& subject, const Node& site, std::size_t p
                          Expectation expect) {
   std::optional<Split> made = split(site, place, step);
   if (!made) return std::nullopt;
-  Experiment experiment{expect, {subject.with(site, std::move(made->whole))}};
-  for (Node& part : made->parts) experiment.follow_up.push_back(subject.with(site, std::move(part)));
+  Experiment experiment{expect, {subject.with(site, made->whole)}};
+  for (Node& part : made->parts) experiment.follow_up.push_back(subject.with(site, part));
   return experiment;
 }
 
@@ -68,7 +68,7 @@ Derived partition_where(const Subject& subject, const Node& site, const Step& st
   std::optional<Split> made = split(site, slot::kWhere, step);
   if (!made) return std::nullopt;
   return Experiment{Expectation::equal,
-                    {subject.with(site, std::move(made->whole))},
+                    {subject.with(site, made->whole)},
                     {subject.instead(union_all(std::move(made->parts)))}};
 }
 

@@ -23,9 +23,10 @@ bool names_its_columns(const Subject& subject, const Node& site) {
                       [](const m::Table* read) { return selects_star(read->definition); });
 }
 
-Derived reversed_columns(const Subject& subject, const Node& site, const Step& /*step*/) {
-  return subject.equals(m::print(m::without_index_hints(site)),
-                        m::twin_statements(subject.catalog, m::TwinForm::reversed_columns, true));
+Derived reversed_columns(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
+  return subject.equals(subject.without_index_hints(), subject.remembered("reversed columns", [&] {
+    return m::twin_statements(subject.catalog, m::TwinForm::reversed_columns, true);
+  }));
 }
 
 bool ignores_insertion_order(const Subject& subject, const Node& site) {

@@ -19,7 +19,7 @@ Derived first_rewrite(const Subject& subject, const Node& site, std::span<const 
                       std::size_t variant, Apply apply) {
   for (std::size_t tried = 0; tried < rewrites.size(); ++tried) {
     if (std::optional<Node> other = apply(rewrites[(variant + tried) % rewrites.size()]))
-      return subject.equals_with(site, std::move(other));
+      return subject.equals_with(site, other);
   }
   return std::nullopt;
 }
@@ -121,7 +121,7 @@ Derived opaque_filter(const Subject& subject, const Node& site, const Step& /*st
         kid = m::truth_of(kid);
     }
   });
-  return hidden == site ? std::nullopt : subject.equals_with(site, std::move(hidden));
+  return hidden == site ? std::nullopt : subject.equals_with(site, hidden);
 }
 
 }  // namespace
@@ -151,7 +151,8 @@ std::vector<Relation> replacements() {
                 "it is not correlated, and a constant can have its value and affinity"},
        .weight = 5,
        .applies = is_foldable,
-       .derive = fold_subquery},
+       .derive = fold_subquery,
+       .rests_on_rows = true},
       {.info = {"bound-parameter", kReplace, "a bound parameter equals the literal",
                 "the literal is not a column's number"},
        .weight = 1,

@@ -40,6 +40,7 @@ const std::map<std::string, std::string> kMarks = {
     {"reverse-loop", R"(\{ i--;)"},
     {"induction", "emi_index[0-9]"},
     {"encode", "emi_coded"},
+    {"encode-condition", R"(\) \? [0-9]+ : [0-9]+\))"},
     {"outline", "emi_part"},
     {"inline", "emi_done"},
     {"split-loop", R"(for \(; )"},
@@ -57,7 +58,7 @@ constexpr const char* kSpoilOutput = "s/%d:%d/%d-%d/";
 std::vector<std::string> mutators_by_class(std::string_view category, bool is_in_it) {
   std::vector<std::string> names;
   for (const RelationInfo& relation : system().relations)
-    if (relation.name != "reference" && relation.name != "profile-guided" &&
+    if (relation.name != "reference" && relation.name != "profile-guided" && !relation.is_opt_in &&
         (relation.category == category) == is_in_it)
       names.emplace_back(relation.name);
   return names;

@@ -28,7 +28,7 @@ inline Report check_on(targets::sql::Engine& engine, const m::Dialect& dialect, 
                        CheckOptions options, std::string_view only = "") {
   std::vector<const Relation*> chosen;
   for (const Relation& relation : relations()) {
-    if (only.empty() || relation.info.name == only) chosen.push_back(&relation);
+    if (only.empty() ? !relation.info.is_opt_in : relation.info.name == only) chosen.push_back(&relation);
   }
   Database database(engine, kTestLimits);
   const CheckContext context{dialect, chosen, only.empty() ? 2U : 0U};

@@ -104,11 +104,12 @@ TEST_P(EveryRelation, FiresOnItsPlantedBugAndHoldsWithoutIt) {
   EXPECT_GT(count_of(correct, Outcome::holds, GetParam()), 0);
 }
 
-/// All but `runs`, whose bugs end a process: see the domain's tests.
+/// All but `runs`, whose bugs end a process, and those that are opt-in: see the tests of the domain and the
+/// search.
 std::vector<std::string> relation_names() {
   std::vector<std::string> names;
   for (const Relation& relation : relations()) {
-    if (relation.info.name != kRuns) names.emplace_back(relation.info.name);
+    if (relation.info.name != kRuns && !relation.info.is_opt_in) names.emplace_back(relation.info.name);
   }
   return names;
 }

@@ -19,7 +19,7 @@ class FilteredEngine : public targets::sql::Engine {
       results.push_back(engine_.run(filter(command), limits).back());
     return results;
   }
-  [[nodiscard]] double cpu_seconds() const final { return engine_.cpu_seconds(); }
+  double cpu_seconds() final { return engine_.cpu_seconds(); }
 
  private:
   /// What to run in its place. The result is that of the last.

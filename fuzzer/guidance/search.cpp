@@ -1,0 +1,47 @@
+#include "fuzzer/guidance/search.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "corpus/errors.h"
+
+namespace emifuzz::fuzzer::guidance {
+namespace {
+
+struct Part {
+  std::string_view name;
+  bool Search::* is_on;
+};
+
+constexpr std::array<Part, 4> kParts = {{{"feedback", &Search::feedback},
+                                         {"crossover", &Search::crossover},
+                                         {"diversity", &Search::diversity},
+                                         {"yield", &Search::yield}}};
+
+}  // namespace
+
+Search Search::named(std::string_view names) {
+  Search search;
+  if (names == "blind") return search;
+  for (const std::string_view name : llvm::split(names, ',')) {
+    const auto* part = std::ranges::find(kParts, name, &Part::name);
+    if (part == kParts.end())
+      throw corpus::BadInput(fmt::format(
+          "--search has no part '{}'; it takes blind, or some of feedback,crossover,diversity,yield", name));
+    search.*part->is_on = true;
+  }
+  if (search.crossover && !search.feedback) throw corpus::BadInput("--search crossover needs feedback too");
+  return search;
+}
+
+std::vector<std::string> Search::names() const {
+  std::vector<std::string> names;
+  for (const Part& part : kParts)
+    if (this->*part.is_on) names.emplace_back(part.name);
+  return names;
+}
+
+}  // namespace emifuzz::fuzzer::guidance

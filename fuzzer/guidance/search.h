@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace emifuzz::fuzzer::guidance {
+
+/// The parts of a campaign's search that are on. With none it is blind: coverage is only measured.
+struct Search {
+  /// Mutates the cases that reached new features.
+  bool feedback = false;
+  /// Crosses two of those.
+  bool crossover = false;
+  /// Prefers cases that are far from the recent ones.
+  bool diversity = false;
+  /// Shifts effort towards what finds new groups.
+  bool yield = false;
+
+  /// "blind", or names with commas between them. Throws `corpus::BadInput`.
+  static Search named(std::string_view names);
+  [[nodiscard]] std::vector<std::string> names() const;
+};
+
+}  // namespace emifuzz::fuzzer::guidance

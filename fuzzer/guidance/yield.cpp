@@ -1,0 +1,73 @@
+#include "fuzzer/guidance/yield.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace emifuzz::fuzzer::guidance {
+namespace {
+
+constexpr double kLeastFactor = 0.4;
+constexpr double kGreatestFactor = 2.5;
+/// Up to this many hits, a group may still turn out to hold a second bug.
+constexpr double kUsefulHits = 3;
+/// What each is taken to have found, and repeated, before anything is known. More make the shift slower.
+constexpr double kPriorNovelty = 1.5;
+constexpr double kPriorRepeats = 10;
+
+struct Record {
+  double effort = 0;
+  double novelty = 0;
+  double repeats = 0;
+};
+
+/// By name. They compete only with each other.
+using League = std::map<std::string, Record>;
+
+void credit(League& league, const corpus::Counts& reduced_by_name, const corpus::GroupRecord& group) {
+  const auto hits = static_cast<double>(group.reduced + group.alike);
+  for (const auto& [name, reduced] : reduced_by_name) {
+    const auto record = league.find(name);
+    if (record == league.end() || group.reduced == 0) continue;
+    const double share = static_cast<double>(reduced) / static_cast<double>(group.reduced);
+    record->second.novelty += group.known ? 0 : share / std::sqrt(hits);
+    record->second.repeats += share * std::max(0.0, hits - (group.known ? 0 : kUsefulHits));
+  }
+}
+
+void rate(const League& league, mutators::Emphasis& emphasis) {
+  Record total;
+  for (const auto& [name, record] : league)
+    total = {total.effort + record.effort, total.novelty + record.novelty, total.repeats + record.repeats};
+  for (const auto& [name, record] : league) {
+    const double share = record.effort / std::max(total.effort, 1.0);
+    const double gain = (record.novelty + kPriorNovelty) / (share * total.novelty + kPriorNovelty);
+    const double waste = (record.repeats + kPriorRepeats) / (share * total.repeats + kPriorRepeats);
+    const double factor = std::clamp(gain / std::sqrt(std::max(waste, 1.0)), kLeastFactor, kGreatestFactor);
+    if (const auto percent = static_cast<int>(std::lround(factor * 100));
+        percent != mutators::Emphasis::kUsual)
+      emphasis.set(name, percent);
+  }
+}
+
+}  // namespace
+
+mutators::Emphasis emphasis_by_yield(const corpus::Tally& tally,
+                                     const std::map<std::string, corpus::GroupRecord>& groups) {
+  League relations;
+  League families;
+  for (const auto& [name, relation] : tally.relations)
+    relations[name].effort = static_cast<double>(relation.checks());
+  for (const auto& [key, count] : tally.counters)
+    if (key.find('/') != std::string::npos && key.find('.') == std::string::npos)
+      families[key].effort = static_cast<double>(count);
+  for (const auto& [id, group] : groups) {
+    credit(relations, group.relations, group);
+    credit(families, group.origins, group);
+  }
+  mutators::Emphasis emphasis;
+  rate(relations, emphasis);
+  rate(families, emphasis);
+  return emphasis;
+}
+
+}  // namespace emifuzz::fuzzer::guidance

@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <map>
+
+#include "mutators/sql/generate/cases.h"
+#include "mutators/sql/generate/generator.h"
+#include "mutators/sql/generate/parsed_case.h"
+#include "mutators/sql/transform/polarity.h"
+#include "mutators/sql/transform/predicates.h"
+#include "mutators/sql/transform/restructure.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+constexpr std::size_t kMostTables = 4;
+
+bool is_own_statement(const Node& statement, const Table& table) {
+  if (statement.is(Kind::create_index)) return statement[slot::kIndexedTable].text == table.name;
+  if (statement.is(Kind::add_column)) return statement[0].text == table.name;
+  if (statement.is(Kind::insert))
+    return statement[slot::kTarget].text == table.name && !contains(statement[slot::kRows], Kind::core) &&
+           !statement[slot::kUpserts].present();
+  return statement.is(Kind::create_table, table.name);
+}
+
+/// Copies a table of the donor's, with its indexes and rows, under a new name.
+void adopt_table(ParsedCase& host, const ParsedCase& donor, Random& random) {
+  const Table& table = random.pick(donor.catalog.tables());
+  const std::string name = "u" + std::to_string(host.catalog.tables().size());
+  if (!table.ordinary() || contains(table.definition, Kind::references) || host.catalog.find(name) != nullptr)
+    return;
+  for (Node statement : donor.set_up) {
+    if (!is_own_statement(statement, table)) continue;
+    if (statement.is(Kind::create_table)) statement.text = name;
+    if (statement.is(Kind::create_index)) statement.text = name + "_" + statement.text;
+    walk(statement, [&](Node& node) {
+      if (node.is(Kind::table, table.name)) node.text = name;
+    });
+    host.catalog.learn(statement);
+    host.set_up.push_back(std::move(statement));
+  }
+}
+
+/// The conditions and the computed results that mean something over any columns.
+void collect_scions(const Node& query, std::vector<const Node*>& scions) {
+  const auto is_rooted = [](const Node& node) {
+    return node.is(Kind::select) || node.is(Kind::like, "MATCH") || is_aggregate_call(node) ||
+           is_window_call(node);
+  };
+  walk(query, [&](const Node& node) {
+    if (!node.is(Kind::core) && !node.is(Kind::join) && !node.is(Kind::result) && !is_connective(node))
+      return;
+    for (const Node& kid : node.kids)
+      if (kid.is_expression() && !kid.kids.empty() && !any_node(kid, is_rooted)) scions.push_back(&kid);
+  });
+}
+
+/// The same column of the scion becomes the same of the host's, so what it says of one column stays.
+Node rebound(Node scion, const Visible& visible, Generator& generator) {
+  std::map<std::pair<std::string, std::string>, Node> columns;
+  walk(scion, [&](Node& node) {
+    if (!node.is(Kind::column)) return;
+    const auto [entry, is_new] = columns.try_emplace({node.label, node.text});
+    if (is_new) entry->second = generator.any_column(visible);
+    node = entry->second;
+  });
+  return scion;
+}
+
+/// Nothing if the query does not fit the catalog, or has no place for a scion.
+std::optional<Node> grafted(Node query, const Node& scion, const Catalog& catalog, Generator& generator) {
+  const int size = number(query);
+  const Analysis analysis(query, catalog);
+  if (size > ParsedCase::kLargestQuery || !analysis.footprint().hazard.empty()) return std::nullopt;
+  std::vector<const Site*> places;
+  for (const Site& site : analysis.sites()) {
+    const Node& node = *site.node;
+    if (site.scope == nullptr) continue;
+    if (node.is(Kind::core) ? node[slot::kFrom].present()
+                            : is_free_place(node, analysis) &&
+                                  !analysis.at(*analysis.enclosing(node, Kind::core)).aggregates &&
+                                  (site.parent->is(Kind::result) || is_filter(node, analysis)))
+      places.push_back(&site);
+  }
+  if (places.empty()) return std::nullopt;
+  const Site& site = *generator.random().pick(places);
+  Node graft = rebound(scion, Visible::of(*site.scope, catalog), generator);
+  Node& target = *find(query, site.node->id);
+  if (target.is(Kind::core)) {
+    target[slot::kWhere] =
+        conjoin(generator.random().percent(50) ? target[slot::kWhere] : Node(), std::move(graft));
+  } else {
+    target = std::move(graft);
+  }
+  return query;
+}
+
+/// Whether a query of another case is valid here too. Generated cases share their names, so many are.
+bool fits(Node& query, const Catalog& catalog) {
+  number(query);
+  const Analysis analysis(query, catalog);
+  // What a name without a table, or a star, stands for depends on the other columns.
+  return analysis.footprint().hazard.empty() && !any_node(query, [&](const Node& node) {
+           return (node.is(Kind::star) && !analysis.at(*analysis.at(node).parent).parent->is(Kind::call)) ||
+                  merges_columns(node) || (node.is(Kind::column) && node.label.empty());
+         });
+}
+
+}  // namespace
+
+std::string cross_cases(std::string_view script, std::string_view other, const Dialect& dialect,
+                        Random& random) {
+  ParsedCase host(script);
+  const ParsedCase donor(other);
+  if (host.catalog.tables().empty() || donor.catalog.tables().empty())
+    return mutate_case(script, {}, dialect, random);
+  const bool adopts = host.catalog.tables().size() < kMostTables &&
+                      host.set_up.size() < ParsedCase::kLongestSetUp && random.percent(50);
+  if (adopts) adopt_table(host, donor, random);
+
+  Generator generator(random, dialect, host.catalog, Policy::draw(random, dialect),
+                      ValuePool::of(host.set_up, random));
+  std::vector<const Node*> scions;
+  for (const Node& query : donor.queries) collect_scions(query, scions);
+  random.shuffle(host.queries);
+  host.queries.resize(kQueriesPerCase);
+  for (std::size_t index = 0; index < host.queries.size(); ++index) {
+    Node& query = host.queries[index];
+    if (index < donor.queries.size() && random.percent(40)) {
+      if (Node guest = without_index_hints(donor.queries[index]); fits(guest, host.catalog)) {
+        query = std::move(guest);
+        continue;
+      }
+    }
+    // Only a fresh query can read an adopted table.
+    const bool is_kept = query.present() && !scions.empty() && !random.percent(adopts ? 50 : 10);
+    std::optional<Node> child =
+        is_kept ? grafted(std::move(query), *random.pick(scions), host.catalog, generator) : std::nullopt;
+    query = child ? std::move(*child) : generator.source_query();
+  }
+  return host.text();
+}
+
+}  // namespace emifuzz::mutators::sql

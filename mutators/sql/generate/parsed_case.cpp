@@ -1,0 +1,30 @@
+#include "mutators/sql/generate/parsed_case.h"
+
+#include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/transform/predicates.h"
+
+namespace emifuzz::mutators::sql {
+
+ParsedCase::ParsedCase(std::string_view script) {
+  for (Node& statement : parse_script(script)) {
+    catalog.learn(statement);
+    (statement.is(Kind::select) ? queries : set_up).push_back(std::move(statement));
+  }
+}
+
+std::string ParsedCase::text() const { return print_script(set_up) + print_script(queries); }
+
+bool is_free_place(const Node& node, const Analysis& analysis) {
+  const Node& parent = *analysis.at(node).parent;
+  if (!node.is_expression() || node.is(Kind::row) || node.is(Kind::subquery) ||
+      analysis.at(node).scope == nullptr)
+    return false;
+  if (parent.is(Kind::like) || analysis.enclosing(node, Kind::ordering) != nullptr) return false;
+  const Node* core = analysis.enclosing(node, Kind::core);
+  if (core == nullptr) return false;
+  if (parent.is(Kind::result))
+    return !analysis.at(*core).aggregates && !analysis.at(*core).parent->is(Kind::compound);
+  return is_filter(node, analysis) || (parent.is_expression() && !analysis.at(*core).aggregates);
+}
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mutators/sql/meaning/analysis.h"
+#include "mutators/sql/meaning/catalog.h"
+
+namespace emifuzz::mutators::sql {
+
+/// A case taken apart, to be changed.
+struct ParsedCase {
+  /// Past these sizes a case only gets slower, so its parts are replaced instead of grown.
+  static constexpr int kLargestQuery = 170;
+  static constexpr std::size_t kLongestSetUp = 24;
+
+  explicit ParsedCase(std::string_view script);
+
+  [[nodiscard]] std::string text() const;
+
+  std::vector<Node> set_up;
+  std::vector<Node> queries;
+  Catalog catalog;
+};
+
+/// Whether a new expression may stand there. Elsewhere a literal may be the number of a column, or a function
+/// may want a certain sort of argument.
+bool is_free_place(const Node& node, const Analysis& analysis);
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,54 @@
+#include "oracles/sql/settings.h"
+
+#include <array>
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/lexer.h"
+#include "mutators/sql/syntax/split.h"
+
+namespace emifuzz::oracles::sql {
+
+using targets::sql::command::kOptimizations;
+
+std::optional<unsigned> mask_in(const std::string& setting) {
+  if (!setting.starts_with(kOptimizations) || setting.size() == kOptimizations.size()) return std::nullopt;
+  char* end = nullptr;
+  const auto mask = static_cast<unsigned>(std::strtoul(&setting[kOptimizations.size()], &end, 0));
+  return *end == '\0' ? std::optional(mask) : std::nullopt;
+}
+
+bool is_pragma(std::string_view setting) {
+  const std::vector<m::Piece> pieces = m::split(setting);
+  return pieces.size() == 1 && pieces[0].text == setting && m::Lexer(setting).next().is("PRAGMA") &&
+         !m::mentions(setting, "\n");
+}
+
+std::optional<SettingsPair> settings_from(const std::vector<Node>& arguments) {
+  std::array<std::vector<std::string>, 2> commands;
+  // One command replaces the whole mask, so a row's masks are joined.
+  std::array<unsigned, 2> masks{};
+  std::size_t side = 0;
+  for (const Node& argument : arguments) {
+    if (m::is_null_literal(argument)) {
+      side = 1;
+      continue;
+    }
+    if (!argument.is(Kind::literal)) return std::nullopt;
+    std::string setting = m::Lexer(argument.text).next().unquoted();
+    if (const std::optional<unsigned> mask = mask_in(setting)) {
+      masks.at(side) |= *mask;
+    } else if (is_pragma(setting)) {
+      commands.at(side).push_back(std::move(setting));
+    } else {
+      return std::nullopt;
+    }
+  }
+  if (masks[0] != 0) commands[0].push_back(fmt::format("{}{:#x}", kOptimizations, masks[0]));
+  if (masks[1] != masks[0]) commands[1].push_back(fmt::format("{}{:#x}", kOptimizations, masks[1]));
+  return SettingsPair{std::move(commands[0]), std::move(commands[1])};
+}
+
+}  // namespace emifuzz::oracles::sql

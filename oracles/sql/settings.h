@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "oracles/sql/relation.h"
+
+/// The settings of SQLite that a model may name.
+namespace emifuzz::oracles::sql {
+
+/// The mask of a command that switches optimisations off.
+std::optional<unsigned> mask_in(const std::string& setting);
+bool is_pragma(std::string_view setting);
+
+struct SettingsPair {
+  std::vector<std::string> source;
+  /// To run after those of the source.
+  std::vector<std::string> follow_up;
+};
+
+/// From the arguments of a step: strings, with a NULL between the two rows. Nothing if one is no setting.
+std::optional<SettingsPair> settings_from(const std::vector<Node>& arguments);
+
+}  // namespace emifuzz::oracles::sql

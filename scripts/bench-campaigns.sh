@@ -1,0 +1,71 @@
+# shellcheck shell=bash disable=SC2154  # scripts/bench sets $root, $emifuzz, $folder and $cpu_time.
+# How scripts/bench runs a campaign, and what it reads from one.
+
+# Findings that fail on the same of these count as one bug. That merges bugs which came and went together.
+declare -A ladders=(
+  [sqlite]='3.26.0 3.30.1 3.34.0 3.37.1 3.39.2 3.42.0 3.44.0 3.46.0 3.50.4 3.54.1'
+  [gcc]='9.3.0 11.1.0 12.1.0 13.1.0 14.1.0 15.1.0 16.2.0'
+  [clang]='17.0.6 20.1.8 23.1.3'
+)
+
+# release sqlite|gcc|clang VERSION: prints the path of its library or driver.
+release() {
+  local home=${XDG_CACHE_HOME:-$HOME/.cache}/emifuzz/releases/$1-$2 found
+  local -A packages=([sqlite]=sqlite [gcc]=gcc_impl_linux-64 [clang]=clang)
+  local -A files=([sqlite]='lib/libsqlite3.so.0' [gcc]='bin/*-linux-gnu-gcc' [clang]='bin/clang')
+  [[ -d $home/conda-meta ]] || micromamba create --quiet --yes --prefix "$home" --channel conda-forge "${packages[$1]}=$2" >&2
+  mapfile -t found < <(compgen -G "$home/${files[$1]}")
+  echo "${found[0]}"
+}
+
+# campaign NAME CPU-TIME RUN-OPTION...: one job, from an empty folder.
+campaign() {
+  local out=$folder/$1 time=${cpu_time:-$2} status=0
+  shift 2
+  [[ -e $out ]] || "$emifuzz" run "$@" --jobs 1 --cpu-time "$time" --out "$out" >/dev/null 2>&1 || status=$?
+  ((status <= 1)) || { echo "bench: emifuzz run $* exits with $status" >&2; exit "$status"; }
+}
+
+distinct_bugs() {
+  local family option=--cc version finding releases=()
+  family=$("$emifuzz" status --json "$1" | jq -r '.target | if .name == "cc" then .version | split(" ")[0] else .name end')
+  [[ $family != sqlite ]] || option=--lib
+  [[ -v ladders[$family] ]] || { echo null; return; }
+  "$emifuzz" findings --json "$1" | jq -r '.groups[].findings[0].path' | while read -r finding; do
+    ((${#releases[@]} > 0)) || for version in ${ladders[$family]}; do releases+=("$(release "$family" "$version")"); done
+    "$emifuzz" bisect "$finding" "$option" "${releases[@]}" --json 2>/dev/null || true
+  done | jq -s 'map([.results[].result == "fails"]) | unique | length'
+}
+
+# figures CAMPAIGN [with-bugs]: one JSON object.
+figures() {
+  jq -n --slurpfile status <("$emifuzz" status --json "$1") --slurpfile listing <("$emifuzz" findings --json "$1") \
+    --argjson distinct "$([[ -v 2 ]] && distinct_bugs "$1" || echo null)" -f "$root/scripts/bench.jq"
+}
+
+report() {
+  local campaign
+  for campaign in "$@"; do
+    figures "$campaign" with-bugs |
+      jq -r '.version, (del(.version) | to_entries[] | select(.value != null) | "  \(.key | gsub("_"; " ")): \(.value)")'
+  done
+}
+
+# endure NAME RUN-OPTION...: an hour by the wall clock, looked at every ten minutes, and then resumed.
+endure() {
+  local out=$folder/$1 seconds=600 run
+  shift
+  [[ -z $cpu_time ]] || seconds=10
+  "$emifuzz" run "$@" --jobs 1 --seed 1 --time "$((6 * seconds + 3))s" --out "$out" >/dev/null 2>&1 &
+  run=$!
+  for _ in 1 2 3 4 5 6; do
+    sleep "$seconds"
+    # The supervisor, and the older of its children, which is the worker.
+    "$emifuzz" status --json "$out" | jq -c --argjson kb "[$(ps -o rss= -p "$run,$(pgrep -o -P "$run")" | paste -sd,)]" \
+      '{checks, seconds: (.cpu_seconds - .triage_cpu_seconds), mb: ($kb | add / 1000 | round)}'
+  done | jq -rs --arg name "$1" '. as $looks | [range(length) | [([{checks: 0, seconds: 0}] + $looks)[.], $looks[.]]] |
+    "\($name): checks per CPU-second \(map((.[1].checks - .[0].checks) / (.[1].seconds - .[0].seconds) | round)); MB \($looks | map(.mb))"'
+  wait "$run" || true
+  local TIMEFORMAT='  resumes, checks a case and stops in %1R s'
+  { time "$emifuzz" run "$@" --jobs 1 --runs 1 --out "$out" >/dev/null 2>&1 || true; } 2>&1
+}

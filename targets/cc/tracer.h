@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "targets/cc/compiler.h"
+#include "targets/coverage/binary.h"
+#include "targets/process/sandbox.h"
+
+namespace emifuzz::targets::cc {
+
+/// Tells which basic blocks of an unmodified compiler run: those of GCC's cc1, or of the LLVM library under
+/// Clang. They get one-shot breakpoints in a copy of the code, which lies in the sandbox.
+class Tracer {
+ public:
+  /// The path of the binary that holds the optimiser; nothing if this compiler cannot be traced here. It
+  /// readies the sandbox, in which there must be no tracer.
+  static std::optional<std::string> find_optimiser(const Compiler& compiler, const Compiler& reference,
+                                                   process::Sandbox& sandbox);
+
+  /// Takes seconds. A block is watched until it has come back `times` times. Throws `std::system_error`.
+  Tracer(const std::string& optimiser, unsigned times, process::Sandbox& sandbox);
+  Tracer(const Tracer&) = delete;
+  Tracer& operator=(const Tracer&) = delete;
+  ~Tracer();
+
+  /// `Compiler::build`, with the blocks that ran as the features.
+  Build build(const Compiler& compiler, Job job);
+
+  [[nodiscard]] const coverage::Binary& binary() const { return binary_; }
+
+ private:
+  process::Sandbox& sandbox_;
+  coverage::Binary binary_;
+  unsigned times_;
+  std::unordered_map<std::uint32_t, unsigned> times_seen_;
+  std::size_t mapped_bytes_ = 0;
+  char* image_ = nullptr;
+};
+
+}  // namespace emifuzz::targets::cc

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace emifuzz::targets::coverage {
+
+/// A basic block goes by its address in the file, which is the same wherever that is loaded.
+using Blocks = std::vector<std::uint32_t>;
+
+/// A program or a shared library in the ELF format.
+class Binary {
+ public:
+  struct Section {
+    std::uint64_t address = 0;
+    std::uint64_t file_offset = 0;
+    std::uint64_t size = 0;
+  };
+
+  /// Nothing if it is no such file.
+  static std::optional<Binary> read(const std::string& path);
+
+  [[nodiscard]] std::string_view bytes() const;
+  [[nodiscard]] std::optional<Section> section(std::string_view name) const;
+  [[nodiscard]] bool imports(std::string_view symbol) const;
+
+  /// Whether `blocks` can find any: it takes x86-64 code with unwinding tables.
+  [[nodiscard]] bool has_blocks() const;
+  /// In ascending order. A function with anything but instructions in it is left out whole.
+  [[nodiscard]] Blocks blocks() const;
+
+  /// For each address, the name of its function as in the source; empty where no symbol tells.
+  [[nodiscard]] std::vector<std::string> functions_at(const Blocks& addresses) const;
+
+ private:
+  struct File;
+
+  std::shared_ptr<const File> file_;
+};
+
+}  // namespace emifuzz::targets::coverage

@@ -1,0 +1,92 @@
+#include "targets/coverage/watch.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <span>
+#include <system_error>
+#include <utility>
+
+#include "targets/coverage/breakpoints.h"
+
+namespace emifuzz::targets::coverage {
+namespace {
+
+constexpr std::string_view kCountersSection = "__sancov_cntrs";
+constexpr std::string_view kAddressesSection = "__sancov_pcs";
+
+/// Where address 0 of a loaded library lies.
+char* base_of(const std::string& library) {
+  const std::unique_ptr<void, int (*)(void*)> handle(dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD),
+                                                     dlclose);
+  link_map* loaded = nullptr;
+  if (!handle || dlinfo(handle.get(), RTLD_DI_LINKMAP, &loaded) != 0)
+    throw std::system_error(ENOENT, std::generic_category(), library + " is not loaded");
+  return reinterpret_cast<char*>(loaded->l_addr);
+}
+
+/// libFuzzer knows these counters too. It finds them at zero, and so keeps to the corpus that we keep.
+class SanitizerCounters final : public Watch {
+ public:
+  SanitizerCounters(const Binary& binary, char* base)
+      : base_(base),
+        counters_(base + binary.section(kCountersSection)->address, binary.section(kCountersSection)->size),
+        places_(reinterpret_cast<const Place*>(base + binary.section(kAddressesSection)->address)),
+        times_(counters_.size()) {
+    std::ranges::fill(counters_, 0);
+  }
+
+  Blocks take(unsigned times) override {
+    Blocks blocks;
+    for (std::size_t index = 0; index < counters_.size(); ++index) {
+      if (std::exchange(counters_[index], 0) == 0 || times_[index] >= times) continue;
+      ++times_[index];
+      blocks.push_back(static_cast<std::uint32_t>(places_[index].address - base_));
+    }
+    return blocks;
+  }
+
+ private:
+  /// An entry of SanitizerCoverage's PC table.
+  struct Place {
+    const char* address;
+    std::uintptr_t flags;
+  };
+
+  const char* base_;
+  std::span<char> counters_;
+  const Place* places_;
+  std::vector<unsigned> times_;
+};
+
+bool has_counters(const Binary& binary) {
+  const auto counters = binary.section(kCountersSection);
+  const auto addresses = binary.section(kAddressesSection);
+  return counters && addresses && addresses->size == counters->size * 2 * sizeof(void*);
+}
+
+}  // namespace
+
+std::string_view name_of(Method method) {
+  constexpr std::array<std::string_view, 3> kNames = {"portable", "breakpoints", "sanitizer-coverage"};
+  return kNames.at(static_cast<std::size_t>(method));
+}
+
+Method method_for(const std::string& library) {
+  const std::optional<Binary> binary = Binary::read(library);
+  if (!binary) return Method::portable;
+  if (has_counters(*binary)) return Method::sanitizer_coverage;
+  return binary->has_blocks() && Breakpoints::work_here() ? Method::breakpoints : Method::portable;
+}
+
+std::unique_ptr<Watch> Watch::start(const std::string& library) {
+  const std::optional<Binary> binary = Binary::read(library);
+  if (!binary) throw std::system_error(ENOEXEC, std::generic_category(), "cannot read " + library);
+  if (has_counters(*binary)) return std::make_unique<SanitizerCounters>(*binary, base_of(library));
+  return std::make_unique<Breakpoints>(*binary, base_of(library));
+}
+
+}  // namespace emifuzz::targets::coverage

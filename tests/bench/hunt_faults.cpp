@@ -1,0 +1,216 @@
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <map>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "oracles/sql/premises.h"
+#include "targets/sqlite/engine.h"
+#include "tests/bench/tools.h"
+
+namespace emifuzz::bench {
+namespace {
+
+namespace sql = oracles::sql;
+using targets::sql::Limits;
+
+/// About as many as a campaign checks in 25 CPU-seconds.
+constexpr std::size_t kCases = 3000;
+/// A fault that has acted in so many of them without a wrong result is taken for harmless.
+constexpr std::size_t kPatience = 120;
+constexpr int kNoFault = -1;
+constexpr int kHangSeconds = 3;
+
+struct Switchboard {
+  explicit Switchboard(const std::string& library) {
+    void* handle = dlopen(library.c_str(), RTLD_NOW);
+    fault = static_cast<int*>(dlsym(handle, "emifuzz_fault"));
+    fired = static_cast<unsigned char*>(dlsym(handle, "emifuzz_fired"));
+    const auto* table = static_cast<const char* const*>(dlsym(handle, "emifuzz_faults"));
+    if (table == nullptr) throw std::runtime_error(library + " has no planted faults");
+    while (table[descriptions.size()] != nullptr) descriptions.emplace_back(table[descriptions.size()]);
+  }
+
+  int* fault;
+  unsigned char* fired;
+  std::vector<std::string> descriptions;
+};
+
+/// Lets a `Database` look at a connection as it stands.
+class AsItStands final : public targets::sql::Engine {
+ public:
+  explicit AsItStands(targets::sql::Engine& engine) : engine_(engine) {}
+
+  std::vector<sql::Result> run(std::span<const std::string> commands, const Limits& limits) override {
+    if (commands.size() == 1 && commands.front() == targets::sql::command::kOpen) return {{}};
+    return engine_.run(commands, limits);
+  }
+  double cpu_seconds() override { return 0; }
+
+ private:
+  targets::sql::Engine& engine_;
+};
+
+/// What a child has found out, in memory that survives its crash.
+struct Fate {
+  /// A query that has one right result returned other rows.
+  bool has_wrong_rows = false;
+  /// A statement that works without the fault ended in an error.
+  bool has_wrong_error = false;
+  bool is_caught = false;
+  std::array<char, 1500> evidence{};
+};
+
+/// The faulty engine, with the perfect oracle beside it: each command also runs without the fault.
+class Doubled final : public targets::sql::Engine {
+ public:
+  Doubled(const targets::sqlite::Library& library, const Switchboard& board, int fault, Fate& fate)
+      : faulty_(library), sound_(library), board_(board), fault_(fault), fate_(fate) {}
+
+  std::vector<sql::Result> run(std::span<const std::string> commands, const Limits& limits) override {
+    std::vector<sql::Result> results;
+    for (const std::string& command : commands) {
+      *board_.fault = fault_;
+      results.push_back(std::move(faulty_.run({&command, 1}, limits).front()));
+      *board_.fault = kNoFault;
+      if (!fate_.has_wrong_rows) compare(command, results.back(), sound_.run({&command, 1}, limits).front());
+    }
+    return results;
+  }
+  double cpu_seconds() override { return 0; }
+
+ private:
+  void compare(const std::string& command, const sql::Result& got, const sql::Result& right) {
+    // Once the two databases differ, so may all else.
+    is_apart_ = command != targets::sql::command::kOpen &&
+                (is_apart_ || (got.ok() != right.ok() && !is_query(command)));
+    if (!right.ok() || got.status == sql::Status::gave_up) return;
+    if (!got.ok()) {
+      if (!std::exchange(fate_.has_wrong_error, true)) note(command + "\n  fails: " + got.message);
+      return;
+    }
+    if (is_apart_ || !is_query(command) || sql::meets(sql::Expectation::equal, right.rows, got.rows)) return;
+    AsItStands view(sound_);
+    sql::Database database(view, sql::kCampaignLimits);
+    if (!sql::unmet_premise({.source = {command}}, database).empty()) return;
+    fate_.has_wrong_rows = true;
+    note(fmt::format("{}\n  returns {}\n  and not {}", command, sql::describe(got.rows),
+                     sql::describe(right.rows)));
+  }
+
+  static bool is_query(const std::string& command) {
+    return (command.starts_with("SELECT") || command.starts_with("WITH")) &&
+           command.find("sqlite_") == std::string::npos;
+  }
+
+  void note(const std::string& text) {
+    fate_.evidence.at(text.copy(fate_.evidence.data(), fate_.evidence.size() - 1)) = '\0';
+  }
+
+  targets::sqlite::Engine faulty_;
+  targets::sqlite::Engine sound_;
+  const Switchboard& board_;
+  int fault_;
+  Fate& fate_;
+  bool is_apart_ = false;
+};
+
+class Hunt {
+ public:
+  Hunt(const std::string& path, std::uint64_t seed)
+      : library_(targets::sqlite::Library::load(path)),
+        board_(library_.path),
+        sound_(library_),
+        workload_(sound_, kCases, seed),
+        cases_of_(board_.descriptions.size()) {
+    for (std::size_t index = 0; index < workload_.size(); ++index) {
+      std::memset(board_.fired, 0, cases_of_.size());
+      // A case that shows one of the release's own bugs would be caught whatever the fault.
+      if (!workload_.check(index, sound_).failures.empty()) continue;
+      for (std::size_t fault = 0; fault < cases_of_.size(); ++fault)
+        if (board_.fired[fault] != 0) cases_of_[fault].push_back(index);
+    }
+  }
+
+  void run(std::size_t wanted, std::uint64_t seed) {
+    std::vector<std::size_t> order(cases_of_.size());
+    std::iota(order.begin(), order.end(), 0);
+    mutators::Random(seed).shuffle(order);
+    auto* fate = static_cast<Fate*>(
+        mmap(nullptr, sizeof(Fate), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+    std::map<std::string_view, std::size_t> counts;
+    for (const std::size_t fault : order) {
+      if (counts["caught"] + counts["survives"] >= wanted) break;
+      *fate = {};
+      const std::string_view end = cases_of_[fault].empty() ? "unreached" : try_fault(fault, *fate);
+      ++counts[end];
+      fmt::print("{:10}{}\n", end, board_.descriptions[fault]);
+      if (end == "survives") fmt::print("  {}\n", fate->evidence.data());
+      std::fflush(stdout);
+    }
+    munmap(fate, sizeof(Fate));
+    const std::size_t seen = counts["caught"] + counts["survives"];
+    const auto percent = [](std::size_t part, std::size_t whole) {
+      return 100.0 * static_cast<double>(part) / static_cast<double>(std::max<std::size_t>(whole, 1));
+    };
+    fmt::print("\nOf {} places: {} unreached, {} harmless, {} crash or hang.\n", cases_of_.size(),
+               counts["unreached"], counts["harmless"], counts["crashes"]);
+    fmt::print(
+        "Of the {} faults with wrong rows or errors, the relations catch {} ({:.0f}%); with the crashes, "
+        "{:.0f}%.\n",
+        seen, counts["caught"], percent(counts["caught"], seen),
+        percent(counts["caught"] + counts["crashes"], seen + counts["crashes"]));
+  }
+
+ private:
+  std::string_view try_fault(std::size_t fault, Fate& fate) {
+    const pid_t child = fork();
+    if (child == 0) {
+      check_under(fault, fate);
+      _exit(0);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    if (status != 0) return "crashes";
+    if (fate.is_caught) return "caught";
+    return fate.has_wrong_rows || fate.has_wrong_error ? "survives" : "harmless";
+  }
+
+  void check_under(std::size_t fault, Fate& fate) {
+    const rlimit no_core{0, 0};
+    setrlimit(RLIMIT_CORE, &no_core);
+    close(STDERR_FILENO);
+    Doubled engine(library_, board_, static_cast<int>(fault), fate);
+    std::size_t tried = 0;
+    for (const std::size_t index : cases_of_[fault]) {
+      const itimerval timer{{}, {kHangSeconds, 0}};
+      setitimer(ITIMER_PROF, &timer, nullptr);
+      fate.is_caught = !workload_.check(index, engine).failures.empty();
+      if (fate.is_caught || (++tried == kPatience && !fate.has_wrong_rows && !fate.has_wrong_error)) return;
+    }
+  }
+
+  targets::sqlite::Library library_;
+  Switchboard board_;
+  targets::sqlite::Engine sound_;
+  Workload workload_;
+  /// For each fault, the cases in which it would act.
+  std::vector<std::vector<std::size_t>> cases_of_;
+};
+
+}  // namespace
+
+void hunt_faults(const std::string& library, std::size_t wanted, std::uint64_t seed) {
+  Hunt(library, seed).run(wanted, seed);
+}
+
+}  // namespace emifuzz::bench

@@ -1,0 +1,22 @@
+#include <iostream>
+#include <iterator>
+#include <string>
+#include <vector>
+
+#include "tests/bench/tools.h"
+
+int main(int argc, char** argv) {
+  namespace bench = emifuzz::bench;
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (words.size() == 1 && words[0] == "plant-faults") {
+    std::cout << bench::plant_faults({std::istreambuf_iterator<char>(std::cin), {}});
+  } else if (words.size() == 4 && words[0] == "hunt-faults") {
+    bench::hunt_faults(words[1], std::stoul(words[2]), std::stoul(words[3]));
+  } else if (words.size() == 2 && words[0] == "bare-engine") {
+    bench::time_bare_engine(words[1]);
+  } else {
+    std::cerr << "usage: emifuzz_bench plant-faults <sqlite3.c | hunt-faults LIBRARY COUNT SEED | "
+                 "bare-engine LIBRARY\n";
+    return 2;
+  }
+}

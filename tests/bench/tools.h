@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "oracles/sql/checker.h"
+
+/// The measurements that the program itself cannot make. scripts/bench and scripts/bench-faults run them.
+namespace emifuzz::bench {
+
+/// An amalgamation of SQLite with a switchable fault at every place of its planner and code generator that
+/// takes one of three mechanical changes.
+std::string plant_faults(const std::string& amalgamation);
+
+/// Switches on one such fault after another, in random order, until a perfect oracle has caught `wanted` that
+/// give wrong results. It prints a line for each, and the share that the relations catch.
+void hunt_faults(const std::string& library, std::size_t wanted, std::uint64_t seed);
+
+/// Prints how many checks a CPU-second would give if nothing ran but their statements.
+void time_bare_engine(const std::string& library);
+
+/// Generated cases, and a campaign's check of them on any engine.
+class Workload {
+ public:
+  Workload(targets::sql::Engine& engine, std::size_t cases, std::uint64_t seed);
+
+  [[nodiscard]] std::size_t size() const { return cases_.size(); }
+  oracles::Report check(std::size_t index, targets::sql::Engine& engine) const;
+
+ private:
+  mutators::sql::Dialect dialect_;
+  std::vector<const oracles::sql::Relation*> relations_;
+  std::vector<oracles::Case> cases_;
+};
+
+}  // namespace emifuzz::bench
