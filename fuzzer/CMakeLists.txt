@@ -8,7 +8,8 @@ emifuzz_library(fuzzer emifuzz_oracles emifuzz_corpus CLI11::CLI11 ${LIBFUZZER} 
 target_link_libraries(emifuzz_fuzzer PRIVATE tomlplusplus::tomlplusplus)
 # A library that was built with -fsanitize=fuzzer-no-link calls these.
 target_link_options(emifuzz_fuzzer INTERFACE "LINKER:--export-dynamic-symbol=__sanitizer_cov_*"
-                     "LINKER:--export-dynamic-symbol=__sancov_lowest_stack")
+                     "LINKER:--export-dynamic-symbol=__sancov_lowest_stack"
+                    "LINKER:--undefined=__sancov_lowest_stack")
 target_compile_definitions(emifuzz_fuzzer PRIVATE EMIFUZZ_VERSION="${PROJECT_VERSION}")
 
 add_executable(emifuzz main.cpp)

@@ -44,6 +44,11 @@ void Draft::parameters(int least, int most) {
 std::string Draft::local(const std::string& type, const std::string& value) {
   const std::string name = fmt::format("t{}", locals_++);
   line("{} {} = {};", type, name, value);
+  if (value.find_first_of("+-*/%&|^<>") != std::string::npos && random.percent(escape_chance_)) {
+    const std::string copy = file_scope_name();
+    declare(fmt::format("{} {};", type, copy));
+    line("{} = {};", copy, name);
+  }
   terms.add_variable(name);
   return name;
 }

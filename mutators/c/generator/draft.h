@@ -18,9 +18,13 @@ class Draft {
  public:
   Draft(std::string name, Random& source) : random(source), terms(source), name_(std::move(name)) {}
 
-  /// From here on, statements that never run may come between the lines, as they do in real programs. They
-  /// stand in the optimiser's way, until a variant prunes them.
-  void allow_cold_code() { cold_chance_ = random.one_of({0, 0, 0, 35, 60}); }
+  /// From here on, two things may get in the optimiser's way, as they do in real programs: statements that
+  /// never run, until a variant prunes them, and second uses of a local, which keep it from being folded
+  /// away.
+  void allow_obstacles() {
+    cold_chance_ = random.one_of({0, 0, 0, 35, 60});
+    escape_chance_ = random.one_of({0, 0, 0, 40, 100});
+  }
 
   /// These return the new variable's name. Scalars join `terms`.
   std::string parameter(const std::string& type);
@@ -71,6 +75,7 @@ class Draft {
   /// The variable that keeps the cold code from running, once there is any.
   std::string never_;
   int cold_chance_ = 0;
+  int escape_chance_ = 0;
   int locals_ = 0;
   int file_scope_names_ = 0;
   std::size_t indent_ = 2;

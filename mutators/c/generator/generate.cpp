@@ -38,7 +38,7 @@ std::string SuiteGenerator::generate(std::size_t units, Random& random, const Em
     const Family& family = *kFamilies.at(random.weighted(weights));
     const auto draw = [&] {
       Draft draft(fmt::format("{}_{:08x}", family.name, random.next() >> 32), random);
-      draft.allow_cold_code();
+      draft.allow_obstacles();
       const std::string result = family.write(draft);
       return draft.finish(result) + "\n";
     };

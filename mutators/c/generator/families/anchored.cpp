@@ -37,7 +37,8 @@ class Writer {
         const Known value = balanced();
         variables_.push_back({draft_.local("int", value.text), value.value});
       }
-      if (form >= 4 && form < 9) draft_.line("if ({}) return {};", test(false), count + 1);
+      if (form == 4 || form == 6) draft_.line("if ({}) return {};", test(false), count + 1);
+      if (form == 5 || form == 7 || form == 8) bound_by_loop();
       if (form == 9) {
         const bool is_taken = random_.percent(50);
         const std::string condition = test(is_taken);
@@ -82,6 +83,19 @@ class Writer {
     const std::int64_t goal = random_.percent(85) ? random_.between(-3, 3) : large();
     if (!fits_int(goal - total.value)) return total;
     return {fmt::format("{} + {}", total.text, goal - total.value), goal};
+  }
+
+  /// On the input in mind the loop takes no turn. After it the optimiser knows a bound, and nothing else.
+  void bound_by_loop() {
+    const Known& subject = variable();
+    const std::int64_t bound = random_.percent(70) ? large() : subject.value + random_.one_of({-2, -1, 1, 2});
+    if (bound == subject.value || !fits_int(bound)) return;
+    const bool is_upper = bound > subject.value;
+    const std::string step =
+        random_.percent(50) ? std::to_string(scale_ + 65536)
+                            : fmt::format("({} & 255) + {}", random_.pick(variables_).text, scale_ + 65536);
+    draft_.line("while ({0} {1}{2} {3}) {0} {4}= {5};", subject.text, is_upper ? '>' : '<',
+                random_.one_of({"", "="}), bound, is_upper ? '-' : '+', step);
   }
 
   /// A comparison that comes out as `outcome`.
