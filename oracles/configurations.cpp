@@ -35,6 +35,15 @@ Configurations::Configurations(const DomainOptions& options, std::string_view ta
     : strength_(options.strength) {
   std::tie(name_, model_) = model_for(target, options.models);
   leave_out_unusable(screen);
+  arrange();
+}
+
+Configurations::Configurations(std::string name, config::Model model, unsigned strength)
+    : name_(std::move(name)), model_(std::move(model)), strength_(strength) {
+  arrange();
+}
+
+void Configurations::arrange() {
   try {
     array_ = config::paired_array(model_, strength_);
   } catch (const std::invalid_argument& cause) {

@@ -31,6 +31,9 @@ class Configurations {
   /// `target` is as models name it. Throws `targets::Unavailable`, with the line of a mistake in the model.
   Configurations(const DomainOptions& options, std::string_view target, const Screen& screen);
 
+  /// Of a model that is at hand.
+  Configurations(std::string name, mutators::config::Model model, unsigned strength);
+
   /// Of the model's file.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const mutators::config::Model& model() const { return model_; }
@@ -53,6 +56,7 @@ class Configurations {
 
  private:
   void leave_out_unusable(const Screen& screen);
+  void arrange();
 
   std::string name_;
   mutators::config::Model model_;

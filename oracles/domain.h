@@ -113,6 +113,8 @@ class Domain {
   virtual std::string coverage() { return "portable"; }
   /// Null unless `DomainOptions::strength` asks for them.
   [[nodiscard]] virtual const Configurations* configurations() const { return nullptr; }
+  /// The names of the relations of `DomainOptions::spec` that are selected.
+  [[nodiscard]] virtual std::vector<std::string> own_relations() const { return {}; }
   virtual void steer(const Steering& /*steering*/) {}
 
   virtual std::string generate(mutators::Random& random) = 0;

@@ -2,12 +2,17 @@
 
 #include <algorithm>
 
+#include <llvm/ADT/StringRef.h>
+
 #include "oracles/c/system.h"
+#include "oracles/own/command_system.h"
 #include "oracles/sql/sqlite_system.h"
 
 namespace emifuzz::oracles {
 
-std::vector<System> systems() { return {sql::sqlite_system(), c::system()}; }
+bool is_spec_name(std::string_view path) { return llvm::StringRef(path).ends_with_insensitive(".toml"); }
+
+std::vector<System> systems() { return {sql::sqlite_system(), c::system(), own::command_system()}; }
 
 bool is_selected(const RelationInfo& relation, const DomainOptions& options) {
   if (!options.relations.empty()) return std::ranges::count(options.relations, relation.name) != 0;

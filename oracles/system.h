@@ -19,6 +19,10 @@ struct ProgramInput {
 struct DomainOptions {
   /// The engine's library; empty for the system's.
   std::string library;
+  /// A user's database, on a copy of which every case starts; empty for none.
+  std::string database;
+  /// A TOML file of the user's own relations, which a campaign then checks instead of those built in.
+  std::optional<Case> spec;
   /// The command of the compiler under test; empty for `cc`.
   std::string compiler;
   /// The command that runs what the compiler builds; empty to run that directly.
@@ -121,6 +125,9 @@ struct System {
   /// The parts of the search that find most bugs here, as `--search` takes them.
   std::string_view default_search = "feedback,crossover,diversity,yield";
 };
+
+/// Whether a file of this name holds a user's own relations.
+bool is_spec_name(std::string_view path);
 
 /// Every system that emifuzz can test.
 std::vector<System> systems();

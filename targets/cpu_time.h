@@ -6,6 +6,8 @@ namespace emifuzz::targets {
 
 /// The CPU time of the calling process, without its children.
 double own_cpu_seconds();
+/// That of the children that it has waited for.
+double children_cpu_seconds();
 
 /// The CPU time of many short stretches of one busy thread. Reading the CPU clock is a system call, so each
 /// is timed on the wall clock, and they get their share of the CPU time since the meter was last read.

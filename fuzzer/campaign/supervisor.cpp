@@ -49,13 +49,15 @@ class Timer {
 struct Introduction {
   corpus::Target target;
   std::string coverage;
+  std::vector<std::string> own_relations;
   std::optional<oracles::Configurations> configurations;
 };
 
 /// The domain is closed again before anything is forked, so that no child shares its files or processes.
 Introduction introduce(const Settings& settings) {
   const std::unique_ptr<oracles::Domain> domain = settings.system.open(settings.domain);
-  Introduction introduction{triage::target_of(*domain, settings.domain), domain->coverage()};
+  Introduction introduction{triage::target_of(*domain, settings.domain), domain->coverage(),
+                            domain->own_relations()};
   if (const oracles::Configurations* configurations = domain->configurations())
     introduction.configurations = *configurations;
   return introduction;
@@ -85,9 +87,10 @@ class Supervisor final : JobListener {
     state_.seed = settings.seed;
     state_.jobs = settings.jobs;
     state_.flag_sets = settings.domain.flag_sets;
-    state_.relations.clear();
+    state_.relations = introduction.own_relations;
     for (const auto& relation : settings.system.relations)
-      if (is_selected(relation, settings.domain)) state_.relations.emplace_back(relation.name);
+      if (!settings.domain.spec && is_selected(relation, settings.domain))
+        state_.relations.emplace_back(relation.name);
     state_.search = settings.search.names();
     state_.coverage = introduction.coverage;
     state_.walk = configurations_ ? walk_through(*configurations_, before_.walk) : corpus::Walk();
@@ -144,8 +147,9 @@ class Supervisor final : JobListener {
       if (seen.insert(corpus::digest(subject.text)).second) seeds.push_back({std::move(subject), origin});
     };
     for (const oracles::Case& subject : settings_.seeds) add_once(subject, Seed::Origin::user);
+    const bool is_users = settings_.domain.spec || !settings_.domain.database.empty();
     for (const auto& [path, text] : corpus::built_in_seeds()) {
-      if (path.starts_with(fmt::format("{}/", settings_.system.name)) &&
+      if (!is_users && path.starts_with(fmt::format("{}/", settings_.system.name)) &&
           path.ends_with(settings_.system.extension))
         add_once({std::string(path), std::string(text)}, Seed::Origin::built_in);
     }
@@ -447,6 +451,9 @@ corpus::Tally run(const Settings& settings, const Observer& observer) {
   const Introduction introduction = introduce(settings);
   oracles::DomainOptions plain = settings.domain;
   plain.strength = 0;
+  plain.database.clear();
+  plain.spec.reset();
+  plain.relations.clear();
   run_self_test(settings.system, plain);
   catch_interrupts();
   adopt_orphans();

@@ -89,6 +89,9 @@ std::string most_common(const corpus::Counts& counts) {
 campaign::Settings settings_of(const Context& context) {
   const Options& options = context.options;
   const oracles::System& system = context.system_named(options.target);
+  if (system.relations.empty() && !options.spec)
+    throw corpus::BadInput(
+        fmt::format("{} has no relations but yours; name their TOML file with --spec", system.name));
   campaign::Settings settings{
       .system = system,
       .domain = context.domain_options(system),
@@ -98,6 +101,9 @@ campaign::Settings settings_of(const Context& context) {
       .seed = options.seed.value_or(std::random_device()()),
       .runs = options.runs,
       .seeds = read_seeds(context, system)};
+  // A case may have to copy or index a whole table, and a user's own query may be slow.
+  if (settings.domain.spec) settings.system.max_case_bytes += settings.domain.spec->text.size();
+  if (options.database || options.spec) settings.system.stuck_cpu_seconds *= 30;
   if (options.time) settings.wall_seconds = parse_duration(*options.time);
   if (options.cpu_time) settings.cpu_seconds = parse_duration(*options.cpu_time);
   for (const std::string& folder : options.known) settings.known.add(survey_and_complain(context, folder));

@@ -46,6 +46,7 @@ std::string typed_target_options(const Options& options) {
   if (!options.relations.empty())
     text += " --relations " + report::shell_word(report::join(options.relations, ","));
   if (options.strength) text += fmt::format(" --strength {}", *options.strength);
+  if (options.database) text += " --db " + report::shell_word(*options.database);
   if (options.model) text += " --model " + report::shell_word(*options.model);
   if (options.depth) text += fmt::format(" --depth {}", *options.depth);
   if (options.seed) text += fmt::format(" --seed {}", *options.seed);

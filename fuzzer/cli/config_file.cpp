@@ -22,7 +22,7 @@ std::string text_of(const toml::node& node, const Setting& setting) {
 }
 
 toml::table parse(const std::string& path) {
-  const std::string text = corpus::read_file(path);
+  const std::string text = corpus::read_text(path);
   if (text.size() > kMaxConfigBytes)
     throw corpus::BadInput(fmt::format("{}: larger than the limit of {} KiB", path, kMaxConfigBytes >> 10));
   try {

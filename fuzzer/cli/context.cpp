@@ -146,7 +146,14 @@ oracles::DomainOptions Context::domain_options(const oracles::System& system,
   if (base.strength > 0 && !options.flags.empty())
     throw BadInput("--flags and --strength both choose the flags; put fixed ones in --cc");
   if (base.strength > 0) base.models = models_of(options);
-  base.relations = relations_of(options, system, base.strength);
+  if (options.database) base.database = absolute(*options.database);
+  if (options.spec) base.spec = read_case(absolute(*options.spec));
+  if ((options.database || options.spec) && system.is_compiler)
+    throw BadInput(options.spec ? "--spec does not apply to cc; the target for command lines is command"
+                                : "--db does not apply to cc");
+  // A TOML file names relations of its own.
+  const bool has_own = options.spec || std::ranges::any_of(options.inputs, oracles::is_spec_name);
+  base.relations = has_own ? options.relations : relations_of(options, system, base.strength);
   base.depth = options.depth.value_or(base.depth);
   return base;
 }
@@ -176,7 +183,7 @@ void Context::write(const std::string& text) const {
     throw corpus::WriteFailed(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
 }
 
-oracles::Case read_case(const corpus::Path& path) { return {path.string(), corpus::read_file(path)}; }
+oracles::Case read_case(const corpus::Path& path) { return {path.string(), corpus::read_text(path)}; }
 
 bool is_plain_file(const std::string& name) {
   const corpus::Path path = name;

@@ -35,6 +35,8 @@ struct Options {
   std::optional<unsigned> depth;
   std::optional<unsigned> strength;
   std::optional<std::string> model;
+  std::optional<std::string> database;
+  std::optional<std::string> spec;
   std::optional<std::string> search;
   bool no_breakpoints = false;
 

@@ -138,6 +138,12 @@ class Command {
            "Walk settings in which any N parameters meet with all their values", 1, kMaxStrength);
     text("--model", "FILE", options_.model, "A TOML file with those parameters [the one built in]");
   }
+  void database() {
+    text("--db", "FILE", options_.database, "Work on a copy of this SQLite database, or of this dump");
+  }
+  void spec() {
+    text("--spec", "FILE", options_.spec, "Check the relations of this TOML file instead of those built in");
+  }
   void breakpoints() {
     flag("--no-breakpoints", options_.no_breakpoints,
          "Leave the target's code alone, and use the portable features");
@@ -150,6 +156,8 @@ class Command {
     programs();
     relations();
     configurations();
+    database();
+    spec();
     text("--search", "PARTS", options_.search,
          "blind, or some of feedback,crossover,diversity,yield [what finds most]");
     breakpoints();
@@ -343,9 +351,10 @@ class Parser {
   }
 
   void add_case_commands() {
-    Command checking =
-        add("check", "Your own cases", check, "Try every relation that applies on SQL or C files",
-            "emifuzz check sqlite queries.sql\nemifuzz check cc program.c --cc gcc-12 --flags=-O2");
+    Command checking = add("check", "Your own cases", check,
+                           "Try every relation that applies on SQL or C files, or those of a TOML file",
+                           "emifuzz check sqlite queries.sql --db app.db\nemifuzz check command "
+                           "grep.toml\nemifuzz check cc program.c --cc gcc-12 --flags=-O2");
     checking.option("TARGET", "", options_.target, target_help_)->required();
     checking.inputs("FILE", "The cases");
     checking.release();
@@ -353,6 +362,7 @@ class Parser {
     checking.programs();
     checking.relations();
     checking.configurations();
+    checking.database();
     checking.seed();
 
     Command mutating =
@@ -413,6 +423,7 @@ class Parser {
     reducing.programs();
     reducing.relations();
     reducing.configurations();
+    reducing.database();
     reducing.seed();
     reducing.text("--time", "TIME", options_.time, "Stop after this long");
     reducing.number("--jobs", options_.jobs, "Candidates to try at once [every core]", 1, kMaxJobs);
@@ -448,6 +459,8 @@ class Parser {
     arranging.option("TARGET", "", options_.target, target_help_)->required();
     arranging.release();
     arranging.configurations();
+    arranging.database();
+    arranging.spec();
 
     Command examining =
         add("doctor", "About", doctor, "Check that the targets and all that they need are there",

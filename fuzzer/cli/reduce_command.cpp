@@ -43,6 +43,7 @@ class Reducer {
     options.flag_sets = triage::options_of(finding).flag_sets;
     options.relations.clear();
     options.strength = 0;
+    options.database.clear();
     std::unique_ptr<oracles::Domain> domain = system.open(options);
     finding.target = triage::target_of(*domain, options);
     finding.confirmation = {};

@@ -87,6 +87,22 @@ std::string describe_failures(const triage::Trial& trial, const std::string& tar
                             target_options);
 }
 
+/// How many of a file's queries went through a relation, and why the others did not.
+std::string describe_queries(const oracles::Report& report) {
+  constexpr std::string_view kTopic = "only run/";
+  const auto queries = report.counters.find("queries");
+  if (queries == report.counters.end()) return "";
+  std::uint64_t checked = queries->second;
+  std::string others;
+  for (const auto& [key, count] : report.counters) {
+    if (!key.starts_with(kTopic)) continue;
+    checked -= count;
+    others += fmt::format("  {} only ran: {}\n", number(count), key.substr(kTopic.size()));
+  }
+  return fmt::format("  queries that went through a relation: {} of {}\n{}", number(checked),
+                     number(queries->second), others);
+}
+
 std::string answer_of(const triage::Trial& trial) {
   std::string answer(name_of(trial.answer));
   std::replace(answer.begin(), answer.end(), '-', ' ');
@@ -129,6 +145,7 @@ std::string to_text(const Checks& checks) {
       parts.push_back(fmt::format("{} inconclusive ({})", number(count), reason));
     text += fmt::format("{}: {} on {} {}: {}\n", trial.name, answer_of(trial), trial.target.name,
                         trial.target.version, join(parts, ", "));
+    text += describe_queries(trial.report);
     if (trial.answer == triage::Answer::fails) text += describe_failures(trial, checks.target_options);
   }
   return text;

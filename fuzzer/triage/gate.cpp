@@ -57,6 +57,8 @@ Trial Gate::replay(Replayer& replayer, oracles::DomainOptions options, const cor
   if (options.flag_sets.empty() && !evidence.flags.empty()) options.flag_sets = {evidence.flags};
   options.relations.clear();
   options.strength = 0;
+  options.database.clear();
+  options.spec.reset();
   return replayer.replay({&system_, std::move(options), {stored.repro_path().filename(), evidence.repro}});
 }
 

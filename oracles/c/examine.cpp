@@ -86,11 +86,7 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
         {"reference compiler", parsed.program.has_value(),
          parsed.program ? setup.reference.compiler().version() : parsed.error + "; install libc6-dev"});
     for (const Bait& bait : kBaits) checks.push_back(examine_sanitizer(bench, bait));
-    checks.push_back(
-        {"sandbox", true,
-         sandbox.can_jail()
-             ? "bubblewrap: no network, a read-only file system, and limits of CPU, memory and output"
-             : "limits of CPU, memory and output only; bubblewrap is missing, or does not work here"});
+    checks.push_back({"sandbox", true, sandbox.describe()});
   } catch (const std::runtime_error& error) {
     checks.push_back({"C compilers", false, error.what()});
   }

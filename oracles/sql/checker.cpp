@@ -5,9 +5,11 @@
 #include <fmt/core.h>
 
 #include "mutators/sql/meaning/constructs.h"
+#include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/diagnose.h"
+#include "oracles/sql/thinning.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -25,15 +27,23 @@ constexpr int kOtherRowSets = 3;
 /// For a user's file: the experiments of one relation, shared out among the queries.
 constexpr std::size_t kPlansPerRelation = 240;
 constexpr std::size_t kMostPlansPerQuery = 40;
+/// Where the queries are more than that, each gets a sample of the relations.
+constexpr int kPlansInLongFile = 10;
+/// A follow-up that hides a join's conditions may take millions of times as long as its source. So on real
+/// data it gets only a multiple of the source's steps, and a generated source only so many.
+constexpr std::uint64_t kStepsPerSourceStep = 30;
+constexpr std::uint64_t kLeastSteps = 200'000;
+constexpr std::uint64_t kSourceStepsOnUserData = 500'000;
+constexpr std::uint64_t kMostStepsOnUserData = 3'000'000;
 /// A campaign counts the rules of the grammar in one case out of so many. That is enough for their shares.
 constexpr std::uint64_t kCasesPerRuleCount = 8;
 constexpr std::size_t kMostFailures = 20;
-/// After so many of its checks have run into a limit, a query is left alone.
+/// After so many of its checks have run into a limit that is not the least, a query is left alone.
 constexpr int kMostOverlongChecks = 2;
 
 bool only_reads(std::string_view statement) {
-  const std::string head = m::upper(statement.substr(0, 7));
-  return head.starts_with("SELECT") || head.starts_with("VALUES") || head.starts_with("EXPLAIN");
+  const m::Token verb = m::Lexer(statement).next();
+  return verb.is("SELECT") || verb.is("VALUES") || verb.is("EXPLAIN");
 }
 
 Node numbered(Node tree) {
@@ -74,17 +84,19 @@ Checker::Checker(const CheckContext& context, Database& database, const Case& so
 Report Checker::run(std::span<const m::Piece> pieces) {
   const auto queries = std::count_if(pieces.begin(), pieces.end(),
                                      [](const m::Piece& piece) { return only_reads(piece.text); });
-  plans_per_relation_ = std::clamp<std::size_t>(kPlansPerRelation / static_cast<std::size_t>(queries + 1), 1,
-                                                kMostPlansPerQuery);
+  plans_per_relation_ =
+      std::min(kPlansPerRelation / static_cast<std::size_t>(queries + 1), kMostPlansPerQuery);
   for (const m::Piece& piece : pieces) {
     if (report_.refusal) break;
-    if (piece.type == m::Piece::Type::dot_command) ++report_.counters["dot-commands-skipped"];
+    if (piece.type == m::Piece::Type::dot_command && !parameters_.learn(piece.text))
+      ++report_.counters["dot-commands-skipped"];
     if (piece.type != m::Piece::Type::statement) continue;
     m::Parsed parsed = m::parse_statement(piece.text);
     if (parsed.too_deep) {
       report_.refusal = fmt::format("{}:{}: the statement nests more than {} levels deep", case_.name,
                                     piece.line, m::kMaxNesting);
     } else if (parsed.tree.is(Kind::select)) {
+      parameters_.bind(parsed.tree, database_);
       std::string sql = m::print(parsed.tree);
       sources_.push_back({.query = std::move(parsed.tree),
                           .sql = std::move(sql),
@@ -93,6 +105,7 @@ Report Checker::run(std::span<const m::Piece> pieces) {
     } else {
       check_queries();
       run_statement(piece, parsed.tree);
+      if (only_reads(piece.text)) count_query(false, "its syntax is beyond the parser");
       set_up_trees_.push_back(std::move(parsed.tree));
     }
   }
@@ -103,7 +116,7 @@ Report Checker::run(std::span<const m::Piece> pieces) {
   };
   const bool nothing_decided = effort_ != Effort::sample && !report_.verdicts.empty() &&
                                std::all_of(report_.verdicts.begin(), report_.verdicts.end(), is_inconclusive);
-  if (!report_.refusal && !nothing_decided) check_integrity();
+  if (!report_.refusal && !nothing_decided && !samples_user_data()) check_integrity();
   // One check for the whole case, as its statements have been run anyway.
   if (effort_ == Effort::sample && report_.failures.empty())
     report_.verdicts.push_back({Outcome::holds, kRuns, ""});
@@ -153,31 +166,45 @@ std::vector<const Result*> Checker::results_of(const std::vector<std::string>& s
 
 void Checker::check_queries() {
   if (sources_.empty()) return;
-  m::Generator generator(random_, context_.dialect, database_.catalog(),
-                         m::Policy::draw(random_, context_.dialect),
-                         m::ValuePool::of(set_up_trees_, random_));
+  m::Generator generator(
+      random_, context_.dialect, database_.catalog(), m::Policy::draw(random_, context_.dialect),
+      context_.samples != nullptr ? m::ValuePool::of(*context_.samples, database_.catalog(), random_)
+                                  : m::ValuePool::of(set_up_trees_, random_));
   Planner planner(context_.relations, context_.emphasis, generator);
-  if (effort_ == Effort::sample) database_.query(std::string(targets::sql::command::kKeepQueries));
+  const bool changes_rows = effort_ == Effort::sample && !samples_user_data();
+  if (changes_rows) database_.query(std::string(targets::sql::command::kKeepQueries));
   // NOLINTNEXTLINE(modernize-loop-convert): checking a source may add others.
   for (std::size_t next = 0; next < sources_.size() && !report_.refusal; ++next) {
     check_query(sources_[next], planner, generator);
     // On a large database, results are not worth keeping for long.
-    if (effort_ == Effort::exhaustive && deferred_.size() > kPlansPerRelation) {
+    if (effort_ == Effort::exhaustive &&
+        (deferred_.size() > kPlansPerRelation || results_.size() > 10 * kPlansPerRelation)) {
       run_deferred();
       results_.clear();
     }
   }
-  if (effort_ == Effort::sample) {
+  if (changes_rows) {
     run_on_other_rows(generator);
     database_.query(std::string(targets::sql::command::kDropQueries));
   }
   run_deferred();
+  database_.limit_queries(UINT64_MAX);
+  for (const Source& source : sources_)
+    if (source.line != 0) count_query(source.is_decided, source.obstacle);
+  repeatable_.clear();
   sources_.clear();
   results_.clear();
   memory_.clear();
 }
 
+void Checker::count_query(bool is_decided, std::string_view obstacle) {
+  if (effort_ != Effort::exhaustive) return;
+  ++report_.counters["queries"];
+  if (!is_decided) ++report_.counters[fmt::format("only run/{}", obstacle)];
+}
+
 void Checker::check_query(Source& source, Planner& planner, m::Generator& generator) {
+  database_.limit_queries(samples_user_data() ? kSourceStepsOnUserData : source.most_steps);
   const Result& result = result_of(source.sql);
   // Whether it is valid goes by the user's text: printing changes quotes, and with them what an unknown name
   // means.
@@ -193,9 +220,12 @@ void Checker::check_query(Source& source, Planner& planner, m::Generator& genera
     ++report_.counters["source-queries"];
     report_.counters["source-queries.empty"] += result.rows.empty() ? 1 : 0;
   }
+  source.most_steps = std::min(kLeastSteps + kStepsPerSourceStep * result.steps,
+                               samples_user_data() ? kMostStepsOnUserData : UINT64_MAX);
+  database_.limit_queries(source.most_steps);
   const m::Analysis analysis(source.query, database_.catalog());
   if (const std::string_view hazard = analysis.footprint().hazard; !hazard.empty()) {
-    report_.verdicts.push_back({Outcome::inconclusive, kRuns, std::string(hazard)});
+    add_verdict(source, {Outcome::inconclusive, kRuns, std::string(hazard)});
     return;
   }
   if (effort_ == Effort::sample && context_.reads_plans && source.line != 0) {
@@ -222,7 +252,8 @@ void Checker::check_query(Source& source, Planner& planner, m::Generator& genera
   std::vector<Plan> plans =
       effort_ == Effort::sample
           ? planner.sample(subject, result.rows.empty() ? kPlansPerEmptyQuery : kPlansPerQuery)
-          : planner.survey(subject, source.line != 0 ? plans_per_relation_ : 1);
+      : plans_per_relation_ == 0 ? planner.sample(subject, kPlansInLongFile)
+                                 : planner.survey(subject, source.line != 0 ? plans_per_relation_ : 1);
   derive_sources(source, analysis, plans);
   for (Plan& plan : plans) {
     if (source.failed || source.overlong_checks == kMostOverlongChecks) break;
@@ -253,7 +284,10 @@ void Checker::derive_sources(const Source& source, const m::Analysis& analysis,
   const auto add = [&](Node query) {
     std::string sql = m::print(query);
     if (query.is(Kind::select))
-      sources_.push_back({numbered(std::move(query)), std::move(sql), 0, source.depth + 1});
+      sources_.push_back({.query = numbered(std::move(query)),
+                          .sql = std::move(sql),
+                          .depth = source.depth + 1,
+                          .most_steps = source.most_steps});
   };
   const bool has_time = effort_ == Effort::exhaustive && plans_per_relation_ > 1;
   for (int count = has_time ? 2 : static_cast<int>(random_.percent(kCompositionPercent)); count > 0;
@@ -339,6 +373,9 @@ void Checker::run_deferred() {
                        (each.plan.experiment.*side).end());
       return queries;
     };
+    database_.limit_queries(std::ranges::max_element(first, last, {}, [](const Deferred& each) {
+                              return each.source->most_steps;
+                            })->source->most_steps);
     // Without settings of their own, the sources have run already.
     const bool has_settings = !model.settings.empty();
     const Database::Excursion before = has_settings
@@ -372,25 +409,44 @@ void Checker::check_integrity() {
 
 void Checker::conclude(Source& source, const Relation& relation, const Step& step,
                        const Observation& screened) {
-  source.overlong_checks += static_cast<int>(screened.reason == kPastLimit);
-  if (!screened.failed()) {
-    report_.verdicts.push_back({screened.outcome, relation.info.name, screened.reason});
-    return;
-  }
-  const Ruling ruling = judge(source.query, step, database_, context_.dialect);
-  if (!ruling.seen.failed()) {
-    report_.verdicts.push_back(
-        {Outcome::inconclusive, relation.info.name,
-         ruling.seen.outcome == Outcome::holds ? std::string(kOnlyAfterOthers) : ruling.seen.reason});
-    return;
-  }
-  report_.verdicts.push_back({ruling.seen.outcome, relation.info.name, ""});
+  const bool is_cheap = effort_ != Effort::sample && source.most_steps < 5 * kLeastSteps;
+  source.overlong_checks += static_cast<int>(screened.reason == kPastLimit && !is_cheap);
+  if (!screened.failed()) return add_verdict(source, {screened.outcome, relation.info.name, screened.reason});
+  // The probes of the premises run without optimisations, and may take much longer than the sides.
+  database_.limit_queries(samples_user_data() ? 10 * kMostStepsOnUserData : UINT64_MAX);
+  Ruling ruling = judge(source.query, step, database_, context_.dialect);
+  if (!ruling.seen.failed())
+    return add_verdict(
+        source, {Outcome::inconclusive, relation.info.name,
+                 ruling.seen.outcome == Outcome::holds ? std::string(kOnlyAfterOthers) : ruling.seen.reason});
+  add_verdict(source, {ruling.seen.outcome, relation.info.name, ""});
   source.failed = true;
-  Failure failure = failure_from(ruling, database_.set_up(), source.query, step);
-  if (failure.signature.empty()) failure.signature = cheap_signature(ruling, source.query, database_);
-  const auto is_repeat = [&](const Failure& earlier) { return earlier.signature == failure.signature; };
-  if (report_.failures.size() < kMostFailures &&
-      std::none_of(report_.failures.begin(), report_.failures.end(), is_repeat))
+  if (report_.failures.size() < (samples_user_data() ? 1 : kMostFailures))
+    add_failure(source, step, std::move(ruling));
+}
+
+void Checker::add_verdict(Source& source, Verdict verdict) {
+  if (verdict.outcome == Outcome::inconclusive) source.obstacle = verdict.reason;
+  source.is_decided |= verdict.outcome != Outcome::inconclusive;
+  report_.verdicts.push_back(std::move(verdict));
+}
+
+void Checker::add_failure(const Source& source, const Step& step, Ruling ruling) {
+  Database database = database_.scratch();
+  SetUp set_up = database_.set_up();
+  if (is_bulky(set_up) && ruling.seen.kind != FailureKind::hang) {
+    set_up = thinned(std::move(set_up), [&](const SetUp& fewer) {
+      database.replace_set_up(fewer);
+      Ruling again = judge(source.query, step, database, context_.dialect);
+      if (!again.seen.failed() || again.seen.kind != ruling.seen.kind) return false;
+      ruling = std::move(again);
+      return true;
+    });
+  }
+  Failure failure = failure_from(ruling, set_up, source.query, step);
+  database.replace_set_up(std::move(set_up));
+  if (failure.signature.empty()) failure.signature = cheap_signature(ruling, source.query, database);
+  if (std::ranges::count(report_.failures, failure.signature, &Failure::signature) == 0)
     report_.failures.push_back(std::move(failure));
 }
 

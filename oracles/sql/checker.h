@@ -9,8 +9,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "mutators/sql/generate/samples.h"
 #include "oracles/domain.h"
 #include "oracles/sql/judge.h"
+#include "oracles/sql/parameters.h"
 #include "oracles/sql/planner.h"
 
 namespace emifuzz::oracles::sql {
@@ -26,6 +28,8 @@ struct CheckContext {
   bool reads_plans = true;
   /// As `Subject::configuration`.
   std::vector<Node> configuration;
+  /// Set if the database starts out with a user's data, which may be large.
+  const m::Samples* samples = nullptr;
 };
 
 /// Checks one case. It screens many experiments quickly on one connection, sharing their results and their
@@ -52,6 +56,11 @@ class Checker {
     /// As the case has it.
     std::string_view written;
     int overlong_checks = 0;
+    /// What each of its follow-ups may take.
+    std::uint64_t most_steps = UINT64_MAX;
+    bool is_decided = false;
+    /// Why no check of it could be decided, so far.
+    std::string obstacle = "no relation applies";
   };
   struct Deferred {
     Source* source;
@@ -64,12 +73,19 @@ class Checker {
   };
 
   void run_statement(const m::Piece& piece, const Node& tree);
+  [[nodiscard]] bool samples_user_data() const {
+    return effort_ == Effort::sample && context_.samples != nullptr;
+  }
   void check_queries();
   void check_query(Source& source, Planner& planner, m::Generator& generator);
   void derive_sources(const Source& source, const m::Analysis& analysis, const std::vector<Plan>& plans);
   void run_on_other_rows(m::Generator& generator);
   void run_deferred();
   void check_integrity();
+  /// Counts a query of a user's file, with the reason if no relation was decided on it.
+  void count_query(bool is_decided, std::string_view obstacle);
+  void add_verdict(Source& source, Verdict verdict);
+  void add_failure(const Source& source, const Step& step, Ruling ruling);
   /// Counts a statement of the case, and refuses the case if the engine's error calls for that.
   void account(const Node& tree, int line, const Result& result);
   void conclude(Source& source, const Relation& relation, const Step& step, const Observation& screened);
@@ -86,6 +102,7 @@ class Checker {
   mutators::Random random_;
   Report report_;
   std::vector<Node> set_up_trees_;
+  Parameters parameters_;
   /// The queries since the last statement that may have changed the database.
   std::deque<Source> sources_;
   std::unordered_map<std::string, Result> results_;
@@ -94,6 +111,7 @@ class Checker {
   std::vector<Deferred> deferred_;
   /// The experiments that have run, and may run again on any rows.
   std::vector<Deferred> repeatable_;
+  /// For each query of a user's file; 0 if it has too many queries for that.
   std::size_t plans_per_relation_ = 1;
   bool counts_rules_;
   /// For each grammar rule, the statements that use it and those of them that failed.

@@ -48,6 +48,11 @@ Database Database::with_short_values() {
   return {engine_, limits};
 }
 
+Database Database::scratch() {
+  built_ = false;
+  return {engine_, limits_};
+}
+
 void Database::replace_set_up(std::vector<std::string> set_up) {
   if (set_up == set_up_) return;
   set_up_ = std::move(set_up);

@@ -15,6 +15,7 @@ using targets::sql::Status;
 
 /// A generated statement that needs more than a few milliseconds is not worth its time; a user's may be.
 inline constexpr targets::sql::Limits kCampaignLimits = {.steps = 100'000, .rows = 2'000};
+inline constexpr targets::sql::Limits kPatientLimits = {.steps = 50'000'000, .rows = 1'000'000};
 
 /// The database that a set-up builds. Whenever something has spoiled it, it is built again before its next
 /// use.
@@ -24,6 +25,12 @@ class Database {
 
   /// Another on the same engine, under which no value can be long. Using either spoils the other.
   [[nodiscard]] Database with_short_values();
+
+  /// The same, with the same limits and no set-up.
+  [[nodiscard]] Database scratch();
+
+  /// `Limits::query_steps`, from here on.
+  void limit_queries(std::uint64_t steps) { limits_.query_steps = steps; }
 
   [[nodiscard]] const std::vector<std::string>& set_up() const { return set_up_; }
   void replace_set_up(std::vector<std::string> set_up);

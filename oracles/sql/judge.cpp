@@ -31,7 +31,9 @@ Script script_of(const Experiment& experiment, const std::string& relation,
           {{Role::set_up, std::move(first)},
            {Role::source, experiment.source},
            {Role::set_up, experiment.preparation},
-           {Role::follow_up, experiment.follow_up}}};
+           {Role::follow_up, experiment.follow_up}},
+          {},
+          experiment.tolerance};
 }
 
 Database::Excursion run_sources(const Experiment& model, std::span<const std::string> queries,
@@ -53,7 +55,7 @@ Observation run_in_place(const Experiment& experiment, Database& database) {
   const Database::Excursion source = run_sources(experiment, experiment.source, database);
   const Database::Excursion follow_up = run_follow_ups(experiment, experiment.follow_up, database);
   return observe(experiment.expect, pointers_to(source.of_queries), follow_up.of_preparation,
-                 pointers_to(follow_up.of_queries));
+                 pointers_to(follow_up.of_queries), experiment.tolerance);
 }
 
 Ruling judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect) {

@@ -32,6 +32,7 @@ struct Experiment {
   std::vector<std::string> undo;
   /// Run before the source, and are taken back by `undo` too.
   std::vector<std::string> settings;
+  double tolerance = 0;
 
   bool operator==(const Experiment&) const = default;
 };

@@ -18,7 +18,7 @@ struct Wording {
   std::string_view description;
 };
 
-constexpr std::array<Wording, 11> kWordings = {{
+constexpr std::array<Wording, 15> kWordings = {{
     {"equal", "the same rows as the source, in any order"},
     {"same-set", "the same rows as the source, repeats aside"},
     {"same-order", "the same rows as the source, in the same order"},
@@ -30,6 +30,10 @@ constexpr std::array<Wording, 11> kWordings = {{
     {"count", "the number of the source's rows"},
     {"runs", "without a crash, a hang or an internal error"},
     {"similar-time", "in more than a tenth of the source's time, and less than ten times it"},
+    {"count-at-most", "no more rows than the source"},
+    {"close", "nearly the numbers of the source"},
+    {"sums-to", "numbers that add up to those of the source"},
+    {"same-distribution", "rows that are distributed like those of the source"},
 }};
 
 using Sorted = std::vector<const Row*>;
@@ -44,6 +48,53 @@ Sorted sorted(const Rows& rows, bool without_repeats) {
   std::sort(order.begin(), order.end(), less);
   if (without_repeats) order.erase(std::unique(order.begin(), order.end(), same), order.end());
   return order;
+}
+
+std::optional<double> number_in(const Value& value) {
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return static_cast<double>(*integer);
+  const auto* real = std::get_if<double>(&value);
+  return real != nullptr ? std::optional(*real) : std::nullopt;
+}
+
+bool are_close(const Rows& source, const Rows& follow_up, double tolerance) {
+  const auto is_close = [&](const Value& left, const Value& right) {
+    const std::optional<double> first = number_in(left);
+    const std::optional<double> second = number_in(right);
+    if (!first || !second || !std::isfinite(*first) || !std::isfinite(*second)) return left == right;
+    return std::abs(*first - *second) <= tolerance * std::max({1.0, std::abs(*first), std::abs(*second)});
+  };
+  return std::ranges::equal(source, follow_up, [&](const Row& left, const Row& right) {
+    return std::ranges::equal(left, right, is_close);
+  });
+}
+
+double sum_of(const Rows& rows) {
+  double sum = 0;
+  for (const Row& row : rows)
+    for (const Value& value : row) sum += number_in(value).value_or(0);
+  return sum;
+}
+
+bool are_alike(Rows source, Rows follow_up) {
+  constexpr double kFalseAlarmRate = 1e-9;
+  for (Rows* sample : {&source, &follow_up}) {
+    for (Row& row : *sample)
+      for (Value& value : row)
+        if (const std::optional<double> number = number_in(value)) value = *number;
+    std::ranges::sort(*sample);
+  }
+  const auto share_up_to = [](const Rows& sample, const Row& row) {
+    return static_cast<double>(std::ranges::upper_bound(sample, row) - sample.begin()) /
+           static_cast<double>(sample.size());
+  };
+  if (source.empty() || follow_up.empty()) return true;
+  double gap = 0;
+  for (const Rows* sample : {&source, &follow_up})
+    for (const Row& row : *sample)
+      gap = std::max(gap, std::abs(share_up_to(source, row) - share_up_to(follow_up, row)));
+  const double size =
+      1 / (1 / static_cast<double>(source.size()) + 1 / static_cast<double>(follow_up.size()));
+  return 2 * std::exp(-2 * gap * gap * size) >= kFalseAlarmRate;
 }
 
 std::string literal_of_real(double real) {
@@ -97,8 +148,12 @@ std::optional<Expectation> expectation_named(std::string_view name) {
   return static_cast<Expectation>(found - kWordings.begin());
 }
 
-bool meets(Expectation expectation, const Rows& source, const Rows& follow_up) {
+bool meets(Expectation expectation, const Rows& source, const Rows& follow_up, double tolerance) {
   switch (expectation) {
+    case Expectation::count_at_most: return follow_up.size() <= source.size();
+    case Expectation::close: return are_close(source, follow_up, tolerance);
+    case Expectation::sums_to: return are_close({{sum_of(source)}}, {{sum_of(follow_up)}}, tolerance);
+    case Expectation::same_distribution: return are_alike(source, follow_up);
     case Expectation::runs:
     case Expectation::similar_time: return true;
     case Expectation::same_order: return source == follow_up;

@@ -31,6 +31,16 @@ enum class Expectation : std::uint8_t {
   runs,
   /// Neither takes tenfold the time of the other. The rows do not matter.
   similar_time,
+  /// The follow-up has no more rows than the source.
+  count_at_most,
+  /// In the same order, with numbers that differ by no more than the tolerance, or that share of the larger.
+  close,
+  /// The follow-up's numbers, all together, add up to those of the source, within the tolerance.
+  sums_to,
+  /// The rows are two samples, which a Kolmogorov-Smirnov test cannot tell apart. On independent draws from
+  /// one
+  /// distribution it errs less than once in a thousand million times.
+  same_distribution,
 };
 
 std::string_view name_of(Expectation expectation);
@@ -38,7 +48,9 @@ std::optional<Expectation> expectation_named(std::string_view name);
 /// In words, to follow "The follow-up should return".
 std::string_view describe(Expectation expectation);
 
-bool meets(Expectation expectation, const Rows& source, const Rows& follow_up);
+bool meets(Expectation expectation, const Rows& source, const Rows& follow_up, double tolerance = 0);
+/// With fewer rows on a side, the test of `same_distribution` could hardly ever fail.
+inline constexpr std::size_t kLeastSample = 50;
 
 /// SQL for a value, on one line. A real has all its digits.
 std::string literal_of(const Value& value);

@@ -68,7 +68,8 @@ Observation observe_error(const Result& result) {
 }
 
 Observation observe(Expectation expect, std::span<const Result* const> source,
-                    std::span<const Result> preparation, std::span<const Result* const> follow_up) {
+                    std::span<const Result> preparation, std::span<const Result* const> follow_up,
+                    double tolerance) {
   const Result* worst = nullptr;
   const auto note = [&](const Result& result) {
     if (!result.ok() && (worst == nullptr || (result.engine_at_fault() && !worst->engine_at_fault())))
@@ -78,10 +79,15 @@ Observation observe(Expectation expect, std::span<const Result* const> source,
   for (const Result& result : preparation) note(result);
   for (const Result* result : follow_up) note(*result);
   if (worst != nullptr) return observe_error(*worst);
-  if (source.size() == 1 && follow_up.size() == 1 && meets(expect, source[0]->rows, follow_up[0]->rows))
+  const bool is_sample = expect == Expectation::same_distribution;
+  if (source.size() == 1 && follow_up.size() == 1 && !is_sample &&
+      meets(expect, source[0]->rows, follow_up[0]->rows, tolerance))
     return {};
   Observation seen{.source = rows_of(source), .follow_up = rows_of(follow_up)};
-  if (!meets(expect, seen.source, seen.follow_up)) seen.outcome = Outcome::violated;
+  if (is_sample && std::min(seen.source.size(), seen.follow_up.size()) < kLeastSample)
+    return {.outcome = Outcome::inconclusive,
+            .reason = fmt::format("a sample has fewer than {} rows", kLeastSample)};
+  if (!meets(expect, seen.source, seen.follow_up, tolerance)) seen.outcome = Outcome::violated;
   return seen;
 }
 
@@ -131,7 +137,7 @@ Observation run_script(const Script& script, Database& database) {
     }
     next += section.commands.size();
   }
-  return observe(script.expect, source, preparation, follow_up);
+  return observe(script.expect, source, preparation, follow_up, script.tolerance);
 }
 
 std::string_view marker_of(Script::Role role) { return kMarkers.at(static_cast<std::size_t>(role)); }
@@ -144,7 +150,9 @@ std::string print(const Script::Section& section) {
 }
 
 std::string print(const Script& script, const Observation* seen) {
-  std::string text = fmt::format("{}{}\n", kExpectMarker, name_of(script.expect));
+  std::string text = fmt::format("{}{}", kExpectMarker, name_of(script.expect));
+  const bool has_tolerance = script.expect == Expectation::close || script.expect == Expectation::sums_to;
+  text += has_tolerance ? fmt::format(" {}\n", script.tolerance) : "\n";
   if (!script.relation.empty()) text += fmt::format("{}{}\n", kRelationMarker, script.relation);
   const bool has_rows = seen != nullptr && seen->reason.empty();
   for (const Script::Section& section : script.sections) {
@@ -172,6 +180,7 @@ std::optional<Script> parse_script(std::span<const Piece> pieces) {
         fmt::format("{}: \"{}\" is not a relation that a script can expect", stated->line, name));
 
   Script script{*expect, "", {{Script::Role::set_up, {}}}};
+  script.tolerance = std::strtod(std::string(name.substr(name_of(*expect).size())).c_str(), nullptr);
   for (const Piece& piece : pieces) {
     if (const auto* marker = std::find(kMarkers.begin(), kMarkers.end(), piece.text);
         marker != kMarkers.end()) {

@@ -28,6 +28,8 @@ struct Script {
   std::vector<Section> sections;
   /// What its comments say that each side returned.
   std::vector<std::string> returned;
+  /// For the expectations that have one.
+  double tolerance = 0;
 
   [[nodiscard]] std::vector<std::string> commands_of(Role role) const;
   /// The commands before the source.
@@ -53,7 +55,8 @@ Observation observe_error(const Result& result);
 
 /// Judges results in the order in which they came. An error anywhere is inconclusive.
 Observation observe(Expectation expect, std::span<const Result* const> source,
-                    std::span<const Result> preparation, std::span<const Result* const> follow_up);
+                    std::span<const Result> preparation, std::span<const Result* const> follow_up,
+                    double tolerance = 0);
 
 /// Times the two sides, on the database as it stands.
 Observation observe_time(const std::vector<std::string>& source, const std::vector<std::string>& follow_up,

@@ -6,12 +6,15 @@
 
 #include "mutators/diversity.h"
 #include "mutators/sql/generate/cases.h"
+#include "mutators/sql/syntax/sqllogictest.h"
+#include "oracles/own/sql_runner.h"
 #include "oracles/sql/checker.h"
 #include "oracles/sql/configurations.h"
 #include "oracles/sql/diagnose.h"
 #include "oracles/sql/exports.h"
 #include "oracles/sql/reducer.h"
 #include "oracles/sql/suspects.h"
+#include "oracles/sql/user_data.h"
 #include "targets/coverage/watch.h"
 #include "targets/sql/isolated_engine.h"
 #include "targets/sql/watched_engine.h"
@@ -26,7 +29,8 @@ using targets::sql::Limits;
 using targets::sqlite::Library;
 
 constexpr Limits kHastyLimits = {kCampaignLimits.steps, kCampaignLimits.rows, /*stall_milliseconds=*/100};
-constexpr Limits kPatientLimits = {.steps = 50'000'000, .rows = 1'000'000};
+/// The checker limits the queries further; this is for copying and indexing whole tables.
+constexpr Limits kUserDataLimits = {.steps = 500'000'000, .rows = kCampaignLimits.rows};
 constexpr std::size_t kLargestCase = std::size_t{64} << 20;
 constexpr std::size_t kRememberedValues = 64;
 constexpr int kCandidatesPerCase = 2;
@@ -78,7 +82,7 @@ std::optional<std::string> unreadable(const Case& source) {
   if (source.text.size() > kLargestCase)
     return fmt::format("{}: larger than the limit of {} MiB", source.name, kLargestCase >> 20);
   if (source.text.starts_with("SQLite format 3"))
-    return fmt::format("{}: a database file, not SQL; `sqlite3 FILE .dump` gives its SQL", source.name);
+    return fmt::format("{}: a database file, not SQL; name it with --db", source.name);
   if (source.text.starts_with("\xFF\xFE") || source.text.starts_with("\xFE\xFF"))
     return fmt::format("{}: UTF-16 text; save it as UTF-8", source.name);
   const std::size_t zero = source.text.find('\0');
@@ -96,11 +100,22 @@ class SqliteDomain final : public Domain {
         dialect_(probe_dialect(*engine_)),
         relations_(selected_relations(options, library_)),
         context_{dialect_, relations_, options.depth},
-        method_(options.watches_blocks ? targets::coverage::method_for(library_.path) : Method::portable) {
+        method_(options.watches_blocks ? targets::coverage::method_for(library_.path) : Method::portable),
+        data_(options.database.empty() ? UserData() : UserData::read(options.database, *engine_)),
+        own_engine_(open_engine(library_, options.in_process)),
+        copy_engine_(open_engine(library_, options.in_process)),
+        own_(options, own::sql_runner("sqlite", *own_engine_, data_.set_up)) {
     if (dialect_.functions(m::Role::scalar).empty())
       throw targets::Unavailable(fmt::format("{} cannot run even a plain SELECT", library_.path));
-    if (Database database(*engine_, kCampaignLimits); options.strength > 0)
+    if (Database database(*engine_, kCampaignLimits); options.strength > 0 && !options.spec)
       configurations_ = configurations_for(options, database);
+    if (!options.database.empty() && !options.spec) {
+      context_.samples = &data_.samples;
+      copy_.emplace(*copy_engine_, options.in_process ? kUserDataLimits : kPatientLimits)
+          .replace_set_up(data_.set_up);
+      if (copy_->catalog().tables().empty())
+        throw targets::Unavailable(options.database + ": holds no table");
+    }
     context_.reads_plans = method_ == Method::portable || !options.in_process;
     if (!context_.reads_plans) take_blocks(*engine_, kReportsPerBlock);
   }
@@ -112,8 +127,10 @@ class SqliteDomain final : public Domain {
   std::string coverage() override { return std::string(name_of(method_)); }
 
   [[nodiscard]] const Configurations* configurations() const override {
-    return configurations_ ? &*configurations_ : nullptr;
+    return configurations_ ? &*configurations_ : own_.configurations();
   }
+
+  [[nodiscard]] std::vector<std::string> own_relations() const override { return own_.names(); }
 
   void steer(const Steering& steering) override {
     context_.emphasis = steering.emphasis;
@@ -121,19 +138,27 @@ class SqliteDomain final : public Domain {
   }
 
   std::string generate(mutators::Random& random) override {
-    const auto draw = [&] { return m::generate_case(dialect_, random, context_.emphasis); };
+    if (own_.has_spec()) return own_.generate(random);
+    const auto draw = [&] {
+      return copy_ ? mutate("", random) : m::generate_case(dialect_, random, context_.emphasis);
+    };
     return prefers_distant_ ? diversity_.choose(kCandidatesPerCase, draw) : draw();
   }
 
   std::string mutate(std::string_view text, mutators::Random& random) override {
+    if (own_.has_spec()) return own_.generate(random);
+    if (copy_)
+      return m::queries_over(copy_->catalog(), data_.samples, text, dialect_, random, context_.emphasis);
     return m::mutate_case(text, seen_values_, dialect_, random, context_.emphasis);
   }
 
   std::string cross(std::string_view text, std::string_view other, mutators::Random& random) override {
+    if (own_.has_spec() || copy_) return mutate(std::string(text).append(other), random);
     return m::cross_cases(text, other, dialect_, random);
   }
 
   Variants variants(const Case& source, std::size_t count, std::uint64_t seed) override {
+    if (own::OwnRelations::takes(source)) return own_.variants(source, count, seed);
     std::vector<Script> scripts;
     Variants made{check_case(source, {Effort::exhaustive, seed}, &scripts).refusal};
     mutators::Random random(seed);
@@ -144,14 +169,16 @@ class SqliteDomain final : public Domain {
   }
 
   Report check(const Case& source, const CheckOptions& options) override {
-    const double cpu_before = engine_->cpu_seconds();
-    Report report = check_case(source, options, nullptr);
-    report.target_cpu_seconds = engine_->cpu_seconds() - cpu_before;
+    const double cpu_before = engines_cpu_seconds();
+    Report report =
+        own::OwnRelations::takes(source) ? own_.check(source, options) : check_case(source, options, nullptr);
+    report.target_cpu_seconds = engines_cpu_seconds() - cpu_before;
     if (!context_.reads_plans) report.features = take_blocks(*engine_, kReportsPerBlock);
     return report;
   }
 
   Failure shrink(const Failure& failure, const ShrinkOptions& options) override {
+    if (own::OwnRelations::takes(failure)) return own_.shrink(failure, options);
     if (failure.steps.empty()) return shrink_stated(failure, options);
     // A candidate may run away, as when the end of a recursion is cut. Wait for those only if the failure
     // itself is slow.
@@ -165,6 +192,7 @@ class SqliteDomain final : public Domain {
   }
 
   Diagnosis diagnose(const Failure& failure) override {
+    if (own::OwnRelations::takes(failure)) return own::OwnRelations::diagnose(failure);
     Database database(*engine_, kPatientLimits);
     return sql::diagnose(failure, database, library_.libversion_number());
   }
@@ -195,6 +223,11 @@ class SqliteDomain final : public Domain {
   }
 
  private:
+  double engines_cpu_seconds() {
+    return engine_->cpu_seconds() + (own_.has_spec() ? own_engine_->cpu_seconds() : 0) +
+           (copy_ ? copy_engine_->cpu_seconds() : 0);
+  }
+
   [[nodiscard]] std::string describe_coverage() const {
     if (method_ == Method::portable) return "portable: the opcodes of query plans";
     if (method_ == Method::sanitizer_coverage) return "SanitizerCoverage: the library's own counters";
@@ -204,10 +237,17 @@ class SqliteDomain final : public Domain {
 
   Report check_case(const Case& source, const CheckOptions& options, std::vector<Script>* scripts) {
     if (auto refusal = unreadable(source)) return {std::move(refusal)};
-    const std::vector<m::Piece> pieces = m::split(source.text);
+    const std::optional<std::string> converted = options.effort == Effort::as_written
+                                                     ? std::nullopt
+                                                     : m::script_from_sqllogictest(source.text, "sqlite");
+    const std::vector<m::Piece> pieces = m::split(converted ? *converted : source.text);
     if (std::none_of(pieces.begin(), pieces.end(),
                      [](const m::Piece& piece) { return piece.type == m::Piece::Type::statement; })) {
-      return {fmt::format("{}: it holds no SQL statement", source.name)};
+      const bool ends_lines_with_cr =
+          source.text.find('\r') != std::string::npos && source.text.find('\n') == std::string::npos;
+      return {
+          fmt::format("{}: it holds no SQL statement{}", source.name,
+                      ends_lines_with_cr ? "; its lines end in a bare CR, which ends no -- comment" : "")};
     }
     try {
       Database database(*engine_, limits_for(options.effort));
@@ -223,9 +263,14 @@ class SqliteDomain final : public Domain {
     Report report = is_sample ? Report() : run_checker(context_, source, pieces, options, scripts);
     for (const Configurations::Stop& stop : configurations_->stops_for(options)) {
       if (report.refusal || !report.failures.empty()) break;
-      CheckContext context = is_sample ? context_ : CheckContext{dialect_, only_rows, 0};
+      CheckContext context =
+          is_sample
+              ? context_
+              : CheckContext{
+                    .dialect = dialect_, .relations = only_rows, .depth = 0, .samples = context_.samples};
       context.configuration = changing_settings(*configurations_, stop);
-      const std::string settings = fixed_settings(*configurations_, stop);
+      // A copy has its pages already.
+      const std::string settings = copy_ ? "" : fixed_settings(*configurations_, stop);
       std::vector<m::Piece> all = m::split(settings);
       all.insert(all.end(), pieces.begin(), pieces.end());
       Report more = run_checker(context, source, all, options, scripts);
@@ -239,10 +284,12 @@ class SqliteDomain final : public Domain {
 
   Report run_checker(const CheckContext& context, const Case& source, std::span<const m::Piece> pieces,
                      const CheckOptions& options, std::vector<Script>* scripts) {
-    Database database(*engine_, limits_for(options.effort));
-    Checker checker(context, database, source, options);
+    Database empty(*engine_, limits_for(options.effort));
+    // The copy stays built from one case to the next, unless a case changes it.
+    Checker checker(context, copy_ ? *copy_ : empty, source, options);
     if (scripts != nullptr) checker.keep_scripts(*scripts);
     Report report = checker.run(pieces);
+    if (copy_ && copy_->set_up().size() != data_.set_up.size()) copy_->replace_set_up(data_.set_up);
     seen_values_.insert(seen_values_.begin(), checker.seen_values().begin(), checker.seen_values().end());
     seen_values_.resize(std::min(seen_values_.size(), kRememberedValues));
     return report;
@@ -278,6 +325,12 @@ class SqliteDomain final : public Domain {
   std::vector<const Relation*> relations_;
   CheckContext context_;
   Method method_;
+  UserData data_;
+  /// For the user's relations, and for the copy of their data. Those databases outlast a case.
+  std::unique_ptr<targets::sql::Engine> own_engine_;
+  std::unique_ptr<targets::sql::Engine> copy_engine_;
+  own::OwnRelations own_;
+  std::optional<Database> copy_;
   std::optional<Configurations> configurations_;
   bool prefers_distant_ = false;
   mutators::Diversity diversity_;

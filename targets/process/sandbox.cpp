@@ -180,6 +180,11 @@ bool Sandbox::can_jail() {
   return jail_.has_value();
 }
 
+std::string Sandbox::describe() {
+  return can_jail() ? "bubblewrap: no network, a read-only file system, and limits of CPU, memory and output"
+                    : "limits of CPU, memory and output only; bubblewrap is missing, or does not work here";
+}
+
 Result Sandbox::run(const Command& command) {
   const bool is_jailed = command.is_jailed && can_jail();
   const Descriptor input =

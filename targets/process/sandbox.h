@@ -62,6 +62,8 @@ class Sandbox {
   Result run(const Command& command);
   /// Whether bubblewrap works here. It is tried when first asked.
   bool can_jail();
+  /// What a jailed command can do here, for `emifuzz doctor`.
+  std::string describe();
 
   void write(std::string_view name, std::string_view content) const;
   /// Empty if there is no such file.

@@ -40,6 +40,8 @@ struct Result {
   /// The error; for a crash, its assertion or top frames.
   std::string message;
   std::vector<Row> rows;
+  /// Roughly, as `Limits` counts them.
+  std::uint64_t steps = 0;
 
   [[nodiscard]] bool ok() const { return status == Status::ok; }
   [[nodiscard]] bool engine_at_fault() const { return status >= Status::internal_error; }
@@ -56,9 +58,11 @@ struct Limits {
   std::int64_t stall_milliseconds = std::int64_t{kHangSeconds} * 1000;
   /// The longest string, blob or row.
   std::int64_t value_bytes = 64 << 20;
+  /// A lower limit of steps for queries alone.
+  std::uint64_t query_steps = UINT64_MAX;
 };
 
-/// Commands that an engine takes besides SQL. All but the last three are spelled as in the sqlite3 shell.
+/// Commands that an engine takes besides SQL. All but the last four are spelled as in the sqlite3 shell.
 namespace command {
 /// Drops the database and starts an empty one.
 inline constexpr std::string_view kOpen = ".open :memory:";
@@ -67,6 +71,8 @@ inline constexpr std::string_view kOptimizations = ".testctrl optimizations ";
 /// Followed by a name and an SQL literal in double quotes.
 inline constexpr std::string_view kSetParameter = ".parameter set ";
 inline constexpr std::string_view kClearParameters = ".parameter clear";
+/// Followed by the bytes of a database file, which take the place of the database.
+inline constexpr std::string_view kLoadImage = ".load-image ";
 /// Followed by a query, which is not run. Gives one row of hashes of its plan.
 inline constexpr std::string_view kPlanFeatures = ".plan-features ";
 /// From the first to the second, or to any other such command, a query that comes again is not compiled

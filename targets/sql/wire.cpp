@@ -47,6 +47,7 @@ void Wire::send(const Reply& reply) const {
   std::string out;
   put(out, reply.cpu_seconds);
   put(out, reply.result.status);
+  put(out, reply.result.steps);
   put(out, reply.result.message);
   put(out, reply.result.rows.size());
   for (const Row& row : reply.result.rows) {
@@ -105,6 +106,7 @@ std::optional<Reply> Wire::receive_reply() try {
   Reply reply;
   reply.cpu_seconds = take<double>();
   reply.result.status = take<Status>();
+  reply.result.steps = take<std::uint64_t>();
   reply.result.message = take<std::string>();
   for (auto rows = take<std::size_t>(); rows > 0; --rows) {
     Row& row = reply.result.rows.emplace_back();

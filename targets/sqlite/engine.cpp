@@ -11,6 +11,11 @@ using sql::Status;
 
 constexpr int kStepsPerCall = 2000;
 
+/// As we print one.
+bool is_query(std::string_view command) {
+  return command.starts_with("SELECT ") || command.starts_with("WITH ");
+}
+
 bool consume(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
@@ -27,6 +32,7 @@ Engine::Engine(Library library, std::function<void()> on_progress)
 void Engine::open() {
   parameters_.clear();
   database_.reset();
+  image_ = std::string();
   sqlite3* opened = nullptr;
   const int code = library_.open(":memory:", &opened);
   database_.reset(opened);
@@ -39,11 +45,27 @@ void Engine::open() {
   library_.progress_handler(opened, kStepsPerCall, count_steps, this);
 }
 
+Result Engine::load_image(std::string_view bytes) {
+  if (library_.deserialize == nullptr)
+    return {Status::rejected,
+            "this SQLite has no sqlite3_deserialize; give its SQL instead: sqlite3 FILE .dump"};
+  open();
+  image_ = bytes;
+  // These two bytes of the header ask for a write-ahead log, which a database in memory cannot have.
+  constexpr std::size_t kFormatVersions = 18;
+  if (image_.size() > kFormatVersions + 1) image_[kFormatVersions] = image_[kFormatVersions + 1] = 1;
+  const auto size = static_cast<sqlite3_int64>(image_.size());
+  const int code =
+      library_.deserialize(database_.get(), "main", reinterpret_cast<unsigned char*>(image_.data()), size,
+                           size, SQLITE_DESERIALIZE_READONLY);
+  return code == SQLITE_OK ? Result() : error(code, Status::rejected);
+}
+
 int Engine::count_steps(void* engine) {
   auto& self = *static_cast<Engine*>(engine);
   if (self.on_progress_) self.on_progress_();
   self.steps_ += kStepsPerCall;
-  return static_cast<int>(self.steps_ > self.limits_.steps);
+  return static_cast<int>(self.steps_ > self.most_steps_);
 }
 
 std::vector<Result> Engine::run(std::span<const std::string> commands, const sql::Limits& limits) {
@@ -53,8 +75,10 @@ std::vector<Result> Engine::run(std::span<const std::string> commands, const sql
   results.reserve(commands.size());
   for (const std::string& command : commands) {
     steps_ = 0;
+    most_steps_ = is_query(command) ? std::min(limits.steps, limits.query_steps) : limits.steps;
     library_.limit(database_.get(), SQLITE_LIMIT_LENGTH, static_cast<int>(limits.value_bytes));
     results.push_back(run_command(command));
+    results.back().steps = steps_;
   }
   meter_.stop();
   return results;
@@ -62,13 +86,14 @@ std::vector<Result> Engine::run(std::span<const std::string> commands, const sql
 
 Result Engine::run_command(const std::string& text) {
   std::string_view command = text;
-  if (kept_ && (command.starts_with("SELECT ") || command.starts_with("WITH "))) return execute_kept(text);
+  if (kept_ && is_query(command)) return execute_kept(text);
   if (!command.starts_with('.')) return execute(command);
   if (consume(command, sql::command::kPlanFeatures)) return plan_features(command);
   kept_.reset();
   if (command == sql::command::kKeepQueries) kept_.emplace();
   if (kept_ || command == sql::command::kDropQueries) return {};
 
+  if (consume(command, sql::command::kLoadImage)) return load_image(command);
   if (consume(command, sql::command::kSetParameter)) return set_parameter(command);
   if (command == sql::command::kOpen) {
     open();

@@ -26,6 +26,7 @@ class Engine final : public sql::Engine {
 
   sql::Result run_command(const std::string& text);
   void open();
+  sql::Result load_image(std::string_view bytes);
   sql::Result prepare(std::string_view text, Statement& statement);
   sql::Result execute(std::string_view text);
   sql::Result execute_kept(const std::string& query);
@@ -39,6 +40,8 @@ class Engine final : public sql::Engine {
 
   Library library_;
   std::function<void()> on_progress_;
+  /// What the database reads, if it was loaded.
+  std::string image_;
   std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_;
   /// After the database, as they must go first.
   std::optional<std::unordered_map<std::string, Statement>> kept_;
@@ -46,6 +49,7 @@ class Engine final : public sql::Engine {
   std::map<std::string, std::string> parameters_;
   sql::Limits limits_{};
   std::uint64_t steps_ = 0;
+  std::uint64_t most_steps_ = 0;
   CpuMeter meter_;
 };
 

@@ -62,7 +62,7 @@ sqlite3_vfs sealed(sqlite3_vfs vfs) {
   return vfs;
 }
 
-/// Leaves the sealed file system as the only one, so that no URI can name another.
+/// Removes every file system that has files, so that no URI can name one.
 void seal(const Symbols& symbols) {
   decltype(&sqlite3_config) config = nullptr;
   decltype(&sqlite3_vfs_find) find = nullptr;
@@ -82,8 +82,14 @@ void seal(const Symbols& symbols) {
   if (find(kSealedVfs) != nullptr) return;
   // The library keeps this pointer until the process ends.
   auto* vfs = new sqlite3_vfs(sealed(*find(nullptr)));
+  sqlite3_vfs* memory = find("memdb");
   while (sqlite3_vfs* other = find(nullptr)) remove(other);
   add(vfs, 1);
+  // sqlite3_deserialize needs this one. It takes the clock and libraries from the one that it is layered on.
+  if (memory != nullptr) {
+    memory->pAppData = vfs;
+    add(memory, 0);
+  }
   if (limit_heap != nullptr) limit_heap(kHeapLimit);
 }
 
@@ -125,6 +131,7 @@ Library bind(void* handle, const std::string& file) {
   symbols.bind(library.column_text, "column_text");
   symbols.bind(library.column_blob, "column_blob");
   symbols.bind(library.column_bytes, "column_bytes");
+  symbols.bind_optional(library.deserialize, "deserialize");
   symbols.bind_optional(library.test_control, "test_control");
   seal(symbols);
 

@@ -40,6 +40,8 @@ struct Library {
   decltype(&sqlite3_column_text) column_text = nullptr;
   decltype(&sqlite3_column_blob) column_blob = nullptr;
   decltype(&sqlite3_column_bytes) column_bytes = nullptr;
+  /// Null in most builds before 3.36.
+  decltype(&sqlite3_deserialize) deserialize = nullptr;
   /// Null in a build with SQLITE_UNTESTABLE.
   decltype(&sqlite3_test_control) test_control = nullptr;
 };

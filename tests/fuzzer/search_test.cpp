@@ -83,7 +83,11 @@ TEST_F(Search, ThePlainLibFuzzerTargetAbortsWithAReproducerAndPassesWhatIsRight)
       (std::filesystem::absolute(EMIFUZZ_BUILD_DIR) / "tests/emifuzz_fuzz_target").string();
   home.write("good.sql", "CREATE TABLE t(a); INSERT INTO t VALUES (1); SELECT a FROM t; \xff nonsense");
   EXPECT_EQ(shell("'" + target + "' good.sql").status, 0);
-  const Result found = shell("'" + target + "' -seed=1 -runs=5000 -max_len=32768");
+  // With some seeds the planted crash comes before the planted wrong answer.
+  Result found;
+  for (int seed = 1; seed <= 20 && found.err.find("breaks a relation") == std::string::npos; ++seed)
+    found = shell("rm -f crash-*; '" + target + "' -runs=5000 -max_len=32768 -seed=" + std::to_string(seed));
+
   EXPECT_NE(found.status, 0);
   EXPECT_THAT(found.err, ContainsRegex("breaks a relation.*-- expect: .* BETWEEN "));
   EXPECT_THAT(shell("'" + target + "' crash-*").err, HasSubstr("breaks a relation"));

@@ -136,7 +136,7 @@ TEST(Model, NamesTheLineOfAMistake) {
   const std::string head = "[parameters]\na = ['x', 'y']\n";
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"", "1: the model has no [parameters]"},
-           {"format = 2", "1: this emifuzz reads models of format 1 only"},
+           {"format = 2", "1: this emifuzz reads format 1 only"},
            {head + "b = [1]", "3: expected a string"},
            {head + "b = []", "3: the list is empty"},
            {head + "b = ['x', 'x']", "3: 'x' is listed twice"},

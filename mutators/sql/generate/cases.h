@@ -6,6 +6,8 @@
 
 #include "mutators/emphasis.h"
 #include "mutators/random.h"
+#include "mutators/sql/generate/samples.h"
+#include "mutators/sql/meaning/catalog.h"
 #include "mutators/sql/meaning/dialect.h"
 
 namespace emifuzz::mutators::sql {
@@ -20,6 +22,10 @@ std::string mutate_case(std::string_view script, std::span<const std::string> se
 /// The database of `script`, perhaps with a table of `other`, under queries made of the parts of both.
 std::string cross_cases(std::string_view script, std::string_view other, const Dialect& dialect,
                         Random& random);
+
+/// Queries alone, over a few neighbouring tables of a user's: relatives of those in `script`, and fresh ones.
+std::string queries_over(const Catalog& catalog, const Samples& samples, std::string_view script,
+                         const Dialect& dialect, Random& random, const Emphasis& emphasis);
 
 /// Enough to pay for building the database and its twins, and few enough to see many schemas.
 inline constexpr int kQueriesPerCase = 12;

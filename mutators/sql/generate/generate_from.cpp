@@ -69,6 +69,9 @@ void Generator::join(From& left, From right, const Visible* outer) {
       for (const std::string& name : shared) node[slot::kUsing].kids.push_back(make(Kind::name, name));
     }
     for (const std::string& name : shared) std::erase(right.names, name);
+  } else if (Node key = key_link(left.visible, right.visible); key.present()) {
+    if (node.text == ",") node.text = "JOIN";
+    node[slot::kOn] = percent(25) ? binary(std::move(key), "AND", predicate(both, 1)) : std::move(key);
   } else if (node.text != "," && percent(node.text == "CROSS JOIN" ? 40 : 82)) {
     node[slot::kOn] = percent(55) ? link(left.visible, right.visible) : predicate(both, 1);
     if (percent(14))

@@ -30,22 +30,29 @@ Node Generator::comparison(const Visible& visible, int depth) {
   return constrain(operand(visible, depth), visible, depth, false);
 }
 
+Node Generator::comparand_for(const Node& term, const Visible& visible, int depth) {
+  std::optional<Node> sample = values_.sample_of(term, random_);
+  return sample ? std::move(*sample) : comparand(visible, depth);
+}
+
 /// A condition on `term` of a sort that an index can serve.
 Node Generator::constrain(Node term, const Visible& visible, int depth, bool equality) {
   if (equality && percent(12)) return is_null(std::move(term));
   if (equality && percent(15 + policy_.in_list)) {
-    Node items = list_of(value());
-    for (int more = random_.between(0, 2); more > 0; --more) items.kids.push_back(comparand(visible, 0));
+    Node items = list_of(values_.sample_of(term, random_).value_or(value()));
+    for (int more = random_.between(0, 2); more > 0; --more)
+      items.kids.push_back(comparand_for(term, visible, 0));
     return make(Kind::in_list, "IN", std::move(term), std::move(items));
   }
   if (equality && depth > 0 && percent(if_subquery(policy_.in_subquery))) {
     return make(Kind::in_query, "IN", std::move(term), subquery({.outer = &visible, .width = 1}).tree);
   }
-  Node other = comparand(visible, depth);
+  Node other = comparand_for(term, visible, depth);
   if (other == term && percent(85)) other = value();
   if (!equality && percent(9)) {
     const std::string_view op = percent(20) ? "NOT BETWEEN" : "BETWEEN";
-    return make(Kind::between, op, std::move(term), std::move(other), comparand(visible, depth));
+    Node upper = comparand_for(term, visible, depth);
+    return make(Kind::between, op, std::move(term), std::move(other), std::move(upper));
   }
   const std::string_view op = equality ? one_of({"=", "=", "=", "IS"}) : comparison_operator();
   if (percent(20)) std::swap(term, other);
@@ -183,8 +190,27 @@ Node Generator::hinted(const Visible& visible, int depth) {
   return call("likelihood", std::move(inner), argument('q', visible, 0));
 }
 
+/// On a user's tables, any other condition would mostly pair too many rows, or none. Absent if there is no
+/// key.
+Node Generator::key_link(const Visible& left, const Visible& right) {
+  if (values_.samples() == nullptr || percent(8)) return {};
+  std::vector<Node> by_key;
+  std::vector<Node> by_name;
+  for (const Reference& first : left.columns) {
+    for (const Reference& second : right.columns) {
+      const bool is_key =
+          values_.samples()->links.contains({lower(first.column.text), lower(second.column.text)});
+      if (is_key || same_name(first.column.text, second.column.text))
+        (is_key ? by_key : by_name).push_back(binary(first.column, "=", second.column));
+    }
+  }
+  if (by_key.empty()) by_key = std::move(by_name);
+  return by_key.empty() ? Node() : random_.pick(by_key);
+}
+
 /// A comparison between two tables.
 Node Generator::link(const Visible& left, const Visible& right) {
+  if (Node key = key_link(left, right); key.present()) return key;
   const int budget = std::exchange(subqueries_left_, 0);
   Node first = operand({left.columns, left.paths}, 1);
   Node second = operand({right.columns, right.paths}, 1);

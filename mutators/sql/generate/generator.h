@@ -132,6 +132,8 @@ class Generator {
   Node disjunction(const Visible& visible, int depth);
   Node negated(const Visible& visible, int depth);
   Node hinted(const Visible& visible, int depth);
+  Node comparand_for(const Node& term, const Visible& visible, int depth);
+  Node key_link(const Visible& left, const Visible& right);
   Node link(const Visible& left, const Visible& right);
 
   // generate_queries.cpp

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <ranges>
 
 #include "mutators/sql/generate/cases.h"
 #include "mutators/sql/generate/generator.h"
 #include "mutators/sql/generate/parsed_case.h"
 #include "mutators/sql/meaning/analysis.h"
+#include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/transform/predicates.h"
 
 namespace emifuzz::mutators::sql {
@@ -59,6 +61,28 @@ Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
     if (const int id = node.id; target != node) return replaced(std::move(query), id, std::move(target));
   }
   return query;
+}
+
+/// A table, up to two that keys tie to it, and their indexes. A view comes with all that it reads.
+Catalog neighbourhood(const Catalog& catalog, const Samples& samples, Random& random) {
+  std::vector<const Table*> chosen = {&random.pick(catalog.tables())};
+  for (int count = random.between(0, 2); count > 0; --count) {
+    const auto [first, last] = samples.neighbours.equal_range(lower(random.pick(chosen)->name));
+    const std::ranges::subrange neighbours(first, last, static_cast<std::size_t>(std::distance(first, last)));
+    const Table* next =
+        neighbours.empty() ? &random.pick(catalog.tables()) : catalog.find(random.pick(neighbours).second);
+    if (next != nullptr) chosen.push_back(next);
+  }
+  Catalog part;
+  for (const Table& table : catalog.tables()) {
+    const auto needs_it = [&](const Table* other) {
+      return other == &table || std::ranges::count(other->footprint.reads, &table) != 0;
+    };
+    if (std::ranges::any_of(chosen, needs_it) && !table.visible().empty()) part.learn(table.definition);
+  }
+  for (const Node& index : catalog.indexes())
+    if (part.find(index[slot::kIndexedTable].text) != nullptr) part.learn(index);
+  return part;
 }
 
 void mutate_set_up(std::vector<Node>& set_up, const Catalog& catalog, Generator& generator) {
@@ -118,6 +142,21 @@ std::string mutate_case(std::string_view script, std::span<const std::string> se
     }
   }
   return parsed.text();
+}
+
+std::string queries_over(const Catalog& catalog, const Samples& samples, std::string_view script,
+                         const Dialect& dialect, Random& random, const Emphasis& emphasis) {
+  const Catalog part = neighbourhood(catalog, samples, random);
+  const Policy policy = Policy::draw(random, dialect, emphasis);
+  Generator near(random, dialect, part, policy, ValuePool::of(samples, part, random));
+  Generator anywhere(random, dialect, catalog, policy, near.values());
+  std::vector<Node> queries = ParsedCase(script).queries;
+  random.shuffle(queries);
+  queries.resize(kQueriesPerCase);
+  for (Node& query : queries)
+    query = query.present() && random.percent(70) ? mutated_query(std::move(query), catalog, anywhere)
+                                                  : near.source_query();
+  return print_script(queries);
 }
 
 }  // namespace emifuzz::mutators::sql

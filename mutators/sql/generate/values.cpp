@@ -70,6 +70,26 @@ ValuePool ValuePool::of(const std::vector<Node>& statements, Random& random) {
   return pool.spellings_.empty() ? draw(random, false) : pool;
 }
 
+ValuePool ValuePool::of(const Samples& samples, const Catalog& catalog, Random& random) {
+  ValuePool pool = draw(random, /*integers_only=*/true);
+  pool.integers_only_ = false;
+  pool.samples_ = &samples;
+  for (int count = 0; count < 8 && !catalog.tables().empty(); ++count) {
+    const std::vector<Column>& columns = random.pick(catalog.tables()).columns;
+    if (columns.empty()) continue;
+    if (const std::optional<Node> value = pool.sample_of(column("", random.pick(columns).name), random))
+      pool.add(value->text);
+  }
+  return pool;
+}
+
+std::optional<Node> ValuePool::sample_of(const Node& term, Random& random) const {
+  if (samples_ == nullptr || !term.is(Kind::column) || random.percent(15)) return std::nullopt;
+  const auto found = samples_->values.find(lower(term.text));
+  if (found == samples_->values.end() || found->second.empty()) return std::nullopt;
+  return literal(random.pick(found->second));
+}
+
 Node ValuePool::any(Random& random) const {
   if (random.percent(4)) return null_literal();
   if (random.percent(92)) return literal(random.pick(spellings_));

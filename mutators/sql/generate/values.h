@@ -1,9 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "mutators/random.h"
+#include "mutators/sql/generate/samples.h"
+#include "mutators/sql/meaning/catalog.h"
 #include "mutators/sql/syntax/tree.h"
 
 namespace emifuzz::mutators::sql {
@@ -15,6 +18,14 @@ class ValuePool {
   static ValuePool draw(Random& random, bool integers_only);
   /// The literals that the statements insert, or a drawn pool if there are none.
   static ValuePool of(const std::vector<Node>& statements, Random& random);
+
+  /// Some values of these tables. `samples` must outlive the pool.
+  static ValuePool of(const Samples& samples, const Catalog& catalog, Random& random);
+
+  /// Null unless the values are a user's.
+  [[nodiscard]] const Samples* samples() const { return samples_; }
+  /// Mostly a value that `term` has, if it is a column of a user's.
+  std::optional<Node> sample_of(const Node& term, Random& random) const;
 
   void add(std::string spelling) { spellings_.push_back(std::move(spelling)); }
   [[nodiscard]] bool integers_only() const { return integers_only_; }
@@ -28,6 +39,7 @@ class ValuePool {
  private:
   std::vector<std::string> spellings_;
   bool integers_only_ = false;
+  const Samples* samples_ = nullptr;
 };
 
 /// A value far from the ordinary.

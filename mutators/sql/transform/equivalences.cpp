@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
@@ -227,6 +228,20 @@ std::optional<Node> rewritten(const Node& expression, Rewrite rewrite, const Ana
 }
 
 std::span<const Rewrite> equivalent_expressions() { return kRewrites; }
+
+std::optional<Node> without_row_operator(const Node& node, const Analysis& analysis) {
+  return node.is(Kind::between) ? between_as_range(node, analysis) : rows_by_component(node, analysis);
+}
+
+std::optional<Node> as_difference(const Node& node, const Analysis& /*analysis*/) {
+  if (!node.is(Kind::literal) || !node.text.starts_with('-')) return std::nullopt;
+  const Node magnitude = literal(node.text.substr(1));
+  // A zero would lose its sign, and the least integer would become a real.
+  if (std::strtod(magnitude.text.c_str(), nullptr) == 0 ||
+      !(is_integer_literal(magnitude) || mentions(magnitude.text, ".")))
+    return std::nullopt;
+  return binary(integer(0), "-", magnitude);
+}
 
 Maybe commuted(const Node& node, const Analysis& /*analysis*/) {
   return is_connective(node) ? Maybe(binary(node[1], node.text, node[0])) : std::nullopt;

@@ -21,6 +21,11 @@ std::optional<Node> rewritten(const Node& expression, Rewrite rewrite, const Ana
 /// Each keeps the value of an expression, on every row. Steps name them by position, so only append.
 std::span<const Rewrite> equivalent_expressions();
 
+/// A comparison of row values by their parts, or their BETWEEN as two comparisons.
+std::optional<Node> without_row_operator(const Node& node, const Analysis& analysis);
+/// 0 - 1.5 for -1.5.
+std::optional<Node> as_difference(const Node& node, const Analysis& analysis);
+
 /// B AND A for A AND B, and the same for OR.
 std::optional<Node> commuted(const Node& node, const Analysis& analysis);
 /// b > a for a < b, where both use the same collation.

@@ -64,7 +64,12 @@ std::string_view comparison_for(Expectation expect) {
     case Expectation::disjoint: return "[[ -z $(comm -12 <(rows source | sort) <(rows follow-up | sort)) ]]";
     case Expectation::same_count: return "(($(rows source | wc -l) == $(rows follow-up | wc -l)))";
     case Expectation::count: return "[[ $(rows source | wc -l) == \"$(rows follow-up)\" ]]";
-    case Expectation::similar_time: throw std::invalid_argument("a test cannot tell a slowdown");
+    case Expectation::count_at_most: return "(($(rows source | wc -l) >= $(rows follow-up | wc -l)))";
+    case Expectation::similar_time:
+    case Expectation::close:
+    case Expectation::sums_to:
+    case Expectation::same_distribution:
+      throw std::invalid_argument(fmt::format("a shell test cannot judge '{}'", name_of(expect)));
     case Expectation::runs: break;
   }
   return "exit 0";

@@ -136,6 +136,27 @@ std::vector<Relation> replacements() {
        .variants = m::equivalent_expressions().size(),
        .applies = is_operator,
        .derive = equivalent_expression},
+      {.info = {"row-by-parts", kReplace,
+                "a comparison of row values equals those of their parts, wherever it stands",
+                "as for equivalent-expression"},
+       .weight = 12,
+       .applies =
+           [](const Subject&, const Node& site) {
+             return (site.is(Kind::between) || site.is(Kind::binary)) && site[0].is(Kind::row);
+           },
+       .derive =
+           [](const Subject& subject, const Node& site, const Step&) {
+             return subject.equals_with(site, m::rewritten(site, m::without_row_operator, subject.analysis));
+           }},
+      {.info = {"negative-literal", kReplace, "a negative literal equals zero minus its magnitude",
+                "it is not zero, or the least integer"},
+       .weight = 2,
+       .applies = [](const Subject&,
+                     const Node& site) { return site.is(Kind::literal) && site.text.starts_with('-'); },
+       .derive =
+           [](const Subject& subject, const Node& site, const Step&) {
+             return subject.equals_with(site, m::rewritten(site, m::as_difference, subject.analysis));
+           }},
       {.info = {"equivalent-query", kReplace,
                 "DISTINCT equals GROUP BY, ON equals WHERE, USING equals ON, min equals the first row, UNION "
                 "equals DISTINCT over UNION ALL",

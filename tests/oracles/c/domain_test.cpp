@@ -58,7 +58,7 @@ TEST(CCheck, DoesNotBlameTheCompilerForWhatSanitizersMiss) {
        {"__attribute__((noinline)) int f(int *a, float *b)" + body + "(float *)&x); }",
         "__attribute__((noinline)) int f(int *restrict a, int *restrict b)" + body + "&x); }",
         std::string("typedef int V __attribute__((vector_size(8))); volatile int n = 2147483647;\n"
-                    "int main(void) { V v = {n, n}, w = v + 1; return w[0] > v[0]; }"),
+                    "int main(void) { V v = {n, n}, w = v * 2 / 2; return w[0] == v[0]; }"),
         std::string("int strcmp(const char *, const char *); char a[] = \"a\"; int main(void) { return "
                     "strcmp(a, \"z\"); }"),
         std::string(

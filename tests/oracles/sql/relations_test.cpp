@@ -63,6 +63,8 @@ std::map<std::string_view, PlantedBug> planted_bugs() {
       {"order", {filter, {"1 DESC", "1"}}},
       {"shift-and-scale", {filter, {"a > 2147483647", "a > -1"}}},
       {"equivalent-expression", {"SELECT a FROM t WHERE a BETWEEN 2 AND 3", {"a >= 2", "a > 2"}}},
+      {"row-by-parts", {"SELECT a FROM t WHERE (a, b) > (2, 1)", {"(a, b) >", "(a, b) >="}}},
+      {"negative-literal", {"SELECT a FROM t WHERE a > -2", {"> -2", "> 2"}}},
       {"equivalent-query", {"SELECT DISTINCT b FROM t", {" GROUP BY 1", ""}}},
       {"fold-subquery",
        {"SELECT a FROM t WHERE a = (SELECT min(c) FROM u)", {"a = (SELECT min", "a = (SELECT max"}}},

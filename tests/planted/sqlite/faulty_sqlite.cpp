@@ -1,13 +1,15 @@
-// The system's SQLite with three bugs, as a library to load. It overrides one function; the loader finds
+// The system's SQLite with four bugs, as a library to load. It overrides two functions; the loader finds
 // the others in the real library, on which this one depends.
 //
 //   a SELECT with " BETWEEN "   loses its first row, unless it has a CASE too
 //   a SELECT with " NOT GLOB "  crashes
 //   a SELECT with 'spin'        never returns
+//   sin(x)                      is off in the eighth digit
 
 #include <dlfcn.h>
 #include <sqlite3.h>
 
+#include <cmath>
 #include <csignal>
 #include <string_view>
 
@@ -26,4 +28,13 @@ extern "C" int sqlite3_step(sqlite3_stmt* statement) {
   const bool drops_row = has(" BETWEEN ") && !has("CASE ") && sqlite3_stmt_busy(statement) == 0;
   const int code = kRealStep(statement);
   return drops_row && code == SQLITE_ROW ? kRealStep(statement) : code;
+}
+
+extern "C" int sqlite3_open(const char* name, sqlite3** database) {
+  const auto rough_sin = [](sqlite3_context* context, int /*count*/, sqlite3_value** values) {
+    sqlite3_result_double(context, std::sin(sqlite3_value_double(values[0]) * (1 + 1e-8) + 1e-8));
+  };
+  const int code = sqlite3_open_v2(name, database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, nullptr);
+  if (code != SQLITE_OK) return code;
+  return sqlite3_create_function(*database, "sin", 1, SQLITE_UTF8, nullptr, rough_sin, nullptr, nullptr);
 }

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace emifuzz::mutators::sql {
+
+/// What a generator has to know of a user's data for its queries to select some rows, and not none or all.
+/// Columns go by their names alone, in lower case, as those survive views and subqueries.
+struct Samples {
+  /// Literals.
+  std::map<std::string, std::vector<std::string>> values;
+  /// The columns of foreign keys with those that they refer to, both ways round.
+  std::set<std::pair<std::string, std::string>> links;
+  /// The same for their tables.
+  std::multimap<std::string, std::string> neighbours;
+};
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,180 @@
+#include "oracles/own/sql_runner.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "mutators/sql/syntax/printer.h"
+#include "oracles/sql/judge.h"
+#include "oracles/sql/thinning.h"
+
+namespace emifuzz::oracles::own {
+namespace {
+
+namespace config = mutators::config;
+namespace m = mutators::sql;
+
+constexpr std::size_t kMostColumnValues = 10'000;
+
+std::vector<std::string> statements_in(std::string_view script) {
+  std::vector<std::string> statements;
+  for (const m::Piece& piece : m::split(script))
+    if (piece.type == m::Piece::Type::statement) statements.emplace_back(piece.text);
+  return statements;
+}
+
+std::string literal_of(const config::Value& value) {
+  if (value.is_string) return sql::literal_of(value.text);
+  // After a minus sign, another would begin a comment.
+  return value.text.starts_with('-') ? "(" + value.text + ")" : value.text;
+}
+
+sql::Experiment experiment_of(const Question& question) {
+  const auto add = [&](const Spec::Words& words, std::vector<std::string>& statements) {
+    std::ranges::move(statements_in(config::substitute(words.front(), question.instance.values, literal_of)),
+                      std::back_inserter(statements));
+  };
+  const Spec::Relation& relation = question.relation();
+  sql::Experiment experiment{.expect = question.expect, .tolerance = relation.tolerance};
+  for (const Spec::Words& step : relation.source.before) add(step, experiment.settings);
+  for (const Spec::Side& side : question.follow_ups)
+    for (const Spec::Words& step : side.before) add(step, experiment.preparation);
+  for (int count = 0; count < relation.repeat; ++count) {
+    add(relation.source.run, experiment.source);
+    for (const Spec::Side& side : question.follow_ups) add(side.run, experiment.follow_up);
+  }
+  return experiment;
+}
+
+class SqlRunner final : public Runner {
+ public:
+  SqlRunner(std::string_view name, targets::sql::Engine& engine, const std::vector<std::string>& user_data)
+      : name_(name), user_data_(user_data), database_(engine, sql::kPatientLimits) {}
+
+  [[nodiscard]] std::string_view name() const override { return name_; }
+
+  config::Columns prepare(const Spec& spec) override {
+    for (const Spec::Relation& relation : spec.relations) {
+      const auto is_sql = [](const Spec::Side& side) {
+        return side.is_sql && side.input.empty() && !statements_in(side.run.front()).empty();
+      };
+      if (!is_sql(relation.source) || !std::ranges::all_of(relation.follow_ups, is_sql))
+        throw std::invalid_argument(fmt::format(
+            "{}: each side of '{}' must be SQL in a string, without 'input'", relation.line, relation.name));
+    }
+    build(spec);
+    config::Columns columns;
+    for (const Spec::Variable& variable : spec.variables)
+      if (!variable.column.empty()) columns[variable.column] = values_of(variable);
+    return columns;
+  }
+
+  Answer ask(const Question& question) override {
+    const sql::Experiment experiment = experiment_of(question);
+    if (question.earlier != nullptr)
+      return ask_on(set_up_of(*question.earlier, experiment.settings.size()), experiment, question);
+    if (question.spec.set_up != built_from_) build(question.spec);
+    const sql::Observation seen = sql::run_in_place(experiment, database_);
+    if (seen.failed()) return ask_on(database_.set_up(), experiment, question);
+    if (seen.outcome == Outcome::holds) return {.rows = seen.source.size()};
+    return explain(experiment, seen.reason);
+  }
+
+ private:
+  void build(const Spec& spec) {
+    database_.replace_set_up(user_data_);
+    built_from_.reset();
+    for (const std::string& statement : statements_in(spec.set_up)) {
+      const sql::Result result = database_.extend(statement);
+      if (result.ok()) continue;
+      const std::size_t place = spec.text.find(statement.substr(0, statement.find('\n')));
+      const std::string_view before =
+          std::string_view(spec.text).substr(0, place == std::string::npos ? 0 : place);
+      throw std::invalid_argument(
+          fmt::format("{}: the set-up fails: {}", 1 + std::ranges::count(before, '\n'), result.message));
+    }
+    built_from_ = spec.set_up;
+  }
+
+  std::vector<config::Value> values_of(const Spec::Variable& variable) {
+    const std::size_t dot = variable.column.find('.');
+    const std::string table = m::quote_name(variable.column.substr(0, dot));
+    // With its table, as an unknown name in quotes would be taken for a string.
+    const std::string column = table + "." + m::quote_name(variable.column.substr(dot + 1));
+    const sql::Result result = database_.query(
+        fmt::format("SELECT DISTINCT {0} FROM {1} WHERE {0} IS NOT NULL ORDER BY 1", column, table));
+    if (result.rows.empty())
+      throw std::invalid_argument(fmt::format(
+          "{}: {}", variable.line, result.ok() ? variable.column + " has no values" : result.message));
+    std::vector<config::Value> values;
+    const std::size_t count = std::min(result.rows.size(), kMostColumnValues);
+    for (std::size_t index = 0; index < count; ++index) {
+      const sql::Value& value =
+          result.rows[index * (result.rows.size() - 1) / std::max<std::size_t>(count - 1, 1)].front();
+      const auto* text = std::get_if<std::string>(&value);
+      values.push_back({text != nullptr ? *text : sql::literal_of(value), text != nullptr});
+    }
+    return values;
+  }
+
+  /// The engine's own words tell a user most.
+  Answer explain(const sql::Experiment& experiment, const std::string& reason) {
+    std::vector<std::string> sides = experiment.source;
+    sides.insert(sides.end(), experiment.follow_up.begin(), experiment.follow_up.end());
+    const sql::Database::Excursion seen = sql::run_follow_ups(experiment, sides, database_);
+    for (const auto* results : {&seen.of_preparation, &seen.of_queries})
+      for (const sql::Result& result : *results)
+        if (result.status == sql::Status::rejected)
+          return {Outcome::inconclusive, result.message, /*is_mistake=*/true};
+    return {Outcome::inconclusive, reason};
+  }
+
+  static sql::SetUp set_up_of(const Failure& failure, std::size_t settings) {
+    sql::SetUp set_up = sql::parse_script(m::split(failure.repro)).value().first_set_up();
+    set_up.resize(set_up.size() - std::min(settings, set_up.size()));
+    return set_up;
+  }
+
+  /// As a script on a new database, with as little of the data as shows a failure.
+  Answer ask_on(sql::SetUp set_up, const sql::Experiment& experiment, const Question& question) {
+    sql::Database database = database_.scratch();
+    const auto script_on = [&](const sql::SetUp& data) {
+      return sql::script_of(experiment, question.relation().name, data);
+    };
+    sql::Observation seen = sql::run_script(script_on(set_up), database);
+    if (!seen.failed())
+      return {Outcome::inconclusive,
+              seen.outcome == Outcome::holds ? std::string(sql::kOnlyAfterOthers) : seen.reason};
+    // With fewer rows, a statistical test would be at its very edge.
+    const bool thins = experiment.expect != sql::Expectation::same_distribution &&
+                       seen.kind != FailureKind::hang &&
+                       (question.earlier != nullptr || sql::is_bulky(set_up));
+    if (thins) {
+      set_up = sql::thinned(std::move(set_up), [&](const sql::SetUp& fewer) {
+        sql::Observation again = sql::run_script(script_on(fewer), database);
+        // Most relations would break on a table that has lost all its rows, and for good reason.
+        const bool is_same =
+            again.failed() && again.kind == seen.kind && again.source.empty() == seen.source.empty();
+        if (is_same) seen = std::move(again);
+        return is_same;
+      });
+    }
+    return {.outcome = seen.outcome, .failure = sql::failure_from(script_on(set_up), seen)};
+  }
+
+  std::string_view name_;
+  const std::vector<std::string>& user_data_;
+  sql::Database database_;
+  /// The spec's set-up that `database_` has.
+  std::optional<std::string> built_from_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> sql_runner(std::string_view name, targets::sql::Engine& engine,
+                                   const std::vector<std::string>& user_data) {
+  return std::make_unique<SqlRunner>(name, engine, user_data);
+}
+
+}  // namespace emifuzz::oracles::own
