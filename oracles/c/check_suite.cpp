@@ -256,7 +256,9 @@ class SuiteCheck {
 
   /// The pieces to build under each set of flags. A unit and its variants go together.
   std::vector<std::vector<std::size_t>> share_out(const std::vector<Words>& flag_sets) {
-    const bool takes_all = effort_ != Effort::sample || sources_ < kFewestToShareOut;
+    // Leaving a piece out takes weak symbols, which only GCC and Clang are sure to have.
+    const bool takes_all = effort_ != Effort::sample || sources_ < kFewestToShareOut ||
+                           bench_.setup.compiler.family() == cc::Family::other;
     std::map<const lang::Unit*, std::vector<std::size_t>> sets_of;
     std::vector<std::vector<std::size_t>> shares(flag_sets.size());
     for (std::size_t index = 0; index < pieces_.size(); ++index) {

@@ -30,6 +30,7 @@ extern "C" int sqlite3_step(sqlite3_stmt* statement) {
   return drops_row && code == SQLITE_ROW ? kRealStep(statement) : code;
 }
 
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the header has its own style.
 extern "C" int sqlite3_open(const char* name, sqlite3** database) {
   const auto rough_sin = [](sqlite3_context* context, int /*count*/, sqlite3_value** values) {
     sqlite3_result_double(context, std::sin(sqlite3_value_double(values[0]) * (1 + 1e-8) + 1e-8));
