@@ -6,13 +6,16 @@
 
 #include "oracles/c/system.h"
 #include "oracles/own/command_system.h"
-#include "oracles/sql/sqlite_system.h"
+#include "oracles/sql/systems.h"
 
 namespace emifuzz::oracles {
 
 bool is_spec_name(std::string_view path) { return llvm::StringRef(path).ends_with_insensitive(".toml"); }
 
-std::vector<System> systems() { return {sql::sqlite_system(), c::system(), own::command_system()}; }
+std::vector<System> systems() {
+  return {sql::sqlite_system(), sql::postgres_system(), sql::duckdb_system(), c::system(),
+          own::command_system()};
+}
 
 bool is_selected(const RelationInfo& relation, const DomainOptions& options) {
   if (!options.relations.empty()) return std::ranges::count(options.relations, relation.name) != 0;

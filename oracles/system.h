@@ -17,8 +17,10 @@ struct ProgramInput {
 };
 
 struct DomainOptions {
-  /// The engine's library; empty for the system's.
+  /// The engine's library, or the folder of its server's programs; empty for the system's.
   std::string library;
+  /// A running server to test instead. It may hold a password, so it is never stored or shown.
+  std::string dsn;
   /// A user's database, on a copy of which every case starts; empty for none.
   std::string database;
   /// A TOML file of the user's own relations, which a campaign then checks instead of those built in.
@@ -124,6 +126,10 @@ struct System {
   Syntax syntax;
   /// The parts of the search that find most bugs here, as `--search` takes them.
   std::string_view default_search = "feedback,crossover,diversity,yield";
+  /// Removes what killed processes have left on the server of `DomainOptions::dsn`. Null if it takes none.
+  void (*tidy_server)(const std::string& dsn) = nullptr;
+  /// Whether `doctor` finds fault with its absence only when asked about it.
+  bool is_optional = false;
 };
 
 /// Whether a file of this name holds a user's own relations.

@@ -1,1 +1,2 @@
-emifuzz_library(targets ${CMAKE_DL_LIBS})
+find_package(PostgreSQL REQUIRED)
+emifuzz_library(targets PostgreSQL::PostgreSQL ${CMAKE_DL_LIBS})

@@ -101,6 +101,7 @@ class Supervisor final : JobListener {
   ~Supervisor() override {
     jobs_.clear();
     end_strays({});
+    if (!settings_.domain.dsn.empty()) settings_.system.tidy_server(settings_.domain.dsn);
   }
 
   corpus::Tally run() {

@@ -6,6 +6,8 @@
 #include <cctype>
 #include <chrono>
 #include <cstdlib>
+#include <fstream>
+#include <iterator>
 
 #include <fmt/core.h>
 
@@ -44,6 +46,12 @@ std::vector<long long> read_stat(pid_t process) {
   return fields;
 }
 
+/// Empty on a kernel without this file, where a process then counts only once it has ended.
+std::vector<pid_t> listed_children(pid_t process) {
+  std::ifstream list(fmt::format("/proc/{0}/task/{0}/children", process));
+  return {std::istream_iterator<pid_t>(list), {}};
+}
+
 }  // namespace
 
 Usage usage_of(pid_t process) {
@@ -52,8 +60,10 @@ Usage usage_of(pid_t process) {
     return static_cast<double>(stat[user] + stat[system]) / static_cast<double>(sysconf(_SC_CLK_TCK));
   };
   const double own = seconds(user_ticks, system_ticks);
+  double of_living = 0;
+  for (const pid_t child : listed_children(process)) of_living += usage_of(child).cpu_seconds;
   return {.own_cpu_seconds = own,
-          .cpu_seconds = own + seconds(child_user_ticks, child_system_ticks),
+          .cpu_seconds = own + seconds(child_user_ticks, child_system_ticks) + of_living,
           .resident_bytes = static_cast<std::uint64_t>(stat[resident_pages] * sysconf(_SC_PAGESIZE))};
 }
 

@@ -11,7 +11,7 @@ namespace emifuzz::fuzzer::campaign {
 
 struct Usage {
   double own_cpu_seconds = 0;
-  /// With the children that it has waited for.
+  /// With all its descendants, such as a database server.
   double cpu_seconds = 0;
   std::uint64_t resident_bytes = 0;
 };

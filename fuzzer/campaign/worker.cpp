@@ -266,7 +266,9 @@ void recheck(const Settings& settings, const Assignment& assignment, std::string
 void attempt_reduction(const Settings& settings, const corpus::Finding& finding,
                        const std::map<std::string, corpus::GroupRecord>& groups, double cpu_seconds,
                        const Channel& channel) {
-  const std::unique_ptr<oracles::Domain> domain = settings.system.open(triage::options_of(finding));
+  oracles::DomainOptions options = triage::options_of(finding);
+  options.dsn = settings.domain.dsn;
+  const std::unique_ptr<oracles::Domain> domain = settings.system.open(options);
   double next_progress = wall_seconds() + kProgressPeriodSeconds;
   const auto send_progress = [&](const corpus::Finding& so_far) {
     if (wall_seconds() < next_progress) return;

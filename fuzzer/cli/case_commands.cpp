@@ -37,6 +37,7 @@ std::string typed_target_options(const Options& options) {
   std::string text;
   for (const std::string& library : options.libraries) text += " --lib " + report::shell_word(library);
   for (const std::string& compiler : options.compilers) text += " --cc " + report::shell_word(compiler);
+  if (options.dsn) text += " --dsn DSN";
   if (options.runner) text += " --runner " + report::shell_word(*options.runner);
   for (const std::string& flag : options.language_flags)
     text += " " + report::shell_word(flag.starts_with("-std") ? "-" + flag : flag);

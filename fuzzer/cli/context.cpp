@@ -121,6 +121,7 @@ const oracles::System& Context::system_of_file(const corpus::Path& path) const {
 }
 
 bool Context::is_meant(const oracles::System& system) const {
+  if (options.dsn && options.target.empty()) return system.tidy_server != nullptr;
   const auto& own = system.is_compiler ? options.compilers : options.libraries;
   return !own.empty() || (options.compilers.empty() && options.libraries.empty());
 }
@@ -134,6 +135,12 @@ oracles::DomainOptions Context::domain_options(const oracles::System& system,
                                system.is_compiler ? "compiler with --cc" : "library with --lib"));
   }
   if (!options.libraries.empty()) base.library = anchored_library(options.libraries.front());
+  if (options.dsn) {
+    if (system.tidy_server == nullptr) throw BadInput(fmt::format("--dsn does not apply to {}", system.name));
+    if (options.dsn->empty()) throw BadInput("--dsn is empty; for libpq's defaults, give postgresql://");
+    if (!options.libraries.empty()) throw BadInput("--dsn and --bindir both choose the server");
+    base.dsn = *options.dsn;
+  }
   if (!options.compilers.empty()) base.compiler = anchored_compiler(options.compilers.front());
   for (const std::string& flag : options.language_flags)
     base.compiler = (base.compiler.empty() ? "cc" : base.compiler) + " " + report::shell_word(flag);

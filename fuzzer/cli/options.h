@@ -24,6 +24,7 @@ struct Options {
   /// Only `bisect` takes more than one.
   std::vector<std::string> libraries;
   std::vector<std::string> compilers;
+  std::optional<std::string> dsn;
   std::optional<std::string> runner;
   std::vector<std::string> flags;
   /// -I, -D and -std, as a compiler takes them.

@@ -105,7 +105,9 @@ class Command {
   }
 
   void release() {
-    single("--lib", "PATH", options_.libraries, "The SQLite library under test");
+    single("--lib", "PATH", options_.libraries, "The SQLite or DuckDB library under test");
+    single("--bindir", "DIR", options_.libraries, "The folder of the initdb and postgres under test");
+    text("--dsn", "DSN", options_.dsn, "A running PostgreSQL server, on which to create a scratch database");
     single("--cc", "'COMMAND'", options_.compilers, "The compiler under test");
     runner();
   }
@@ -434,6 +436,8 @@ class Parser {
             "emifuzz bisect repro.c --flags=-O2 --cc gcc-11 gcc-12 gcc-13");
     bisecting.finding();
     bisecting.option("--lib", "PATH", options_.libraries, "The libraries to try")->allow_extra_args();
+    bisecting.option("--bindir", "DIR", options_.libraries, "The builds of PostgreSQL to try")
+        ->allow_extra_args();
     bisecting.option("--cc", "'COMMAND'", options_.compilers, "The compilers to try")->allow_extra_args();
     bisecting.runner();
     bisecting.flags();

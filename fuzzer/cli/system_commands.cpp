@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -56,8 +57,17 @@ ExitStatus configurations(const Context& context) {
 
 ExitStatus doctor(const Context& context) {
   report::Health health{{{"emifuzz", examine_machine()}}};
-  for (const oracles::System& system : chosen_systems(context))
-    health.sections.push_back({std::string(system.name), system.examine(context.domain_options(system))});
+  const bool is_survey = context.options.target.empty() && !context.options.dsn;
+  for (const oracles::System& system : chosen_systems(context)) {
+    // Without a target, --lib is SQLite's.
+    const bool is_aside = is_survey && system.is_optional;
+    std::vector<oracles::HealthCheck> checks =
+        system.examine(is_aside ? oracles::DomainOptions() : context.domain_options(system));
+    for (oracles::HealthCheck& check : checks)
+      if (is_aside && !std::exchange(check.ok, true))
+        check.detail = "optional, and not there: " + check.detail;
+    health.sections.push_back({std::string(system.name), std::move(checks)});
+  }
   context.print(health);
   const bool is_well = std::all_of(health.sections.begin(), health.sections.end(), [](const auto& section) {
     return std::all_of(section.checks.begin(), section.checks.end(),

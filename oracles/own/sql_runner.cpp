@@ -49,10 +49,11 @@ sql::Experiment experiment_of(const Question& question) {
 
 class SqlRunner final : public Runner {
  public:
-  SqlRunner(std::string_view name, targets::sql::Engine& engine, const std::vector<std::string>& user_data)
-      : name_(name), user_data_(user_data), database_(engine, sql::kPatientLimits) {}
+  SqlRunner(const m::Language& language, targets::sql::Engine& engine,
+            const std::vector<std::string>& user_data)
+      : user_data_(user_data), database_(engine, sql::kPatientLimits, language) {}
 
-  [[nodiscard]] std::string_view name() const override { return name_; }
+  [[nodiscard]] std::string_view name() const override { return database_.language().name; }
 
   config::Columns prepare(const Spec& spec) override {
     for (const Spec::Relation& relation : spec.relations) {
@@ -163,7 +164,6 @@ class SqlRunner final : public Runner {
     return {.outcome = seen.outcome, .failure = sql::failure_from(script_on(set_up), seen)};
   }
 
-  std::string_view name_;
   const std::vector<std::string>& user_data_;
   sql::Database database_;
   /// The spec's set-up that `database_` has.
@@ -172,9 +172,9 @@ class SqlRunner final : public Runner {
 
 }  // namespace
 
-std::unique_ptr<Runner> sql_runner(std::string_view name, targets::sql::Engine& engine,
+std::unique_ptr<Runner> sql_runner(const m::Language& language, targets::sql::Engine& engine,
                                    const std::vector<std::string>& user_data) {
-  return std::make_unique<SqlRunner>(name, engine, user_data);
+  return std::make_unique<SqlRunner>(language, engine, user_data);
 }
 
 }  // namespace emifuzz::oracles::own

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "mutators/sql/meaning/dialect.h"
 #include "oracles/sql/script.h"
 
 /// Finds that without which a failing script holds.
@@ -12,10 +13,14 @@ namespace emifuzz::oracles::sql {
 /// and to rest on earlier ones such as the flattener.
 std::optional<unsigned> blamed_bit(const Script& script, Database& database);
 
+/// Whether the failure needs the optimiser at all.
+bool needs_optimizer(const Script& script, Database& database);
+
 /// "index i0" or the like; empty if none.
 std::string blamed_index(const Script& script, Database& database);
 
-/// `Diagnosis::blame`. `version` is the engine's `sqlite3_libversion_number`.
-std::string blame_for(const Script& script, Database& database, int version);
+/// `Diagnosis::blame`. `version` is SQLite's `sqlite3_libversion_number`.
+std::string blame_for(const Script& script, Database& database, const mutators::sql::Dialect& dialect,
+                      int version);
 
 }  // namespace emifuzz::oracles::sql

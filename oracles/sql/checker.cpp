@@ -8,6 +8,7 @@
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
+#include "mutators/sql/transform/standard.h"
 #include "oracles/sql/diagnose.h"
 #include "oracles/sql/thinning.h"
 
@@ -171,7 +172,8 @@ void Checker::check_queries() {
       context_.samples != nullptr ? m::ValuePool::of(*context_.samples, database_.catalog(), random_)
                                   : m::ValuePool::of(set_up_trees_, random_));
   Planner planner(context_.relations, context_.emphasis, generator);
-  const bool changes_rows = effort_ == Effort::sample && !samples_user_data();
+  // The other engines plan with the rows in view, and so cannot keep a query compiled.
+  const bool changes_rows = effort_ == Effort::sample && !samples_user_data() && !context_.dialect.is_typed();
   if (changes_rows) database_.query(std::string(targets::sql::command::kKeepQueries));
   // NOLINTNEXTLINE(modernize-loop-convert): checking a source may add others.
   for (std::size_t next = 0; next < sources_.size() && !report_.refusal; ++next) {
@@ -238,12 +240,12 @@ void Checker::check_query(Source& source, Planner& planner, m::Generator& genera
   if (!result.rows.empty()) {
     constexpr std::size_t kLongestLiteral = 40;
     const std::string value = literal_of(random_.pick(random_.pick(result.rows)));
-    if (value.size() <= kLongestLiteral && !value.starts_with("CAST"))
+    if (value.size() <= kLongestLiteral && !context_.dialect.is_typed() && !value.starts_with("CAST"))
       generator.values().add(seen_values_.emplace_back(value));
   }
 
   const auto ask = [this](const std::string& question) {
-    const Result& answer = result_of(question);
+    const Result& answer = result_of(m::spelled_in(context_.dialect.language(), question));
     return answer.ok() ? std::optional(answer.rows) : std::nullopt;
   };
   const Subject subject{source.query,           source.sql,       analysis,

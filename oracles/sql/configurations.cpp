@@ -22,16 +22,17 @@ bool may_change(const mutators::config::Model& model, std::size_t parameter) {
 }  // namespace
 
 Configurations configurations_for(const DomainOptions& options, Database& database) {
-  Configurations configurations(options, "sqlite", [&](const std::vector<std::string>& values) {
-    std::vector<bool> usable;
-    for (const std::string& value : values) {
-      if (!value.empty() && !is_pragma(value) && !mask_in(value))
-        throw targets::Unavailable(
-            fmt::format("the model's '{}' is neither one PRAGMA nor '{}MASK'", value, kOptimizations));
-      usable.push_back(database.run_from_scratch({&value, 1}).front().ok());
-    }
-    return usable;
-  });
+  Configurations configurations(
+      options, database.language().name, [&](const std::vector<std::string>& values) {
+        std::vector<bool> usable;
+        for (const std::string& value : values) {
+          if (!value.empty() && !is_setting(value) && !mask_in(value))
+            throw targets::Unavailable(fmt::format(
+                "the model's '{}' is neither one PRAGMA or SET nor '{}MASK'", value, kOptimizations));
+          usable.push_back(database.run_from_scratch({&value, 1}).front().ok());
+        }
+        return usable;
+      });
   const mutators::config::Model& model = configurations.model();
   for (std::size_t index = 0; index < model.parameters.size(); ++index) {
     const auto& [name, values, line] = model.parameters[index];

@@ -7,7 +7,7 @@
 #include "oracles/sql/database.h"
 #include "oracles/sql/relation.h"
 
-/// The rows of a covering array, as commands for SQLite.
+/// The rows of a covering array, as commands for an engine.
 namespace emifuzz::oracles::sql {
 
 /// Throws `targets::Unavailable`.

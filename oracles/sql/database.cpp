@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/split.h"
 
@@ -45,12 +46,12 @@ Database Database::with_short_values() {
   built_ = false;
   targets::sql::Limits limits = limits_;
   limits.value_bytes = 1 << 15;
-  return {engine_, limits};
+  return {engine_, limits, language_};
 }
 
 Database Database::scratch() {
   built_ = false;
-  return {engine_, limits_};
+  return {engine_, limits_, language_};
 }
 
 void Database::replace_set_up(std::vector<std::string> set_up) {
@@ -72,7 +73,10 @@ std::vector<Result> Database::run_from_scratch(std::span<const std::string> comm
 bool Database::accepts(std::string_view script) {
   std::vector<std::string> statements;
   for (const m::Piece& piece : m::split(script)) statements.emplace_back(piece.text);
-  const std::vector<Result> results = run_from_scratch(statements);
+  // A new database costs some engines as much as fifty queries.
+  const bool leaves_no_trace =
+      language_.is_typed && (script.starts_with("SELECT") || script.starts_with("SET"));
+  const std::vector<Result> results = leaves_no_trace ? run(statements) : run_from_scratch(statements);
   return std::all_of(results.begin(), results.end(), [](const Result& result) { return result.ok(); });
 }
 
@@ -100,30 +104,57 @@ std::optional<double> Database::time(std::span<const std::string> statements) {
 Result Database::extend(const std::string& statement) {
   Result result = query(statement);
   if (result.status == Status::gave_up) built_ = false;
-  if (result.status == Status::ok || result.status == Status::failed) set_up_.push_back(statement);
+  // In SQLite, a statement that fails may keep the rows that it had changed by then.
+  if (result.ok() || (result.status == Status::failed && !language_.is_typed)) set_up_.push_back(statement);
   catalog_.reset();
   return result;
 }
 
+m::Catalog Database::declared_catalog(std::span<const std::string> more) const {
+  m::Catalog catalog(language_);
+  for (const std::span<const std::string> statements : {std::span<const std::string>(set_up_), more})
+    for (const std::string& statement : statements)
+      if (m::Lexer(statement).next().is("CREATE") || m::Lexer(statement).next().is("ALTER"))
+        catalog.learn(m::parse_statement(statement).tree);
+  return catalog;
+}
+
 const m::Catalog& Database::catalog() {
-  if (!catalog_) catalog_ = catalog_from(run(kSchemaQueries));
+  if (!catalog_) catalog_ = language_.is_typed ? declared_catalog({}) : catalog_from(run(kSchemaQueries));
   return *catalog_;
 }
 
 m::Catalog Database::catalog_after(std::span<const std::string> preparation,
                                    std::span<const std::string> undo) {
+  if (language_.is_typed) return declared_catalog(preparation);
   return catalog_from(excursion(preparation, kSchemaQueries, undo).of_queries);
 }
 
 Database::Excursion Database::excursion(std::span<const std::string> preparation,
                                         std::span<const std::string> queries,
                                         std::span<const std::string> undo) {
+  Excursion seen = one_excursion(preparation, queries, undo);
+  if (!language_.is_typed || !undo.empty() || preparation.empty() ||
+      !std::ranges::all_of(seen.of_preparation, &Result::ok))
+    return seen;
+  // There an error ends the transaction, so the queries after it need another.
+  for (std::size_t next = 1; next < queries.size(); ++next) {
+    if (!seen.of_queries[next - 1].ok())
+      std::ranges::move(one_excursion(preparation, queries.subspan(next), undo).of_queries,
+                        seen.of_queries.begin() + static_cast<std::ptrdiff_t>(next));
+  }
+  return seen;
+}
+
+Database::Excursion Database::one_excursion(std::span<const std::string> preparation,
+                                            std::span<const std::string> queries,
+                                            std::span<const std::string> undo) {
   const bool changes_data = undo.empty() && !preparation.empty();
   std::vector<std::string> commands;
-  if (changes_data) commands.emplace_back("SAVEPOINT emifuzz");
+  if (changes_data) commands.push_back(language_.begin);
   commands.insert(commands.end(), preparation.begin(), preparation.end());
   commands.insert(commands.end(), queries.begin(), queries.end());
-  if (changes_data) commands.insert(commands.end(), {"ROLLBACK TO emifuzz", "RELEASE emifuzz"});
+  if (changes_data) commands.insert(commands.end(), language_.roll_back.begin(), language_.roll_back.end());
   commands.insert(commands.end(), undo.begin(), undo.end());
 
   std::vector<Result> results = run(commands);

@@ -21,7 +21,11 @@ inline constexpr targets::sql::Limits kPatientLimits = {.steps = 50'000'000, .ro
 /// use.
 class Database {
  public:
-  Database(targets::sql::Engine& engine, targets::sql::Limits limits) : engine_(engine), limits_(limits) {}
+  Database(targets::sql::Engine& engine, targets::sql::Limits limits,
+           const mutators::sql::Language& language = mutators::sql::sqlite_language())
+      : engine_(engine), limits_(limits), language_(language) {}
+
+  [[nodiscard]] const mutators::sql::Language& language() const { return language_; }
 
   /// Another on the same engine, under which no value can be long. Using either spoils the other.
   [[nodiscard]] Database with_short_values();
@@ -37,7 +41,7 @@ class Database {
   /// Runs one more statement, which joins the set-up unless it is sure to have had no effect.
   Result extend(const std::string& statement);
 
-  /// As the engine reports it. Valid until the set-up changes.
+  /// As SQLite reports it; of another engine, as the set-up declares it. Valid until the set-up changes.
   const mutators::sql::Catalog& catalog();
   /// The catalog that `preparation` would leave.
   mutators::sql::Catalog catalog_after(std::span<const std::string> preparation,
@@ -59,14 +63,18 @@ class Database {
   /// Runs commands on a new, empty database.
   std::vector<Result> run_from_scratch(std::span<const std::string> commands);
 
-  /// Whether every statement of a script succeeds on a new, empty database.
+  /// Whether every statement of a script succeeds on an empty database. There must be no set-up.
   bool accepts(std::string_view script);
 
  private:
   std::vector<Result> run(std::span<const std::string> commands);
+  Excursion one_excursion(std::span<const std::string> preparation, std::span<const std::string> queries,
+                          std::span<const std::string> undo);
+  [[nodiscard]] mutators::sql::Catalog declared_catalog(std::span<const std::string> more) const;
 
   targets::sql::Engine& engine_;
   targets::sql::Limits limits_;
+  const mutators::sql::Language& language_;
   std::vector<std::string> set_up_;
   std::optional<mutators::sql::Catalog> catalog_;
   bool built_ = false;

@@ -10,6 +10,7 @@
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/parser.h"
 #include "oracles/sql/blame.h"
+#include "oracles/sql/messages.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -48,6 +49,8 @@ constexpr auto kTraits = std::to_array<Trait>({
     {"nested-join", "subquery in FROM", Level::query},
     {"recursive-cte", "recursive CTE", Level::query},
     {"in-subquery", "IN subquery", Level::query},
+    {"any-all", "ANY or ALL", Level::query},
+    {"lateral", "LATERAL", Level::query},
     {"exists", "EXISTS", Level::query},
     {"union-all", "compound", Level::query},
     {"set-operation", "compound", Level::query},
@@ -163,12 +166,15 @@ std::string cheap_signature(const Ruling& ruling, const Node& query, Database& d
   add_traits(query, traits);
   const m::Analysis analysis(query, database.catalog());
   for (const m::Table* read : analysis.footprint().reads) add_traits(read->definition, traits);
+  if (database.language().is_typed)
+    return fmt::format("{}: {}", needs_optimizer(ruling.script, database) ? "optimiser" : "-",
+                       joined(traits, ", "));
   const std::optional<unsigned> bit =
       ruling.seen.kind == FailureKind::slowdown ? std::nullopt : blamed_bit(ruling.script, database);
   return fmt::format("{}: {}", bit ? std::to_string(*bit) : "-", joined(traits, ", "));
 }
 
-Diagnosis diagnose(const Failure& failure, Database& database, int version) {
+Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect& dialect, int version) {
   const std::optional<Script> script = parse_script(m::split(failure.repro));
   Diagnosis diagnosis;
   if (!script) return diagnosis;
@@ -192,16 +198,22 @@ Diagnosis diagnose(const Failure& failure, Database& database, int version) {
         fmt::format("Tenfold time with {}", traits.empty() ? "a plain query" : joined(traits, ", "));
     return diagnosis;
   }
-  diagnosis.blame = blame_for(*script, database, version);
+  if (failure.kind == FailureKind::internal_error && dialect.is_typed()) {
+    diagnosis.title = without_particulars(failure.actual);
+    diagnosis.shape = {diagnosis.title};
+    return diagnosis;
+  }
+  diagnosis.blame = blame_for(*script, database, dialect, version);
   const Traits of_schema = down_to(Level::schema, traits);
   const Traits of_structure = down_to(Level::query, traits);
 
   // The shape keeps no more than is needed to tell bugs apart. In the first two cases the table or its index
   // gives out a wrong value, and the query only decides where that shows.
-  std::string_view what = failure.kind == FailureKind::wrong_result ? "Wrong result"
-                          : failure.kind == FailureKind::corruption ? "Corruption"
-                                                                    : "Internal error";
-  if (fails_integrity_check(*script, database)) {
+  std::string_view what = script->expect == Expectation::estimate_at_most ? "Higher estimate"
+                          : failure.kind == FailureKind::wrong_result     ? "Wrong result"
+                          : failure.kind == FailureKind::corruption       ? "Corruption"
+                                                                          : "Internal error";
+  if (!dialect.is_typed() && fails_integrity_check(*script, database)) {
     what = "Failed integrity check";
     if (const std::string index = blamed_index(*script, database); !index.empty()) diagnosis.blame = index;
     traits = of_schema;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "mutators/sql/syntax/printer.h"
+#include "oracles/sql/messages.h"
 #include "oracles/sql/premises.h"
 #include "oracles/sql/trust.h"
 
@@ -104,7 +105,8 @@ Failure failure_from(const Script& script, const Observation& seen) {
   } else if (!seen.reason.empty()) {
     failure.expected = "no crash, hang or internal error";
     failure.actual = seen.reason;
-    failure.signature = seen.reason;
+    failure.signature =
+        seen.kind == FailureKind::internal_error ? without_particulars(seen.reason) : seen.reason;
   } else if (script.relation == kIntegrity) {
     failure.kind = FailureKind::corruption;
     failure.expected = describe(seen.follow_up);

@@ -19,7 +19,8 @@ struct LinkedSqlite::State {
 
 LinkedSqlite::LinkedSqlite() : state_(std::make_unique<State>()) {
   for (const sql::Relation& relation : sql::relations())
-    if (!relation.info.is_opt_in) state_->relations.push_back(&relation);
+    if (!relation.info.is_opt_in && relation.suits(m::sqlite_language()))
+      state_->relations.push_back(&relation);
 }
 
 LinkedSqlite::~LinkedSqlite() = default;

@@ -49,7 +49,7 @@ void Planner::try_step(const Subject& subject, const Relation& relation, const N
     generator_.begin(1, static_cast<int>(subject.analysis.sites().size()));
     step.arguments = relation.invent(subject, site, generator_);
   }
-  std::optional<Experiment> experiment = relation.derive(subject, site, step);
+  std::optional<Experiment> experiment = relation.experiment_at(subject, site, step);
   if (!experiment || (experiment->source == experiment->follow_up && experiment->preparation.empty())) return;
   if (std::any_of(plans.begin(), plans.end(),
                   [&](const Plan& plan) { return plan.experiment == *experiment; }))

@@ -1,11 +1,11 @@
 #include "oracles/sql/premises.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 
 #include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/transform/standard.h"
 #include "oracles/sql/trust.h"
 
 namespace emifuzz::oracles::sql {
@@ -51,14 +51,27 @@ bool are_identical(const Row& left, const Row& right) {
       [&](const Value& a, const Value& b) { return a == b && is_negative(a) == is_negative(b); });
 }
 
-std::string switch_off() { return std::string(targets::sql::command::kOptimizations) + "0xffffffff"; }
-std::string switch_on() { return std::string(targets::sql::command::kOptimizations) + "0"; }
+/// Runs queries between the commands that switch the optimiser off and on, after what `prepared` prepares.
+std::vector<Result> run_plainly(std::span<const std::string> queries, const Experiment* prepared,
+                                Database& database) {
+  const m::Language& language = database.language();
+  std::vector<std::string> commands = language.optimizer_off;
+  for (const std::string& query : queries) commands.push_back(m::spelled_in(language, query));
+  commands.insert(commands.end(), language.optimizer_on.begin(), language.optimizer_on.end());
+  std::vector<Result> results =
+      (prepared != nullptr ? database.excursion(prepared->preparation, commands, prepared->undo)
+                           : database.excursion({}, commands, {}))
+          .of_queries;
+  results.erase(results.begin(), results.begin() + std::ssize(language.optimizer_off));
+  return results;
+}
 
 std::string_view unmet_on_side(const std::vector<std::string>& side, bool ordered, const m::Catalog& catalog,
                                const Experiment* prepared, Database& database) {
   std::vector<m::Obligation> obligations;
   for (const std::string& sql : side) {
-    if (sql == kChangedRows || sql.starts_with("PRAGMA")) continue;
+    // What is executed is the source, with a parameter for a constant.
+    if (sql == kChangedRows || sql.starts_with("PRAGMA") || sql.starts_with("EXECUTE")) continue;
     const Node query = m::parse_statement(sql).tree;
     if (!query.is(Kind::select)) return "a follow-up nests too deep";
     for (m::Obligation& obligation : m::obligations_of(query, catalog, ordered)) {
@@ -68,14 +81,11 @@ std::string_view unmet_on_side(const std::vector<std::string>& side, bool ordere
   }
   if (obligations.empty()) return "";
 
-  std::vector<std::string> probes = {switch_off()};
+  std::vector<std::string> probes;
   for (const m::Obligation& obligation : obligations) probes.push_back(obligation.probe);
-  probes.push_back(switch_on());
-  const Database::Excursion seen = prepared != nullptr
-                                       ? database.excursion(prepared->preparation, probes, prepared->undo)
-                                       : database.excursion({}, probes, {});
+  const std::vector<Result> seen = run_plainly(probes, prepared, database);
   for (std::size_t place = 0; place < obligations.size(); ++place) {
-    const Result& result = seen.of_queries[place + 1];
+    const Result& result = seen[place];
     if (!result.ok() || !is_met(obligations[place], result.rows)) return obligations[place].unmet;
   }
   return "";
@@ -102,6 +112,7 @@ bool is_met(const m::Obligation& obligation, const Rows& rows) {
 std::string_view unmet_premise(const Experiment& experiment, Database& database) {
   if (database.catalog().hides_a_table()) return "a temporary table hides another of its name";
   if (catalog_is_mistaken(database)) return "a table that we read otherwise than the engine does";
+  if (experiment.expect == Expectation::estimate_at_most) return "";
   const bool ordered =
       experiment.expect == Expectation::same_order || experiment.expect == Expectation::reversed;
   if (const auto unmet = unmet_on_side(experiment.source, ordered, database.catalog(), nullptr, database);
@@ -115,8 +126,7 @@ std::string_view unmet_premise(const Experiment& experiment, Database& database)
 }
 
 Result ask_plainly(const std::string& sql, Database& database) {
-  const std::array commands = {switch_off(), sql, switch_on()};
-  return std::move(database.excursion({}, commands, {}).of_queries[1]);
+  return std::move(run_plainly({&sql, 1}, nullptr, database).front());
 }
 
 }  // namespace emifuzz::oracles::sql

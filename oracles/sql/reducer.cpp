@@ -7,7 +7,9 @@
 #include "mutators/sql/shrink/polish.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
+#include "mutators/sql/transform/standard.h"
 #include "oracles/sql/judge.h"
+#include "oracles/sql/messages.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -59,7 +61,7 @@ class Reducer {
   bool fails_under(const m::Specimen& candidate, std::string_view relation, std::size_t variant) {
     // Through its text, so that an edit which left no well-formed tree goes no further.
     const std::string sql = m::print(candidate.query());
-    const Node query = m::parse_statement(sql).tree;
+    Node query = m::parse_statement(sql).tree;
     const Step step{std::string(relation), std::max(candidate.site(), 1), variant, candidate.arguments()};
     std::vector<std::string> set_up = candidate.set_up_text();
     std::string identity = sql + to_text(step);
@@ -68,12 +70,22 @@ class Reducer {
         !rejected_.insert(std::hash<std::string>()(identity)).second)
       return false;
 
+    // The shrinker writes 1 for any condition. Spelling that out moves no site.
+    if (dialect_.is_typed()) {
+      m::standardise(query);
+      m::number(query);
+      for (std::string& statement : set_up)
+        statement = m::spelled_in(dialect_.language(), std::move(statement));
+    }
     database_.replace_set_up(std::move(set_up));
     Ruling ruling = judge(query, step, database_, dialect_);
     if (!ruling.seen.failed()) return false;
     Failure smaller = failure_from(ruling, database_.set_up(), query, step);
     if (smaller.kind != best_.kind || (smaller.kind == FailureKind::crash && keeps_fault_ &&
                                        fault_of(smaller.actual) != fault_of(best_.actual)))
+      return false;
+    if (smaller.kind == FailureKind::internal_error &&
+        without_particulars(smaller.actual) != without_particulars(best_.actual))
       return false;
     rejected_.erase(std::hash<std::string>()(identity));
     smaller.signature = best_.signature;

@@ -8,6 +8,7 @@
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/transform/restructure.h"
+#include "mutators/sql/transform/standard.h"
 #include "oracles/sql/relations/families.h"
 
 namespace emifuzz::oracles::sql {
@@ -42,6 +43,16 @@ const Relation* relation_named(std::string_view name) {
   return found == relations().end() ? nullptr : &*found;
 }
 
+std::optional<Experiment> Relation::experiment_at(const Subject& subject, const Node& site,
+                                                  const Step& step) const {
+  const m::Language& language = subject.dialect.language();
+  std::optional<Experiment> experiment = suits(language) ? derive(subject, site, step) : std::nullopt;
+  if (!experiment || !language.is_typed) return experiment;
+  for (auto* statements : {&experiment->source, &experiment->follow_up, &experiment->preparation})
+    for (std::string& statement : *statements) statement = m::spelled_in(language, std::move(statement));
+  return experiment;
+}
+
 std::optional<Experiment> derive(const Subject& subject, const Step& step) {
   const Relation* relation = relation_named(step.relation);
   const std::vector<m::Site>& sites = subject.analysis.sites();
@@ -49,7 +60,7 @@ std::optional<Experiment> derive(const Subject& subject, const Step& step) {
       std::cmp_greater(step.site, sites.size()))
     return std::nullopt;
   const Node& site = *sites[static_cast<std::size_t>(step.site) - 1].node;
-  return relation->applies(subject, site) ? relation->derive(subject, site, step) : std::nullopt;
+  return relation->applies(subject, site) ? relation->experiment_at(subject, site, step) : std::nullopt;
 }
 
 std::string to_text(const Step& step) {

@@ -106,6 +106,15 @@ struct Relation {
   bool shares_preparation = false;
   /// Its sides agree only on the rows for which they were derived.
   bool rests_on_rows = false;
+  /// Whether a language has what it takes. Null if all do.
+  bool (*exists_in)(const m::Language&) = nullptr;
+
+  [[nodiscard]] bool suits(const m::Language& language) const {
+    return exists_in == nullptr || exists_in(language);
+  }
+  /// `derive`, with every statement as the subject's language takes it.
+  [[nodiscard]] std::optional<Experiment> experiment_at(const Subject& subject, const Node& site,
+                                                        const Step& step) const;
 };
 
 /// The table of relations.

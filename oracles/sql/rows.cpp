@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstdlib>
 #include <span>
 
 #include <fmt/format.h>
@@ -18,7 +19,7 @@ struct Wording {
   std::string_view description;
 };
 
-constexpr std::array<Wording, 15> kWordings = {{
+constexpr std::array<Wording, 16> kWordings = {{
     {"equal", "the same rows as the source, in any order"},
     {"same-set", "the same rows as the source, repeats aside"},
     {"same-order", "the same rows as the source, in the same order"},
@@ -34,6 +35,7 @@ constexpr std::array<Wording, 15> kWordings = {{
     {"close", "nearly the numbers of the source"},
     {"sums-to", "numbers that add up to those of the source"},
     {"same-distribution", "rows that are distributed like those of the source"},
+    {"estimate-at-most", "a plan that is not estimated to give more rows than the source's"},
 }};
 
 using Sorted = std::vector<const Row*>;
@@ -97,6 +99,14 @@ bool are_alike(Rows source, Rows follow_up) {
   return 2 * std::exp(-2 * gap * gap * size) >= kFalseAlarmRate;
 }
 
+/// From the top line of a plan.
+double estimate_in(const Rows& plan) {
+  constexpr std::string_view kMark = " rows=";
+  const auto* line = plan.empty() || plan[0].empty() ? nullptr : std::get_if<std::string>(plan[0].data());
+  const std::size_t at = line != nullptr ? line->rfind(kMark) : std::string::npos;
+  return at == std::string::npos ? 0 : std::strtod(&(*line)[at + kMark.size()], nullptr);
+}
+
 std::string literal_of_real(double real) {
   if (std::isinf(real)) return real > 0 ? "1e999" : "-1e999";
   const std::string digits = fmt::format("{}", real);
@@ -151,6 +161,8 @@ std::optional<Expectation> expectation_named(std::string_view name) {
 bool meets(Expectation expectation, const Rows& source, const Rows& follow_up, double tolerance) {
   switch (expectation) {
     case Expectation::count_at_most: return follow_up.size() <= source.size();
+    // A planner rounds up to one row, unless it can prove that there is none.
+    case Expectation::estimate_at_most: return estimate_in(follow_up) <= std::max(estimate_in(source), 1.0);
     case Expectation::close: return are_close(source, follow_up, tolerance);
     case Expectation::sums_to: return are_close({{sum_of(source)}}, {{sum_of(follow_up)}}, tolerance);
     case Expectation::same_distribution: return are_alike(source, follow_up);

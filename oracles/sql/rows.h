@@ -41,6 +41,8 @@ enum class Expectation : std::uint8_t {
   /// one
   /// distribution it errs less than once in a thousand million times.
   same_distribution,
+  /// Each side is an EXPLAIN of PostgreSQL's, and the follow-up is not estimated to return more rows.
+  estimate_at_most,
 };
 
 std::string_view name_of(Expectation expectation);

@@ -20,9 +20,10 @@ std::optional<unsigned> mask_in(const std::string& setting) {
   return *end == '\0' ? std::optional(mask) : std::nullopt;
 }
 
-bool is_pragma(std::string_view setting) {
+bool is_setting(std::string_view setting) {
   const std::vector<m::Piece> pieces = m::split(setting);
-  return pieces.size() == 1 && pieces[0].text == setting && m::Lexer(setting).next().is("PRAGMA") &&
+  const m::Token verb = m::Lexer(setting).next();
+  return pieces.size() == 1 && pieces[0].text == setting && (verb.is("PRAGMA") || verb.is("SET")) &&
          !m::mentions(setting, "\n");
 }
 
@@ -40,7 +41,7 @@ std::optional<SettingsPair> settings_from(const std::vector<Node>& arguments) {
     std::string setting = m::Lexer(argument.text).next().unquoted();
     if (const std::optional<unsigned> mask = mask_in(setting)) {
       masks.at(side) |= *mask;
-    } else if (is_pragma(setting)) {
+    } else if (is_setting(setting)) {
       commands.at(side).push_back(std::move(setting));
     } else {
       return std::nullopt;

@@ -7,12 +7,13 @@
 
 #include "oracles/sql/relation.h"
 
-/// The settings of SQLite that a model may name.
+/// The settings that a model may name.
 namespace emifuzz::oracles::sql {
 
 /// The mask of a command that switches optimisations off.
 std::optional<unsigned> mask_in(const std::string& setting);
-bool is_pragma(std::string_view setting);
+/// One PRAGMA or SET, on one line.
+bool is_setting(std::string_view setting);
 
 struct SettingsPair {
   std::vector<std::string> source;

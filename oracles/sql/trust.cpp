@@ -1,6 +1,7 @@
 #include "oracles/sql/trust.h"
 
 #include <algorithm>
+#include <array>
 
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/lexer.h"
@@ -63,6 +64,22 @@ bool is_described_alike(const m::Table& table, Database& database) {
                     });
 }
 
+/// Whether a catalog that has read this statement knows what it did to the schema, and to what queries mean.
+bool is_understood(const std::string& statement) {
+  const Node tree = m::parse_statement(statement).tree;
+  if (tree.is(Kind::command)) return !tree.text.starts_with("DROP");
+  if (!tree.is(Kind::raw)) return true;
+  const m::Token verb = m::Lexer(statement).next();
+  if (verb.is("SET") || verb.is("PRAGMA")) {
+    const std::string setting = m::lower(statement);
+    return std::ranges::none_of(
+        std::array{"collation", "schema", "default_order", "null_equals", "float_digits"},
+        [&](const char* word) { return m::mentions(setting, word); });
+  }
+  return verb.is("INSERT") || verb.is("UPDATE") || verb.is("DELETE") || verb.is("ANALYZE") ||
+         verb.is("VACUUM") || verb.is("PREPARE") || verb.is("BEGIN") || verb.is("COMMIT");
+}
+
 }  // namespace
 
 bool is_tampered_with(Database& database) {
@@ -86,6 +103,7 @@ bool is_tampered_with(Database& database) {
 }
 
 bool catalog_is_mistaken(Database& database) {
+  if (database.language().is_typed) return !std::ranges::all_of(database.set_up(), is_understood);
   const std::list<m::Table>& tables = database.catalog().tables();
   return std::any_of(tables.begin(), tables.end(), [&](const m::Table& table) {
     // A query that reads a table with a hazard is not judged in any case.

@@ -63,6 +63,7 @@ struct Limits {
 };
 
 /// Commands that an engine takes besides SQL. All but the last four are spelled as in the sqlite3 shell.
+/// Every engine has `kOpen` and `kPlanFeatures`; only SQLite has the rest.
 namespace command {
 /// Drops the database and starts an empty one.
 inline constexpr std::string_view kOpen = ".open :memory:";
@@ -82,7 +83,12 @@ inline constexpr std::string_view kDropQueries = ".keep-queries off";
 
 }  // namespace command
 
-/// A database in memory. Nothing that it is told can reach a file.
+/// As we print one.
+inline bool is_query(std::string_view command) {
+  return command.starts_with("SELECT ") || command.starts_with("WITH ");
+}
+
+/// A database of its own. Nothing that it is told can reach a file of the user's.
 class Engine {
  public:
   Engine() = default;

@@ -112,4 +112,9 @@ std::vector<Result> IsolatedEngine::run(std::span<const std::string> commands, c
   return results;
 }
 
+std::unique_ptr<Engine> open_engine(IsolatedEngine::Factory factory, std::string library, bool in_process) {
+  if (in_process) return factory(nullptr);
+  return std::make_unique<IsolatedEngine>(std::move(factory), std::move(library));
+}
+
 }  // namespace emifuzz::targets::sql

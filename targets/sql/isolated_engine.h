@@ -44,4 +44,7 @@ class IsolatedEngine final : public Engine {
   double child_cpu_seconds_ = 0;
 };
 
+/// The factory's engine, in this process or else isolated.
+std::unique_ptr<Engine> open_engine(IsolatedEngine::Factory factory, std::string library, bool in_process);
+
 }  // namespace emifuzz::targets::sql

@@ -6,15 +6,11 @@
 namespace emifuzz::targets::sqlite {
 namespace {
 
+using sql::is_query;
 using sql::Result;
 using sql::Status;
 
 constexpr int kStepsPerCall = 2000;
-
-/// As we print one.
-bool is_query(std::string_view command) {
-  return command.starts_with("SELECT ") || command.starts_with("WITH ");
-}
 
 bool consume(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;

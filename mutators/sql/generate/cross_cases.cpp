@@ -109,8 +109,8 @@ bool fits(Node& query, const Catalog& catalog) {
 
 std::string cross_cases(std::string_view script, std::string_view other, const Dialect& dialect,
                         Random& random) {
-  ParsedCase host(script);
-  const ParsedCase donor(other);
+  ParsedCase host(script, dialect.language());
+  const ParsedCase donor(other, dialect.language());
   if (host.catalog.tables().empty() || donor.catalog.tables().empty())
     return mutate_case(script, {}, dialect, random);
   const bool adopts = host.catalog.tables().size() < kMostTables &&
@@ -135,9 +135,11 @@ std::string cross_cases(std::string_view script, std::string_view other, const D
     const bool is_kept = query.present() && !scions.empty() && !random.percent(adopts ? 50 : 10);
     std::optional<Node> child =
         is_kept ? grafted(std::move(query), *random.pick(scions), host.catalog, generator) : std::nullopt;
+    // A scion may have come to rest on columns of other types.
+    if (child && dialect.is_typed() && !fits(*child, host.catalog)) child.reset();
     query = child ? std::move(*child) : generator.source_query();
   }
-  return host.text();
+  return std::move(host).text();
 }
 
 }  // namespace emifuzz::mutators::sql

@@ -1,6 +1,7 @@
 #include "mutators/sql/generate/cases.h"
 #include "mutators/sql/generate/generator.h"
 #include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/transform/standard.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -10,12 +11,16 @@ class CaseBuilder {
   CaseBuilder(const Dialect& dialect, Random& random, const Emphasis& emphasis)
       : random_(random),
         policy_(Policy::draw(random, dialect, emphasis)),
-        generator_(random, dialect, catalog_, policy_, ValuePool::draw(random, policy_.integers_only)) {}
+        catalog_(dialect.language()),
+        generator_(random, dialect, catalog_, policy_,
+                   dialect.is_typed() ? ValuePool::draw_typed(random)
+                                      : ValuePool::draw(random, policy_.integers_only)) {}
 
   std::vector<Node> build() && {
-    if (random_.percent(5))
+    if (!is_typed() && random_.percent(5))
       add(make(Kind::raw, random_.one_of({"PRAGMA encoding = 'UTF-16le'", "PRAGMA encoding = 'UTF-16be'"})));
-    if (policy_.like > 0 && random_.percent(15)) add(make(Kind::raw, "PRAGMA case_sensitive_like = ON"));
+    if (!is_typed() && policy_.like > 0 && random_.percent(15))
+      add(make(Kind::raw, "PRAGMA case_sensitive_like = ON"));
     for (int count = random_.one_of({1, 2, 2, 2, 3}); count > 0; --count) add_table();
     add_changes();
     for (int count = 0;
@@ -30,7 +35,10 @@ class CaseBuilder {
   }
 
  private:
+  [[nodiscard]] bool is_typed() const { return catalog_.language().is_typed; }
+
   void add(Node statement) {
+    if (is_typed()) standardise(statement);
     catalog_.learn(statement);
     statements_.push_back(std::move(statement));
   }
@@ -66,7 +74,7 @@ class CaseBuilder {
       add(generator_.change(random_.pick(catalog_.tables())));
     }
     if (random_.percent(policy_.changes / 8))
-      add(make(Kind::command, random_.one_of({"REINDEX", "REINDEX", "VACUUM"})));
+      add(make(Kind::command, is_typed() ? "VACUUM" : random_.one_of({"REINDEX", "REINDEX", "VACUUM"})));
   }
 
   Random& random_;

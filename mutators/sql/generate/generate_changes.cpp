@@ -10,7 +10,8 @@ bool is_rtree(const Table& table) {
 }
 
 /// Whether a value of the wrong type is an error there, which no conflict clause catches.
-bool is_typed(const Table& table, const Column& column) {
+bool checks_type(const Table& table, const Column& column) {
+  if (column.type.sort != Sort::any) return column.not_null;
   return column.rowid || is_rtree(table) || (table.strict && column.type.affinity != Affinity::blob);
 }
 
@@ -22,13 +23,26 @@ Node target_columns(const Table& table) {
   return names;
 }
 
+bool is_in_primary_key(const Table& table, const Column& column) {
+  const auto is_key = [](const Node& node) { return node.is(Kind::key, "PRIMARY KEY"); };
+  const auto names_it = [&](const Node& node) { return node.is(Kind::column, column.name); };
+  return any_node(table.definition, [&](const Node& node) {
+    return node.is(Kind::column_definition, column.name) ? any_node(node, is_key)
+                                                         : is_key(node) && any_node(node, names_it);
+  });
+}
+
 }  // namespace
 
 Node Generator::value_for(const Table& table, const Column& column) {
+  if (is_typed()) {
+    const bool takes_null = !column.not_null && !is_in_primary_key(table, column);
+    return takes_null && percent(14) ? null_literal() : values_.to_store(column, random_);
+  }
   if (is_rtree(table))
     return literal(column.name == "c1" ? one_of({"-1", "0", "0.5", "1"})
                                        : one_of({"1", "1.5", "2", "3", "16777217"}));
-  if (is_typed(table, column)) return values_.any_integer(random_);
+  if (checks_type(table, column)) return values_.any_integer(random_);
   return percent(12) ? null_literal() : value();
 }
 
@@ -67,8 +81,9 @@ Node Generator::assignments(const Table& target, const Visible& visible) {
   columns.resize(std::min<std::size_t>(columns.size(), percent(30) ? 2 : 1));
   Node all = list_of();
   for (const Column* item : columns) {
-    all.kids.push_back(make(Kind::assignment, "", make(Kind::name, item->name),
-                            is_typed(target, *item) ? value_for(target, *item) : comparand(visible, 1)));
+    all.kids.push_back(
+        make(Kind::assignment, "", make(Kind::name, item->name),
+             checks_type(target, *item) ? value_for(target, *item) : comparand(visible, 1, item->type.sort)));
   }
   return all;
 }
@@ -80,7 +95,7 @@ Node Generator::change(const Table& target, const Visible* trigger_row) {
   if (trigger_row != nullptr) visible.append(*trigger_row);
   const std::vector<const Column*> writable = target.writable();
   const bool takes_anything = std::none_of(writable.begin(), writable.end(),
-                                           [&](const Column* item) { return is_typed(target, *item); });
+                                           [&](const Column* item) { return checks_type(target, *item); });
   const std::size_t sort = random_.below(10);
   Node node;
   if (sort < 2) {
@@ -96,7 +111,10 @@ Node Generator::change(const Table& target, const Visible* trigger_row) {
     if (percent(70)) node[4] = predicate(visible, 1);
   } else if (sort < 8 && takes_anything) {
     node = insert_rows(target, 0);
-    node[slot::kRows] = select({.outer = trigger_row, .width = writable.size()}).tree;
+    Wanted wanted{.outer = trigger_row, .width = writable.size()};
+    for (const Column* item : writable)
+      if (is_typed()) wanted.sorts.push_back(item->type.sort);
+    node[slot::kRows] = select(wanted).tree;
     if (!arms_of(node[slot::kRows][slot::kBody]).back()->is(Kind::values))
       node[slot::kRows][slot::kLimit] = integer(3);
   } else {
@@ -135,7 +153,7 @@ Node Generator::create_trigger(std::string_view name, const Table& watched) {
 
 std::vector<Node> Generator::statistics(bool falsify) {
   std::vector<Node> statements = {make(Kind::command, "ANALYZE")};
-  if (!falsify) return statements;
+  if (!falsify || is_typed()) return statements;
   // The rows of the table, then the rows for each value of the first one, two, ... terms of an index.
   const auto claim = [&] {
     int rows = random_.one_of({1, 8, 100, 1000, 100000, 1000000});

@@ -2,6 +2,11 @@
 
 namespace emifuzz::mutators::sql {
 
+Node Generator::value(Sort sort) {
+  if (!is_typed()) return values_.any(random_);
+  return values_.of_sort(sort == Sort::any ? any_sort() : sort, random_);
+}
+
 Node Generator::any_column(const Visible& visible) {
   const Visible* level = &visible;
   while (level->outer != nullptr && (level->columns.empty() || percent(15))) level = level->outer;
@@ -17,6 +22,7 @@ Node Generator::maybe_collated(Node expression) {
 }
 
 Node Generator::operand(const Visible& visible, int depth) {
+  if (is_typed()) return operand_of(Sort::any, visible, depth);
   if (!visible.paths.empty() && percent(22)) return random_.pick(random_.pick(visible.paths).terms);
   if (depth > 0 && percent(if_subquery(policy_.scalar_subquery))) return scalar_subquery(visible, depth);
   if (depth > 0 && percent(policy_.computed)) return maybe_collated(computed(visible, depth));
@@ -24,13 +30,15 @@ Node Generator::operand(const Visible& visible, int depth) {
 }
 
 /// The other side of a comparison, or a further argument: mostly a constant.
-Node Generator::comparand(const Visible& visible, int depth) {
-  if (percent(42)) return operand(visible, depth);
-  if (depth > 0 && percent(policy_.computed / 3)) return computed({}, 1);
-  return maybe_collated(value());
+Node Generator::comparand(const Visible& visible, int depth, Sort sort) {
+  if (percent(42)) return operand_of(sort, visible, depth);
+  if (depth > 0 && percent(policy_.computed / 3))
+    return is_typed() ? computed_of(sort, {}, 1) : computed({}, 1);
+  return maybe_collated(value(sort));
 }
 
 Node Generator::computed(const Visible& visible, int depth) {
+  if (is_typed()) return computed_of(Sort::any, visible, depth);
   return choose({{18, &Generator::arithmetic},
                  {10, &Generator::signed_operand},
                  {16, &Generator::cast},
@@ -103,6 +111,18 @@ Node Generator::call_of(const Function& function, const Visible& visible, int de
   return node;
 }
 
+Node Generator::any_call(Role role, const Visible& visible, int depth) {
+  if (!is_typed()) return call_of(random_.pick(dialect_.functions(role)), visible, depth);
+  std::vector<const Form*> fitting;
+  for (const Form& form : dialect_.forms())
+    if (form.role == role) fitting.push_back(&form);
+  // Mostly one that can read a column.
+  for (int tries = 4;; --tries) {
+    Node made = filled(*random_.pick(fitting), visible, depth);
+    if (tries == 0 || contains(made, Kind::column) || !contains(made, Kind::literal)) return made;
+  }
+}
+
 Node Generator::argument(char sort, const Visible& visible, int depth) {
   switch (sort) {
     case 'i': return integer(random_.between(-2, 3));
@@ -133,9 +153,9 @@ Node Generator::aggregate(const Visible& visible) {
   Role role = random_.one_of({Role::counting, Role::extreme, Role::extreme, Role::extreme, Role::summing});
   if (role == Role::summing && policy_.integers_only && percent(70)) role = Role::extreme;
   if (percent(orders ? 14 : 2) && !policy_.integers_only) role = Role::collecting;
-  Node node = call_of(random_.pick(dialect_.functions(role)), own, 1);
+  Node node = any_call(role, own, 1);
   std::vector<Node>& arguments = node[slot::kArguments].kids;
-  if (arguments.size() == 1 && percent(18)) node.label = "DISTINCT";
+  if (arguments.size() == 1 && !arguments[0].is(Kind::star) && percent(18)) node.label = "DISTINCT";
   if (role == Role::collecting && orders) {
     node[slot::kArgumentOrder] = list_of();
     if (node.label.empty() && percent(50))
@@ -175,7 +195,7 @@ Node Generator::window_call(const Visible& visible, int /*depth*/) {
   const Visible own{visible.columns, visible.paths};
   const Role role = random_.one_of({Role::counting, Role::extreme, Role::extreme, Role::summing,
                                     Role::ranking, Role::positional, Role::positional});
-  Node node = call_of(random_.pick(dialect_.functions(role)), own, 0);
+  Node node = any_call(role, own, 0);
   if (node.text == "count" && !node[slot::kArguments].present())
     node[slot::kArguments] = list_of(make(Kind::star));
   if (is_aggregate(role) && percent(12)) node[slot::kFilter] = predicate(own, 0);
@@ -185,7 +205,11 @@ Node Generator::window_call(const Visible& visible, int /*depth*/) {
     window[slot::kPartitionBy].kids.push_back(operand(own, 0));
   for (int count = random_.one_of({0, 1, 1, 2}); count > 0; --count)
     keys.push_back(ordering(operand(own, 0)));
-  if (percent(45)) window[slot::kFrame] = frame(keys.size() == 1);
+  if (percent(45))
+    window[slot::kFrame] =
+        frame(keys.size() == 1 && common_sort(sort_of(keys[0][0], own), Sort::real) == Sort::real);
+  if (is_typed() && keys.empty() && window[slot::kFrame].is(Kind::frame, "GROUPS"))
+    window[slot::kFrame].text = "ROWS";
   if (role == Role::positional || window[slot::kFrame].is(Kind::frame, "ROWS")) {
     // These see the order of peers, so leave as few peers as may be.
     if (window[slot::kFrame].is(Kind::frame, "RANGE")) window[slot::kFrame] = {};

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "mutators/sql/generate/generator.h"
+#include "mutators/sql/transform/polarity.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -16,6 +18,12 @@ std::vector<std::string> names_of(const std::vector<Column>& columns) {
 
 std::ptrdiff_t occurrences(const std::vector<std::string>& names, const std::string& name) {
   return std::count(names.begin(), names.end(), name);
+}
+
+Type type_named(const std::string& name, const Visible& visible) {
+  for (const Reference& reference : visible.columns)
+    if (reference.column.text == name) return reference.type;
+  return {};
 }
 
 }  // namespace
@@ -39,8 +47,9 @@ Generator::From Generator::from(const Visible* outer, int items, bool nested) {
     const auto holders =
         std::count_if(all.visible.columns.begin(), all.visible.columns.end(),
                       [&](const Reference& reference) { return reference.column.text == name; });
-    if (!nested && holders > 1 && occurrences(all.names, name) == 1)
-      all.visible.columns.insert(all.visible.columns.end(), 2, {column("", name), kUnknownType});
+    if (nested || holders <= 1 || occurrences(all.names, name) != 1) continue;
+    const Reference merged{column("", name), is_typed() ? type_named(name, all.visible) : kUnknownType};
+    all.visible.columns.insert(all.visible.columns.end(), 2, merged);
   }
   all.visible.outer = outer;
   return all;
@@ -48,10 +57,13 @@ Generator::From Generator::from(const Visible* outer, int items, bool nested) {
 
 void Generator::join(From& left, From right, const Visible* outer) {
   Node node = make(Kind::join, join_operator(), std::move(left.tree), std::move(right.tree));
+  if (is_lateral(node[slot::kRight]) && !is_inner_join(node)) node.text = "LEFT JOIN";
   std::vector<std::string> shared;
   bool all_unambiguous = true;
   for (const std::string& name : right.names) {
-    const bool once = occurrences(left.names, name) == 1 && occurrences(right.names, name) == 1;
+    const bool once =
+        occurrences(left.names, name) == 1 && occurrences(right.names, name) == 1 &&
+        (!is_typed() || type_named(name, left.visible).sort == type_named(name, right.visible).sort);
     if (once) shared.push_back(name);
     all_unambiguous &= once || occurrences(left.names, name) == 0;
   }
@@ -73,13 +85,23 @@ void Generator::join(From& left, From right, const Visible* outer) {
     if (node.text == ",") node.text = "JOIN";
     node[slot::kOn] = percent(25) ? binary(std::move(key), "AND", predicate(both, 1)) : std::move(key);
   } else if (node.text != "," && percent(node.text == "CROSS JOIN" ? 40 : 82)) {
-    node[slot::kOn] = percent(55) ? link(left.visible, right.visible) : predicate(both, 1);
-    if (percent(14))
-      node[slot::kOn] = binary(node[slot::kOn], percent(65) ? "AND" : "OR", predicate(both, 1));
+    node[slot::kOn] = join_condition(node, left, right, both);
   }
   left.tree = std::move(node);
   left.visible = std::move(both);
   left.names.insert(left.names.end(), right.names.begin(), right.names.end());
+}
+
+Node Generator::join_condition(const Node& join, const From& left, const From& right, const Visible& both) {
+  const bool needs_equality = join.text == "FULL JOIN" && !dialect_.has(Feature::free_full_join);
+  const bool may_nest = is_inner_join(join) || dialect_.has(Feature::free_outer_join);
+  const int held_back = may_nest ? 0 : std::exchange(subqueries_left_, 0);
+  Node condition = needs_equality || percent(55) ? link(left.visible, right.visible) : predicate(both, 1);
+  if (needs_equality) condition.text = "=";
+  if (percent(14))
+    condition = binary(condition, needs_equality || percent(65) ? "AND" : "OR", predicate(both, 1));
+  subqueries_left_ += held_back;
+  return condition;
 }
 
 Generator::From Generator::table_item(const Table& chosen, const std::string& alias, bool nested) {
@@ -94,7 +116,7 @@ Generator::From Generator::table_item(const Table& chosen, const std::string& al
             item.names};
     item.visible.add_columns(chosen.columns, alias);
   }
-  if (!chosen.ordinary() || !percent(5)) return item;
+  if (!chosen.ordinary() || is_typed() || !percent(5)) return item;
   item.tree[1] = make(Kind::keyword, "NOT INDEXED");
   for (const Node& index : catalog_.indexes()) {
     const bool usable =
@@ -114,6 +136,11 @@ Generator::From Generator::from_item(const Visible* outer, const Visible& left, 
   if (!ctes_.empty() && percent(55)) {
     const Cte& chosen = random_.pick(ctes_);
     return item_of(table(chosen.name, alias), chosen.columns);
+  }
+  if (!left.columns.empty() && percent(if_subquery(policy_.lateral))) {
+    const Visible before{left.columns, {}, outer};
+    Query inner = subquery({.outer = &before, .named = true});
+    return item_of(labelled(make(Kind::derived, "LATERAL", std::move(inner.tree)), alias), inner.columns);
   }
   if (percent(if_subquery(policy_.from_subquery))) {
     Query inner = subquery({.outer = percent(30) ? outer : nullptr, .named = true});

@@ -32,23 +32,24 @@ Node Generator::comparison(const Visible& visible, int depth) {
 
 Node Generator::comparand_for(const Node& term, const Visible& visible, int depth) {
   std::optional<Node> sample = values_.sample_of(term, random_);
-  return sample ? std::move(*sample) : comparand(visible, depth);
+  return sample ? std::move(*sample) : comparand(visible, depth, sort_beside(term, visible));
 }
 
 /// A condition on `term` of a sort that an index can serve.
 Node Generator::constrain(Node term, const Visible& visible, int depth, bool equality) {
   if (equality && percent(12)) return is_null(std::move(term));
   if (equality && percent(15 + policy_.in_list)) {
-    Node items = list_of(values_.sample_of(term, random_).value_or(value()));
+    Node items = list_of(values_.sample_of(term, random_).value_or(value(sort_of(term, visible))));
     for (int more = random_.between(0, 2); more > 0; --more)
       items.kids.push_back(comparand_for(term, visible, 0));
     return make(Kind::in_list, "IN", std::move(term), std::move(items));
   }
   if (equality && depth > 0 && percent(if_subquery(policy_.in_subquery))) {
-    return make(Kind::in_query, "IN", std::move(term), subquery({.outer = &visible, .width = 1}).tree);
+    Node rows = subquery(to_match(term, visible)).tree;
+    return make(Kind::in_query, "IN", std::move(term), std::move(rows));
   }
   Node other = comparand_for(term, visible, depth);
-  if (other == term && percent(85)) other = value();
+  if (other == term && percent(85)) other = value(sort_of(term, visible));
   if (!equality && percent(9)) {
     const std::string_view op = percent(20) ? "NOT BETWEEN" : "BETWEEN";
     Node upper = comparand_for(term, visible, depth);
@@ -89,30 +90,36 @@ Node Generator::null_test(const Visible& visible, int depth) {
 
 Node Generator::truth_test(const Visible& visible, int depth) {
   const bool has_words = dialect_.has(Feature::truth_literals);
-  if (percent(25))
+  if (is_typed() && percent(25)) return value(Sort::boolean);
+  if (!is_typed() && percent(25))
     return literal(has_words && percent(30) ? one_of({"TRUE", "FALSE"}) : one_of({"0", "1", "1", "NULL"}));
-  Node tested = depth > 0 && percent(40) ? predicate(visible, depth - 1) : operand(visible, depth);
+  Node tested =
+      depth > 0 && percent(40) ? predicate(visible, depth - 1) : operand_of(Sort::boolean, visible, depth);
   if (!has_words || percent(55)) return tested;
   const std::string_view op = one_of({"IS", "IS NOT"});
   return binary(std::move(tested), op, literal(one_of({"TRUE", "FALSE"})));
 }
 
 Node Generator::like(const Visible& visible, int depth) {
-  const std::string_view op = one_of({"LIKE", "LIKE", "LIKE", "GLOB", "GLOB", "NOT LIKE", "NOT GLOB"});
+  const std::string_view op = is_typed()
+                                  ? one_of({"LIKE", "LIKE", "LIKE", "ILIKE", "NOT LIKE", "NOT ILIKE"})
+                                  : one_of({"LIKE", "LIKE", "LIKE", "GLOB", "GLOB", "NOT LIKE", "NOT GLOB"});
   const bool glob = op.ends_with("GLOB");
-  Node node = make(Kind::like, op, operand(visible, depth));
-  node[1] = percent(85) ? values_.pattern(random_, glob) : comparand(visible, depth);
-  if (!glob && percent(10)) node[2] = string_literal(one_of({"a", "%", "_", "1", "/"}));
+  Node node = make(Kind::like, op, operand_of(Sort::text, visible, depth));
+  node[1] = percent(85) ? values_.pattern(random_, glob) : comparand(visible, depth, Sort::text);
+  if (!glob && !is_typed() && percent(10)) node[2] = string_literal(one_of({"a", "%", "_", "1", "/"}));
   return node;
 }
 
 Node Generator::in_list(const Visible& visible, int depth) {
+  Node tested = operand(visible, depth);
+  const Sort sort = sort_of(tested, visible);
   Node items = list_of();
-  for (int count = random_.one_of({0, 1, 1, 2, 2, 3, 3, 4}); count > 0; --count) {
-    items.kids.push_back(percent(60) ? value() : comparand(visible, depth));
+  for (int count = random_.one_of({is_typed() ? 7 : 0, 1, 1, 2, 2, 3, 3, 4}); count > 0; --count) {
+    items.kids.push_back(percent(60) ? value(sort) : comparand(visible, depth, sort));
   }
   const std::string_view op = percent(30) ? "NOT IN" : "IN";
-  return make(Kind::in_list, op, operand(visible, depth), std::move(items));
+  return make(Kind::in_list, op, std::move(tested), std::move(items));
 }
 
 /// Two or three terms, often those of an index, in its order or another.
@@ -127,12 +134,15 @@ std::vector<Node> Generator::row_terms(const Visible& visible) {
 }
 
 Node Generator::in_subquery(const Visible& visible, int depth) {
-  Node left = percent(policy_.row_values * 2) ? make_from(Kind::row, "", row_terms(visible))
-                                              : operand(visible, depth - 1);
-  const std::size_t width = left.is(Kind::row) ? left.kids.size() : 1;
-  const std::string_view op = percent(30) ? "NOT IN" : "IN";
-  return make(Kind::in_query, op, std::move(left),
-              subquery({.outer = percent(35) ? &visible : nullptr, .width = width}).tree);
+  Node left = dialect_.has(Feature::row_in_subquery) && percent(policy_.row_values * 2)
+                  ? make_from(Kind::row, "", row_terms(visible))
+                  : operand(visible, depth - 1);
+  std::string op = percent(30) ? "NOT IN" : "IN";
+  if (dialect_.has(Feature::quantifiers) && percent(40))
+    op = std::string(one_of({"=", "<>", "<", "<=", ">", ">="})).append(one_of({" ANY", " ALL"}));
+  Wanted wanted = to_match(left, visible);
+  if (!percent(35)) wanted.outer = nullptr;
+  return make(Kind::in_query, op, std::move(left), subquery(wanted).tree);
 }
 
 Node Generator::exists(const Visible& visible, int /*depth*/) {
@@ -145,14 +155,15 @@ Node Generator::row_comparison(const Visible& visible, int depth) {
   const std::size_t width = left.kids.size();
   const auto other_row = [&] {
     Node row = make(Kind::row);
-    while (row.kids.size() < width) row.kids.push_back(comparand(visible, 0));
+    while (row.kids.size() < width)
+      row.kids.push_back(comparand(visible, 0, sort_of(left[row.kids.size()], visible)));
     return row;
   };
   if (depth > 0 && percent(if_subquery(25))) {
-    const std::string_view op = comparison_operator();
-    return binary(
-        std::move(left), op,
-        make(Kind::subquery, "", subquery({.outer = &visible, .width = width, .one_row = true}).tree));
+    const std::string_view op = is_typed() ? one_of({"=", "<", ">="}) : comparison_operator();
+    Wanted wanted = to_match(left, visible);
+    wanted.one_row = true;
+    return binary(std::move(left), op, make(Kind::subquery, "", subquery(wanted).tree));
   }
   Node right = other_row();
   if (percent(10)) return make(Kind::between, "BETWEEN", std::move(left), std::move(right), other_row());
@@ -212,8 +223,14 @@ Node Generator::key_link(const Visible& left, const Visible& right) {
 Node Generator::link(const Visible& left, const Visible& right) {
   if (Node key = key_link(left, right); key.present()) return key;
   const int budget = std::exchange(subqueries_left_, 0);
-  Node first = operand({left.columns, left.paths}, 1);
-  Node second = operand({right.columns, right.paths}, 1);
+  const Visible near{left.columns, left.paths};
+  const Visible far{right.columns, right.paths};
+  Node first;
+  Node second;
+  for (int tries = is_typed() ? 4 : 1; tries > 0 && !contains(second, Kind::column); --tries) {
+    first = operand(near, 1);
+    second = operand_of(sort_beside(first, near), far, 1);
+  }
   subqueries_left_ = budget;
   if (percent(50)) std::swap(first, second);
   return binary(std::move(first), percent(55) ? "=" : comparison_operator(), std::move(second));

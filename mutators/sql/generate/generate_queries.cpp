@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "mutators/sql/generate/generator.h"
+#include "mutators/sql/transform/polarity.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -54,15 +55,17 @@ Node Generator::cte(bool& recursive) {
                                link(previous, other.visible));
       previous.append(other.visible);
     }
+    // A typed language wants the very type of the first arm, and not just its sort.
     for (const Column& item : body.columns) {
       step[slot::kResults].kids.push_back(
-          result(percent(70) ? column(name, item.name)
-                             : aligned([&] { return operand(previous, 0); }, previous, &item.type)));
+          result(is_typed() || percent(70)
+                     ? column(name, item.name)
+                     : aligned([&](Sort) { return operand(previous, 0); }, previous, &item.type)));
     }
     step[slot::kResults].kids.push_back(result(binary(column(name, counter), "+", integer(1))));
     first[slot::kResults].kids.push_back(result(integer(0), counter));
     first = make(Kind::compound, one_of({"UNION ALL", "UNION"}), first, std::move(step));
-    body.columns.push_back({counter, Type().as_column()});
+    body.columns.push_back({counter, type_of(integer(0), {}).as_column()});
   }
   node[1] = std::move(body.tree);
   ctes_.push_back({name, std::move(body.columns)});
@@ -80,13 +83,16 @@ Generator::Query Generator::select(const Wanted& wanted) {
   Wanted of_arm = wanted;
   of_arm.named |= is_compound;
   Visible visible;
-  Query made = arm(of_arm, nullptr, &visible);
+  std::vector<Column> model;
+  for (const Sort sort : wanted.sorts) model.push_back({.type = {.sort = sort}});
+  Query made = arm(of_arm, model.empty() ? nullptr : &model, &visible);
   if (is_compound) {
     of_arm.width = made.columns.size();
     of_arm.named = false;
     for (int more = percent(20) ? 2 : 1; more > 0; --more) {
-      const std::string_view op =
-          percent(55) ? "UNION ALL" : one_of({"UNION", "UNION", "INTERSECT", "EXCEPT"});
+      std::string_view op = percent(55) ? "UNION ALL" : one_of({"UNION", "UNION", "INTERSECT", "EXCEPT"});
+      // In the standard, it would bind tighter than the operator before it.
+      if (is_typed() && op == "INTERSECT" && made.tree.is(Kind::compound)) op = "EXCEPT";
       made.tree = make(Kind::compound, op, made.tree, arm(of_arm, &made.columns, nullptr).tree);
     }
   }
@@ -95,11 +101,19 @@ Generator::Query Generator::select(const Wanted& wanted) {
   return made;
 }
 
-/// An expression from `draw` that has the affinity and collation of `type`, if there is one to match.
-Node Generator::aligned(const std::function<Node()>& draw, const Visible& visible, const Type* type) {
-  Node expression = draw();
+/// An expression from `draw` that has the sort, or the affinity and collation, of `type`, if there is one to
+/// match.
+Node Generator::aligned(const std::function<Node(Sort)>& draw, const Visible& visible, const Type* type) {
+  const Sort sort = type != nullptr ? type->sort : Sort::any;
+  Node expression = draw(sort);
   if (type == nullptr) return expression;
-  for (int tries = 4; tries > 0 && !fits(visible.type_of(expression), *type); --tries) expression = draw();
+  if (is_typed()) {
+    for (int tries = 8; sort != Sort::any && sort_of(expression, visible) != sort; --tries)
+      expression = tries > 0 ? draw(sort) : value(sort);
+    return expression;
+  }
+  for (int tries = 4; tries > 0 && !fits(visible.type_of(expression), *type); --tries)
+    expression = draw(sort);
   if (visible.type_of(expression).affinity != type->affinity) {
     expression = type->affinity == Affinity::none
                      ? make(Kind::unary, "+", std::move(expression))
@@ -113,10 +127,11 @@ Generator::Query Generator::constant_arm(const Wanted& wanted, const std::vector
   const std::size_t width = wanted.width > 0 ? wanted.width : 1 + random_.below(2);
   Visible visible;
   visible.outer = wanted.outer;
-  const auto draw = [&] {
-    return wanted.outer != nullptr && percent(30) ? any_column(visible) : comparand({}, 1);
+  const auto draw = [&](Sort sort) {
+    return wanted.outer != nullptr && percent(30) ? any_column(visible) : comparand({}, 1, sort);
   };
-  const bool as_values = !wanted.one_row && percent(50);
+  // Typed languages do not agree on the names of its columns.
+  const bool as_values = !wanted.one_row && !(is_typed() && wanted.named) && percent(50);
   const int budget = std::exchange(subqueries_left_, 0);
   Query made{as_values ? make(Kind::values) : core({})};
   for (int rows = as_values ? random_.between(1, 3) : 1; rows > 0; --rows) {
@@ -126,7 +141,7 @@ Generator::Query Generator::constant_arm(const Wanted& wanted, const std::vector
       row.kids.push_back(aligned(draw, visible, place < model.size() ? &model[place].type : nullptr));
       if (made.columns.size() == place)
         made.columns.push_back({as_values ? "column" + std::to_string(place + 1) : column_name(place),
-                                visible.type_of(row[place]).as_column()});
+                                type_of(row[place], visible).as_column()});
       if (!as_values)
         made.tree[slot::kResults].kids.push_back(result(row[place], wanted.named ? column_name(place) : ""));
     }
@@ -139,7 +154,8 @@ Generator::Query Generator::constant_arm(const Wanted& wanted, const std::vector
 
 Node Generator::where_clause(const Visible& visible, const Wanted& wanted) {
   if (wanted.outer != nullptr && !wanted.outer->columns.empty() && percent(60)) {
-    Node correlation = link({{{any_column({{}, {}, wanted.outer})}}}, visible);
+    const Node outer_column = any_column({{}, {}, wanted.outer});
+    Node correlation = link({{{outer_column, {.sort = sort_of(outer_column, *wanted.outer)}}}}, visible);
     return percent(25) ? binary(std::move(correlation), "AND", predicate(visible, 1)) : correlation;
   }
   if (!percent(wanted.outermost ? 80 : 28)) return {};
@@ -164,9 +180,15 @@ void Generator::group(Node& core, const Visible& visible, bool one_row, std::vec
 /// aggregate would be another's.
 Node Generator::over_groups(Rule rule, const std::vector<Node>& groups, const Visible& visible) {
   Visible grouped;
-  for (const Node& term : groups) grouped.columns.push_back({term});
-  if (!groups.empty() && percent(35)) return (this->*rule)(grouped, 1);
-  grouped.columns.push_back({aggregate(visible)});
+  const auto add = [&](const Node& term) {
+    grouped.columns.push_back({term, {.sort = sort_of(term, visible)}});
+  };
+  std::ranges::for_each(groups, add);
+  // The standard lets a subquery read a key only if that is a column.
+  const bool can_nest =
+      !is_typed() || std::ranges::all_of(groups, [](const Node& term) { return term.is(Kind::column); });
+  if (!groups.empty() && can_nest && percent(35)) return (this->*rule)(grouped, 1);
+  add(aggregate(visible));
   const int budget = std::exchange(subqueries_left_, 0);
   Node made = (this->*rule)(grouped, 1);
   subqueries_left_ = budget;
@@ -189,7 +211,7 @@ Generator::Query Generator::arm(const Wanted& wanted, const std::vector<Column>*
   std::vector<Node> groups;
   if (aggregates) group(made.tree, visible, wanted.one_row, groups);
   const Visible own{visible.columns, visible.paths};
-  const auto draw = [&] {
+  const auto draw = [&](Sort sort) {
     if (aggregates) {
       if (windows && percent(40)) return over_groups(&Generator::window_call, groups, visible);
       if (!groups.empty() && percent(20)) return over_groups(&Generator::operand, groups, visible);
@@ -197,11 +219,12 @@ Generator::Query Generator::arm(const Wanted& wanted, const std::vector<Column>*
       return !groups.empty() && percent(55) ? random_.pick(groups) : aggregate(visible);
     }
     if (windows && percent(50)) return window_call(visible, 0);
-    if (percent(wanted.named ? 9 : 3)) return value();
-    return operand(wanted.one_row || percent(80) ? own : visible, 1);
+    if (percent(wanted.named ? 9 : 3)) return value(sort);
+    return operand_of(sort, wanted.one_row || percent(80) ? own : visible, 1);
   };
 
-  if (wanted.outermost && !wanted.named && !aggregates && !windows && percent(22)) {
+  const bool may_use_star = !is_typed() || !any_node(made.tree[slot::kFrom], merges_columns);
+  if (wanted.outermost && !wanted.named && !aggregates && !windows && may_use_star && percent(22)) {
     made.tree[slot::kResults] = list_of(make(Kind::star));
     return made;
   }
@@ -223,13 +246,15 @@ Generator::Query Generator::arm(const Wanted& wanted, const std::vector<Column>*
     Node item = path != nullptr && place < path->terms.size()
                     ? path->terms[place]
                     : aligned(draw, visible, like != nullptr ? &(*like)[place].type : nullptr);
-    made.columns.push_back({column_name(place), visible.type_of(item).as_column()});
+    made.columns.push_back({column_name(place), type_of(item, visible).as_column()});
     made.tree[slot::kResults].kids.push_back(result(std::move(item), wanted.named ? column_name(place) : ""));
   }
   if (visible_out == nullptr || !made.tree.text.empty()) return made;
   if (!aggregates) *visible_out = own;
-  for (const Node& term : groups) visible_out->columns.push_back({term});
-  if (!groups.empty()) visible_out->columns.push_back({aggregate(visible)});
+  for (const Node& term : groups) visible_out->columns.push_back({term, {.sort = sort_of(term, visible)}});
+  if (groups.empty()) return made;
+  const Node total = aggregate(visible);
+  visible_out->columns.push_back({total, {.sort = sort_of(total, visible)}});
   return made;
 }
 
@@ -237,8 +262,10 @@ Generator::Query Generator::arm(const Wanted& wanted, const std::vector<Column>*
 void Generator::order(Query& query, const Visible& visible, const Wanted& wanted) {
   const Node& body = query.tree[slot::kBody];
   if (arms_of(body).back()->is(Kind::values)) return;
-  const bool single = body.is(Kind::core) &&
-                      (!body[slot::kFrom].present() || any_node(body[slot::kResults], is_aggregate_call));
+  const bool single =
+      body.is(Kind::core) &&
+      (!body[slot::kFrom].present() || (any_node(body[slot::kResults], is_aggregate_call) &&
+                                        !(is_typed() && contains(body[slot::kResults], Kind::select))));
   if (query.columns.empty() || !((wanted.one_row && !single) || percent(policy_.order_by))) return;
 
   Node terms = list_of();
@@ -250,7 +277,9 @@ void Generator::order(Query& query, const Visible& visible, const Wanted& wanted
       if (reads_a_column(term)) terms.kids.push_back(ordering(term));
     }
   }
-  const bool limited = percent(policy_.limit);
+  // Only SQLite takes the first of several rows for the value of a subquery.
+  const bool must_limit = is_typed() && wanted.one_row;
+  const bool limited = must_limit || percent(policy_.limit);
   std::vector<int> positions(query.columns.size());
   std::iota(positions.begin(), positions.end(), 1);
   random_.shuffle(positions);
@@ -258,7 +287,7 @@ void Generator::order(Query& query, const Visible& visible, const Wanted& wanted
   for (const int position : positions) terms.kids.push_back(ordering(maybe_collated(integer(position))));
   query.tree[slot::kOrderBy] = std::move(terms);
   if (!limited) return;
-  query.tree[slot::kLimit] = integer(random_.one_of({0, 1, 1, 1, 2, 2, 3, 10, -1}));
+  query.tree[slot::kLimit] = integer(must_limit ? 1 : random_.one_of({0, 1, 1, 1, 2, 2, 3, 10, -1}));
   if (percent(30)) query.tree[slot::kOffset] = integer(random_.between(0, 2));
 }
 

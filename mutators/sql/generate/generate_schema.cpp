@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 
 #include "mutators/sql/generate/generator.h"
 
@@ -10,7 +11,8 @@ bool is_generated(const Node& definition) { return contains(definition, Kind::ge
 Visible stored_columns(const Node& definitions) {
   Visible visible;
   for (const Node& definition : definitions.kids) {
-    if (!is_generated(definition)) visible.columns.push_back({column("", definition.text)});
+    if (!is_generated(definition))
+      visible.columns.push_back({column("", definition.text), {.sort = sort_named(definition.label)}});
   }
   return visible;
 }
@@ -30,12 +32,13 @@ Node Generator::key_terms(const Visible& visible, int expression_chance) {
   std::vector<Reference> columns = visible.columns;
   random_.shuffle(columns);
   columns.resize(std::min(columns.size(), random_.one_of<std::size_t>({1, 1, 2, 2, 3})));
-  if (percent(5)) columns.push_back(columns.front());
+  if (!is_typed() && percent(5)) columns.push_back(columns.front());
   Node terms = list_of();
   for (Reference& reference : columns) {
     Node term = percent(expression_chance) ? computed(visible, 1) : std::move(reference.column);
     // A string here would be read as the name of a column.
     if (term.is(Kind::literal) || (term.is(Kind::collate) && term[0].is(Kind::literal))) term = integer(1);
+    if (is_typed() && !contains(term, Kind::column)) term = any_column(visible);
     if (percent(policy_.column_collation / 3 + policy_.collate_operator))
       term = make(Kind::collate, any_collation(), std::move(term));
     terms.kids.push_back(make(Kind::ordering, percent(policy_.descending) ? "DESC" : "", std::move(term)));
@@ -55,6 +58,11 @@ Node Generator::virtual_table(std::string_view name) {
   return labelled(make(Kind::create_virtual, name, std::move(columns)), module);
 }
 
+std::string_view Generator::storage_of_generated_column() {
+  if (!dialect_.has(Feature::generated_columns)) return "STORED";
+  return dialect_.has(Feature::stored_columns) && percent(25) ? "STORED" : "";
+}
+
 Node Generator::create_table(std::string_view name) {
   begin(0);
   if (percent(policy_.virtual_tables)) {
@@ -68,7 +76,7 @@ Node Generator::create_table(std::string_view name) {
   const std::size_t always_stored = random_.below(width);
   for (std::size_t place = 0; place < width; ++place) {
     if (place == always_stored || !percent(policy_.generated * 2)) continue;
-    columns[place].kids.push_back(make(Kind::generated, percent(25) ? "STORED" : ""));
+    columns[place].kids.push_back(make(Kind::generated, storage_of_generated_column()));
     if (strict) columns[place].label = "ANY";
   }
 
@@ -76,20 +84,27 @@ Node Generator::create_table(std::string_view name) {
   bool has_primary_key = false;
   for (Node& definition : columns) {
     const bool generated = is_generated(definition);
-    if (generated) definition.kids.back()[0] = percent(45) ? operand(stored, 0) : computed(stored, 1);
+    const Sort sort = is_typed() ? sort_named(definition.label) : Sort::any;
+    if (generated) {
+      definition.kids.back()[0] = percent(45)  ? operand_of(sort, stored, 0)
+                                  : is_typed() ? computed_of(sort, stored, 1)
+                                               : computed(stored, 1);
+      // Without OR IGNORE, a row that broke a constraint on it would take the others along.
+      if (is_typed()) continue;
+    }
     if (!generated && !has_primary_key && percent(policy_.keys / 2)) {
       has_primary_key = true;
-      if (percent(50)) definition.label = "INTEGER";
-      definition.kids.push_back(
-          labelled(make(Kind::key, "PRIMARY KEY"), percent(policy_.descending / 2) ? "DESC" : ""));
+      if (!is_typed() && percent(50)) definition.label = "INTEGER";
+      definition.kids.push_back(labelled(make(Kind::key, "PRIMARY KEY"),
+                                         !is_typed() && percent(policy_.descending / 2) ? "DESC" : ""));
     } else if (percent(policy_.keys / 3)) {
       definition.kids.push_back(
           labelled(make(Kind::key, "UNIQUE"),
-                   percent(10) ? one_of({"ON CONFLICT REPLACE", "ON CONFLICT IGNORE"}) : ""));
+                   !is_typed() && percent(10) ? one_of({"ON CONFLICT REPLACE", "ON CONFLICT IGNORE"}) : ""));
     }
     if (percent(policy_.not_null)) definition.kids.push_back(make(Kind::keyword, "NOT NULL"));
     if (!generated && !strict && percent(policy_.checks_and_defaults))
-      definition.kids.push_back(make(Kind::default_value, "", value()));
+      definition.kids.push_back(make(Kind::default_value, "", value(sort)));
   }
 
   std::vector<Node>& rules = node[slot::kConstraints].kids;
@@ -98,7 +113,11 @@ Node Generator::create_table(std::string_view name) {
     rules.push_back(make(Kind::key, "PRIMARY KEY", key_terms(stored, 0)));
   }
   if (percent(policy_.keys / 2)) rules.push_back(make(Kind::key, "UNIQUE", key_terms(stored, 0)));
-  if (percent(policy_.checks_and_defaults)) rules.push_back(make(Kind::check, "", predicate(stored, 1)));
+  // In the standard, a key has no direction.
+  for (Node& key : is_typed() ? std::span(rules) : std::span<Node>())
+    for (Node& term : key[0].kids) term.text.clear();
+  if (!is_typed() && percent(policy_.checks_and_defaults))
+    rules.push_back(make(Kind::check, "", predicate(stored, 1)));
   if (has_primary_key && percent(policy_.without_rowid))
     node[slot::kOptions].kids.push_back(make(Kind::keyword, "WITHOUT ROWID"));
   if (strict) node[slot::kOptions].kids.push_back(make(Kind::keyword, "STRICT"));
@@ -108,10 +127,16 @@ Node Generator::create_table(std::string_view name) {
 Node Generator::create_index(std::string_view name, const Table& indexed) {
   begin(0);
   Visible visible;
-  visible.add_columns(indexed.columns, "");
+  std::vector<Column> columns = indexed.columns;
+  if (is_typed()) std::erase_if(columns, [](const Column& item) { return item.generated; });
+  visible.add_columns(columns, "");
   Node node =
       make(Kind::create_index, name, table(indexed.name), key_terms(visible, policy_.expression_index));
   if (percent(policy_.keys / 3)) node.label = "UNIQUE";
+  if (dialect_.has(Feature::index_methods) && node.label.empty() && percent(20)) {
+    node[slot::kIndexMethod] = make(Kind::name, one_of({"hash", "hash", "brin"}));
+    node[slot::kIndexTerms] = list_of(make(Kind::ordering, "", node[slot::kIndexTerms][0][0]));
+  }
   if (!percent(policy_.partial_index)) return node;
   node[slot::kIndexWhere] = percent(25) ? binary(any_column(visible), "IS NOT", null_literal())
                                         : predicate(visible, static_cast<int>(percent(40)));
@@ -124,8 +149,9 @@ Node Generator::create_view(std::string_view name) {
 
 /// The rows that are already there stay short, and take the value from the schema.
 Node Generator::add_column(const Table& altered) {
-  Node definition = column_definition(altered.visible().size(), altered.strict);
-  if (!altered.strict) definition.kids.push_back(make(Kind::default_value, "", value()));
+  Node definition = column_definition(altered.visible().size(), altered.strict && !is_typed());
+  if (is_typed() || !altered.strict)
+    definition.kids.push_back(make(Kind::default_value, "", value(sort_named(definition.label))));
   return make(Kind::add_column, "", table(altered.name), std::move(definition));
 }
 

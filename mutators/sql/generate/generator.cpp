@@ -14,6 +14,7 @@ void Generator::begin(int subqueries, int first_alias) {
   subqueries_left_ = subqueries;
   next_alias_ = first_alias;
   ctes_.clear();
+  subqueries_.clear();
 }
 
 Node Generator::choose(std::initializer_list<Option> options, const Visible& visible, int depth) {

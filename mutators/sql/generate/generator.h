@@ -12,7 +12,8 @@
 namespace emifuzz::mutators::sql {
 
 /// Makes random, valid SQL over a catalog, which may grow between calls. `depth` is how many levels of
-/// operators may still follow.
+/// operators may still follow. In a typed language a `Sort` says what is wanted, and `Sort::any` leaves the
+/// choice free; its trees still take the liberties that `standardise` removes.
 class Generator {
  public:
   Generator(Random& random, const Dialect& dialect, const Catalog& catalog, Policy policy, ValuePool values);
@@ -24,12 +25,18 @@ class Generator {
   void begin(int subqueries, int first_alias = 0);
 
   // generate_expressions.cpp
-  Node value() { return values_.any(random_); }
+  Node value(Sort sort = Sort::any);
   Node any_column(const Visible& visible);
   /// Mostly a column or an indexed expression.
   Node operand(const Visible& visible, int depth);
   /// Always an operator or a function.
   Node computed(const Visible& visible, int depth);
+
+  // generate_typed.cpp
+  /// As `operand`.
+  Node operand_of(Sort sort, const Visible& visible, int depth);
+  /// `Sort::any` in a language without types.
+  [[nodiscard]] Sort sort_of(const Node& expression, const Visible& visible) const;
 
   // generate_predicates.cpp
   Node predicate(const Visible& visible, int depth);
@@ -74,6 +81,8 @@ class Generator {
     bool outermost = false;
     /// Its columns will be named by the query around it.
     bool named = false;
+    /// In a typed language, the sorts of its columns; empty for any.
+    std::vector<Sort> sorts;
   };
   struct Query {
     Node tree;
@@ -90,6 +99,7 @@ class Generator {
     std::vector<Column> columns;
   };
 
+  [[nodiscard]] bool is_typed() const { return dialect_.is_typed(); }
   bool percent(int chance) { return random_.percent(chance); }
   std::string_view one_of(std::initializer_list<std::string_view> choices) { return random_.pick(choices); }
   Node choose(std::initializer_list<Option> options, const Visible& visible, int depth);
@@ -98,7 +108,7 @@ class Generator {
   std::string_view any_collation() { return one_of({"NOCASE", "NOCASE", "RTRIM", "BINARY"}); }
 
   // generate_expressions.cpp
-  Node comparand(const Visible& visible, int depth);
+  Node comparand(const Visible& visible, int depth, Sort sort = Sort::any);
   Node maybe_collated(Node expression);
   Node arithmetic(const Visible& visible, int depth);
   Node signed_operand(const Visible& visible, int depth);
@@ -108,12 +118,24 @@ class Generator {
   Node scalar_call(const Visible& visible, int depth);
   Node library_call(const Visible& visible, int depth);
   Node call_of(const Function& function, const Visible& visible, int depth);
+  Node any_call(Role role, const Visible& visible, int depth);
   Node argument(char sort, const Visible& visible, int depth);
   Node aggregate(const Visible& visible);
   Node window_call(const Visible& visible, int depth);
   Node frame(bool one_key);
   Node ordering(Node term);
   Node scalar_subquery(const Visible& visible, int depth);
+
+  // generate_typed.cpp
+  Sort any_sort();
+  /// One that compares with `term`: mostly its own.
+  Sort sort_beside(const Node& term, const Visible& visible);
+  Node computed_of(Sort sort, const Visible& visible, int depth);
+  Node filled(const Form& form, const Visible& visible, int depth);
+  Node typed_subquery(Sort sort, const Visible& visible);
+  [[nodiscard]] Type type_of(const Node& expression, const Visible& visible) const;
+  /// What a subquery must be like to be compared with `left`, which may be a row.
+  Wanted to_match(const Node& left, const Visible& visible);
 
   // generate_predicates.cpp
   std::string_view comparison_operator();
@@ -141,7 +163,7 @@ class Generator {
   Query subquery(const Wanted& wanted);
   Query arm(const Wanted& wanted, const std::vector<Column>* like, Visible* visible_out);
   Query constant_arm(const Wanted& wanted, const std::vector<Column>* like);
-  Node aligned(const std::function<Node()>& draw, const Visible& visible, const Type* type);
+  Node aligned(const std::function<Node(Sort)>& draw, const Visible& visible, const Type* type);
   Node where_clause(const Visible& visible, const Wanted& wanted);
   void group(Node& core, const Visible& visible, bool one_row, std::vector<Node>& groups);
   Node over_groups(Rule rule, const std::vector<Node>& groups, const Visible& visible);
@@ -153,11 +175,14 @@ class Generator {
   From from_item(const Visible* outer, const Visible& left, bool nested);
   From table_item(const Table& chosen, const std::string& alias, bool nested);
   void join(From& left, From right, const Visible* outer);
+  Node join_condition(const Node& join, const From& left, const From& right, const Visible& both);
 
   // generate_schema.cpp
   Node column_definition(std::size_t place, bool strict);
   Node key_terms(const Visible& visible, int expression_chance);
   Node virtual_table(std::string_view name);
+
+  std::string_view storage_of_generated_column();
 
   // generate_changes.cpp
   Node assignments(const Table& target, const Visible& visible);
@@ -169,6 +194,8 @@ class Generator {
   Policy policy_;
   ValuePool values_;
   std::vector<Cte> ctes_;
+  /// The scalar subqueries of this statement, if they have sorts.
+  std::vector<Reference> subqueries_;
   int subqueries_left_ = 0;
   int next_alias_ = 0;
 };

@@ -43,7 +43,11 @@ Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
   for (int tries = 0; tries < 20; ++tries) {
     const Site& site = analysis.sites()[1 + random.below(analysis.sites().size() - 1)];
     const Node& node = *site.node;
-    if (!node.present()) continue;
+    // Under a cast, a string may be a date.
+    if (!node.present() ||
+        (analysis.is_typed() && node.is(Kind::literal) &&
+         (site.parent->is(Kind::cast) || site.parent->is(Kind::list) || site.type.sort == Sort::any)))
+      continue;
     Node target = node;
     generator.begin(1, size);
     if (node.is(Kind::core) && site.scope != nullptr && random.percent(70)) {
@@ -55,8 +59,9 @@ Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
       const Node* core = analysis.enclosing(node, Kind::core);
       if (!analysis.at(*core).aggregates) target = generator.predicate(Visible::of(*site.scope, catalog), 1);
     } else {
-      target = node.is(Kind::literal) ? generator.value()
-                                      : generator.operand(Visible::of(*site.scope, catalog), 1);
+      target = node.is(Kind::literal)
+                   ? generator.value(site.type.sort)
+                   : generator.operand_of(site.type.sort, Visible::of(*site.scope, catalog), 1);
     }
     if (const int id = node.id; target != node) return replaced(std::move(query), id, std::move(target));
   }
@@ -101,7 +106,7 @@ void mutate_set_up(std::vector<Node>& set_up, const Catalog& catalog, Generator&
              (statement.is(Kind::update) && statement[slot::kTarget].text == "sqlite_stat1");
     });
     for (Node& statement : generator.statistics(true)) set_up.push_back(std::move(statement));
-  } else if (sort < 7) {
+  } else if (sort < 7 && !catalog.language().is_typed) {
     walk(random.pick(set_up), [&](Node& node) {
       if (node.is(Kind::column_definition) && node.label != "ANY" && random.percent(40))
         node.label = random.pick(generator.policy().column_types);
@@ -121,7 +126,7 @@ void mutate_set_up(std::vector<Node>& set_up, const Catalog& catalog, Generator&
 
 std::string mutate_case(std::string_view script, std::span<const std::string> seen_values,
                         const Dialect& dialect, Random& random, const Emphasis& emphasis) {
-  ParsedCase parsed(script);
+  ParsedCase parsed(script, dialect.language());
   auto& [set_up, queries, catalog] = parsed;
   if (catalog.tables().empty()) return generate_case(dialect, random, emphasis);
 
@@ -141,7 +146,7 @@ std::string mutate_case(std::string_view script, std::span<const std::string> se
       query = mutated_query(std::move(query), catalog, generator);
     }
   }
-  return parsed.text();
+  return std::move(parsed).text();
 }
 
 std::string queries_over(const Catalog& catalog, const Samples& samples, std::string_view script,
@@ -150,7 +155,7 @@ std::string queries_over(const Catalog& catalog, const Samples& samples, std::st
   const Policy policy = Policy::draw(random, dialect, emphasis);
   Generator near(random, dialect, part, policy, ValuePool::of(samples, part, random));
   Generator anywhere(random, dialect, catalog, policy, near.values());
-  std::vector<Node> queries = ParsedCase(script).queries;
+  std::vector<Node> queries = ParsedCase(script, dialect.language()).queries;
   random.shuffle(queries);
   queries.resize(kQueriesPerCase);
   for (Node& query : queries)

@@ -1,18 +1,25 @@
 #include "mutators/sql/generate/parsed_case.h"
 
+#include <algorithm>
+
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/transform/predicates.h"
+#include "mutators/sql/transform/standard.h"
 
 namespace emifuzz::mutators::sql {
 
-ParsedCase::ParsedCase(std::string_view script) {
+ParsedCase::ParsedCase(std::string_view script, const Language& language) : catalog(language) {
   for (Node& statement : parse_script(script)) {
     catalog.learn(statement);
     (statement.is(Kind::select) ? queries : set_up).push_back(std::move(statement));
   }
 }
 
-std::string ParsedCase::text() const { return print_script(set_up) + print_script(queries); }
+std::string ParsedCase::text() && {
+  for (std::vector<Node>* statements : {&set_up, &queries})
+    if (catalog.language().is_typed) std::ranges::for_each(*statements, standardise);
+  return print_script(set_up) + print_script(queries);
+}
 
 bool is_free_place(const Node& node, const Analysis& analysis) {
   const Node& parent = *analysis.at(node).parent;

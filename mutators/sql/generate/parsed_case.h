@@ -15,9 +15,9 @@ struct ParsedCase {
   static constexpr int kLargestQuery = 170;
   static constexpr std::size_t kLongestSetUp = 24;
 
-  explicit ParsedCase(std::string_view script);
+  ParsedCase(std::string_view script, const Language& language);
 
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string text() &&;
 
   std::vector<Node> set_up;
   std::vector<Node> queries;

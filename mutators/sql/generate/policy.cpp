@@ -14,6 +14,23 @@ void restrict_to_integers(Policy& policy) {
   }
 }
 
+void suit_typed_language(Policy& policy, const Dialect& dialect, Random& random) {
+  const std::vector<std::string_view> integers =
+      random.percent(50) ? std::vector<std::string_view>{"INT", "INT", "BIGINT", "SMALLINT"}
+                         : std::vector<std::string_view>{"BIGINT"};
+  for (std::string_view& type : policy.column_types)
+    type = random.pick(policy.integers_only ? integers : dialect.language().column_types);
+  for (int Policy::* part :
+       {&Policy::column_collation, &Policy::without_rowid, &Policy::virtual_tables, &Policy::triggers,
+        &Policy::collate_operator, &Policy::likelihood, &Policy::library_functions}) {
+    policy.*part = 0;
+  }
+  if (!dialect.language().has_standard_rows) policy.row_values = 0;
+  // These planners rewrite far more expressions and subqueries than SQLite's.
+  policy.computed *= 2;
+  policy.scalar_subquery *= 2;
+}
+
 }  // namespace
 
 Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emphasis) {
@@ -36,13 +53,15 @@ Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emph
   policy.keys = sometimes(65, 25, "rule/key");
   policy.without_rowid = sometimes(50, 25, "rule/without-rowid");
   policy.not_null = sometimes(40, 15, "rule/not-null");
-  policy.generated = dialect.has(Feature::generated_columns) ? sometimes(25, 20, "rule/generated-column") : 0;
+  policy.generated = dialect.has(Feature::generated_columns) || dialect.has(Feature::stored_columns)
+                         ? sometimes(25, 20, "rule/generated-column")
+                         : 0;
   policy.strict = dialect.has(Feature::strict_tables) ? sometimes(8, 30, "rule/strict") : 0;
   policy.checks_and_defaults = sometimes(15, 15, "rule/default");
   policy.virtual_tables = sometimes(7, 25, "rule/rtree");
   policy.indexes_per_table = random.one_of({0, 1, 1, 2, 2, 3});
   policy.expression_index = sometimes(45, 20, "rule/expression-index");
-  policy.partial_index = sometimes(40, 25, "rule/partial-index");
+  policy.partial_index = dialect.has(Feature::partial_indexes) ? sometimes(40, 25, "rule/partial-index") : 0;
   policy.descending = sometimes(50, 20, "rule/descending-index");
   policy.views = sometimes(40, 25, "rule/view");
   policy.triggers = sometimes(8, 30, "rule/trigger");
@@ -56,6 +75,7 @@ Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emph
   policy.using_join = sometimes(30, 20, "rule/using");
   policy.nested_join = sometimes(30, 12, "rule/nested-join");
   policy.from_subquery = sometimes(60, 13, "rule/from-subquery");
+  policy.lateral = dialect.has(Feature::lateral) ? sometimes(35, 15, "rule/lateral") : 0;
   policy.ctes = sometimes(20, 15, "rule/cte");
   policy.table_functions = dialect.has(Feature::json_each) ? sometimes(6, 10, "rule/table-function") : 0;
 
@@ -80,6 +100,7 @@ Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emph
   policy.library_functions = sometimes(25, 15, "rule/json-function");
 
   if (random.percent(12)) restrict_to_integers(policy);
+  if (dialect.is_typed()) suit_typed_language(policy, dialect, random);
   return policy;
 }
 

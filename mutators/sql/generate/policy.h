@@ -43,6 +43,7 @@ struct Policy {
   int using_join = 0;
   int nested_join = 0;
   int from_subquery = 0;
+  int lateral = 0;
   int ctes = 0;
   int table_functions = 0;
 

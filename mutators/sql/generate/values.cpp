@@ -1,8 +1,10 @@
 #include "mutators/sql/generate/values.h"
 
+#include <algorithm>
 #include <array>
 #include <span>
 
+#include "mutators/sql/meaning/forms.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/lexer.h"
 
@@ -29,6 +31,39 @@ constexpr auto kPrecisionLimits = std::to_array<std::string_view>(
     {"9007199254740992", "9007199254740993", "9007199254740992.0", "'9007199254740993'", "140737488355328",
      "2147483648", "-2147483649", "16777217", "1e15", "0.1"});
 
+constexpr auto kFractions = std::to_array<std::string_view>(
+    {"0.0", "1.0", "0.5", "-0.5", "1.5", "2.5", "1.25", "-1.0", "2.0", "0.1"});
+constexpr auto kWords =
+    std::to_array<std::string_view>({"'a'", "'a'", "'A'", "'a '", "'ab'", "'b'", "''", "'1'", "'%'", "'a_'",
+                                     "'é'", "'abcdefghijklm'", "'abcdefghijkln'"});
+constexpr auto kDays =
+    std::to_array<std::string_view>({"'2020-02-29'", "'2020-03-01'", "'2020-01-01'", "'2019-12-31'",
+                                     "'1970-01-01'", "'1969-12-31'", "'2021-02-28'"});
+constexpr auto kTruths = std::to_array<std::string_view>({"TRUE", "FALSE"});
+
+/// Each integer type with a value near either end of its range.
+constexpr auto kRanges =
+    std::to_array<std::array<std::string_view, 3>>({{"TINYINT", "127", "-127"},
+                                                    {"SMALLINT", "32767", "-32767"},
+                                                    {"INT", "2147483647", "-2147483647"},
+                                                    {"BIGINT", "9223372036854775807", "-9007199254740993"}});
+
+Family family_of(Sort sort) {
+  switch (sort) {
+    case Sort::decimal:
+    case Sort::real: return kFractions;
+    case Sort::text: return kWords;
+    case Sort::date: return kDays;
+    case Sort::boolean: return kTruths;
+    default: return kSmall;
+  }
+}
+
+bool spells(std::string_view spelling, Sort sort) {
+  if (std::ranges::count(kDays, spelling) != 0) return sort == Sort::date;
+  return combine_sorts(literal(spelling), nullptr) == (sort == Sort::real ? Sort::decimal : sort);
+}
+
 Family any_family(Random& random) {
   static constexpr std::array<Family, 7> kFamilies = {kSmall,   kOnes,       kZeros,          kLetters,
                                                       kOddText, kWordLimits, kPrecisionLimits};
@@ -43,6 +78,15 @@ ValuePool ValuePool::draw(Random& random, bool integers_only) {
   pool.integers_only_ = integers_only;
   for (int families = random.one_of({1, 1, 2, 2, 3}); families > 0; --families) {
     const Family family = integers_only ? kSmall : any_family(random);
+    for (int count = random.between(2, 4); count > 0; --count) pool.add(std::string(random.pick(family)));
+  }
+  return pool;
+}
+
+ValuePool ValuePool::draw_typed(Random& random) {
+  ValuePool pool;
+  for (const Sort sort : kSorts) {
+    const Family family = family_of(sort);
     for (int count = random.between(2, 4); count > 0; --count) pool.add(std::string(random.pick(family)));
   }
   return pool;
@@ -100,6 +144,27 @@ Node ValuePool::any(Random& random) const {
 Node ValuePool::any_integer(Random& random) const {
   Node value = literal(random.pick(spellings_));
   return is_integer_literal(value) ? value : literal(random.pick(kSmall));
+}
+
+std::string_view ValuePool::spelling_of(Sort sort, Random& random) const {
+  for (int tries = random.percent(90) ? 12 : 0; tries > 0; --tries) {
+    if (const std::string& spelling = random.pick(spellings_); spells(spelling, sort)) return spelling;
+  }
+  const Family family = family_of(sort);
+  return random.pick(family);
+}
+
+Node ValuePool::of_sort(Sort sort, Random& random) const {
+  if (sort == Sort::any || sort == Sort::other) sort = Sort::integer;
+  return constant_of(sort, random.percent(5) ? "NULL" : spelling_of(sort, random));
+}
+
+Node ValuePool::to_store(const Column& column, Random& random) const {
+  for (const auto& range : kRanges)
+    if (column.declared == range[0] && random.percent(3)) return literal(range.at(1 + random.below(2)));
+  const std::string_view spelling = spelling_of(column.type.sort, random);
+  // It may be from the end of a wider type.
+  return literal(column.type.sort == Sort::integer && spelling.size() > 2 ? random.pick(kSmall) : spelling);
 }
 
 Node ValuePool::pattern(Random& random, bool glob) const {

@@ -16,6 +16,8 @@ class ValuePool {
  public:
   /// Values that are equal under some affinity or collation and differ under another, and boundaries.
   static ValuePool draw(Random& random, bool integers_only);
+  /// The same for a typed language: a few of each sort.
+  static ValuePool draw_typed(Random& random);
   /// The literals that the statements insert, or a drawn pool if there are none.
   static ValuePool of(const std::vector<Node>& statements, Random& random);
 
@@ -33,10 +35,16 @@ class ValuePool {
   /// Mostly from the pool; now and then NULL or a stranger.
   Node any(Random& random) const;
   Node any_integer(Random& random) const;
+  /// As `any`, in a typed language.
+  Node of_sort(Sort sort, Random& random) const;
+  /// Never NULL, and within the range of the column's type.
+  Node to_store(const Column& column, Random& random) const;
   /// A pattern that nearly matches a value of the pool.
   Node pattern(Random& random, bool glob) const;
 
  private:
+  std::string_view spelling_of(Sort sort, Random& random) const;
+
   std::vector<std::string> spellings_;
   bool integers_only_ = false;
   const Samples* samples_ = nullptr;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mutators/sql/meaning/functions.h"
+#include "mutators/sql/meaning/typed_hazards.h"
 #include "mutators/sql/syntax/build.h"
 
 namespace emifuzz::mutators::sql {
@@ -43,6 +44,7 @@ Analysis::Analysis(const Node& query, const Catalog& catalog, Use use) : catalog
     for (const Node& kid : node.kids) site(kid).parent = &node;
   });
   visit_select(query, nullptr, use);
+  if (is_typed()) flag(typed_hazard_in(*this));
 }
 
 Analysis::~Analysis() = default;
@@ -154,6 +156,7 @@ void Analysis::unite(std::vector<Output>& outputs, const std::vector<Output>& ar
     }
     if (type.effective_collation() != other.effective_collation()) type.collation = Collation::unknown;
     type.maybe_json |= other.maybe_json;
+    type.sort = common_sort(type.sort, other.sort);
   }
 }
 
@@ -233,7 +236,7 @@ Source& Analysis::visit_item(const Node& item, const Node& core, const Scope* ou
   });
   if (item.is(Kind::table_call)) visit_expression(item[0], new_scope(before, outer), nullptr);
   if (item.is(Kind::derived)) {
-    visit_select(item[0], outer, Use::as_table);
+    visit_select(item[0], is_lateral(item) ? new_scope(before, outer) : outer, Use::as_table);
     source.columns = columns_of(item[0], {});
   } else if (item.is(Kind::table_call) &&
              (same_name(item.text, "json_each") || same_name(item.text, "json_tree"))) {
@@ -253,8 +256,8 @@ Source& Analysis::visit_item(const Node& item, const Node& core, const Scope* ou
     footprint_.reads_hidden_rowid |= table->footprint.reads_hidden_rowid;
     flag(table->footprint.hazard);
     if (item.is(Kind::table_call)) flag(kSearch);
-    if (item.is(Kind::table) && item[0].present() && !same_name(item[0].text, "main") &&
-        !same_name(item[0].text, "temp"))
+    if (item.is(Kind::table) && item[0].present() && !same_name(item[0].text, language().main_schema) &&
+        !same_name(item[0].text, language().temp_schema))
       flag("a table of an attached database");
   } else {
     flag(kUnknownName);
@@ -281,9 +284,13 @@ void Analysis::visit_expression(const Node& node, const Scope* scope, const Node
     // It passes on the affinity of its column, but no collation.
     const std::vector<Output>& outputs = at(node[0]).outputs;
     if (!outputs.empty())
-      site(node).type = {outputs[0].type.affinity, Collation::none, false, outputs[0].type.maybe_json};
+      site(node).type = {outputs[0].type.affinity, Collation::none, false, outputs[0].type.maybe_json,
+                         outputs[0].type.sort};
   } else {
-    site(node).type = combine_types(node, [this](const Node& operand) { return at(operand).type; });
+    site(node).type =
+        is_typed()
+            ? Type{.sort = combine_sorts(node, [this](const Node& operand) { return at(operand).type.sort; })}
+            : combine_types(node, [this](const Node& operand) { return at(operand).type; });
     if (node.is(Kind::call)) visit_call(node, core);
     if (node.is(Kind::literal) && node.text.starts_with("CURRENT_")) flag(kVolatile);
   }

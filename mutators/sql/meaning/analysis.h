@@ -49,6 +49,8 @@ class Analysis {
   Analysis& operator=(const Analysis&) = delete;
   ~Analysis();
 
+  [[nodiscard]] const Language& language() const { return catalog_.language(); }
+  [[nodiscard]] bool is_typed() const { return language().is_typed; }
   /// In pre-order.
   [[nodiscard]] const std::vector<Site>& sites() const { return sites_; }
   [[nodiscard]] const Site& at(const Node& node) const {

@@ -66,6 +66,18 @@ Table ordinary_table(const Node& definition) {
   return table;
 }
 
+Table typed_table(const Node& definition) {
+  Table table{definition.text, Table::Form::ordinary, definition, {}, /*strict=*/true};
+  for (const Node& column_definition : definition[slot::kColumns].kids) {
+    Column column = column_from(column_definition, /*strict=*/true);
+    const bool has_collation = column.type.collation != Collation::binary;
+    column.type = Type{.sort = has_collation ? Sort::other : sort_named(column_definition.label)}.as_column();
+    column.declared = column_definition.label;
+    table.columns.push_back(std::move(column));
+  }
+  return table;
+}
+
 Table virtual_table(const Node& definition) {
   Table table{definition.text, Table::Form::virtual_table, definition};
   const bool full_text =
@@ -120,9 +132,10 @@ std::vector<const Column*> Table::writable() const {
 }
 
 void Catalog::learn(const Node& statement) {
+  const auto table_from = language_->is_typed ? typed_table : ordinary_table;
   switch (statement.kind) {
     case Kind::create_table:
-      tables_.push_back(ordinary_table(statement));
+      tables_.push_back(table_from(statement));
       has_side_effects_ |= contains(statement, Kind::references);
       break;
     case Kind::create_virtual: tables_.push_back(virtual_table(statement)); break;
@@ -132,7 +145,7 @@ void Catalog::learn(const Node& statement) {
       for (Table& table : tables_) {
         if (!table.ordinary() || !same_name(table.name, statement[0].text)) continue;
         table.definition[slot::kColumns].kids.push_back(statement[1]);
-        table = ordinary_table(table.definition);
+        table = table_from(table.definition);
       }
       break;
     // What the parser cannot read may be a trigger.

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "mutators/sql/languages/language.h"
 #include "mutators/sql/meaning/types.h"
 
 namespace emifuzz::mutators::sql {
@@ -19,6 +20,8 @@ struct Column {
   bool rowid = false;
   bool generated = false;
   bool not_null = false;
+  /// Its type, as its table spells it.
+  std::string declared;
 };
 
 const Column* find_column(const std::vector<Column>& columns, std::string_view name);
@@ -61,6 +64,7 @@ struct Table {
 class Catalog {
  public:
   Catalog() = default;
+  explicit Catalog(const Language& language) : language_(&language) {}
   Catalog(const Catalog&) = delete;
   Catalog(Catalog&&) = default;
   Catalog& operator=(const Catalog&) = delete;
@@ -70,6 +74,7 @@ class Catalog {
   /// Takes note of a statement. A later table hides an earlier one of its name, as a temporary one does.
   void learn(const Node& statement);
 
+  [[nodiscard]] const Language& language() const { return *language_; }
   [[nodiscard]] const Table* find(std::string_view name) const;
   [[nodiscard]] const std::list<Table>& tables() const { return tables_; }
   [[nodiscard]] const std::vector<Node>& indexes() const { return indexes_; }
@@ -84,6 +89,7 @@ class Catalog {
  private:
   void learn_view(const Node& definition);
 
+  const Language* language_ = &sqlite_language();
   std::list<Table> tables_;
   std::vector<Node> indexes_;
   bool has_side_effects_ = false;

@@ -67,7 +67,7 @@ std::string_view name_of_node(const Node& node) {
     case Kind::like: return mentions(node.text, "MATCH") ? "match" : "like";
     case Kind::between: return "between";
     case Kind::in_list: return "in-list";
-    case Kind::in_query: return "in-subquery";
+    case Kind::in_query: return node.text.ends_with("IN") ? "in-subquery" : "any-all";
     case Kind::exists: return "exists";
     case Kind::subquery: return "scalar-subquery";
     case Kind::case_of: return "case";
@@ -80,7 +80,7 @@ std::string_view name_of_node(const Node& node) {
     case Kind::compound: return node.text == "UNION ALL" ? "union-all" : "set-operation";
     case Kind::core: return node.text.empty() ? "" : "distinct";
     case Kind::table_call: return "table-function";
-    case Kind::derived: return "from-subquery";
+    case Kind::derived: return node.text.empty() ? "from-subquery" : "lateral";
     case Kind::join: return name_of_join(node);
     case Kind::indexed_by: return "indexed-by";
     case Kind::keyword:

@@ -34,8 +34,8 @@ std::vector<Term> joined(std::vector<Term> first, const std::vector<Term>& secon
 bool takes_every_row(const Node& select) {
   const Node& limit = select[slot::kLimit];
   const Node& offset = select[slot::kOffset];
-  return !limit.present() ||
-         (limit.is(Kind::literal, "-1") && (!offset.present() || offset.is(Kind::literal, "0")));
+  return !limit.present() || ((limit.is(Kind::literal, "-1") || limit.is(Kind::literal, "ALL")) &&
+                              (!offset.present() || offset.is(Kind::literal, "0")));
 }
 
 /// SQLite reads a name in double quotes as a string if nothing has that name. In backticks it is an error.
@@ -277,9 +277,10 @@ class Collector {
         (role == Role::extreme || (role != Role::counting && call.label == "DISTINCT"))) {
       demand_of_input(*core, windowed, Demand::keys_decide, kTies, joined(groups, {term(arguments[0])}));
     }
-    if (!arguments.empty() && role == Role::summing) {
+    const Sort sort = arguments.empty() ? Sort::any : at(arguments[0]).type.sort;
+    if (!arguments.empty() && role == Role::summing && sort != Sort::integer && sort != Sort::decimal) {
       demand_of_input(*core, windowed, Demand::exact_sum, kRounding, {},
-                      {make(Kind::cast, "REAL", arguments[0])});
+                      {make(Kind::cast, "FLOAT8", arguments[0])});
     }
     if (windowed) {
       of_window(call, role, *core);

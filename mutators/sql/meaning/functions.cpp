@@ -127,6 +127,36 @@ constexpr auto kFunctions = std::to_array<Function>({{"abs", "e", scalar},
                                                      {"last_value", "e", positional},
                                                      {"nth_value", "en", positional}});
 
+/// Those that only typed languages have. Their forms say what they take.
+constexpr auto kTypedFunctions = std::to_array<Function>({{"greatest", "", scalar},
+                                                          {"least", "", scalar},
+                                                          {"char_length", "", scalar},
+                                                          {"strpos", "", scalar},
+                                                          {"ascii", "", scalar},
+                                                          {"reverse", "", scalar},
+                                                          {"repeat", "", scalar},
+                                                          {"starts_with", "", scalar},
+                                                          {"contains", "", scalar},
+                                                          {"suffix", "", scalar},
+                                                          {"regexp_matches", "", scalar},
+                                                          {"regexp_full_match", "", scalar},
+                                                          {"divide", "", scalar},
+                                                          {"xor", "", scalar},
+                                                          {"gcd", "", scalar},
+                                                          {"bit_count", "", scalar},
+                                                          {"year", "", scalar},
+                                                          {"month", "", scalar},
+                                                          {"day", "", scalar},
+                                                          {"dayofweek", "", scalar},
+                                                          {"date_part", "", scalar},
+                                                          {"date_trunc", "", scalar},
+                                                          {"last_day", "", scalar},
+                                                          {"bool_and", "", counting},
+                                                          {"bool_or", "", counting},
+                                                          {"bit_and", "", counting},
+                                                          {"bit_or", "", counting},
+                                                          {"bit_xor", "", counting}});
+
 }  // namespace
 
 std::span<const Function> functions() { return kFunctions; }
@@ -135,6 +165,7 @@ const Function* function_of(const Node& call) {
   static const auto kByName = [] {
     std::unordered_map<std::string_view, const Function*> first;
     for (const Function& function : kFunctions) first.try_emplace(function.name, &function);
+    for (const Function& function : kTypedFunctions) first.try_emplace(function.name, &function);
     return first;
   }();
   const auto found = kByName.find(call.text);

@@ -37,7 +37,9 @@ struct Binding {
   /// The name stands for a merged column, and not for `column` itself.
   bool coalesced = false;
 
-  [[nodiscard]] Type type() const { return coalesced ? kUnknownType : column->type; }
+  [[nodiscard]] Type type() const {
+    return coalesced && column->type.sort == Sort::any ? kUnknownType : column->type;
+  }
   /// A reference that means the same in the same scope.
   [[nodiscard]] Node reference() const;
 };

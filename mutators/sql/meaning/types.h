@@ -4,6 +4,7 @@
 #include <functional>
 #include <string_view>
 
+#include "mutators/sql/meaning/sorts.h"
 #include "mutators/sql/syntax/tree.h"
 
 namespace emifuzz::mutators::sql {
@@ -20,6 +21,8 @@ struct Type {
   bool forced = false;
   /// The value may carry the JSON subtype, which survives some plans and not others.
   bool maybe_json = false;
+  /// All that there is to say in a typed language.
+  Sort sort = Sort::any;
 
   [[nodiscard]] bool known() const {
     return affinity != Affinity::unknown && collation != Collation::unknown;
@@ -28,7 +31,7 @@ struct Type {
     return collation == Collation::none ? Collation::binary : collation;
   }
   /// The type of a subquery's column that holds this expression.
-  [[nodiscard]] Type as_column() const { return {affinity, effective_collation(), false, maybe_json}; }
+  [[nodiscard]] Type as_column() const { return {affinity, effective_collation(), false, maybe_json, sort}; }
 };
 
 inline constexpr Type kUnknownType = {Affinity::unknown, Collation::unknown, false, true};

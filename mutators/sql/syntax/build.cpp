@@ -85,6 +85,10 @@ bool is_integer_literal(const Node& node) {
   return parsed.ec == std::errc() && parsed.ptr == end;
 }
 
+bool is_existential(const Node& in_query) { return in_query.text == "IN" || in_query.text.ends_with("ANY"); }
+
+bool is_lateral(const Node& node) { return node.is(Kind::derived, "LATERAL"); }
+
 std::vector<const Node*> arms_of(const Node& body) {
   if (!body.is(Kind::compound)) return {&body};
   std::vector<const Node*> arms = arms_of(body[0]);

@@ -59,6 +59,9 @@ bool is_null_literal(const Node& node);
 /// TRUE or FALSE, which after IS are part of the operator.
 bool is_truth_literal(const Node& node);
 bool is_integer_literal(const Node& node);
+/// IN or ANY, as against NOT IN or ALL: one row of the subquery can make it true.
+bool is_existential(const Node& in_query);
+bool is_lateral(const Node& node);
 /// The cores and VALUES of a query's body, left to right.
 std::vector<const Node*> arms_of(const Node& body);
 

@@ -74,6 +74,7 @@ class Grammar {
   Node frame_bound();
   Node ordering();
   std::string type_name();
+  std::string with_type_size(std::string type);
 
   // grammar_queries.cpp
   [[nodiscard]] bool at_query() const;

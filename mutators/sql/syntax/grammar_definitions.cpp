@@ -33,6 +33,7 @@ Node Grammar::create() {
     expect("ON");
     Node node =
         make(Kind::create_index, object, table(identifier()), Node(), Node(), std::move(if_not_exists));
+    if (accept("USING")) node[slot::kIndexMethod] = name();
     node[slot::kIndexTerms] = list_in_parentheses(&Grammar::ordering);
     node[slot::kIndexWhere] = after("WHERE", &Grammar::expression);
     return labelled(std::move(node), modifier);

@@ -15,12 +15,21 @@ Node Grammar::expression_above(int precedence) {
 /// Applies the next operator to `left`, if it binds tighter than `precedence`.
 bool Grammar::extend(Node& left, int precedence) {
   if (peek().is(",") || peek().is(")")) return false;
+  if (accept("::")) {
+    left = make(Kind::cast, with_type_size(upper(identifier())), std::move(left));
+    return true;
+  }
   if (peek().kind == TokenKind::symbol || peek().is("AND") || peek().is("OR")) {
     const std::string op = upper(peek().text);
     const int own = precedence_of(op);
     if (own <= precedence) return false;
     advance();
-    left = binary(std::move(left), op, expression_above(own));
+    if (const auto quantifier = accept_any({"ANY (", "ALL ("}); !quantifier.empty()) {
+      left = make(Kind::in_query, op + " " + std::string(quantifier.substr(0, 3)), std::move(left), select());
+      expect(")");
+    } else {
+      left = binary(std::move(left), op, expression_above(own));
+    }
     return true;
   }
   if (precedence < kCollatePrecedence && accept("COLLATE")) {
@@ -42,8 +51,8 @@ bool Grammar::extend_by_word(Node& left) {
     Node low = expression_above(kNotPrecedence);
     expect("AND");
     left = make(Kind::between, range, std::move(left), std::move(low), operand());
-  } else if (const auto like = accept_any(
-                 {"LIKE", "NOT LIKE", "GLOB", "NOT GLOB", "MATCH", "NOT MATCH", "REGEXP", "NOT REGEXP"});
+  } else if (const auto like = accept_any({"LIKE", "NOT LIKE", "ILIKE", "NOT ILIKE", "GLOB", "NOT GLOB",
+                                           "MATCH", "NOT MATCH", "REGEXP", "NOT REGEXP"});
              !like.empty()) {
     left = make(Kind::like, like, std::move(left), operand());
     if (accept("ESCAPE")) left[2] = operand();
@@ -186,6 +195,10 @@ std::string Grammar::type_name() {
     if (!type.empty()) type += ' ';
     type += upper(advance().text);
   }
+  return with_type_size(std::move(type));
+}
+
+std::string Grammar::with_type_size(std::string type) {
   if (type.empty() || !accept("(")) return type;
   type += '(';
   for (bool more = true; more;) {

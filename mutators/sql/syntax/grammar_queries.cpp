@@ -19,8 +19,9 @@ Node Grammar::select_after(Node with) {
   }
   Node node = make(Kind::select, "", std::move(with), std::move(body));
   node[slot::kOrderBy] = list_after("ORDER BY", &Grammar::ordering);
-  if (!accept("LIMIT")) return node;
-  node[slot::kLimit] = expression();
+  const bool has_limit = accept("LIMIT");
+  if (!has_limit && !peek().is("OFFSET")) return node;
+  node[slot::kLimit] = !has_limit || accept("ALL") ? literal("ALL") : expression();
   if (accept(",")) {
     node[slot::kOffset] = std::exchange(node[slot::kLimit], expression());
   } else {
@@ -79,7 +80,9 @@ Node Grammar::named_window() {
 }
 
 std::string Grammar::alias() {
-  const bool bare = (at_name() && !peek().is("WINDOW")) || peek().kind == TokenKind::string;
+  const bool bare =
+      (at_name() && !peek().is("WINDOW") && !(peek().is("OFFSET") && peek(1).kind == TokenKind::number)) ||
+      peek().kind == TokenKind::string;
   return bare || accept("AS") ? identifier() : "";
 }
 
@@ -109,6 +112,11 @@ std::string Grammar::join_operator() {
 }
 
 Node Grammar::from_item() {
+  if (peek().is("LATERAL") && peek(1).is("(")) {
+    Node node = make(Kind::derived, upper(advance().text));
+    node[0] = in_parentheses(&Grammar::select);
+    return labelled(std::move(node), alias());
+  }
   if (accept("(")) {
     const bool of_query = at_query();
     Node inner = of_query ? select() : from();

@@ -48,13 +48,13 @@ constexpr std::string_view layout(Kind kind) {
     case Kind::named_window: return "$n AS $0";
     case Kind::table: return "[$0.]$n[ AS $a][ $1]";
     case Kind::table_call: return "$n($0)[ AS $a]";
-    case Kind::derived: return "($0)[ AS $a]";
+    case Kind::derived: return "[$t ]($0)[ AS $a]";
     case Kind::join: return "$0 $t $1[ ON $2][ USING ($3)]";
     case Kind::indexed_by: return "INDEXED BY $n";
     case Kind::create_table: return "CREATE [$l ]TABLE [$3 ]$n($0[, $1])[ $2]";
     case Kind::create_table_as: return "CREATE [$l ]TABLE [$1 ]$n AS $0";
     case Kind::create_virtual: return "CREATE VIRTUAL TABLE [$1 ]$n USING $l[($0)]";
-    case Kind::create_index: return "CREATE [$l ]INDEX [$3 ]$n ON $0($1)[ WHERE $2]";
+    case Kind::create_index: return "CREATE [$l ]INDEX [$3 ]$n ON $0[ USING $4]($1)[ WHERE $2]";
     case Kind::create_view: return "CREATE [$l ]VIEW [$2 ]$n[($0)] AS $1";
     case Kind::create_trigger: return "CREATE TRIGGER [$4 ]$n $l[ OF $0] ON $1[ WHEN $2] BEGIN $3 END";
     case Kind::add_column: return "ALTER TABLE $0 ADD COLUMN $1";
@@ -63,7 +63,7 @@ constexpr std::string_view layout(Kind kind) {
     case Kind::check: return "CHECK ($0)";
     case Kind::default_value: return "DEFAULT ($0)";
     case Kind::collation: return "COLLATE $n";
-    case Kind::generated: return "AS ($0)[ $t]";
+    case Kind::generated: return "[$l ]AS ($0)[ $t]";
     case Kind::references: return "[FOREIGN KEY ($0) ]REFERENCES $1[($2)][ $l]";
     case Kind::insert: return "[$0 ]$t INTO $1[($2)] $3[ $4][ RETURNING $5]";
     case Kind::upsert: return "ON CONFLICT[($0)][ WHERE $1] DO $t[ SET $2][ WHERE $3]";

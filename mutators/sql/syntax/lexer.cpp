@@ -116,6 +116,7 @@ Token Lexer::next() {
     const std::size_t end = rest_.find("*/", 2);
     return take(TokenKind::comment, end == std::string_view::npos ? end : end + 2);
   }
+  if (first == ':' && second == ':') return take(TokenKind::symbol, 2);
   switch (first) {
     case '\'': return take_quoted(TokenKind::string, 1, first);
     case '"':

@@ -28,6 +28,7 @@ enum class Kind : std::uint8_t {
   like,
   between,
   in_list,
+  /// Also with ANY and ALL, when its text is like "< ANY".
   in_query,
   exists,
   subquery,
@@ -91,7 +92,7 @@ enum Call : std::uint8_t { kArguments, kArgumentOrder, kFilter, kOver };
 enum Window : std::uint8_t { kPartitionBy, kWindowOrder, kFrame };
 enum Case : std::uint8_t { kOperand, kBranches, kElse };
 enum CreateTable : std::uint8_t { kColumns, kConstraints, kOptions };
-enum CreateIndex : std::uint8_t { kIndexedTable, kIndexTerms, kIndexWhere };
+enum CreateIndex : std::uint8_t { kIndexedTable, kIndexTerms, kIndexWhere, kIndexMethod = 4 };
 enum Insert : std::uint8_t { kTarget = 1, kTargetColumns, kRows, kUpserts };
 }  // namespace slot
 

@@ -44,7 +44,7 @@ Maybe repeated(const Node& node, const Analysis& analysis) {
 }
 
 Maybe with_likelihood(const Node& node, const Analysis& analysis) {
-  return is_filter(node, analysis) ? Maybe(call("unlikely", node)) : std::nullopt;
+  return is_filter(node, analysis) && !analysis.is_typed() ? Maybe(call("unlikely", node)) : std::nullopt;
 }
 
 Maybe between_as_range(const Node& node, const Analysis& /*analysis*/) {
@@ -64,7 +64,8 @@ Maybe list_as_alternatives(const Node& node, const Analysis& analysis) {
     if (item.is(Kind::subquery) || !left.known() ||
         comparison_collation(left, analysis.at(item).type) != left.effective_collation())
       return std::nullopt;
-    Node equal = binary(node[0], "=", item.is(Kind::literal) ? item : make(Kind::unary, "+", item));
+    Node equal = binary(node[0], "=",
+                        item.is(Kind::literal) || analysis.is_typed() ? item : make(Kind::unary, "+", item));
     any = any.present() ? binary(std::move(any), "OR", std::move(equal)) : std::move(equal);
   }
   return negated_if(node.text != "IN", std::move(any));
@@ -88,7 +89,8 @@ Maybe comparison_by_others(const Node& node, const Analysis& analysis) {
                     call("coalesce", by("="), binary(is_null(node[0]), "AND", is_null(node[1]))));
 }
 
-Maybe null_test_by_type(const Node& node, const Analysis& /*analysis*/) {
+Maybe null_test_by_type(const Node& node, const Analysis& analysis) {
+  if (analysis.is_typed()) return std::nullopt;
   const bool by_is =
       (node.is(Kind::binary, "IS") || node.is(Kind::binary, "IS NOT")) && is_null_literal(node[1]);
   if (!by_is && !node.is(Kind::postfix)) return std::nullopt;
@@ -135,11 +137,13 @@ Maybe in_as_exists(const Node& node, const Analysis& analysis) {
   }
   Node row = make(Kind::row);
   for (const Output& output : inner.outputs) row.kids.push_back(output.spelled());
-  Node match = binary(node[0], "=", row.kids.size() == 1 ? row[0] : row);
-  // NOT IN is true only if every comparison is false, and not NULL.
-  if (node.text != "IN") match = call("coalesce", std::move(match), integer(1));
+  const std::string op = node.text.ends_with("IN") ? "=" : node.text.substr(0, node.text.find(' '));
+  Node match =
+      negated_if(node.text.ends_with("ALL"), binary(node[0], op, row.kids.size() == 1 ? row[0] : row));
+  // NOT IN is true only if every comparison is false, and ALL only if every one is true. NULL is neither.
+  if (!is_existential(node)) match = call("coalesce", std::move(match), integer(1));
   Node witness = query(core({integer(1)}, body[slot::kFrom], conjoin(body[slot::kWhere], std::move(match))));
-  return negated_if(node.text != "IN", make(Kind::exists, "", std::move(witness)));
+  return negated_if(!is_existential(node), make(Kind::exists, "", std::move(witness)));
 }
 
 Maybe exists_as_count(const Node& node, const Analysis& /*analysis*/) {
@@ -222,7 +226,7 @@ bool is_replaceable(const Node& node, const Analysis& analysis) {
 std::optional<Node> rewritten(const Node& expression, Rewrite rewrite, const Analysis& analysis) {
   if (!is_replaceable(expression, analysis)) return std::nullopt;
   Maybe other = rewrite(expression, analysis);
-  if (!other || is_filter(expression, analysis)) return other;
+  if (!other || analysis.is_typed() || is_filter(expression, analysis)) return other;
   return interchangeable(analysis.at(expression).type, type_after_rewrite(*other, analysis)) ? other
                                                                                              : std::nullopt;
 }

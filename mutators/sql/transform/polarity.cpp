@@ -1,5 +1,7 @@
 #include "mutators/sql/transform/polarity.h"
 
+#include "mutators/sql/syntax/build.h"
+
 namespace emifuzz::mutators::sql {
 namespace {
 
@@ -51,7 +53,7 @@ int polarity(const Node& node, const Analysis& analysis) {
     case Kind::compound: sign = parent.text == "EXCEPT" && place == 1 ? -1 : 1; break;
     case Kind::derived:
     case Kind::exists: sign = 1; break;
-    case Kind::in_query: sign = place == 0 ? 0 : parent.text == "IN" ? 1 : -1; break;
+    case Kind::in_query: sign = place == 0 ? 0 : is_existential(parent) ? 1 : -1; break;
     case Kind::binary: sign = static_cast<int>(parent.text == "AND" || parent.text == "OR"); break;
     case Kind::unary: sign = parent.text == "NOT" ? -1 : 0; break;
     default: break;

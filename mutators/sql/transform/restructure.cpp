@@ -26,7 +26,9 @@ void walk_from(const Node& from, const Visit& visit) {
 /// Whether neither the names nor the arguments in a FROM depend on its order.
 bool is_order_free(const Node& from) {
   bool free = true;
-  walk_from(from, [&](const Node& part) { free &= !merges_columns(part) && !part.is(Kind::table_call); });
+  walk_from(from, [&](const Node& part) {
+    free &= !merges_columns(part) && !part.is(Kind::table_call) && !is_lateral(part);
+  });
   return free;
 }
 
@@ -104,6 +106,7 @@ Maybe extreme_as_first_row(const Node& node, const Analysis& analysis) {
         conjoin(conjoin(node[slot::kWhere], (*call)[slot::kFilter]), binary(value, "IS NOT", null_literal()));
     Node first = query(core({value}, node[slot::kFrom], std::move(where)));
     first[slot::kOrderBy] = list_of(make(Kind::ordering, call->text == "max" ? "DESC" : "", integer(1)));
+    if (analysis.is_typed()) first[slot::kLimit] = integer(1);
     firsts.push_back(make(Kind::subquery, "", std::move(first)));
   }
   return core(std::move(firsts));
@@ -210,7 +213,8 @@ std::span<const Rewrite> equivalent_queries() { return kRewrites; }
 
 bool is_wrappable(const Node& item, const Analysis& analysis) {
   const Source* source = analysis.at(item).binding.source;
-  if (source == nullptr || !(item.is(Kind::table) || item.is(Kind::derived))) return false;
+  if (source == nullptr || !(item.is(Kind::table) || item.is(Kind::derived)) || is_lateral(item))
+    return false;
   // A recursive CTE may not read itself through a subquery.
   if (item.is(Kind::table) && source->table == nullptr && analysis.enclosing(item, Kind::cte) != nullptr)
     return false;

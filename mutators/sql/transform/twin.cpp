@@ -22,7 +22,9 @@ Node plain_definition(const Table& table) {
   Node columns = list_of();
   for (const Column* item : table.visible()) {
     Node definition = make(Kind::column_definition, item->name);
-    if (item->rowid) {
+    if (!item->declared.empty()) {
+      definition.label = item->declared;
+    } else if (item->rowid) {
       definition.label = "INTEGER PRIMARY KEY";
     } else if (item->type.affinity != Affinity::blob) {
       definition.label = type_name_of(item->type.affinity);
@@ -34,16 +36,17 @@ Node plain_definition(const Table& table) {
   return make(Kind::create_table, table.name, std::move(columns));
 }
 
-std::string copy_statement(const Table& table, TwinForm form, bool keep_rowids) {
+std::string copy_statement(const Table& table, TwinForm form, bool keep_rowids, const Language& language) {
   std::vector<const Column*> columns = form == TwinForm::plain ? table.visible() : table.writable();
   const auto rowid =
       std::find_if(table.columns.begin(), table.columns.end(), [](const Column& item) { return item.rowid; });
   const bool adds_rowid = keep_rowids && rowid != table.columns.end() && rowid->hidden;
   if (form == TwinForm::plain && !adds_rowid)
-    return fmt::format("INSERT INTO temp.{0} SELECT * FROM main.{0}", quote_name(table.name));
+    return fmt::format("INSERT INTO {1}.{0} SELECT * FROM {2}.{0}", quote_name(table.name),
+                       language.temp_schema, language.main_schema);
   if (adds_rowid) columns.push_back(&*rowid);
-  return fmt::format("INSERT INTO temp.{0}({1}) SELECT {1} FROM main.{0}", quote_name(table.name),
-                     name_list(columns));
+  return fmt::format("INSERT INTO {1}.{0}({3}) SELECT {3} FROM {2}.{0}", quote_name(table.name),
+                     language.temp_schema, language.main_schema, name_list(columns));
 }
 
 }  // namespace
@@ -57,12 +60,13 @@ std::vector<std::string> twin_statements(const Catalog& catalog, TwinForm form, 
     if (table.ordinary() && form == TwinForm::reversed_columns)
       std::reverse(definition[slot::kColumns].kids.begin(), definition[slot::kColumns].kids.end());
     statements.push_back(print(labelled(std::move(definition), "TEMP")));
-    if (table.ordinary()) statements.push_back(copy_statement(table, form, keep_rowids));
+    if (table.ordinary()) statements.push_back(copy_statement(table, form, keep_rowids, catalog.language()));
   }
   return statements;
 }
 
 std::vector<std::string> refill_statements(const Catalog& catalog) {
+  const bool is_typed = catalog.language().is_typed;
   std::vector<std::string> statements;
   for (const Table& table : catalog.tables()) {
     if (!table.ordinary()) continue;
@@ -70,10 +74,10 @@ std::vector<std::string> refill_statements(const Catalog& catalog) {
     const std::string saved = quote_name("rows_of_" + table.name);
     // The plus keeps the saved columns free of any affinity.
     statements.push_back(fmt::format("CREATE TEMP TABLE {} AS SELECT {} FROM {}", saved,
-                                     name_list(table.writable(), "+"), name));
+                                     name_list(table.writable(), is_typed ? "" : "+"), name));
     statements.push_back("DELETE FROM " + name);
-    statements.push_back(
-        fmt::format("INSERT OR ABORT INTO {} SELECT * FROM {} ORDER BY rowid DESC", name, saved));
+    statements.push_back(fmt::format("INSERT OR ABORT INTO {} SELECT * FROM {} ORDER BY {} DESC", name, saved,
+                                     is_typed ? "1" : "rowid"));
   }
   return statements;
 }

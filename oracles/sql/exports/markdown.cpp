@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "oracles/sql/exports/formats.h"
+#include "oracles/sql/product.h"
 #include "oracles/sql/relation.h"
 
 namespace emifuzz::oracles::sql {
@@ -27,15 +28,16 @@ std::string expected_and_actual(const Script& script, const Failure& failure) {
 std::string markdown_report(const Dossier& dossier) {
   const Script script = script_in(dossier.failure);
   const std::string version = one_line(dossier.target.version);
-  std::string text =
-      fmt::format("# SQLite {}: {}\n\n## Version\n\n{}\n## Test case\n\n`repro.sql`:\n\n{}\n{}\n", version,
-                  one_line(dossier.diagnosis.title), fenced("", version + " " + dossier.target.build),
-                  fenced("sql", print(script)), fenced("console", "$ sqlite3 -quote :memory: < repro.sql"));
+  const Product& product = product_named(dossier.target.name);
+  std::string text = fmt::format(
+      "# {} {}: {}\n\n## Version\n\n{}\n## Test case\n\n`repro.sql`:\n\n{}\n{}\n", product.title, version,
+      one_line(dossier.diagnosis.title), fenced("", version + " " + dossier.target.build),
+      fenced("sql", print(script)), fenced("console", fmt::format("$ {}", product.shell.usage)));
   text += expected_and_actual(script, dossier.failure) + "## Analysis\n\n";
   if (!dossier.diagnosis.blame.empty())
     text += fmt::format("It goes away without `{}`.\n", one_line(dossier.diagnosis.blame));
   return text +
-         "It fails on a new database in memory, with no extension loaded. No sanitizer is needed to see "
+         "It fails on a new database, with no extension loaded. No sanitizer is needed to see "
          "it.\n\nFound by emifuzz.\n";
 }
 

@@ -6,6 +6,7 @@
 #include "mutators/sql/syntax/tree.h"
 #include "oracles/markdown.h"
 #include "oracles/sql/exports/formats.h"
+#include "oracles/sql/product.h"
 #include "targets/process/words.h"
 
 namespace emifuzz::oracles::sql {
@@ -14,21 +15,21 @@ namespace {
 constexpr std::string_view kShellTest = R"sh(#!/usr/bin/env bash
 # {title}
 #
-# Exits with 0 if the sqlite3 shell gets this right, 1 if not, and 125 if it cannot run the queries.
-# SQLITE3 names another shell. Found by emifuzz on SQLite {version}.
+# Exits with 0 if {product} gets this right, 1 if not, and 125 if it cannot run the queries.
+# Found by emifuzz on {product} {version}.
 set -u
 export LC_ALL=C
 work=$(mktemp -d) || exit 125
 trap 'rm -rf "$work"' EXIT
 
-(ulimit -S -c 0 -t 10; exec "${{SQLITE3:-sqlite3}}" -batch -init /dev/null :memory:) >"$work/out" 2>"$work/errors" <<'{end}'
-.mode quote
+{runner}
+(ulimit -S -c 0 -t 10; run) >"$work/out" 2>"$work/errors" <<'{end}'
 {script}{end}
 status=$?
 cat "$work/errors" >&2
-if ((status > 128)) || grep -qE 'malformed$|malformed \(11\)|internal logic error' "$work/errors"; then exit 1; fi
+if ((status > 128)) || grep -qE '{faults}' "$work/errors"; then exit 1; fi
 [[ -s $work/out ]] || exit 125
-! grep -qE 'syntax error|no such |unsafe-testing' "$work/errors" || exit 125
+! grep -qE '{refusals}' "$work/errors" || exit 125
 
 rows() {{ awk -v wanted="-- $1" '/^-- (set-up|source|follow-up)$/ {{ side = $0; next }} side == wanted' "$work/out"; }}
 printf 'source:\n%s\nfollow-up:\n%s\n' "$(rows source)" "$(rows follow-up)"
@@ -41,15 +42,15 @@ constexpr std::string_view kInterestingnessTest = R"sh(#!/usr/bin/env bash
 #   cvise --not-c ./interesting.sh repro.sql
 #
 # The comments that state a relation are left out, as cutting a side would break it for good reason. emifuzz
-# derives the follow-ups again. EMIFUZZ names the program, and SQLITE_LIBRARY another library.
+# derives the follow-ups again. EMIFUZZ names the program, and RELEASE another release.
 set -u
-library={library}
+release={release}
 work=$(mktemp -d) || exit 1
 trap 'rm -rf "$work"' EXIT
 
 grep -av -e '^[[:space:]]*-- ' repro.sql >"$work/case.sql"
 ! grep -aq -e '-- expect:' "$work/case.sql" || exit 1
-"${{EMIFUZZ:-emifuzz}}" check sqlite --lib "${{SQLITE_LIBRARY:-$library}}" "$work/case.sql" >/dev/null 2>&1
+"${{EMIFUZZ:-emifuzz}}" check {target} {option} "${{RELEASE:-$release}}" "$work/case.sql" >/dev/null 2>&1
 (($? == 1))
 )sh";
 
@@ -65,6 +66,7 @@ std::string_view comparison_for(Expectation expect) {
     case Expectation::same_count: return "(($(rows source | wc -l) == $(rows follow-up | wc -l)))";
     case Expectation::count: return "[[ $(rows source | wc -l) == \"$(rows follow-up)\" ]]";
     case Expectation::count_at_most: return "(($(rows source | wc -l) >= $(rows follow-up | wc -l)))";
+    case Expectation::estimate_at_most:
     case Expectation::similar_time:
     case Expectation::close:
     case Expectation::sums_to:
@@ -79,21 +81,27 @@ std::string_view comparison_for(Expectation expect) {
 
 std::string shell_test(const Dossier& dossier) {
   const Script script = script_in(dossier.failure);
+  const Product& product = product_named(dossier.target.name);
+  const Shell& shell = product.shell;
   std::string commands;
   for (const Script::Section& section : script.sections) {
     if (!section.commands.empty())
-      commands += fmt::format(".print {}\n{}", marker_of(section.role), print(section));
+      commands += fmt::format("{} {}\n{}", shell.echo, marker_of(section.role), print(section));
   }
   std::string end = "SQL";
   while (mutators::sql::mentions(commands, end)) end += '_';
   return fmt::format(kShellTest, fmt::arg("title", one_line(dossier.diagnosis.title)),
                      fmt::arg("version", one_line(dossier.target.version)), fmt::arg("end", end),
+                     fmt::arg("product", product.title), fmt::arg("runner", shell.runner),
+                     fmt::arg("faults", shell.faults), fmt::arg("refusals", shell.refusals),
                      fmt::arg("script", commands), fmt::arg("comparison", comparison_for(script.expect)));
 }
 
 std::string interestingness_test(const Dossier& dossier) {
-  return fmt::format(kInterestingnessTest,
-                     fmt::arg("library", targets::process::shell_line({dossier.target.location})));
+  const Product& product = product_named(dossier.target.name);
+  return fmt::format(kInterestingnessTest, fmt::arg("target", product.language.name),
+                     fmt::arg("option", product.shell.release_option),
+                     fmt::arg("release", targets::process::shell_line({dossier.target.location})));
 }
 
 }  // namespace emifuzz::oracles::sql

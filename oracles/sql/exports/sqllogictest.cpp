@@ -8,6 +8,7 @@
 #include "mutators/sql/syntax/parser.h"
 #include "oracles/markdown.h"
 #include "oracles/sql/exports/formats.h"
+#include "oracles/sql/product.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -84,8 +85,9 @@ std::string statement_records(const std::vector<std::string>& statements) {
 
 std::string sqllogictest_file(const Dossier& dossier) {
   const Script script = script_in(dossier.failure);
-  std::string text = fmt::format("# {}\n# Fails on SQLite {}. Found by emifuzz.\n",
-                                 one_line(dossier.diagnosis.title), one_line(dossier.target.version));
+  std::string text =
+      fmt::format("# {}\n# Fails on {} {}. Found by emifuzz.\n", one_line(dossier.diagnosis.title),
+                  product_named(dossier.target.name).title, one_line(dossier.target.version));
   if (script.returned.empty()) {
     for (const Script::Section& section : script.sections) text += statement_records(section.commands);
     return text;
@@ -107,8 +109,10 @@ std::string sqllogictest_file(const Dossier& dossier) {
       "\nquery {} {}", std::string((source.empty() ? follow_up : source).front().kids.size(), 'T'),
       ordered ? "nosort" : "rowsort");
 
-  // No runner can switch the optimisations off, so the rows that came back without them stand in the file.
-  const bool states_rows = script.relation == "optimizations-off";
+  // No runner can switch SQLite's optimisations off, so the rows that came back without them stand in the
+  // file.
+  const bool states_rows =
+      script.relation == "optimizations-off" && !product_named(dossier.target.name).language.is_typed;
   text +=
       states_rows
           ? "# The expected rows are those that come back with all optimisations off.\n"

@@ -8,12 +8,17 @@ namespace emifuzz::oracles::sql {
 namespace {
 
 std::vector<Node> term_and_bounds(const Subject& subject, const Node& site, m::Generator& generator) {
-  return {generator.operand(m::Visible::of(*subject.at(site).scope, subject.catalog), 0), generator.value(),
-          generator.value()};
+  const m::Visible visible = m::Visible::of(*subject.at(site).scope, subject.catalog);
+  const Node term = generator.operand(visible, 0);
+  const m::Sort sort = generator.sort_of(term, visible);
+  return {term, generator.value(sort), generator.value(sort)};
 }
 
 Derived adjacent_ranges(const Subject& subject, const Node& site, const Step& step) {
-  const auto is_bound = [](const Node& node) { return node.is(Kind::literal) && !m::is_null_literal(node); };
+  const auto is_bound = [](const Node& node) {
+    const Node& constant = node.is(Kind::cast) ? node[0] : node;
+    return constant.is(Kind::literal) && !m::is_null_literal(constant);
+  };
   if (step.arguments.size() != 3 || !is_bound(step.arguments[1]) || !is_bound(step.arguments[2]))
     return std::nullopt;
   const auto low = [&](std::string_view op) { return m::binary(step.arguments[0], op, step.arguments[1]); };

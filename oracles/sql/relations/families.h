@@ -31,6 +31,9 @@ inline constexpr std::string_view kLinear = "linear";
 inline constexpr std::string_view kReplace = "replace";
 inline constexpr std::string_view kValidity = "validity";
 
+inline bool is_typed(const m::Language& language) { return language.is_typed; }
+inline bool is_untyped(const m::Language& language) { return !language.is_typed; }
+
 inline bool is_whole_query(const Subject& subject, const Node& site) { return &site == &subject.query; }
 
 /// A new predicate over the names that a core, a join or an expression sees.

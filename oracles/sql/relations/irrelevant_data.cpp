@@ -87,6 +87,23 @@ Derived with_added_rows(const Subject& subject, const Node& site, const Step& st
                         {m::print(insert), delete_where(site, m::conjoin(is_added, std::move(doomed)))});
 }
 
+/// Without rowids, the rows are filtered on their way in.
+Derived add_failing_rows(const Subject& subject, const Node& site, const Step& step) {
+  const Node passes = m::truth_of(own_filter(subject, site));
+  if (!subject.dialect.is_typed()) return with_added_rows(subject, site, step, passes);
+  const m::Source& source = *subject.at(site).binding.source;
+  const std::vector<const m::Column*> columns = source.table->visible();
+  if (step.arguments.size() < columns.size() || columns != source.table->writable()) return std::nullopt;
+  std::vector<Node> row;
+  for (const m::Column* column : columns)
+    row.push_back(m::result(m::make(Kind::cast, column->declared, step.arguments[row.size()]), column->name));
+  const Node failing = m::core(
+      {m::make(Kind::star)}, m::derived(m::query(m::core(std::move(row))), source.name), m::negation(passes));
+  return subject.equals(
+      subject.sql,
+      {m::print(m::make(Kind::insert, "INSERT", Node(), m::table(site.text), Node(), m::query(failing)))});
+}
+
 bool has_probeable_where(const Subject& subject, const Node& site) {
   return &site == &subject.query[slot::kBody] && site.is(Kind::core) && site[slot::kFrom].present() &&
          site[slot::kWhere].present() && !subject.analysis.uses_aliases();
@@ -157,21 +174,19 @@ std::vector<Relation> irrelevant_data() {
        .applies = has_own_filter,
        .derive = delete_failing_rows},
       {.info = {"add-noise", kInclude, "adding rows that fail WHERE, outliers among them, changes nothing",
-                "as for delete-unmatched; the table has a rowid"},
+                "as for delete-unmatched; in SQLite, the table has a rowid"},
        .weight = 1,
        .applies = has_own_filter,
        .invent = noise,
-       .derive =
-           [](const Subject& subject, const Node& site, const Step& step) {
-             return with_added_rows(subject, site, step, m::truth_of(own_filter(subject, site)));
-           }},
+       .derive = add_failing_rows},
       {.info = {"add-and-remove", kInclude, "adding rows and removing them again restores the result",
                 "the table has a rowid; no triggers or foreign keys"},
        .weight = 1,
        .applies = is_changeable_table,
        .invent = noise,
        .derive = [](const Subject& subject, const Node& site,
-                    const Step& step) { return with_added_rows(subject, site, step, {}); }},
+                    const Step& step) { return with_added_rows(subject, site, step, {}); },
+       .exists_in = is_untyped},
       {.info = {"dead-branch", kInclude,
                 "a branch of WHERE that this data never takes can be added or deleted",
                 "a probe shows that no row takes it"},
@@ -192,8 +207,10 @@ std::vector<Relation> irrelevant_data() {
            },
        .invent =
            [](const Subject& subject, const Node& site, m::Generator& generator) {
-             return std::vector{
-                 generator.any_column(m::Visible::of(*subject.at(site).scope, subject.catalog))};
+             const m::Visible visible = m::Visible::of(*subject.at(site).scope, subject.catalog);
+             return std::vector{subject.dialect.is_typed()
+                                    ? generator.operand_of(m::Sort::integer, visible, 0)
+                                    : generator.any_column(visible)};
            },
        .derive = unrelated_table},
   };

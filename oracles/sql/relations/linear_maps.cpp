@@ -16,8 +16,8 @@ constexpr std::array<m::LinearMap, 4> kMaps = {
 bool holds_plain_integers(const m::Table* table) {
   return table->ordinary() &&
          std::all_of(table->columns.begin(), table->columns.end(), [](const m::Column& column) {
-           return !column.generated && column.type.affinity != m::Affinity::text &&
-                  column.type.affinity != m::Affinity::real;
+           return !column.generated && (column.declared.empty() || column.declared == "BIGINT") &&
+                  column.type.affinity != m::Affinity::text && column.type.affinity != m::Affinity::real;
          });
 }
 
@@ -41,7 +41,9 @@ bool are_small_integers(const std::optional<Rows>& rows) {
 Derived map_data_and_constants(const Subject& subject, const Node& site, const Step& step) {
   const m::LinearMap& map = kMaps.at(step.variant);
   std::optional<Node> mapped = m::with_mapped_constants(site, map, subject.analysis);
-  if (!mapped || !subject.is_free("mapped")) return std::nullopt;
+  // In a typed language, / need not be a division of integers.
+  if (!mapped || !subject.is_free("mapped") || (subject.dialect.is_typed() && map.factor != 1))
+    return std::nullopt;
   const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
   std::vector<std::string> updates;
   for (const m::Table& table : subject.catalog.tables()) {

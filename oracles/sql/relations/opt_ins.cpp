@@ -1,5 +1,7 @@
 #include <array>
 
+#include "mutators/sql/transform/predicates.h"
+#include "mutators/sql/transform/standard.h"
 #include "oracles/sql/relations/families.h"
 #include "oracles/sql/settings.h"
 
@@ -32,6 +34,20 @@ Derived in_similar_time(const Subject& subject, const Node& site, const Step& st
   return experiment;
 }
 
+/// Over joins, a condition can change which others the planner believes to be redundant.
+bool reads_one_table(const Subject& subject, const Node& site) {
+  return subject.is_plain_core(site) && ordinary_table_at(subject, site[slot::kFrom]) != nullptr;
+}
+
+Derived tighter_estimate(const Subject& subject, const Node& site, const Step& step) {
+  if (step.arguments.size() != 1) return std::nullopt;
+  Node tighter = subject.query;
+  tighter[slot::kBody][slot::kWhere] = m::conjoin(site[slot::kWhere], step.arguments[0]);
+  m::standardise(tighter);
+  return Experiment{
+      Expectation::estimate_at_most, {"EXPLAIN " + subject.sql}, {"EXPLAIN " + m::print(tighter)}};
+}
+
 }  // namespace
 
 std::vector<Relation> opt_ins() {
@@ -55,6 +71,15 @@ std::vector<Relation> opt_ins() {
        .applies = [](const Subject& subject,
                      const Node& site) { return transparent_at(subject, site) != nullptr; },
        .derive = in_similar_time},
+      {.info = {"tighter-estimate", kInclude,
+                "one more condition in WHERE does not raise the estimate of rows",
+                "one table; no DISTINCT, aggregate, window or LIMIT", /*is_opt_in=*/true},
+       .weight = 10,
+       .applies = reads_one_table,
+       .invent = [](const Subject& subject, const Node& site,
+                    m::Generator& generator) { return std::vector{predicate_at(subject, site, generator)}; },
+       .derive = tighter_estimate,
+       .exists_in = [](const m::Language& language) { return &language == &m::postgres_language(); }},
   };
 }
 

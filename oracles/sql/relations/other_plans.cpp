@@ -23,8 +23,30 @@ Derived under_setting(const Subject& subject, std::string setting, std::string u
 }
 
 Derived optimizations_off(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
-  const std::string command(targets::sql::command::kOptimizations);
-  return under_setting(subject, command + "0xffffffff", command + "0");
+  const m::Language& language = subject.dialect.language();
+  Experiment experiment = subject.equals(subject.sql, language.optimizer_off);
+  experiment.undo = language.optimizer_on;
+  return experiment;
+}
+
+std::vector<Node> some_switches(const Subject& subject, const Node& /*site*/, m::Generator& generator) {
+  std::vector<Node> names;
+  for (int count = generator.random().between(1, 4); count > 0 && !subject.dialect.switches().empty();
+       --count)
+    names.push_back(m::string_literal(generator.random().pick(subject.dialect.switches()).name));
+  return names;
+}
+
+Derived forced_plan(const Subject& subject, const Node& /*site*/, const Step& step) {
+  Experiment experiment = subject.equals(subject.sql);
+  for (const m::Switch& each : subject.dialect.switches()) {
+    if (std::ranges::count(step.arguments, m::string_literal(each.name)) == 0 ||
+        std::ranges::count(experiment.preparation, each.set) != 0)
+      continue;
+    experiment.preparation.push_back(each.set);
+    experiment.undo.push_back(each.reset);
+  }
+  return experiment.preparation.empty() ? std::nullopt : Derived(std::move(experiment));
 }
 
 Derived planner_settings(const Subject& subject, const Node& /*site*/, const Step& step) {
@@ -75,7 +97,7 @@ std::vector<Node> index_from_query(const Subject& subject, const Node& site, m::
 Derived add_index(const Subject& subject, const Node& site, const Step& step) {
   std::vector<Node> terms = step.arguments;
   Node index = m::make(Kind::create_index, "added", m::table(site.text), m::list_of());
-  if (step.variant >= 2 && terms.size() > 1) {
+  if (step.variant >= 2 && terms.size() > 1 && subject.dialect.has(m::Feature::partial_indexes)) {
     index[slot::kIndexWhere] = m::qualified(terms.back(), "");
     terms.pop_back();
   }
@@ -93,6 +115,7 @@ constexpr std::array<std::string_view, 4> kClaims = {"1000000 500000 1000 10 1",
 Derived statistics(const Subject& subject, const Node& /*site*/, const Step& step) {
   const std::string reload = "ANALYZE sqlite_master";
   std::vector<std::string> preparation = {"ANALYZE"};
+  if (subject.dialect.is_typed()) return subject.equals(subject.sql, std::move(preparation));
   if (step.variant == 1) preparation = {reload, "DELETE FROM sqlite_stat1", reload};
   if (step.variant >= 2) {
     std::size_t claim = step.variant;
@@ -112,7 +135,7 @@ Derived statistics(const Subject& subject, const Node& /*site*/, const Step& ste
 std::vector<Relation> other_plans() {
   return {
       {.info = {"optimizations-off", kReplace, "switching the optimisations off changes no result",
-                "the build has sqlite3_test_control"},
+                "in SQLite, the build has sqlite3_test_control"},
        .weight = 22,
        .applies = is_whole_query,
        .derive = optimizations_off,
@@ -123,11 +146,20 @@ std::vector<Relation> other_plans() {
        .variants = 2,
        .applies = is_whole_query,
        .derive = planner_settings,
-       .shares_preparation = true},
+       .shares_preparation = true,
+       .exists_in = is_untyped},
+      {.info = {"forced-plan", kReplace,
+                "settings that forbid a kind of plan, or change its cost, change no result", "none"},
+       .weight = 20,
+       .applies = is_whole_query,
+       .invent = some_switches,
+       .derive = forced_plan,
+       .exists_in = is_typed},
       {.info = {"not-indexed", kReplace, "NOT INDEXED changes no result", "none"},
        .weight = 5,
        .applies = reads_a_table,
-       .derive = not_indexed},
+       .derive = not_indexed,
+       .exists_in = is_untyped},
       {.info = {"twin", kReplace,
                 "a twin database without indexes, constraints or generated columns gives the same results",
                 "none"},

@@ -22,7 +22,8 @@ Derived through_named_result(const Subject& subject, const Node& site, const Ste
   const std::string columns = m::print(cte[0]);
   if (step.variant == 0)
     return subject.equals(read, {fmt::format("CREATE TEMP VIEW result({}) AS {}", columns, subject.sql)});
-  if (step.variant == 1)
+  // In a typed language, the table would need types.
+  if (step.variant == 1 && !subject.dialect.is_typed())
     return subject.equals(
         read, {fmt::format("CREATE TEMP TABLE result({})", columns), "INSERT INTO result " + subject.sql});
   if (step.variant > 2 && subject.dialect.has(m::Feature::materialized_ctes)) cte.label = "MATERIALIZED";
@@ -78,7 +79,8 @@ Derived same_rows_changed(const Subject& subject, const Node& site, const Step& 
     return subject.instead(m::core({m::make(Kind::star)}, from, std::move(condition)));
   };
   Node change = m::make(Kind::delete_from, "", with, from, where);
-  if (step.variant == 0)
+  // Only SQLite can be asked afterwards how many rows were changed.
+  if (step.variant == 0 || subject.dialect.is_typed())
     return Experiment{Expectation::equal,
                       {rows_where(m::negation(m::truth_of(where)))},
                       {rows_where({})},

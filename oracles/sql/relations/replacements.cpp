@@ -8,6 +8,8 @@
 namespace emifuzz::oracles::sql {
 namespace {
 
+constexpr std::size_t kLongestList = 20;
+
 bool is_operator(const Subject& subject, const Node& site) {
   return site.is_expression() && !site.is(Kind::literal) && !site.is(Kind::column) &&
          m::is_replaceable(site, subject.analysis);
@@ -56,8 +58,42 @@ std::optional<Node> constant_for(const Subject& subject, const Value& value, m::
   return subject.ask("SELECT " + m::print(*constant)) == Rows{{value}} ? constant : std::nullopt;
 }
 
+/// In a typed language: a constant of the very type of `column` for each row of `from`, which may be absent.
+std::optional<std::vector<Node>> typed_constants(const Subject& subject, const Node& column, Node from) {
+  const Node type = m::call(subject.dialect.language().type_of, column);
+  const std::optional<Rows> rows = subject.ask(subject.instead(
+      m::core({m::make(Kind::cast, "TEXT", column), m::make(Kind::cast, "TEXT", type)}, std::move(from))));
+  if (!rows) return std::nullopt;
+  std::vector<Node> constants;
+  for (const Row& row : *rows) {
+    const auto* name = std::get_if<std::string>(&row.back());
+    std::optional<Node> constant =
+        name == nullptr ? std::nullopt
+                        : m::parse_expression(fmt::format("CAST({} AS {})", literal_of(row.front()), *name));
+    if (!constant) return std::nullopt;
+    constants.push_back(std::move(*constant));
+  }
+  return constants;
+}
+
+Derived fold_typed_subquery(const Subject& subject, const Node& site) {
+  if (!site.is(Kind::in_query)) {
+    const auto constants = typed_constants(subject, site, {});
+    return constants && constants->size() == 1 ? subject.equals_with(site, constants->front()) : std::nullopt;
+  }
+  const Node& body = site[1][slot::kBody];
+  if (!site.text.ends_with("IN") || site[0].is(Kind::row) || !body.is(Kind::core) ||
+      !body[slot::kResults][0].is(Kind::result))
+    return std::nullopt;
+  Node named = site[1];
+  named[slot::kBody][slot::kResults][0].label = "folded";
+  auto constants = typed_constants(subject, m::column("", "folded"), m::derived(std::move(named)));
+  if (!constants || constants->empty() || constants->size() > kLongestList) return std::nullopt;
+  return subject.equals_with(site,
+                             m::make(Kind::in_list, site.text, site[0], m::list(std::move(*constants))));
+}
+
 std::optional<Node> folded_list(const Subject& subject, const Node& site) {
-  constexpr std::size_t kLongestList = 20;
   const std::vector<m::Output>& outputs = subject.at(site[1]).outputs;
   if (outputs.size() != 1 || !site[1][slot::kBody].is(Kind::core)) return std::nullopt;
   // A list brings no affinity and no collation of its own to the comparison.
@@ -83,6 +119,7 @@ std::optional<Node> folded_list(const Subject& subject, const Node& site) {
 }
 
 Derived fold_subquery(const Subject& subject, const Node& site, const Step& /*step*/) {
+  if (subject.dialect.is_typed()) return fold_typed_subquery(subject, site);
   if (site.is(Kind::in_query)) return subject.equals_with(site, folded_list(subject, site));
   const std::optional<Rows> rows = subject.ask(subject.instead(m::core({site})));
   if (!rows || rows->size() != 1) return std::nullopt;
@@ -96,8 +133,19 @@ bool is_bindable(const Subject& subject, const Node& site) {
          m::is_replaceable(site, subject.analysis);
 }
 
+Derived prepare_and_execute(const Subject& subject, const Node& site) {
+  const m::Sort sort = subject.at(site).type.sort;
+  if (sort != m::Sort::integer && sort != m::Sort::text) return std::nullopt;
+  const Node parameter = m::make(Kind::cast, m::type_name_of(sort), m::make(Kind::parameter, "$1"));
+  Experiment experiment = subject.equals(fmt::format("EXECUTE prepared({})", site.text),
+                                         {"PREPARE prepared AS " + subject.with(site, parameter)});
+  experiment.undo = {"DEALLOCATE prepared"};
+  return experiment;
+}
+
 Derived bind_parameter(const Subject& subject, const Node& site, const Step& /*step*/) {
   if (m::contains(subject.query, Kind::parameter)) return std::nullopt;
+  if (subject.dialect.is_typed()) return prepare_and_execute(subject, site);
   Experiment experiment =
       subject.equals(subject.with(site, m::make(Kind::parameter, ":p")),
                      {fmt::format("{}:p \"{}\"", targets::sql::command::kSetParameter, site.text)});
@@ -106,7 +154,10 @@ Derived bind_parameter(const Subject& subject, const Node& site, const Step& /*s
 }
 
 bool is_hideable(const Subject& subject, const Node& site) {
-  return m::is_filter(site, subject.analysis) &&
+  if (!m::is_filter(site, subject.analysis)) return false;
+  const Node* owner = subject.at(site).parent;
+  while (owner->is_expression()) owner = subject.at(*owner).parent;
+  return (!m::mentions(owner->text, "FULL") || subject.dialect.has(m::Feature::free_full_join)) &&
          !m::any_node(site, [](const Node& node) { return node.is(Kind::like, "MATCH"); });
 }
 
@@ -147,7 +198,8 @@ std::vector<Relation> replacements() {
        .derive =
            [](const Subject& subject, const Node& site, const Step&) {
              return subject.equals_with(site, m::rewritten(site, m::without_row_operator, subject.analysis));
-           }},
+           },
+       .exists_in = [](const m::Language& language) { return language.has_standard_rows; }},
       {.info = {"negative-literal", kReplace, "a negative literal equals zero minus its magnitude",
                 "it is not zero, or the least integer"},
        .weight = 2,

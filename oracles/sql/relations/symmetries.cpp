@@ -26,7 +26,11 @@ std::vector<Node> leading_terms(const Subject& subject, const Node& site, m::Gen
 }
 
 Derived order(const Subject& subject, const Node& /*site*/, const Step& step) {
-  const Node ascending = totally_ordered(subject, step.arguments);
+  Node ascending = totally_ordered(subject, step.arguments);
+  // DuckDB puts NULL last in both directions.
+  for (Node& term : ascending[slot::kOrderBy].kids)
+    if (subject.dialect.is_typed() && term.label.empty())
+      term.label = term.text == "DESC" ? "NULLS FIRST" : "NULLS LAST";
   if (step.variant == 2) return subject.equals(m::print(ascending));
   Node descending = ascending;
   for (Node& term : descending[slot::kOrderBy].kids) {

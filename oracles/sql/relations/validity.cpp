@@ -20,7 +20,8 @@ std::vector<Relation> validity() {
       {.info = {kIntegrity, kValidity, "PRAGMA integrity_check finds nothing", "as for runs"},
        .weight = 0,
        .applies = is_whole_query,
-       .derive = [](const Subject&, const Node&, const Step&) -> Derived { return integrity_experiment(); }},
+       .derive = [](const Subject&, const Node&, const Step&) -> Derived { return integrity_experiment(); },
+       .exists_in = is_untyped},
   };
 }
 

@@ -5,7 +5,7 @@
 
 #include "mutators/sql/syntax/parser.h"
 #include "oracles/sql/judge.h"
-#include "oracles/sql/sqlite_system.h"
+#include "oracles/sql/systems.h"
 #include "targets/process/sandbox.h"
 #include "targets/process/words.h"
 #include "targets/sql/isolated_engine.h"
@@ -201,7 +201,7 @@ TEST(SqlExports, TheInterestingnessTestNeedsTheBug) {
   const std::string program = "EMIFUZZ=" + std::filesystem::absolute(EMIFUZZ_BUILD_DIR "/emifuzz").string();
   EXPECT_EQ(run_script_file(script, dossier.failure.repro, {program}), 0);
   EXPECT_EQ(run_script_file(script, dossier.failure.repro,
-                            {program, "SQLITE_LIBRARY=" + open_correct()->target().location}),
+                            {program, "RELEASE=" + open_correct()->target().location}),
             1);
   EXPECT_EQ(run_script_file(script, stating("equal", "(9)"), {program}), 1);
 }

@@ -126,7 +126,7 @@ INSTANTIATE_TEST_SUITE_P(Sql, EveryRelation, testing::ValuesIn(relation_names())
 
 TEST(SqlRelations, AllHoldOnACorrectEngine) {
   // Without the features that have bugs of their own in common releases.
-  const m::Dialect dialect = system_dialect({"b AS (a)", "rtree", "FULL JOIN"});
+  const m::Dialect dialect = system_dialect({"GENERATED", "rtree", "FULL JOIN"});
   tests::PlainEngine engine;
   std::map<std::string_view, int> held;
   for (std::uint64_t seed = 0; seed < 300; ++seed) {

@@ -8,7 +8,7 @@
 #include "mutators/sql/generate/cases.h"
 #include "oracles/sql/configurations.h"
 #include "oracles/sql/reducer.h"
-#include "oracles/sql/sqlite_system.h"
+#include "oracles/sql/systems.h"
 #include "targets/coverage/watch.h"
 #include "targets/unavailable.h"
 #include "tests/oracles/sql/bench.h"

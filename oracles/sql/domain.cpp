@@ -1,4 +1,4 @@
-#include "oracles/sql/sqlite_system.h"
+#include "oracles/sql/domain.h"
 
 #include <algorithm>
 
@@ -11,14 +11,11 @@
 #include "oracles/sql/checker.h"
 #include "oracles/sql/configurations.h"
 #include "oracles/sql/diagnose.h"
-#include "oracles/sql/exports.h"
 #include "oracles/sql/reducer.h"
 #include "oracles/sql/suspects.h"
 #include "oracles/sql/user_data.h"
 #include "targets/coverage/watch.h"
-#include "targets/sql/isolated_engine.h"
 #include "targets/sql/watched_engine.h"
-#include "targets/sqlite/engine.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::oracles::sql {
@@ -26,7 +23,6 @@ namespace {
 
 using targets::coverage::Method;
 using targets::sql::Limits;
-using targets::sqlite::Library;
 
 constexpr Limits kHastyLimits = {kCampaignLimits.steps, kCampaignLimits.rows, /*stall_milliseconds=*/100};
 /// The checker limits the queries further; this is for copying and indexing whole tables.
@@ -42,40 +38,34 @@ const Limits& limits_for(Effort effort) {
   return effort == Effort::sample ? kCampaignLimits : kPatientLimits;
 }
 
-std::unique_ptr<targets::sql::Engine> open_engine(const Library& library, bool in_process) {
-  const auto factory = [library](std::function<void()> on_progress) {
-    return std::make_unique<targets::sql::WatchedEngine>(
-        std::make_unique<targets::sqlite::Engine>(library, std::move(on_progress)), library.path);
-  };
-  if (in_process) return factory(nullptr);
-  return std::make_unique<targets::sql::IsolatedEngine>(factory, library.path);
+m::Dialect probe_dialect(targets::sql::Engine& engine, const m::Language& language) {
+  Database database(engine, kPatientLimits, language);
+  std::vector<m::Switch> switches;
+  for (const Row& row :
+       language.switches_query.empty() ? Rows() : database.query(std::string(language.switches_query)).rows)
+    switches.push_back({std::get<std::string>(row.at(0)), std::get<std::string>(row.at(1)),
+                        std::get<std::string>(row.at(2))});
+  return m::Dialect::probe([&](std::string_view script) { return database.accepts(script); }, language,
+                           std::move(switches));
 }
 
-/// libFuzzer answers the calls of such a library by ending the process.
-Library load_library(const std::string& path) {
-  const auto binary = targets::coverage::Binary::read(path);
-  if (binary &&
-      (binary->imports("__sanitizer_cov_trace_pc_guard") || binary->imports("__sanitizer_cov_trace_pc")))
-    throw targets::Unavailable(
-        fmt::format("{} is built with -fsanitize-coverage=trace-pc or trace-pc-guard, which libFuzzer "
-                    "has dropped; build it with -fsanitize=fuzzer-no-link, or with neither",
-                    path));
-  return Library::load(path);
-}
-
-m::Dialect probe_dialect(targets::sql::Engine& engine) {
-  Database database(engine, kCampaignLimits);
-  return m::Dialect::probe([&](std::string_view script) { return database.accepts(script); });
-}
-
-std::vector<const Relation*> selected_relations(const DomainOptions& options, const Library& library) {
+std::vector<const Relation*> selected_relations(const DomainOptions& options, const m::Language& language,
+                                                const Release& release) {
   std::vector<const Relation*> selected;
   for (const Relation& relation : relations()) {
-    if (is_selected(relation.info, options) &&
-        (library.test_control != nullptr || relation.info.name != "optimizations-off"))
+    if (is_selected(relation.info, options) && relation.suits(language) &&
+        (release.can_switch_optimizer_off || relation.info.name != "optimizations-off"))
       selected.push_back(&relation);
   }
   return selected;
+}
+
+UserData data_of(const DomainOptions& options, const Product& product, targets::sql::Engine& engine) {
+  if (options.database.empty()) return {};
+  if (product.language.is_typed)
+    throw targets::Unavailable(
+        fmt::format("--db takes only SQLite's data; for {}, start the .sql file with it", product.title));
+  return UserData::read(options.database, engine);
 }
 
 std::optional<std::string> unreadable(const Case& source) {
@@ -92,25 +82,32 @@ std::optional<std::string> unreadable(const Case& source) {
                      1 + std::count(before.begin(), before.end(), '\n'));
 }
 
-class SqliteDomain final : public Domain {
+std::string subject_of(const Product& product) {
+  return fmt::format("{} {}", product.title, product.tidy_server != nullptr ? "server" : "library");
+}
+
+class SqlDomain final : public Domain {
  public:
-  explicit SqliteDomain(const DomainOptions& options)
-      : library_(load_library(options.library)),
-        engine_(open_engine(library_, options.in_process)),
-        dialect_(probe_dialect(*engine_)),
-        relations_(selected_relations(options, library_)),
+  SqlDomain(const Product& product, const DomainOptions& options)
+      : product_(product),
+        release_(product.load(options)),
+        engine_(release_.open_engine(options.in_process)),
+        dialect_(probe_dialect(*engine_, product.language)),
+        relations_(selected_relations(options, product.language, release_)),
         context_{dialect_, relations_, options.depth},
-        method_(options.watches_blocks ? targets::coverage::method_for(library_.path) : Method::portable),
-        data_(options.database.empty() ? UserData() : UserData::read(options.database, *engine_)),
-        own_engine_(open_engine(library_, options.in_process)),
-        copy_engine_(open_engine(library_, options.in_process)),
-        own_(options, own::sql_runner("sqlite", *own_engine_, data_.set_up)) {
-    if (dialect_.functions(m::Role::scalar).empty())
-      throw targets::Unavailable(fmt::format("{} cannot run even a plain SELECT", library_.path));
-    if (Database database(*engine_, kCampaignLimits); options.strength > 0 && !options.spec)
+        method_(options.watches_blocks && !release_.watched_library.empty()
+                    ? targets::coverage::method_for(release_.watched_library)
+                    : Method::portable),
+        data_(data_of(options, product, *engine_)),
+        own_engine_(release_.open_engine(options.in_process)),
+        own_(options, own::sql_runner(product.language, *own_engine_, data_.set_up)) {
+    if (dialect_.functions(m::Role::scalar).empty() && dialect_.forms().empty())
+      throw targets::Unavailable(fmt::format("{} cannot run even a plain SELECT", release_.info.location));
+    if (Database database = empty_database(kCampaignLimits); options.strength > 0 && !options.spec)
       configurations_ = configurations_for(options, database);
     if (!options.database.empty() && !options.spec) {
       context_.samples = &data_.samples;
+      copy_engine_ = release_.open_engine(options.in_process);
       copy_.emplace(*copy_engine_, options.in_process ? kUserDataLimits : kPatientLimits)
           .replace_set_up(data_.set_up);
       if (copy_->catalog().tables().empty())
@@ -120,9 +117,7 @@ class SqliteDomain final : public Domain {
     if (!context_.reads_plans) take_blocks(*engine_, kReportsPerBlock);
   }
 
-  [[nodiscard]] TargetInfo target() const override {
-    return {"sqlite", library_.libversion(), library_.path, library_.sourceid()};
-  }
+  [[nodiscard]] TargetInfo target() const override { return release_.info; }
 
   std::string coverage() override { return std::string(name_of(method_)); }
 
@@ -184,7 +179,7 @@ class SqliteDomain final : public Domain {
     // itself is slow.
     for (const Limits& limits :
          {failure.kind == FailureKind::hang ? kCampaignLimits : kHastyLimits, kPatientLimits}) {
-      Database database(*engine_, limits);
+      Database database = empty_database(limits);
       if (Failure smaller = reduce(failure, database, dialect_, options); smaller.repro != failure.repro)
         return smaller;
     }
@@ -193,20 +188,21 @@ class SqliteDomain final : public Domain {
 
   Diagnosis diagnose(const Failure& failure) override {
     if (own::OwnRelations::takes(failure)) return own::OwnRelations::diagnose(failure);
-    Database database(*engine_, kPatientLimits);
-    return sql::diagnose(failure, database, library_.libversion_number());
+    Database database = empty_database(kPatientLimits);
+    return sql::diagnose(failure, database, dialect_, release_.version_number);
   }
 
   std::vector<Suspect> suspects(const Failure& reduced, const Failure& first) override {
-    const std::optional<targets::coverage::Binary> binary = targets::coverage::Binary::read(library_.path);
+    const std::optional<targets::coverage::Binary> binary =
+        targets::coverage::Binary::read(release_.watched_library);
     // A crash names its own place.
     if (reduced.kind == FailureKind::crash || reduced.kind == FailureKind::hang ||
         reduced.kind == FailureKind::slowdown || !binary ||
-        targets::coverage::method_for(library_.path) == Method::portable)
+        targets::coverage::method_for(release_.watched_library) == Method::portable)
       return {};
-    Database database(*engine_, kHastyLimits);
+    Database database = empty_database(kHastyLimits);
     return rank_suspects(spectrum_of(reduced, first, database, dialect_,
-                                     *open_engine(library_, /*in_process=*/false), kPatientLimits),
+                                     *release_.open_engine(/*in_process=*/false), kPatientLimits),
                          *binary);
   }
 
@@ -214,32 +210,39 @@ class SqliteDomain final : public Domain {
     std::string missing;
     for (const std::string_view feature : dialect_.missing())
       missing.append(missing.empty() ? "all but " : ", ").append(feature);
-    return {{"SQLite library", true, fmt::format("{} at {}", library_.libversion(), library_.path)},
-            {"SQLite language", true, missing.empty() ? "all that emifuzz generates" : missing},
-            {"SQLite coverage", true, describe_coverage()},
-            {"SQLite optimisation switches", true,
-             library_.test_control != nullptr ? "present"
-                                              : "absent: no optimizations-off relation, and less blame"}};
+    const auto about = [&](std::string_view what) { return fmt::format("{} {}", product_.title, what); };
+    const std::string switches = dialect_.is_typed() ? std::to_string(dialect_.switches().size())
+                                 : release_.can_switch_optimizer_off
+                                     ? "present"
+                                     : "absent: no optimizations-off relation, and less blame";
+    return {
+        {subject_of(product_), true, fmt::format("{} at {}", release_.info.version, release_.info.location)},
+        {about("language"), true, missing.empty() ? "all that emifuzz generates" : missing},
+        {about("coverage"), true, describe_coverage()},
+        {about("optimisation switches"), true, switches}};
   }
 
  private:
+  Database empty_database(const Limits& limits) { return {*engine_, limits, product_.language}; }
+
   double engines_cpu_seconds() {
     return engine_->cpu_seconds() + (own_.has_spec() ? own_engine_->cpu_seconds() : 0) +
            (copy_ ? copy_engine_->cpu_seconds() : 0);
   }
 
   [[nodiscard]] std::string describe_coverage() const {
-    if (method_ == Method::portable) return "portable: the opcodes of query plans";
+    if (method_ == Method::portable) return "portable: the steps of query plans";
     if (method_ == Method::sanitizer_coverage) return "SanitizerCoverage: the library's own counters";
     return fmt::format("breakpoints on {} basic blocks",
-                       targets::coverage::Binary::read(library_.path).value().blocks().size());
+                       targets::coverage::Binary::read(release_.watched_library).value().blocks().size());
   }
 
   Report check_case(const Case& source, const CheckOptions& options, std::vector<Script>* scripts) {
     if (auto refusal = unreadable(source)) return {std::move(refusal)};
-    const std::optional<std::string> converted = options.effort == Effort::as_written
-                                                     ? std::nullopt
-                                                     : m::script_from_sqllogictest(source.text, "sqlite");
+    const std::optional<std::string> converted =
+        options.effort == Effort::as_written
+            ? std::nullopt
+            : m::script_from_sqllogictest(source.text, m::lower(product_.title));
     const std::vector<m::Piece> pieces = m::split(converted ? *converted : source.text);
     if (std::none_of(pieces.begin(), pieces.end(),
                      [](const m::Piece& piece) { return piece.type == m::Piece::Type::statement; })) {
@@ -250,7 +253,7 @@ class SqliteDomain final : public Domain {
                       ends_lines_with_cr ? "; its lines end in a bare CR, which ends no -- comment" : "")};
     }
     try {
-      Database database(*engine_, limits_for(options.effort));
+      Database database = empty_database(limits_for(options.effort));
       if (const std::optional<Script> script = parse_script(pieces)) return check_stated(*script, database);
     } catch (const std::invalid_argument& mistake) {
       return {fmt::format("{}:{}", source.name, mistake.what())};
@@ -284,7 +287,7 @@ class SqliteDomain final : public Domain {
 
   Report run_checker(const CheckContext& context, const Case& source, std::span<const m::Piece> pieces,
                      const CheckOptions& options, std::vector<Script>* scripts) {
-    Database empty(*engine_, limits_for(options.effort));
+    Database empty = empty_database(limits_for(options.effort));
     // The copy stays built from one case to the next, unless a case changes it.
     Checker checker(context, copy_ ? *copy_ : empty, source, options);
     if (scripts != nullptr) checker.keep_scripts(*scripts);
@@ -319,7 +322,8 @@ class SqliteDomain final : public Domain {
     return failure;
   }
 
-  Library library_;
+  const Product& product_;
+  Release release_;
   std::unique_ptr<targets::sql::Engine> engine_;
   m::Dialect dialect_;
   std::vector<const Relation*> relations_;
@@ -338,46 +342,18 @@ class SqliteDomain final : public Domain {
   std::vector<std::string> seen_values_;
 };
 
-std::vector<HealthCheck> examine(const DomainOptions& options) {
-  try {
-    return SqliteDomain(options).health();
-  } catch (const targets::Unavailable& problem) {
-    return {{"SQLite library", false,
-             fmt::format("{}; install libsqlite3-0, or name a library with --lib", problem.what())}};
-  }
-}
-
-constexpr std::string_view kKeywords =
-    "ADD ALL ALTER ANALYZE AND AS ASC BEGIN BETWEEN BY CASE CAST CHECK COLLATE CREATE CROSS DEFAULT "
-    "DELETE DESC DISTINCT DROP ELSE END EXCEPT EXISTS FALSE FILTER FROM FULL GLOB GROUP HAVING IN INDEX "
-    "INDEXED INNER INSERT INTERSECT INTO IS ISNULL JOIN KEY LEFT LIKE LIMIT MATCH NATURAL NOT NOTNULL "
-    "NULL OFFSET ON OR ORDER OVER PARTITION PRAGMA PRIMARY RECURSIVE REINDEX RIGHT ROWID SELECT SET TABLE "
-    "THEN TRIGGER TRUE UNION UNIQUE UPDATE USING VALUES VIEW VIRTUAL WHEN WHERE WITH WITHOUT";
-
-Report self_test(const DomainOptions& options) {
-  const Case planted{
-      "self-test",
-      "-- expect: equal\n-- source\nVALUES (1), (2), (3);\n-- follow-up\nVALUES (4), (5), (6);\n"};
-  return SqliteDomain(options).check(planted, {.effort = Effort::as_written});
-}
-
 }  // namespace
 
-System sqlite_system() {
-  System system{.name = "sqlite",
-                .extension = ".sql",
-                .max_case_bytes = 1 << 15,
-                .stuck_cpu_seconds = 2 * targets::sql::kHangSeconds,
-                .exports = export_formats(),
-                .open = [](const DomainOptions& options) -> std::unique_ptr<Domain> {
-                  return std::make_unique<SqliteDomain>(options);
-                },
-                .examine = examine,
-                .sides = sides_of,
-                .self_test = self_test,
-                .syntax = {"--", kKeywords}};
-  for (const Relation& relation : relations()) system.relations.push_back(relation.info);
-  return system;
+std::unique_ptr<Domain> open_domain(const Product& product, const DomainOptions& options) {
+  return std::make_unique<SqlDomain>(product, options);
+}
+
+std::vector<HealthCheck> examine(const Product& product, const DomainOptions& options) {
+  try {
+    return SqlDomain(product, options).health();
+  } catch (const targets::Unavailable& problem) {
+    return {{subject_of(product), false, fmt::format("{}; {}", problem.what(), product.remedy)}};
+  }
 }
 
 }  // namespace emifuzz::oracles::sql

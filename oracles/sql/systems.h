@@ -5,5 +5,7 @@
 namespace emifuzz::oracles::sql {
 
 System sqlite_system();
+System postgres_system();
+System duckdb_system();
 
 }  // namespace emifuzz::oracles::sql

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "mutators/sql/meaning/functions.h"
+#include "mutators/sql/meaning/sorts.h"
+
+namespace emifuzz::mutators::sql {
+
+/// One way to make an expression of a typed language. Its holes are columns named by a letter:
+///
+///     i n r t d b   an integer, a decimal, a real, a text, a date, a boolean
+///     c k p         a condition, a small integer, a small positive integer
+///
+/// In the text of a form, x and y stand for two sorts of any kind.
+struct Form {
+  Node pattern;
+  Role role;
+  Sort result;
+};
+
+/// The form for each choice of x and y that is worth having.
+std::vector<Form> forms_from(std::string_view text);
+
+/// What may fill a hole.
+Sort sort_of_hole(const Node& hole);
+
+/// A value with no cast around it has the sort of its spelling, which a date, a real and NULL do not.
+Node constant_of(Sort sort, std::string_view spelling);
+
+/// A query that runs if an engine has the form.
+Node probe_of(const Form& form);
+
+}  // namespace emifuzz::mutators::sql

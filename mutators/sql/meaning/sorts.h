@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "mutators/sql/syntax/tree.h"
+
+namespace emifuzz::mutators::sql {
+
+/// The types of a typed language, as far as they must be told apart. Numbers go from narrow to wide.
+enum class Sort : std::uint8_t {
+  /// Of NULL, and of every value in a language without types.
+  any,
+  integer,
+  decimal,
+  real,
+  text,
+  date,
+  boolean,
+  /// Of a type that we know nothing of, or of operands that do not fit together.
+  other,
+};
+
+inline constexpr std::array kSorts = {Sort::integer, Sort::decimal, Sort::real,
+                                      Sort::text,    Sort::date,    Sort::boolean};
+
+inline bool is_number(Sort sort) { return sort >= Sort::integer && sort <= Sort::real; }
+
+Sort sort_named(std::string_view declared_type);
+/// A type of this sort that every typed language has.
+std::string_view type_name_of(Sort sort);
+
+/// The sort in which two values meet.
+Sort common_sort(Sort left, Sort right);
+
+/// The sort of an expression that is neither a column nor has a subquery for its value. It is `other` where
+/// an engine would have to convert operands by rules of its own, as it may not do so in every plan.
+Sort combine_sorts(const Node& expression, const std::function<Sort(const Node&)>& sort_of_operand);
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,70 @@
+#include "mutators/sql/meaning/typed_hazards.h"
+
+#include <algorithm>
+#include <span>
+
+#include "mutators/sql/syntax/build.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+constexpr std::string_view kIllTyped = "a type, or a mixture of types, that we do not know to be exact";
+
+bool fits_its_subquery(const Node& left, const Node& select, const Analysis& analysis) {
+  const auto fits = [&](const Node& term, const Output& output) {
+    return common_sort(analysis.at(term).type.sort, output.type.sort) != Sort::other;
+  };
+  return std::ranges::equal(left.is(Kind::row) ? std::span(left.kids) : std::span(&left, 1),
+                            analysis.at(select).outputs, fits);
+}
+
+bool merges_unlike_columns(const Scope& scope) {
+  for (const Source* source : scope.sources) {
+    for (const std::string& name : source->merged) {
+      const Column* own = find_column(source->columns, name);
+      const Column* first = scope.resolve("", name).column;
+      if (own == nullptr || first == nullptr || own->type.sort != first->type.sort) return true;
+    }
+  }
+  return false;
+}
+
+std::string_view of_core(const Node& core, const Scope& scope) {
+  const bool merges =
+      std::ranges::any_of(scope.sources, [](const Source* one) { return !one->merged.empty(); });
+  const auto is_bare_star = [](const Node& item) { return item.is(Kind::star) && item.label.empty(); };
+  // The standard moves the merged columns to the front.
+  if (merges && std::ranges::any_of(core[slot::kResults].kids, is_bare_star)) return "* over a USING join";
+  return merges_unlike_columns(scope) ? kIllTyped : "";
+}
+
+std::string_view hazard_at(const Site& site, const Analysis& analysis) {
+  const Node& node = *site.node;
+  const auto is_ill_typed = [](const Output& output) { return output.type.sort == Sort::other; };
+  if (site.type.sort == Sort::other || std::ranges::any_of(site.outputs, is_ill_typed)) return kIllTyped;
+  if (node.is(Kind::collate)) return "a collation";
+  const bool is_condition =
+      node.is_expression() && (site.parent->is(Kind::core) || site.parent->is(Kind::join));
+  if (is_condition && common_sort(site.type.sort, Sort::boolean) != Sort::boolean) return kIllTyped;
+  if (node.is(Kind::in_query) && !fits_its_subquery(node[0], node[1], analysis)) return kIllTyped;
+  if (node.is(Kind::row) && !site.parent->is(Kind::values) && !analysis.language().has_standard_rows)
+    return "a row value, in which NULL is not unknown";
+  if (node.is(Kind::core) && site.scope != nullptr) return of_core(node, *site.scope);
+  // Our trees follow SQLite, for which all set operators bind alike, and so do all joins.
+  if (node.is(Kind::compound, "INTERSECT") && node[0].is(Kind::compound) && node[0].text != node.text)
+    return "INTERSECT after another set operator";
+  if (node.is(Kind::join) && node.text != "," && node[slot::kLeft].is(Kind::join, ","))
+    return "a JOIN after a comma";
+  return "";
+}
+
+}  // namespace
+
+std::string_view typed_hazard_in(const Analysis& analysis) {
+  for (const Site& site : analysis.sites())
+    if (const std::string_view hazard = hazard_at(site, analysis); !hazard.empty()) return hazard;
+  // Whether an alias or a column is meant differs between engines, and between clauses.
+  return analysis.uses_aliases() ? "a result's alias within an expression" : "";
+}
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,59 @@
+#include "oracles/sql/systems.h"
+
+#include "oracles/sql/domain.h"
+#include "oracles/sql/exports.h"
+#include "oracles/sql/relation.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+constexpr std::string_view kKeywords =
+    "ADD ALL ALTER ANALYZE AND AS ASC BEGIN BETWEEN BY CASE CAST CHECK COLLATE CREATE CROSS DEFAULT "
+    "DELETE DESC DISTINCT DROP ELSE END EXCEPT EXISTS FALSE FILTER FROM FULL GLOB GROUP HAVING IN INDEX "
+    "INDEXED INNER INSERT INTERSECT INTO IS ISNULL JOIN KEY LATERAL LEFT LIKE LIMIT MATCH NATURAL NOT "
+    "NOTNULL "
+    "NULL OFFSET ON OR ORDER OVER PARTITION PRAGMA PRIMARY RECURSIVE REINDEX RIGHT ROWID SELECT SET TABLE "
+    "THEN TRIGGER TRUE UNION UNIQUE UPDATE USING VALUES VIEW VIRTUAL WHEN WHERE WITH WITHOUT";
+
+constexpr std::string_view kPlantedMismatch =
+    "-- expect: equal\n-- source\nVALUES (1), (2), (3);\n-- follow-up\nVALUES (4), (5), (6);\n";
+
+template <const Product& (*kProduct)()>
+System system_of() {
+  const m::Language& language = kProduct().language;
+  System system{.name = language.name,
+                .extension = ".sql",
+                .max_case_bytes = 1 << 15,
+                // Where a statement's limit is time, a case may go up to that several times.
+                .stuck_cpu_seconds = (language.is_typed ? 12.0 : 2.0) * targets::sql::kHangSeconds,
+                .exports = export_formats(),
+                .open = [](const DomainOptions& options) { return open_domain(kProduct(), options); },
+                .examine = [](const DomainOptions& options) { return examine(kProduct(), options); },
+                .sides = sides_of,
+                .self_test =
+                    [](const DomainOptions& options) {
+                      return open_domain(kProduct(), options)
+                          ->check({"self-test", std::string(kPlantedMismatch)},
+                                  {.effort = Effort::as_written});
+                    },
+                .syntax = {"--", kKeywords},
+                .tidy_server = kProduct().tidy_server,
+                .is_optional = language.is_typed};
+  for (const Relation& relation : relations())
+    if (relation.suits(language)) system.relations.push_back(relation.info);
+  return system;
+}
+
+}  // namespace
+
+System sqlite_system() { return system_of<sqlite_product>(); }
+System postgres_system() { return system_of<postgres_product>(); }
+System duckdb_system() { return system_of<duckdb_product>(); }
+
+const Product& product_named(std::string_view name) {
+  for (const auto product : {postgres_product, duckdb_product})
+    if (product().language.name == name) return product();
+  return sqlite_product();
+}
+
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,84 @@
+#include "targets/postgres/engine.h"
+
+#include <chrono>
+
+#include <fmt/core.h>
+
+#include "targets/sql/fence.h"
+#include "targets/sql/text_results.h"
+#include "targets/unavailable.h"
+
+namespace emifuzz::targets::postgres {
+namespace {
+
+using sql::Result;
+using sql::Status;
+
+/// Every table that is dropped leaves dead rows in the catalogs, and every one that is read a cache entry.
+constexpr unsigned kEmptyingsPerSession = 100;
+/// The server's limit is by the clock, which a busy machine stretches.
+constexpr std::int64_t kClockPerCpuTime = 2;
+
+}  // namespace
+
+std::vector<Result> Engine::run(std::span<const std::string> commands, const sql::Limits& limits) {
+  if (!host_) host_ = make_host_();
+  std::vector<Result> results;
+  for (const std::string& command : commands) {
+    if (!session_ || command == sql::command::kOpen) {
+      // The last session may have been ended while it was idle.
+      if (!empty_database().ok()) session_.reset();
+      if (const Result again = session_ ? Result() : empty_database(); !again.ok())
+        throw Unavailable("cannot empty the scratch database: " + again.message);
+    }
+    results.push_back(command == sql::command::kOpen ? Result() : run_command(command, limits));
+    if (session_.value().is_open()) continue;
+    results.back() = host_->explain(std::move(results.back()));
+    session_.reset();
+    break;
+  }
+  results.resize(commands.size(), {Status::lost, "the session had ended"});
+  return results;
+}
+
+Result Engine::empty_database() {
+  const bool is_worn = ++emptyings_ % kEmptyingsPerSession == 0;
+  if (!session_ || is_worn) session_ = host_->connect();
+  timeout_milliseconds_ = 0;
+  for (const char* statement :
+       {"ROLLBACK", "DISCARD ALL", "DROP SCHEMA IF EXISTS public CASCADE", "CREATE SCHEMA public",
+        "SET search_path = public", is_worn ? "VACUUM" : ""}) {
+    if (Result result = session_->execute(statement); !result.ok()) return result;
+  }
+  // A table that was never analysed looks large enough to compile for, which takes far longer than its query.
+  session_->execute("SET jit = off");
+  return {};
+}
+
+Result Engine::run_command(const std::string& command, const sql::Limits& limits) {
+  using sql::command::kPlanFeatures;
+  if (command.starts_with(kPlanFeatures))
+    return sql::features_of_plan(
+        execute("EXPLAIN (COSTS OFF) " + command.substr(kPlanFeatures.size()), limits));
+  std::optional<Result> refusal = sql::refusal_of(command);
+  return refusal ? std::move(*refusal) : execute(command, limits);
+}
+
+Result Engine::execute(const std::string& statement, const sql::Limits& limits) {
+  Connection& session = session_.value();
+  const std::int64_t timeout = kClockPerCpuTime * sql::milliseconds_for(statement, limits);
+  // A lower limit is only worth a statement of its own if it is much lower.
+  if (timeout > timeout_milliseconds_ || 4 * timeout < timeout_milliseconds_) {
+    const bool is_set = session.execute(fmt::format("SET statement_timeout = {}", timeout)).ok();
+    timeout_milliseconds_ = is_set ? timeout : 0;
+  }
+  const auto start = std::chrono::steady_clock::now();
+  Result result = session.execute(statement, limits.rows);
+  const auto taken =
+      std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
+  result.steps = sql::steps_for(taken.count() / kClockPerCpuTime);
+  if (statement.starts_with("ROLLBACK") || statement == "RESET ALL") timeout_milliseconds_ = 0;
+  return result;
+}
+
+}  // namespace emifuzz::targets::postgres

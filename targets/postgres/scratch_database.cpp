@@ -1,0 +1,83 @@
+#include "targets/postgres/scratch_database.h"
+
+#include <chrono>
+#include <random>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "targets/unavailable.h"
+
+namespace emifuzz::targets::postgres {
+namespace {
+
+/// An advisory lock belongs to one database, so the names say whose lock guards them.
+constexpr const char* kPrefix =
+    "SELECT 'emifuzz_scratch_' || oid || '_' FROM pg_database WHERE datname = current_database()";
+constexpr int kRecoveryTries = 300;
+
+Connection connect_or_fail(const Address& address, int tries) {
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+    Connection connection(address);
+    if (connection.is_open()) return connection;
+    if (--tries == 0) throw Unavailable("cannot connect to PostgreSQL: " + connection.problem());
+  }
+}
+
+void drop(const std::string& name, Connection& keeper) {
+  // A statement of ours may still be running there. FORCE came with release 13.
+  if (!keeper.execute(fmt::format("DROP DATABASE IF EXISTS {} WITH (FORCE)", name)).ok())
+    keeper.execute("DROP DATABASE IF EXISTS " + name);
+}
+
+void drop_unclaimed(Connection& keeper) {
+  const sql::Result found =
+      keeper.execute(fmt::format("SELECT datname::text FROM pg_database WHERE datname ~ '^{}[0-9a-f]{{16}}$' "
+                                 "AND pg_get_userbyid(datdba) = current_user",
+                                 keeper.ask(kPrefix)));
+  for (const sql::Row& row : found.rows) {
+    const auto& name = std::get<std::string>(row.front());
+    if (keeper.ask(fmt::format("SELECT pg_try_advisory_lock(hashtext('{}'))::text", name)) != "true")
+      continue;
+    drop(name, keeper);
+    keeper.execute(fmt::format("SELECT pg_advisory_unlock(hashtext('{}'))", name));
+  }
+}
+
+}  // namespace
+
+ScratchDatabase::ScratchDatabase(std::string dsn)
+    : dsn_(std::move(dsn)), keeper_(connect_or_fail({dsn_}, 1)) {
+  drop_unclaimed(keeper_);
+  std::random_device chance;
+  name_ = fmt::format("{}{:08x}{:08x}", keeper_.ask(kPrefix), chance(), chance());
+  claim();
+}
+
+ScratchDatabase::~ScratchDatabase() {
+  if (!keeper_.execute("SELECT 1").ok()) keeper_ = Connection({dsn_});
+  drop(name_, keeper_);
+}
+
+void ScratchDatabase::claim() {
+  keeper_.execute(fmt::format("SELECT pg_advisory_lock(hashtext('{}'))", name_));
+  if (!keeper_.ask(fmt::format("SELECT datname::text FROM pg_database WHERE datname = '{}'", name_)).empty())
+    return;
+  const sql::Result created = keeper_.execute(fmt::format("CREATE DATABASE {} TEMPLATE template0", name_));
+  if (!created.ok()) throw Unavailable("cannot create a scratch database: " + created.message);
+}
+
+Connection ScratchDatabase::connect() {
+  // A crash ends every session, and the lock with it.
+  if (!keeper_.execute("SELECT 1").ok()) {
+    keeper_ = connect_or_fail({dsn_}, kRecoveryTries);
+    claim();
+  }
+  return connect_or_fail({dsn_, name_}, kRecoveryTries);
+}
+
+void ScratchDatabase::drop_abandoned(const std::string& dsn) {
+  if (Connection keeper({dsn}); keeper.is_open()) drop_unclaimed(keeper);
+}
+
+}  // namespace emifuzz::targets::postgres
