@@ -111,6 +111,8 @@ class Domain {
 
   /// Where a worker's features come from: a `targets::coverage::Method`, by name.
   virtual std::string coverage() { return "portable"; }
+  /// The file whose basic blocks those are, if they come from breakpoints.
+  virtual std::string watched_file() { return ""; }
   /// Null unless `DomainOptions::strength` asks for them.
   [[nodiscard]] virtual const Configurations* configurations() const { return nullptr; }
   /// The names of the relations of `DomainOptions::spec` that are selected.

@@ -1,8 +1,14 @@
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/core.h>
+
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
 #include "fuzzer/campaign/merge.h"
 #include "fuzzer/cli/campaigning.h"
 #include "fuzzer/cli/commands.h"
+#include "fuzzer/guidance/pool.h"
 #include "fuzzer/report/page.h"
 #include "fuzzer/report/words.h"
 
@@ -34,6 +40,35 @@ ExitStatus status(const Context& context) {
   const corpus::Path root = context.options.out;
   context.print(report::Status{corpus::load_campaign(root), survey_and_complain(context, root),
                                corpus::is_running(root)});
+  return ExitStatus::nothing_found;
+}
+
+ExitStatus coverage(const Context& context) {
+  const Options& options = context.options;
+  const corpus::CampaignState state = corpus::load_campaign(options.out);
+  if (state.coverage != "breakpoints")
+    throw corpus::BadInput(fmt::format("{}: its coverage is {}, and only breakpoints tell the functions",
+                                       options.out, state.coverage));
+  const corpus::Target& target = state.target;
+  const auto domain = context.system_named(target.name)
+                          .open({.library = target.library,
+                                 .compiler = target.compiler,
+                                 .runner = target.runner,
+                                 .watches_blocks = true});
+  if (domain->target().build != target.build)
+    throw corpus::BadInput(fmt::format("{}: {} is another build now", options.out, target.location));
+  const guidance::FeatureSet covered = guidance::Pool::covered_in(options.out, state.coverage);
+  report::Coverage found{
+      oracles::reach_in(domain->watched_file(), [&](std::uint32_t block) { return covered.contains(block); }),
+      options.all};
+  if (found.functions.empty()) throw corpus::BadInput(target.location + " has no symbols");
+  std::erase_if(found.functions, [&](const oracles::Reach& reach) {
+    const auto is_in_name = [&](const std::string& part) {
+      return strcasestr(reach.function.c_str(), part.c_str()) != nullptr;
+    };
+    return !options.matches.empty() && std::ranges::none_of(options.matches, is_in_name);
+  });
+  context.print(found);
   return ExitStatus::nothing_found;
 }
 

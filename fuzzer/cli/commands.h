@@ -7,6 +7,7 @@ namespace emifuzz::fuzzer::cli {
 // campaign_commands.cpp
 ExitStatus run(const Context& context);
 ExitStatus status(const Context& context);
+ExitStatus coverage(const Context& context);
 ExitStatus merge(const Context& context);
 ExitStatus write_report(const Context& context);
 

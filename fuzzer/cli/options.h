@@ -55,6 +55,8 @@ struct Options {
   std::size_t count = 5;
   bool all = false;
   bool git_bisect = false;
+  /// Parts of the names of functions.
+  std::vector<std::string> matches;
   std::string state;
   std::string note;
   std::string format = "markdown";

@@ -311,12 +311,14 @@ class Parser {
   }
 
   void add_campaign_commands() {
-    Command command =
-        add("run", "Campaigns", run, "Fuzz a target; run again on the same --out, it resumes",
-            "emifuzz run sqlite --time 10m\n"
-            "emifuzz run sqlite --lib ./libsqlite3.so --out nightly --known corpus/regressions\n"
-            "emifuzz run cc --cc clang-19 --flags '-O2 -march=native' --cpu-time 8h\n"
-            "\nWithout --lib it tests the system's SQLite; without --cc, cc at -O0 to -O3 and -Os.");
+    Command command = add(
+        "run", "Campaigns", run, "Fuzz a target; run again on the same --out, it resumes",
+        "emifuzz run sqlite --time 10m\n"
+        "emifuzz run sqlite --lib ./libsqlite3.so --out nightly --known corpus/regressions\n"
+        "emifuzz run postgres --bindir ~/postgres/install/bin\n"
+        "emifuzz run duckdb --lib ./libduckdb.so\n"
+        "emifuzz run cc --cc clang-19 --flags '-O2 -march=native' --cpu-time 8h\n"
+        "\nWithout --lib or --bindir it tests the system's engine; without --cc, cc at -O0 to -O3 and -Os.");
     command.campaign(target_help_, "at Ctrl-C");
     command.out("emifuzz-out", "The campaign folder");
     command.number("--shard", options_.shard,
@@ -337,6 +339,15 @@ class Parser {
     add("status", "Campaigns", status, "Show the figures of a campaign, running or not",
         "emifuzz status\nemifuzz status nightly --json")
         .folder("The campaign folder [emifuzz-out]");
+
+    Command covering =
+        add("coverage", "Campaigns", coverage,
+            "List the functions of the target that a campaign has reached least",
+            "emifuzz coverage --match where,flatten\nemifuzz coverage nightly --match vect --all");
+    covering.folder("The campaign folder [emifuzz-out]");
+    covering.option("--match", "A,B", options_.matches, "Only those with one of these in their names")
+        ->delimiter(',');
+    covering.flag("--all", options_.all, "List them all, and not just the first 30");
 
     Command merging =
         add("merge", "Campaigns", merge, "Join campaigns on one target, and group their findings",

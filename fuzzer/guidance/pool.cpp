@@ -16,11 +16,21 @@ corpus::Features distinct(corpus::Features features) {
   return features;
 }
 
+/// Another release may hash other things.
+std::string scheme_for(std::string_view coverage) { return EMIFUZZ_VERSION " " + std::string(coverage); }
+
 }  // namespace
 
-// Another release may hash other things.
+FeatureSet Pool::covered_in(const corpus::Path& root, std::string_view coverage) {
+  const corpus::CaseStore store(root, scheme_for(coverage));
+  FeatureSet covered;
+  for (const std::string& name : store.names())
+    covered.add(store.features(name).value_or(corpus::Features()));
+  return covered;
+}
+
 Pool::Pool(const corpus::Path& root, std::string_view coverage)
-    : scheme_(EMIFUZZ_VERSION " " + std::string(coverage)), store_(root, scheme_) {
+    : scheme_(scheme_for(coverage)), store_(root, scheme_) {
   corpus::make_folder(store_.folder());
   for (const std::string& name : store_.names()) {
     const std::optional<corpus::Features> features = store_.features(name);

@@ -22,6 +22,9 @@ class Pool {
   /// Features that came from another `coverage` count as unknown.
   Pool(const corpus::Path& root, std::string_view coverage);
 
+  /// What such a pool would cover. It changes nothing, so the campaign may be running.
+  static FeatureSet covered_in(const corpus::Path& root, std::string_view coverage);
+
   /// Stores the case if it has a new feature, and says whether it did.
   bool offer(std::string_view text, const corpus::Features& features);
   /// Offers the cases of another campaign on the same target, but for those in `seen`, and adds them to that.

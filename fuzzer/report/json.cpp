@@ -288,6 +288,13 @@ std::string to_json(const Arrangement& arrangement) {
                 {"without_pairing", {{"rows", plain.rows.size()}, {"paired_rows", plain.paired_rows()}}}});
 }
 
+std::string to_json(const Coverage& coverage) {
+  Json array = Json::array();
+  for (const auto& [function, blocks, reached] : coverage.functions)
+    array.push_back({{"function", function}, {"blocks", blocks}, {"reached", reached}});
+  return print({{"functions", array}});
+}
+
 std::string to_json(const Health& health) {
   Json array = Json::array();
   for (const auto& [name, checks] : health.sections)

@@ -20,6 +20,7 @@ std::string to_json(const Marking& marking);
 std::string to_json(const Files& files);
 std::string to_json(const Relations& relations);
 std::string to_json(const Arrangement& arrangement);
+std::string to_json(const Coverage& coverage);
 std::string to_json(const Health& health);
 
 }  // namespace emifuzz::fuzzer::report

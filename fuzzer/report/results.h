@@ -9,6 +9,7 @@
 #include "fuzzer/triage/overview.h"
 #include "fuzzer/triage/replay.h"
 #include "oracles/configurations.h"
+#include "oracles/reach.h"
 #include "oracles/system.h"
 
 /// What each command has to say. text.h and json.h render every one of these.
@@ -93,6 +94,13 @@ struct Relations {
 
 struct Arrangement {
   oracles::Configurations configurations;
+};
+
+struct Coverage {
+  /// Only those that were asked for.
+  std::vector<oracles::Reach> functions;
+  /// Whether the text lists them all.
+  bool all = false;
 };
 
 struct Health {

@@ -263,6 +263,24 @@ std::string to_text(const Arrangement& arrangement) {
   return text;
 }
 
+std::string to_text(const Coverage& coverage) {
+  constexpr std::size_t kUsualRows = 30;
+  Rows rows = {{"NOT REACHED", "BLOCKS", "FUNCTION"}};
+  oracles::Reach total;
+  std::size_t untouched = 0;
+  for (const auto& [function, blocks, reached] : coverage.functions) {
+    total.blocks += blocks;
+    total.reached += reached;
+    untouched += reached == 0 ? 1 : 0;
+    if (reached < blocks && (coverage.all || rows.size() <= kUsualRows))
+      rows.push_back({reached == 0 ? "all" : number(blocks - reached), number(blocks), function});
+  }
+  return fmt::format("{} of {} reached, in {}; {} never ran\n\n{}",
+                     percent(static_cast<double>(total.reached), static_cast<double>(total.blocks)),
+                     counted(total.blocks, "block"), counted(coverage.functions.size(), "function"),
+                     number(untouched), table("rrl", rows));
+}
+
 std::string to_text(const Health& health) {
   std::string text;
   for (const auto& [name, checks] : health.sections) {

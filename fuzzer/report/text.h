@@ -19,6 +19,7 @@ std::string to_text(const Marking& marking);
 std::string to_text(const Files& files);
 std::string to_text(const Relations& relations);
 std::string to_text(const Arrangement& arrangement);
+std::string to_text(const Coverage& coverage);
 std::string to_text(const Health& health);
 
 }  // namespace emifuzz::fuzzer::report

@@ -40,6 +40,8 @@ class CompilerDomain : public Domain {
     return std::string(name_of(optimiser() ? Method::breakpoints : Method::portable));
   }
 
+  std::string watched_file() override { return optimiser().value_or(""); }
+
   [[nodiscard]] const Configurations* configurations() const override {
     return setup_.configurations ? &*setup_.configurations : nullptr;
   }

@@ -121,6 +121,10 @@ class SqlDomain final : public Domain {
 
   std::string coverage() override { return std::string(name_of(method_)); }
 
+  std::string watched_file() override {
+    return method_ == Method::breakpoints ? release_.watched_library : "";
+  }
+
   [[nodiscard]] const Configurations* configurations() const override {
     return configurations_ ? &*configurations_ : own_.configurations();
   }

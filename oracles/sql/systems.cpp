@@ -37,6 +37,7 @@ System system_of() {
                                   {.effort = Effort::as_written});
                     },
                 .syntax = {"--", kKeywords},
+                .default_search = language.is_typed ? "feedback,diversity,yield" : System().default_search,
                 .tidy_server = kProduct().tidy_server,
                 .is_optional = language.is_typed};
   for (const Relation& relation : relations())

@@ -111,7 +111,8 @@ std::string cross_cases(std::string_view script, std::string_view other, const D
                         Random& random) {
   ParsedCase host(script, dialect.language());
   const ParsedCase donor(other, dialect.language());
-  if (host.catalog.tables().empty() || donor.catalog.tables().empty())
+  // With types, the parts of one case seldom fit the columns of another.
+  if (dialect.is_typed() || host.catalog.tables().empty() || donor.catalog.tables().empty())
     return mutate_case(script, {}, dialect, random);
   const bool adopts = host.catalog.tables().size() < kMostTables &&
                       host.set_up.size() < ParsedCase::kLongestSetUp && random.percent(50);
@@ -135,8 +136,7 @@ std::string cross_cases(std::string_view script, std::string_view other, const D
     const bool is_kept = query.present() && !scions.empty() && !random.percent(adopts ? 50 : 10);
     std::optional<Node> child =
         is_kept ? grafted(std::move(query), *random.pick(scions), host.catalog, generator) : std::nullopt;
-    // A scion may have come to rest on columns of other types.
-    if (child && dialect.is_typed() && !fits(*child, host.catalog)) child.reset();
+
     query = child ? std::move(*child) : generator.source_query();
   }
   return std::move(host).text();

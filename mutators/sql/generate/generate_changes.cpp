@@ -51,17 +51,20 @@ std::string Generator::verb(std::string_view action, const Table& table) {
   const bool constrained =
       is_rtree(table) || catalog_.has_side_effects() ||
       any_node(table.definition,
-               [](const Node& node) {
-                 return node.is(Kind::key) || node.is(Kind::check) || node.is(Kind::keyword, "NOT NULL");
+               [&](const Node& node) {
+                 return node.is(Kind::key) || node.is(Kind::check) ||
+                        (!is_typed() && node.is(Kind::keyword, "NOT NULL"));
                }) ||
-      std::any_of(catalog_.indexes().begin(), catalog_.indexes().end(),
-                  [](const Node& index) { return !index.label.empty(); });
+      std::any_of(catalog_.indexes().begin(), catalog_.indexes().end(), [&](const Node& index) {
+        return !index.label.empty() && same_name(index[slot::kIndexedTable].text, table.name);
+      });
   return std::string(action) + (!constrained ? "" : percent(85) ? " OR IGNORE" : " OR REPLACE");
 }
 
 /// Compiling a statement costs more than running it on a few more rows, until the joins multiply them.
 int Generator::row_count() {
   if (percent(policy_.many_rows)) return random_.between(6, 10);
+  if (is_typed()) return random_.one_of({1, 2, 3, 4, 5, 5, 6, 7, 8});
   return policy_.joins >= 50 ? random_.one_of({1, 2, 3, 3, 4, 4}) : random_.one_of({1, 2, 3, 4, 5, 5, 6, 7});
 }
 

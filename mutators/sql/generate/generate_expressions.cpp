@@ -156,7 +156,7 @@ Node Generator::aggregate(const Visible& visible) {
   Node node = any_call(role, own, 1);
   std::vector<Node>& arguments = node[slot::kArguments].kids;
   if (arguments.size() == 1 && !arguments[0].is(Kind::star) && percent(18)) node.label = "DISTINCT";
-  if (role == Role::collecting && orders) {
+  if (role == Role::collecting && orders && (!is_typed() || contains(arguments[0], Kind::column))) {
     node[slot::kArgumentOrder] = list_of();
     if (node.label.empty() && percent(50))
       node[slot::kArgumentOrder].kids.push_back(ordering(operand(own, 0)));

@@ -224,7 +224,8 @@ Generator::Query Generator::arm(const Wanted& wanted, const std::vector<Column>*
   };
 
   const bool may_use_star = !is_typed() || !any_node(made.tree[slot::kFrom], merges_columns);
-  if (wanted.outermost && !wanted.named && !aggregates && !windows && may_use_star && percent(22)) {
+  if (wanted.outermost && !wanted.named && like == nullptr && !aggregates && !windows && may_use_star &&
+      percent(22)) {
     made.tree[slot::kResults] = list_of(make(Kind::star));
     return made;
   }

@@ -36,7 +36,8 @@ bool can_be_ordered(const Subject& subject, const Node& site) {
 Node totally_ordered(const Subject& subject, const std::vector<Node>& leading) {
   Node ordered = subject.query;
   std::vector<Node> terms = ordered[slot::kOrderBy].kids;
-  for (const Node& term : leading) terms.push_back(m::make(Kind::ordering, "", term));
+  for (const Node& term : leading)
+    if (m::contains(term, Kind::column)) terms.push_back(m::make(Kind::ordering, "", term));
   for (std::size_t position = 1; position <= subject.at(subject.query).outputs.size(); ++position) {
     const Node number = m::integer(static_cast<std::int64_t>(position));
     if (std::none_of(terms.begin(), terms.end(), [&](const Node& term) { return term[0] == number; }))

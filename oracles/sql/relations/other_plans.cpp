@@ -91,6 +91,11 @@ std::vector<Node> index_from_query(const Subject& subject, const Node& site, m::
   std::vector<Node> parts;
   for (int count = uses.empty() ? 0 : generator.random().between(2, 4); count > 0; --count)
     parts.push_back(*generator.random().pick(uses));
+  const auto is_no_condition = [&](const Node& part) {
+    return subject.at(part).type.sort != m::Sort::boolean;
+  };
+  if (subject.dialect.is_typed() && !parts.empty() && is_no_condition(parts.back()))
+    parts.back() = m::binary(parts.back(), "IS NOT", m::null_literal());
   return parts;
 }
 
