@@ -16,8 +16,13 @@ bool is_among(std::string_view name, std::initializer_list<std::string_view> nam
 
 Purity purity_of(std::string_view function) {
   if (function.starts_with(kBuiltin)) function.remove_prefix(kBuiltin.size());
-  if (is_among(function, {"abs", "labs", "llabs", "expect", "fabs", "fabsf", "sqrt", "sqrtf", "floor", "ceil",
-                          "sin", "cos", "pow", "exp", "log", "fmod", "toupper", "tolower"}))
+  if (is_among(
+          function,
+          {"abs",       "labs",           "llabs",         "expect",     "fabs",     "fabsf",  "sqrt",
+           "sqrtf",     "floor",          "ceil",          "sin",        "cos",      "pow",    "exp",
+           "log",       "fmod",           "toupper",       "tolower",    "copysign", "inf",    "nan",
+           "isnan",     "isinf",          "isfinite",      "isnormal",   "signbit",  "isless", "islessequal",
+           "isgreater", "isgreaterequal", "islessgreater", "isunordered"}))
     return Purity::computes;
   if (is_among(function, {"strlen", "strcmp", "strncmp", "strchr", "strrchr", "strstr", "memcmp", "memchr",
                           "atoi", "atol"}))
@@ -40,10 +45,10 @@ bool reads_the_environment(std::string_view function) {
 
 bool promises_only_a_sign(std::string_view function) {
   if (function.starts_with(kBuiltin)) function.remove_prefix(kBuiltin.size());
-  return is_among(function,
-                  {"strcmp",  "strncmp", "memcmp",  "bcmp",     "strcasecmp", "strncasecmp", "strcoll",
-                   "puts",    "fputs",   "isalnum", "isalpha",  "isdigit",    "islower",     "isupper",
-                   "isspace", "ispunct", "isprint", "isxdigit", "isnan",      "isinf",       "signbit"});
+  return is_among(function, {"strcmp",  "strncmp", "memcmp",   "bcmp",     "strcasecmp", "strncasecmp",
+                             "strcoll", "puts",    "fputs",    "isalnum",  "isalpha",    "isdigit",
+                             "islower", "isupper", "isspace",  "ispunct",  "isprint",    "isxdigit",
+                             "isnan",   "isinf",   "isfinite", "isnormal", "signbit"});
 }
 
 bool reveals_the_machine(std::string_view word) {

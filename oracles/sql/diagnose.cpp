@@ -36,6 +36,7 @@ constexpr auto kTraits = std::to_array<Trait>({
     {"rtree", "R*Tree", Level::schema},
     {"fts", "full-text table", Level::schema},
     {"trigger", "trigger", Level::schema},
+    {"foreign-key", "foreign key", Level::schema},
     {"upsert", "UPSERT", Level::schema},
     {"update", "UPDATE", Level::schema},
     {"add-column", "ADD COLUMN", Level::schema},
@@ -198,12 +199,13 @@ Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect&
         fmt::format("Tenfold time with {}", traits.empty() ? "a plain query" : joined(traits, ", "));
     return diagnosis;
   }
+  diagnosis.blame = blame_for(*script, database, dialect, version);
   if (failure.kind == FailureKind::internal_error && dialect.is_typed()) {
     diagnosis.title = without_particulars(failure.actual);
     diagnosis.shape = {diagnosis.title};
+    for (const std::string_view trait : down_to(Level::schema, traits)) diagnosis.shape.emplace_back(trait);
     return diagnosis;
   }
-  diagnosis.blame = blame_for(*script, database, dialect, version);
   const Traits of_schema = down_to(Level::schema, traits);
   const Traits of_structure = down_to(Level::query, traits);
 

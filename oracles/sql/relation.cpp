@@ -27,6 +27,7 @@ const std::vector<Relation>& relations() {
              replacements,
              other_routes,
              other_plans,
+             alterations,
              opt_ins,
              validity,
          }) {

@@ -11,7 +11,8 @@ namespace emifuzz::mutators::c {
 extern const Family kChainFamily, kFactorFamily, kClampFamily, kSelectFamily, kBitsFamily, kBuiltinFamily,
     kIdiomFamily, kRangeFamily, kLinearFamily, kReductionFamily, kInductionFamily, kNestFamily, kLanesFamily,
     kAliasFamily, kRecordFamily, kHeapFamily, kFloatFamily, kSwitchFamily, kJumpsFamily, kCallsFamily,
-    kTangleFamily, kAnchoredFamily, kHorizontalFamily, kRecurrenceFamily, kCountersFamily;
+    kTangleFamily, kAnchoredFamily, kHorizontalFamily, kRecurrenceFamily, kCountersFamily, kStringsFamily,
+    kClassifyFamily, kDispatchFamily, kMatrixFamily, kVectorsFamily;
 
 namespace {
 
@@ -20,7 +21,8 @@ constexpr std::array kFamilies = {
     &kBuiltinFamily,   &kIdiomFamily,    &kRangeFamily,      &kLinearFamily,     &kReductionFamily,
     &kInductionFamily, &kNestFamily,     &kLanesFamily,      &kAliasFamily,      &kRecordFamily,
     &kHeapFamily,      &kFloatFamily,    &kSwitchFamily,     &kJumpsFamily,      &kCallsFamily,
-    &kTangleFamily,    &kAnchoredFamily, &kHorizontalFamily, &kRecurrenceFamily, &kCountersFamily};
+    &kTangleFamily,    &kAnchoredFamily, &kHorizontalFamily, &kRecurrenceFamily, &kCountersFamily,
+    &kStringsFamily,   &kClassifyFamily, &kDispatchFamily,   &kMatrixFamily,     &kVectorsFamily};
 
 constexpr int kCandidatesPerUnit = 3;
 

@@ -21,6 +21,7 @@ class CaseBuilder {
       add(make(Kind::raw, random_.one_of({"PRAGMA encoding = 'UTF-16le'", "PRAGMA encoding = 'UTF-16be'"})));
     if (!is_typed() && policy_.like > 0 && random_.percent(15))
       add(make(Kind::raw, "PRAGMA case_sensitive_like = ON"));
+    if (policy_.foreign_keys > 0) add(make(Kind::raw, "PRAGMA foreign_keys = ON"));
     for (int count = random_.one_of({1, 2, 2, 2, 3}); count > 0; --count) add_table();
     add_changes();
     for (int count = 0;

@@ -32,6 +32,28 @@ bool is_in_primary_key(const Table& table, const Column& column) {
   });
 }
 
+/// Keeps those of the rows that the table's foreign key allows, as one that it does not would fail them all.
+Node with_parents(const Table& child, Node rows) {
+  if (!child.ordinary() || !child.definition[slot::kConstraints].present()) return rows;
+  const Node& rule = child.definition[slot::kConstraints].kids.back();
+  if (!rule.is(Kind::references) || rule[0].kids.size() != rule[2].kids.size() ||
+      rows[slot::kBody].kids.empty())
+    return rows;
+  const std::vector<const Column*> columns = child.writable();
+  std::vector<Node> results;
+  for (const Column* item : columns) {
+    const auto place = std::ranges::find(rule[0].kids, item->name, &Node::text) - rule[0].kids.begin();
+    results.push_back(place < std::ssize(rule[0].kids)
+                          ? column("parent", rule[2][static_cast<std::size_t>(place)].text)
+                          : column("", "column" + std::to_string(results.size() + 1)));
+  }
+  Node joined = query(core(std::move(results),
+                           make(Kind::join, "JOIN", derived(std::move(rows)), table(rule[1].text, "parent")),
+                           integer(1)));
+  joined[slot::kLimit] = integer(5);
+  return joined;
+}
+
 }  // namespace
 
 Node Generator::value_for(const Table& table, const Column& column) {
@@ -75,7 +97,7 @@ Node Generator::insert_rows(const Table& target, int count) {
     for (const Column* item : target.writable()) row.kids.push_back(value_for(target, *item));
   }
   return make(Kind::insert, verb("INSERT", target), Node(), table(target.name), target_columns(target),
-              query(std::move(rows)));
+              with_parents(target, query(std::move(rows))));
 }
 
 Node Generator::assignments(const Table& target, const Visible& visible) {
@@ -88,7 +110,10 @@ Node Generator::assignments(const Table& target, const Visible& visible) {
         make(Kind::assignment, "", make(Kind::name, item->name),
              checks_type(target, *item) ? value_for(target, *item) : comparand(visible, 1, item->type.sort)));
   }
-  return all;
+  if (all.kids.size() < 2 || !percent(40)) return all;
+  Node values = make(Kind::row, "", all[0][1], all[1][1]);
+  if (!is_typed() && percent(50)) values = make(Kind::subquery, "", query(core(values.kids)));
+  return list_of(make(Kind::assignment, "", make(Kind::row, "", all[0][0], all[1][0]), std::move(values)));
 }
 
 Node Generator::change(const Table& target, const Visible* trigger_row) {

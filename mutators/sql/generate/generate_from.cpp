@@ -110,7 +110,8 @@ Generator::From Generator::table_item(const Table& chosen, const std::string& al
   if (chosen.definition.label.starts_with("fts") && percent(50)) {
     // MATCH is valid only as a plain condition of its own table, so it gets a query to itself.
     Node match = make(Kind::like, "MATCH", column("", chosen.name),
-                      string_literal(one_of({"a", "a*", "a OR b", "1", "ab"})));
+                      string_literal(one_of({"a", "a*", "a OR b", "1", "ab", "a b", R"("a b")", "a NOT b",
+                                             "c0:a", "c1:1 OR a*", "^a", "1 AND a*", R"("1 0")"})));
     item = {derived(query(core({make(Kind::star)}, table(chosen.name), std::move(match))), alias),
             {},
             item.names};

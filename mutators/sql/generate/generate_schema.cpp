@@ -58,6 +58,34 @@ Node Generator::virtual_table(std::string_view name) {
   return labelled(make(Kind::create_virtual, name, std::move(columns)), module);
 }
 
+/// To a key of an earlier table; absent if there is none.
+Node Generator::foreign_key(const Visible& own) {
+  std::vector<Node> targets;
+  for (const Table& parent : catalog_.tables()) {
+    const auto add = [&](Node names) {
+      targets.push_back(make(Kind::references, "", list_of(), table(parent.name), std::move(names)));
+    };
+    walk(parent.definition, [&](const Node& node) {
+      if (node.is(Kind::column_definition) && contains(node, Kind::key))
+        add(list_of(make(Kind::name, node.text)));
+      if (!node.is(Kind::key) || !node[0].present() || contains(node, Kind::collate)) return;
+      Node names = list_of();
+      for (const Node& term : node[0].kids) names.kids.push_back(make(Kind::name, term[0].text));
+      add(std::move(names));
+    });
+  }
+  if (targets.empty()) return {};
+  Node rule = random_.pick(targets);
+  while (rule[0].kids.size() < rule[2].kids.size())
+    rule[0].kids.push_back(make(Kind::name, random_.pick(own.columns).column.text));
+  const auto action = [&] {
+    return std::string(one_of({"CASCADE", "CASCADE", "SET NULL", "NO ACTION", "RESTRICT"}));
+  };
+  rule.label = "ON DELETE " + action();
+  rule.label += " ON UPDATE " + action();
+  return rule;
+}
+
 std::string_view Generator::storage_of_generated_column() {
   if (!dialect_.has(Feature::generated_columns)) return "STORED";
   return dialect_.has(Feature::stored_columns) && percent(25) ? "STORED" : "";
@@ -118,6 +146,9 @@ Node Generator::create_table(std::string_view name) {
     for (Node& term : key[0].kids) term.text.clear();
   if (!is_typed() && percent(policy_.checks_and_defaults))
     rules.push_back(make(Kind::check, "", predicate(stored, 1)));
+  if (percent(policy_.foreign_keys * 3)) {
+    if (Node rule = foreign_key(stored); rule.present()) rules.push_back(std::move(rule));
+  }
   if (has_primary_key && percent(policy_.without_rowid))
     node[slot::kOptions].kids.push_back(make(Kind::keyword, "WITHOUT ROWID"));
   if (strict) node[slot::kOptions].kids.push_back(make(Kind::keyword, "STRICT"));

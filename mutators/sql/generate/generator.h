@@ -181,6 +181,7 @@ class Generator {
   Node column_definition(std::size_t place, bool strict);
   Node key_terms(const Visible& visible, int expression_chance);
   Node virtual_table(std::string_view name);
+  Node foreign_key(const Visible& own);
 
   std::string_view storage_of_generated_column();
 

@@ -21,8 +21,8 @@ void suit_typed_language(Policy& policy, const Dialect& dialect, Random& random)
   for (std::string_view& type : policy.column_types)
     type = random.pick(policy.integers_only ? integers : dialect.language().column_types);
   for (int Policy::* part :
-       {&Policy::column_collation, &Policy::without_rowid, &Policy::virtual_tables, &Policy::triggers,
-        &Policy::collate_operator, &Policy::likelihood, &Policy::library_functions}) {
+       {&Policy::column_collation, &Policy::without_rowid, &Policy::foreign_keys, &Policy::virtual_tables,
+        &Policy::triggers, &Policy::collate_operator, &Policy::likelihood, &Policy::library_functions}) {
     policy.*part = 0;
   }
   if (!dialect.language().has_standard_rows) policy.row_values = 0;
@@ -56,6 +56,7 @@ Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emph
   policy.generated = dialect.has(Feature::generated_columns) || dialect.has(Feature::stored_columns)
                          ? sometimes(25, 20, "rule/generated-column")
                          : 0;
+  policy.foreign_keys = sometimes(8, 30, "rule/foreign-key");
   policy.strict = dialect.has(Feature::strict_tables) ? sometimes(8, 30, "rule/strict") : 0;
   policy.checks_and_defaults = sometimes(15, 15, "rule/default");
   policy.virtual_tables = sometimes(7, 25, "rule/rtree");
@@ -99,6 +100,7 @@ Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emph
   policy.likelihood = sometimes(20, 5, "rule/likelihood");
   policy.library_functions = sometimes(25, 15, "rule/json-function");
 
+  if (policy.foreign_keys > 0) policy.keys = 75;
   if (random.percent(12)) restrict_to_integers(policy);
   if (dialect.is_typed()) suit_typed_language(policy, dialect, random);
   return policy;

@@ -22,6 +22,7 @@ struct Policy {
   int keys = 0;
   int without_rowid = 0;
   int not_null = 0;
+  int foreign_keys = 0;
   int generated = 0;
   int strict = 0;
   int checks_and_defaults = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
@@ -122,8 +123,30 @@ Maybe union_as_distinct(const Node& node, const Analysis& analysis) {
   return distinct;
 }
 
-constexpr auto kRewrites = std::to_array<Rewrite>(
-    {distinct_as_groups, last_condition_in_where, using_as_on, extreme_as_first_row, union_as_distinct});
+/// Each window gets a name for its partition, on which a second one with the order builds.
+Maybe with_named_windows(const Node& node, const Analysis& analysis) {
+  if (!node.is(Kind::core) || !analysis.at(node).windows || node[slot::kWindows].present() ||
+      contains(node[slot::kResults], Kind::select))
+    return std::nullopt;
+  Node named = node;
+  Node definitions = list_of();
+  walk(named[slot::kResults], [&](Node& call) {
+    if (!is_window_call(call) || !call[slot::kOver].is(Kind::window)) return;
+    const std::string base = "partition" + std::to_string(definitions.kids.size());
+    const std::string whole = "window" + std::to_string(definitions.kids.size());
+    Node window = std::exchange(call[slot::kOver], make(Kind::name, whole));
+    definitions.kids.push_back(make(Kind::named_window, base,
+                                    make(Kind::window, "", std::exchange(window[slot::kPartitionBy], {}))));
+    window.text = base;
+    definitions.kids.push_back(make(Kind::named_window, whole, std::move(window)));
+  });
+  named[slot::kWindows] = std::move(definitions);
+  return named;
+}
+
+constexpr auto kRewrites =
+    std::to_array<Rewrite>({distinct_as_groups, last_condition_in_where, using_as_on, extreme_as_first_row,
+                            union_as_distinct, with_named_windows});
 
 }  // namespace
 

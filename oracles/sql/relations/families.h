@@ -18,6 +18,7 @@ std::vector<Relation> linear_maps();
 std::vector<Relation> replacements();
 std::vector<Relation> other_routes();
 std::vector<Relation> other_plans();
+std::vector<Relation> alterations();
 std::vector<Relation> opt_ins();
 std::vector<Relation> validity();
 

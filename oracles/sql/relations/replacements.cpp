@@ -211,7 +211,7 @@ std::vector<Relation> replacements() {
            }},
       {.info = {"equivalent-query", kReplace,
                 "DISTINCT equals GROUP BY, ON equals WHERE, USING equals ON, min equals the first row, UNION "
-                "equals DISTINCT over UNION ALL",
+                "equals DISTINCT over UNION ALL, a window equals a named one",
                 "the names and the types of the results stay the same"},
        .weight = 8,
        .variants = m::equivalent_queries().size(),

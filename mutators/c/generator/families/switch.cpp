@@ -7,7 +7,8 @@ namespace {
 std::string write(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
-  int label = random.one_of({0, 0, 1, -3, -128, 124, 250});
+  const bool doubles = random.percent(15);
+  int label = doubles ? 1 : random.one_of({0, 0, 1, -3, -128, 124, 250});
   const int stride = random.one_of({1, 1, 1, 2, 4, 9});
   terms.use_constants({label + 1, label + (2 * stride), label + (5 * stride)});
   draft.parameters(1, 2);
@@ -18,7 +19,7 @@ std::string write(Draft& draft) {
   if (has_loop) draft.line("for (int i = 0; i < {}; i++) {{", random.between(2, 5));
   draft.line("switch (+{}) {{", has_loop ? result : random.percent(65) ? "a" : terms.expression(1));
   for (int count = random.between(3, 7); count > 0; --count) {
-    label += random.percent(85) ? stride : 2 * stride;
+    label += doubles ? label : random.percent(85) ? stride : 2 * stride;
     if (random.percent(20)) {
       draft.line("case {}: ;", label);
     } else if (is_table) {
