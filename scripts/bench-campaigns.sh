@@ -8,15 +8,7 @@ declare -A ladders=(
   [clang]='17.0.6 20.1.8 23.1.3'
 )
 
-# release sqlite|gcc|clang VERSION: prints the path of its library or driver.
-release() {
-  local home=${XDG_CACHE_HOME:-$HOME/.cache}/emifuzz/releases/$1-$2 found
-  local -A packages=([sqlite]=sqlite [gcc]=gcc_impl_linux-64 [clang]=clang)
-  local -A files=([sqlite]='lib/libsqlite3.so.0' [gcc]='bin/*-linux-gnu-gcc' [clang]='bin/clang')
-  [[ -d $home/conda-meta ]] || micromamba create --quiet --yes --prefix "$home" --channel conda-forge "${packages[$1]}=$2" >&2
-  mapfile -t found < <(compgen -G "$home/${files[$1]}")
-  echo "${found[0]}"
-}
+release() { "$(dirname "${BASH_SOURCE[0]}")/release" "$@"; }
 
 # campaign NAME CPU-TIME RUN-OPTION...: one job, from an empty folder.
 campaign() {

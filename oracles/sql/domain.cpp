@@ -38,17 +38,6 @@ const Limits& limits_for(Effort effort) {
   return effort == Effort::sample ? kCampaignLimits : kPatientLimits;
 }
 
-m::Dialect probe_dialect(targets::sql::Engine& engine, const m::Language& language) {
-  Database database(engine, kPatientLimits, language);
-  std::vector<m::Switch> switches;
-  for (const Row& row :
-       language.switches_query.empty() ? Rows() : database.query(std::string(language.switches_query)).rows)
-    switches.push_back({std::get<std::string>(row.at(0)), std::get<std::string>(row.at(1)),
-                        std::get<std::string>(row.at(2))});
-  return m::Dialect::probe([&](std::string_view script) { return database.accepts(script); }, language,
-                           std::move(switches));
-}
-
 std::vector<const Relation*> selected_relations(const DomainOptions& options, const m::Language& language,
                                                 const Release& release) {
   std::vector<const Relation*> selected;
@@ -347,6 +336,17 @@ class SqlDomain final : public Domain {
 };
 
 }  // namespace
+
+m::Dialect probe_dialect(targets::sql::Engine& engine, const m::Language& language) {
+  Database database(engine, kPatientLimits, language);
+  std::vector<m::Switch> switches;
+  for (const Row& row :
+       language.switches_query.empty() ? Rows() : database.query(std::string(language.switches_query)).rows)
+    switches.push_back({std::get<std::string>(row.at(0)), std::get<std::string>(row.at(1)),
+                        std::get<std::string>(row.at(2))});
+  return m::Dialect::probe([&](std::string_view script) { return database.accepts(script); }, language,
+                           std::move(switches));
+}
 
 std::unique_ptr<Domain> open_domain(const Product& product, const DomainOptions& options) {
   return std::make_unique<SqlDomain>(product, options);

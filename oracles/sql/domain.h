@@ -3,9 +3,13 @@
 #include <memory>
 #include <vector>
 
+#include "mutators/sql/meaning/dialect.h"
 #include "oracles/sql/product.h"
 
 namespace emifuzz::oracles::sql {
+
+/// Asks an engine what it has of its language.
+mutators::sql::Dialect probe_dialect(targets::sql::Engine& engine, const mutators::sql::Language& language);
 
 /// As `System::open`.
 std::unique_ptr<Domain> open_domain(const Product& product, const DomainOptions& options);

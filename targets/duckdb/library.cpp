@@ -1,7 +1,9 @@
 #include "targets/duckdb/library.h"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <link.h>
+#include <pthread.h>
 
 #include <type_traits>
 
@@ -11,12 +13,33 @@
 
 namespace emifuzz::targets::duckdb {
 
+namespace {
+
+/// A release may come with a newer libstdc++ than ours, which it can have only in a namespace of its own.
+void* load_apart(const char* file) {
+  void* libc = dlmopen(LM_ID_NEWLM, LIBC_SO, RTLD_NOW | RTLD_LOCAL);
+  if (libc == nullptr) return nullptr;
+  // The two copies of libc number their thread-specific keys alike, and keep the values in the same slots.
+  constexpr int kKeysLeftToUs = 128;
+  const auto create_key = reinterpret_cast<decltype(&pthread_key_create)>(dlsym(libc, "pthread_key_create"));
+  pthread_key_t unused = 0;
+  for (int count = 0; create_key != nullptr && count < kKeysLeftToUs; ++count) create_key(&unused, nullptr);
+  Lmid_t space = 0;
+  dlinfo(libc, RTLD_DI_LMID, &space);
+  void* handle = dlmopen(space, file, RTLD_NOW | RTLD_LOCAL);
+
+  if (handle == nullptr) dlclose(libc);
+  return handle;
+}
+
+}  // namespace
+
 Library Library::load(const std::string& path) {
   const char* file = path.empty() ? "libduckdb.so" : path.c_str();
   void* handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-  // A release may come with a newer libstdc++ than ours, which it can have only in a namespace of its own.
-  if (handle == nullptr) handle = dlmopen(LM_ID_NEWLM, file, RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) throw Unavailable(fmt::format("cannot load DuckDB: {}", dlerror()));
+  const std::string problem = handle == nullptr ? dlerror() : "";
+  if (handle == nullptr) handle = load_apart(file);
+  if (handle == nullptr) throw Unavailable("cannot load DuckDB: " + problem);
   link_map* loaded = nullptr;
   dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded));
 

@@ -136,9 +136,9 @@ PrivateServer::~PrivateServer() {
 Address PrivateServer::address(const std::string& role) const {
   // All that the environment could otherwise redirect is spelled out.
   return {
-      fmt::format("host=/proc/self/fd/{} hostaddr='' port=5432 user={} dbname=postgres options='' "
+      fmt::format("host=/proc/{}/fd/{} hostaddr='' port=5432 user={} dbname=postgres options='' "
                   "target_session_attrs=any gssencmode=disable",
-                  data_, role)};
+                  getpid(), data_, role)};
 }
 
 pid_t PrivateServer::launch(std::vector<std::string> arguments) const {

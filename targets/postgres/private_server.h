@@ -26,11 +26,13 @@ class PrivateServer final : public Host {
   sql::Result explain(sql::Result seen) override;
   double cpu_seconds() override;
 
+  /// The superuser is "postgres".
+  [[nodiscard]] Address address(const std::string& role) const;
+
  private:
   [[nodiscard]] pid_t launch(std::vector<std::string> arguments) const;
   void start();
   void stop();
-  [[nodiscard]] Address address(const std::string& role) const;
 
   std::string bindir_;
   process::Sandbox folder_;

@@ -108,9 +108,9 @@ Node Generator::aligned(const std::function<Node(Sort)>& draw, const Visible& vi
   Node expression = draw(sort);
   if (type == nullptr) return expression;
   if (is_typed()) {
-    for (int tries = 8; sort != Sort::any && sort_of(expression, visible) != sort; --tries)
-      expression = tries > 0 ? draw(sort) : value(sort);
-    return expression;
+    const auto fits_sort = [&] { return sort == Sort::any || sort_of(expression, visible) == sort; };
+    for (int tries = 8; tries > 0 && !fits_sort(); --tries) expression = draw(sort);
+    return fits_sort() ? expression : value(sort);
   }
   for (int tries = 4; tries > 0 && !fits(visible.type_of(expression), *type); --tries)
     expression = draw(sort);

@@ -4,12 +4,12 @@ namespace emifuzz::mutators::sql {
 namespace {
 
 constexpr std::string_view kSwitches = R"sql(
-  SELECT name, 'SET disabled_optimizers = ''' || name || '''', 'RESET disabled_optimizers'
-    FROM duckdb_optimizers() WHERE name <> 'extension'
-  UNION ALL SELECT name, 'SET ' || name || ' = ' || other, 'RESET ' || name FROM (VALUES
+  SELECT name, 'SET ' || name || ' = ' || other, 'RESET ' || name FROM (VALUES
     ('prefer_range_joins', 'true'), ('merge_join_threshold', '0'), ('nested_loop_join_threshold', '0'),
     ('perfect_ht_threshold', '0'), ('index_scan_max_count', '0'), ('debug_window_mode', 'separate')
-  ) AS settings(name, other))sql";
+  ) AS settings(name, other)
+  UNION ALL SELECT name, 'SET disabled_optimizers = ''' || name || '''', 'RESET disabled_optimizers'
+    FROM duckdb_optimizers() WHERE name <> 'extension')sql";
 
 }  // namespace
 

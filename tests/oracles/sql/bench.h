@@ -28,9 +28,11 @@ inline Report check_on(targets::sql::Engine& engine, const m::Dialect& dialect, 
                        CheckOptions options, std::string_view only = "") {
   std::vector<const Relation*> chosen;
   for (const Relation& relation : relations()) {
-    if (only.empty() ? !relation.info.is_opt_in : relation.info.name == only) chosen.push_back(&relation);
+    if (relation.suits(dialect.language()) &&
+        (only.empty() ? !relation.info.is_opt_in : relation.info.name == only))
+      chosen.push_back(&relation);
   }
-  Database database(engine, kTestLimits);
+  Database database(engine, dialect.is_typed() ? kPatientLimits : kTestLimits, dialect.language());
   const CheckContext context{dialect, chosen, only.empty() ? 2U : 0U};
   const Case source{"case.sql", text};
   return Checker(context, database, source, options).run(m::split(source.text));

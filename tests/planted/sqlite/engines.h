@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,23 +10,26 @@ namespace emifuzz::tests {
 
 inline constexpr const char* kFaultySqlite = EMIFUZZ_BUILD_DIR "/tests/libfaulty_sqlite.so";
 
-/// The system's SQLite behind a filter that may change each command on its way in.
+/// An engine, by default the system's SQLite, behind a filter that may change each command on its way in.
 class FilteredEngine : public targets::sql::Engine {
  public:
+  FilteredEngine() : engine_(std::make_shared<targets::sqlite::Engine>(targets::sqlite::Library::load(""))) {}
+  explicit FilteredEngine(std::shared_ptr<targets::sql::Engine> engine) : engine_(std::move(engine)) {}
+
   std::vector<targets::sql::Result> run(std::span<const std::string> commands,
                                         const targets::sql::Limits& limits) final {
     std::vector<targets::sql::Result> results;
     for (const std::string& command : commands)
-      results.push_back(engine_.run(filter(command), limits).back());
+      results.push_back(engine_->run(filter(command), limits).back());
     return results;
   }
-  double cpu_seconds() final { return engine_.cpu_seconds(); }
+  double cpu_seconds() final { return engine_->cpu_seconds(); }
 
  private:
   /// What to run in its place. The result is that of the last.
   virtual std::vector<std::string> filter(const std::string& command) = 0;
 
-  targets::sqlite::Engine engine_{targets::sqlite::Library::load("")};
+  std::shared_ptr<targets::sql::Engine> engine_;
 };
 
 /// A bug: the engine reads `text` as `misread`.
@@ -39,12 +43,14 @@ struct Misreading {
 class MisreadingEngine final : public FilteredEngine {
  public:
   explicit MisreadingEngine(Misreading bug) : bug_(std::move(bug)) {}
+  MisreadingEngine(std::shared_ptr<targets::sql::Engine> engine, Misreading bug)
+      : FilteredEngine(std::move(engine)), bug_(std::move(bug)) {}
 
  private:
   std::vector<std::string> filter(const std::string& command) override {
-    if (command.starts_with(".open") || command.starts_with("ROLLBACK") ||
-        command.ends_with("optimizations 0") || command.ends_with("index = ON") ||
-        command.ends_with("selects = OFF")) {
+    if (command.starts_with(".open") || command.starts_with("ROLLBACK") || command.starts_with("RESET") ||
+        command == "PRAGMA enable_optimizer" || command.ends_with("optimizations 0") ||
+        command.ends_with("index = ON") || command.ends_with("selects = OFF")) {
       cured_ = false;
     } else if (!bug_.unless.empty() && command.find(bug_.unless) != std::string::npos) {
       cured_ = true;

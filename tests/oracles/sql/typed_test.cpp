@@ -1,0 +1,196 @@
+// PostgreSQL and DuckDB, both the real ones.
+
+#include <filesystem>
+
+#include <gmock/gmock.h>
+
+#include "mutators/sql/generate/cases.h"
+#include "oracles/configurations.h"
+#include "oracles/sql/domain.h"
+#include "tests/oracles/sql/bench.h"
+#include "tests/oracles/sql/planted_bugs.h"
+#include "tests/planted/duckdb.h"
+#include "tests/temporary_folder.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class Typed : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    if (GetParam() == "duckdb") options.library = tests::kDuckdb;
+    if (!options.library.empty() && !std::filesystem::exists(options.library)) GTEST_SKIP() << "no DuckDB";
+    engine = product().load(options).open_engine(/*in_process=*/true);
+    dialect = probe_dialect(*engine, product().language);
+  }
+
+  static const Product& product() { return product_named(GetParam()); }
+
+  DomainOptions options;
+  std::shared_ptr<targets::sql::Engine> engine;
+  m::Dialect dialect;
+};
+
+std::map<std::string_view, PlantedBug> typed_bugs(const m::Dialect& dialect) {
+  const std::string filter = "SELECT a, b FROM t WHERE a > 1";
+  std::map<std::string_view, PlantedBug> bugs = planted_bugs();
+  bugs["optimizations-off"].bug.unless = dialect.language().optimizer_off.back();
+  bugs["forced-plan"] = {filter, {"a > 1", "a >= 1", "SET "}};
+  bugs["insertion-order"] = {filter, {"ORDER BY 1 DESC", "ORDER BY 1 DESC LIMIT 2"}};
+  bugs["bound-parameter"] = {filter, {"> CAST($1", ">= CAST($1"}};
+  bugs["order"] = {filter, {"1 DESC NULLS", "1 NULLS"}};
+  bugs["add-noise"] = {filter + " ORDER BY 1",
+                       {"a > 1 ORDER", "a > 1 AND (SELECT count(*) FROM t) = 5 ORDER"}};
+  bugs["shift-and-scale"].query =
+      "CREATE TABLE w(a BIGINT); INSERT INTO w VALUES (1), (2); SELECT a FROM w WHERE a > 1";
+  return bugs;
+}
+
+TEST_P(Typed, EveryRelationFiresOnItsPlantedBugAndHoldsWithoutIt) {
+  const std::map<std::string_view, PlantedBug> bugs = typed_bugs(dialect);
+  for (const Relation& relation : relations()) {
+    const std::string_view name = relation.info.name;
+    if (name == kRuns || relation.info.is_opt_in || !relation.suits(dialect.language())) continue;
+    const std::string text = kSetUp + bugs.at(name).query;
+    tests::MisreadingEngine faulty(engine, bugs.at(name).bug);
+    const auto fires = [&](std::uint64_t seed) {
+      return !check_on(faulty, dialect, text, {Effort::exhaustive, seed}, name).failures.empty();
+    };
+    EXPECT_TRUE(fires(1) || fires(2) || fires(3) || fires(4)) << name;
+    const Report correct = check_on(*engine, dialect, text, {Effort::exhaustive, 1}, name);
+    EXPECT_TRUE(correct.failures.empty()) << name;
+    EXPECT_GT(count_of(correct, Outcome::holds, name), 0) << name;
+  }
+}
+
+TEST_P(Typed, GeneratedCasesAreValidAndCatchAPlantedBug) {
+  tests::MisreadingEngine faulty(engine, {" >= ", " > "});
+  std::map<std::string, std::uint64_t> total;
+  std::size_t failures = 0;
+  for (std::uint64_t seed = 0; seed < 25; ++seed) {
+    mutators::Random random(seed);
+    const Report report =
+        check_on(faulty, dialect, m::generate_case(dialect, random), {Effort::sample, seed});
+    EXPECT_FALSE(report.features.empty());
+    failures += report.failures.size();
+    for (const auto& [name, tally] : report.counters) total[name] += tally;
+  }
+  EXPECT_LT(total["statements.failed"] * 10, total["statements"]);
+  EXPECT_GT(failures, 3U);
+}
+
+TEST_P(Typed, TemptingCasesRaiseNoAlarm) {
+  const Report report =
+      check_on(*engine, dialect, text_of_file("tests/oracles/sql/sound-typed.sql"), {Effort::exhaustive, 1});
+  EXPECT_EQ(report.refusal, std::nullopt);
+  EXPECT_GT(count_of(report, Outcome::holds), 0);
+  for (const Failure& failure : report.failures) ADD_FAILURE() << failure.repro;
+}
+
+TEST_P(Typed, NoStatementReachesAFileOrOutlastsItsLimit) {
+  tests::TemporaryFolder folder;
+  const std::string secret = folder.write("secret.csv", "1\n");
+  const std::string written = folder / "written";
+  Database database(*engine, kCampaignLimits, dialect.language());
+  for (const std::string& statement :
+       {"COPY (SELECT 1) TO '" + written + "'", "SELECT pg_read_file('" + secret + "')",
+        "SELECT * FROM read_csv('" + secret + "')", "ATTACH '" + written + "'",
+        "SET log_query_path = '" + written + "'", std::string("INSTALL httpfs"),
+        std::string("CREATE DATABASE other"), std::string("ALTER SYSTEM SET port = 1"),
+        std::string("SET enable_external_access = true")})
+    EXPECT_FALSE(database.query(statement).ok()) << statement;
+  EXPECT_FALSE(std::filesystem::exists(written));
+  EXPECT_EQ(
+      database.query("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n")
+          .status,
+      Status::gave_up);
+  EXPECT_EQ(database.query("SELECT 1.50, 2.00, TRUE, CAST('NaN' AS FLOAT8), NULL").rows,
+            (Rows{{1.5, std::int64_t{2}, std::int64_t{1}, "NaN", {}}}));
+}
+
+TEST_P(Typed, TheSettingsModelFitsAndChangesNoResult) {
+  const std::string model = "corpus/models/" + GetParam() + ".toml";
+  options.strength = 2;
+  options.models = {{model, text_of_file(model)}};
+  options.relations = {std::string(kConfigurationRelation)};
+  const std::unique_ptr<Domain> domain = open_domain(product(), options);
+  EXPECT_LE(domain->configurations()->left_out().size(), 6U);
+  const Report report = domain->check(
+      {"case.sql", kSetUp + std::string("SELECT a, c FROM t JOIN u ON a = c")}, {Effort::exhaustive, 1});
+  EXPECT_TRUE(report.failures.empty());
+  EXPECT_GT(count_of(report, Outcome::holds, kConfigurationRelation), 2);
+}
+
+INSTANTIATE_TEST_SUITE_P(Sql, Typed, testing::Values("postgres", "duckdb"),
+                         [](const auto& info) { return info.param; });
+
+class Postgres : public Typed {};
+
+TEST_P(Postgres, AllRelationsHold) {
+  std::map<std::string_view, int> held;
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    mutators::Random random(seed);
+    std::string text = m::generate_case(dialect, random);
+    if (seed % 3 == 0) text = m::mutate_case(text, {}, dialect, random);
+    const Report report = check_on(*engine, dialect, text, {Effort::sample, seed});
+    for (const Failure& failure : report.failures) ADD_FAILURE() << "seed " << seed << "\n" << failure.repro;
+    for (const Verdict& verdict : report.verdicts)
+      held[verdict.relation] += static_cast<int>(verdict.outcome == Outcome::holds);
+  }
+  // It needs tables of BIGINT alone, which are rare.
+  const std::string wide =
+      "CREATE TABLE w(a BIGINT); INSERT INTO w VALUES (1), (NULL), (2); SELECT a FROM w WHERE a > 1";
+  held["shift-and-scale"] += static_cast<int>(
+      count_of(check_on(*engine, dialect, wide, {Effort::exhaustive, 1}, "shift-and-scale"), Outcome::holds));
+  for (const Relation& relation : relations())
+    if (!relation.info.is_opt_in && relation.suits(dialect.language()))
+      EXPECT_GT(held[relation.info.name], 0) << relation.info.name;
+}
+
+TEST_P(Postgres, ATighterQueryIsNotEstimatedHigher) {
+  const std::string text = kSetUp + std::string("SELECT a FROM t WHERE a = 1");
+  tests::MisreadingEngine faulty(engine, {"a = 1 AND", "a > 1 OR"});
+  const Report wrong = check_on(faulty, dialect, text, {Effort::exhaustive, 1}, "tighter-estimate");
+  ASSERT_FALSE(wrong.failures.empty());
+  EXPECT_THAT(wrong.failures[0].repro, HasSubstr("-- expect: estimate-at-most"));
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    mutators::Random random(seed);
+    for (const Failure& failure : check_on(*engine, dialect, m::generate_case(dialect, random),
+                                           {Effort::sample, seed}, "tighter-estimate")
+                                      .failures)
+      ADD_FAILURE() << failure.repro;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Sql, Postgres, testing::Values("postgres"),
+                         [](const auto& info) { return info.param; });
+
+class Duckdb : public Typed {};
+
+TEST_P(Duckdb, AFindingIsReducedAndBlamedOnAnOptimiser) {
+  Product faulty = product();
+  faulty.load = [](const DomainOptions& chosen) {
+    Release release = duckdb_product().load(chosen);
+    release.open_engine = [open = release.open_engine](bool in_process) {
+      return std::make_unique<tests::MisreadingEngine>(
+          open(in_process), tests::Misreading{" BETWEEN ", " NOT BETWEEN ", "'in_clause'"});
+    };
+    return release;
+  };
+  const std::unique_ptr<Domain> domain = open_domain(faulty, options);
+  const Report report = domain->check(
+      {"case.sql",
+       kSetUp + std::string("SELECT a, c FROM t JOIN u ON a <= c WHERE b BETWEEN 2 AND 3 AND c > 0")},
+      {Effort::exhaustive, 1});
+  const Failure small = domain->shrink(report.failures.at(0), {});
+  EXPECT_THAT(small.repro, Not(HasSubstr("JOIN")));
+  EXPECT_EQ(domain->diagnose(small).blame, "in_clause");
+}
+
+INSTANTIATE_TEST_SUITE_P(Sql, Duckdb, testing::Values("duckdb"), [](const auto& info) { return info.param; });
+
+}  // namespace
+}  // namespace emifuzz::oracles::sql
