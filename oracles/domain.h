@@ -34,6 +34,8 @@ struct CheckOptions {
   std::uint64_t seed = 0;
   /// Counts a campaign's checks, so that a `sample` can take the next of the configurations.
   std::uint64_t turn = 0;
+  /// If set, may be told of the line that is being checked.
+  std::function<void(int line)> on_progress;
 };
 
 /// What a campaign has learned of where to look.

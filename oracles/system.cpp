@@ -13,8 +13,9 @@ namespace emifuzz::oracles {
 bool is_spec_name(std::string_view path) { return llvm::StringRef(path).ends_with_insensitive(".toml"); }
 
 std::vector<System> systems() {
-  return {sql::sqlite_system(), sql::postgres_system(), sql::duckdb_system(), c::system(),
-          own::command_system()};
+  std::vector<System> all = sql::systems();
+  all.insert(all.end(), {c::system(), own::command_system()});
+  return all;
 }
 
 bool is_selected(const RelationInfo& relation, const DomainOptions& options) {

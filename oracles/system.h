@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -51,7 +52,7 @@ struct DomainOptions {
 
 struct RelationInfo {
   std::string_view name;
-  /// "unite, divide", "include, exclude", "permute", "symmetry", "linear", "replace" or "validity".
+  /// One of `mutators::category`.
   std::string_view category;
   std::string_view rule;
   std::string_view precondition;
@@ -115,14 +116,14 @@ struct System {
   /// The first is "markdown".
   std::vector<ExportFormat> exports;
   /// Throws `targets::Unavailable`.
-  std::unique_ptr<Domain> (*open)(const DomainOptions&);
-  std::vector<HealthCheck> (*examine)(const DomainOptions&);
+  std::function<std::unique_ptr<Domain>(const DomainOptions&)> open;
+  std::function<std::vector<HealthCheck>(const DomainOptions&)> examine;
   Sides (*sides)(const Failure&);
   /// Judges a trivial case in which a mismatch has been planted, so a working domain reports a violation.
   /// Throws `targets::Unavailable`.
-  Report (*self_test)(const DomainOptions&);
-  /// Whether `DomainOptions::compiler` chooses the release under test, rather than `DomainOptions::library`.
-  bool is_compiler = false;
+  std::function<Report(const DomainOptions&)> self_test;
+  /// The option that names the release under test; empty if none does.
+  std::string_view release_option = "--lib";
   Syntax syntax;
   /// The parts of the search that find most bugs here, as `--search` takes them.
   std::string_view default_search = "feedback,crossover,diversity,yield";
@@ -130,6 +131,9 @@ struct System {
   void (*tidy_server)(const std::string& dsn) = nullptr;
   /// Whether `doctor` finds fault with its absence only when asked about it.
   bool is_optional = false;
+
+  /// Whether `DomainOptions::compiler` holds that release, rather than `DomainOptions::library`.
+  [[nodiscard]] bool is_compiler() const { return release_option == "--cc"; }
 };
 
 /// Whether a file of this name holds a user's own relations.

@@ -1,7 +1,5 @@
 #include "targets/cpu_time.h"
 
-#include <sys/resource.h>
-
 #include <ctime>
 #include <utility>
 
@@ -16,6 +14,10 @@ double own_cpu_seconds() {
 double children_cpu_seconds() {
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
+  return cpu_seconds_of(usage);
+}
+
+double cpu_seconds_of(const rusage& usage) {
   return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
          static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }

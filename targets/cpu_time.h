@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/resource.h>
+
 #include <chrono>
 
 namespace emifuzz::targets {
@@ -8,6 +10,7 @@ namespace emifuzz::targets {
 double own_cpu_seconds();
 /// That of the children that it has waited for.
 double children_cpu_seconds();
+double cpu_seconds_of(const rusage& usage);
 
 /// The CPU time of many short stretches of one busy thread. Reading the CPU clock is a system call, so each
 /// is timed on the wall clock, and they get their share of the CPU time since the meter was last read.

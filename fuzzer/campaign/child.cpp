@@ -15,10 +15,12 @@
 #include <system_error>
 
 #include <fmt/core.h>
+#include <llvm/Support/Errno.h>
 
 #include "corpus/errors.h"
 #include "fuzzer/campaign/interrupt.h"
 #include "fuzzer/campaign/usage.h"
+#include "targets/cpu_time.h"
 
 namespace emifuzz::fuzzer::campaign {
 namespace {
@@ -170,14 +172,10 @@ bool Child::drain() {
 void Child::reap(bool block) {
   int status = 0;
   rusage usage{};
-  pid_t ended = 0;
-  do {
-    ended = wait4(pid_, &status, block ? 0 : WNOHANG, &usage);
-  } while (ended < 0 && errno == EINTR);
-  if (ended == 0) return;
+  if (llvm::sys::RetryAfterSignal(-1, wait4, pid_, &status, block ? 0 : WNOHANG, &usage) == 0) return;
   exit_ = {.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
            .status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
-           .cpu_seconds = cpu_seconds_of(usage)};
+           .cpu_seconds = targets::cpu_seconds_of(usage)};
   if (!exit_->is_clean()) exit_->last_words = last_line(scratch_ / kLogFile);
 }
 

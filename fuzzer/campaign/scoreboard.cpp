@@ -10,6 +10,8 @@
 #include <new>
 #include <system_error>
 
+#include <llvm/Support/Errno.h>
+
 #include "corpus/files.h"
 #include "targets/cpu_time.h"
 
@@ -142,10 +144,7 @@ void Scoreboard::add(Section section, std::string_view name, std::string_view de
 
 bool Scoreboard::take_pause_request() { return shared_->pause_requested.exchange(false); }
 
-void Scoreboard::wait_for_resume() {
-  while (sem_wait(&shared_->resumed) != 0 && errno == EINTR) {
-  }
-}
+void Scoreboard::wait_for_resume() { llvm::sys::RetryAfterSignal(-1, sem_wait, &shared_->resumed); }
 
 bool Scoreboard::audit() {
   Counts now{shared_->cases_begun, shared_->cases, shared_->refused, shared_->target_cpu_seconds};

@@ -13,6 +13,7 @@
 
 #include "corpus/errors.h"
 #include "corpus/files.h"
+#include "targets/cpu_time.h"
 
 namespace emifuzz::fuzzer::campaign {
 namespace {
@@ -67,18 +68,7 @@ Usage usage_of(pid_t process) {
           .resident_bytes = static_cast<std::uint64_t>(stat[resident_pages] * sysconf(_SC_PAGESIZE))};
 }
 
-double cpu_seconds_of(const rusage& usage) {
-  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-}
-
-double cpu_seconds_so_far() {
-  rusage own{};
-  rusage children{};
-  getrusage(RUSAGE_SELF, &own);
-  getrusage(RUSAGE_CHILDREN, &children);
-  return cpu_seconds_of(own) + cpu_seconds_of(children);
-}
+double cpu_seconds_so_far() { return targets::own_cpu_seconds() + targets::children_cpu_seconds(); }
 
 double wall_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();

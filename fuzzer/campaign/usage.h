@@ -1,6 +1,5 @@
 #pragma once
 
-#include <sys/resource.h>
 #include <sys/types.h>
 
 #include <cstdint>
@@ -18,7 +17,6 @@ struct Usage {
 
 /// All zero if there is no such process.
 Usage usage_of(pid_t process);
-double cpu_seconds_of(const rusage& usage);
 /// Of this process and the children that it has waited for.
 double cpu_seconds_so_far();
 /// From a clock that never jumps.

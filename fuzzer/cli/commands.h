@@ -14,6 +14,8 @@ ExitStatus write_report(const Context& context);
 // case_commands.cpp
 ExitStatus check(const Context& context);
 ExitStatus mutate(const Context& context);
+
+// replay_commands.cpp
 ExitStatus replay(const Context& context);
 ExitStatus bisect(const Context& context);
 

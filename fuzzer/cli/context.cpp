@@ -14,12 +14,14 @@
 #include "fuzzer/campaign/usage.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/overview.h"
+#include "targets/process/words.h"
 
 namespace emifuzz::fuzzer::cli {
 namespace {
 
 namespace fs = std::filesystem;
 using corpus::BadInput;
+using targets::process::split_words;
 
 template <typename Range>
 std::string names_of(const Range& range) {
@@ -122,17 +124,21 @@ const oracles::System& Context::system_of_file(const corpus::Path& path) const {
 
 bool Context::is_meant(const oracles::System& system) const {
   if (options.dsn && options.target.empty()) return system.tidy_server != nullptr;
-  const auto& own = system.is_compiler ? options.compilers : options.libraries;
-  return !own.empty() || (options.compilers.empty() && options.libraries.empty());
+  if (options.compilers.empty() && options.libraries.empty()) return true;
+  return system.is_compiler() ? !options.compilers.empty()
+                              : !options.libraries.empty() && options.library_option == system.release_option;
 }
 
 oracles::DomainOptions Context::domain_options(const oracles::System& system,
                                                oracles::DomainOptions base) const {
   // Ignoring it would test another release than the user thinks.
   if (!is_meant(system)) {
-    throw BadInput(fmt::format("{} does not apply to {}; name the {}", system.is_compiler ? "--lib" : "--cc",
-                               system.name,
-                               system.is_compiler ? "compiler with --cc" : "library with --lib"));
+    const std::string given = !options.libraries.empty()   ? options.library_option
+                              : !options.compilers.empty() ? "--cc"
+                                                           : "--dsn";
+    throw BadInput(fmt::format("{} does not apply to {}{}{}", given, system.name,
+                               system.release_option.empty() ? "" : "; name its release with ",
+                               system.release_option));
   }
   if (!options.libraries.empty()) base.library = anchored_library(options.libraries.front());
   if (options.dsn) {
@@ -155,7 +161,7 @@ oracles::DomainOptions Context::domain_options(const oracles::System& system,
   if (base.strength > 0) base.models = models_of(options);
   if (options.database) base.database = absolute(*options.database);
   if (options.spec) base.spec = read_case(absolute(*options.spec));
-  if ((options.database || options.spec) && system.is_compiler)
+  if ((options.database || options.spec) && system.is_compiler())
     throw BadInput(options.spec ? "--spec does not apply to cc; the target for command lines is command"
                                 : "--db does not apply to cc");
   // A TOML file names relations of its own.
@@ -208,8 +214,7 @@ std::string anchored_compiler(const std::string& command) {
   if (words.empty() || words.front().starts_with('/') || words.front().find('/') == std::string::npos)
     return command;
   words.front() = absolute(words.front());
-  std::transform(words.begin(), words.end(), words.begin(), report::shell_word);
-  return report::join(words, " ");
+  return targets::process::shell_line(words);
 }
 
 }  // namespace emifuzz::fuzzer::cli

@@ -41,7 +41,7 @@ class Context {
   [[nodiscard]] const oracles::System& system_named(std::string_view name) const;
   /// The one that `--target` names, or else the first whose cases have this file's extension.
   [[nodiscard]] const oracles::System& system_of_file(const corpus::Path& path) const;
-  /// False if `--lib` or `--cc` is given, but not the one that this system goes by.
+  /// False if a release is named, but not by the option that this system goes by.
   [[nodiscard]] bool is_meant(const oracles::System& system) const;
   /// `base`, with whatever the command line says instead.
   [[nodiscard]] oracles::DomainOptions domain_options(const oracles::System& system,

@@ -5,9 +5,6 @@
 #include <cmath>
 
 #include <fmt/core.h>
-#include <llvm/ADT/SmallVector.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/StringSaver.h>
 
 #include "corpus/errors.h"
 
@@ -31,14 +28,6 @@ double parse_duration(std::string_view text) {
     throw corpus::BadInput(
         fmt::format("'{}' is not a length of time; write it like 90s, 10m, 8h or 14d", text));
   return seconds;
-}
-
-std::vector<std::string> split_words(std::string_view text) {
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver saver(memory);
-  llvm::SmallVector<const char*> words;
-  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
-  return {words.begin(), words.end()};
 }
 
 }  // namespace emifuzz::fuzzer::cli

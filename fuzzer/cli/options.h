@@ -23,6 +23,8 @@ struct Options {
 
   /// Only `bisect` takes more than one.
   std::vector<std::string> libraries;
+  /// The option that gave those.
+  std::string library_option;
   std::vector<std::string> compilers;
   std::optional<std::string> dsn;
   std::optional<std::string> runner;
@@ -62,11 +64,7 @@ struct Options {
   std::string format = "markdown";
 };
 
-// These throw `corpus::BadInput`.
-
-/// "90s", "10m", "8h", "14d" or "1h30m", in seconds. A bare number is seconds.
+/// "90s", "10m", "8h", "14d" or "1h30m", in seconds. A bare number is seconds. Throws `corpus::BadInput`.
 double parse_duration(std::string_view text);
-/// Splits at white space; quotes and backslashes work as in a shell.
-std::vector<std::string> split_words(std::string_view text);
 
 }  // namespace emifuzz::fuzzer::cli

@@ -1,17 +1,19 @@
 #include "fuzzer/cli/program.h"
 
 #include <algorithm>
-#include <charconv>
-#include <filesystem>
 #include <iostream>
 #include <map>
+#include <span>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
 
 #include "corpus/errors.h"
+#include "fuzzer/cli/command.h"
 #include "fuzzer/cli/commands.h"
 #include "fuzzer/cli/config_file.h"
 #include "fuzzer/cli/manual.h"
@@ -22,12 +24,6 @@ namespace emifuzz::fuzzer::cli {
 namespace {
 
 using Handler = ExitStatus (*)(const Context&);
-
-constexpr std::uint64_t kMaxJobs = 1024;
-constexpr std::uint64_t kMaxDepth = 16;
-constexpr std::uint64_t kMaxStrength = 6;
-constexpr std::uint64_t kMaxVariants = 100'000;
-constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
 
 constexpr const char* kFooter = R"(Examples:
   emifuzz run sqlite --time 10m          fuzz the system's SQLite
@@ -41,165 +37,6 @@ constexpr const char* kFooter = R"(Examples:
 
 Exit status: 0 nothing found, 1 at least one finding, 2 bad usage or unusable input,
 3 emifuzz or its environment failed.)";
-
-/// CLI11 would read "-1" as the largest number, and "010" as 8.
-CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
-  const auto check = [=](std::string& text) -> std::string {
-    std::uint64_t value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size() || value < least || value > most)
-      return fmt::format("'{}' is not a whole number from {}{}", text, least,
-                         most == kNoLimit ? " up" : fmt::format(" to {}", most));
-    text = std::to_string(value);
-    return "";
-  };
-  return {check, ""};
-}
-
-/// Declares one command. Options that several commands share are worded here once.
-class Command {
- public:
-  Command(CLI::App& app, Options& options) : app_(app), options_(options) {}
-
-  template <typename Value>
-  CLI::Option* option(const char* name, const char* value_name, Value& value, const std::string& help) {
-    return app_.add_option(name, value, help)->type_name(value_name)->allow_extra_args(false);
-  }
-
-  /// An empty value is a value too, as from a shell variable that was never set.
-  void text(const char* name, const char* value_name, std::optional<std::string>& value,
-            const std::string& help) {
-    app_.add_option_function<std::string>(
-            name, [&value](const std::string& given) { value = given; }, help)
-        ->type_name(value_name);
-  }
-
-  template <typename Value>
-  void number(const char* name, Value& value, const std::string& help, std::uint64_t least,
-              std::uint64_t most = kNoLimit) {
-    option(name, "N", value, help)->transform(whole_number(least, most));
-  }
-
-  void flag(const char* name, bool& value, const char* help) { app_.add_flag(name, value, help); }
-
-  void input(const char* name, const char* help) {
-    app_.add_option_function<std::string>(
-            name, [&options = options_](const std::string& value) { options.inputs = {value}; }, help)
-        ->type_name("")
-        ->required();
-  }
-  void inputs(const char* name, const char* help) {
-    app_.add_option(name, options_.inputs, help)->type_name("")->required();
-  }
-
-  void finding() {
-    input("FINDING", "A finding's folder, or the start of its id or its group's");
-    ids();
-  }
-  void ids() {
-    option("--out", "DIR", options_.out, "The campaign folder in which ids are looked up [emifuzz-out]");
-  }
-  void folder(const char* help) { option("DIR,--out", "", options_.out, help); }
-  void language() {
-    option("--target", "NAME", options_.target, "The target for a plain file [by its extension]");
-  }
-
-  void release() {
-    single("--lib", "PATH", options_.libraries, "The SQLite or DuckDB library under test");
-    single("--bindir", "DIR", options_.libraries, "The folder of the initdb and postgres under test");
-    text("--dsn", "DSN", options_.dsn, "A running PostgreSQL server, on which to create a scratch database");
-    single("--cc", "'COMMAND'", options_.compilers, "The compiler under test");
-    runner();
-  }
-  void runner() {
-    option("--runner", "'COMMAND'", options_.runner,
-           "What runs a cross-compiler's output, such as qemu-aarch64");
-  }
-  void programs() {
-    language_flag("-I,--include-dir", "DIR", "-I", "Look for C headers here too");
-    language_flag("-D,--define", "NAME[=VALUE]", "-D", "Define a C macro");
-    language_flag("--std", "NAME", "-std=", "The C standard, such as c11");
-    option("--args", "'WORDS'", options_.arguments, "A C program's arguments; repeat it for several runs");
-    option("--stdin", "FILE", options_.standard_inputs,
-           "A C program's standard input; repeat it for several runs");
-  }
-  void flags() {
-    option("--flags", "'FLAGS'", options_.flags, "Use only these compiler flags; repeat it for several sets");
-  }
-  void relations() {
-    option("--relations", "A,B", options_.relations,
-           "Use only these relations; 'default' stands for all that are not opt-in")
-        ->delimiter(',');
-    number("--depth", options_.depth,
-           fmt::format("How many times over a follow-up may become the next source [{}]",
-                       oracles::DomainOptions().depth),
-           0, kMaxDepth);
-  }
-  void configurations() {
-    number("--strength", options_.strength,
-           "Walk settings in which any N parameters meet with all their values", 1, kMaxStrength);
-    text("--model", "FILE", options_.model, "A TOML file with those parameters [the one built in]");
-  }
-  void database() {
-    text("--db", "FILE", options_.database, "Work on a copy of this SQLite database, or of this dump");
-  }
-  void spec() {
-    text("--spec", "FILE", options_.spec, "Check the relations of this TOML file instead of those built in");
-  }
-  void breakpoints() {
-    flag("--no-breakpoints", options_.no_breakpoints,
-         "Leave the target's code alone, and use the portable features");
-  }
-  void campaign(const std::string& target_help, const char* default_time) {
-    option("TARGET", "", options_.target, target_help);
-    text("--config", "FILE", options_.config, "A TOML file with the target and any of these options");
-    release();
-    flags();
-    programs();
-    relations();
-    configurations();
-    database();
-    spec();
-    text("--search", "PARTS", options_.search,
-         "blind, or some of feedback,crossover,diversity,yield [what finds most]");
-    breakpoints();
-    text("--time", "TIME", options_.time,
-         fmt::format("Stop after this long: 90s, 10m, 8h, 14d [{}]", default_time));
-    text("--cpu-time", "TIME", options_.cpu_time, "Stop after this much CPU time, all processes together");
-    number("--runs", options_.runs, "Stop after this many cases", 1);
-    number("--jobs", options_.jobs, "Workers [every core]", 1, kMaxJobs);
-    number("--seed", options_.seed, "With one job and --runs, a seed repeats a campaign [random]", 0);
-    option("--corpus", "DIR", options_.corpus, "More seeds: a folder of cases, or one file");
-    option("--known", "DIR", options_.known,
-           "Pass over the bugs in this folder of findings, unless marked fixed");
-  }
-  /// For a command that has a folder of its own.
-  void out(const char* folder, const char* help) {
-    option("--out", "DIR", options_.out, fmt::format("{} [{}]", help, folder));
-    app_.preparse_callback([&options = options_, folder](std::size_t) { options.out = folder; });
-  }
-  void seed() { number("--seed", options_.seed, "Where random choices start [0]", 0); }
-
- private:
-  void language_flag(const char* name, const char* value_name, const std::string& prefix, const char* help) {
-    const auto add = [&flags = options_.language_flags, prefix](const std::vector<std::string>& values) {
-      for (const std::string& value : values)
-        flags.push_back(prefix + (prefix == "-I" ? std::filesystem::absolute(value).string() : value));
-    };
-    app_.add_option_function<std::vector<std::string>>(name, add, help)
-        ->type_name(value_name)
-        ->allow_extra_args(false);
-  }
-
-  void single(const char* name, const char* value_name, std::vector<std::string>& values, const char* help) {
-    app_.add_option_function<std::string>(
-            name, [&values](const std::string& value) { values = {value}; }, help)
-        ->type_name(value_name);
-  }
-
-  CLI::App& app_;
-  Options& options_;
-};
 
 /// What the command line has said stays.
 void apply(const Setting& setting, CLI::App& command) {
@@ -446,11 +283,7 @@ class Parser {
             "emifuzz bisect g1a2b3c4d --lib releases/*/libsqlite3.so\n"
             "emifuzz bisect repro.c --flags=-O2 --cc gcc-11 gcc-12 gcc-13");
     bisecting.finding();
-    bisecting.option("--lib", "PATH", options_.libraries, "The libraries to try")->allow_extra_args();
-    bisecting.option("--bindir", "DIR", options_.libraries, "The builds of PostgreSQL to try")
-        ->allow_extra_args();
-    bisecting.option("--cc", "'COMMAND'", options_.compilers, "The compilers to try")->allow_extra_args();
-    bisecting.runner();
+    bisecting.releases();
     bisecting.flags();
     bisecting.language();
 
@@ -498,13 +331,25 @@ class Parser {
   std::string format_help_ = "markdown, regression or all [markdown]";
 };
 
+/// A DSN that is mistyped, or given to a command that takes none, would be quoted like any other word.
+std::string without_passwords(std::string message, std::span<char*> arguments) {
+  for (const llvm::StringRef argument : arguments) {
+    if (!argument.contains("password=") && !(argument.contains("://") && argument.contains('@'))) continue;
+    // An option's value may be quoted without its name.
+    for (const llvm::StringRef secret :
+         {argument, argument.starts_with("--") ? argument.split('=').second : argument})
+      boost::replace_all(message, secret.str(), "***");
+  }
+  return message;
+}
+
 }  // namespace
 
 int run_program(int argc, char** argv, const std::vector<oracles::System>& systems) {
   report::Console console;
   const auto fail = [&](const std::exception& error, ExitStatus status) {
     console.clear_progress();
-    console.complain(error.what());
+    console.complain(without_passwords(error.what(), {argv, static_cast<std::size_t>(argc)}));
     return static_cast<int>(status);
   };
   try {

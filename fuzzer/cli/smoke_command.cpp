@@ -130,8 +130,12 @@ ExitStatus smoke(const Context& context) {
   if (options.baseline) {
     if (options.baseline->empty())
       throw corpus::BadInput("--baseline is empty; name a library or a compiler");
+    if (settings.system.release_option.empty())
+      throw corpus::BadInput(fmt::format("--baseline does not apply to {}", settings.system.name));
     baseline = settings.domain;
-    if (settings.system.is_compiler) {
+    // Or the server under test would be its own baseline.
+    baseline->dsn.clear();
+    if (settings.system.is_compiler()) {
       baseline->compiler = anchored_compiler(*options.baseline);
     } else {
       baseline->library = anchored_library(*options.baseline);

@@ -6,8 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "targets/process/words.h"
+
 /// Small pieces of text for people.
 namespace emifuzz::fuzzer::report {
+
+using targets::process::lines_of;
+using targets::process::shell_word;
 
 /// "1,234,567".
 std::string number(std::uint64_t value);
@@ -19,8 +24,6 @@ std::string percent(double part, double whole);
 std::string duration(double seconds);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
-/// As one word of a POSIX shell command.
-std::string shell_word(std::string_view text);
 /// Escapes the control characters by which a case could command the terminal. Lines and tabs stay.
 std::string printable(std::string_view text);
 /// As valid UTF-8 without control characters, whatever bytes it holds.
@@ -29,7 +32,6 @@ std::string legible(std::string_view text);
 std::string markup(std::string_view text);
 /// On one line of at most `width` bytes.
 std::string brief(std::string_view text, std::size_t width);
-std::vector<std::string_view> lines_of(std::string_view text);
 std::string indented(std::string_view text, std::string_view margin = "    ");
 
 /// Rows in aligned columns. `alignments` has 'l' or 'r' for each column.

@@ -27,12 +27,14 @@ Purity purity_of(std::string_view function) {
   if (is_among(function, {"strlen", "strcmp", "strncmp", "strchr", "strrchr", "strstr", "memcmp", "memchr",
                           "atoi", "atol"}))
     return Purity::reads_memory;
+  // A valid run never calls it. It is no mere computation, which could be moved out of its branch.
+  if (function == "unreachable") return Purity::writes_memory;
   if (function.ends_with("_overflow") ||
       is_among(function, {"memcpy", "memmove", "memset", "strcpy", "strncpy", "strcat", "sprintf", "snprintf",
                           "malloc", "calloc", "realloc", "free", "alloca"}))
     return Purity::writes_memory;
   if (is_among(function, {"printf", "puts", "putchar", "fprintf", "fputs", "fputc", "putc", "fflush", "abort",
-                          "exit", "_exit", "trap", "unreachable", "__assert_fail"}))
+                          "exit", "_exit", "trap", "__assert_fail"}))
     return Purity::prints;
   return Purity::anything;
 }

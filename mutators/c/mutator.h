@@ -9,6 +9,7 @@
 #include "mutators/c/analysis/effects.h"
 #include "mutators/c/probes.h"
 #include "mutators/c/step.h"
+#include "mutators/category.h"
 #include "mutators/random.h"
 
 namespace emifuzz::mutators::c {
@@ -55,6 +56,8 @@ struct Mutator {
   bool needs_values = false;
   /// It moves code or storage, which could upset another such step; so a function gets one at most.
   bool is_structural = false;
+  /// It hides no value, adds no work and reads memory in the same order, so its variants should be as fast.
+  bool is_neutral = false;
   /// Its share of the variants that are drawn at random.
   int weight = 10;
 };

@@ -11,7 +11,7 @@ namespace emifuzz::oracles::c {
 /// Makes a campaign's next cases: `Domain::generate`, `mutate` and `cross`.
 class Breeder {
  public:
-  Breeder(const Setup& setup, bool with_builtins) : setup_(setup), generator_(with_builtins) {}
+  Breeder(const Setup& setup, const lang::Compiles& compiles) : setup_(setup), generator_(compiles) {}
 
   std::string generate(mutators::Random& random);
   /// `other` may be empty.

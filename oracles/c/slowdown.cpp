@@ -23,11 +23,6 @@ constexpr std::string_view kClosing = "\n#endif\n";
 constexpr double kLeastSeconds = 0.02;
 constexpr double kLongestRunSeconds = 10;
 
-/// The others hide values, add work, or change the order in which memory is read.
-constexpr std::array<std::string_view, 8> kNeutralMutators = {
-    "swap-statements", "swap-functions", "swap-cases", "swap-operands",
-    "invert-branch",   "mirror",         "de-morgan",  "loop-form"};
-
 class Stopwatch {
  public:
   Stopwatch(const Workbench& bench, const Texts& texts, const Words& flags)
@@ -102,11 +97,12 @@ void time_variants(const Workbench& bench, const lang::Program& program, std::si
                    const std::vector<Words>& flag_sets, mutators::Random& random, Report& report) {
   const lang::Analyses analyses(program);
   const lang::Profile nothing_known;
-  std::array mutators = kNeutralMutators;
+  std::vector<const lang::Mutator*> mutators;
+  std::ranges::copy_if(lang::all_mutators(), std::back_inserter(mutators), &lang::Mutator::is_neutral);
   random.shuffle(mutators);
-  for (const std::string_view name : mutators) {
-    const std::vector<lang::Step> steps = lang::draw_steps(
-        *lang::mutator_named(name), {}, analyses.with(nothing_known, program), program.functions(), random);
+  for (const lang::Mutator* mutator : mutators) {
+    const std::vector<lang::Step> steps =
+        lang::draw_steps(*mutator, {}, analyses.with(nothing_known, program), program.functions(), random);
     if (steps.empty()) continue;
     if (auto failure = judge_steps(bench, program, steps, random.pick(flag_sets), report.verdicts))
       return report.failures.push_back(std::move(*failure));
@@ -125,7 +121,7 @@ void check_time(const Workbench& bench, const std::string& name, const lang::Pro
       report.refusal = refusal_line(name, *truth.objection);
       return;
     }
-    return time_variants(bench, program, is_sample ? 2 : kNeutralMutators.size(), flag_sets, random, report);
+    return time_variants(bench, program, is_sample ? 2 : SIZE_MAX, flag_sets, random, report);
   }
   std::vector<lang::Unit> units = lang::find_units(program, lang::EffectAnalysis(program));
   random.shuffle(units);

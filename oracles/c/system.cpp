@@ -20,10 +20,6 @@ constexpr std::string_view kKeywords =
     "include inline int long restrict return short signed sizeof static struct switch typedef union "
     "unsigned void volatile while";
 
-constexpr const char* kUseOfBuiltins =
-    "int main(int n, char **v) { return __builtin_add_overflow(n, __builtin_clrsb(n), &n) + "
-    "!__builtin_calloc(1, 1); }";
-
 class CompilerDomain : public Domain {
  public:
   explicit CompilerDomain(const DomainOptions& options)
@@ -91,8 +87,9 @@ class CompilerDomain : public Domain {
 
   Breeder& breeder() {
     if (!breeder_)
-      breeder_.emplace(
-          setup_, setup_.compiler.family() != cc::Family::other || bench().compile(kUseOfBuiltins, {}).ok());
+      breeder_.emplace(setup_, [&](std::string_view program) {
+        return bench().compile(std::string(program), {.flags = setup_.flag_sets.front()}).ok();
+      });
     return *breeder_;
   }
 
@@ -114,13 +111,13 @@ class CompilerDomain : public Domain {
 
 std::vector<RelationInfo> relations() {
   std::vector<RelationInfo> table = {
-      {kReferenceRelation, "replace",
+      {kReferenceRelation, mutators::category::kReplace,
        "under each set of flags a program prints and returns what the reference does",
        "UBSan, ASan and MSan accept it; it ends, repeats, and depends on no order of evaluation"},
-      {kProfileRelation, "replace",
+      {kProfileRelation, mutators::category::kReplace,
        "a profile-guided build, trained on the first input, behaves like any other",
        "a whole program, compiled by GCC or Clang with optimisation"},
-      {kSlowdownRelation, "replace",
+      {kSlowdownRelation, mutators::category::kReplace,
        "a variant takes neither ten times nor a tenth of the time to compile or to run",
        "it only reorders, mirrors or respells; the slow side takes 20 ms or more", /*is_opt_in=*/true}};
   for (const lang::Mutator* mutator : lang::all_mutators())
@@ -150,7 +147,7 @@ System system() {
           .examine = examine,
           .sides = sides,
           .self_test = self_test,
-          .is_compiler = true,
+          .release_option = "--cc",
           .syntax = {"//", kKeywords, /*has_escapes=*/true}};
 }
 

@@ -92,6 +92,7 @@ System command_system() {
           .examine = examine,
           .sides = sides_of,
           .self_test = self_test,
+          .release_option = "",
           .syntax = {"#", "true false", /*has_escapes=*/true},
           .default_search = "blind"};
 }

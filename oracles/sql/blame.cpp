@@ -4,12 +4,15 @@
 
 #include "mutators/sql/syntax/parser.h"
 #include "oracles/sql/relation.h"
+#include "oracles/sql/settings.h"
 #include "targets/sqlite/optimizations.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
 
 bool holds_with(Script script, const std::vector<std::string>& commands, Database& database) {
+  for (const std::string& command : commands)
+    for (auto& section : script.sections) join_lists(database.language(), command, section.commands);
   std::vector<std::string>& first = script.sections.front().commands;
   first.insert(first.begin(), commands.begin(), commands.end());
   return run_script(script, database).outcome == Outcome::holds;

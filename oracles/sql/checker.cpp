@@ -21,10 +21,6 @@ constexpr int kPlansPerQuery = 4;
 /// A query without rows can only show a bug that adds some.
 constexpr int kPlansPerEmptyQuery = 3;
 constexpr int kCompositionPercent = 20;
-/// Most bugs need both the right plan and the right rows. Compiling a query costs twice as much as running
-/// it, so the experiments that need no preparation run again, still compiled, on this many other sets of
-/// rows.
-constexpr int kOtherRowSets = 3;
 /// For a user's file: the experiments of one relation, shared out among the queries.
 constexpr std::size_t kPlansPerRelation = 240;
 constexpr std::size_t kMostPlansPerQuery = 40;
@@ -52,23 +48,6 @@ Node numbered(Node tree) {
   return tree;
 }
 
-std::vector<const Result*> take(const Result*& next, std::size_t count) {
-  std::vector<const Result*> taken;
-  while (taken.size() < count) taken.push_back(next++);
-  return taken;
-}
-
-/// Statements that give each ordinary table other rows.
-std::vector<std::string> refill(const m::Catalog& catalog, m::Generator& generator) {
-  std::vector<std::string> statements;
-  for (const m::Table& table : catalog.tables()) {
-    if (!table.ordinary()) continue;
-    statements.push_back("DELETE FROM " + m::quote_name(table.name));
-    statements.push_back(m::print(generator.insert_rows(table, generator.row_count())));
-  }
-  return statements;
-}
-
 Node trivial_query() { return numbered(m::query(m::core({m::integer(1)}))); }
 
 }  // namespace
@@ -79,6 +58,7 @@ Checker::Checker(const CheckContext& context, Database& database, const Case& so
       database_(database),
       case_(source),
       effort_(options.effort),
+      on_progress_(options.on_progress),
       random_(options.seed),
       counts_rules_(effort_ != Effort::sample || options.seed % kCasesPerRuleCount == 0) {}
 
@@ -177,6 +157,7 @@ void Checker::check_queries() {
   if (changes_rows) database_.query(std::string(targets::sql::command::kKeepQueries));
   // NOLINTNEXTLINE(modernize-loop-convert): checking a source may add others.
   for (std::size_t next = 0; next < sources_.size() && !report_.refusal; ++next) {
+    if (on_progress_ && sources_[next].line != 0) on_progress_(sources_[next].line);
     check_query(sources_[next], planner, generator);
     // On a large database, results are not worth keeping for long.
     if (effort_ == Effort::exhaustive &&
@@ -306,48 +287,6 @@ void Checker::derive_sources(const Source& source, const m::Analysis& analysis,
   }
 }
 
-void Checker::run_on_other_rows(m::Generator& generator) {
-  const std::vector<Deferred> experiments = std::exchange(repeatable_, {});
-  // All are drawn first, as judging a failure replaces the generator's catalog.
-  std::vector<std::vector<std::string>> refills;
-  for (int count = 0; count < kOtherRowSets && !experiments.empty(); ++count)
-    refills.push_back(refill(database_.catalog(), generator));
-
-  std::vector<std::string> queries;
-  std::unordered_map<std::string_view, std::size_t> place_of;
-  std::vector<std::size_t> places;
-  for (const Deferred& each : experiments) {
-    for (const auto* side : {&each.plan.experiment.source, &each.plan.experiment.follow_up}) {
-      for (const std::string& sql : *side) {
-        const auto [entry, is_new] = place_of.try_emplace(sql, queries.size());
-        if (is_new) queries.push_back(sql);
-        places.push_back(entry->second);
-      }
-    }
-  }
-
-  for (const std::vector<std::string>& refill : refills) {
-    if (refill.empty()) return;
-    const Database::Excursion seen = database_.excursion(refill, queries, {});
-    // The schema may refuse the rows, which says nothing of the queries.
-    const auto is_refused = [](const Result& result) { return !result.ok() && !result.engine_at_fault(); };
-    if (std::ranges::any_of(seen.of_preparation, is_refused)) continue;
-    std::vector<const Result*> results;
-    results.reserve(places.size());
-    for (const std::size_t place : places) results.push_back(&seen.of_queries[place]);
-    std::span<const Result* const> rest = results;
-    for (const auto& [source, plan] : experiments) {
-      const Experiment& experiment = plan.experiment;
-      const auto sides = rest.first(experiment.source.size() + experiment.follow_up.size());
-      rest = rest.subspan(sides.size());
-      if (source->failed) continue;
-      const Observation observed = observe(experiment.expect, sides.first(experiment.source.size()),
-                                           seen.of_preparation, sides.last(experiment.follow_up.size()));
-      conclude_after(refill, *source, *plan.relation, plan.step, observed);
-    }
-  }
-}
-
 void Checker::conclude_after(std::span<const std::string> more, Source& source, const Relation& relation,
                              const Step& step, const Observation& screened) {
   if (!screened.failed()) return conclude(source, relation, step, screened);
@@ -357,47 +296,6 @@ void Checker::conclude_after(std::span<const std::string> more, Source& source, 
   database_.replace_set_up(std::move(including));
   conclude(source, relation, step, screened);
   database_.replace_set_up(before);
-}
-
-void Checker::run_deferred() {
-  std::sort(deferred_.begin(), deferred_.end(), [](const Deferred& left, const Deferred& right) {
-    return left.surroundings() < right.surroundings();
-  });
-  for (auto first = deferred_.begin(); first != deferred_.end();) {
-    const Experiment& model = first->plan.experiment;
-    const auto last = std::find_if(first, deferred_.end(), [&](const Deferred& other) {
-      return other.surroundings() != first->surroundings();
-    });
-    const auto all_of_side = [&](std::vector<std::string> Experiment::* side) {
-      std::vector<std::string> queries;
-      for (const Deferred& each : std::span(first, last))
-        queries.insert(queries.end(), (each.plan.experiment.*side).begin(),
-                       (each.plan.experiment.*side).end());
-      return queries;
-    };
-    database_.limit_queries(std::ranges::max_element(first, last, {}, [](const Deferred& each) {
-                              return each.source->most_steps;
-                            })->source->most_steps);
-    // Without settings of their own, the sources have run already.
-    const bool has_settings = !model.settings.empty();
-    const Database::Excursion before = has_settings
-                                           ? run_sources(model, all_of_side(&Experiment::source), database_)
-                                           : Database::Excursion();
-    const Database::Excursion after = run_follow_ups(model, all_of_side(&Experiment::follow_up), database_);
-    const Result* next_source = before.of_queries.data();
-    const Result* next_follow_up = after.of_queries.data();
-    for (const auto& [source, plan] : std::span(first, last)) {
-      const Experiment& experiment = plan.experiment;
-      const std::vector<const Result*> of_source =
-          has_settings ? take(next_source, experiment.source.size()) : results_of(experiment.source);
-      const std::vector<const Result*> of_follow_up = take(next_follow_up, experiment.follow_up.size());
-      if (!source->failed)
-        conclude(*source, *plan.relation, plan.step,
-                 observe(experiment.expect, of_source, after.of_preparation, of_follow_up));
-    }
-    first = last;
-  }
-  deferred_.clear();
 }
 
 void Checker::check_integrity() {

@@ -79,8 +79,6 @@ class Checker {
   void check_queries();
   void check_query(Source& source, Planner& planner, m::Generator& generator);
   void derive_sources(const Source& source, const m::Analysis& analysis, const std::vector<Plan>& plans);
-  void run_on_other_rows(m::Generator& generator);
-  void run_deferred();
   void check_integrity();
   /// Counts a query of a user's file, with the reason if no relation was decided on it.
   void count_query(bool is_decided, std::string_view obstacle);
@@ -95,10 +93,15 @@ class Checker {
   const Result& result_of(const std::string& sql);
   std::vector<const Result*> results_of(const std::vector<std::string>& side);
 
+  // checker_batches.cpp
+  void run_on_other_rows(m::Generator& generator);
+  void run_deferred();
+
   const CheckContext& context_;
   Database& database_;
   const Case& case_;
   Effort effort_;
+  std::function<void(int line)> on_progress_;
   mutators::Random random_;
   Report report_;
   std::vector<Node> set_up_trees_;

@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/sql/meaning/constructs.h"
 #include "mutators/sql/syntax/build.h"
@@ -140,13 +140,6 @@ bool differ_only_in_realness(const Script& script, Database& database) {
          meets(script.expect, seen.source, seen.follow_up);
 }
 
-template <typename Strings>
-std::string joined(const Strings& strings, std::string_view separator) {
-  std::string all;
-  for (const auto& string : strings) all.append(all.empty() ? "" : separator).append(string);
-  return all;
-}
-
 std::vector<std::string> origins_of(const std::vector<Node>& statements) {
   std::set<std::string> rules;
   for (const Node& statement : statements)
@@ -169,10 +162,10 @@ std::string cheap_signature(const Ruling& ruling, const Node& query, Database& d
   for (const m::Table* read : analysis.footprint().reads) add_traits(read->definition, traits);
   if (database.language().is_typed)
     return fmt::format("{}: {}", needs_optimizer(ruling.script, database) ? "optimiser" : "-",
-                       joined(traits, ", "));
+                       fmt::to_string(fmt::join(traits, ", ")));
   const std::optional<unsigned> bit =
       ruling.seen.kind == FailureKind::slowdown ? std::nullopt : blamed_bit(ruling.script, database);
-  return fmt::format("{}: {}", bit ? std::to_string(*bit) : "-", joined(traits, ", "));
+  return fmt::format("{}: {}", bit ? std::to_string(*bit) : "-", fmt::to_string(fmt::join(traits, ", ")));
 }
 
 Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect& dialect, int version) {
@@ -195,8 +188,8 @@ Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect&
   if (failure.kind == FailureKind::slowdown) {
     traits = down_to(Level::query, traits);
     diagnosis.shape.assign(traits.begin(), traits.end());
-    diagnosis.title =
-        fmt::format("Tenfold time with {}", traits.empty() ? "a plain query" : joined(traits, ", "));
+    diagnosis.title = fmt::format("Tenfold time with {}",
+                                  traits.empty() ? "a plain query" : fmt::to_string(fmt::join(traits, ", ")));
     return diagnosis;
   }
   diagnosis.blame = blame_for(*script, database, dialect, version);
@@ -232,7 +225,8 @@ Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect&
   }
   diagnosis.shape.assign(traits.begin(), traits.end());
   traits = down_to(Level::expression, traits);
-  diagnosis.title = fmt::format("{} with {}", what, traits.empty() ? "a plain query" : joined(traits, ", "));
+  diagnosis.title = fmt::format("{} with {}", what,
+                                traits.empty() ? "a plain query" : fmt::to_string(fmt::join(traits, ", ")));
   return diagnosis;
 }
 

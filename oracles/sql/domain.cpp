@@ -62,8 +62,6 @@ std::optional<std::string> unreadable(const Case& source) {
     return fmt::format("{}: larger than the limit of {} MiB", source.name, kLargestCase >> 20);
   if (source.text.starts_with("SQLite format 3"))
     return fmt::format("{}: a database file, not SQL; name it with --db", source.name);
-  if (source.text.starts_with("\xFF\xFE") || source.text.starts_with("\xFE\xFF"))
-    return fmt::format("{}: UTF-16 text; save it as UTF-8", source.name);
   const std::size_t zero = source.text.find('\0');
   if (zero == std::string::npos) return std::nullopt;
   const std::string_view before = std::string_view(source.text).substr(0, zero);

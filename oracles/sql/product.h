@@ -36,12 +36,9 @@ struct Shell {
   /// this release cannot run the script.
   std::string_view faults;
   std::string_view refusals;
-  /// The option of emifuzz that names a release.
-  std::string_view release_option = "--lib";
 };
 
-/// A make of SQL engine. With its `Language` and its folder under targets/, this is all that emifuzz knows of
-/// it.
+/// A make of SQL engine.
 struct Product {
   /// As its makers write it.
   std::string_view title;
@@ -51,16 +48,17 @@ struct Product {
   /// What to do if that fails.
   std::string_view remedy;
   Shell shell;
-  /// As in `System`.
+  /// Both as in `System`.
+  std::string_view release_option = "--lib";
   void (*tidy_server)(const std::string& dsn) = nullptr;
 };
 
-// One for each file in products/.
+// One for each file in products/, and listed in systems.cpp.
 const Product& sqlite_product();
 const Product& postgres_product();
 const Product& duckdb_product();
 
-/// The product that a finding's target names.
+/// The product that a finding's target names. Throws `std::invalid_argument`.
 const Product& product_named(std::string_view name);
 
 }  // namespace emifuzz::oracles::sql

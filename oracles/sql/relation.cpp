@@ -28,6 +28,7 @@ const std::vector<Relation>& relations() {
              other_routes,
              other_plans,
              alterations,
+             writes,
              opt_ins,
              validity,
          }) {

@@ -2,17 +2,11 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
-#include <vector>
 
-#include "targets/sql/engine.h"
+#include "oracles/sql/literals.h"
 
 namespace emifuzz::oracles::sql {
-
-using targets::sql::Row;
-using targets::sql::Value;
-using Rows = std::vector<Row>;
 
 /// How the rows of a follow-up must stand to those of the source. Rows are compared whole, with their types.
 enum class Expectation : std::uint8_t {
@@ -38,8 +32,7 @@ enum class Expectation : std::uint8_t {
   /// The follow-up's numbers, all together, add up to those of the source, within the tolerance.
   sums_to,
   /// The rows are two samples, which a Kolmogorov-Smirnov test cannot tell apart. On independent draws from
-  /// one
-  /// distribution it errs less than once in a thousand million times.
+  /// one distribution it errs less than once in a thousand million times.
   same_distribution,
   /// Each side is an EXPLAIN of PostgreSQL's, and the follow-up is not estimated to return more rows.
   estimate_at_most,
@@ -53,10 +46,5 @@ std::string_view describe(Expectation expectation);
 bool meets(Expectation expectation, const Rows& source, const Rows& follow_up, double tolerance = 0);
 /// With fewer rows on a side, the test of `same_distribution` could hardly ever fail.
 inline constexpr std::size_t kLeastSample = 50;
-
-/// SQL for a value, on one line. A real has all its digits.
-std::string literal_of(const Value& value);
-/// One line for people, cut short if the rows are many or long.
-std::string describe(const Rows& rows);
 
 }  // namespace emifuzz::oracles::sql

@@ -52,4 +52,17 @@ std::optional<SettingsPair> settings_from(const std::vector<Node>& arguments) {
   return SettingsPair{std::move(commands[0]), std::move(commands[1])};
 }
 
+bool join_lists(const m::Language& language, std::string_view setting, std::vector<std::string>& commands) {
+  const std::string_view start = language.listing_switch;
+  if (start.empty() || !setting.starts_with(start)) return false;
+  const std::string names(setting.substr(start.size(), setting.size() - start.size() - 1));
+  bool is_joined = false;
+  for (std::string& command : commands) {
+    if (!command.starts_with(start)) continue;
+    command.insert(start.size(), names + ",");
+    is_joined = true;
+  }
+  return is_joined;
+}
+
 }  // namespace emifuzz::oracles::sql

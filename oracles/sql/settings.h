@@ -24,4 +24,7 @@ struct SettingsPair {
 /// From the arguments of a step: strings, with a NULL between the two rows. Nothing if one is no setting.
 std::optional<SettingsPair> settings_from(const std::vector<Node>& arguments);
 
+/// Adds the names of `setting` to each of `commands` that would replace them, and says if there was one.
+bool join_lists(const m::Language& language, std::string_view setting, std::vector<std::string>& commands);
+
 }  // namespace emifuzz::oracles::sql

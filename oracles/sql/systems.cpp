@@ -1,5 +1,8 @@
 #include "oracles/sql/systems.h"
 
+#include <array>
+#include <stdexcept>
+
 #include "oracles/sql/domain.h"
 #include "oracles/sql/exports.h"
 #include "oracles/sql/relation.h"
@@ -18,43 +21,47 @@ constexpr std::string_view kKeywords =
 constexpr std::string_view kPlantedMismatch =
     "-- expect: equal\n-- source\nVALUES (1), (2), (3);\n-- follow-up\nVALUES (4), (5), (6);\n";
 
-template <const Product& (*kProduct)()>
-System system_of() {
-  const m::Language& language = kProduct().language;
+constexpr std::array kProducts = {sqlite_product, postgres_product, duckdb_product};
+
+}  // namespace
+
+System system_of(const Product& product) {
+  const m::Language& language = product.language;
   System system{.name = language.name,
                 .extension = ".sql",
                 .max_case_bytes = 1 << 15,
                 // Where a statement's limit is time, a case may go up to that several times.
                 .stuck_cpu_seconds = (language.is_typed ? 12.0 : 2.0) * targets::sql::kHangSeconds,
                 .exports = export_formats(),
-                .open = [](const DomainOptions& options) { return open_domain(kProduct(), options); },
-                .examine = [](const DomainOptions& options) { return examine(kProduct(), options); },
+                .open = [&product](const DomainOptions& options) { return open_domain(product, options); },
+                .examine = [&product](const DomainOptions& options) { return examine(product, options); },
                 .sides = sides_of,
                 .self_test =
-                    [](const DomainOptions& options) {
-                      return open_domain(kProduct(), options)
+                    [&product](const DomainOptions& options) {
+                      return open_domain(product, options)
                           ->check({"self-test", std::string(kPlantedMismatch)},
                                   {.effort = Effort::as_written});
                     },
+                .release_option = product.release_option,
                 .syntax = {"--", kKeywords},
                 .default_search = language.is_typed ? "feedback,diversity,yield" : System().default_search,
-                .tidy_server = kProduct().tidy_server,
+                .tidy_server = product.tidy_server,
                 .is_optional = language.is_typed};
   for (const Relation& relation : relations())
     if (relation.suits(language)) system.relations.push_back(relation.info);
   return system;
 }
 
-}  // namespace
-
-System sqlite_system() { return system_of<sqlite_product>(); }
-System postgres_system() { return system_of<postgres_product>(); }
-System duckdb_system() { return system_of<duckdb_product>(); }
+std::vector<System> systems() {
+  std::vector<System> all;
+  for (const auto product : kProducts) all.push_back(system_of(product()));
+  return all;
+}
 
 const Product& product_named(std::string_view name) {
-  for (const auto product : {postgres_product, duckdb_product})
+  for (const auto product : kProducts)
     if (product().language.name == name) return product();
-  return sqlite_product();
+  throw std::invalid_argument(std::string(name) + " is no SQL engine");
 }
 
 }  // namespace emifuzz::oracles::sql

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "oracles/system.h"
+#include <vector>
+
+#include "oracles/sql/product.h"
 
 namespace emifuzz::oracles::sql {
 
-System sqlite_system();
-System postgres_system();
-System duckdb_system();
+System system_of(const Product& product);
+/// One for each product.
+std::vector<System> systems();
 
 }  // namespace emifuzz::oracles::sql

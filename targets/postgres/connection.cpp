@@ -42,6 +42,12 @@ std::map<std::string, std::string> parts_of(const std::string& dsn) {
       parts["port"].find_first_not_of("0123456789,") != std::string::npos;
   if (is_misread)
     throw Unavailable("--dsn has no valid host and port; in a password, write @ as %40 and / as %2F");
+  // After an empty value, or a semicolon, the password becomes part of a value that messages quote.
+  for (const auto& [name, value] : parts)
+    if (name != "password" && value.find("password") != std::string::npos &&
+        value.find('=') != std::string::npos)
+      throw Unavailable("--dsn has the password within its " + name +
+                        "; separate settings by spaces, and write an empty value as ''");
   return parts;
 }
 
@@ -92,7 +98,11 @@ Connection::Connection(const Address& address) : connection_(nullptr, PQfinish) 
   const std::array<const char*, 6> values = {"10",   "emifuzz", address.dsn.c_str(), address.database.c_str(),
                                              "UTF8", nullptr};
   connection_.reset(PQconnectdbParams(names.data(), values.data(), /*expand_dbname=*/1));
-  PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
+  const auto note_dismissal = [](void* is_dismissed, const PGresult* notice) {
+    const char* state = PQresultErrorField(notice, PG_DIAG_SQLSTATE);
+    if (state != nullptr && status_of(state) == Status::lost) *static_cast<bool*>(is_dismissed) = true;
+  };
+  PQsetNoticeReceiver(connection_.get(), note_dismissal, is_dismissed_.get());
   if (is_open()) return;
   problem_ = PQerrorMessage(connection_.get());
   problem_ = problem_.substr(0, problem_.find('\n'));
@@ -119,6 +129,8 @@ Result Connection::execute(const std::string& statement, std::size_t most_rows) 
       row.push_back(value_at(part.get(), column));
     if (result.rows.size() > most_rows) result = {Status::gave_up, "too many rows"};
   }
+  if (result.status == Status::crashed && *is_dismissed_)
+    return {Status::lost, "the server ended the session"};
   return result;
 }
 

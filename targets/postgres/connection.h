@@ -35,6 +35,8 @@ class Connection {
   std::string ask(const std::string& query);
 
  private:
+  /// Set by the warning that a session gets when another one has crashed. libpq keeps its address.
+  std::unique_ptr<bool> is_dismissed_ = std::make_unique<bool>(false);
   std::unique_ptr<pg_conn, void (*)(pg_conn*)> connection_;
   std::string problem_;
 };

@@ -19,6 +19,13 @@ constexpr unsigned kEmptyingsPerSession = 100;
 /// The server's limit is by the clock, which a busy machine stretches.
 constexpr std::int64_t kClockPerCpuTime = 2;
 
+void configure(Connection& session) {
+  // A table that was never analysed looks large enough to compile for, which takes far longer than its query.
+  session.execute("SET jit = off");
+  // Doubles come as text, and some go back as literals.
+  session.execute("SET extra_float_digits = 3");
+}
+
 }  // namespace
 
 std::vector<Result> Engine::run(std::span<const std::string> commands, const sql::Limits& limits) {
@@ -50,8 +57,7 @@ Result Engine::empty_database() {
         "SET search_path = public", is_worn ? "VACUUM" : ""}) {
     if (Result result = session_->execute(statement); !result.ok()) return result;
   }
-  // A table that was never analysed looks large enough to compile for, which takes far longer than its query.
-  session_->execute("SET jit = off");
+  configure(*session_);
   return {};
 }
 
@@ -78,6 +84,7 @@ Result Engine::execute(const std::string& statement, const sql::Limits& limits) 
       std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
   result.steps = sql::steps_for(taken.count() / kClockPerCpuTime);
   if (statement.starts_with("ROLLBACK") || statement == "RESET ALL") timeout_milliseconds_ = 0;
+  if (statement == "RESET ALL") configure(session);
   return result;
 }
 

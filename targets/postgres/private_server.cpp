@@ -18,6 +18,7 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <llvm/Support/Errno.h>
 #include <llvm/Support/Program.h>
 
 #include "targets/process/unprivileged.h"
@@ -60,8 +61,7 @@ bool has_server(const fs::path& folder) {
 
 int wait_for(pid_t process) {
   int status = 0;
-  while (waitpid(process, &status, 0) < 0 && errno == EINTR) {
-  }
+  llvm::sys::RetryAfterSignal(-1, waitpid, process, &status, 0);
   return status;
 }
 

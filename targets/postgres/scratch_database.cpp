@@ -31,10 +31,12 @@ void drop(const std::string& name, Connection& keeper) {
 }
 
 void drop_unclaimed(Connection& keeper) {
+  const std::string prefix = keeper.ask(kPrefix);
+  if (prefix.empty()) return;
   const sql::Result found =
       keeper.execute(fmt::format("SELECT datname::text FROM pg_database WHERE datname ~ '^{}[0-9a-f]{{16}}$' "
                                  "AND pg_get_userbyid(datdba) = current_user",
-                                 keeper.ask(kPrefix)));
+                                 prefix));
   for (const sql::Row& row : found.rows) {
     const auto& name = std::get<std::string>(row.front());
     if (keeper.ask(fmt::format("SELECT pg_try_advisory_lock(hashtext('{}'))::text", name)) != "true")
@@ -50,7 +52,9 @@ ScratchDatabase::ScratchDatabase(std::string dsn)
     : dsn_(std::move(dsn)), keeper_(connect_or_fail({dsn_}, 1)) {
   drop_unclaimed(keeper_);
   std::random_device chance;
-  name_ = fmt::format("{}{:08x}{:08x}", keeper_.ask(kPrefix), chance(), chance());
+  const std::string prefix = keeper_.ask(kPrefix);
+  if (prefix.empty()) throw Unavailable("cannot name a scratch database: pg_database cannot be read");
+  name_ = fmt::format("{}{:08x}{:08x}", prefix, chance(), chance());
   claim();
 }
 
@@ -60,7 +64,8 @@ ScratchDatabase::~ScratchDatabase() {
 }
 
 void ScratchDatabase::claim() {
-  keeper_.execute(fmt::format("SELECT pg_advisory_lock(hashtext('{}'))", name_));
+  const sql::Result locked = keeper_.execute(fmt::format("SELECT pg_advisory_lock(hashtext('{}'))", name_));
+  if (!locked.ok()) throw Unavailable("cannot lock a scratch database: " + locked.message);
   if (!keeper_.ask(fmt::format("SELECT datname::text FROM pg_database WHERE datname = '{}'", name_)).empty())
     return;
   const sql::Result created = keeper_.execute(fmt::format("CREATE DATABASE {} TEMPLATE template0", name_));
@@ -73,7 +78,15 @@ Connection ScratchDatabase::connect() {
     keeper_ = connect_or_fail({dsn_}, kRecoveryTries);
     claim();
   }
-  return connect_or_fail({dsn_, name_}, kRecoveryTries);
+  for (int tries = kRecoveryTries; tries > 0; --tries) {
+    Connection connection = connect_or_fail({dsn_, name_}, kRecoveryTries);
+    const std::string reached = connection.ask("SELECT current_database()::text");
+    if (reached == name_) return connection;
+    if (connection.is_open()) break;
+  }
+  // Its schema is about to be dropped.
+  throw Unavailable(
+      "--dsn leads to another database than the scratch one; name the server, and not a pooler");
 }
 
 void ScratchDatabase::drop_abandoned(const std::string& dsn) {

@@ -11,6 +11,8 @@
 #include <algorithm>
 #include <cerrno>
 
+#include <llvm/Support/Errno.h>
+
 #include "targets/process/spawn.h"
 #include "targets/process/words.h"
 
@@ -49,7 +51,7 @@ std::optional<Namespaces> build_jail(const std::string& folder) {
   };
   const Namespaces namespaces = {open_namespace("user"), open_namespace("mnt"), open_namespace("net")};
   close(ends[0]);
-  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
+  llvm::sys::RetryAfterSignal(-1, waitpid, child, nullptr, 0);
   if (std::ranges::count(namespaces, -1) == 0) return namespaces;
   for (const int descriptor : namespaces) close(descriptor);
   return std::nullopt;

@@ -18,6 +18,9 @@
 #include <system_error>
 #include <utility>
 
+#include <llvm/Support/Errno.h>
+
+#include "targets/cpu_time.h"
 #include "targets/process/spawn.h"
 
 namespace emifuzz::targets::process {
@@ -33,13 +36,6 @@ constexpr int kTickMilliseconds = 100;
 
 [[noreturn]] void fail(const std::string& what) {
   throw std::system_error(errno, std::generic_category(), what);
-}
-
-template <typename Call>
-auto retry_interrupted(Call call) {
-  auto result = call();
-  while (result < 0 && errno == EINTR) result = call();
-  return result;
 }
 
 class Descriptor {
@@ -59,7 +55,8 @@ class Descriptor {
 };
 
 Descriptor open_or_fail(const std::string& path, int flags) {
-  const int number = retry_interrupted([&] { return open(path.c_str(), flags | O_CLOEXEC, 0600); });
+  const int number =
+      llvm::sys::RetryAfterSignal(-1, [&] { return open(path.c_str(), flags | O_CLOEXEC, 0600); });
   if (number < 0) fail("cannot open " + path);
   return Descriptor(number);
 }
@@ -81,7 +78,7 @@ void drain(Descriptor& source, std::string& text, std::size_t limit) {
   std::array<char, 16384> buffer{};
   while (source.get() >= 0) {
     const ssize_t count =
-        retry_interrupted([&] { return ::read(source.get(), buffer.data(), buffer.size()); });
+        llvm::sys::RetryAfterSignal(-1, [&] { return ::read(source.get(), buffer.data(), buffer.size()); });
     if (count == 0) source.reset();
     if (count <= 0 || text.size() > limit) return;
     text.append(buffer.data(), static_cast<std::size_t>(count));
@@ -90,8 +87,8 @@ void drain(Descriptor& source, std::string& text, std::size_t limit) {
 
 bool has_exited(pid_t child) {
   siginfo_t info{};
-  const int status = retry_interrupted(
-      [&] { return waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOHANG | WNOWAIT); });
+  const int status = llvm::sys::RetryAfterSignal(
+      -1, [&] { return waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOHANG | WNOWAIT); });
   return status != 0 || info.si_pid != 0;
 }
 
@@ -128,12 +125,8 @@ std::vector<std::string> environment_with(std::vector<std::string> settings) {
   return settings;
 }
 
-double seconds_of(const timeval& time) {
-  return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_usec) / 1e6);
-}
-
 void tell(int socket, std::string_view line) {
-  retry_interrupted([&] { return send(socket, line.data(), line.size(), MSG_NOSIGNAL); });
+  llvm::sys::RetryAfterSignal(-1, [&] { return send(socket, line.data(), line.size(), MSG_NOSIGNAL); });
 }
 
 }  // namespace
@@ -163,7 +156,7 @@ Sandbox::~Sandbox() {
   // A forked copy of us leaves the folder to the original.
   if (getpid() == owner_) {
     tell(janitor_socket_, "done\n");
-    retry_interrupted([&] { return waitpid(janitor_, nullptr, 0); });
+    llvm::sys::RetryAfterSignal(-1, [&] { return waitpid(janitor_, nullptr, 0); });
   }
   close(janitor_socket_);
   if (jail_) std::ranges::for_each(*jail_, close);
@@ -210,9 +203,9 @@ Result Sandbox::run(const Command& command) {
   tell(janitor_socket_, "\n");
   int status = 0;
   rusage usage{};
-  if (retry_interrupted([&] { return wait4(child, &status, 0, &usage); }) < 0)
+  if (llvm::sys::RetryAfterSignal(-1, [&] { return wait4(child, &status, 0, &usage); }) < 0)
     fail("cannot wait for " + command.arguments.front());
-  result.cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+  result.cpu_seconds = cpu_seconds_of(usage);
   cpu_seconds_ += result.cpu_seconds;
 
   result.code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
@@ -231,7 +224,7 @@ void Sandbox::write(std::string_view name, std::string_view content) const {
   const Descriptor file = open_or_fail(path_of(name), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
   while (!content.empty()) {
     const ssize_t count =
-        retry_interrupted([&] { return ::write(file.get(), content.data(), content.size()); });
+        llvm::sys::RetryAfterSignal(-1, [&] { return ::write(file.get(), content.data(), content.size()); });
     if (count < 0) fail("cannot write " + path_of(name));
     content.remove_prefix(static_cast<std::size_t>(count));
   }

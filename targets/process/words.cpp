@@ -12,19 +12,16 @@
 #include <llvm/Support/StringSaver.h>
 
 namespace emifuzz::targets::process {
-namespace {
 
-std::string quoted(const std::string& word) {
+std::string shell_word(std::string_view word) {
   const auto is_plain = [](char letter) {
     return llvm::isAlnum(letter) || llvm::StringRef("-_./=+,:@").contains(letter);
   };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
   std::string result = "'";
   for (const char letter : word) result += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
   return result + "'";
 }
-
-}  // namespace
 
 Words split_words(std::string_view command) {
   llvm::BumpPtrAllocator allocator;
@@ -36,7 +33,7 @@ Words split_words(std::string_view command) {
 
 std::string shell_line(const Words& words) {
   std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + quoted(word);
+  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_word(word);
   return line;
 }
 

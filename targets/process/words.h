@@ -12,7 +12,8 @@ using Words = std::vector<std::string>;
 /// Splits at white space, honouring quotes and backslashes. Nothing is expanded.
 Words split_words(std::string_view command);
 
-/// A command line that a POSIX shell splits into exactly these words.
+/// A word, or a command line, that a POSIX shell reads as exactly this.
+std::string shell_word(std::string_view word);
 std::string shell_line(const Words& words);
 
 /// The absolute path of an executable file, given as a path or as a name to look up in PATH. Links are kept,

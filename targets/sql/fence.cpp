@@ -8,17 +8,29 @@
 namespace emifuzz::targets::sql {
 namespace {
 
-/// Removes the next word from `text`, with all that is no letter before it, and gives it in capitals.
-std::string take_word(std::string_view& text) {
-  std::string word;
-  for (; !text.empty(); text.remove_prefix(1)) {
-    const auto letter = static_cast<unsigned char>(text.front());
-    if (std::isalpha(letter) != 0) {
-      word += static_cast<char>(std::toupper(letter));
-    } else if (!word.empty()) {
-      break;
-    }
+/// Of the comment with which `text` begins; 0 if there is none. Block comments nest.
+std::size_t length_of_comment(std::string_view text) {
+  if (text.starts_with("--")) return std::min(text.find_first_of("\r\n"), text.size());
+  if (!text.starts_with("/*")) return 0;
+  std::size_t length = 2;
+  for (int depth = 1; depth > 0 && length < text.size();) {
+    const std::string_view pair = text.substr(length, 2);
+    const int change = static_cast<int>(pair == "/*") - static_cast<int>(pair == "*/");
+    depth += change;
+    length += change == 0 ? 1 : 2;
   }
+  return length;
+}
+
+/// Removes the next word from `text`, with the comments and all that is no letter before it, and gives it in
+/// capitals.
+std::string take_word(std::string_view& text) {
+  const auto is_at_letter = [&] { return std::isalpha(static_cast<unsigned char>(text.front())) != 0; };
+  while (!text.empty() && !is_at_letter())
+    text.remove_prefix(std::max<std::size_t>(length_of_comment(text), 1));
+  std::string word;
+  for (; !text.empty() && is_at_letter(); text.remove_prefix(1))
+    word += static_cast<char>(std::toupper(text.front()));
   return word;
 }
 

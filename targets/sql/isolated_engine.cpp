@@ -13,6 +13,8 @@
 #include <system_error>
 #include <utility>
 
+#include <llvm/Support/Errno.h>
+
 #include "targets/cpu_time.h"
 #include "targets/sql/crash_report.h"
 
@@ -85,8 +87,7 @@ void IsolatedEngine::start() {
 Result IsolatedEngine::reap() {
   wire_.reset();
   int status = 0;
-  while (waitpid(child_, &status, 0) < 0 && errno == EINTR) {
-  }
+  llvm::sys::RetryAfterSignal(-1, waitpid, child_, &status, 0);
   earlier_cpu_seconds_ += std::exchange(child_cpu_seconds_, 0);
   std::string log(1 << 14, '\0');
   log.resize(static_cast<std::size_t>(std::max<ssize_t>(0, pread(log_, log.data(), log.size(), 0))));

@@ -1,5 +1,6 @@
 // PostgreSQL and DuckDB, as a user meets them.
 
+#include <csignal>
 #include <filesystem>
 
 #include <gmock/gmock.h>
@@ -64,16 +65,49 @@ TEST_F(Engines, OnARunningServerOnlyAScratchDatabaseIsUsedAndNoPasswordIsKept) {
   EXPECT_EQ(owner.ask("SELECT count(*)::text FROM pg_database"), "3");
 }
 
+TEST_F(Engines, ARunningServerIsNotItsOwnBaseline) {
+  const pg::PrivateServer server(fs::absolute("tests/planted/postgres"));
+  home.write("case.sql",
+             "CREATE TABLE t(a INT); INSERT INTO t VALUES (1), (2); SELECT a FROM t WHERE a < 2;");
+  ASSERT_EQ(emifuzz("reduce case.sql --target postgres --to old" + planted).status, 1);
+  const Result smoke = emifuzz("smoke postgres --regressions old --runs 1 --jobs 1 --json --dsn '" +
+                               server.address("postgres").dsn + "' --baseline " + pg::find_bindir(""));
+  EXPECT_EQ(smoke.status, 1) << smoke;
+}
+
+TEST(PostgresSession, IsOnlyLostWhenAnotherOneCrashes) {
+  const pg::PrivateServer server(fs::absolute("tests/planted/postgres"));
+  pg::Connection bystander(server.address("postgres"));
+  pg::Connection culprit(server.address("postgres"));
+  const int process = std::stoi(culprit.ask("SELECT pg_backend_pid()::text"));
+  kill(process, SIGKILL);
+  EXPECT_EQ(bystander.execute("SELECT pg_sleep(600)").status, targets::sql::Status::lost);
+}
+
+TEST_F(Engines, AFolderOfFindingsIsReplayedOnTheEngineWhoseLibraryIsNamed) {
+  if (!fs::exists(kDuckdb)) GTEST_SKIP() << "no DuckDB";
+  const std::string replay = "replay " + fs::absolute("corpus/regressions").string() + " --json --lib ";
+  const std::string targets = "[.results[].target.name] | unique";
+  EXPECT_EQ(emifuzz(replay + fs::absolute(kDuckdb).string()).json(targets), R"(["duckdb"])");
+  EXPECT_EQ(emifuzz(replay + "libsqlite3.so.0").json(targets), R"(["sqlite"])");
+}
+
 TEST_F(Engines, ABadDsnIsRefusedWithoutItsPassword) {
   const std::string nowhere = home.path().string();
   for (const std::string& dsn :
        {"host=" + nowhere + " password=hunter2", "host=" + nowhere + " password=hunter2 nonsense",
-        "postgresql://me:hun@ter2@/db?host=" + nowhere + "&x",
-        std::string("postgresql://me:hunter2/x@[/db")}) {
+        "postgresql://me:hun@ter2@/db?host=" + nowhere + "&x", std::string("postgresql://me:hunter2/x@[/db"),
+        "host=" + nowhere + ";password=hunter2", "host=" + nowhere + " user= password=hunter2"}) {
     const Result result = emifuzz("run postgres --dsn '" + dsn + "'");
     EXPECT_EQ(result.status, 2) << result;
     EXPECT_THAT(result.out + result.err, Not(HasSubstr("ter2")));
   }
+  for (const char* slip :
+       {"show g1 --dsn postgresql://me:hunter2@/db", "run postgres --dns=postgresql://me:hunter2@/db",
+        "run --dsn dbname=x password=hunter2"})
+    EXPECT_THAT(emifuzz(slip).err, testing::AllOf(HasSubstr("***"), Not(HasSubstr("ter2"))));
+  EXPECT_THAT(emifuzz("run sqlite --bindir .").err,
+              HasSubstr("--bindir does not apply to sqlite; name its release with --lib"));
   EXPECT_THAT(emifuzz("run sqlite --dsn dbname=x").err, HasSubstr("--dsn does not apply to sqlite"));
   EXPECT_THAT(emifuzz("run postgres --bindir .").err, HasSubstr("is not a folder with initdb and postgres"));
 }

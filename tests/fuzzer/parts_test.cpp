@@ -43,7 +43,7 @@ TEST(Options, ReadDurations) {
 
 TEST(Words, AQuotedWordIsOneWordAgain) {
   for (const char* word : {"plain", "two words", "it's", "$(reboot)", "a\"b"})
-    EXPECT_THAT(cli::split_words(report::shell_word(word)), ElementsAre(word));
+    EXPECT_THAT(targets::process::split_words(report::shell_word(word)), ElementsAre(word));
   EXPECT_EQ(report::shell_word("$(reboot)"), "'$(reboot)'");
 }
 

@@ -30,6 +30,27 @@ TEST_F(Search, SaysWhereItsCoverageComesFromAndMeasuresTheCorpusAgainIfThatChang
               ContainsRegex("blocks, the last.*feedback, crossover; coverage: breakpoints"));
 }
 
+TEST_F(Search, ListsTheFunctionsThatItHasNotReached) {
+  if (run("--runs 1").json(".coverage") != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
+  const Result listed = emifuzz("coverage --match sqlite3_backup_step,sqlite3_step --all --json");
+  const auto reached = [&](const std::string& name) {
+    return listed.number(".functions[] | select(.function == \"" + name + "\").reached");
+  };
+  EXPECT_EQ(reached("sqlite3_backup_step"), 0) << listed;
+  EXPECT_GT(reached("sqlite3_step"), 0);
+}
+
+TEST_F(Search, TheManualNamesEveryRelation) {
+  const Result listed = emifuzz("relations --json");
+  home.write("names",
+             listed.json("[.. | objects | select(has(\"rule\")).name] | unique | join(\"\\n\")") + "\n");
+  EXPECT_GT(std::stoi(shell("wc -l <names").out), 80);
+  EXPECT_EQ(shell("while read -r name; do grep -qF \"\\`$name\\`\" " +
+                  std::filesystem::absolute("docs/relations.md").string() + " || echo \"$name\"; done <names")
+                .out,
+            "");
+}
+
 TEST_F(Search, WalksTheWholeArrayOverSeveralRuns) {
   const Result begun = run("--strength 2 --runs 3");
   EXPECT_GT(begun.number(".configurations.tuples_covered"), 0) << begun;

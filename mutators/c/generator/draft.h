@@ -81,14 +81,19 @@ class Draft {
   std::size_t indent_ = 2;
 };
 
+/// What a compiler must accept before it gets the families that need it.
+inline constexpr std::string_view kBuiltins =
+    "int main(int n, char **v) { return __builtin_add_overflow(n, __builtin_clrsb(n), &n) + "
+    "!__builtin_calloc(1, 1); }";
+
 /// A narrow kind of function. Each lives in one file under families/.
 struct Family {
   std::string_view name;
   int weight;
   /// Writes the body, and gives the expression that it returns.
   std::string (*write)(Draft&);
-  /// It calls functions that only GCC, Clang and their like know.
-  bool needs_builtins = false;
+  /// A program that uses the same extensions of the language, if it uses any.
+  std::string_view needs;
 };
 
 }  // namespace emifuzz::mutators::c

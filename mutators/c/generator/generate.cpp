@@ -12,29 +12,35 @@ extern const Family kChainFamily, kFactorFamily, kClampFamily, kSelectFamily, kB
     kIdiomFamily, kRangeFamily, kLinearFamily, kReductionFamily, kInductionFamily, kNestFamily, kLanesFamily,
     kAliasFamily, kRecordFamily, kHeapFamily, kFloatFamily, kSwitchFamily, kJumpsFamily, kCallsFamily,
     kTangleFamily, kAnchoredFamily, kHorizontalFamily, kRecurrenceFamily, kCountersFamily, kStringsFamily,
-    kClassifyFamily, kDispatchFamily, kMatrixFamily, kVectorsFamily;
+    kClassifyFamily, kDispatchFamily, kMatrixFamily, kVectorsFamily, kInt128Family, kBitintFamily,
+    kAtomicsFamily, kBytesFamily, kScanFamily, kPromiseFamily;
 
 namespace {
 
-constexpr std::array kFamilies = {
-    &kChainFamily,     &kFactorFamily,   &kClampFamily,      &kSelectFamily,     &kBitsFamily,
-    &kBuiltinFamily,   &kIdiomFamily,    &kRangeFamily,      &kLinearFamily,     &kReductionFamily,
-    &kInductionFamily, &kNestFamily,     &kLanesFamily,      &kAliasFamily,      &kRecordFamily,
-    &kHeapFamily,      &kFloatFamily,    &kSwitchFamily,     &kJumpsFamily,      &kCallsFamily,
-    &kTangleFamily,    &kAnchoredFamily, &kHorizontalFamily, &kRecurrenceFamily, &kCountersFamily,
-    &kStringsFamily,   &kClassifyFamily, &kDispatchFamily,   &kMatrixFamily,     &kVectorsFamily};
+constexpr std::array kFamilies = {&kChainFamily,    &kFactorFamily,    &kClampFamily,      &kSelectFamily,
+                                  &kBitsFamily,     &kBuiltinFamily,   &kIdiomFamily,      &kRangeFamily,
+                                  &kLinearFamily,   &kReductionFamily, &kInductionFamily,  &kNestFamily,
+                                  &kLanesFamily,    &kAliasFamily,     &kRecordFamily,     &kHeapFamily,
+                                  &kFloatFamily,    &kSwitchFamily,    &kJumpsFamily,      &kCallsFamily,
+                                  &kTangleFamily,   &kAnchoredFamily,  &kHorizontalFamily, &kRecurrenceFamily,
+                                  &kCountersFamily, &kStringsFamily,   &kClassifyFamily,   &kDispatchFamily,
+                                  &kMatrixFamily,   &kVectorsFamily,   &kInt128Family,     &kBitintFamily,
+                                  &kAtomicsFamily,  &kBytesFamily,     &kScanFamily,       &kPromiseFamily};
 
 constexpr int kCandidatesPerUnit = 3;
 
 }  // namespace
 
+SuiteGenerator::SuiteGenerator(const Compiles& compiles) : is_met_{{"", true}} {
+  for (const Family* family : kFamilies)
+    if (!is_met_.contains(family->needs)) is_met_[family->needs] = compiles(family->needs);
+}
+
 std::string SuiteGenerator::generate(std::size_t units, Random& random, const Emphasis& emphasis,
                                      bool prefers_distant) {
   std::vector<int> weights;
   for (const Family* family : kFamilies)
-    weights.push_back(family->needs_builtins && !with_builtins_
-                          ? 0
-                          : family->weight * emphasis.of(origin_of(family->name)));
+    weights.push_back(is_met_.at(family->needs) ? family->weight * emphasis.of(origin_of(family->name)) : 0);
   std::string text;
   for (std::size_t index = 0; index < units; ++index) {
     const Family& family = *kFamilies.at(random.weighted(weights));
@@ -49,8 +55,8 @@ std::string SuiteGenerator::generate(std::size_t units, Random& random, const Em
   return text;
 }
 
-std::string generate_suite(std::size_t units, Random& random, bool with_builtins) {
-  return SuiteGenerator(with_builtins).generate(units, random);
+std::string generate_suite(std::size_t units, Random& random, bool with_extensions) {
+  return SuiteGenerator([&](std::string_view) { return with_extensions; }).generate(units, random);
 }
 
 std::string_view family_of(std::string_view function) {

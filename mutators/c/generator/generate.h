@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -13,21 +14,24 @@
 
 namespace emifuzz::mutators::c {
 
+using Compiles = std::function<bool(std::string_view program)>;
+
 /// Writes files of small functions. Each is named after its family, as in "nest_3f9a01c2".
 class SuiteGenerator {
  public:
-  explicit SuiteGenerator(bool with_builtins) : with_builtins_(with_builtins) {}
+  /// Asks `compiles` about each extension of the language, and leaves out the families that need one in vain.
+  explicit SuiteGenerator(const Compiles& compiles);
 
   /// With `prefers_distant`, each unit is the one of a few that is least like the recent ones of its family.
   std::string generate(std::size_t units, Random& random, const Emphasis& emphasis = {},
                        bool prefers_distant = false);
 
  private:
-  bool with_builtins_;
+  std::map<std::string_view, bool> is_met_;
   std::map<std::string_view, Diversity> recent_;
 };
 
-std::string generate_suite(std::size_t units, Random& random, bool with_builtins = true);
+std::string generate_suite(std::size_t units, Random& random, bool with_extensions = true);
 
 /// The family of a generated function, or else its whole name.
 std::string_view family_of(std::string_view function);

@@ -37,7 +37,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kAggregate = {
     .name = "aggregate",
-    .category = "unite, divide",
+    .category = category::kDivide,
     .rule = "keeping local variables in one structure or array changes nothing",
     .precondition = "initialised integers of one block, whose addresses are not taken",
     .applies = applies,

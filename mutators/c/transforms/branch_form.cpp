@@ -60,7 +60,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kBranchForm = {
     .name = "branch-form",
-    .category = "replace",
+    .category = category::kReplace,
     .rule = "writing an `if` as `?:` or `switch`, or a `?:` as an `if`, changes nothing",
     .precondition =
         "no jump leads into a branch; a `?:` is of integers, and is returned or assigned to a variable",

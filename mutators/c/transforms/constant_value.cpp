@@ -22,7 +22,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kConstantValue = {
     .name = "constant-value",
-    .category = "replace",
+    .category = category::kReplace,
     .rule = "replacing a variable by the one value that it had there changes nothing",
     .precondition = "a read of an integer variable that gave the same value each time",
     .applies = applies,

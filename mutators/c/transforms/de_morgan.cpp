@@ -21,11 +21,12 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
 
 extern const Mutator kDeMorgan = {
     .name = "de-morgan",
-    .category = "symmetry",
+    .category = category::kSymmetry,
     .rule = "writing a && b as !(!a || !b), and likewise ||, & and |, changes nothing",
     .precondition = "the result is a plain integer",
     .applies = applies,
     .rewrite = rewrite,
+    .is_neutral = true,
     .weight = 6,
 };
 

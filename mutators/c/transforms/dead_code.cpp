@@ -21,7 +21,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kDeadCode = {
     .name = "dead-code",
-    .category = "include, exclude",
+    .category = category::kInclude,
     .rule =
         "inserting code behind a guard that is false, though the compiler cannot know it, changes nothing",
     .precondition = "a statement that ran",

@@ -84,7 +84,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kEncode = {
     .name = "encode",
-    .category = "linear",
+    .category = category::kLinear,
     .rule = "storing a variable under an invertible encoding, such as 3 * x + k, changes nothing",
     .precondition =
         "an initialised local integer whose address is not taken, and whose stores are not used as values",

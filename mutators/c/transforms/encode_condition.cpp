@@ -55,7 +55,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kEncodeCondition = {
     .name = "encode-condition",
-    .category = "linear",
+    .category = category::kLinear,
     .rule = "a truth value can travel in the low bits of a number, whatever goes into the high ones",
     .precondition = "it is the condition of an if or of ?:",
     .applies = applies,

@@ -17,7 +17,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kFalseBlock = {
     .name = "false-block",
-    .category = "include, exclude",
+    .category = category::kInclude,
     .rule = "inserting code behind a condition that the profiled values never meet changes nothing",
     .precondition = "a statement that reads an integer variable before it changes anything",
     .applies = applies,

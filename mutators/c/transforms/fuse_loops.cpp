@@ -49,7 +49,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kFuseLoops = {
     .name = "fuse-loops",
-    .category = "unite, divide",
+    .category = category::kDivide,
     .rule = "running two neighbouring loops as one changes nothing",
     .precondition = "counted loops with the same header, whose bodies are independent",
     .applies = applies,

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "mutators/c/mutator.h"
+#include "mutators/c/transforms/common/profiled.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -24,13 +24,6 @@ constexpr std::array<std::string_view, 10> kOpaque = {
     "{x} / ({z} + 1)", "{x} >> {z}", "{z} ? {k} : {x}", "({u}){x} << ({z} & {s})", "{x} & ~({u}){z}",
 };
 
-bool applies(const Facts& facts, NodeId id) {
-  const Node& node = facts.program[id];
-  return is_replaceable_integer(node) && node.kind != Kind::parentheses &&
-         facts.program[node.parent].kind != Kind::expression_statement &&
-         facts.profile.may_have_run(facts.program, id);
-}
-
 Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
   const Type& type = facts.program[id].type;
   const bool is_opaque = random.percent(55);
@@ -47,10 +40,10 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kIdentity = {
     .name = "identity",
-    .category = "include, exclude",
+    .category = category::kInclude,
     .rule = "wrapping a live expression in an identity, such as (x ^ k) ^ k, changes nothing",
     .precondition = "an integer value, no bit-field, where neither a constant nor an lvalue is needed",
-    .applies = applies,
+    .applies = is_live_integer,
     .rewrite = rewrite,
 };
 

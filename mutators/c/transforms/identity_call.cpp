@@ -1,5 +1,6 @@
 #include <array>
 
+#include "mutators/c/transforms/common/profiled.h"
 #include "mutators/c/transforms/common/text.h"
 
 namespace emifuzz::mutators::c {
@@ -13,13 +14,6 @@ constexpr std::array<std::string_view, 5> kBodies = {
     "if (emi_x == {k}) return {k}; return emi_x;",
     "return emi_x < {k} ? emi_x : emi_x > {k} ? emi_x : {k};",
 };
-
-bool applies(const Facts& facts, NodeId id) {
-  const Node& node = facts.program[id];
-  return is_replaceable_integer(node) && node.kind != Kind::parentheses &&
-         facts.program[node.parent].kind != Kind::expression_statement &&
-         facts.profile.may_have_run(facts.program, id);
-}
 
 Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
   const std::string& type = facts.program[id].type.spelling;
@@ -36,10 +30,10 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kIdentityCall = {
     .name = "identity-call",
-    .category = "include, exclude",
+    .category = category::kInclude,
     .rule = "passing a live value through a function that returns its argument changes nothing",
     .precondition = "an integer value, no bit-field, where neither a constant nor an lvalue is needed",
-    .applies = applies,
+    .applies = is_live_integer,
     .rewrite = rewrite,
     .weight = 6,
 };

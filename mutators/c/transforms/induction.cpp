@@ -29,7 +29,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kInduction = {
     .name = "induction",
-    .category = "linear",
+    .category = category::kLinear,
     .rule =
         "counting a loop by a shifted or scaled variable, and deriving the old one from it, changes nothing",
     .precondition = "a counted loop whose counter has at most 32 bits",

@@ -70,7 +70,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
 
 extern const Mutator kInline = {
     .name = "inline",
-    .category = "unite, divide",
+    .category = category::kDivide,
     .rule = "putting the body of a function in the place of its call changes nothing",
     .precondition =
         "an earlier function of integers, without labels or static variables, none of whose names the caller "

@@ -29,7 +29,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kInlining = {
     .name = "inlining",
-    .category = "replace",
+    .category = category::kReplace,
     .rule = "telling the compiler to inline a function, or not to, changes nothing",
     .precondition = "a static function without attributes; forced only on one that calls nothing",
     .applies = applies,

@@ -20,11 +20,12 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
 
 extern const Mutator kInvertBranch = {
     .name = "invert-branch",
-    .category = "symmetry",
+    .category = category::kSymmetry,
     .rule = "negating the condition of an `if` or `?:` and exchanging its branches changes nothing",
     .precondition = "the condition and the branches are in plain sight",
     .applies = applies,
     .rewrite = rewrite,
+    .is_neutral = true,
     .weight = 8,
 };
 

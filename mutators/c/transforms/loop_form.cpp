@@ -28,13 +28,14 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kLoopForm = {
     .name = "loop-form",
-    .category = "replace",
+    .category = category::kReplace,
     .rule = "writing a loop as `for`, `while`, `do` or `goto` changes nothing",
     .precondition =
         "no jump leads into the loop, and the new form gives `break` and `continue` the same targets",
     .applies = applies,
     .rewrite = rewrite,
     .is_structural = true,
+    .is_neutral = true,
 };
 
 }  // namespace emifuzz::mutators::c

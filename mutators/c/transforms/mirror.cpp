@@ -23,11 +23,12 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kMirror = {
     .name = "mirror",
-    .category = "symmetry",
+    .category = category::kSymmetry,
     .rule = "writing a < b as b > a, or as !(a >= b), changes nothing",
     .precondition = "an ordering; it is negated only between integers",
     .applies = applies,
     .rewrite = rewrite,
+    .is_neutral = true,
     .weight = 6,
 };
 

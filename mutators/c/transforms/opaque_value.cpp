@@ -27,7 +27,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kOpaqueValue = {
     .name = "opaque-value",
-    .category = "replace",
+    .category = category::kReplace,
     .rule = "replacing a constant by an equal value that is computed, or read at run time, changes nothing",
     .precondition = "an integer literal where no constant is needed",
     .applies = applies,

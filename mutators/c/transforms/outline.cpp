@@ -82,7 +82,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kOutline = {
     .name = "outline",
-    .category = "unite, divide",
+    .category = category::kDivide,
     .rule = "moving a statement into a function of its own changes nothing",
     .precondition = "no jump leads into or out of it, and the local variables that it shares are integers",
     .applies = applies,

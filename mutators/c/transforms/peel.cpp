@@ -18,7 +18,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
 
 extern const Mutator kPeel = {
     .name = "peel",
-    .category = "unite, divide",
+    .category = category::kDivide,
     .rule = "running the first iteration of a loop ahead of it changes nothing",
     .precondition = "a `for` or `while` loop without `break`, labels or static variables",
     .applies = applies,

@@ -16,7 +16,7 @@ Rewrite rewrite(const Facts& /*facts*/, NodeId /*id*/, Random& /*random*/) { ret
 
 extern const Mutator kPrune = {
     .name = "prune",
-    .category = "include, exclude",
+    .category = category::kInclude,
     .rule = "deleting statements that never ran changes nothing",
     .precondition = "no probe in the statement fired, it declares nothing, and no jump leads into it",
     .applies = applies,

@@ -44,7 +44,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kRestore = {
     .name = "restore",
-    .category = "include, exclude",
+    .category = category::kInclude,
     .rule = "running a block that changes a variable and then restores it changes nothing",
     .precondition = "a statement that ran, with a local integer that surely holds a value",
     .applies = applies,

@@ -62,7 +62,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
 
 extern const Mutator kReverseLoop = {
     .name = "reverse-loop",
-    .category = "symmetry",
+    .category = category::kSymmetry,
     .rule = "running a loop of independent iterations backwards changes nothing",
     .precondition =
         "a counted loop that writes only its own locals, the elements a[i], and sums that it does not read",

@@ -79,7 +79,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kScatter = {
     .name = "scatter",
-    .category = "unite, divide",
+    .category = category::kDivide,
     .rule =
         "keeping the fields of a local structure, or the elements of an array, in variables of their own "
         "changes nothing",

@@ -52,7 +52,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kSplice = {
     .name = "splice",
-    .category = "include, exclude",
+    .category = category::kInclude,
     .rule = "inserting statements of other programs into a region that never ran changes nothing",
     .precondition =
         "no probe in the region fired; the statements use only integers, which become the region's own",

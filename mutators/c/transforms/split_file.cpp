@@ -56,7 +56,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
 
 extern const Mutator kSplitFile = {
     .name = "split-file",
-    .category = "unite, divide",
+    .category = category::kDivide,
     .rule =
         "moving the body of a function to a second file, with or without link-time optimisation, changes "
         "nothing",

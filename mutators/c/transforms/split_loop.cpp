@@ -38,7 +38,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kSplitLoop = {
     .name = "split-loop",
-    .category = "unite, divide",
+    .category = category::kDivide,
     .rule = "running a loop as two, over halves of its range or of its body, changes nothing",
     .precondition = "a counted loop without `break`; the halves of a body are independent",
     .applies = applies,

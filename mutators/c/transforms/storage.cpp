@@ -28,7 +28,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kStorage = {
     .name = "storage",
-    .category = "replace",
+    .category = category::kReplace,
     .rule = "making a local variable volatile, register, static or global changes nothing",
     .precondition =
         "an initialised integer whose address is not taken; static or global only outside recursion",

@@ -46,12 +46,13 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kSwapCases = {
     .name = "swap-cases",
-    .category = "permute",
+    .category = category::kPermute,
     .rule = "exchanging two arms of a `switch` changes nothing",
     .precondition = "control neither falls into either arm nor out of it, and the `switch` declares nothing",
     .applies = applies,
     .rewrite = rewrite,
     .is_structural = true,
+    .is_neutral = true,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -92,7 +92,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kSwapFields = {
     .name = "swap-fields",
-    .category = "permute",
+    .category = category::kPermute,
     .rule = "exchanging the fields of a structure changes nothing",
     .precondition =
         "no code that can reach the structure initialises it by position, or looks at its size or bytes",

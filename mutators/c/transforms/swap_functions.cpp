@@ -36,12 +36,13 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
 
 extern const Mutator kSwapFunctions = {
     .name = "swap-functions",
-    .category = "permute",
+    .category = category::kPermute,
     .rule = "moving a function behind all the others changes nothing",
     .precondition = "a function whose head can stay behind as its prototype",
     .applies = applies,
     .rewrite = rewrite,
     .is_structural = true,
+    .is_neutral = true,
     .weight = 3,
 };
 

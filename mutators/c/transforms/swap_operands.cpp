@@ -24,11 +24,12 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
 
 extern const Mutator kSwapOperands = {
     .name = "swap-operands",
-    .category = "permute",
+    .category = category::kPermute,
     .rule = "exchanging the operands of +, *, &, |, ^, == or != changes nothing",
     .precondition = "the operands are integers",
     .applies = applies,
     .rewrite = rewrite,
+    .is_neutral = true,
     .weight = 5,
 };
 

@@ -36,13 +36,14 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kSwapStatements = {
     .name = "swap-statements",
-    .category = "permute",
+    .category = category::kPermute,
     .rule = "exchanging two independent statements changes nothing",
     .precondition =
         "neighbours that neither jump nor print, and of which neither touches what the other writes",
     .applies = applies,
     .rewrite = rewrite,
     .is_structural = true,
+    .is_neutral = true,
     .weight = 8,
 };
 

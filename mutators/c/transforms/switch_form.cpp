@@ -59,7 +59,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
 
 extern const Mutator kSwitchForm = {
     .name = "switch-form",
-    .category = "replace",
+    .category = category::kReplace,
     .rule = "writing a `switch` as a chain of `if` changes nothing",
     .precondition = "a `switch` on a plain integer, whose labels are single constants in plain sight",
     .applies = applies,

@@ -24,7 +24,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kTrueGuard = {
     .name = "true-guard",
-    .category = "include, exclude",
+    .category = category::kInclude,
     .rule = "putting a statement behind a condition that the profiled values always meet changes nothing",
     .precondition =
         "a statement that reads an integer variable before it changes anything, and declares nothing",

@@ -17,7 +17,7 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
 
 extern const Mutator kUnroll = {
     .name = "unroll",
-    .category = "unite, divide",
+    .category = category::kDivide,
     .rule = "writing the body of a loop two or three times over changes nothing",
     .precondition = "a `for` or `while` loop without labels or static variables",
     .applies = applies,

@@ -128,12 +128,14 @@ Node Generator::argument(char sort, const Visible& visible, int depth) {
     case 'i': return integer(random_.between(-2, 3));
     case 'n': return integer(random_.between(1, 3));
     case 'q': return literal(one_of({"0.0", "0.01", "0.5", "1.0"}));
+    case 'r': return make(Kind::cast, "NUMERIC", operand(visible, depth));
     case 'k': return string_literal(one_of({"a", "b"}));
     case 'd':
       return percent(70) ? operand(visible, depth)
                          : string_literal(one_of({"2020-02-29", "1999-12-31 23:59:59", "12:00"}));
     case 'm':
-      return string_literal(one_of({"+1 day", "-13 months", "start of month", "weekday 3", "unixepoch"}));
+      return string_literal(one_of({"+1 day", "-13 months", "start of month", "weekday 3", "unixepoch",
+                                    "auto", "julianday", "subsec", "floor", "-1:30", "+0001-02-03"}));
     case 't': return string_literal(one_of({"%Y", "%j", "%s", "%H:%M", "%w"}));
     case 'f': return string_literal(one_of({"%d", "%s", "%.2f", "%5s", "%q"}));
     case 'p': return string_literal(one_of({"$", "$[0]", "$[1]", "$.a"}));

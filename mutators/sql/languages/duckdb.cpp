@@ -26,13 +26,15 @@ const Language& duckdb_language() {
       .type_of = "typeof",
       // Rows compare as structs do, in which NULL is a value like any other.
       .has_standard_rows = false,
+      .divides_in_kind = false,
       .main_schema = "memory",
       .temp_schema = "temp",
       .begin = "BEGIN",
       .roll_back = {"ROLLBACK"},
       .optimizer_off = {"PRAGMA disable_optimizer"},
       .optimizer_on = {"PRAGMA enable_optimizer"},
-      .switches_query = kSwitches};
+      .switches_query = kSwitches,
+      .listing_switch = "SET disabled_optimizers = '"};
   return kLanguage;
 }
 

@@ -11,7 +11,7 @@ namespace emifuzz::mutators::sql {
 struct Language {
   /// As on the command line.
   std::string_view name;
-  /// Whether every expression has a type that the engine checks, and its syntax is the standard's. Otherwise
+  /// Whether every expression has a type that the engine checks, and its syntax is PostgreSQL's. Otherwise
   /// it is as lenient as SQLite in both, and has rowids, affinities and SQLite's collations.
   bool is_typed = false;
 
@@ -23,6 +23,8 @@ struct Language {
   std::string_view type_of;
   /// Whether a NULL in a row value makes a comparison unknown, as the standard has it.
   bool has_standard_rows = true;
+  /// Whether `/` keeps the type of exact operands. Otherwise it gives a double.
+  bool divides_in_kind = true;
 
   /// What qualifies an ordinary table, and a temporary one.
   std::string_view main_schema;
@@ -36,6 +38,8 @@ struct Language {
   std::vector<std::string> optimizer_on;
   /// Gives a `Switch` in each row, with the earlier stages of the planner first; empty if there are none.
   std::string_view switches_query;
+  /// How the switches begin that share one setting, whose value is a quoted list of names.
+  std::string_view listing_switch;
 };
 
 // One for each file in this folder.

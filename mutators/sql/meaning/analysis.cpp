@@ -291,6 +291,8 @@ void Analysis::visit_expression(const Node& node, const Scope* scope, const Node
         is_typed()
             ? Type{.sort = combine_sorts(node, [this](const Node& operand) { return at(operand).type.sort; })}
             : combine_types(node, [this](const Node& operand) { return at(operand).type; });
+    if (node.is(Kind::binary, "/") && is_number(at(node).type.sort) && !language().divides_in_kind)
+      site(node).type.sort = Sort::real;
     if (node.is(Kind::call)) visit_call(node, core);
     if (node.is(Kind::literal) && node.text.starts_with("CURRENT_")) flag(kVolatile);
   }

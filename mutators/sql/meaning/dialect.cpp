@@ -63,6 +63,7 @@ constexpr std::array<Probe, static_cast<std::size_t>(Feature::count)> kProbes = 
     {Feature::free_outer_join, "subqueries in the ON of an outer join",
      "CREATE TABLE t(a INT); SELECT * FROM t LEFT JOIN t AS u ON EXISTS (SELECT 1 WHERE t.a < u.a)"},
     {Feature::row_in_subquery, "rows IN a subquery", "SELECT (1, 2) IN (SELECT 1, 2)"},
+    {Feature::alter_not_null, "SET NOT NULL", "CREATE TABLE t(a INT); ALTER TABLE t ALTER a SET NOT NULL"},
 }};
 
 std::string probe_of(const Function& function) {

@@ -45,6 +45,7 @@ enum class Feature : std::uint8_t {
   /// Subqueries in the ON of an outer join.
   free_outer_join,
   row_in_subquery,
+  alter_not_null,
 
   count,
 };

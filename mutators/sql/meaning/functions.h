@@ -29,7 +29,8 @@ enum class Role : std::uint8_t {
 struct Function {
   std::string_view name;
   /// A letter for each argument: e any expression, i a small integer, n a positive one, d a date, m a date
-  /// modifier, t a strftime format, f a printf format, j JSON, p a JSON path, k a key, q a probability.
+  /// modifier, t a strftime format, f a printf format, j JSON, p a JSON path, k a key, q a probability,
+  /// r any number.
   std::string_view arguments;
   Role role;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/layout.h"
 
@@ -30,8 +31,11 @@ constexpr auto kTypes = std::to_array<Names>({
     {boolean, " BOOLEAN BOOL "},
 });
 
-/// Any other function gives the sort that its arguments have in common.
+/// `any` stands for the sort that the arguments have in common.
 constexpr auto kResults = std::to_array<Names>({
+    {any,
+     " coalesce nullif ifnull greatest least abs mod gcd divide xor min max bool_and bool_or bit_and bit_or "
+     "bit_xor lag lead first_value last_value nth_value "},
     {Sort::integer,
      " count rank dense_rank row_number ntile length char_length strpos ascii bit_count year month day "
      "dayofweek "},
@@ -123,6 +127,10 @@ class Combiner {
       return std::ranges::all_of(nodes, [&](const Node* row) { return rows_fit(*nodes.front(), *row); });
     }
     const Sort sort = common(nodes);
+    // Likewise, one timestamp among dates decides how every string is read.
+    const auto strings =
+        std::ranges::count_if(nodes, [](const Node* node) { return is_string_literal(*node); });
+    if (sort == date && strings > 0 && std::ssize(nodes) - strings > 1) return false;
     return sort != other && (sort != real || nodes.size() == 2 || sort_of_(*nodes.front()) == real);
   }
 
@@ -179,7 +187,9 @@ class Combiner {
     const bool has_distance = node.text == "lag" || node.text == "lead" || node.text == "nth_value";
     if (has_distance && arguments.size() > 1) arguments.erase(arguments.begin() + 1);
     if (node[slot::kFilter].present() && !is_condition(node[slot::kFilter])) return other;
-    const Sort result = looked_up(kResults, node.text, any);
+    const Function* function = function_of(node);
+    const Sort result =
+        looked_up(kResults, node.text, function != nullptr && function->role == Role::math ? real : other);
     if (result == any) return common(arguments);
     const auto is_unspellable = [&](const Node* argument) { return !has_one_spelling(sort_of_(*argument)); };
     if (result == text && std::ranges::any_of(arguments, is_unspellable)) return other;

@@ -1,8 +1,10 @@
 #include "mutators/sql/meaning/typed_hazards.h"
 
 #include <algorithm>
+#include <array>
 #include <span>
 
+#include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
 
 namespace emifuzz::mutators::sql {
@@ -29,7 +31,37 @@ bool merges_unlike_columns(const Scope& scope) {
   return false;
 }
 
-std::string_view of_core(const Node& core, const Scope& scope) {
+/// Such a core gives one row at most, and without its HAVING one for each row of its FROM.
+bool is_grouped_by_having_alone(const Node& core, const Analysis& analysis) {
+  return core[slot::kHaving].present() && !core[slot::kGroupBy].present() &&
+         !any_node(core[slot::kResults], [&](const Node& node) {
+           return is_aggregate_call(node) && analysis.enclosing(node, Kind::core) == &core;
+         });
+}
+
+/// PostgreSQL names a result such as CAST(a AS INT) after its column, and ORDER BY prefers that name.
+bool may_order_by_implicit_name(const Node& select, const Analysis& analysis) {
+  for (const Node& term : select[slot::kOrderBy].kids) {
+    if (!term[0].is(Kind::column) || !term[0].label.empty()) continue;
+    const auto is_namesake = [&](const Node& node) {
+      return node.is(Kind::column) && same_name(node.text, term[0].text);
+    };
+    for (const Output& output : analysis.at(select).outputs)
+      if (output.name.empty() && output.expression != nullptr && any_node(*output.expression, is_namesake))
+        return true;
+  }
+  return false;
+}
+
+bool may_name_the_present(const Node& node) {
+  constexpr std::array<std::string_view, 4> kMoments = {"'now'", "'today'", "'tomorrow'", "'yesterday'"};
+  return node.is(Kind::literal) &&
+         std::ranges::any_of(kMoments, [&](std::string_view moment) { return same_name(node.text, moment); });
+}
+
+std::string_view of_core(const Node& core, const Scope& scope, const Analysis& analysis) {
+  if (is_grouped_by_having_alone(core, analysis))
+    return "HAVING with neither GROUP BY nor an aggregate result";
   const bool merges =
       std::ranges::any_of(scope.sources, [](const Source* one) { return !one->merged.empty(); });
   const auto is_bare_star = [](const Node& item) { return item.is(Kind::star) && item.label.empty(); };
@@ -49,7 +81,10 @@ std::string_view hazard_at(const Site& site, const Analysis& analysis) {
   if (node.is(Kind::in_query) && !fits_its_subquery(node[0], node[1], analysis)) return kIllTyped;
   if (node.is(Kind::row) && !site.parent->is(Kind::values) && !analysis.language().has_standard_rows)
     return "a row value, in which NULL is not unknown";
-  if (node.is(Kind::core) && site.scope != nullptr) return of_core(node, *site.scope);
+  if (node.is(Kind::core) && site.scope != nullptr) return of_core(node, *site.scope, analysis);
+  if (node.is(Kind::select) && may_order_by_implicit_name(node, analysis))
+    return "ORDER BY a name that a result may have too";
+  if (may_name_the_present(node)) return "a string that may stand for the current time";
   // Our trees follow SQLite, for which all set operators bind alike, and so do all joins.
   if (node.is(Kind::compound, "INTERSECT") && node[0].is(Kind::compound) && node[0].text != node.text)
     return "INTERSECT after another set operator";

@@ -100,7 +100,7 @@ std::string shell_test(const Dossier& dossier) {
 std::string interestingness_test(const Dossier& dossier) {
   const Product& product = product_named(dossier.target.name);
   return fmt::format(kInterestingnessTest, fmt::arg("target", product.language.name),
-                     fmt::arg("option", product.shell.release_option),
+                     fmt::arg("option", product.release_option),
                      fmt::arg("release", targets::process::shell_line({dossier.target.location})));
 }
 

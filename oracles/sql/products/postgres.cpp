@@ -69,8 +69,8 @@ const Product& postgres_product() {
                 .runner = kRunner,
                 .echo = "\\echo",
                 .faults = "ERROR: +XX0|server closed the connection",
-                .refusals = "ERROR: ",
-                .release_option = "--bindir"},
+                .refusals = "ERROR: "},
+      .release_option = "--bindir",
       .tidy_server = pg::ScratchDatabase::drop_abandoned};
   return kProduct;
 }

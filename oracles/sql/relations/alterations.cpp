@@ -32,8 +32,12 @@ Derived altered_and_back(const Subject& subject, const Node& site, const Step& s
   if (step.variant == 1)
     return altered(fmt::format("ADD COLUMN {} INT DEFAULT 1", kSpareName),
                    fmt::format("DROP COLUMN {}", kSpareName));
-  if (has_views(subject.catalog)) return std::nullopt;
   const std::string column = m::quote_name(table.visible().front()->name);
+  // The engine refuses the first if there is a NULL.
+  if (step.variant == 3 && subject.dialect.has(m::Feature::alter_not_null))
+    return altered(fmt::format("ALTER {} SET NOT NULL", column),
+                   fmt::format("ALTER {} DROP NOT NULL", column));
+  if (has_views(subject.catalog)) return std::nullopt;
   return altered(fmt::format("RENAME COLUMN {} TO {}", column, kSpareName),
                  fmt::format("RENAME COLUMN {} TO {}", kSpareName, column));
 }
@@ -87,10 +91,11 @@ Derived keys_kept(const Subject& subject, const Node& site, const Step& step) {
 std::vector<Relation> alterations() {
   return {
       {.info = {"alter-and-back", kSymmetry,
-                "renaming a table or a column and back, or adding a column and dropping it, changes nothing",
+                "renaming a table or a column and back, or adding a column or NOT NULL and dropping it, "
+                "changes nothing",
                 "for a column's name, there is no view"},
        .weight = 1,
-       .variants = 3,
+       .variants = 4,
        .applies = is_alterable,
        .derive = altered_and_back},
       {.info = {"keys-kept", kValidity,

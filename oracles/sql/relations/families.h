@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "mutators/category.h"
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/relation.h"
 
@@ -19,18 +20,15 @@ std::vector<Relation> replacements();
 std::vector<Relation> other_routes();
 std::vector<Relation> other_plans();
 std::vector<Relation> alterations();
+std::vector<Relation> writes();
 std::vector<Relation> opt_ins();
 std::vector<Relation> validity();
 
 using Derived = std::optional<Experiment>;
 
-inline constexpr std::string_view kDivide = "unite, divide";
-inline constexpr std::string_view kInclude = "include, exclude";
-inline constexpr std::string_view kPermute = "permute";
-inline constexpr std::string_view kSymmetry = "symmetry";
-inline constexpr std::string_view kLinear = "linear";
-inline constexpr std::string_view kReplace = "replace";
-inline constexpr std::string_view kValidity = "validity";
+using mutators::category::kDivide, mutators::category::kInclude, mutators::category::kPermute,
+    mutators::category::kSymmetry, mutators::category::kLinear, mutators::category::kReplace,
+    mutators::category::kValidity;
 
 inline bool is_typed(const m::Language& language) { return language.is_typed; }
 inline bool is_untyped(const m::Language& language) { return !language.is_typed; }

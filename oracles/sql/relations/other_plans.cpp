@@ -6,6 +6,7 @@
 #include "mutators/sql/transform/restructure.h"
 #include "mutators/sql/transform/twin.h"
 #include "oracles/sql/relations/families.h"
+#include "oracles/sql/settings.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -41,7 +42,8 @@ Derived forced_plan(const Subject& subject, const Node& /*site*/, const Step& st
   Experiment experiment = subject.equals(subject.sql);
   for (const m::Switch& each : subject.dialect.switches()) {
     if (std::ranges::count(step.arguments, m::string_literal(each.name)) == 0 ||
-        std::ranges::count(experiment.preparation, each.set) != 0)
+        std::ranges::count(experiment.preparation, each.set) != 0 ||
+        join_lists(subject.dialect.language(), each.set, experiment.preparation))
       continue;
     experiment.preparation.push_back(each.set);
     experiment.undo.push_back(each.reset);

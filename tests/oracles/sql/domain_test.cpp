@@ -29,8 +29,10 @@ constexpr const char* kBuriedBug = R"(
   SELECT name, upper(species) FROM owners WHERE born BETWEEN 1940 AND 1990 AND length(name) < 5;
 )";
 
-std::unique_ptr<Domain> open_faulty() { return sqlite_system().open({.library = tests::kFaultySqlite}); }
-std::unique_ptr<Domain> open_correct() { return sqlite_system().open({}); }
+std::unique_ptr<Domain> open_faulty() {
+  return system_of(sqlite_product()).open({.library = tests::kFaultySqlite});
+}
+std::unique_ptr<Domain> open_correct() { return system_of(sqlite_product()).open({}); }
 Report check(Domain& domain, std::string text, Effort effort = Effort::exhaustive) {
   return domain.check({"case.sql", std::move(text)}, {effort, 1});
 }
@@ -42,7 +44,7 @@ Dossier reduced(const std::string& text) {
 }
 
 std::string exported(const Dossier& dossier, std::string_view format) {
-  for (const ExportFormat& known : sqlite_system().exports) {
+  for (const ExportFormat& known : system_of(sqlite_product()).exports) {
     if (known.name == format) return known.render(dossier);
   }
   throw std::logic_error("no such format");
@@ -79,7 +81,7 @@ TEST(SqliteDomain, ACrashBreaksTheRelationRuns) {
 
 TEST(SqliteDomain, TheSameSeedGivesTheSameCasesAndVerdicts) {
   const auto history = [] {
-    const std::unique_ptr<Domain> domain = sqlite_system().open({.in_process = true});
+    const std::unique_ptr<Domain> domain = system_of(sqlite_product()).open({.in_process = true});
     mutators::Random random(7);
     std::string all;
     std::string text = domain->generate(random);
@@ -94,7 +96,7 @@ TEST(SqliteDomain, TheSameSeedGivesTheSameCasesAndVerdicts) {
 }
 
 TEST(SqliteDomain, MostGeneratedStatementsAreValidAndGuideTheSearch) {
-  const std::unique_ptr<Domain> domain = sqlite_system().open({.in_process = true});
+  const std::unique_ptr<Domain> domain = system_of(sqlite_product()).open({.in_process = true});
   mutators::Random random(1);
   std::map<std::string, std::uint64_t> total;
   for (int count = 0; count < 100; ++count) {

@@ -80,6 +80,8 @@ inline std::map<std::string_view, PlantedBug> planted_bugs() {
       {"add-index", off_by_one_unless("CREATE INDEX")},
       {"statistics", off_by_one_unless("ANALYZE")},
       {"alter-and-back", {"SELECT * FROM t", {"DROP COLUMN renamed", "DROP COLUMN b"}}},
+      {"rewrite-rows", {filter, {"SET a = t.a", "SET a = t.b"}}},
+      {"through-trigger", {filter, {"(new.c0", "(new.c1"}}},
       {"keys-kept",
        {"PRAGMA foreign_keys = ON; CREATE TABLE p(k PRIMARY KEY); INSERT INTO p VALUES (1), (2); CREATE "
         "TABLE c(k REFERENCES p ON DELETE CASCADE); INSERT INTO c VALUES (1), (2); SELECT k FROM p",

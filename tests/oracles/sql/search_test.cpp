@@ -36,8 +36,8 @@ DomainOptions with_shipped_model() {
 
 TEST(SqlCoverage, BreakpointsTellNewBlocksAndChangeNoVerdict) {
   const std::string plain = kTable + std::string("SELECT a FROM t WHERE b > 1");
-  const Report unwatched = check(*sqlite_system().open({.in_process = true}), plain);
-  const auto domain = sqlite_system().open({.in_process = true, .watches_blocks = true});
+  const Report unwatched = check(*system_of(sqlite_product()).open({.in_process = true}), plain);
+  const auto domain = system_of(sqlite_product()).open({.in_process = true, .watches_blocks = true});
   if (domain->coverage() != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
   const Report first = check(*domain, plain);
   EXPECT_GT(first.features.size(), 2000);
@@ -50,9 +50,10 @@ TEST(SqlCoverage, BreakpointsTellNewBlocksAndChangeNoVerdict) {
 }
 
 TEST(SqlCoverage, TakesSanitizerCoverageWhereTheLibraryHasIt) {
-  const auto domain = sqlite_system().open({.library = EMIFUZZ_BUILD_DIR "/tests/libinstrumented_sqlite.so",
-                                            .in_process = true,
-                                            .watches_blocks = true});
+  const auto domain = system_of(sqlite_product())
+                          .open({.library = EMIFUZZ_BUILD_DIR "/tests/libinstrumented_sqlite.so",
+                                 .in_process = true,
+                                 .watches_blocks = true});
   EXPECT_EQ(domain->coverage(), "sanitizer-coverage");
   EXPECT_THAT(check(*domain, "SELECT 1").features, Not(IsEmpty()));
   for (int again = 0; again < 5; ++again) check(*domain, "SELECT 1");
@@ -61,7 +62,7 @@ TEST(SqlCoverage, TakesSanitizerCoverageWhereTheLibraryHasIt) {
 }
 
 TEST(SqlSuspects, TheFunctionWithThePlantedBugComesFirst) {
-  const auto domain = sqlite_system().open({.library = tests::kFaultySqlite});
+  const auto domain = system_of(sqlite_product()).open({.library = tests::kFaultySqlite});
   if (targets::coverage::method_for(tests::kFaultySqlite) == targets::coverage::Method::portable)
     GTEST_SKIP() << "this machine has no breakpoints";
   const Failure first =
@@ -73,7 +74,7 @@ TEST(SqlSuspects, TheFunctionWithThePlantedBugComesFirst) {
 }
 
 TEST(SqlCrossover, GivesValidCasesWithPartsOfBothParents) {
-  const auto domain = sqlite_system().open({.in_process = true});
+  const auto domain = system_of(sqlite_product()).open({.in_process = true});
   mutators::Random random(1);
   std::map<std::string, std::uint64_t> counts;
   int with_both = 0;
@@ -91,7 +92,7 @@ TEST(SqlCrossover, GivesValidCasesWithPartsOfBothParents) {
 
 TEST(SqlEmphasis, ShiftsRelationsAndPartsOfTheLanguage) {
   const auto measure = [](int percent) {
-    const auto domain = sqlite_system().open({.in_process = true});
+    const auto domain = system_of(sqlite_product()).open({.in_process = true});
     Steering steering;
     for (const char* name : {"count", "rule/window-function"}) steering.emphasis.set(name, percent);
     domain->steer(steering);
@@ -177,7 +178,7 @@ TEST(SqlConfigurations, HoldOnACorrectEngine) {
 TEST(SqlConfigurations, TakeNothingButSettings) {
   const DomainOptions options{.strength = 2,
                               .models = {{"mine.toml", "[parameters]\na = ['', 'PRAGMA x; DROP TABLE t']"}}};
-  EXPECT_THAT([&] { sqlite_system().open(options); },
+  EXPECT_THAT([&] { system_of(sqlite_product()).open(options); },
               testing::ThrowsMessage<targets::Unavailable>(HasSubstr("neither one PRAGMA")));
 }
 

@@ -24,3 +24,15 @@ SELECT k FROM u WHERE k < ALL (SELECT i FROM u AS v WHERE v.k > u.k);
 SELECT u.k, v.j FROM u LEFT JOIN LATERAL (SELECT u.i + 1 AS j) AS v ON TRUE;
 SELECT k::text, k / 2 FROM u ORDER BY k OFFSET 1;
 SELECT k FROM u LIMIT 1;
+-- HAVING alone makes one group.
+SELECT 1 FROM u HAVING count(*) > 0;
+SELECT 1 FROM u HAVING TRUE;
+-- Doubles that come from integers.
+CREATE TABLE v(a INT, b INT, d DATE, x DECIMAL(4,1));
+INSERT INTO v VALUES (3, 1, '2020-01-01', 1.1), (6, 2, '2020-03-01', 1.2), (7, 3, NULL, 1.3);
+SELECT sum(sqrt(a)) FROM v;
+SELECT sum(b / 10) FROM v;
+-- One timestamp makes a whole list of timestamps.
+SELECT a FROM v WHERE d IN ('2020-01-01 12:00', CAST('2020-03-01' AS TIMESTAMP));
+-- In PostgreSQL, the cast is called x.
+SELECT CAST(x AS INT), a FROM v ORDER BY x LIMIT 1;

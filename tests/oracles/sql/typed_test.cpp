@@ -5,8 +5,10 @@
 #include <gmock/gmock.h>
 
 #include "mutators/sql/generate/cases.h"
+#include "mutators/sql/syntax/printer.h"
 #include "oracles/configurations.h"
 #include "oracles/sql/domain.h"
+#include "targets/sql/fence.h"
 #include "tests/oracles/sql/bench.h"
 #include "tests/oracles/sql/planted_bugs.h"
 #include "tests/planted/duckdb.h"
@@ -124,6 +126,25 @@ TEST_P(Typed, TheSettingsModelFitsAndChangesNoResult) {
   EXPECT_GT(count_of(report, Outcome::holds, kConfigurationRelation), 2);
 }
 
+TEST_P(Typed, EveryFormIsUnderstood) {
+  for (const m::Form& form : dialect.forms()) {
+    EXPECT_NE(form.result, m::Sort::other) << m::print(form.pattern);
+    EXPECT_FALSE(m::any_node(form.pattern, [](const Node& node) {
+      return node.is(Kind::call) && m::function_of(node) == nullptr;
+    })) << m::print(form.pattern);
+  }
+  // None is lost on the way, as one would be whose function has no sort.
+  for (const std::string_view text : product().language.forms)
+    EXPECT_FALSE(m::forms_from(text).empty()) << text;
+}
+
+TEST(Fence, ReadsNoWordInAComment) {
+  for (const char* statement : {"DROP /* table */ DATABASE d", "ALTER -- table\r SYSTEM RESET ALL",
+                                "DROP /* /* */ table */ ROLE r", "/* select */ COPY t TO 'f'"})
+    EXPECT_TRUE(targets::sql::refusal_of(statement)) << statement;
+  EXPECT_FALSE(targets::sql::refusal_of("/* a /* b */ c */ DROP -- database\n TABLE t"));
+}
+
 INSTANTIATE_TEST_SUITE_P(Sql, Typed, testing::Values("postgres", "duckdb"),
                          [](const auto& info) { return info.param; });
 
@@ -165,6 +186,14 @@ TEST_P(Postgres, ATighterQueryIsNotEstimatedHigher) {
   }
 }
 
+TEST_P(Postgres, ThePresentMomentIsNotCompared) {
+  const Report report =
+      check_on(*engine, dialect, kSetUp + std::string("SELECT CAST('now' AS TIMESTAMP) FROM t"),
+               {Effort::exhaustive, 1});
+  EXPECT_TRUE(report.failures.empty());
+  EXPECT_GT(count_of(report, Outcome::inconclusive), 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(Sql, Postgres, testing::Values("postgres"),
                          [](const auto& info) { return info.param; });
 
@@ -188,6 +217,18 @@ TEST_P(Duckdb, AFindingIsReducedAndBlamedOnAnOptimiser) {
   const Failure small = domain->shrink(report.failures.at(0), {});
   EXPECT_THAT(small.repro, Not(HasSubstr("JOIN")));
   EXPECT_EQ(domain->diagnose(small).blame, "in_clause");
+}
+
+TEST_P(Duckdb, SeveralOptimisersGoOffInOneSetting) {
+  const Variants made = open_domain(product(), {.library = options.library, .relations = {"forced-plan"}})
+                            ->variants({"case.sql", kSetUp + std::string("SELECT a FROM t")}, 40, 1);
+  std::string all;
+  for (const Variant& variant : made.variants) {
+    EXPECT_EQ(variant.text.find("SET disabled_optimizers ="),
+              variant.text.rfind("SET disabled_optimizers ="));
+    all += variant.text;
+  }
+  EXPECT_THAT(all, testing::ContainsRegex("SET disabled_optimizers = '[a-z_]+,[a-z_]+"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Sql, Duckdb, testing::Values("duckdb"), [](const auto& info) { return info.param; });

@@ -37,6 +37,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kBuiltinFamily = {"builtin", 6, write, /*needs_builtins=*/true};
+extern const Family kBuiltinFamily = {"builtin", 6, write, kBuiltins};
 
 }  // namespace emifuzz::mutators::c

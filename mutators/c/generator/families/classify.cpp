@@ -61,6 +61,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kClassifyFamily = {"classify", 5, write, /*needs_builtins=*/true};
+extern const Family kClassifyFamily = {"classify", 5, write, kBuiltins};
 
 }  // namespace emifuzz::mutators::c

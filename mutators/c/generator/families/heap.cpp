@@ -38,6 +38,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kHeapFamily = {"heap", 2, write, /*needs_builtins=*/true};
+extern const Family kHeapFamily = {"heap", 2, write, kBuiltins};
 
 }  // namespace emifuzz::mutators::c

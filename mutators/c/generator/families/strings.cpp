@@ -81,6 +81,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kStringsFamily = {"strings", 7, write, /*needs_builtins=*/true};
+extern const Family kStringsFamily = {"strings", 7, write, kBuiltins};
 
 }  // namespace emifuzz::mutators::c

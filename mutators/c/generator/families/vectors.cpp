@@ -60,6 +60,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kVectorsFamily = {"vectors", 6, write, /*needs_builtins=*/true};
+extern const Family kVectorsFamily = {"vectors", 6, write, kBuiltins};
 
 }  // namespace emifuzz::mutators::c

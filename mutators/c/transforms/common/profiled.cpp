@@ -58,6 +58,13 @@ std::string comparison(const Facts& facts, NodeId use, bool truth, Random& rando
 
 }  // namespace
 
+bool is_live_integer(const Facts& facts, NodeId id) {
+  const Node& node = facts.program[id];
+  return is_replaceable_integer(node) && node.kind != Kind::parentheses &&
+         facts.program[node.parent].kind != Kind::expression_statement &&
+         facts.profile.may_have_run(facts.program, id);
+}
+
 bool has_known_values(const Facts& facts, NodeId statement) { return !known_reads(facts, statement).empty(); }
 
 std::string decided_condition(const Facts& facts, NodeId statement, bool truth, Random& random) {

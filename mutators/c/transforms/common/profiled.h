@@ -4,8 +4,11 @@
 
 #include "mutators/c/transforms/common/statements.h"
 
-/// Conditions that the profile decides, though the compiler cannot.
+/// What the profile tells, though the compiler cannot know it.
 namespace emifuzz::mutators::c {
+
+/// An integer whose value is used, in code that may have run.
+bool is_live_integer(const Facts& facts, NodeId id);
 
 /// The profile tells what some variable holds whenever control comes to the statement.
 bool has_known_values(const Facts& facts, NodeId statement);

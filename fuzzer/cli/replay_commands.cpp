@@ -1,0 +1,139 @@
+#include <set>
+
+#include <fmt/core.h>
+
+#include "corpus/campaign_folder.h"
+#include "corpus/errors.h"
+#include "fuzzer/cli/commands.h"
+#include "fuzzer/cli/trials.h"
+#include "fuzzer/triage/records.h"
+
+namespace emifuzz::fuzzer::cli {
+namespace {
+
+using triage::Answer;
+using triage::Replayable;
+using triage::Replayer;
+using triage::Trial;
+
+Replayable replayable_of(const Context& context, const corpus::StoredFinding& stored) {
+  const corpus::Finding& finding = stored.finding;
+  const oracles::System& system = context.system_named(finding.target.name);
+  return {&system,
+          context.domain_options(system, triage::options_of(finding)),
+          {stored.repro_path(), finding.evidence.repro},
+          finding.id,
+          finding.title};
+}
+
+Replayable find_replayable(const Context& context, const std::string& name) {
+  if (!is_plain_file(name)) return replayable_of(context, context.find_finding(name));
+  const oracles::System& system = context.system_of_file(name);
+  return {&system, context.domain_options(system), read_case(name), name};
+}
+
+/// Of a folder with findings on several targets, those that are to be replayed. `--lib` serves more than one
+/// engine, so the library itself has to say whose it is.
+std::set<std::string_view> targets_meant(const Context& context) {
+  if (!context.options.target.empty()) return {context.options.target};
+  std::set<std::string_view> meant;
+  std::set<std::string_view> willing;
+  for (const oracles::System& system : context.systems) {
+    if (!context.is_meant(system)) continue;
+    meant.insert(system.name);
+    if (system.is_compiler() || context.options.libraries.empty() ||
+        system.examine(context.domain_options(system)).front().ok)
+      willing.insert(system.name);
+  }
+  // If none takes it, each finding will say why.
+  return willing.empty() ? meant : willing;
+}
+
+/// False if something there could not be read.
+bool collect_replayables(const Context& context, const std::string& name, std::vector<Replayable>& found) {
+  // The findings folder itself stands for the collection around it.
+  const corpus::Path root = corpus::is_collection(name)
+                                ? corpus::Path(name)
+                                : corpus::root_of(corpus::Path(name) / "ID").value_or("");
+  if (root.empty() || !std::filesystem::is_directory(name)) {
+    found.push_back(find_replayable(context, name));
+    return true;
+  }
+  const triage::Overview overview = survey_and_complain(context, root);
+  const std::set<std::string_view> targets = targets_meant(context);
+  const auto add = [&](const std::vector<corpus::StoredFinding>& findings) {
+    for (const corpus::StoredFinding& stored : findings) {
+      const std::string& target = stored.finding.target.name;
+      if (targets.contains(context.options.target.empty() ? context.system_named(target).name : target))
+        found.push_back(replayable_of(context, stored));
+    }
+  };
+  const std::size_t before = found.size();
+  for (const triage::Group& group : overview.groups) add(group.members);
+  if (context.options.all) {
+    add(overview.pending);
+    add(overview.flaky);
+  }
+  if (found.size() == before && overview.errors.empty())
+    context.console.complain(
+        fmt::format("{}: holds no {}finding to replay", name, context.options.all ? "" : "reduced "));
+  return overview.errors.empty();
+}
+
+}  // namespace
+
+ExitStatus replay(const Context& context) {
+  std::vector<Replayable> replayables;
+  bool is_complete = true;
+  for (const std::string& name : context.options.inputs) {
+    try {
+      is_complete = collect_replayables(context, name, replayables) && is_complete;
+    } catch (const corpus::BadInput& error) {
+      context.console.complain(error.what());
+      is_complete = false;
+    }
+  }
+  Replayer replayer;
+  report::Replays replays;
+  for (const Replayable& replayable : replayables) {
+    context.console.progress(
+        fmt::format("replaying {} of {}", replays.trials.size() + 1, replayables.size()));
+    add_trial(context, replays.trials, replayer.replay(replayable));
+  }
+  context.print(replays);
+
+  const ExitStatus status = status_of(replays.trials, !is_complete || replayer.missed_a_target());
+  if (!context.options.git_bisect || status == ExitStatus::found) return status;
+  // git would take any other status for "bad".
+  const bool is_good = status == ExitStatus::nothing_found && !any_is(replays.trials, Answer::cannot_tell);
+  return is_good ? status : ExitStatus::skip;
+}
+
+ExitStatus bisect(const Context& context) {
+  const Options& options = context.options;
+  if (options.libraries.empty() == options.compilers.empty())
+    throw corpus::BadInput(
+        "bisect needs the releases to try: --lib A B C, or the same with --bindir or --cc");
+  Replayable replayable = find_replayable(context, options.inputs.front());
+  const std::vector<std::string>& releases =
+      options.libraries.empty() ? options.compilers : options.libraries;
+  Replayer replayer;
+  std::vector<Trial> trials;
+  for (const std::string& release : releases) {
+    context.console.progress(fmt::format("trying {} of {}: {}", trials.size() + 1, releases.size(), release));
+    if (options.libraries.empty()) {
+      replayable.options.compiler = anchored_compiler(release);
+    } else {
+      replayable.options.library = anchored_library(release);
+    }
+    Trial trial = replayer.replay(replayable);
+    if (!trial.reason.empty())
+      context.console.complain(fmt::format("{}: {}", trial.target.version, trial.reason));
+    trials.push_back(std::move(trial));
+  }
+  const triage::History history = triage::trace_history(std::move(trials));
+  context.print(history);
+  return status_of(history.trials, replayer.missed_a_target());
+}
+
+}  // namespace emifuzz::fuzzer::cli
