@@ -8,12 +8,16 @@ project(emifuzz VERSION 0.1.0 LANGUAGES C CXX)
 
 option(EMIFUZZ_TESTS "Build the tests" ON)
 option(EMIFUZZ_WERROR "Treat warnings as errors" ON)
+option(EMIFUZZ_SANITIZE "Build with ASan and UBSan" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-if(NOT CMAKE_BUILD_TYPE)
+if(EMIFUZZ_SANITIZE)
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+elseif(NOT CMAKE_BUILD_TYPE)
   # Optimised, with assertions: a broken invariant must never pass for a finding.
   add_compile_options(-O2)
 endif()

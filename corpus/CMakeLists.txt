@@ -3,6 +3,7 @@ emifuzz_library(corpus nlohmann_json::nlohmann_json)
 # Sets `variable` to C++ initialisers for the files that match `pattern` below the folder of the same name.
 function(embed variable pattern)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/${variable} ${variable}/${pattern})
+  list(FILTER files EXCLUDE REGEX "/report\\.md$")
   set(entries "")
   foreach(file IN LISTS files)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${variable}/${file})

@@ -16,5 +16,8 @@ add_executable(emifuzz main.cpp)
 # With the C library first, mimalloc serves only operator new. A loaded engine keeps the malloc that its users
 # have, with the same checks and the same crashes.
 find_library(MIMALLOC mimalloc REQUIRED)
-target_link_libraries(emifuzz PRIVATE c ${MIMALLOC} emifuzz_fuzzer)
+if(NOT EMIFUZZ_SANITIZE)
+  target_link_libraries(emifuzz PRIVATE c ${MIMALLOC})
+endif()
+target_link_libraries(emifuzz PRIVATE emifuzz_fuzzer)
 set_target_properties(emifuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -25,14 +25,6 @@ std::optional<triage::Group> group_of(const corpus::StoredFinding& stored) {
   return std::nullopt;
 }
 
-/// A copy that is fit for a repository: small, and without the paths of this machine.
-report::Files::Entry export_regression(corpus::Finding finding, const corpus::Path& root) {
-  finding.target = {
-      .name = finding.target.name, .version = finding.target.version, .build = finding.target.build};
-  finding.first_case = finding.evidence.source;
-  return {std::string(kRegressionFormat), finding.evidence.repro, corpus::add_finding(root, finding)};
-}
-
 report::Files::Entry render(const oracles::ExportFormat& format, const oracles::Dossier& dossier,
                             const corpus::Path& folder) {
   report::Files::Entry entry{std::string(format.name), format.render(dossier)};
@@ -43,6 +35,17 @@ report::Files::Entry render(const oracles::ExportFormat& format, const oracles::
   if (entry.text.starts_with("#!"))
     fs::permissions(*entry.path, fs::perms::owner_exec | fs::perms::group_exec, fs::perm_options::add);
   return entry;
+}
+
+/// A copy that is fit for a repository: small, with its report, and without the paths of this machine.
+report::Files::Entry export_regression(corpus::Finding finding, const oracles::System& system,
+                                       const corpus::Path& root) {
+  finding.target = {
+      .name = finding.target.name, .version = finding.target.version, .build = finding.target.build};
+  finding.first_case = finding.evidence.source;
+  const corpus::Path folder = corpus::add_finding(root, finding);
+  render(system.exports.front(), triage::dossier_of(finding), folder);
+  return {std::string(kRegressionFormat), finding.evidence.repro, folder};
 }
 
 }  // namespace
@@ -101,10 +104,12 @@ ExitStatus export_finding(const Context& context) {
   if (finding.stage != corpus::Stage::reduced)
     context.console.complain(fmt::format("{} is {}, not reduced", finding.id, name_of(finding.stage)));
 
+  const oracles::System& system = context.system_named(finding.target.name);
   report::Files files;
-  if (options.format == kRegressionFormat) files.entries.push_back(export_regression(finding, options.to));
+  if (options.format == kRegressionFormat)
+    files.entries.push_back(export_regression(finding, system, options.to));
   std::vector<std::string> names;
-  for (const oracles::ExportFormat& format : context.system_named(finding.target.name).exports) {
+  for (const oracles::ExportFormat& format : system.exports) {
     names.emplace_back(format.name);
     if (!wants_all && format.name != options.format) continue;
     try {

@@ -203,6 +203,7 @@ TEST_F(Commands, ExportWritesWhatTheSystemCanExpress) {
 TEST_F(Commands, AnExportedRegressionNamesNoLibraryAndReplaysOnAny) {
   emifuzz("export --format regression --to regressions " + find());
   EXPECT_EQ(shell("grep -r 1.0:wrong regressions").status, 1);
+  EXPECT_THAT(shell("cat regressions/findings/*/report.md").out, testing::StartsWith("# "));
   EXPECT_EQ(emifuzz("replay regressions").status, 0);
   EXPECT_EQ(emifuzz("replay regressions --lib 3.0:wrong").status, 1);
 }

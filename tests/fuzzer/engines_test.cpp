@@ -70,8 +70,8 @@ TEST_F(Engines, ARunningServerIsNotItsOwnBaseline) {
   home.write("case.sql",
              "CREATE TABLE t(a INT); INSERT INTO t VALUES (1), (2); SELECT a FROM t WHERE a < 2;");
   ASSERT_EQ(emifuzz("reduce case.sql --target postgres --to old" + planted).status, 1);
-  const Result smoke = emifuzz("smoke postgres --regressions old --runs 1 --jobs 1 --json --dsn '" +
-                               server.address("postgres").dsn + "' --baseline " + pg::find_bindir(""));
+  const Result smoke = emifuzz("smoke postgres --regressions old --runs 1 --jobs 1 --json --dsn \"" +
+                               server.address("postgres").dsn + "\" --baseline " + pg::find_bindir(""));
   EXPECT_EQ(smoke.status, 1) << smoke;
 }
 

@@ -22,6 +22,7 @@
 #include "fuzzer/report/text.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
+#include "tests/planted/duckdb.h"
 #include "tests/temporary_folder.h"
 
 namespace emifuzz::fuzzer {
@@ -164,8 +165,11 @@ TEST(Child, CannotFillTheDiskByPrinting) {
 }
 
 TEST(SelfTest, PassesOnEverySystem) {
-  for (const oracles::System& system : oracles::systems())
-    EXPECT_NO_THROW(campaign::run_self_test(system, {})) << system.name;
+  for (const oracles::System& system : oracles::systems()) {
+    const std::string library = system.name == "duckdb" ? tests::kDuckdb : "";
+    if (!library.empty() && !std::filesystem::exists(library)) continue;
+    EXPECT_NO_THROW(campaign::run_self_test(system, {.library = library})) << system.name;
+  }
 }
 
 TEST(Scoreboard, KeepsTheTallyAndTheCaseOfChildrenThatCrash) {

@@ -43,7 +43,8 @@ Dossier reduced(const std::string& text) {
   return {failure, domain->diagnose(failure), domain->target()};
 }
 
-std::string exported(const Dossier& dossier, std::string_view format) {
+std::string exported(Dossier dossier, std::string_view format) {
+  dossier.target.name = "sqlite";
   for (const ExportFormat& known : system_of(sqlite_product()).exports) {
     if (known.name == format) return known.render(dossier);
   }
@@ -62,9 +63,11 @@ TEST(SqliteDomain, AnInterruptedReductionStillFails) {
   const std::unique_ptr<Domain> domain = open_faulty();
   const Failure failure = check(*domain, kBuriedBug).failures.at(0);
   int steps = 0;
+  // The first few only restate it under a plainer relation.
   const Failure partial = domain->shrink(
-      failure, {.should_stop = [&] { return steps >= 3; }, .on_progress = [&](const Failure&) { ++steps; }});
+      failure, {.should_stop = [&] { return steps >= 7; }, .on_progress = [&](const Failure&) { ++steps; }});
   EXPECT_LT(partial.source.size(), failure.source.size());
+  EXPECT_GT(partial.source.size(), domain->shrink(failure, {}).source.size());
   EXPECT_EQ(check(*domain, partial.repro, Effort::as_written).failures.size(), 1U);
 }
 
