@@ -21,6 +21,8 @@
 #include "fuzzer/campaign/interrupt.h"
 #include "fuzzer/campaign/usage.h"
 #include "targets/cpu_time.h"
+#include "targets/crash_report.h"
+#include "targets/process/words.h"
 
 namespace emifuzz::fuzzer::campaign {
 namespace {
@@ -30,7 +32,7 @@ constexpr std::size_t kHeaderBytes = 1 + sizeof(Length);
 /// Lets a worker go on while the supervisor waits for the disk.
 constexpr int kPipeBytes = 1 << 20;
 constexpr const char* kLogFile = "output.log";
-/// Only its last line is ever read, and a target may print without end.
+/// Only its end is ever read, and a target may print without end.
 constexpr off_t kMaxLogBytes = 1 << 20;
 
 [[noreturn]] void fail(const char* action) {
@@ -42,6 +44,7 @@ void isolate(pid_t supervisor, const corpus::Path& scratch) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != supervisor) _exit(EXIT_FAILURE);
   restore_default_signals();
+  targets::report_fatal_signals();
   const rlimit no_core_dumps{};
   setrlimit(RLIMIT_CORE, &no_core_dumps);
   setenv("TMPDIR", scratch.c_str(), 1);
@@ -70,17 +73,22 @@ void empty_if_long(const corpus::Path& log) {
     std::filesystem::resize_file(log, 0, ignored);
 }
 
-std::string last_line(const corpus::Path& log) {
-  std::string text;
+std::string read_log(const corpus::Path& log) {
   try {
-    text = corpus::read_file(log);
+    return corpus::read_file(log);
   } catch (const corpus::BadInput&) {
     return "";
   }
-  text.erase(text.find_last_not_of('\n') + 1);
-  const std::string line = text.substr(text.rfind('\n') + 1, 300);
+}
+
+std::string last_words_in(std::string_view log) {
+  std::string_view last;
+  for (const std::string_view line : targets::process::lines_of(log))
+    if (!line.empty() && !targets::is_frame(line)) last = line;
   // libFuzzer's greeting says nothing of why it ended.
-  return line.starts_with("INFO:") || line.starts_with("WARNING:") ? "" : line;
+  const bool is_greeting = last.starts_with("INFO:") || last.starts_with("WARNING:") ||
+                           last.starts_with("This may also happen if the target rejected");
+  return is_greeting ? "" : std::string(last.substr(0, 300));
 }
 
 }  // namespace
@@ -97,6 +105,7 @@ std::string Exit::describe() const {
   std::string text = signal == 0 ? fmt::format("exit status {}", status)
                      : name      ? fmt::format("SIG{}", name)
                                  : fmt::format("signal {}", signal);
+  text += frames;
   return last_words.empty() ? text : text + ": " + last_words;
 }
 
@@ -176,7 +185,10 @@ void Child::reap(bool block) {
   exit_ = {.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
            .status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
            .cpu_seconds = targets::cpu_seconds_of(usage)};
-  if (!exit_->is_clean()) exit_->last_words = last_line(scratch_ / kLogFile);
+  if (exit_->is_clean()) return;
+  const std::string log = read_log(scratch_ / kLogFile);
+  exit_->frames = targets::top_frames(log);
+  exit_->last_words = last_words_in(log);
 }
 
 void adopt_orphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }

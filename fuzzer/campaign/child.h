@@ -62,11 +62,13 @@ struct Exit {
   int status = 0;
   /// With its own children.
   double cpu_seconds = 0;
+  /// Where it crashed, as " in f < g".
+  std::string frames;
   /// The last line that it printed.
   std::string last_words;
 
   [[nodiscard]] bool is_clean() const { return signal == 0 && status == 0; }
-  /// "SIGSEGV", "exit status 3: its last words".
+  /// "SIGSEGV in f < g", "exit status 3: its last words".
   [[nodiscard]] std::string describe() const;
 };
 

@@ -37,6 +37,12 @@ std::string program_of(const Failure& failure) {
   return (contains(failure.repro, "__LINE__") ? "#line 1\n" : "") + with_newline(failure.repro);
 }
 
+/// A regression keeps no path, so it goes by the family that its version names.
+std::string compiler_of(const Dossier& dossier) {
+  const TargetInfo& target = dossier.target;
+  return target.location.empty() ? target.version.substr(0, target.version.find(' ')) : target.location;
+}
+
 /// The options that the user put in the compiler's command matter as much as the failure's own.
 targets::process::Words all_flags(const Dossier& dossier) {
   targets::process::Words flags = targets::process::split_words(dossier.target.location);
@@ -101,7 +107,7 @@ std::string run_command(const Dossier& dossier, const mutators::c::Run& run) {
 std::string build_commands(const Dossier& dossier) {
   const Failure& failure = dossier.failure;
   const auto compile = [&](const targets::process::Words& flags) {
-    return fmt::format("$ {} {} {}{}\n", dossier.target.location, shell_line(flags),
+    return fmt::format("$ {} {} {}{}\n", compiler_of(dossier), shell_line(flags),
                        is_split(failure) ? "second.c first.c" : "repro.c",
                        contains(failure.repro, "math.h") ? " -lm" : "");
   };
@@ -249,7 +255,7 @@ std::string cvise(const Dossier& dossier) {
   const Failure& failure = dossier.failure;
   const targets::process::Words meaning = targets::cc::meaning_of(all_flags(dossier));
   std::string script = fmt::format(
-      kScriptHead, fmt::arg("compiler", shell_line(targets::process::split_words(dossier.target.location))),
+      kScriptHead, fmt::arg("compiler", shell_line(targets::process::split_words(compiler_of(dossier)))),
       fmt::arg("flags", shell_line(failure.flags)), fmt::arg("meaning", shell_line(meaning)));
   constexpr std::string_view kCompile =
       R"sh("${compiler[@]}" "${flags[@]}" -w -c repro.c -o "$work/object")sh";

@@ -30,9 +30,10 @@ std::int32_t word_at(std::string_view bytes, std::uint64_t offset) {
              : 0;
 }
 
-/// Without its parameters, or the suffix of a compiler's clone such as ".isra.0".
-std::string plain_name(llvm::StringRef symbol) {
-  std::string name = symbol.split('.').first.str();
+}  // namespace
+
+std::string plain_name(std::string_view symbol) {
+  std::string name(symbol.substr(0, symbol.find('.')));
   llvm::ItaniumPartialDemangler demangler;
   if (!name.starts_with("_Z") || demangler.partialDemangle(name.c_str()) || !demangler.isFunction())
     return name;
@@ -40,8 +41,6 @@ std::string plain_name(llvm::StringRef symbol) {
                                                              &std::free);
   return readable ? readable.get() : name;
 }
-
-}  // namespace
 
 std::optional<Binary> Binary::read(const std::string& path) {
   auto owner = llvm::expectedToOptional(llvm::object::ObjectFile::createObjectFile(path));

@@ -13,6 +13,9 @@ namespace emifuzz::targets::coverage {
 /// A basic block goes by its address in the file, which is the same wherever that is loaded.
 using Blocks = std::vector<std::uint32_t>;
 
+/// A symbol as in the source: without its parameters, or the suffix of a compiler's clone such as ".isra.0".
+std::string plain_name(std::string_view symbol);
+
 /// A program or a shared library in the ELF format.
 class Binary {
  public:

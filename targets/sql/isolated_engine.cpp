@@ -10,13 +10,14 @@
 
 #include <array>
 #include <csignal>
+#include <cstring>
 #include <system_error>
 #include <utility>
 
 #include <llvm/Support/Errno.h>
 
 #include "targets/cpu_time.h"
-#include "targets/sql/crash_report.h"
+#include "targets/crash_report.h"
 
 namespace emifuzz::targets::sql {
 namespace {
@@ -40,7 +41,7 @@ void restart_hang_timer(const Limits& limits) {
   dup2(log, STDERR_FILENO);
   dup2(socket, kChildSocket);
   close_range(kChildSocket + 1, ~0U, 0);
-  report_fatal_signals();
+  report_fatal_signals({SIGTRAP, SIGPROF});
 
   Wire wire(kChildSocket);
   Limits limits{};
@@ -57,6 +58,13 @@ void restart_hang_timer(const Limits& limits) {
     }
   }
   _exit(0);
+}
+
+std::string describe_crash(int signal, std::string_view log, std::string_view library) {
+  if (const std::size_t at = log.find("Assertion"); at != std::string_view::npos)
+    return std::string(log.substr(at, log.find('\n', at) - at));
+  return (signal == SIGPROF ? "no progress" : std::string("SIG") + sigabbrev_np(signal)) +
+         top_frames(log, library);
 }
 
 }  // namespace

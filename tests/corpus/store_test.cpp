@@ -232,7 +232,11 @@ TEST(Regressions, AreThoseOfTheCheckoutAndAllLoad) {
   const Collection collection = load_collection("corpus/regressions");
   EXPECT_THAT(collection.errors, testing::IsEmpty());
   std::size_t files = 0;
-  for (const StoredFinding& stored : collection.findings) files += list_folder(stored.folder).size();
+  for (const StoredFinding& stored : collection.findings) {
+    // The report is for people, and is not built in.
+    EXPECT_TRUE(std::filesystem::exists(stored.folder / "report.md")) << stored.folder;
+    files += list_folder(stored.folder).size() - 1;
+  }
   EXPECT_EQ(built_in_regressions().size(), files);
 }
 

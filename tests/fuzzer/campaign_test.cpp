@@ -139,6 +139,8 @@ TEST_F(Campaign, WhatDoesNotFailAgainIsKeptApart) {
   EXPECT_EQ(result.json("[.flaky, .groups, .findings]"), "[2,0,0]");
   EXPECT_EQ(shell("cat emifuzz-out/flaky/*/repro.toy | tr -d '\\n' | grep -c 42").out, "1\n");
   EXPECT_THAT(emifuzz("findings --all").out, ContainsRegex("crash +0 of 1"));
+  EXPECT_THAT(shell("cat emifuzz-out/flaky/*/finding.json").out,
+              ContainsRegex("the worker ended: SIGSEGV in .*Toy::check"));
 }
 
 TEST_F(Campaign, ItsOwnCrashIsNoFinding) {

@@ -86,7 +86,8 @@ TEST_F(Cluster, TheSlurmScriptSubmitsJobsThatRunTheShardsAndMergeThem) {
     emifuzz status "it's \$HOME/merged" --json)");
   EXPECT_EQ(result.json("[.cases, .groups, .target.location]"), R"x([400,2,"1.0:wrong $(x)"])x");
   EXPECT_THAT(shell("./slurm out 2 --array=0-9 -- toy").err, HasSubstr("would start as many merges"));
-  EXPECT_THAT(shell("./slurm out 2 -- postgres --dsn postgresql://me:secret@/db").err, HasSubstr("~/.pgpass"));
+  EXPECT_THAT(shell("./slurm out 2 -- postgres --dsn postgresql://me:secret@/db").err,
+              HasSubstr("~/.pgpass"));
 }
 
 }  // namespace

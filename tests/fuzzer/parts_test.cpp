@@ -191,7 +191,7 @@ TEST(Scoreboard, KeepsTheTallyAndTheCaseOfChildrenThatCrash) {
       std::raise(SIGSEGV);
     });
     run_to_its_end(child);
-    EXPECT_EQ(child.exit()->describe(), "SIGSEGV");
+    EXPECT_THAT(child.exit()->describe(), testing::StartsWith("SIGSEGV in "));
     EXPECT_EQ(scoreboard.take_case_in_flight(), "fatal");
     EXPECT_TRUE(scoreboard.audit());
     EXPECT_EQ(scoreboard.tally(), expected += triage::tally_of(report));

@@ -29,10 +29,11 @@ std::string markdown_report(const Dossier& dossier) {
   const Script script = script_in(dossier.failure);
   const std::string version = one_line(dossier.target.version);
   const Product& product = product_named(dossier.target.name);
-  std::string text = fmt::format(
-      "# {} {}: {}\n\n## Version\n\n{}\n## Test case\n\n`repro.sql`:\n\n{}\n{}\n", product.title, version,
-      one_line(dossier.diagnosis.title), fenced("", version + " " + dossier.target.build),
-      fenced("sql", print(script)), fenced("console", fmt::format("$ {}", product.shell.usage)));
+  std::string text =
+      fmt::format("# {} {}: {}\n\n## Version\n\n{}\n## Test case\n\n`repro.sql`:\n\n{}\n{}\n", product.title,
+                  version, one_line(dossier.diagnosis.title),
+                  fenced("", dossier.target.build.empty() ? version : version + " " + dossier.target.build),
+                  fenced("sql", print(script)), fenced("console", fmt::format("$ {}", product.shell.usage)));
   text += expected_and_actual(script, dossier.failure) + "## Analysis\n\n";
   if (!dossier.diagnosis.blame.empty())
     text += fmt::format("It goes away without `{}`.\n", one_line(dossier.diagnosis.blame));

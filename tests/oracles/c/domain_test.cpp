@@ -236,6 +236,11 @@ TEST_F(CExport, OfWrongCode) {
                              HasSubstr("-fno-tree-vrp"), HasSubstr("-fsanitize"), HasSubstr(kSmall)));
 }
 
+TEST_F(CExport, WithoutAPathNamesTheCompilerByItsFamily) {
+  const Dossier dossier{{.repro = kSmall, .flags = {"-O2"}}, {}, {.name = "cc", .version = "gcc 12.2.0"}};
+  EXPECT_THAT(system().exports.front().render(dossier), HasSubstr("$ gcc -O2 repro.c"));
+}
+
 TEST_F(CExport, OfACrash) {
   prepare("crash", "6 . 7");
   expect_to_tell_compilers_apart();
