@@ -4,6 +4,7 @@
 # Findings that fail on the same of these count as one bug. That merges bugs which came and went together.
 declare -A ladders=(
   [sqlite]='3.26.0 3.30.1 3.34.0 3.37.1 3.39.2 3.42.0 3.44.0 3.46.0 3.50.4 3.54.1'
+  [duckdb]='0.10.3 1.0.0 1.3.0 1.4.3 1.5.1'
   [gcc]='9.3.0 11.1.0 12.1.0 13.1.0 14.1.0 15.1.0 16.2.0'
   [clang]='17.0.6 20.1.8 23.1.3'
 )
@@ -21,7 +22,7 @@ campaign() {
 distinct_bugs() {
   local family option=--cc version finding releases=()
   family=$("$emifuzz" status --json "$1" | jq -r '.target | if .name == "cc" then .version | split(" ")[0] else .name end')
-  [[ $family != sqlite ]] || option=--lib
+  [[ $family != sqlite && $family != duckdb ]] || option=--lib
   [[ -v ladders[$family] ]] || { echo null; return; }
   "$emifuzz" findings --json "$1" | jq -r '.groups[].findings[0].path' | while read -r finding; do
     ((${#releases[@]} > 0)) || for version in ${ladders[$family]}; do releases+=("$(release "$family" "$version")"); done

@@ -19,7 +19,9 @@ ExitStatus status_of(const std::vector<Trial>& trials, bool is_incomplete) {
 }
 
 void add_trial(const Context& context, std::vector<Trial>& trials, Trial trial) {
-  if (!trial.reason.empty()) context.console.complain(trial.reason);
+  // A target that cannot be opened gives every finding the same reason.
+  const bool is_news = std::ranges::find(trials, trial.reason, &Trial::reason) == trials.end();
+  if (is_news && !trial.reason.empty()) context.console.complain(trial.reason);
   trials.push_back(std::move(trial));
 }
 

@@ -1,5 +1,7 @@
 // PostgreSQL and DuckDB, as a user meets them.
 
+#include "tests/planted/sqlite/engines.h"
+
 #include <csignal>
 #include <filesystem>
 
@@ -89,7 +91,10 @@ TEST_F(Engines, AFolderOfFindingsIsReplayedOnTheEngineWhoseLibraryIsNamed) {
   const std::string replay = "replay " + fs::absolute("corpus/regressions").string() + " --json --lib ";
   const std::string targets = "[.results[].target.name] | unique";
   EXPECT_EQ(emifuzz(replay + fs::absolute(kDuckdb).string()).json(targets), R"(["duckdb"])");
-  EXPECT_EQ(emifuzz(replay + "libsqlite3.so.0").json(targets), R"(["sqlite"])");
+  EXPECT_EQ(emifuzz(replay + fs::absolute(kFaultySqlite).string()).json(targets), R"(["sqlite"])");
+  const std::string complaints = emifuzz(replay + "missing.so").err;
+  EXPECT_THAT(complaints, HasSubstr("cannot load the SQLite library"));
+  EXPECT_EQ(complaints.find("cannot load the SQLite"), complaints.rfind("cannot load the SQLite"));
 }
 
 TEST_F(Engines, ABadDsnIsRefusedWithoutItsPassword) {

@@ -237,7 +237,7 @@ TEST_F(CExport, OfWrongCode) {
 }
 
 TEST_F(CExport, WithoutAPathNamesTheCompilerByItsFamily) {
-  const Dossier dossier{{.repro = kSmall, .flags = {"-O2"}}, {}, {.name = "cc", .version = "gcc 12.2.0"}};
+  const Dossier dossier{{.flags = {"-O2"}, .repro = kSmall}, {}, {.name = "cc", .version = "gcc 12.2.0"}};
   EXPECT_THAT(system().exports.front().render(dossier), HasSubstr("$ gcc -O2 repro.c"));
 }
 
