@@ -12,7 +12,7 @@ using triage::Answer;
 using triage::Trial;
 
 std::string typed_target_options(const Options& options) {
-  std::string text;
+  std::string text = " --target " + report::shell_word(options.target);
   for (const std::string& library : options.libraries)
     text += " " + options.library_option + " " + report::shell_word(library);
   for (const std::string& compiler : options.compilers) text += " --cc " + report::shell_word(compiler);

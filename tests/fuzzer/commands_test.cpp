@@ -85,9 +85,9 @@ TEST_F(Commands, CheckGoesOnPastAnUnusableFileAndAFailureOutweighsIt) {
   EXPECT_EQ(emifuzz("check toy good.toy --lib 1.0:broken").status, 3);
   const Result result = emifuzz("check toy --flags '-O2 -g' junk.toy bad.toy --lib 1.0:wrong");
   EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.out,
-              AllOf(HasSubstr("bad.toy: fails"), HasSubstr("3 checks held, 1 violated"),
-                    HasSubstr("with -O2 -g"), HasSubstr("emifuzz reduce bad.toy --lib 1.0:wrong")));
+  EXPECT_THAT(result.out, AllOf(HasSubstr("bad.toy: fails"), HasSubstr("3 checks held, 1 violated"),
+                                HasSubstr("with -O2 -g"),
+                                HasSubstr("emifuzz reduce bad.toy --target toy --lib 1.0:wrong")));
 }
 
 TEST_F(Commands, TheDepthReachesTheDomain) {
