@@ -21,3 +21,8 @@ if(NOT EMIFUZZ_SANITIZE)
 endif()
 target_link_libraries(emifuzz PRIVATE emifuzz_fuzzer)
 set_target_properties(emifuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(EMIFUZZ_SANITIZE)
+  # Little of the tests' time is spent here, and this halves its build.
+  target_compile_options(emifuzz_fuzzer PRIVATE -O0)
+endif()

@@ -1,5 +1,7 @@
 #include "oracles/sql/blame.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "mutators/sql/syntax/parser.h"
@@ -20,9 +22,10 @@ bool holds_with(Script script, const std::vector<std::string>& commands, Databas
 
 /// The last that the failure needs. The stages before it mostly just bring the query into its shape.
 std::string blamed_switch(const Script& script, Database& database, const m::Dialect& dialect) {
-  for (auto each = dialect.switches().rbegin(); each != dialect.switches().rend(); ++each)
-    if (holds_with(script, {each->set}, database)) return each->name;
-  return "";
+  const auto& switches = dialect.switches();
+  const auto last = std::find_if(switches.rbegin(), switches.rend(),
+                                 [&](const auto& each) { return holds_with(script, {each.set}, database); });
+  return last == switches.rend() ? "" : last->name;
 }
 
 }  // namespace

@@ -75,16 +75,16 @@ void announce(int socket) {
   send(socket, line.data(), static_cast<std::size_t>(end - line.data()), MSG_NOSIGNAL);
 }
 
-/// Shares our memory until exec, so it must not allocate.
+/// Shares our memory until exec, so it must not allocate. What it returns is the exit status.
 int become(void* argument) {
   const auto& [launch, arguments, environment] = *static_cast<const Prepared*>(argument);
   setpgid(0, 0);
   if (launch->announce_to >= 0) announce(launch->announce_to);
   for (std::size_t stream = 0; stream < launch->streams.size(); ++stream)
     dup2(launch->streams[stream], static_cast<int>(stream));
-  if (launch->jail && !enter_jail(*launch->jail)) _exit(kCannotStart);
+  if (launch->jail && !enter_jail(*launch->jail)) return kCannotStart;
   syscall(SYS_close_range, 3U, ~0U, 0U);
-  if (chdir(launch->folder.c_str()) != 0) _exit(kCannotStart);
+  if (chdir(launch->folder.c_str()) != 0) return kCannotStart;
   if (launch->limits) {
     impose(*launch->limits);
     forbid_leaving_the_group();
@@ -96,7 +96,7 @@ int become(void* argument) {
   sigemptyset(&none);
   pthread_sigmask(SIG_SETMASK, &none, nullptr);
   execve(arguments.front(), arguments.data(), environment.data());
-  _exit(kCannotStart);
+  return kCannotStart;
 }
 
 }  // namespace
