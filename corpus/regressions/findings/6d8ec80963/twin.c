@@ -1,0 +1,12 @@
+int printf(const char *, ...);
+volatile int emi_value18 = 3;
+long long f(int a) {
+  _BitInt(256) b = (unsigned _BitInt(256))a - 1;
+  _BitInt(256) c = 0;
+  for (int i = 0; i < emi_value18; i++) c ^= b - c;
+  return (int)c;
+}
+int main(void) {
+  printf("%lld\n", f(0));
+  return 0;
+}
