@@ -40,6 +40,9 @@ std::vector<std::string> shape_of(const Program& program) {
   for (const NodeId id : program.all())
     traits.insert({trait_of(program, program[id]), trait_of_loop(program, id)});
   traits.erase("");
+  // Compilers lower these in passes of their own.
+  for (const char* type : {"_BitInt", "__int128", "_Atomic"})
+    if (program.text.find(type) != std::string::npos) traits.insert(type);
   // A bug in a loop pass seldom cares which arithmetic the loop does.
   if (traits.contains("loop"))
     for (const char* arithmetic : {"shift", "multiplication", "division"}) traits.erase(arithmetic);

@@ -272,6 +272,8 @@ int main(void) {
   EXPECT_THAT(shape_of(program), ElementsAre("loop"));
   EXPECT_THAT(shape_of(parsed("int a[9]; void f(int n) { while (n--) if (n & 1) a[n] = n * 2; }")),
               ElementsAre("array store", "branch", "loop"));
+  EXPECT_THAT(shape_of(parsed("int f(int n) { _BitInt(99) a = n; return a << 1; }")),
+              ElementsAre("_BitInt", "shift"));
 }
 
 }  // namespace
