@@ -45,12 +45,16 @@ bool reads_the_environment(std::string_view function) {
                              "getcwd", "tmpnam", "mkstemp", "pthread_create", "thrd_create"});
 }
 
-bool promises_only_a_sign(std::string_view function) {
+Promise promise_of(std::string_view function) {
   if (function.starts_with(kBuiltin)) function.remove_prefix(kBuiltin.size());
-  return is_among(function, {"strcmp",  "strncmp", "memcmp",   "bcmp",     "strcasecmp", "strncasecmp",
-                             "strcoll", "puts",    "fputs",    "isalnum",  "isalpha",    "isdigit",
-                             "islower", "isupper", "isspace",  "ispunct",  "isprint",    "isxdigit",
-                             "isnan",   "isinf",   "isfinite", "isnormal", "signbit"});
+  if (is_among(function, {"strcmp", "strncmp", "memcmp", "strcasecmp", "strncasecmp", "strcoll", "wcscmp",
+                          "wcsncmp", "wmemcmp"}))
+    return Promise::sign;
+  if (is_among(function, {"bcmp",    "isalnum",  "isalpha",  "isblank", "iscntrl",  "isdigit",  "isgraph",
+                          "islower", "isupper",  "isspace",  "ispunct", "isprint",  "isxdigit", "isnan",
+                          "isinf",   "isfinite", "isnormal", "signbit", "signbitf", "signbitl"}))
+    return Promise::whether_zero;
+  return is_among(function, {"puts", "fputs"}) ? Promise::whether_negative : Promise::value;
 }
 
 bool reveals_the_machine(std::string_view word) {

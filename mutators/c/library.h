@@ -12,8 +12,9 @@ Purity purity_of(std::string_view function);
 /// Its result may be another in the next run, as the time is.
 bool reads_the_environment(std::string_view function);
 
-/// Whether its result is negative, zero or positive is fixed, but no more.
-bool promises_only_a_sign(std::string_view function);
+/// How much of a function's result the library fixes.
+enum class Promise : std::uint8_t { value, sign, whether_zero, whether_negative };
+Promise promise_of(std::string_view function);
 
 /// A word that means something else, or nothing, on another kind of machine.
 bool reveals_the_machine(std::string_view word);

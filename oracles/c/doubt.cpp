@@ -7,19 +7,43 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-/// The library promises only the sign of what `strcmp` and its like return. Does the program take more?
-bool takes_loose_results(const Workbench& bench, const lang::Program& program, const Truth& truth) {
+using lang::Promise;
+
+/// Whether the place of a call shows that no more of its result is used than is promised.
+bool stays_within(Promise promise, const lang::Program& program, lang::NodeId call) {
+  lang::NodeId user = program[call].parent;
+  while (program[user].kind == lang::Kind::parentheses) user = program[user].parent;
+  const lang::Node& node = program[user];
+  if (promise == Promise::value || node.kind == lang::Kind::expression_statement) return true;
+  if (!lang::is_comparison(node) || program.text_of(program.without_parentheses(node.children[1])) != "0")
+    return false;
+  return promise == Promise::sign ||
+         (promise == Promise::whether_zero && (node.name == "==" || node.name == "!="));
+}
+
+std::string promised_part(Promise promise) {
+  if (promise == Promise::sign) return "({ int emi_order = @0; (emi_order > 0) - (emi_order < 0); })";
+  return promise == Promise::whether_zero ? "(!!(@0))" : "(-((@0) < 0))";
+}
+
+/// Whether the mismatch goes once `strcmp` and its like return no more than the library promises.
+bool takes_loose_results(const Workbench& bench, const lang::Program& program, const Words& flags) {
   std::vector<lang::Step> steps;
   for (const lang::NodeId id : program.all()) {
     const lang::Node& node = program[id];
-    if (node.kind == lang::Kind::call && node.symbol != lang::kNone && !node.is_frozen &&
-        program.symbols[node.symbol].definition == lang::kNone &&
-        lang::promises_only_a_sign(program.name_of(id)))
-      steps.push_back(lang::make_step("loosen", program, id, {"((@0) * 3)"}));
+    if (node.kind != lang::Kind::call || node.symbol == lang::kNone || node.is_frozen ||
+        program.symbols[node.symbol].definition != lang::kNone)
+      continue;
+    if (const Promise promise = lang::promise_of(program.name_of(id)); !stays_within(promise, program, id))
+      steps.push_back(lang::make_step("tighten", program, id, {promised_part(promise)}));
   }
-  const lang::Parsed loosened =
-      steps.empty() ? lang::Parsed{} : bench.setup.parse(lang::Rewritten(program, steps).text());
-  return loosened.program && establish_truth(bench, *loosened.program).behaviour != truth.behaviour;
+  if (steps.empty()) return false;
+  const lang::Parsed tight = bench.setup.parse(lang::Rewritten(program, steps).text());
+  if (!tight.program) return true;
+  const Truth truth = establish_truth(bench, *tight.program);
+  if (truth.objection) return true;
+  const Trial trial = bench.attempt(tight.program->text, {.flags = flags}, truth.run_seconds);
+  return !trial.build.ok() || trial.behaviour == truth.behaviour;
 }
 
 /// A shift of a vector, or of another type of which the model of the program knows no width.
@@ -63,7 +87,7 @@ std::optional<std::string> reason_to_doubt(const Workbench& bench, const std::st
     return "the result depends on floating-point contraction";
   if (without_signs_of_nan(actual) == without_signs_of_nan(truth.behaviour))
     return "the result depends on the sign of a NaN";
-  if (takes_loose_results(bench, *parsed.program, truth))
+  if (takes_loose_results(bench, *parsed.program, flags))
     return "the result depends on a value of which the library fixes only the sign";
   return std::nullopt;
 }

@@ -69,6 +69,22 @@ TEST(CCheck, DoesNotBlameTheCompilerForWhatSanitizersMiss) {
   }
 }
 
+TEST(CCheck, DoesNotBlameTheCompilerForTheSizeOfAnOrder) {
+  const std::string text =
+      "char a[] = \"zzzz\"; int main(void) { return __builtin_memcmp(a, \"aaaa\", 4) == 1; }";
+  const Report report = open("clang-19")->check({"case.c", text}, {Effort::as_written});
+  ASSERT_EQ(report.verdicts.size(), 1U);
+  EXPECT_THAT(report.verdicts.front().reason, HasSubstr("fixes only the sign"));
+}
+
+TEST(CCheck, StillBlamesTheCompilerForAWrongSign) {
+  const std::string text =
+      "char a[] = \"z\"; int main(void) { int r = __builtin_strcmp(a, \"b\"); return r > 0; }";
+  const Report report =
+      open(faulty("wrong", "s/\"b\"/\"~\"/"))->check({"case.c", text}, {Effort::as_written});
+  EXPECT_THAT(report.failures, Not(IsEmpty()));
+}
+
 TEST(CCheck, NamesWhatTheCompilerUnderTestRejects) {
   const Report report =
       open("gcc")->check({"a.c", "\nint main(void) { return __builtin_bitreverse8(0); }"}, {});
