@@ -24,16 +24,18 @@ struct Standing {
 }  // namespace
 
 std::vector<Suspect> rank_suspects(const Spectrum& spectrum, const targets::coverage::Binary& binary) {
-  if (spectrum.holding.empty()) return {};
+  if (spectrum.violating.empty() || spectrum.holding.empty()) return {};
   std::map<std::uint32_t, Runs> runs;
+  for (const std::uint32_t block : spectrum.violating.front()) runs[block] = {};
   for (const targets::coverage::Blocks& group : spectrum.violating)
-    for (const std::uint32_t block : group) ++runs[block].violating;
+    for (const std::uint32_t block : group)
+      if (const auto found = runs.find(block); found != runs.end()) ++found->second.violating;
   for (const targets::coverage::Blocks& group : spectrum.holding)
     for (const std::uint32_t block : group)
       if (const auto found = runs.find(block); found != runs.end()) ++found->second.holding;
   std::erase_if(runs, [&](const auto& entry) {
     const auto [violating, holding] = entry.second;
-    return violating + holding >= Spectrum::kTimes || holding == spectrum.holding.size();
+    return violating + holding >= spectrum.times || holding == spectrum.holding.size();
   });
 
   targets::coverage::Blocks blocks;

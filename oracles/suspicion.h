@@ -12,8 +12,8 @@ namespace emifuzz::oracles {
 struct Spectrum {
   /// A block need be reported for only so many groups, if the violating ones come first. One that is reported
   /// that often is no suspect.
-  static constexpr unsigned kTimes = 5;
-
+  unsigned times = 0;
+  /// The reduced failure comes first. A block that it does not run is no suspect.
   std::vector<targets::coverage::Blocks> violating;
   std::vector<targets::coverage::Blocks> holding;
 };

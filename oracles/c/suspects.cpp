@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::size_t kVariants = 16;
 constexpr double kRunSeconds = 1;
+/// Few, as each time costs a trap in every block that the compiler runs.
+constexpr unsigned kTimes = 5;
 
 }  // namespace
 
@@ -18,13 +20,13 @@ std::vector<Suspect> find_suspects(const Setup& setup, const Failure& reduced, c
   Sandbox sandbox;
   const auto optimiser = cc::Tracer::find_optimiser(setup.compiler, setup.reference.compiler(), sandbox);
   if (!optimiser) return {};
-  cc::Tracer tracer(*optimiser, Spectrum::kTimes, sandbox);
+  cc::Tracer tracer(*optimiser, kTimes, sandbox);
   const Workbench bench{setup, sandbox, &tracer};
   const auto blocks_of = [&](const std::string& text, const Words& flags) {
     return bench.compile(text, {.flags = flags, .links = false, .wants_features = true}).features;
   };
 
-  Spectrum spectrum{.violating = {blocks_of(reduced.repro, reduced.flags)}};
+  Spectrum spectrum{.times = kTimes, .violating = {blocks_of(reduced.repro, reduced.flags)}};
   if (first.repro != reduced.repro) spectrum.violating.push_back(blocks_of(first.repro, first.flags));
   std::vector<std::string> neighbours;
   if (!reduced.twin.empty()) neighbours.push_back(reduced.twin);

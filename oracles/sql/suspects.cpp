@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::size_t kMostTries = 300;
 constexpr std::size_t kMostNeighbours = 40;
+/// Many neighbours take the faulty path too, and hold only because their rows hide it.
+constexpr unsigned kTimes = 14;
 
 /// The nearest first.
 std::vector<Script> holding_neighbours(const Failure& failure, Database& database,
@@ -53,18 +55,26 @@ Spectrum spectrum_of(const Failure& reduced, const Failure& first, Database& jud
                      const targets::sql::Limits& limits) {
   const std::vector<Script> neighbours = holding_neighbours(reduced, judging, dialect);
   if (neighbours.empty()) return {};
-  Database database(watched, limits);
-  take_blocks(watched, Spectrum::kTimes);
-  const auto blocks_of = [&](const Script& script) {
-    run_script(script, database);
-    return take_blocks(watched, Spectrum::kTimes);
-  };
-  Spectrum spectrum;
+  std::vector<Script> violating;
   for (const Failure* failure : {&reduced, &first}) {
-    const std::optional<Script> script = parse_script(m::split(failure->repro));
+    std::optional<Script> script = parse_script(m::split(failure->repro));
     if (script && (failure == &reduced || first.repro != reduced.repro))
-      spectrum.violating.push_back(blocks_of(*script));
+      violating.push_back(std::move(*script));
   }
+  Database database(watched, limits);
+  const auto run_and_close = [&](const Script& script) {
+    run_script(script, database);
+    database.run_from_scratch({});
+  };
+  // Otherwise they alone run what an engine does once, such as raising the high-water marks of its allocator.
+  for (const Script& script : violating) run_and_close(script);
+  take_blocks(watched, kTimes);
+  const auto blocks_of = [&](const Script& script) {
+    run_and_close(script);
+    return take_blocks(watched, kTimes);
+  };
+  Spectrum spectrum{.times = kTimes};
+  for (const Script& script : violating) spectrum.violating.push_back(blocks_of(script));
   for (const Script& script : neighbours) spectrum.holding.push_back(blocks_of(script));
   return spectrum;
 }

@@ -71,6 +71,7 @@ TEST(SqlSuspects, TheFunctionWithThePlantedBugComesFirst) {
   const std::vector<Suspect> suspects = domain->suspects(domain->shrink(first, {}), first);
   ASSERT_THAT(suspects, Not(IsEmpty()));
   EXPECT_EQ(suspects.front().function, "sqlite3_step");
+  for (const Suspect& suspect : suspects) EXPECT_NE(suspect.function, "note_high_water_mark");
 }
 
 TEST(SqlCrossover, GivesValidCasesWithPartsOfBothParents) {

@@ -13,6 +13,12 @@
 #include <csignal>
 #include <string_view>
 
+// Innocent. As in an allocator, one branch depends on all that the process has done before.
+extern "C" [[gnu::noinline]] void note_high_water_mark(std::size_t size) {
+  static volatile std::size_t highest = 0;
+  if (size > highest) highest = size;
+}
+
 extern "C" int sqlite3_step(sqlite3_stmt* statement) {
   static const auto kRealStep =
       reinterpret_cast<decltype(&sqlite3_step)>(dlsym(dlopen("libsqlite3.so.0", RTLD_NOW), "sqlite3_step"));
@@ -22,6 +28,7 @@ extern "C" int sqlite3_step(sqlite3_stmt* statement) {
     return sql.starts_with("SELECT") && sql.find(part) != std::string_view::npos;
   };
 
+  note_high_water_mark(sql.size());
   if (has(" NOT GLOB ")) std::raise(SIGSEGV);
   for (const volatile bool spins = has("'spin'"); spins;) {
   }
