@@ -173,6 +173,18 @@ void simpler_joins(const Node& node, Nodes& out) {
   }
 }
 
+/// `SET name = 'a,b,c'` with one item less.
+void shorter_settings(const Node& node, Nodes& out) {
+  const std::string& text = node.text;
+  if (!text.starts_with("SET ") || !text.ends_with('\'')) return;
+  std::size_t item = text.find('\'') + 1;
+  for (std::size_t comma = text.find(',', item); comma != std::string::npos; comma = text.find(',', item)) {
+    out.emplace_back(node).text.erase(item, comma + 1 - item);
+    item = comma + 1;
+  }
+  if (text[item - 1] == ',') out.emplace_back(node).text.erase(item - 1, text.size() - item);
+}
+
 }  // namespace
 
 Nodes simplifications(const Node& node) {
@@ -181,6 +193,7 @@ Nodes simplifications(const Node& node) {
   without_optional_parts(node, out);
   if (is_sequence(node.kind) && !node.is(Kind::row)) shorter_lists(node, out);
   switch (node.kind) {
+    case Kind::raw: shorter_settings(node, out); break;
     case Kind::select: narrower(node, out); break;
     case Kind::compound: simpler_compounds(node, out); break;
     case Kind::join: simpler_joins(node, out); break;

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "mutators/sql/shrink/dependencies.h"
+#include "mutators/sql/shrink/passes.h"
 #include "mutators/sql/syntax/parser.h"
 
 namespace emifuzz::mutators::sql {
@@ -13,6 +14,18 @@ TEST(SqlDependencies, ATableGoesWithAllThatNeedsIt) {
   EXPECT_EQ(print_script(without_dependents(statements, 0, 1)),
             "CREATE TABLE u(b);\nINSERT INTO u VALUES (2);\n");
   EXPECT_EQ(without_dependents(statements, 3, 4).size(), statements.size() - 1);
+}
+
+TEST(SqlShrinker, KeepsOnlyTheItemsOfASettingThatTheFailureNeeds) {
+  for (const std::string needed : {"first", "second", "third"}) {
+    const Specimen smallest = shrink(
+        {parse_script("SET off = 'first,second,third'"), parse_statement("SELECT 1").tree, 1, {}},
+        [&](const Specimen& candidate) {
+          return print_script(candidate.set_up()).find(needed) != std::string::npos;
+        },
+        [] { return false; });
+    EXPECT_EQ(print_script(smallest.set_up()), "SET off = '" + needed + "';\n");
+  }
 }
 
 }  // namespace

@@ -1,0 +1,4 @@
+CREATE TABLE t0(c0 INT);
+INSERT INTO t0 VALUES (1);
+SET disabled_optimizers = 'filter_pushdown';
+SELECT 1 FROM t0 AS a0 JOIN t0 AS a1 ON FALSE CROSS JOIN t0 AS a2 CROSS JOIN t0 AS a3;
