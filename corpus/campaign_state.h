@@ -28,6 +28,35 @@ struct Walk {
   bool operator==(const Walk&) const = default;
 };
 
+/// What has come of one of the user's seeds.
+struct SeedFigures {
+  /// The seed itself and those that were made from it.
+  std::uint64_t cases = 0;
+  std::uint64_t checks = 0;
+  /// The cases with a failure.
+  std::uint64_t failures = 0;
+  double cpu_seconds = 0;
+  /// Why it is not used; empty if it is.
+  std::string refusal;
+  /// What its check said of what was tested.
+  std::vector<std::string> notes;
+
+  /// The refusal and the notes of `later` take the place of these, if it has any.
+  SeedFigures& operator+=(const SeedFigures& later) {
+    cases += later.cases;
+    checks += later.checks;
+    failures += later.failures;
+    cpu_seconds += later.cpu_seconds;
+    if (!later.refusal.empty()) refusal = later.refusal;
+    if (!later.notes.empty()) notes = later.notes;
+    return *this;
+  }
+  bool operator==(const SeedFigures&) const = default;
+};
+
+/// By the seed's path.
+using SeedTable = std::map<std::string, SeedFigures>;
+
 /// campaign.json. The figures add up over all runs in the folder; the settings are those of the last.
 struct CampaignState {
   /// Random, and the same for good, so that `merge` knows a campaign again wherever it lies.
@@ -60,6 +89,7 @@ struct CampaignState {
   std::uint64_t corpus_cases = 0;
   std::uint64_t features = 0;
   std::uint64_t peak_worker_bytes = 0;
+  SeedTable seeds;
 
   bool operator==(const CampaignState&) const = default;
 };

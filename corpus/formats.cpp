@@ -24,11 +24,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, cases, refused, target_cp
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Suspect, function, score)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Walk, model, strength, digest, rows, paired_rows, tuples,
                                                 rows_run, tuples_covered)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SeedFigures, cases, checks, failures, cpu_seconds, refusal,
+                                                notes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CampaignState, id, target, flag_sets, relations, search,
                                                 coverage, walk, seed, jobs, started_at, updated_at, scratch,
                                                 wall_seconds, cpu_seconds, triage_cpu_seconds,
                                                 last_feature_cpu_seconds, tally, failures, restarts,
-                                                corpus_cases, features, peak_worker_bytes)
+                                                corpus_cases, features, peak_worker_bytes, seeds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(GroupRecord, reduced, alike, first_cpu_seconds, relations,
                                                 origins, known)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SignatureRecord, repeats, group)
@@ -193,6 +195,14 @@ CampaignState decode_campaign(std::string_view text, const std::string& origin) 
     return state;
   });
 }
+
+std::string pack(const SeedTable& seeds) {
+  std::string bytes;
+  Json::to_cbor(Json(seeds), bytes);
+  return bytes;
+}
+
+SeedTable unpack_seeds(std::string_view bytes) { return Json::from_cbor(bytes).get<SeedTable>(); }
 
 std::string encode(const Ledger& ledger) {
   Json json;

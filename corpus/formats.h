@@ -35,5 +35,7 @@ Ledger decode_ledger(std::string_view text, const std::string& origin);
 /// A whole finding in one string, for a pipe between processes of one build.
 std::string pack(const Finding& finding);
 Finding unpack(std::string_view bytes);
+std::string pack(const SeedTable& seeds);
+SeedTable unpack_seeds(std::string_view bytes);
 
 }  // namespace emifuzz::corpus

@@ -36,6 +36,13 @@ struct CheckOptions {
   std::uint64_t turn = 0;
   /// If set, may be told of the line that is being checked.
   std::function<void(int line)> on_progress;
+  /// The follow-ups of each program or query in an `exhaustive` check; unset for as many as suit the case.
+  std::optional<std::size_t> variants;
+  /// If set, it is asked between follow-ups, by any thread, and ends the check once it says yes. Without
+  /// `variants`, a domain may go on deriving until then.
+  std::function<bool()> should_stop;
+  /// The cores that the check may keep busy.
+  unsigned jobs = 1;
 };
 
 /// What a campaign has learned of where to look.
@@ -121,12 +128,20 @@ class Domain {
   [[nodiscard]] virtual std::vector<std::string> own_relations() const { return {}; }
   virtual void steer(const Steering& /*steering*/) {}
 
+  /// A user's file as a case that stands alone, with whatever it takes from other files and from the command
+  /// line. Throws `targets::Unavailable` if that cannot be had.
+  virtual Case load(const Case& file) { return file; }
+
   virtual std::string generate(mutators::Random& random) = 0;
   /// A new source case that resembles `text`. Text that is no case at all yields a fresh one.
   virtual std::string mutate(std::string_view text, mutators::Random& random) = 0;
   /// The same, with parts of `other` in it.
   virtual std::string cross(std::string_view text, std::string_view /*other*/, mutators::Random& random) {
     return mutate(text, random);
+  }
+  /// What a campaign checks when it comes back to a user's seed.
+  virtual std::string revisit(std::string_view seed, mutators::Random& random) {
+    return mutate(seed, random);
   }
   /// Up to `count` distinct follow-ups of a case, for people to read.
   virtual Variants variants(const Case& source, std::size_t count, std::uint64_t seed) = 0;

@@ -17,6 +17,21 @@ struct ProgramInput {
   std::string standard_input;
 };
 
+/// What a user's C files need, and what is asked of them.
+struct ProgramOptions {
+  /// The paths of more sources, objects and libraries of the same program.
+  std::vector<std::string> with;
+  /// A compile_commands.json.
+  std::optional<Case> project;
+  /// The paths of the files and folders that the program reads.
+  std::vector<std::string> data;
+  std::vector<std::string> link_flags;
+  /// The kinds of sanitizer report that do not count against a program.
+  std::vector<std::string> waivers;
+  /// Nothing is linked or run, so only the compiler's crashes and hangs are found.
+  bool is_compile_only = false;
+};
+
 struct DomainOptions {
   /// The engine's library, or the folder of its server's programs; empty for the system's.
   std::string library;
@@ -48,6 +63,7 @@ struct DomainOptions {
   unsigned strength = 0;
   /// TOML files, of which the first that is for this target counts.
   std::vector<Case> models;
+  ProgramOptions program;
 };
 
 struct RelationInfo {
@@ -131,6 +147,8 @@ struct System {
   void (*tidy_server)(const std::string& dsn) = nullptr;
   /// Whether `doctor` finds fault with its absence only when asked about it.
   bool is_optional = false;
+  /// That of its cases' other files, if they have a second one.
+  std::string_view other_extension;
 
   /// Whether `DomainOptions::compiler` holds that release, rather than `DomainOptions::library`.
   [[nodiscard]] bool is_compiler() const { return release_option == "--cc"; }

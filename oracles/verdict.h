@@ -61,6 +61,9 @@ struct Report {
   /// Tallies that add up over a campaign. A key is "topic" or "topic/detail". A key "x.failed" counts those
   /// among "x" that failed, and is shown as a share of it.
   std::map<std::string, std::uint64_t, std::less<>> counters;
+  /// What a person should know of what was tested, one line each.
+  std::vector<std::string> notes;
+  /// In the system under test, and in the programs that it built.
   double target_cpu_seconds = 0;
 };
 

@@ -26,6 +26,8 @@ struct Message {
     seed_taken,
     /// All that came of that seed has been sent.
     seed_checked,
+    /// A packed `SeedTable`, of what has come of the user's seeds since the last.
+    seed_figures,
     /// The worker waits to be resumed.
     parked,
     /// The packed finding that a reduction has reached.

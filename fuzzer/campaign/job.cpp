@@ -63,7 +63,7 @@ std::vector<const Child*> Job::children() const {
   return children;
 }
 
-void Job::fuzz(const guidance::Pool& pool) {
+void Job::fuzz(const guidance::Pool& pool, const corpus::SeedTable& seeds) {
   if (parked_ && is_bloated()) {
     stop_worker();
     listener_.on_restart();
@@ -76,7 +76,7 @@ void Job::fuzz(const guidance::Pool& pool) {
   worker_start_bytes_.reset();
   assignment_.random_seed = random_.next();
   worker_.emplace(scratch_ / "worker", [&](const Channel& channel) {
-    campaign::fuzz(settings_, assignment_, pool, scoreboard_, channel);
+    campaign::fuzz(settings_, assignment_, pool, seeds, scoreboard_, channel);
   });
   worker_watch_ = {};
 }
@@ -186,6 +186,7 @@ void Job::handle(const Message& message) {
       assignment_.seeds.pop_front();
       break;
     case Message::Kind::seed_checked: finish_seed(); break;
+    case Message::Kind::seed_figures: listener_.on_seed_figures(corpus::unpack_seeds(message.payload)); break;
     case Message::Kind::parked: parked_ = true; break;
     case Message::Kind::reduced: {
       std::optional<corpus::Mark> mark = std::move(reduction_->mark);

@@ -24,6 +24,7 @@ class JobListener {
   virtual void on_new_case(std::string_view text, const corpus::Features& features) = 0;
   /// After all that came of it.
   virtual void on_seed_checked(const Seed& seed) = 0;
+  virtual void on_seed_figures(const corpus::SeedTable& news) = 0;
   /// An attempt has ended, and has used `cpu_seconds`. The finding may still be pending.
   virtual void on_reduced(const corpus::Finding& finding, double cpu_seconds) = 0;
   virtual void on_restart() = 0;
@@ -59,7 +60,7 @@ class Job {
   void request_pause(bool wanted) { scoreboard_.request_pause(wanted || is_bloated()); }
 
   // For a free job.
-  void fuzz(const guidance::Pool& pool);
+  void fuzz(const guidance::Pool& pool, const corpus::SeedTable& seeds);
   void reduce(const corpus::Finding& finding, const corpus::Ledger& ledger, double cpu_seconds);
 
   /// Its case in flight is dropped.

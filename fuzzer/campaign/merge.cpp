@@ -53,6 +53,7 @@ void add_counts(corpus::CampaignState& sum, const corpus::CampaignState& part) {
   sum.failures += part.failures;
   sum.restarts += part.restarts;
   sum.tally += part.tally;
+  for (const auto& [name, figures] : part.seeds) sum.seeds[name] += figures;
 }
 
 void add_counts(corpus::Ledger& sum, const corpus::Ledger& part) {

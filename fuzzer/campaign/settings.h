@@ -31,6 +31,8 @@ struct Settings {
   std::optional<std::uint64_t> runs;
   /// Besides the built-in ones.
   std::vector<oracles::Case> seeds;
+  /// Nothing is generated, and the built-in seeds are left out.
+  bool only_seeds = false;
   triage::KnownBugs known;
   std::optional<Shard> shard;
 };

@@ -128,11 +128,18 @@ class Supervisor final : JobListener {
     mutators::Random random(settings_.seed ^ mutators::Random(before_.tally.cases).next());
     if (settings_.shard) random = mutators::Random(random.next() + settings_.shard->number);
     std::vector<Assignment> assignments(settings_.jobs);
-    for (Seed& seed : unchecked_seeds())
+    // A job keeps to the same seeds, as its worker remembers what the reference said of them.
+    for (std::size_t index = 0; index < settings_.seeds.size(); ++index) {
+      if (!is_unchecked(settings_.seeds[index])) continue;
+      assignments[index % settings_.jobs].seeds.push_back({settings_.seeds[index], Seed::Origin::user});
+      ++seeds_;
+    }
+    for (Seed& seed : settings_.only_seeds ? std::vector<Seed>() : other_unchecked_seeds())
       assignments[seeds_++ % settings_.jobs].seeds.push_back(std::move(seed));
     for (unsigned index = 0; index < settings_.jobs; ++index) {
       Assignment& assignment = assignments[index];
       assignment.random_seed = random.next();
+      assignment.job = index;
       assignment.first_turn = before_.tally.cases + index;
       if (const auto runs = settings_.runs)
         assignment.runs = *runs / settings_.jobs + (index < *runs % settings_.jobs ? 1 : 0);
@@ -141,19 +148,20 @@ class Supervisor final : JobListener {
     }
   }
 
-  std::vector<Seed> unchecked_seeds() {
+  /// One that was refused gets another try, since the options may have changed.
+  bool is_unchecked(const oracles::Case& seed) {
+    const auto figures = state_.seeds.find(seed.name);
+    if (figures == state_.seeds.end()) return true;
+    return !std::exchange(figures->second.refusal, "").empty() ||
+           !folder_.ledger().seeds.contains(corpus::digest(seed.text));
+  }
+
+  std::vector<Seed> other_unchecked_seeds() {
     std::vector<Seed> seeds;
     std::set<std::string> seen = folder_.ledger().seeds;
     const auto add_once = [&](oracles::Case subject, Seed::Origin origin) {
       if (seen.insert(corpus::digest(subject.text)).second) seeds.push_back({std::move(subject), origin});
     };
-    for (const oracles::Case& subject : settings_.seeds) add_once(subject, Seed::Origin::user);
-    const bool is_users = settings_.domain.spec || !settings_.domain.database.empty();
-    for (const auto& [path, text] : corpus::built_in_seeds()) {
-      if (!is_users && path.starts_with(fmt::format("{}/", settings_.system.name)) &&
-          path.ends_with(settings_.system.extension))
-        add_once({std::string(path), std::string(text)}, Seed::Origin::built_in);
-    }
     for (const std::string& name : pool_.store().names()) {
       std::optional<std::string> text =
           pool_.entries().contains(name) ? std::nullopt : pool_.store().text(name);
@@ -165,6 +173,12 @@ class Supervisor final : JobListener {
       } else {
         add_once(std::move(subject), Seed::Origin::user);
       }
+    }
+    const bool is_users = settings_.domain.spec || !settings_.domain.database.empty();
+    for (const auto& [path, text] : corpus::built_in_seeds()) {
+      if (!is_users && path.starts_with(fmt::format("{}/", settings_.system.name)) &&
+          path.ends_with(settings_.system.extension))
+        add_once({std::string(path), std::string(text)}, Seed::Origin::built_in);
     }
     return seeds;
   }
@@ -267,7 +281,7 @@ class Supervisor final : JobListener {
       if (const auto finding = wants_reduction() ? next_finding() : std::nullopt) {
         job.reduce(*finding, folder_.ledger(), budget().slice(finding->reduction.attempts));
       } else if (!wrapping_up_ && job.has_runs_left()) {
-        job.fuzz(pool_);
+        job.fuzz(pool_, state_.seeds);
       }
     }
     // One worker at a time is asked to make way.
@@ -382,10 +396,22 @@ class Supervisor final : JobListener {
 
   void on_seed_checked(const Seed& seed) override {
     const std::string digest = corpus::digest(seed.subject.text);
+    // A worker that came back to such a seed would die again.
+    if (!state_.seeds.contains(seed.subject.name) &&
+        std::ranges::count(settings_.seeds, seed.subject.name, &oracles::Case::name) != 0)
+      state_.seeds[seed.subject.name] = {.cases = 1, .failures = 1};
     if (seed.origin != Seed::Origin::corpus) {
       folder_.ledger().seeds.insert(digest);
     } else if (!pool_.entries().contains(digest)) {
       pool_.store().remove(digest);  // It comes back, with its features, if any of them is new.
+    }
+  }
+
+  void on_seed_figures(const corpus::SeedTable& news) override {
+    for (const auto& [name, figures] : news) {
+      if (!figures.refusal.empty() && state_.seeds[name].refusal.empty())
+        observer_.on_notice("seed not used: " + figures.refusal);
+      state_.seeds[name] += figures;
     }
   }
 

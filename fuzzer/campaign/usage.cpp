@@ -70,6 +70,10 @@ Usage usage_of(pid_t process) {
 
 double cpu_seconds_so_far() { return targets::own_cpu_seconds() + targets::children_cpu_seconds(); }
 
+double cpu_seconds_with_descendants() {
+  return std::max(cpu_seconds_so_far(), usage_of(getpid()).cpu_seconds);
+}
+
 double wall_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }

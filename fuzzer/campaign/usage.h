@@ -19,6 +19,8 @@ struct Usage {
 Usage usage_of(pid_t process);
 /// Of this process and the children that it has waited for.
 double cpu_seconds_so_far();
+/// The same, with the children that still run, such as an SQL engine. It reads files, and so costs more.
+double cpu_seconds_with_descendants();
 /// From a clock that never jumps.
 double wall_seconds();
 /// The cores that this process may use.

@@ -12,6 +12,7 @@
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
 #include "corpus/formats.h"
+#include "fuzzer/campaign/seed_rotation.h"
 #include "fuzzer/campaign/usage.h"
 #include "fuzzer/guidance/libfuzzer.h"
 #include "fuzzer/guidance/yield.h"
@@ -19,6 +20,7 @@
 #include "fuzzer/triage/records.h"
 #include "fuzzer/triage/reduce.h"
 #include "fuzzer/triage/replay.h"
+#include "targets/unavailable.h"
 
 namespace emifuzz::fuzzer::campaign {
 namespace {
@@ -35,6 +37,11 @@ constexpr double kImportPeriodSeconds = 10;
 /// Between two looks at what has come of the campaign, which is saved about as often.
 constexpr double kSteeringPeriodSeconds = 15;
 constexpr double kProgressPeriodSeconds = 1;
+/// Of a worker's time, for as long as any of the user's seeds is usable.
+constexpr double kUserSeedShare = 0.5;
+/// The built-in seeds wait for their share, so that a short run gets to generate cases too.
+constexpr double kBuiltInSeedShare = 0.1;
+constexpr double kFiguresPeriodSeconds = 0.2;
 
 /// Checks cases and passes on all that comes of it.
 class Checker {
@@ -57,14 +64,15 @@ class Checker {
     return {fmt::format("case{}", settings_.system.extension), std::string(text)};
   }
 
-  /// The seed follows from the text, so that checking it again repeats this check.
+  /// The seed follows from the text and the turn, so a second look at a case that killed the worker repeats
+  /// this check, and a later visit does not.
   oracles::Report check(const oracles::Case& subject) {
     oracles::Report report;
+    const std::uint64_t turn = first_turn_ + ((scoreboard_.cases_begun() - 1) * settings_.jobs);
     try {
-      report =
-          domain_->check(subject, {.effort = oracles::Effort::sample,
-                                   .seed = llvm::xxh3_64bits(subject.text) ^ settings_.seed,
-                                   .turn = first_turn_ + (scoreboard_.cases_begun() - 1) * settings_.jobs});
+      report = domain_->check(subject, {.effort = oracles::Effort::sample,
+                                        .seed = (llvm::xxh3_64bits(subject.text) ^ settings_.seed) + turn,
+                                        .turn = turn});
     } catch (const std::exception& error) {
       report.verdicts.push_back({oracles::Outcome::tool_error, "", error.what()});
     }
@@ -104,7 +112,7 @@ class Checker {
 class Worker {
  public:
   Worker(const Settings& settings, const Assignment& assignment, const guidance::Pool& pool,
-         Scoreboard& scoreboard, const Channel& channel)
+         const corpus::SeedTable& seeds, Scoreboard& scoreboard, const Channel& channel)
       : settings_(settings),
         assignment_(assignment),
         pool_(pool),
@@ -112,13 +120,16 @@ class Worker {
         channel_(channel),
         checker_(settings, assignment, /*in_process=*/true, scoreboard, channel),
         random_(assignment.random_seed),
-        covered_(pool.covered()) {
+        covered_(pool.covered()),
+        rotation_(settings.seeds, seeds, assignment.job, settings.jobs,
+                  /*goes_by_cases=*/settings.runs.has_value()) {
     for (const auto& [name, entry] : pool.entries()) known_names_.insert(name);
   }
 
   [[noreturn]] void run() {
     steer();
-    for (const Seed& seed : assignment_.seeds) check_seed(seed);
+    check_due_seeds();
+    if (settings_.only_seeds) work_on_seeds();
     guidance::run_libfuzzer(
         {.mutate = [this](std::string_view entry, std::string_view other) { return next_case(entry, other); },
          .test = [this](std::string_view text) { return test(text); },
@@ -151,6 +162,7 @@ class Worker {
 
   void between_cases() {
     if (assignment_.runs && scoreboard_.cases_begun() >= *assignment_.runs) {
+      send_figures();
       checker_.close();
       _exit(EXIT_SUCCESS);
     }
@@ -160,17 +172,85 @@ class Worker {
     }
   }
 
-  void check_seed(const Seed& seed) {
+  /// What this worker has spent. A run of so many cases counts those, as a seed must repeat it.
+  [[nodiscard]] double spent() const { return settings_.runs ? cases_ : cpu_seconds_so_far() - started_; }
+
+  void check_due_seeds() {
+    for (; seeds_taken_ < assignment_.seeds.size(); ++seeds_taken_) {
+      const Seed& seed = assignment_.seeds[seeds_taken_];
+      const bool is_built_in = seed.origin == Seed::Origin::built_in;
+      const double before = spent();
+      if (is_built_in && !settings_.runs && spent_on_built_in_ > kBuiltInSeedShare * before) return;
+      between_cases();
+      channel_.send(Kind::seed_taken);
+      if (SeedRotation::Entry* entry =
+              seed.origin == Seed::Origin::user ? rotation_.find(seed.subject) : nullptr) {
+        visit(*entry, /*is_first=*/true);
+        send_figures();
+      } else if (const oracles::Report report = check_and_keep(seed.subject);
+                 report.refusal && seed.origin == Seed::Origin::user) {
+        channel_.send(Kind::notice, "seed not used: " + *report.refusal);
+      }
+      channel_.send(Kind::seed_checked);
+      if (is_built_in) spent_on_built_in_ += spent() - before;
+    }
+  }
+
+  oracles::Report check_and_keep(const oracles::Case& subject) {
+    ++cases_;
+    scoreboard_.begin_case(subject.text);
+    oracles::Report report = checker_.check(subject);
+    const std::string& kept = fits(report.essence) ? report.essence : subject.text;
+    const bool is_known = known_names_.contains(corpus::digest(kept));
+    if (!is_known && fits(kept) && keep_if_new(kept, report) && !settings_.only_seeds)
+      imports_.push_back({kept, std::move(report.features)});
+    return report;
+  }
+
+  /// Checks one of the user's seeds, or on a later visit whatever the domain makes of it.
+  void visit(SeedRotation::Entry& entry, bool is_first) {
+    const double spent_before = spent();
+    const double cpu_before = cpu_seconds_so_far();
+    oracles::Report report;
+    try {
+      if (!entry.loaded) entry.loaded = checker_.domain().load(*entry.file);
+    } catch (const targets::Unavailable& error) {
+      report.refusal = error.what();
+      scoreboard_.begin_case(entry.file->text);
+      scoreboard_.end_case(report);
+    }
+    if (const std::optional<oracles::Case>& seed = entry.loaded)
+      report = check_and_keep(
+          is_first ? *seed : oracles::Case{seed->name, checker_.domain().revisit(seed->text, random_)});
+    rotation_.record(entry, report, cpu_seconds_so_far() - cpu_before, is_first || !entry.loaded);
+    spent_on_user_seeds_ += spent() - spent_before;
+    if (!entry.figures.refusal.empty() || wall_seconds() >= next_figures_) send_figures();
+  }
+
+  /// False if no seed is left to come back to.
+  bool revisit_a_seed() {
+    SeedRotation::Entry* entry = rotation_.next(/*takes_failing=*/settings_.only_seeds);
+    if (entry == nullptr) return false;
     between_cases();
-    channel_.send(Kind::seed_taken);
-    const std::string& text = seed.subject.text;
-    scoreboard_.begin_case(text);
-    oracles::Report report = checker_.check(seed.subject);
-    if (report.refusal && seed.origin == Seed::Origin::user)
-      channel_.send(Kind::notice, "seed not used: " + *report.refusal);
-    const std::string& kept = fits(report.essence) ? report.essence : text;
-    if (fits(kept) && keep_if_new(kept, report)) imports_.push_back({kept, std::move(report.features)});
-    channel_.send(Kind::seed_checked);
+    visit(*entry, /*is_first=*/entry->figures.cases == 0);
+    return true;
+  }
+
+  [[noreturn]] void work_on_seeds() {
+    while (revisit_a_seed())
+      if (wall_seconds() >= next_steering_) steer();
+    // Another job's seeds may still be usable.
+    rotation_ = SeedRotation(settings_.seeds, {}, 0, 1, settings_.runs.has_value());
+    while (settings_.jobs > 1 && revisit_a_seed())
+      if (wall_seconds() >= next_steering_) steer();
+    channel_.send(Kind::unusable, "none of the seeds can be used");
+    _exit(EXIT_FAILURE);
+  }
+
+  void send_figures() {
+    next_figures_ = wall_seconds() + kFiguresPeriodSeconds;
+    if (const corpus::SeedTable news = rotation_.take_news(); !news.empty())
+      channel_.send(Kind::seed_figures, corpus::pack(news));
   }
 
   [[nodiscard]] bool fits(std::string_view text) const {
@@ -185,6 +265,10 @@ class Worker {
   }
 
   std::string next_case(std::string_view entry, std::string_view other) {
+    check_due_seeds();
+    for (bool has_seeds = !settings_.seeds.empty();
+         has_seeds && spent_on_user_seeds_ < kUserSeedShare * spent();)
+      has_seeds = revisit_a_seed();
     between_cases();
     if (wall_seconds() >= next_steering_) steer();
     if ((settings_.jobs > 1 || settings_.shard) && wall_seconds() >= next_import_) find_imports();
@@ -201,6 +285,7 @@ class Worker {
       imports_.pop_front();
       return features;
     }
+    ++cases_;
     scoreboard_.begin_case(text);
     oracles::Report report = checker_.check(checker_.unnamed(text));
     checker_.give_up_if_hopeless(report);
@@ -243,6 +328,14 @@ class Worker {
   Checker checker_;
   mutators::Random random_;
   guidance::FeatureSet covered_;
+  SeedRotation rotation_;
+  /// Of those in the assignment.
+  std::size_t seeds_taken_ = 0;
+  double started_ = cpu_seconds_so_far();
+  double cases_ = 0;
+  double spent_on_user_seeds_ = 0;
+  double spent_on_built_in_ = 0;
+  double next_figures_ = 0;
   std::set<std::string> known_names_;
   std::deque<Import> imports_;
   double next_steering_ = 0;
@@ -252,8 +345,8 @@ class Worker {
 }  // namespace
 
 void fuzz(const Settings& settings, const Assignment& assignment, const guidance::Pool& pool,
-          Scoreboard& scoreboard, const Channel& channel) {
-  Worker(settings, assignment, pool, scoreboard, channel).run();
+          const corpus::SeedTable& seeds, Scoreboard& scoreboard, const Channel& channel) {
+  Worker(settings, assignment, pool, seeds, scoreboard, channel).run();
 }
 
 void recheck(const Settings& settings, const Assignment& assignment, std::string_view text,

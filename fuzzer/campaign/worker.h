@@ -35,13 +35,15 @@ struct Assignment {
   std::optional<std::uint64_t> runs;
   /// The `CheckOptions::turn` of its first case. Those of the other jobs lie between its own.
   std::uint64_t first_turn = 0;
-  /// To check before any other case.
+  /// The number of its job.
+  unsigned job = 0;
+  /// Those that have not been checked yet, the built-in ones last. All others come before any other case.
   std::deque<Seed> seeds;
 };
 
 /// Fuzzes under libFuzzer, with the target in this very process where it can be.
 [[noreturn]] void fuzz(const Settings& settings, const Assignment& assignment, const guidance::Pool& pool,
-                       Scoreboard& scoreboard, const Channel& channel);
+                       const corpus::SeedTable& seeds, Scoreboard& scoreboard, const Channel& channel);
 
 /// Checks again, with the target at arm's length, the case over which a worker died.
 void recheck(const Settings& settings, const Assignment& assignment, std::string_view text,

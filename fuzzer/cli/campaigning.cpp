@@ -15,15 +15,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void collect_seeds(const Context& context, const corpus::Path& path, std::string_view extension,
+void collect_seeds(const Context& context, const corpus::Path& path, const oracles::System& system,
                    std::vector<oracles::Case>& seeds) {
   for (const corpus::Path& entry : corpus::list_folder(path)) {
     // A file without an extension may come from another campaign's corpus, where it is named by its digest.
-    const bool is_case =
-        entry.extension() == extension || (path.filename() == "corpus" && !entry.has_extension());
+    const bool is_case = entry.has_extension() ? entry.extension() == system.extension ||
+                                                     entry.extension() == system.other_extension
+                                               : path.filename() == "corpus";
     try {
       if (fs::is_directory(entry) && !fs::is_symlink(entry)) {
-        collect_seeds(context, entry, extension, seeds);
+        collect_seeds(context, entry, system, seeds);
       } else if (is_case && fs::is_regular_file(entry)) {
         seeds.push_back(read_case(entry));
       }
@@ -38,7 +39,7 @@ std::vector<oracles::Case> read_seeds(const Context& context, const oracles::Sys
   for (const corpus::Path path : context.options.corpus) {
     const std::size_t before = seeds.size();
     if (fs::is_directory(path)) {
-      collect_seeds(context, path.has_filename() ? path : path.parent_path(), system.extension, seeds);
+      collect_seeds(context, path.has_filename() ? path : path.parent_path(), system, seeds);
     } else {
       seeds.push_back(read_case(path));
     }
@@ -100,7 +101,13 @@ campaign::Settings settings_of(const Context& context) {
       .jobs = context.jobs(),
       .seed = options.seed.value_or(std::random_device()()),
       .runs = options.runs,
-      .seeds = read_seeds(context, system)};
+      .seeds = read_seeds(context, system),
+      .only_seeds = options.only_seeds};
+  if (options.only_seeds && options.corpus.empty())
+    throw corpus::BadInput("--only-seeds needs seeds; name them with --corpus");
+  if (options.corpus.empty() && (options.project || !options.with.empty() || !options.data.empty()))
+    throw corpus::BadInput(
+        "--with, --project and --data go with your own program; name its main file with --corpus");
   // A case may have to copy or index a whole table, and a user's own query may be slow.
   if (settings.domain.spec) settings.system.max_case_bytes += settings.domain.spec->text.size();
   if (options.database || options.spec) settings.system.stuck_cpu_seconds *= 30;

@@ -16,7 +16,6 @@ namespace emifuzz::fuzzer::cli {
 inline constexpr std::uint64_t kMaxJobs = 1024;
 inline constexpr std::uint64_t kMaxDepth = 16;
 inline constexpr std::uint64_t kMaxStrength = 6;
-inline constexpr std::uint64_t kMaxVariants = 100'000;
 inline constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
 
 /// CLI11 would read "-1" as the largest number, and "010" as 8.
@@ -107,6 +106,25 @@ class Command {
     option("--args", "'WORDS'", options_.arguments, "A C program's arguments; repeat it for several runs");
     option("--stdin", "FILE", options_.standard_inputs,
            "A C program's standard input; repeat it for several runs");
+    option("--with", "FILE", options_.with,
+           "Another source, object or library of the same C program; repeatable");
+    text("--project", "FILE", options_.project,
+         "A compile_commands.json with the C program's flags and other sources");
+    option("--link", "'FLAGS'", options_.link_flags, "Link a C program with these, such as -lz");
+    option("--data", "PATH", options_.data,
+           "A file or folder that a C program reads, at this relative path; repeatable");
+    option("--waive", "NAME", options_.waivers,
+           "Let a C program have this kind of sanitizer report, such as alignment")
+        ->delimiter(',');
+    compile_only();
+  }
+  void compile_only() {
+    flag("--compile-only", options_.compile_only,
+         "Look only for crashes and hangs of the C compiler; link and run nothing");
+  }
+  void variants() {
+    number("--variants", options_.variants, "Follow-ups for each program or query [by its size]", 1,
+           kMaxVariants);
   }
   void flags() {
     option("--flags", "'FLAGS'", options_.flags, "Use only these compiler flags; repeat it for several sets");
@@ -155,6 +173,7 @@ class Command {
     number("--jobs", options_.jobs, "Workers [every core]", 1, kMaxJobs);
     number("--seed", options_.seed, "With one job and --runs, a seed repeats a campaign [random]", 0);
     option("--corpus", "DIR", options_.corpus, "More seeds: a folder of cases, or one file");
+    flag("--only-seeds", options_.only_seeds, "Work on --corpus alone, and generate nothing");
     option("--known", "DIR", options_.known,
            "Pass over the bugs in this folder of findings, unless marked fixed");
   }

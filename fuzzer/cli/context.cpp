@@ -52,6 +52,25 @@ std::vector<oracles::ProgramInput> program_inputs(const Options& options) {
   return inputs;
 }
 
+oracles::ProgramOptions program_options(const Options& options, const oracles::System& system) {
+  oracles::ProgramOptions program{.with = options.with,
+                                  .data = options.data,
+                                  .waivers = options.waivers,
+                                  .is_compile_only = options.compile_only};
+  for (const std::string& flags : options.link_flags)
+    program.link_flags = targets::process::concatenate(std::move(program.link_flags), split_words(flags));
+  if (!system.is_compiler() &&
+      (options.project || options.compile_only || !program.with.empty() || !program.data.empty() ||
+       !program.link_flags.empty() || !program.waivers.empty()))
+    throw BadInput(fmt::format(
+        "--with, --project, --link, --data, --waive and --compile-only do not apply to {}", system.name));
+  if (options.project) {
+    const corpus::Path path = *options.project;
+    program.project = read_case(fs::is_directory(path) ? path / "compile_commands.json" : path);
+  }
+  return program;
+}
+
 std::vector<oracles::Case> models_of(const Options& options) {
   if (options.model) return {read_case(*options.model)};
   std::vector<oracles::Case> models;
@@ -117,7 +136,9 @@ const oracles::System& Context::system_named(std::string_view name) const {
 const oracles::System& Context::system_of_file(const corpus::Path& path) const {
   if (!options.target.empty()) return system_named(options.target);
   for (const oracles::System& system : systems)
-    if (strcasecmp(path.extension().c_str(), std::string(system.extension).c_str()) == 0) return system;
+    if (strcasecmp(path.extension().c_str(), std::string(system.extension).c_str()) == 0 ||
+        (path.has_extension() && path.extension() == system.other_extension))
+      return system;
   throw BadInput(fmt::format("{}: its name does not tell the language; add --target with one of: {}",
                              path.string(), names_of(systems)));
 }
@@ -147,9 +168,9 @@ oracles::DomainOptions Context::domain_options(const oracles::System& system,
     if (!options.libraries.empty()) throw BadInput("--dsn and --bindir both choose the server");
     base.dsn = *options.dsn;
   }
-  if (!options.compilers.empty()) base.compiler = anchored_compiler(options.compilers.front());
-  for (const std::string& flag : options.language_flags)
-    base.compiler = (base.compiler.empty() ? "cc" : base.compiler) + " " + report::shell_word(flag);
+  base.compiler = compiler_command(options.compilers.empty() ? base.compiler
+                                                             : anchored_compiler(options.compilers.front()));
+  base.program = program_options(options, system);
   base.runner = options.runner.value_or(base.runner);
   base.inputs = program_inputs(options);
   if (!options.flags.empty()) base.flag_sets.clear();
@@ -169,6 +190,12 @@ oracles::DomainOptions Context::domain_options(const oracles::System& system,
   base.relations = has_own ? options.relations : relations_of(options, system, base.strength);
   base.depth = options.depth.value_or(base.depth);
   return base;
+}
+
+std::string Context::compiler_command(std::string compiler) const {
+  for (const std::string& flag : options.language_flags)
+    compiler = (compiler.empty() ? "cc" : compiler) + " " + report::shell_word(flag);
+  return compiler;
 }
 
 unsigned Context::jobs() const { return options.jobs.value_or(campaign::core_count()); }

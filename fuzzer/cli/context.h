@@ -46,6 +46,8 @@ class Context {
   /// `base`, with whatever the command line says instead.
   [[nodiscard]] oracles::DomainOptions domain_options(const oracles::System& system,
                                                       oracles::DomainOptions base = {}) const;
+  /// With the -I, -D and -std of the command line.
+  [[nodiscard]] std::string compiler_command(std::string compiler) const;
   [[nodiscard]] unsigned jobs() const;
 
   /// By its folder or a file in it, or by the start of its id or its group's below `--out`. A group stands

@@ -9,6 +9,8 @@
 
 namespace emifuzz::fuzzer::cli {
 
+inline constexpr std::uint64_t kMaxVariants = 100'000;
+
 /// The command line as it was typed. Each command reads those fields that it has options for.
 struct Options {
   bool json = false;
@@ -34,6 +36,14 @@ struct Options {
   /// The nth of each make the nth input of a C program.
   std::vector<std::string> arguments;
   std::vector<std::string> standard_inputs;
+  /// The rest of a C program, and what is asked of it.
+  std::vector<std::string> with;
+  std::optional<std::string> project;
+  std::vector<std::string> data;
+  std::vector<std::string> link_flags;
+  std::vector<std::string> waivers;
+  bool compile_only = false;
+  std::optional<std::size_t> variants;
   std::vector<std::string> relations;
   std::optional<unsigned> depth;
   std::optional<unsigned> strength;
@@ -50,6 +60,7 @@ struct Options {
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> shard;
   std::vector<std::string> corpus;
+  bool only_seeds = false;
   std::vector<std::string> known;
   std::vector<std::string> regressions;
   std::optional<std::string> baseline;

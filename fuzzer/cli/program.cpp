@@ -155,6 +155,7 @@ class Parser {
         "emifuzz run postgres --bindir ~/postgres/install/bin\n"
         "emifuzz run duckdb --lib ./libduckdb.so\n"
         "emifuzz run cc --cc clang-19 --flags '-O2 -march=native' --cpu-time 8h\n"
+        "emifuzz run cc --corpus my-programs --only-seeds\n"
         "\nWithout --lib or --bindir it tests the system's engine; without --cc, cc at -O0 to -O3 and -Os.");
     command.campaign(target_help_, "at Ctrl-C");
     command.out("emifuzz-out", "The campaign folder");
@@ -201,10 +202,14 @@ class Parser {
   }
 
   void add_case_commands() {
-    Command checking = add("check", "Your own cases", check,
-                           "Try every relation that applies on SQL or C files, or those of a TOML file",
-                           "emifuzz check sqlite queries.sql --db app.db\nemifuzz check command "
-                           "grep.toml\nemifuzz check cc program.c --cc gcc-12 --flags=-O2");
+    Command checking =
+        add("check", "Your own cases", check,
+            "Try every relation that applies on SQL or C files, or those of a TOML file",
+            "emifuzz check sqlite queries.sql --db app.db\nemifuzz check command "
+            "grep.toml\nemifuzz check cc program.c --cc gcc-12 --flags=-O2\n"
+            "emifuzz check cc main.c --with util.c --data input.txt --args input.txt\n"
+            "emifuzz check cc src/lua.c --project compile_commands.json --stdin test.lua --cpu-time 10m\n"
+            "emifuzz check cc crash.i --compile-only");
     checking.option("TARGET", "", options_.target, target_help_)->required();
     checking.inputs("FILE", "The cases");
     checking.release();
@@ -214,6 +219,11 @@ class Parser {
     checking.configurations();
     checking.database();
     checking.seed();
+    checking.variants();
+    checking.text("--cpu-time", "TIME", options_.cpu_time,
+                  "Stop after this much CPU time; without --variants, a C check goes on until then");
+    checking.number("--jobs", options_.jobs, "Builds of a C program to make at once [every core]", 1,
+                    kMaxJobs);
 
     Command mutating =
         add("mutate", "Your own cases", mutate, "Print the variants of a case, or write them to a folder",
@@ -254,6 +264,7 @@ class Parser {
     replaying.ids();
     replaying.release();
     replaying.flags();
+    replaying.compile_only();
     replaying.option("--target", "NAME", options_.target,
                      "Of a folder, only this target's; the target for a plain file");
     replaying.flag("--all", options_.all, "Of a folder, also those that are flaky or not yet reduced");
@@ -275,7 +286,9 @@ class Parser {
     reducing.configurations();
     reducing.database();
     reducing.seed();
+    reducing.variants();
     reducing.text("--time", "TIME", options_.time, "Stop after this long");
+    reducing.text("--cpu-time", "TIME", options_.cpu_time, "Stop after this much CPU time");
     reducing.number("--jobs", options_.jobs, "Candidates to try at once [every core]", 1, kMaxJobs);
 
     Command bisecting =
@@ -285,6 +298,7 @@ class Parser {
     bisecting.finding();
     bisecting.releases();
     bisecting.flags();
+    bisecting.programs();
     bisecting.language();
 
     Command exporting =

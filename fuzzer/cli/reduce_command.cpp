@@ -26,10 +26,12 @@ class Reducer {
  public:
   explicit Reducer(const Context& context) : context_(context) {
     if (context.options.time) deadline_ = campaign::wall_seconds() + parse_duration(*context.options.time);
+    if (context.options.cpu_time) cpu_seconds_ = parse_duration(*context.options.cpu_time);
   }
 
   [[nodiscard]] bool should_stop() const {
-    return campaign::interrupted() || (deadline_ && campaign::wall_seconds() > *deadline_);
+    return campaign::interrupted() || (deadline_ && campaign::wall_seconds() > *deadline_) ||
+           (cpu_seconds_ && campaign::cpu_seconds_with_descendants() > *cpu_seconds_);
   }
 
   /// `save` is given the best so far now and then.
@@ -72,6 +74,7 @@ class Reducer {
  private:
   const Context& context_;
   std::optional<double> deadline_;
+  std::optional<double> cpu_seconds_;
 };
 
 /// Into a folder that is no campaign's. Only a finding that is done with goes into findings/.
@@ -92,8 +95,11 @@ Entries reduce_file(const Context& context, const Reducer& reducer, const std::s
   const double cpu_before = campaign::cpu_seconds_so_far();
   context.console.progress("checking " + path);
   std::unique_ptr<oracles::Domain> domain = system.open(options);
-  const triage::Trial trial = triage::try_case(
-      *domain, read_case(path), {oracles::Effort::exhaustive, context.options.seed.value_or(0)});
+  const triage::Trial trial = triage::try_case(*domain, read_case(path),
+                                               {.effort = oracles::Effort::exhaustive,
+                                                .seed = context.options.seed.value_or(0),
+                                                .variants = context.options.variants,
+                                                .jobs = context.jobs()});
   if (trial.answer == triage::Answer::tool_error) throw std::runtime_error(trial.reason);
   if (trial.answer == triage::Answer::cannot_tell) throw corpus::BadInput(trial.reason);
   if (trial.answer == triage::Answer::passes) {

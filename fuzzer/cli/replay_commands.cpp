@@ -122,7 +122,7 @@ ExitStatus bisect(const Context& context) {
   for (const std::string& release : releases) {
     context.console.progress(fmt::format("trying {} of {}: {}", trials.size() + 1, releases.size(), release));
     if (options.libraries.empty()) {
-      replayable.options.compiler = anchored_compiler(release);
+      replayable.options.compiler = context.compiler_command(anchored_compiler(release));
     } else {
       replayable.options.library = anchored_library(release);
     }

@@ -136,7 +136,7 @@ ExitStatus smoke(const Context& context) {
     // Or the server under test would be its own baseline.
     baseline->dsn.clear();
     if (settings.system.is_compiler()) {
-      baseline->compiler = anchored_compiler(*options.baseline);
+      baseline->compiler = context.compiler_command(anchored_compiler(*options.baseline));
     } else {
       baseline->library = anchored_library(*options.baseline);
     }

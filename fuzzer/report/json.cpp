@@ -132,6 +132,16 @@ Json status_json(const Status& status) {
                                     {"sole_groups", sole_groups[name]},
                                     {"effort_percent", emphasis.of(name)},
                                     {"never_ran", relation == corpus::RelationTally()}});
+  json["seeds"] = list(state.seeds, [](const auto& entry) {
+    const corpus::SeedFigures& figures = entry.second;
+    return Json{{"name", entry.first},
+                {"cases", figures.cases},
+                {"checks", figures.checks},
+                {"failures", figures.failures},
+                {"cpu_seconds", figures.cpu_seconds},
+                {"refusal", figures.refusal},
+                {"notes", figures.notes}};
+  });
   const corpus::Walk& walk = state.walk;
   json["configurations"] = walk.strength == 0 ? Json()
                                               : Json{{"model", walk.model},
@@ -175,6 +185,7 @@ Json trial_json(const triage::Trial& trial) {
                {"target", target_json(trial.target)},
                {"result", name_of(trial.answer)},
                {"reason", trial.reason},
+               {"notes", trial.report.notes},
                {"failures", list(trial.report.failures, [](const oracles::Failure& failure) {
                   return evidence_json(triage::evidence_of(failure), /*with_texts=*/true);
                 })}});

@@ -17,6 +17,7 @@ using Rows = std::vector<std::vector<std::string>>;
 /// A topic with more details than this is set in two columns.
 constexpr std::size_t kLongestSingleColumn = 12;
 constexpr std::size_t kMaxTitleBytes = 110;
+constexpr std::size_t kMostSeedsInSummary = 20;
 
 std::string share(std::uint64_t part, std::uint64_t whole) {
   return percent(static_cast<double>(part), static_cast<double>(whole));
@@ -40,6 +41,32 @@ std::string findings_line(const triage::Overview& overview) {
   if (!overview.pending.empty()) line += fmt::format(", {} not yet reduced", number(overview.pending.size()));
   if (!overview.flaky.empty()) line += fmt::format(", {} flaky", number(overview.flaky.size()));
   return line;
+}
+
+std::string seeds_line(const corpus::CampaignState& state) {
+  corpus::SeedFigures total;
+  std::size_t refused = 0;
+  for (const auto& [name, figures] : state.seeds) {
+    total += figures;
+    refused += figures.refusal.empty() ? 0 : 1;
+  }
+  return fmt::format("{} used and {} refused; {} in {} of the CPU time", number(state.seeds.size() - refused),
+                     number(refused), counted(total.checks, "check"),
+                     percent(total.cpu_seconds, state.cpu_seconds));
+}
+
+std::string seeds_table(const corpus::SeedTable& seeds) {
+  Rows rows = {{"SEED", "CASES", "CHECKS", "FAILED", "CPU", "NOTE"}};
+  for (const auto& [name, figures] : seeds) {
+    // The refusal begins with the seed's name, unless its place is in a header.
+    const std::string cause =
+        figures.refusal.substr(figures.refusal.starts_with(name + ": ") ? name.size() + 2 : 0);
+    const std::string note = figures.notes.empty() ? "" : figures.notes.front();
+    rows.push_back({name, number(figures.cases), number(figures.checks), number(figures.failures),
+                    duration(figures.cpu_seconds),
+                    brief(cause.empty() ? note : "refused: " + cause, kMaxTitleBytes)});
+  }
+  return table("lrrrrl", rows);
 }
 
 std::string figures(const Status& status) {
@@ -76,6 +103,7 @@ std::string figures(const Status& status) {
          fmt::format("{} at strength {}: {} of {} tuples covered by {} of {}, {} of which are paired",
                      walk.model, walk.strength, number(walk.tuples_covered), number(walk.tuples),
                      walk.rows_run.size(), counted(walk.rows, "row"), walk.paired_rows)});
+  if (!state.seeds.empty()) rows.push_back({"your seeds", seeds_line(state)});
   if (!tally.tool_errors.empty()) rows.push_back({"tool errors", most_frequent(tally.tool_errors, 3)});
   return table("ll", rows);
 }
@@ -210,12 +238,18 @@ std::string to_text(const Status& status) {
                                  status.state.updated_at, figures(status), relations_table(status));
   for (const auto& [topic, counters] : counters_by_topic(status.state.tally.counters))
     text += '\n' + (topic.empty() ? plain_counters(counters) : topic_table(topic, counters));
-  return text;
+  return status.state.seeds.empty() ? text : text + '\n' + seeds_table(status.state.seeds);
 }
 
 std::string to_text(const Summary& summary) {
   const triage::Overview& overview = summary.status.overview;
   std::string text = figures(summary.status);
+  if (const corpus::SeedTable& seeds = summary.status.state.seeds; seeds.size() > kMostSeedsInSummary) {
+    text += fmt::format("\nFor the figures of each seed: emifuzz status {}\n",
+                        shell_word(overview.root.string()));
+  } else if (!seeds.empty()) {
+    text += '\n' + seeds_table(seeds);
+  }
   if (!overview.groups.empty()) text += '\n';
   for (const triage::Group& group : overview.groups) {
     const corpus::Finding& smallest = group.smallest().finding;

@@ -146,6 +146,7 @@ std::string to_text(const Checks& checks) {
     text += fmt::format("{}: {} on {} {}: {}\n", trial.name, answer_of(trial), trial.target.name,
                         trial.target.version, join(parts, ", "));
     text += describe_queries(trial.report);
+    for (const std::string& note : trial.report.notes) text += fmt::format("  {}\n", note);
     if (trial.answer == triage::Answer::fails) text += describe_failures(trial, checks.target_options);
   }
   return text;

@@ -59,6 +59,9 @@ Trial Gate::replay(Replayer& replayer, oracles::DomainOptions options, const cor
   options.strength = 0;
   options.database.clear();
   options.spec.reset();
+  // A finding has its own files and runs.
+  options.inputs.clear();
+  options.program = {.is_compile_only = options.program.is_compile_only};
   return replayer.replay({&system_, std::move(options), {stored.repro_path().filename(), evidence.repro}});
 }
 

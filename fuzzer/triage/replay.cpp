@@ -21,7 +21,14 @@ const oracles::Verdict* first_verdict(const oracles::Report& report, oracles::Ou
 }
 
 Trial try_case(oracles::Domain& domain, const oracles::Case& subject, const oracles::CheckOptions& options) {
-  Trial trial{.name = subject.name, .target = domain.target(), .report = domain.check(subject, options)};
+  Trial trial{.name = subject.name, .target = domain.target()};
+  std::optional<oracles::Case> loaded;
+  try {
+    loaded = domain.load(subject);
+  } catch (const targets::Unavailable& error) {
+    trial.report.refusal = error.what();
+  }
+  if (loaded) trial.report = domain.check(*loaded, options);
   const oracles::Report& report = trial.report;
   if (!report.failures.empty()) {
     trial.answer = Answer::fails;

@@ -31,7 +31,7 @@ struct Trial {
 /// Null if there is none.
 const oracles::Verdict* first_verdict(const oracles::Report& report, oracles::Outcome outcome);
 
-/// A case passes only if some relation held on it.
+/// Loads a file and checks it. A case passes only if some relation held on it.
 Trial try_case(oracles::Domain& domain, const oracles::Case& subject, const oracles::CheckOptions& options);
 
 /// A reproducer, and the target to run it on.

@@ -48,7 +48,8 @@ std::string bundle_programs(const std::vector<std::string>& programs, const std:
   std::string text;
   std::string table;
   for (std::size_t index = 0; index < programs.size(); ++index) {
-    text += "#line 1\n" + make_piece(with_explicit_return(programs[index]), names, index) + "\n";
+    text += fmt::format("#line 1 \"{}\"\n{}\n", kOwnFileName,
+                        make_piece(with_explicit_return(programs[index]), names, index));
     table += fmt::format("(emi_entry){}, ", name_in_piece("main", index));
   }
   return text + fmt::format(R"c(typedef int (*emi_entry)(int, char **);

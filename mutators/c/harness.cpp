@@ -9,14 +9,14 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-constexpr std::string_view kHead = R"c(#define _DEFAULT_SOURCE
+constexpr std::string_view kHead = R"c(#undef _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
-#define WEAK __attribute__((weak))
 typedef unsigned long long u64;
 struct state { u64 piece; unsigned char *bytes; size_t size; int is_result; unsigned char *initial; };
 )c";
@@ -91,14 +91,15 @@ void append_word(std::uint64_t word, std::string& bytes) {
 
 }  // namespace
 
-std::string harness_source(const Program& program, const std::vector<const Unit*>& pieces,
-                           bool for_reference) {
+std::string harness_source(const Program& program, const std::vector<const Unit*>& pieces, HarnessKind kind) {
   std::string declarations =
-      fmt::format("{0} u64 __emi_covered, __emi_fuel;\n{0} void (*__emi_escape)(void);\n",
-                  for_reference ? "extern" : "static");
+      fmt::format("#define WEAK {1}\n{0} u64 __emi_covered, __emi_fuel;\n{0} void (*__emi_escape)(void);\n",
+                  kind == HarnessKind::for_reference ? "extern" : "static",
+                  kind == HarnessKind::plain ? "" : "__attribute__((weak))");
   std::string calls;
   std::string states;
   for (std::size_t index = 0; index < pieces.size(); ++index) {
+    if (pieces[index] == nullptr) continue;
     const Unit& unit = *pieces[index];
     const std::string name = name_in_piece(program.name_of(unit.entry), index);
     std::string types;

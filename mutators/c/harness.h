@@ -12,10 +12,16 @@
 /// holds no call at all, and in particular none with undefined behaviour.
 namespace emifuzz::mutators::c {
 
-/// `pieces[i]` is the unit of which piece number i is a copy or a variant. Pieces may be missing at link
-/// time.
-std::string harness_source(const Program& program, const std::vector<const Unit*>& pieces,
-                           bool for_reference);
+enum class HarnessKind : std::uint8_t {
+  for_reference,
+  /// Pieces may be missing at link time, which takes GNU C.
+  weak,
+  /// Every piece must be there.
+  plain,
+};
+
+/// `pieces[i]` is the unit of which piece number i is a copy or a variant; null if that piece is left out.
+std::string harness_source(const Program& program, const std::vector<const Unit*>& pieces, HarnessKind kind);
 
 /// Appends to the harness's standard input an order to call one piece.
 void order_calls(std::size_t piece, const std::vector<Input>& inputs, std::string& orders);

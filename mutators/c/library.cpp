@@ -39,10 +39,24 @@ Purity purity_of(std::string_view function) {
   return Purity::anything;
 }
 
-bool reads_the_environment(std::string_view function) {
-  return is_among(function, {"time", "clock", "clock_gettime", "gettimeofday", "timespec_get", "times",
-                             "getrusage", "getpid", "getppid", "getrandom", "getentropy", "arc4random",
-                             "getcwd", "tmpnam", "mkstemp", "pthread_create", "thrd_create"});
+bool is_unrepeatable(std::string_view function) {
+  return is_among(function, {"__builtin_return_address", "__builtin_frame_address", "__builtin_apply_args"});
+}
+
+bool is_inexact(std::string_view function) {
+  if (function.starts_with(kBuiltin)) function.remove_prefix(kBuiltin.size());
+  const auto is_real = [](std::string_view name) {
+    return is_among(name, {"sin",    "cos",   "tan",   "asin",  "acos", "atan",  "atan2", "sinh",  "cosh",
+                           "tanh",   "asinh", "acosh", "atanh", "exp",  "exp2",  "exp10", "expm1", "log",
+                           "log2",   "log10", "log1p", "pow",   "cbrt", "hypot", "erf",   "erfc",  "tgamma",
+                           "lgamma", "j0",    "j1",    "jn",    "y0",   "y1",    "yn",    "sincos"});
+  };
+  const auto is_double = [&](std::string_view name) {
+    return is_real(name) || is_among(name, {"cabs", "carg", "csqrt"}) ||
+           (name.starts_with('c') && is_real(name.substr(1)));
+  };
+  return is_double(function) || ((function.ends_with('f') || function.ends_with('l')) &&
+                                 is_double(function.substr(0, function.size() - 1)));
 }
 
 Promise promise_of(std::string_view function) {
@@ -58,16 +72,7 @@ Promise promise_of(std::string_view function) {
 }
 
 bool reveals_the_machine(std::string_view word) {
-  return is_among(word, {"asm", "__asm__", "wchar_t", "max_align_t", "__x86_64__", "__amd64__", "__aarch64__",
-                         "__riscv", "__SSE2__", "__ARM_NEON", "__FP_FAST_FMA", "FP_FAST_FMA"});
-}
-
-bool reveals_the_compiler(std::string_view word) {
-  return is_among(word, {"__builtin_constant_p", "__builtin_object_size", "__builtin_dynamic_object_size",
-                         "__builtin_return_address", "__builtin_frame_address", "__OPTIMIZE__",
-                         "__OPTIMIZE_SIZE__", "__NO_INLINE__", "__clang__", "__clang_major__", "__llvm__",
-                         "__GNUC__", "__GNUC_MINOR__", "__VERSION__", "__STDC_VERSION__", "__TIME__",
-                         "__DATE__", "__TIMESTAMP__", "__PRETTY_FUNCTION__"});
+  return is_among(word, {"asm", "__asm__", "wchar_t", "max_align_t"});
 }
 
 }  // namespace emifuzz::mutators::c

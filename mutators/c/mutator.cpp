@@ -31,6 +31,7 @@ const Mutator* mutator_named(std::string_view name) {
 std::vector<NodeId> sites_of(const Mutator& mutator, const Facts& facts,
                              const std::vector<NodeId>& functions) {
   std::vector<NodeId> sites;
+  if (mutator.needs_extensions && !facts.has_extensions) return sites;
   for (const NodeId function : functions) {
     for (const NodeId id : facts.program.subtree(function)) {
       const Node& node = facts.program[id];

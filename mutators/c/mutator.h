@@ -23,6 +23,8 @@ struct Facts {
   const Profile& profile;
   /// Holds other programs' functions, to take code from.
   const Program& donor;
+  /// The compiler under test takes GNU C. Otherwise rewrites keep to C99.
+  bool has_extensions = true;
 };
 
 /// The facts that follow from a program's text. The program must outlive them.
@@ -30,8 +32,8 @@ struct Analyses {
   explicit Analyses(const Program& subject)
       : program(subject), flow(subject), effects(subject), dependencies(subject) {}
 
-  [[nodiscard]] Facts with(const Profile& profile, const Program& donor) const {
-    return {program, flow, effects, dependencies, profile, donor};
+  [[nodiscard]] Facts with(const Profile& profile, const Program& donor, bool has_extensions = true) const {
+    return {program, flow, effects, dependencies, profile, donor, has_extensions};
   }
 
   const Program& program;
@@ -58,6 +60,8 @@ struct Mutator {
   bool is_structural = false;
   /// It hides no value, adds no work and reads memory in the same order, so its variants should be as fast.
   bool is_neutral = false;
+  /// What it writes is GNU C.
+  bool needs_extensions = false;
   /// Its share of the variants that are drawn at random.
   int weight = 10;
 };

@@ -1,5 +1,7 @@
 #include "mutators/c/probes.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 namespace emifuzz::mutators::c {
@@ -22,6 +24,11 @@ bool Profile::was_reached(NodeId statement) const {
   return found == reached.end() || found->second;
 }
 
+bool Profile::has_entered(const Program& program, NodeId function) const {
+  return std::any_of(reached.lower_bound(function), reached.lower_bound(program[function].end),
+                     [](const auto& probe) { return probe.second; });
+}
+
 bool Profile::may_have_run(const Program& program, NodeId id) const {
   if (id == kNone) return true;
   if (is_function_body(program, id)) return was_reached(id);
@@ -32,8 +39,9 @@ bool Profile::may_have_run(const Program& program, NodeId id) const {
          program.contains(statement, Kind::case_label);
 }
 
-Probes place_probes(const Program& program, ProbeDepth depth) {
+Probes place_probes(const Program& program, ProbeDepth depth, std::size_t first_number) {
   Probes probes;
+  const auto number = [&] { return first_number + probes.sites.size(); };
   const auto place = [&](NodeId site, std::string pattern) {
     probes.sites.push_back(site);
     probes.steps.push_back(make_step("probe", program, site, {std::move(pattern)}));
@@ -44,15 +52,15 @@ Probes place_probes(const Program& program, ProbeDepth depth) {
       const Node& node = program[id];
       if (node.range.empty() || node.is_frozen) continue;
       if (is_function_body(program, id)) {
-        place(id, fmt::format("{{ @0 __emi_hit({}); }}", probes.sites.size()));
+        place(id, fmt::format("{{ @0 __emi_hit({}); }}", number()));
       } else if (node.is_statement && !is_label(node.kind)) {
-        place(id, preceded_by(fmt::format("__emi_hit({});", probes.sites.size()), program, id));
+        place(id, preceded_by(fmt::format("__emi_hit({});", number()), program, id));
       }
     }
     // Numbered after the statements, whose numbers then differ modulo 64 in all but long functions.
     for (const NodeId id : program.subtree(function))
       if (is_worth_watching(program[id], depth))
-        place(id, fmt::format("(({})__emi_value({}, (@0)))", program[id].type.spelling, probes.sites.size()));
+        place(id, fmt::format("(({})__emi_value({}, (@0)))", program[id].type.spelling, number()));
   }
   return probes;
 }

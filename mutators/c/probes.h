@@ -28,18 +28,20 @@ struct Profile {
 
   /// False only where a probe says so.
   [[nodiscard]] bool was_reached(NodeId statement) const;
+  /// Whether a probe in the function fired.
+  [[nodiscard]] bool has_entered(const Program& program, NodeId function) const;
   /// False only if the statement that holds the node surely never ran.
   [[nodiscard]] bool may_have_run(const Program& program, NodeId id) const;
 };
 
 enum class ProbeDepth : std::uint8_t { statements, variables, expressions };
 
-/// Probe number `i` watches `sites[i]`.
+/// Probe number `first_number + i` watches `sites[i]`.
 struct Probes {
   std::vector<NodeId> sites;
   std::vector<Step> steps;
 };
 
-Probes place_probes(const Program& program, ProbeDepth depth);
+Probes place_probes(const Program& program, ProbeDepth depth, std::size_t first_number = 0);
 
 }  // namespace emifuzz::mutators::c

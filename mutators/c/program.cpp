@@ -52,7 +52,11 @@ std::vector<NodeId> Program::parameters_of(NodeId function) const {
 
 std::size_t Program::declaration_of(NodeId id) const {
   const NodeId root = root_of(id);
-  for (std::size_t index = 0; index < declarations.size(); ++index)
+  // Declarations are in the order of the text, so the search can begin where the root does.
+  const auto first = std::ranges::upper_bound(declarations, nodes[root].range.begin, {},
+                                              [](const Declaration& entry) { return entry.range.end; });
+  for (auto index = static_cast<std::size_t>(first - declarations.begin()); index < declarations.size();
+       ++index)
     if (std::ranges::count(declarations[index].roots, root) != 0) return index;
   return kNone;
 }

@@ -25,6 +25,17 @@ struct Range {
   [[nodiscard]] bool contains(std::size_t offset) const { return begin <= offset && offset < end; }
 };
 
+/// A line as its author knows it, which goes by the #line directives before it.
+struct Location {
+  /// Empty for the file that the text itself came from.
+  std::string file;
+  /// Zero if it is not known.
+  int line = 0;
+};
+
+/// In a #line directive, this stands for the file that the text itself came from.
+inline constexpr std::string_view kOwnFileName = "case.c";
+
 /// Only the standard types of up to 64 bits count as `integer`; enumerations and wider ones are `other`.
 enum class TypeClass : std::uint8_t { none, integer, floating, pointer, array, record, other };
 
@@ -85,6 +96,8 @@ struct Node {
   /// Empty if the node cannot be edited as text: a macro makes part of it, or a directive lies within.
   Range range;
   int line = 0;
+  /// An index into the program's `files`.
+  std::uint32_t file = 0;
   NodeId parent = kNone;
   /// Nodes are numbered in pre-order; this is one past the last descendant.
   NodeId end = 0;
@@ -116,6 +129,8 @@ struct Symbol {
   Type type;
   bool is_static_storage = false;
   bool is_external = false;
+  /// A header of the system declares it, or the compiler does.
+  bool is_from_library = false;
   Purity purity = Purity::anything;
   /// The `variable` or `function` node that defines it in this file, if any.
   NodeId definition = kNone;
@@ -129,14 +144,38 @@ struct Declaration {
   std::vector<std::string> names;
   /// Its `function` or `variable` nodes.
   std::vector<NodeId> roots;
+  /// If it defines just a structure whose fields could stand in any order: each of them, with its semicolon.
+  std::vector<Range> fields;
 };
 
-/// A sign, seen without running it, that the language does not fix a program's behaviour.
+/// A sign, seen without running it, that the language may not fix a program's behaviour.
 struct Hazard {
-  int line = 0;
+  enum class Kind : std::uint8_t {
+    /// Any two builds may differ, and no sanitizer would tell.
+    undefined,
+    /// Compilers differ, but each keeps to its choice.
+    compiler_defined,
+    /// Operands interfere, and may be evaluated in either order.
+    order,
+  };
+
+  Kind kind = Kind::undefined;
+  Location location;
   std::string cause;
   /// If it matters only once it runs, the node in question.
   NodeId node = kNone;
+};
+
+/// What a program uses somewhere. Each is a way in which two correct builds can come to differ.
+struct Traits {
+  /// It makes a pointer through which an object could be used under another type.
+  bool may_break_aliasing = false;
+  bool has_restrict = false;
+  bool has_floating_point = false;
+  /// It computes with signed vectors or complex integers, whose overflow UBSan does not see.
+  bool has_unchecked_arithmetic = false;
+  /// Some cast makes a number of an address, which differs from build to build.
+  bool has_address_numbers = false;
 };
 
 struct Program {
@@ -150,10 +189,11 @@ struct Program {
   std::vector<Hazard> hazards;
   /// Clang warns of something that is legal, but that no bug report should hold.
   bool is_untidy = false;
-  /// Some cast makes a pointer to another type than the object's.
-  bool has_pointer_casts = false;
-  /// Some cast makes a number of an address, which differs from build to build.
-  bool has_address_numbers = false;
+  Traits traits;
+  /// The files that its lines come from, as in a `Location`.
+  std::vector<std::string> files;
+  /// Other files are linked with it, and may use whatever it leaves external.
+  bool has_other_files = false;
   /// A macro may mean something else on another line.
   bool has_shifting_macros = false;
 
@@ -163,6 +203,11 @@ struct Program {
   }
   [[nodiscard]] std::string_view text_of(NodeId id) const { return text_of(nodes[id].range); }
   [[nodiscard]] const std::string& name_of(NodeId id) const { return symbols[nodes[id].symbol].name; }
+
+  [[nodiscard]] Location location_of(NodeId id) const { return {files[nodes[id].file], nodes[id].line}; }
+  [[nodiscard]] Hazard hazard_at(NodeId id, Hazard::Kind kind, std::string cause) const {
+    return {kind, location_of(id), std::move(cause), id};
+  }
 
   [[nodiscard]] auto all() const { return std::views::iota(NodeId{0}, nodes.size()); }
   /// The node and its descendants.

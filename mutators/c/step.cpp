@@ -142,7 +142,9 @@ std::string Rewritten::expand(NodeId site, const Rewrite& rewrite) const {
   }
   result = with_lines_of(program.text_of(site), std::move(result));
   // `return(x)` and `-(x)` must not fuse with what takes the place of their operand.
-  return is_expression(program[site].kind) && !result.starts_with('(') ? " " + result : result;
+  if (is_expression(program[site].kind) && !result.starts_with('(')) result.insert(0, " ");
+  // Nor must a macro that ends a statement fuse with what follows it.
+  return program[site].has_macro && !is_expression(program[site].kind) ? result + " " : result;
 }
 
 }  // namespace emifuzz::mutators::c

@@ -11,12 +11,18 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool can_be_entry(const Program& program, const EffectAnalysis& effects, NodeId function) {
-  const Symbol& symbol = program.symbols[program[function].symbol];
-  return symbol.is_external && (symbol.type.is_integer() || symbol.type.category == TypeClass::none) &&
-         std::ranges::all_of(program.parameters_of(function),
-                             [&](NodeId parameter) { return program[parameter].type.is_integer(); }) &&
-         !effects.of(function).is_observable;
+/// Why the harness cannot call an external function; empty if it can.
+std::string_view obstacle_to(const Program& program, const EffectAnalysis& effects, NodeId function) {
+  const Type& result = program[function].type;
+  if (!std::ranges::all_of(program.parameters_of(function),
+                           [&](NodeId parameter) { return program[parameter].type.is_integer(); }))
+    return "a parameter is no integer";
+  if (!result.is_integer() && result.category != TypeClass::none) return "the result is no integer";
+  return effects.of(function).is_observable ? "it prints, or calls what is not in this file" : "";
+}
+
+bool is_external(const Program& program, NodeId function) {
+  return program.symbols[program[function].symbol].is_external && !program[function].is_frozen;
 }
 
 std::vector<std::uint64_t> constants_of(const Program& program, const Unit& unit) {
@@ -65,10 +71,18 @@ std::string print(const Type& type, const std::string& value) {
 std::vector<Unit> find_units(const Program& program, const EffectAnalysis& effects) {
   const Dependencies dependencies(program);
   std::vector<Unit> units;
-  for (const NodeId function : program.functions()) {
+  std::vector<NodeId> entries = program.functions();
+  std::erase_if(entries, [&](NodeId function) {
+    return program.declaration_of(function) == kNone || !is_external(program, function) ||
+           !obstacle_to(program, effects, function).empty();
+  });
+  // Callers come after what they call, and a function is tested through its caller if it has one.
+  std::set<std::size_t> covered;
+  for (const NodeId function : entries | std::views::reverse) {
     const std::size_t home = program.declaration_of(function);
-    if (home == kNone || dependencies.is_used(home) || !can_be_entry(program, effects, function)) continue;
+    if (covered.contains(home)) continue;
     Unit unit{.entry = function, .declarations = dependencies.needed_by(home)};
+    covered.insert(unit.declarations.begin(), unit.declarations.end());
     for (const std::size_t index : unit.declarations) {
       const Declaration& declaration = program.declarations[index];
       for (const std::string& name : declaration.names)
@@ -84,7 +98,21 @@ std::vector<Unit> find_units(const Program& program, const EffectAnalysis& effec
     }
     units.push_back(std::move(unit));
   }
+  std::ranges::reverse(units);
   return units;
+}
+
+std::vector<UncalledFunction> find_uncalled(const Program& program, const EffectAnalysis& effects,
+                                            const std::vector<Unit>& units) {
+  std::set<NodeId> called;
+  for (const Unit& unit : units) called.insert(unit.functions.begin(), unit.functions.end());
+  std::vector<UncalledFunction> uncalled;
+  for (const NodeId function : program.functions()) {
+    if (!is_external(program, function) || called.contains(function)) continue;
+    const std::string_view obstacle = obstacle_to(program, effects, function);
+    uncalled.push_back({function, obstacle.empty() ? "a macro defines it" : obstacle});
+  }
+  return uncalled;
 }
 
 std::vector<Input> draw_inputs(const Program& program, const Unit& unit, std::size_t count, Random& random) {
@@ -112,12 +140,13 @@ bool is_result(const Symbol& symbol) {
          (symbol.type.category == TypeClass::array && !symbol.type.spelling.empty());
 }
 
-std::string extract(const Program& program, const Unit& unit, const Input& input) {
+std::string extract(const Program& program, const Unit& unit, const Input& input, bool has_extensions) {
   std::string text = "int printf(const char *, ...);\n";
   for (const std::size_t index : unit.declarations) {
     const Declaration& declaration = program.declarations[index];
     // With this and volatile arguments, the compiler knows as little of the call as it did in the suite.
-    if (std::ranges::count(declaration.roots, unit.entry) != 0) text += "__attribute__((noinline)) ";
+    if (has_extensions && std::ranges::count(declaration.roots, unit.entry) != 0)
+      text += "__attribute__((noinline)) ";
     text.append(program.text_of(declaration.range)).append("\n");
   }
 

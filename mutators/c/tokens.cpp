@@ -56,6 +56,21 @@ std::vector<Token> tokenize(const std::string& text) {
   }
 }
 
+std::vector<Directive> directives_in(const std::vector<Token>& tokens) {
+  std::vector<Directive> directives;
+  for (std::size_t first = 0; first < tokens.size(); ++first) {
+    const std::size_t hash = tokens[first].directive;
+    if (hash != tokens[first].range.begin) continue;
+    std::size_t end = first + 1;
+    while (end < tokens.size() && tokens[end].directive == hash) ++end;
+    if (end - first > 1)
+      directives.push_back({{hash, tokens[end - 1].range.end},
+                            tokens[first + 1].text,
+                            std::span(tokens).subspan(first + 2, end - first - 2)});
+  }
+  return directives;
+}
+
 std::size_t closing_bracket(const std::vector<Token>& tokens, std::size_t open) {
   int depth = 0;
   for (std::size_t index = open; index < tokens.size(); ++index) {

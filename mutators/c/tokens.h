@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,18 @@ struct Token {
 /// Without comments. The name of a header counts as `quoted`.
 std::vector<Token> tokenize(const std::string& text);
 std::vector<Token> tokenize(std::string&& text) = delete;
+
+struct Directive {
+  /// From the `#` through its last token.
+  Range range;
+  /// "include", "ifdef"; for a line marker, its number.
+  std::string_view name;
+  /// A view of the tokens after the name.
+  std::span<const Token> operands;
+};
+
+std::vector<Directive> directives_in(const std::vector<Token>& tokens);
+std::vector<Directive> directives_in(std::vector<Token>&& tokens) = delete;
 
 /// The index of the bracket that closes the one at `open`, or `kNone`.
 std::size_t closing_bracket(const std::vector<Token>& tokens, std::size_t open);

@@ -6,7 +6,7 @@
 
 #include "mutators/c/bundle.h"
 #include "mutators/c/suite.h"
-#include "oracles/c/plan.h"
+#include "oracles/c/check/variants.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -25,7 +25,8 @@ std::string transform(const Setup& setup, const lang::Analyses& analyses, std::s
   std::vector<lang::Step> steps;
   for (const lang::Unit& unit : units)
     for (lang::Step& step :
-         draw_variant(setup, analyses.with(nothing_known, analyses.program), unit.functions, random))
+         draw_variant(setup, analyses.with(nothing_known, analyses.program, setup.has_extensions()),
+                      unit.functions, random))
       if (step.rewrite.placement != lang::Placement::in_second_file) steps.push_back(std::move(step));
   return lang::Rewritten(analyses.program, steps).text(declarations);
 }
@@ -39,8 +40,10 @@ std::string Breeder::fresh(std::size_t units, mutators::Random& random) {
 std::string Breeder::generate(mutators::Random& random) { return fresh(kUnitsInSuite, random); }
 
 std::string Breeder::breed(std::string_view text, std::string_view other, mutators::Random& random) {
-  const lang::Parsed parsed = setup_.parse(std::string(text));
-  if (!parsed.program) return generate(random);
+  Project project = Project::from_text(std::string(text));
+  project.is_generated = false;
+  const lang::Parsed parsed = setup_.parse(project.text(), project);
+  if (!parsed.program || !project.is_one_file()) return generate(random);
   const lang::Program& program = *parsed.program;
   const lang::Parsed mate = other.empty() ? lang::Parsed() : setup_.parse(std::string(other));
   const lang::Program* donor = mate.program ? &*mate.program : nullptr;
@@ -49,7 +52,7 @@ std::string Breeder::breed(std::string_view text, std::string_view other, mutato
     if (random.percent(85)) return generate(random);
     std::vector<std::size_t> all(program.declarations.size());
     std::iota(all.begin(), all.end(), 0);
-    return lang::perturb(program, all, random, donor);
+    return project.with_text(lang::perturb(program, all, random, donor)).to_text();
   }
   Litter litter;
   if (donor != nullptr && !donor->function_named("main"))

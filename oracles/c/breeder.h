@@ -11,7 +11,9 @@ namespace emifuzz::oracles::c {
 /// Makes a campaign's next cases: `Domain::generate`, `mutate` and `cross`.
 class Breeder {
  public:
-  Breeder(const Setup& setup, const lang::Compiles& compiles) : setup_(setup), generator_(compiles) {}
+  Breeder(const Setup& setup, const lang::Compiles& compiles)
+      : setup_(setup),
+        generator_(setup.has_extensions() ? lang::SuiteGenerator(compiles) : lang::SuiteGenerator()) {}
 
   std::string generate(mutators::Random& random);
   /// `other` may be empty.

@@ -5,8 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "oracles/c/judge.h"
-#include "oracles/c/truth.h"
+#include "oracles/c/check/judge.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -15,6 +14,12 @@ constexpr const char* kGreeting = R"c(#include <stdio.h>
 static int twice(int x) { return x + x; }
 int main(void) { printf("%d\n", twice(21)); return 0; }
 )c";
+
+/// The self-test has the compiler call another function than the reference does.
+constexpr const char* kPlanted = "int toupper(int);\nint main(void) { return toupper('a'); }\n";
+constexpr const char* kPlantingFlag = "-Dtoupper=tolower";
+
+Project project_of(std::string text) { return {.sources = {{std::move(text)}}}; }
 
 struct Bait {
   const char* sanitizer;
@@ -29,9 +34,7 @@ constexpr std::array<Bait, 3> kBaits = {{
 }};
 
 HealthCheck examine_sanitizer(const Workbench& bench, const Bait& bait) {
-  const lang::Parsed parsed = bench.setup.parse(bait.program);
-  if (!parsed.program) return {bait.sanitizer, false, "the front end fails: " + parsed.error};
-  const auto objection = establish_truth(bench, *parsed.program).objection;
+  const auto objection = validate(bench, bench.setup.parse_project(project_of(bait.program)))->refusal;
   if (objection && objection->cause.find(bait.objection) != std::string::npos)
     return {bait.sanitizer, true, "refuses a program with a planted fault"};
   return {bait.sanitizer, false,
@@ -41,8 +44,8 @@ HealthCheck examine_sanitizer(const Workbench& bench, const Bait& bait) {
 
 void examine_compiler(const Workbench& bench, std::vector<HealthCheck>& checks) {
   const cc::Compiler& compiler = bench.setup.compiler;
-  const Trial trial =
-      bench.attempt(kGreeting, {.flags = bench.setup.flag_sets.back(), .wants_features = true}, 2);
+  const Execution trial = bench.execute(project_of(kGreeting),
+                                        {.flags = bench.setup.flag_sets.back(), .wants_features = true}, 2);
   const bool works = trial.build.ok() && trial.behaviour == Behaviour{.output = "42\n"};
   const std::string trouble =
       trial.build.ok() ? "its program does not print what it should" : trial.build.message;
@@ -55,15 +58,15 @@ HealthCheck examine_coverage(const Setup& setup, Sandbox& sandbox, bool watches_
   const char* subject = "compiler coverage";
   const cc::Family family = setup.compiler.family();
   if (family == cc::Family::other) return {subject, true, "none; the search is blind"};
-  const auto optimiser = watches_blocks
-                             ? cc::Tracer::find_optimiser(setup.compiler, setup.reference.compiler(), sandbox)
-                             : std::nullopt;
+  const auto optimiser =
+      watches_blocks ? cc::Tracer::find_optimiser(setup.compiler, setup.clang, sandbox) : std::nullopt;
   if (!optimiser)
     return {
         subject, true,
         family == cc::Family::gcc ? "portable: optimisation statistics" : "portable: optimisation remarks"};
   cc::Tracer tracer(*optimiser, 1, sandbox);
-  const cc::Build build = Workbench{setup, sandbox, &tracer}.compile(kGreeting, {.wants_features = true});
+  const cc::Build build =
+      Workbench{setup, sandbox, &tracer}.build(project_of(kGreeting), {.wants_features = true});
   if (!build.ok() || build.features.empty())
     return {subject, false, fmt::format("breakpoints in {} do not work; use --no-breakpoints", *optimiser)};
   return {
@@ -79,12 +82,13 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
     Sandbox sandbox;
     const Setup setup(options, sandbox);
     const Workbench bench{setup, sandbox};
+    std::ignore = setup.reference(sandbox);
     examine_compiler(bench, checks);
     checks.push_back(examine_coverage(setup, sandbox, options.watches_blocks));
     const lang::Parsed parsed = setup.parse(kGreeting);
-    checks.push_back(
-        {"reference compiler", parsed.program.has_value(),
-         parsed.program ? setup.reference.compiler().version() : parsed.error + "; install libc6-dev"});
+    checks.push_back({"reference compiler", parsed.program.has_value(),
+                      parsed.program ? cc::Compiler(setup.clang.command().front(), sandbox).version()
+                                     : parsed.error + "; install libc6-dev"});
     for (const Bait& bait : kBaits) checks.push_back(examine_sanitizer(bench, bait));
     checks.push_back({"sandbox", true, sandbox.describe()});
   } catch (const std::runtime_error& error) {
@@ -97,14 +101,23 @@ Report self_test(const DomainOptions& options) {
   Sandbox sandbox;
   const Setup setup(options, sandbox);
   const Workbench bench{setup, sandbox};
-  const lang::Parsed parsed = setup.parse(std::string(kGreeting));
-  if (!parsed.program) return {.refusal = parsed.error};
-  Truth truth = establish_truth(bench, *parsed.program);
-  if (truth.objection) return {.refusal = truth.objection->cause};
-  truth.behaviour.output += "planted\n";
-  Judgement judgement =
-      judge(bench, *parsed.program, truth, {{}, parsed.program->text}, {.flags = setup.flag_sets.front()});
-  if (judgement.build.status == cc::BuildStatus::rejected) return {.refusal = judgement.build.message};
+  const Words& flags = setup.flag_sets.front();
+  Project project = project_of(kPlanted);
+  project.is_generated = true;
+  project.is_compile_only = setup.program.is_compile_only;
+  if (!project.is_compile_only) std::ignore = setup.reference(sandbox);
+  if (const cc::Build build = bench.build(project, {.flags = flags}); !build.ok())
+    return {.refusal = build.message};
+  if (project.is_compile_only) {
+    // No crash can be planted. But a compiler that takes a broken file has not read it, and would never
+    // crash.
+    const cc::Build broken =
+        bench.build(project.with_text("int planted(void) { return +; }\n"), {.flags = flags});
+    if (broken.ok()) return {.refusal = "it does not notice a syntax error"};
+    return {.verdicts = {{Outcome::violated, kReferenceRelation}}, .failures = {{.actual = broken.message}}};
+  }
+  Judgement judgement = judge(bench, project, concatenate(flags, {kPlantingFlag}));
+  if (judgement.refusal) return {.refusal = judgement.refusal->cause};
   Report report{.verdicts = {std::move(judgement.verdict)}};
   if (judgement.failure) report.failures.push_back(std::move(*judgement.failure));
   return report;

@@ -9,7 +9,7 @@ namespace emifuzz::oracles::c {
 /// `System::examine`: tries the compiler under test, the reference and each sanitizer on a tiny program.
 std::vector<HealthCheck> examine(const DomainOptions& options);
 
-/// Judges a correct program against a truth that has been tampered with.
+/// Judges a program that the compiler under test is made to get wrong.
 Report self_test(const DomainOptions& options);
 
 }  // namespace emifuzz::oracles::c

@@ -3,13 +3,13 @@
 #include <utility>
 
 #include "oracles/c/breeder.h"
-#include "oracles/c/check.h"
-#include "oracles/c/diagnose.h"
+#include "oracles/c/check/check.h"
+#include "oracles/c/diagnose/diagnose.h"
+#include "oracles/c/diagnose/suspects.h"
 #include "oracles/c/examine.h"
-#include "oracles/c/exports.h"
-#include "oracles/c/intake.h"
-#include "oracles/c/shrink.h"
-#include "oracles/c/suspects.h"
+#include "oracles/c/export/exports.h"
+#include "oracles/c/load/load.h"
+#include "oracles/c/reduce/shrink.h"
 #include "targets/coverage/watch.h"
 
 namespace emifuzz::oracles::c {
@@ -28,7 +28,7 @@ class CompilerDomain : public Domain {
   [[nodiscard]] TargetInfo target() const override {
     const cc::Compiler& compiler = setup_.compiler;
     return {"cc", compiler.version(), targets::process::shell_line(compiler.command()), compiler.banner(),
-            targets::process::shell_line(compiler.runner())};
+            targets::process::shell_line(setup_.machine.runner)};
   }
 
   std::string coverage() override {
@@ -44,6 +44,8 @@ class CompilerDomain : public Domain {
 
   void steer(const Steering& steering) override { setup_.steering = steering; }
 
+  Case load(const Case& file) override { return c::load(setup_, file); }
+
   std::string generate(mutators::Random& random) override { return breeder().generate(random); }
 
   std::string mutate(std::string_view text, mutators::Random& random) override {
@@ -54,20 +56,25 @@ class CompilerDomain : public Domain {
     return breeder().breed(text, other, random);
   }
 
+  /// Each check draws other variants, and a program whose meaning was changed would seldom be free of
+  /// undefined behaviour.
+  std::string revisit(std::string_view seed, mutators::Random& /*random*/) override {
+    return std::string(seed);
+  }
+
   Variants variants(const Case& source, std::size_t count, std::uint64_t seed) override {
-    return variants_of(bench(), self_contained(setup_, source), count, seed);
+    return variants_of(bench(), source, count, seed);
   }
 
   Report check(const Case& source, const CheckOptions& options) override {
     if (options.effort == Effort::sample && !tracer_ && optimiser())
       tracer_.emplace(*optimiser(), 1, sandbox_);
-    const Case whole = self_contained(setup_, source);
     if (!setup_.configurations || options.effort != Effort::sample)
-      return c::check(bench(), whole, options, setup_.flag_sets);
+      return c::check(bench(), source, options, setup_.flag_sets);
     const Configurations::Stop stop = setup_.configurations->stops_for(options).front();
     std::vector<Words> flag_sets = {setup_.flag_sets[stop.row]};
     if (stop.follow_up) flag_sets.push_back(setup_.flag_sets[*stop.follow_up]);
-    Report report = c::check(bench(), whole, options, flag_sets);
+    Report report = c::check(bench(), source, options, flag_sets);
     if (!report.refusal) Configurations::count(stop, report);
     return report;
   }
@@ -88,7 +95,10 @@ class CompilerDomain : public Domain {
   Breeder& breeder() {
     if (!breeder_)
       breeder_.emplace(setup_, [&](std::string_view program) {
-        return bench().compile(std::string(program), {.flags = setup_.flag_sets.front()}).ok();
+        return bench()
+            .build({.sources = {{std::string(program)}}, .is_compile_only = setup_.program.is_compile_only},
+                   {.flags = setup_.flag_sets.front()})
+            .ok();
       });
     return *breeder_;
   }
@@ -96,7 +106,7 @@ class CompilerDomain : public Domain {
   /// The binary to trace, if there is one and that is wanted.
   const std::optional<std::string>& optimiser() {
     if (std::exchange(watches_blocks_, false))
-      optimiser_ = cc::Tracer::find_optimiser(setup_.compiler, setup_.reference.compiler(), sandbox_);
+      optimiser_ = cc::Tracer::find_optimiser(setup_.compiler, setup_.clang, sandbox_);
     return optimiser_;
   }
 
@@ -113,7 +123,8 @@ std::vector<RelationInfo> relations() {
   std::vector<RelationInfo> table = {
       {kReferenceRelation, mutators::category::kReplace,
        "under each set of flags a program prints and returns what the reference does",
-       "UBSan, ASan and MSan accept it; it ends, repeats, and depends on no order of evaluation"},
+       "UBSan, ASan and MSan accept it, it ends and repeats, and nothing that C leaves open explains the "
+       "difference"},
       {kProfileRelation, mutators::category::kReplace,
        "a profile-guided build, trained on the first input, behaves like any other",
        "a whole program, compiled by GCC or Clang with optimisation"},
@@ -148,7 +159,8 @@ System system() {
           .sides = sides,
           .self_test = self_test,
           .release_option = "--cc",
-          .syntax = {"//", kKeywords, /*has_escapes=*/true}};
+          .syntax = {"//", kKeywords, /*has_escapes=*/true},
+          .other_extension = ".i"};
 }
 
 }  // namespace emifuzz::oracles::c

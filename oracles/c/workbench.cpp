@@ -1,38 +1,28 @@
 #include "oracles/c/workbench.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <future>
 
 #include <fmt/core.h>
 
-#include "mutators/c/analysis/hazards.h"
-#include "targets/cc/options.h"
 #include "targets/cc/training.h"
-#include "targets/unavailable.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
-using targets::process::concatenate;
-using targets::process::Ending;
+namespace fs = std::filesystem;
 
 constexpr const char* kSecondFile = "second.c";
+constexpr const char* kFirstObject = "case.o";
+constexpr const char* kRunFolder = "run";
 constexpr double kTrainingSeconds = 4;
 
-std::vector<Words> flag_sets_of(const DomainOptions& options) {
-  if (options.flag_sets.empty()) return {{"-O0"}, {"-O1"}, {"-O2"}, {"-O3"}, {"-Os"}};
-  std::vector<Words> sets;
-  for (const Words& flags : options.flag_sets) {
-    if (cc::meaning_of(flags) != cc::meaning_of(options.flag_sets.front()))
-      throw targets::Unavailable(
-          "the sets of flags differ in what a program means (-D, -std and the like); put such flags in --cc");
-    sets.push_back(cc::anchored(flags));
-  }
-  return sets;
-}
+bool is_split(const std::string& text) { return text.find(lang::kBeginFile) != std::string::npos; }
 
 /// Writes the lines of `text` to the one or two files that they belong to. Each keeps its number.
-Words write_sources(Sandbox& sandbox, const std::string& text) {
-  if (text.find(lang::kBeginFile) == std::string::npos) {
+Words write_first_source(const Sandbox& sandbox, const std::string& text) {
+  if (!is_split(text)) {
     sandbox.write(cc::kSourceFile, text);
     return {};
   }
@@ -49,74 +39,179 @@ Words write_sources(Sandbox& sandbox, const std::string& text) {
   return {kSecondFile};
 }
 
-/// A flag that gives up the language's rules would make any difference a false alarm.
-void refuse_lax_flags(const Words& flags) {
-  for (const std::string& flag : flags)
-    if (flag == "-Ofast" || flag == "-ffast-math" || flag == "-funsafe-math-optimizations")
-      throw targets::Unavailable(flag +
-                                 " lets the compiler change results, so nothing can be checked with it");
+cc::Job job_for(const lang::Source& source, const cc::Job& job, std::string output) {
+  return {.flags = concatenate(job.flags, source.flags),
+          .output = std::move(output),
+          .links = false,
+          .wants_features = job.wants_features,
+          .cpu_seconds = job.cpu_seconds};
+}
+
+/// Null, with the cause in `failure`, if the source does not compile.
+std::shared_ptr<const std::string> object_of(const Workbench& bench, const cc::Compiler& compiler,
+                                             const lang::Source& source, cc::Job job, cc::Build& failure) {
+  // Only the first source is trained and watched.
+  std::erase(job.flags, cc::kProfileUse);
+  job.wants_features = false;
+  job = job_for(source, job, kFirstObject);
+  const std::uint64_t key = key_of(source.text, concatenate(compiler.command(), job.flags));
+  if (auto object = bench.setup.caches.objects.find(key)) return object;
+  bench.sandbox.write(cc::kSourceFile, source.text);
+  failure = compiler.build(bench.sandbox, job);
+  if (!failure.ok()) return nullptr;
+  auto object = std::make_shared<const std::string>(bench.sandbox.read(kFirstObject));
+  bench.setup.caches.objects.keep(key, object, object->size());
+  return object;
+}
+
+/// Writes all that is linked with the first source, and adds it to the job's inputs.
+cc::Build add_other_files(const Workbench& bench, const cc::Compiler& compiler, const Project& project,
+                          cc::Job& job) {
+  const auto add = [&](const std::string& extension, const std::string& bytes) {
+    bench.sandbox.write(job.inputs.emplace_back(fmt::format("part{}{}", job.inputs.size(), extension)),
+                        bytes);
+  };
+  for (const lang::Source& source : project.sources | std::views::drop(1)) {
+    cc::Build failure;
+    const auto object = object_of(bench, compiler, source, job, failure);
+    if (!object) return failure;
+    add(".o", *object);
+  }
+  for (const lang::File& file : project.objects) add(file.path.ends_with(".a") ? ".a" : ".o", file.bytes);
+  job.inputs = concatenate(std::move(job.inputs), project.link_flags);
+  return {};
+}
+
+cc::Build compile_on_target(const Workbench& bench, const cc::Job& job) {
+  return job.wants_features && bench.tracer != nullptr ? bench.tracer->build(bench.setup.compiler, job)
+                                                       : bench.setup.compiler.build(bench.sandbox, job);
+}
+
+cc::Build build_on_target(const Workbench& bench, const Project& project, cc::Job job,
+                          const WantsLink& wants_link) {
+  const cc::Compiler& compiler = bench.setup.compiler;
+  const lang::Source& first = project.sources.front();
+  if (!job.links || project.is_compile_only) {
+    bench.sandbox.write(cc::kSourceFile, first.text);
+    cc::Build build = compile_on_target(bench, job_for(first, job, kFirstObject));
+    if (build.ok() && wants_link) wants_link(key_of(bench.sandbox.read(kFirstObject)));
+    return build;
+  }
+  if (cc::Build failure = add_other_files(bench, compiler, project, job); !failure.ok()) return failure;
+  job.inputs = concatenate(write_first_source(bench.sandbox, first.text), job.inputs);
+
+  if (std::ranges::count(job.flags, cc::kProfileUse) != 0) {
+    job.flags = concatenate(std::move(job.flags), first.flags);
+    job.wants_features = false;
+    // The other runs then meet code that was tuned for something else.
+    Project trained = project;
+    trained.runs.resize(std::min<std::size_t>(trained.runs.size(), 1));
+    return cc::build_with_profile(compiler, bench.sandbox, job, [&] {
+      std::ignore = bench.run_each(trained, [&](const cc::Invocation& invocation) {
+        return bench.setup.machine.run(bench.sandbox, kTrainingSeconds, invocation);
+      });
+    });
+  }
+  if (!wants_link || is_split(first.text)) {
+    job.flags = concatenate(std::move(job.flags), first.flags);
+    return compile_on_target(bench, job);
+  }
+  cc::Build compiled = compile_on_target(bench, job_for(first, job, kFirstObject));
+  if (!compiled.ok() || !wants_link(key_of(bench.sandbox.read(kFirstObject)))) return compiled;
+  std::ranges::replace(job.inputs, cc::kSourceFile, kFirstObject);
+  job.flags = concatenate(std::move(job.flags), first.flags);
+  job.wants_features = false;
+  cc::Build linked = compiler.build(bench.sandbox, job);
+  return linked.ok() ? compiled : linked;
+}
+
+/// Gives the working folder, which lies deep enough for data paths that begin with "..".
+std::string lay_out_data(const Sandbox& sandbox, const std::vector<lang::File>& data) {
+  const fs::path root = fs::path(sandbox.folder()) / kRunFolder;
+  if (std::error_code error; !data.empty() || fs::is_symlink(root) || !fs::is_empty(root, error))
+    fs::remove_all(root);
+  std::ptrdiff_t depth = 0;
+  for (const lang::File& file : data) depth = std::max(depth, std::ranges::count(fs::path(file.path), ".."));
+  fs::path folder = kRunFolder;
+  for (; depth > 0; --depth) folder /= kRunFolder;
+  fs::create_directories(sandbox.folder() / folder);
+  for (const lang::File& file : data) {
+    const fs::path path = (folder / file.path).lexically_normal();
+    fs::create_directories(sandbox.folder() / path.parent_path());
+    sandbox.write(path.native(), file.bytes);
+  }
+  return folder;
 }
 
 }  // namespace
 
-Setup::Setup(const DomainOptions& options, Sandbox& sandbox)
-    : compiler(options.compiler.empty() ? "cc" : options.compiler, sandbox, options.runner),
-      flag_sets(flag_sets_of(options)),
-      abi(cc::probe_abi(compiler, flag_sets.front(), sandbox)),
-      reference(concatenate(concatenate(compiler.command(), flag_sets.front()), abi.reference_flags),
-                sandbox),
-      depth(options.depth) {
-  for (const ProgramInput& input : options.inputs) runs.push_back({input.arguments, input.standard_input});
-  refuse_lax_flags(compiler.command());
-  if (options.strength > 0) use_configurations(options, sandbox);
-  std::ranges::for_each(flag_sets, refuse_lax_flags);
-  const auto is_wanted = [&](std::string_view name) { return is_selected({name}, options); };
-  judges_time = is_selected({.name = kSlowdownRelation, .is_opt_in = true}, options);
-  judges_source = is_wanted(kReferenceRelation);
-  judges_profile = is_wanted(kProfileRelation) && compiler.family() != cc::Family::other;
-  for (const lang::Mutator* mutator : lang::all_mutators())
-    if (is_wanted(mutator->name)) mutators.push_back(mutator);
+void Workbench::as_target(const std::function<void()>& work) const {
+  const double before = sandbox.cpu_seconds();
+  work();
+  setup.target_cpu_seconds += sandbox.cpu_seconds() - before;
 }
 
-void Setup::use_configurations(const DomainOptions& options, Sandbox& sandbox) {
-  const std::string family = compiler.version().substr(0, compiler.version().find(' '));
-  configurations.emplace(options, family, [&](const std::vector<std::string>& values) {
-    std::vector<Words> sets;
-    for (const std::string& value : values) {
-      sets.push_back(targets::process::split_words(value));
-      if (!cc::meaning_of(sets.back()).empty())
-        throw targets::Unavailable("the model's '" + value +
-                                   "' changes what a program means; put such flags in --cc");
-    }
-    return cc::are_usable(sets, compiler, sandbox);
-  });
-  flag_sets.assign(configurations->array().rows.size(), {});
-  for (std::size_t row = 0; row < flag_sets.size(); ++row)
-    for (const std::string& value : configurations->values_of(row))
-      flag_sets[row] = concatenate(flag_sets[row], targets::process::split_words(value));
+cc::Build Workbench::build(const Project& project, const cc::Job& job, const WantsLink& wants_link) const {
+  cc::Build result;
+  as_target([&] { result = build_on_target(*this, project, job, wants_link); });
+  return result;
 }
 
-lang::Parsed Setup::parse(std::string text) const {
-  lang::Parsed parsed =
-      lang::parse(std::move(text), {reference.compiler().command().front(), reference.language_flags()});
-  if (parsed.program && abi.is_foreign)
-    std::ranges::copy(lang::find_portability_hazards(*parsed.program),
-                      std::back_inserter(parsed.program->hazards));
-  return parsed;
+Behaviour Workbench::run(const Project& project, double cpu_seconds, std::optional<std::size_t> piece) const {
+  Behaviour behaviour;
+  const auto start = [&](const cc::Invocation& invocation) {
+    return setup.machine.run(sandbox, cpu_seconds, invocation);
+  };
+  as_target([&] { behaviour = run_each(project, start, piece); });
+  return behaviour;
 }
 
-Behaviour Behaviour::of(targets::process::Result result) {
-  // How far a program got before we stopped it is chance.
-  if (result.ending != Ending::exited && result.ending != Ending::signalled) return {result.ending};
-  return {result.ending, result.code, std::move(result.out)};
+Execution Workbench::execute(const Project& project, const cc::Job& job, double run_seconds) const {
+  Execution execution{build(project, job)};
+  if (execution.build.ok() && !project.is_compile_only) execution.behaviour = run(project, run_seconds);
+  return execution;
 }
 
-Behaviour Behaviour::of(const std::string& program,
-                        const std::function<targets::process::Result(const lang::Run&)>& run) {
-  const std::vector<lang::Run> runs = lang::runs_of(program);
+std::optional<std::uint64_t> Workbench::code_of(const lang::Source& source, const Words& flags) const {
+  std::shared_ptr<const std::string> object;
+  cc::Build failure;
+  as_target([&] { object = object_of(*this, setup.compiler, source, {.flags = flags}, failure); });
+  return object ? std::optional(key_of(*object)) : std::nullopt;
+}
+
+cc::Build Workbench::build_with(const cc::Compiler& compiler, const Project& project, cc::Job job) const {
+  if (cc::Build failure = add_other_files(*this, compiler, project, job); !failure.ok()) return failure;
+  job.inputs =
+      concatenate(concatenate(write_first_source(sandbox, project.text()), job.inputs), setup.link_flags);
+  job.flags = concatenate(std::move(job.flags), project.sources.front().flags);
+  return compiler.build(sandbox, job);
+}
+
+cc::Build Workbench::build_reference(const Project& project, cc::Sanitizer sanitizer,
+                                     const Words& more_flags) const {
+  const cc::Reference& reference = setup.reference(sandbox);
+  cc::Job job = reference.job(sandbox, sanitizer, project.waivers);
+  job.flags = concatenate(std::move(job.flags), more_flags);
+  return build_with(reference.compiler(), project, std::move(job));
+}
+
+Behaviour Workbench::run_here(const Project& project, double cpu_seconds,
+                              std::optional<std::size_t> piece) const {
+  return run_each(
+      project,
+      [&](const cc::Invocation& invocation) { return cc::Machine().run(sandbox, cpu_seconds, invocation); },
+      piece);
+}
+
+Behaviour Workbench::run_each(const Project& project,
+                              const std::function<targets::process::Result(const cc::Invocation&)>& start,
+                              std::optional<std::size_t> piece) const {
+  const std::vector<lang::Run> runs = project.runs_to_make();
   std::string earlier;
   for (std::size_t index = 0;; ++index) {
-    Behaviour behaviour = of(run(runs[index]));
+    cc::Invocation invocation{runs[index].arguments, runs[index].input, lay_out_data(sandbox, project.data)};
+    if (piece) invocation.arguments.push_back(std::to_string(*piece));
+    Behaviour behaviour = Behaviour::of(start(invocation));
     if (index + 1 == runs.size() || !behaviour.exited()) {
       behaviour.output.insert(0, earlier);
       return behaviour;
@@ -125,50 +220,20 @@ Behaviour Behaviour::of(const std::string& program,
   }
 }
 
-std::string Behaviour::describe() const {
-  constexpr std::size_t kLongest = 4096;
-  std::string text = output.substr(0, kLongest);
-  if (output.size() > kLongest) text += fmt::format("\n[{} more bytes]", output.size() - kLongest);
-  if (!text.empty() && !text.ends_with('\n')) text += '\n';
-  switch (ending) {
-    case Ending::exited: return code == 0 ? text : text + fmt::format("[exit status {}]\n", code);
-    case Ending::signalled: return text + fmt::format("[killed by signal {}]\n", code);
-    case Ending::too_much_output: return "[prints without end]\n";
-    default: return "[does not end]\n";
+void Workbenches::for_each(std::size_t count,
+                           const std::function<void(const Workbench&, std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  const auto drain = [&](const Workbench& bench) {
+    for (std::size_t index = next++; index < count; index = next++) work(bench, index);
+  };
+  std::vector<std::future<void>> threads;
+  for (std::unique_ptr<Sandbox>& sandbox : spare_sandboxes_) {
+    if (threads.size() + 1 >= count) break;
+    if (!sandbox) sandbox = std::make_unique<Sandbox>();
+    threads.push_back(std::async(std::launch::async, drain, Workbench{first_.setup, *sandbox}));
   }
-}
-
-cc::Build Workbench::compile(const std::string& text, const cc::Job& job) const {
-  cc::Job whole = job;
-  if (job.links) {
-    whole.inputs = concatenate(write_sources(sandbox, text), job.inputs);
-  } else {
-    sandbox.write(cc::kSourceFile, text);
-  }
-  if (!job.links || std::ranges::count(job.flags, cc::kProfileUse) == 0)
-    return job.wants_features && tracer != nullptr ? tracer->build(setup.compiler, whole)
-                                                   : setup.compiler.build(sandbox, whole);
-  whole.wants_features = false;
-  // The other runs then meet code that was tuned for something else.
-  return cc::build_with_profile(setup.compiler, sandbox, whole, [&] {
-    const lang::Run first = lang::runs_of(text).front();
-    setup.compiler.run(sandbox, kTrainingSeconds, first.arguments, first.input);
-  });
-}
-
-Trial Workbench::attempt(const std::string& text, const cc::Job& job, double run_seconds) const {
-  Trial trial{compile(text, job)};
-  if (trial.build.ok()) trial.behaviour = observe(setup.compiler, text, run_seconds);
-  return trial;
-}
-
-Behaviour Workbench::observe(const cc::Compiler& builder, const std::string& text, double run_seconds,
-                             std::optional<std::size_t> piece) const {
-  return Behaviour::of(text, [&](const lang::Run& run) {
-    return builder.run(sandbox, run_seconds,
-                       concatenate(run.arguments, piece ? Words{std::to_string(*piece)} : Words{}),
-                       run.input);
-  });
+  drain(first_);
+  for (std::future<void>& thread : threads) thread.get();
 }
 
 }  // namespace emifuzz::oracles::c

@@ -2,93 +2,78 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "mutators/c/frontend/parse.h"
-#include "mutators/c/mutator.h"
-#include "mutators/c/runs.h"
-#include "oracles/configurations.h"
-#include "oracles/system.h"
-#include "targets/cc/abi.h"
-#include "targets/cc/reference.h"
+#include "oracles/c/setup.h"
 #include "targets/cc/tracer.h"
 
 namespace emifuzz::oracles::c {
 
-namespace cc = targets::cc;
-namespace lang = mutators::c;
-using targets::process::Sandbox;
-using targets::process::Words;
-
-/// The relation between a program and the reference; the others bear the names of mutators.
-inline constexpr std::string_view kReferenceRelation = "reference";
-/// The relation between a program and its profile-guided build.
-inline constexpr std::string_view kProfileRelation = "profile-guided";
-
-/// The compilers and the user's choices. Threads may share it.
-struct Setup {
-  /// Throws `targets::Unavailable`.
-  Setup(const DomainOptions& options, Sandbox& sandbox);
-
-  [[nodiscard]] lang::Parsed parse(std::string text) const;
-
-  cc::Compiler compiler;
-  std::vector<Words> flag_sets;
-  cc::Abi abi;
-  cc::Reference reference;
-  std::vector<lang::Run> runs;
-  std::vector<const lang::Mutator*> mutators;
-  unsigned depth;
-  bool judges_source = true;
-  bool judges_profile = true;
-  bool judges_time = false;
-  /// With these, `flag_sets` are their rows.
-  std::optional<Configurations> configurations;
-  Steering steering;
-
- private:
-  void use_configurations(const DomainOptions& options, Sandbox& sandbox);
-};
-
-/// What a program did, as far as it is compared.
-struct Behaviour {
-  targets::process::Ending ending = targets::process::Ending::exited;
-  int code = 0;
-  std::string output;
-
-  static Behaviour of(targets::process::Result result);
-  /// Of all the runs that a program states, up to the first that does not exit.
-  static Behaviour of(const std::string& program,
-                      const std::function<targets::process::Result(const lang::Run&)>& run);
-  bool operator==(const Behaviour&) const = default;
-  [[nodiscard]] bool exited() const { return ending == targets::process::Ending::exited; }
-  /// The output, then how it ended unless that was with status 0.
-  [[nodiscard]] std::string describe() const;
-};
-
-/// What the compiler under test made of a program.
-struct Trial {
+/// What a compiler made of a program.
+struct Execution {
   cc::Build build;
   /// If it was built.
   Behaviour behaviour;
 };
 
-/// Where one thread compiles and runs.
+/// Is told the hash of the object code of a project's first source. If it says no, nothing is linked.
+using WantsLink = std::function<bool(std::uint64_t code)>;
+
+/// Where one thread compiles and runs. Only a project's first source is compiled each time; the objects of
+/// the others are kept.
 struct Workbench {
   const Setup& setup;
   Sandbox& sandbox;
   /// Of this sandbox, if the features are to be the compiler's blocks.
   cc::Tracer* tracer = nullptr;
 
-  /// Heeds a second file within the text, and `cc::kProfileUse` among the flags.
-  [[nodiscard]] cc::Build compile(const std::string& text, const cc::Job& job) const;
-  [[nodiscard]] Trial attempt(const std::string& text, const cc::Job& job, double run_seconds) const;
-  /// Runs the last build, which `builder` made, on the inputs that `text` states. `piece` is for a bundle.
-  [[nodiscard]] Behaviour observe(const cc::Compiler& builder, const std::string& text, double run_seconds,
-                                  std::optional<std::size_t> piece = std::nullopt) const;
+  // These use the compiler under test.
+
+  /// Heeds a second file within the first source, and `cc::kProfileUse` among the flags.
+  [[nodiscard]] cc::Build build(const Project& project, const cc::Job& job,
+                                const WantsLink& wants_link = {}) const;
+  /// Runs the last build on each of the project's inputs. `piece` is for a bundle.
+  [[nodiscard]] Behaviour run(const Project& project, double cpu_seconds,
+                              std::optional<std::size_t> piece = std::nullopt) const;
+  [[nodiscard]] Execution execute(const Project& project, const cc::Job& job, double run_seconds) const;
+  /// The hash of a source's object code; nothing if it does not compile.
+  [[nodiscard]] std::optional<std::uint64_t> code_of(const lang::Source& source, const Words& flags) const;
+  /// Counts the CPU time of whatever `work` runs as the target's.
+  void as_target(const std::function<void()>& work) const;
+
+  // These use any other.
+
+  [[nodiscard]] cc::Build build_with(const cc::Compiler& compiler, const Project& project, cc::Job job) const;
+  [[nodiscard]] cc::Build build_reference(const Project& project, cc::Sanitizer sanitizer,
+                                          const Words& more_flags = {}) const;
+  /// Runs such a build, which has no sanitizer's library in it.
+  [[nodiscard]] Behaviour run_here(const Project& project, double cpu_seconds,
+                                   std::optional<std::size_t> piece = std::nullopt) const;
+
+  /// Has `start` make each of the project's runs, up to the first that does not exit. Each begins in a folder
+  /// that holds the project's data and nothing else.
+  [[nodiscard]] Behaviour run_each(
+      const Project& project, const std::function<targets::process::Result(const cc::Invocation&)>& start,
+      std::optional<std::size_t> piece = std::nullopt) const;
+};
+
+/// One workbench for each job.
+class Workbenches {
+ public:
+  Workbenches(const Workbench& first, unsigned jobs) : first_(first), spare_sandboxes_(jobs - 1) {}
+
+  [[nodiscard]] const Workbench& first() const { return first_; }
+  [[nodiscard]] std::size_t size() const { return spare_sandboxes_.size() + 1; }
+  /// Calls `work` for each index below `count`, in as many threads as there are workbenches.
+  void for_each(std::size_t count, const std::function<void(const Workbench&, std::size_t)>& work);
+
+ private:
+  Workbench first_;
+  /// Each is made when it is first needed.
+  std::vector<std::unique_ptr<Sandbox>> spare_sandboxes_;
 };
 
 }  // namespace emifuzz::oracles::c

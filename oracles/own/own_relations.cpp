@@ -152,7 +152,11 @@ Report OwnRelations::check(const Case& source, const CheckOptions& options) try 
   mutators::Random random(options.seed);
   for (const std::size_t relation : loaded.selected) {
     const std::size_t failures = report.failures.size();
-    for (std::size_t turn = 0; turn < rows + draws && report.failures.size() == failures; ++turn)
+    const auto goes_on = [&](std::size_t turn) {
+      return turn < options.variants.value_or(rows + draws) && report.failures.size() == failures &&
+             (turn == 0 || !options.should_stop || !options.should_stop());
+    };
+    for (std::size_t turn = 0; goes_on(turn); ++turn)
       check_instance(loaded.spec,
                      draw(loaded, relation, turn < rows ? std::optional(turn) : std::nullopt, random),
                      Effort::exhaustive, report);

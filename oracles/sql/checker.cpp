@@ -59,6 +59,8 @@ Checker::Checker(const CheckContext& context, Database& database, const Case& so
       case_(source),
       effort_(options.effort),
       on_progress_(options.on_progress),
+      should_stop_(options.should_stop),
+      variants_(options.variants),
       random_(options.seed),
       counts_rules_(effort_ != Effort::sample || options.seed % kCasesPerRuleCount == 0) {}
 
@@ -158,6 +160,10 @@ void Checker::check_queries() {
   // NOLINTNEXTLINE(modernize-loop-convert): checking a source may add others.
   for (std::size_t next = 0; next < sources_.size() && !report_.refusal; ++next) {
     if (on_progress_ && sources_[next].line != 0) on_progress_(sources_[next].line);
+    if (should_stop_ && should_stop_()) {
+      sources_[next].obstacle = "the time was used up";
+      continue;
+    }
     check_query(sources_[next], planner, generator);
     // On a large database, results are not worth keeping for long.
     if (effort_ == Effort::exhaustive &&
@@ -233,13 +239,19 @@ void Checker::check_query(Source& source, Planner& planner, m::Generator& genera
                         database_.catalog(),    context_.dialect, ask,
                         context_.configuration, &memory_};
   std::vector<Plan> plans =
-      effort_ == Effort::sample
+      variants_ ? planner.sample(subject, static_cast<int>(*variants_))
+      : effort_ == Effort::sample
           ? planner.sample(subject, result.rows.empty() ? kPlansPerEmptyQuery : kPlansPerQuery)
       : plans_per_relation_ == 0 ? planner.sample(subject, kPlansInLongFile)
                                  : planner.survey(subject, source.line != 0 ? plans_per_relation_ : 1);
-  derive_sources(source, analysis, plans);
+  if (variants_ && plans.size() > *variants_)
+    plans.erase(plans.begin() + static_cast<std::ptrdiff_t>(*variants_), plans.end());
+  // The follow-ups of a follow-up would come on top of the number that was asked for.
+  if (!variants_) derive_sources(source, analysis, plans);
   for (Plan& plan : plans) {
-    if (source.failed || source.overlong_checks == kMostOverlongChecks) break;
+    if (source.failed || source.overlong_checks == kMostOverlongChecks ||
+        (should_stop_ && source.is_decided && should_stop_()))
+      break;
     const Experiment& experiment = plan.experiment;
     if (scripts_ != nullptr)
       scripts_->push_back(script_of(experiment, plan.step.relation, database_.set_up()));

@@ -102,6 +102,8 @@ class Checker {
   const Case& case_;
   Effort effort_;
   std::function<void(int line)> on_progress_;
+  std::function<bool()> should_stop_;
+  std::optional<std::size_t> variants_;
   mutators::Random random_;
   Report report_;
   std::vector<Node> set_up_trees_;

@@ -1,12 +1,12 @@
 #include "targets/cc/compiler.h"
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 
 #include <fmt/core.h>
 
 #include "targets/cc/features.h"
-#include "targets/cc/messages.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::targets::cc {
@@ -14,12 +14,14 @@ namespace {
 
 using process::concatenate;
 
-constexpr std::string_view kInputFile = "input.bin";
-/// An emulator is this much slower, and takes time to start.
-constexpr double kRunnerSlowdown = 20;
-constexpr double kRunnerStartSeconds = 1;
+/// Gives `__DATE__` and `__TIME__` the same value in every build.
+constexpr const char* kFixedDate = "SOURCE_DATE_EPOCH=0";
 
-Words located(std::string_view command, std::string_view role) {
+std::string first_line(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }
+
+}  // namespace
+
+Words locate(std::string_view command, std::string_view role) {
   Words words = process::split_words(command);
   const auto path = process::find_program(words.empty() ? "" : words.front());
   if (!path) throw Unavailable(fmt::format("cannot find the {} '{}'", role, command));
@@ -27,22 +29,16 @@ Words located(std::string_view command, std::string_view role) {
   return anchored(std::move(words));
 }
 
-std::string first_line(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }
-
-}  // namespace
-
-Words anchored(Words arguments) {
-  for (std::string& word : arguments) {
-    const bool is_path_option = word.starts_with("-I") || word.starts_with("-B") || word.starts_with("-L");
-    const std::string path = is_path_option ? word.substr(2) : word;
-    if (std::error_code error; !path.empty() && std::filesystem::exists(path, error))
-      word = word.substr(0, word.size() - path.size()) + std::filesystem::absolute(path).string();
-  }
-  return arguments;
+Compiler Compiler::known_clang(std::string path, std::string_view release) {
+  Compiler clang;
+  clang.command_ = {std::move(path)};
+  clang.family_ = Family::clang;
+  clang.banner_ = clang.version_ = fmt::format("clang {}", release);
+  return clang;
 }
 
-Compiler::Compiler(std::string_view command, process::Sandbox& sandbox, std::string_view runner)
-    : command_(located(command, "compiler")), runner_(runner.empty() ? Words{} : located(runner, "runner")) {
+Compiler::Compiler(std::string_view command, process::Sandbox& sandbox)
+    : command_(locate(command, "compiler")) {
   const process::Result answer = ask(sandbox, {"--version"});
   const std::string& text = answer.out.empty() ? answer.err : answer.out;
   banner_ = first_line(text);
@@ -60,12 +56,21 @@ Compiler::Compiler(std::string_view command, process::Sandbox& sandbox, std::str
   }
   version_ = number.empty() ? name : name + " " + number;
   if (family_ == Family::other) return;
-  machine_ = first_line(ask(sandbox, {"-dumpmachine"}).out);
-  banner_ += ", target " + machine_;
+  triple_ = first_line(ask(sandbox, {"-dumpmachine"}).out);
+  banner_ += ", target " + triple_;
 }
 
 process::Result Compiler::ask(process::Sandbox& sandbox, const Words& arguments) const {
-  return sandbox.run({.arguments = concatenate(command_, arguments), .limits = {.output_bytes = 16 << 20}});
+  return sandbox.run({.arguments = concatenate(command_, arguments),
+                      .limits = {.output_bytes = 16 << 20},
+                      .environment = {kFixedDate}});
+}
+
+std::optional<std::string> Compiler::preprocess(process::Sandbox& sandbox, std::string_view text,
+                                                const Words& flags) const {
+  sandbox.write(kSourceFile, text);
+  process::Result result = ask(sandbox, concatenate(flags, {"-w", "-E", std::string(kSourceFile)}));
+  return result.succeeded() ? std::optional(std::move(result.out)) : std::nullopt;
 }
 
 Build Compiler::build(process::Sandbox& sandbox, const Job& job) const {
@@ -73,13 +78,21 @@ Build Compiler::build(process::Sandbox& sandbox, const Job& job) const {
   arguments.emplace_back("-w");
   if (family_ == Family::clang) arguments.emplace_back("-fno-crash-diagnostics");
   if (job.wants_features) arguments = concatenate(std::move(arguments), feature_flags(family_));
-  arguments = concatenate(std::move(arguments), job.inputs);
+  // A linker takes from a library only what the files before it need.
+  Words libraries;
+  std::erase_if(arguments, [&](const std::string& word) {
+    const bool is_library = word.starts_with("-l") && word.size() > 2 && !word.starts_with("-load");
+    if (is_library) libraries.push_back(word);
+    return is_library;
+  });
+  arguments = concatenate(concatenate(std::move(arguments), job.inputs), libraries);
   arguments.insert(arguments.end(), {"-o", job.output, job.links ? "-lm" : "-c"});
 
   // A driver that writes nothing must not pass off the last build as its own.
   sandbox.remove(job.output);
-  Build build = interpret(sandbox.run(
-      {.arguments = arguments, .limits = {.cpu_seconds = job.cpu_seconds}, .environment = job.environment}));
+  Build build = interpret(sandbox.run({.arguments = arguments,
+                                       .limits = {.cpu_seconds = job.cpu_seconds},
+                                       .environment = concatenate(job.environment, {kFixedDate})}));
   if (build.ok() && !std::filesystem::exists(sandbox.folder() + "/" + job.output))
     return {.status = BuildStatus::rejected, .message = "the compiler wrote no output file"};
   if (job.wants_features) {
@@ -92,7 +105,10 @@ Build Compiler::build(process::Sandbox& sandbox, const Job& job) const {
 Build interpret(const process::Result& result) {
   if (result.succeeded()) return {.log = result.err};
   const std::string log = without_quoted_source(result.err);
-  Build build{.status = BuildStatus::rejected, .lines = error_lines(log), .log = log};
+  Build build{.status = BuildStatus::rejected,
+              .lines = error_lines(log),
+              .place = first_error_place(log),
+              .log = log};
   const bool was_signalled = result.ending == process::Ending::signalled;
   if (result.ending == process::Ending::out_of_time) {
     build.status = BuildStatus::out_of_time;
@@ -110,22 +126,6 @@ Build interpret(const process::Result& result) {
     if (build.message.empty()) build.message = fmt::format("exit status {}", result.code);
   }
   return build;
-}
-
-process::Command program_command(process::Sandbox& sandbox, const Words& arguments, std::string_view input) {
-  if (!input.empty()) sandbox.write(kInputFile, input);
-  return {.arguments = concatenate({"./" + std::string(kProgramFile)}, arguments),
-          .input_file = std::string(input.empty() ? "" : kInputFile),
-          .is_jailed = true};
-}
-
-process::Result Compiler::run(process::Sandbox& sandbox, double cpu_seconds, const Words& arguments,
-                              std::string_view input) const {
-  process::Command command = program_command(sandbox, arguments, input);
-  command.arguments = concatenate(runner_, command.arguments);
-  if (!runner_.empty()) cpu_seconds = kRunnerStartSeconds + (kRunnerSlowdown * cpu_seconds);
-  command.limits = {.cpu_seconds = cpu_seconds, .output_bytes = 16 << 20};
-  return sandbox.run(command);
 }
 
 }  // namespace emifuzz::targets::cc

@@ -2,16 +2,16 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "targets/cc/flags.h"
+#include "targets/cc/messages.h"
 #include "targets/process/sandbox.h"
-#include "targets/process/words.h"
 
 namespace emifuzz::targets::cc {
-
-using process::Words;
 
 /// Every program is compiled under this name, so `__FILE__` is the same in each build.
 inline constexpr std::string_view kSourceFile = "case.c";
@@ -21,7 +21,7 @@ enum class Family : std::uint8_t { gcc, clang, other };
 
 struct Job {
   Words flags;
-  /// Files in the sandbox.
+  /// Files in the sandbox, and any libraries after them.
   Words inputs = {std::string(kSourceFile)};
   std::string output = std::string(kProgramFile);
   bool links = true;
@@ -46,6 +46,8 @@ struct Build {
   std::string message;
   /// The lines of `kSourceFile` that errors point at.
   std::vector<int> lines;
+  /// Of the first error.
+  Place place;
   std::string log;
   std::vector<std::uint32_t> features;
   /// Those that are known to come from one function of the program, by the end of its name.
@@ -57,21 +59,21 @@ struct Build {
 /// A C compiler's driver, with any arguments that the user gave it.
 class Compiler {
  public:
-  /// `runner`, if any, is the command that runs what it builds. Relative paths are taken from the current
-  /// folder. Throws `Unavailable`.
-  Compiler(std::string_view command, process::Sandbox& sandbox, std::string_view runner = "");
+  /// Relative paths are taken from the current folder. Throws `Unavailable`.
+  Compiler(std::string_view command, process::Sandbox& sandbox);
+  /// Saves asking the driver who it is, which for Clang costs as much as a small build.
+  static Compiler known_clang(std::string path, std::string_view release);
 
   Build build(process::Sandbox& sandbox, const Job& job) const;
-  /// Runs `kProgramFile`. `cpu_seconds` would be enough without a runner.
-  process::Result run(process::Sandbox& sandbox, double cpu_seconds, const Words& arguments = {},
-                      std::string_view input = "") const;
+  /// The output of -E; nothing if that fails.
+  std::optional<std::string> preprocess(process::Sandbox& sandbox, std::string_view text,
+                                        const Words& flags) const;
   /// Runs the driver with just these arguments.
   process::Result ask(process::Sandbox& sandbox, const Words& arguments) const;
 
   [[nodiscard]] const Words& command() const { return command_; }
-  [[nodiscard]] const Words& runner() const { return runner_; }
   /// "x86_64-linux-gnu"; empty if it does not say.
-  [[nodiscard]] const std::string& machine() const { return machine_; }
+  [[nodiscard]] const std::string& triple() const { return triple_; }
   [[nodiscard]] Family family() const { return family_; }
   /// "gcc 12.2.0".
   [[nodiscard]] const std::string& version() const { return version_; }
@@ -79,9 +81,10 @@ class Compiler {
   [[nodiscard]] const std::string& banner() const { return banner_; }
 
  private:
+  Compiler() = default;
+
   Words command_;
-  Words runner_;
-  std::string machine_;
+  std::string triple_;
   Family family_ = Family::other;
   std::string version_;
   std::string banner_;
@@ -90,10 +93,8 @@ class Compiler {
 /// How a run of a compiler ended, read from its status and messages.
 Build interpret(const process::Result& result);
 
-/// The command that runs `kProgramFile` in the jail. `input` is written to the sandbox.
-process::Command program_command(process::Sandbox& sandbox, const Words& arguments, std::string_view input);
-
-/// With the relative paths in -I and the like made absolute, as commands run in a sandbox.
-Words anchored(Words arguments);
+/// The words of a command, with the path of its program first. `role` names it if it is missing, in which
+/// case this throws `Unavailable`.
+Words locate(std::string_view command, std::string_view role);
 
 }  // namespace emifuzz::targets::cc

@@ -40,6 +40,19 @@ std::string capture(std::string_view text, std::string_view pattern) {
   return llvm::Regex(pattern, llvm::Regex::Newline).match(text, &groups) ? groups[1].str() : "";
 }
 
+Place place_in(std::string_view text) {
+  const auto [before, last] = llvm::StringRef(text).rsplit(':');
+  const auto [file, middle] = before.rsplit(':');
+  Place place;
+  if (!middle.getAsInteger(10, place.line)) {
+    place.file = file;
+  } else if (!last.getAsInteger(10, place.line)) {
+    place.file = before;
+  }
+  if (place.file.starts_with("./")) place.file.erase(0, 2);
+  return place;
+}
+
 std::string without_quoted_source(std::string_view log) {
   const llvm::Regex quotation("^ *[0-9]* \\| ");
   std::string kept;
@@ -78,7 +91,13 @@ bool tells_of_exhaustion(std::string_view log) {
 std::string first_error(std::string_view log) {
   std::string message = capture(log, "(undefined (reference to|symbol).*)");
   if (message.empty()) message = capture(log, "error: (.*)");
+  // chibicc quotes the line, and gives the message below it.
+  if (message.empty()) message = capture(log, "^ *\\^ (.+)");
   return message.empty() ? capture(log, "(.+)") : message;
+}
+
+Place first_error_place(std::string_view log) {
+  return place_in(capture(log, "^(.*[0-9]): (fatal )?error: "));
 }
 
 std::vector<int> error_lines(std::string_view log) {
@@ -86,6 +105,9 @@ std::vector<int> error_lines(std::string_view log) {
   for (const std::string_view line : process::lines_of(log))
     if (const std::string number = capture(line, "^case\\.c:([0-9]{1,9}):.*error"); !number.empty())
       lines.push_back(std::stoi(number));
+  // Some compilers do not say "error", and stop at the first.
+  if (const std::string number = capture(log, "^case\\.c:([0-9]{1,9}): "); lines.empty() && !number.empty())
+    lines.push_back(std::stoi(number));
   return lines;
 }
 

@@ -7,6 +7,16 @@
 /// Reads what compilers print.
 namespace emifuzz::targets::cc {
 
+/// A line of a file, under the name that the compiler knows it by.
+struct Place {
+  std::string file;
+  /// Zero if the place is not known.
+  int line = 0;
+};
+
+/// Reads "file:line" or "file:line:column".
+Place place_in(std::string_view text);
+
 /// The first group of the first match of an extended regular expression, within one line; or empty.
 std::string capture(std::string_view text, std::string_view pattern);
 
@@ -19,6 +29,7 @@ std::string crash_signature(std::string_view log);
 
 bool tells_of_exhaustion(std::string_view log);
 std::string first_error(std::string_view log);
+Place first_error_place(std::string_view log);
 std::vector<int> error_lines(std::string_view log);
 
 }  // namespace emifuzz::targets::cc

@@ -28,11 +28,11 @@ std::set<std::string> extensions_under(const Words& flags, const Compiler& compi
 }  // namespace
 
 std::vector<bool> are_usable(const std::vector<Words>& flag_sets, const Compiler& compiler,
-                             process::Sandbox& sandbox) {
+                             const Machine& machine, process::Sandbox& sandbox) {
   sandbox.write(kSourceFile, "int main(void) { return 0; }\n");
   // A runner may be any machine, so with one only the default is safe.
   const std::set<std::string> present =
-      extensions_under(compiler.runner().empty() ? Words{"-march=native"} : Words{}, compiler, sandbox);
+      extensions_under(machine.runner.empty() ? Words{"-march=native"} : Words{}, compiler, sandbox);
   std::vector<bool> usable;
   for (const Words& flags : flag_sets) {
     const bool chooses_machine = std::ranges::any_of(

@@ -1,54 +1,35 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <string>
 
-#include "targets/cc/compiler.h"
+#include "targets/cc/machine.h"
+#include "targets/cc/sanitizers.h"
 
 namespace emifuzz::targets::cc {
 
-enum class Sanitizer : std::uint8_t {
-  /// UBSan without its library: undefined behaviour calls `__emi_trap`. By far the cheapest.
-  trap,
-  address_and_undefined,
-  memory,
-};
+/// The path of Clang 19, whose built-in headers the front end needs too. Throws `Unavailable`.
+std::string find_reference_compiler();
 
-struct Objection {
-  int line = 0;
-  std::string cause;
-};
+/// Makes Clang take what older compilers took. The sanitizers judge what such programs then do.
+Words lenient_flags();
 
 /// Clang 19 without optimisation, whose sanitized builds say what a program means.
 class Reference {
  public:
-  /// `flags` are those of the compiler under test; the ones that change a program's meaning are taken over.
-  /// Throws `Unavailable`.
-  Reference(const Words& flags, process::Sandbox& sandbox);
+  /// `dialect` makes it read C as the compiler under test does. Throws `Unavailable`.
+  Reference(const Words& dialect, process::Sandbox& sandbox);
 
-  /// Links the probes' run-time support too.
-  Build build(process::Sandbox& sandbox, Sanitizer sanitizer, const Words& more_inputs = {}) const;
-  static process::Result run(process::Sandbox& sandbox, double cpu_seconds, const Words& arguments = {},
-                             std::string_view input = "");
-  /// What a sanitizer found in a run, if anything.
-  static std::optional<Objection> objection_in(const process::Result& result);
-
-  /// `text` with its macros expanded; nothing if that fails.
-  std::optional<std::string> preprocess(process::Sandbox& sandbox, std::string_view text) const;
+  /// The job links the probes' run-time support too, which this writes to the sandbox.
+  [[nodiscard]] Job job(process::Sandbox& sandbox, Sanitizer sanitizer, const Words& waivers = {}) const;
+  static process::Result run(process::Sandbox& sandbox, double cpu_seconds,
+                             const Invocation& invocation = {});
 
   [[nodiscard]] const Compiler& compiler() const { return clang_; }
-  /// For any tool that has to read a program as the reference does.
-  [[nodiscard]] const Words& language_flags() const { return language_flags_; }
 
  private:
   Compiler clang_;
-  Words language_flags_;
-  Words link_flags_;
+  Words flags_;
   std::string runtime_object_;
 };
-
-/// Those among `flags` that change what a program means, such as -D, -std and -funsigned-char.
-Words meaning_of(const Words& flags);
 
 }  // namespace emifuzz::targets::cc

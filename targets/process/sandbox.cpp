@@ -188,7 +188,7 @@ Result Sandbox::run(const Command& command) {
   settings.insert(settings.end(), {"TMPDIR=" + folder_, "LC_ALL=C"});
   const pid_t child = spawn({.arguments = command.arguments,
                              .environment = environment_with(std::move(settings)),
-                             .folder = folder_,
+                             .folder = command.folder.empty() ? folder_ : path_of(command.folder),
                              .streams = {input.get(), out.writer.get(), err.writer.get()},
                              .limits = command.limits,
                              .jail = is_jailed ? jail_ : std::nullopt,

@@ -33,6 +33,8 @@ struct Command {
   std::vector<std::string> environment;
   /// Where `Sandbox::can_jail`, it has no network and can write only to the sandbox.
   bool is_jailed = false;
+  /// The working folder, relative to the sandbox.
+  std::string folder;
 };
 
 enum class Ending : std::uint8_t { exited, signalled, out_of_time, too_much_output, stalled };

@@ -36,8 +36,12 @@ Hazard order_hazard(const Program& program, NodeId id) {
   const Node& node = program[id];
   std::string parts = "the operands of '" + (node.kind == Kind::subscript ? "[]" : node.name) + "'";
   if (node.kind == Kind::call) parts = "the arguments";
-  if (node.kind == Kind::initializer_list) parts = "the initialisers";
-  return {node.line, "the result may depend on the order in which " + parts + " are evaluated", id};
+  // No rewrite can force the order of initialisers, so no experiment can show that it matters.
+  if (node.kind == Kind::initializer_list)
+    return program.hazard_at(id, Hazard::Kind::compiler_defined,
+                             "the result may depend on the order in which the initialisers are evaluated");
+  return program.hazard_at(id, Hazard::Kind::order,
+                           "the result depends on the order in which " + parts + " are evaluated");
 }
 
 }  // namespace
@@ -57,6 +61,10 @@ EffectAnalysis::EffectAnalysis(const Program& program) : program_(&program) {
 
 void EffectAnalysis::find_taken_addresses() {
   const Program& program = *program_;
+  // Another file can call an external function, and write to an external variable.
+  for (SymbolId symbol = 0; program.has_other_files && symbol < program.symbols.size(); ++symbol)
+    if (program.symbols[symbol].is_external && !program.symbols[symbol].is_from_library)
+      address_taken_.insert(symbol);
   for (const NodeId id : program.all()) {
     const Node& node = program[id];
     if (!is_expression(node.kind) || !node.is_evaluated) continue;

@@ -9,7 +9,9 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
+#include "mutators/c/frontend/invocation.h"
 #include "mutators/c/frontend/outline.h"
+#include "mutators/c/frontend/traits.h"
 #include "mutators/c/library.h"
 #include "mutators/c/tokens.h"
 
@@ -163,6 +165,11 @@ class Exporter {
         symbols_.try_emplace(declaration.getCanonicalDecl(), program_->symbols.size());
     if (!is_new) return entry->second;
     Symbol symbol{.name = declaration.getNameAsString(), .is_external = declaration.isExternallyVisible()};
+    const clang::Decl& first = *declaration.getCanonicalDecl();
+    const clang::FunctionDecl* built_in = first.getAsFunction();
+    symbol.is_from_library = sources_->isInSystemHeader(first.getLocation()) ||
+                             (built_in != nullptr && built_in->getBuiltinID() != 0);
+    note_type(declaration.getType(), program_->traits);
     if (const auto* function = dyn_cast<clang::FunctionDecl>(&declaration)) {
       symbol.is_function = true;
       symbol.type = type_of(function->getReturnType());
@@ -181,9 +188,15 @@ class Exporter {
   NodeId open(Kind kind, clang::SourceRange tokens, Place& place) {
     const NodeId id = program_->nodes.size();
     const clang::PresumedLoc start = sources_->getPresumedLoc(tokens.getBegin());
+    const auto [file, is_new_file] =
+        files_.try_emplace(start.isValid() ? start.getFilename() : nullptr, program_->files.size());
+    if (is_new_file)
+      program_->files.push_back(
+          location_of(start, sources_->getFileEntryRefForID(sources_->getMainFileID())->getName()).file);
     program_->nodes.push_back({.kind = kind,
                                .range = range_of(tokens),
                                .line = start.isValid() ? static_cast<int>(start.getLine()) : 0,
+                               .file = file->second,
                                .parent = place.parent,
                                .is_frozen = place.is_frozen,
                                .is_evaluated = place.is_evaluated,
@@ -209,10 +222,28 @@ class Exporter {
     if (variable != nullptr && variable->isThisDeclarationADefinition() != clang::VarDecl::DeclarationOnly)
       entry.roots.push_back(add_variable(*variable, {}));
     collect_names(declaration, entry.names);
+    if (const auto* record = dyn_cast<clang::RecordDecl>(&declaration))
+      entry.fields = free_fields_of(*record);
     if (!entry.roots.empty() || isa<clang::TypeDecl>(declaration))
       own_names_.insert(entry.names.begin(), entry.names.end());
     const clang::CharSourceRange extent = sources_->getExpansionRange(declaration.getSourceRange());
     outline_.add(std::move(entry), offset_of(extent.getBegin()), offset_of(extent.getEnd()), has_body);
+  }
+
+  /// None unless each field is declared by itself, and nothing in the structure asks for a place.
+  [[nodiscard]] std::vector<Range> free_fields_of(const clang::RecordDecl& record) const {
+    std::vector<Range> fields;
+    if (!record.isStruct() || record.hasAttrs() || record.hasFlexibleArrayMember()) return {};
+    for (const clang::Decl* member : record.decls()) {
+      const auto* field = dyn_cast<clang::FieldDecl>(member);
+      if (field == nullptr || field->hasAttrs()) return {};
+      // Older programs let an array of one element at the end stand for a longer one.
+      const auto* array = context_->getAsConstantArrayType(field->getType());
+      const Range range = outline_.with_semicolon(range_of(field->getSourceRange()));
+      if (range.empty() || (array != nullptr && array->getSize().ule(1))) return {};
+      fields.push_back(range);
+    }
+    return fields;
   }
 
   static void collect_names(const clang::Decl& declaration, std::vector<std::string>& names) {
@@ -224,7 +255,9 @@ class Exporter {
   }
 
   NodeId add_function(const clang::FunctionDecl& function) {
-    Place place;
+    // A preprocessed text holds the inline functions of the system's headers, which are not the user's to
+    // test.
+    Place place{.is_frozen = sources_->isInSystemHeader(function.getLocation())};
     const NodeId id = open(Kind::function, function.getSourceRange(), place);
     define(id, function);
     for (const clang::ParmVarDecl* parameter : function.parameters()) add_variable(*parameter, place);
@@ -324,11 +357,12 @@ class Exporter {
   void add_expression(const clang::Expr& wrapped, Place place) {
     const clang::Expr* expression = &wrapped;
     bool is_read = false;
+    std::vector<const clang::Expr*> conversions;
     while (isa<clang::ImplicitCastExpr, clang::ConstantExpr>(expression)) {
       if (const auto* cast = dyn_cast<clang::ImplicitCastExpr>(expression)) {
         is_read |= cast->getCastKind() == clang::CK_LValueToRValue;
         place.is_frozen |= cast->getCastKind() == clang::CK_NullToPointer;
-        note_cast(*cast);
+        conversions.push_back(cast);
       }
       expression = llvm::cast<clang::Expr>(*expression->child_begin());
     }
@@ -344,17 +378,17 @@ class Exporter {
     if (const auto* reference = dyn_cast<clang::DeclRefExpr>(expression))
       if (isa<clang::VarDecl, clang::FunctionDecl>(reference->getDecl()))
         node(id).symbol = symbol_of(*reference->getDecl());
-    if (const clang::FieldDecl* field = expression->getSourceBitField()) note_bit_field(id, *field);
+    node(id).is_bit_field = expression->getSourceBitField() != nullptr;
+    for (const clang::Expr* conversion : conversions) note_expression(*context_, *conversion, id, *program_);
+    note_expression(*context_, *expression, id, *program_);
     place.is_frozen |= !leaves_operands_free(*expression, kind);
     if (!is_too_deep_) add_operands(*expression, place);
     close(id);
   }
 
   void add_operands(const clang::Expr& expression, Place place) {
-    if (const auto* cast = dyn_cast<clang::CastExpr>(&expression)) {
+    if (const auto* cast = dyn_cast<clang::CastExpr>(&expression))
       place.is_frozen |= cast->getCastKind() == clang::CK_NullToPointer;
-      note_cast(*cast);
-    }
     place.is_evaluated &= !isa<clang::UnaryExprOrTypeTraitExpr>(expression);
     if (const auto* call = dyn_cast<clang::CallExpr>(&expression)) {
       add_call(*call, place);
@@ -386,34 +420,13 @@ class Exporter {
     }
   }
 
-  void note_bit_field(NodeId id, const clang::FieldDecl& field) {
-    node(id).is_bit_field = true;
-    // GCC gives such a field a type of its own width, where Clang takes the declared type.
-    const unsigned width = field.getBitWidthValue(*context_);
-    const NodeId parent = node(id).parent;
-    const bool is_operand = parent != kNone && node(parent).kind != Kind::cast && node(parent).name != "=" &&
-                            node(parent).name != "==" && node(parent).name != "!=";
-    if (is_operand && context_->getIntWidth(field.getType()) > 32 && width >= 32 &&
-        width < context_->getIntWidth(field.getType()))
-      program_->hazards.push_back(
-          {node(id).line,
-           "compilers differ on the type of bit-fields wider than int, or as wide and declared long", id});
-  }
-
-  void note_cast(const clang::CastExpr& cast) {
-    if (cast.getCastKind() == clang::CK_PointerToIntegral) program_->has_address_numbers = true;
-    const bool makes_pointer =
-        cast.getCastKind() == clang::CK_BitCast || cast.getCastKind() == clang::CK_IntegralToPointer;
-    if (!makes_pointer || !cast.getType()->isPointerType()) return;
-    const clang::QualType target = cast.getType()->getPointeeType();
-    if (!target->isVoidType() && !target->isCharType()) program_->has_pointer_casts = true;
-  }
-
   clang::ASTContext* context_;
   const clang::SourceManager* sources_;
   Program* program_;
   Outline outline_;
   llvm::DenseMap<const clang::Decl*, SymbolId> symbols_;
+  /// By the address of the name, which Clang keeps once for each file.
+  llvm::DenseMap<const char*, std::uint32_t> files_;
   std::set<std::string> own_names_;
   bool is_too_deep_ = false;
 };

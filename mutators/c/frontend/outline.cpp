@@ -10,15 +10,10 @@ std::size_t begin_of(const Declaration& declaration) { return declaration.range.
 }  // namespace
 
 Outline::Outline(const std::string& text) : tokens_(tokenize(text)) {
-  for (std::size_t index = 0; index < tokens_.size(); ++index) {
-    const Token& token = tokens_[index];
-    if (token.directive == kNone) continue;
-    if (token.directive == token.range.begin)
-      directives_.push_back({.range = token.range, .is_directive = true});
-    directives_.back().range.end = token.range.end;
-    if (index >= 2 && tokens_[index - 2].range.begin == token.directive &&
-        tokens_[index - 1].text == "define")
-      directives_.back().names.emplace_back(token.text);
+  for (const Directive& directive : directives_in(tokens_)) {
+    directives_.push_back({.range = directive.range, .is_directive = true});
+    if (directive.name == "define" && !directive.operands.empty())
+      directives_.back().names.emplace_back(directive.operands.front().text);
   }
 }
 
@@ -65,6 +60,7 @@ void Outline::add(Declaration declaration, std::size_t first, std::size_t last, 
                          std::max(earlier.range.end, declaration.range.end)};
     declaration.names.insert(declaration.names.begin(), earlier.names.begin(), earlier.names.end());
     declaration.roots.insert(declaration.roots.begin(), earlier.roots.begin(), earlier.roots.end());
+    declaration.fields.clear();
     declarations_.pop_back();
   }
   declarations_.push_back(std::move(declaration));

@@ -6,30 +6,27 @@
 #include <utility>
 
 #include <clang/AST/ASTConsumer.h>
-#include <clang/Basic/Diagnostic.h>
-#include <clang/Basic/FileManager.h>
 #include <clang/Basic/SourceManager.h>
-#include <clang/Frontend/FrontendAction.h>
-#include <clang/Tooling/Tooling.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <clang/Lex/PPCallbacks.h>
+#include <clang/Lex/Preprocessor.h>
 #include <fmt/core.h>
-#include <llvm/Support/VirtualFileSystem.h>
-#include <llvm/Support/thread.h>
 
 #include "mutators/c/frontend/export.h"
+#include "mutators/c/frontend/invocation.h"
 #include "mutators/c/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr unsigned kStackBytes = 128 << 20;
 constexpr const char* kFileName = "/emifuzz/case.c";
 
 /// Undefined behaviour that Clang may fold away before a sanitizer sees it, or that none looks for.
-constexpr std::array<std::string_view, 9> kHazardWarnings = {
-    "unsequenced",      "shift-count-overflow", "shift-count-negative",
-    "shift-overflow",   "shift-sign-overflow",  "division-by-zero",
-    "integer-overflow", "shift-negative-value", "format-insufficient-args"};
+constexpr std::array<std::string_view, 7> kHazardWarnings = {
+    "unsequenced",      "shift-count-overflow", "shift-count-negative",    "shift-overflow",
+    "division-by-zero", "integer-overflow",     "format-insufficient-args"};
 
 constexpr std::array<std::string_view, 14> kUntidyWarnings = {"return-type",
                                                               "uninitialized",
@@ -46,67 +43,61 @@ constexpr std::array<std::string_view, 14> kUntidyWarnings = {"return-type",
                                                               "deprecated-non-prototype",
                                                               "format"};
 
-struct Warning {
-  std::size_t offset;
-  int line;
-  std::string message;
-};
+/// Notes whether a macro of the text could mean something else on another line.
+class MacroWatcher : public clang::PPCallbacks {
+ public:
+  MacroWatcher(const clang::SourceManager& sources, Program& program)
+      : sources_(&sources), program_(&program) {}
 
-struct Listener : clang::DiagnosticConsumer {
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
-    if (level < clang::DiagnosticsEngine::Warning) return;
-    llvm::SmallString<128> message;
-    info.FormatDiagnostic(message);
-    Warning warning{kNone, 0, message.str().str()};
-    if (info.hasSourceManager() && info.getLocation().isValid()) {
-      const clang::SourceManager& sources = info.getSourceManager();
-      const clang::SourceLocation place = sources.getExpansionLoc(info.getLocation());
-      if (sources.isWrittenInMainFile(place)) {
-        warning.offset = sources.getFileOffset(place);
-        warning.line = static_cast<int>(sources.getPresumedLineNumber(place));
-      }
-    }
-    const std::string_view option = clang::DiagnosticIDs::getWarningOptionForDiag(info.getID());
-    if (level >= clang::DiagnosticsEngine::Error) {
-      if (!error) error = std::move(warning);
-    } else if (std::ranges::count(kHazardWarnings, option) != 0) {
-      hazards.push_back(std::move(warning));
-    } else if (std::ranges::count(kUntidyWarnings, option) != 0) {
-      is_untidy = true;
-    }
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
+                    clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
+    const llvm::StringRef word = name.getIdentifierInfo()->getName();
+    if (word == "__LINE__" || word == "__COUNTER__") note(name);
   }
 
-  std::optional<Warning> error;
-  std::vector<Warning> hazards;
-  bool is_untidy = false;
+  void MacroUndefined(const clang::Token& name, const clang::MacroDefinition& definition,
+                      const clang::MacroDirective* /*directive*/) override {
+    if (definition) note(name);
+  }
+
+ private:
+  void note(const clang::Token& name) {
+    program_->has_shifting_macros |=
+        sources_->isWrittenInMainFile(sources_->getSpellingLoc(name.getLocation()));
+  }
+
+  const clang::SourceManager* sources_;
+  Program* program_;
 };
 
 class Consumer : public clang::ASTConsumer {
  public:
-  Consumer(Program& program, Listener& listener) : program_(&program), listener_(&listener) {}
+  Consumer(Program& program, bool& is_too_deep) : program_(&program), is_too_deep_(&is_too_deep) {}
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
-    if (!listener_->error && !export_tree(context, *program_))
-      listener_->error = {kNone, 0, fmt::format("nested more than {} levels deep", kDeepestNesting)};
+    if (!context.getDiagnostics().hasErrorOccurred()) *is_too_deep_ = !export_tree(context, *program_);
   }
 
  private:
   Program* program_;
-  Listener* listener_;
+  bool* is_too_deep_;
 };
 
 class Action : public clang::ASTFrontendAction {
  public:
-  explicit Action(std::unique_ptr<Consumer> consumer) : consumer_(std::move(consumer)) {}
+  Action(Program& program, bool& is_too_deep) : program_(&program), is_too_deep_(&is_too_deep) {}
 
  protected:
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& /*compiler*/,
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
-    return std::move(consumer_);
+    compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<MacroWatcher>(compiler.getSourceManager(), *program_));
+    return std::make_unique<Consumer>(*program_, *is_too_deep_);
   }
 
  private:
-  std::unique_ptr<Consumer> consumer_;
+  Program* program_;
+  bool* is_too_deep_;
 };
 
 NodeId innermost_node_at(const Program& program, std::size_t offset) {
@@ -153,36 +144,35 @@ Parsed parse(std::string text, const ParseOptions& options) {
   if (text.find('\0') != std::string::npos) return {.error = "holds NUL bytes; it is binary, or UTF-16 text"};
   if (has_endless_chain(text)) return {.error = "a statement is too long or nested too deeply"};
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  Program program{.text = std::move(text)};
-  for (const char* sign : {"__LINE__", "__COUNTER__", "undef", "pop_macro", "include \""})
-    if (program.text.find(sign) != std::string::npos) program.has_shifting_macros = true;
+  Program program{.text = std::move(text), .has_other_files = options.has_other_files};
+  ParseOptions warned = options;
+  warned.flags.emplace_back("-Wuninitialized");
+  bool is_too_deep = false;
+  Diagnostics diagnostics =
+      run_frontend(std::make_unique<Action>(program, is_too_deep), program.text, kFileName, warned);
+  if (diagnostics.error)
+    return {.error = diagnostics.error->message, .error_location = diagnostics.error->location};
+  if (is_too_deep) return {.error = fmt::format("nested more than {} levels deep", kDeepestNesting)};
 
-  std::vector<std::string> command = {options.clang,         "-fsyntax-only",   "-fno-caret-diagnostics",
-                                      "-fno-spell-checking", "-Wuninitialized", "-Wshift-sign-overflow"};
-  command.insert(command.end(), options.flags.begin(), options.flags.end());
-  command.emplace_back(kFileName);
-  const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  const auto disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
-  disk->pushOverlay(memory);
-  memory->addFile(kFileName, 0, llvm::MemoryBuffer::getMemBuffer(program.text));
-  const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), disk);
-
-  Listener listener;
-  clang::tooling::ToolInvocation invocation(
-      std::move(command), std::make_unique<Action>(std::make_unique<Consumer>(program, listener)),
-      files.get());
-  invocation.setDiagnosticConsumer(&listener);
-  // Each level of nesting costs the parser several kilobytes of stack.
-  bool ran = false;
-  llvm::thread(std::optional(kStackBytes), [&] { ran = invocation.run(); }).join();
-  if (listener.error) return {.error = listener.error->message, .error_line = listener.error->line};
-  if (!ran) return {.error = "Clang's front end did not run"};
-
-  program.is_untidy = listener.is_untidy;
-  for (Warning& warning : listener.hazards)
-    program.hazards.push_back({warning.line, "undefined behaviour: " + warning.message,
-                               innermost_node_at(program, warning.offset)});
+  for (Diagnostic& warning : diagnostics.warnings) {
+    program.is_untidy |= std::ranges::count(kUntidyWarnings, warning.option) != 0;
+    if (std::ranges::count(kHazardWarnings, warning.option) == 0) continue;
+    const NodeId node = innermost_node_at(program, warning.offset);
+    // A compiler folds a constant at file scope in one way, whatever its flags.
+    const bool is_folded = node == kNone || program[program.root_of(node)].kind != Kind::function;
+    program.hazards.push_back({is_folded ? Hazard::Kind::compiler_defined : Hazard::Kind::undefined,
+                               std::move(warning.location), "undefined behaviour: " + warning.message, node});
+  }
   return {.program = std::move(program)};
+}
+
+bool parses_as_cpp(const std::string& text, const ParseOptions& options) {
+  if (text.size() > kLargestProgram || has_endless_chain(text)) return false;
+  ParseOptions cpp = options;
+  cpp.flags.insert(cpp.flags.end(), {"-x", "c++", "-std=gnu++20"});
+  std::erase_if(cpp.flags,
+                [](const std::string& flag) { return flag == "-ansi" || flag == "-fgnu89-inline"; });
+  return !run_frontend(std::make_unique<clang::SyntaxOnlyAction>(), text, kFileName, cpp).error;
 }
 
 }  // namespace emifuzz::mutators::c

@@ -16,15 +16,20 @@ struct ParseOptions {
   std::string clang;
   /// Such as -I, -D and -std.
   std::vector<std::string> flags;
+  /// As `Program::has_other_files`.
+  bool has_other_files = false;
 };
 
 struct Parsed {
   std::optional<Program> program;
-  /// Without a program: the first error, and its line or zero.
+  /// Without a program: the first error, and where it is.
   std::string error;
-  int error_line = 0;
+  Location error_location;
 };
 
 Parsed parse(std::string text, const ParseOptions& options);
+
+/// Whether Clang takes the text for C++ without an error.
+bool parses_as_cpp(const std::string& text, const ParseOptions& options);
 
 }  // namespace emifuzz::mutators::c

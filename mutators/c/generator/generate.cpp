@@ -4,6 +4,9 @@
 #include <array>
 #include <vector>
 
+#include <boost/algorithm/string/erase.hpp>
+#include <llvm/ADT/StringExtras.h>
+
 #include "mutators/c/generator/draft.h"
 
 namespace emifuzz::mutators::c {
@@ -36,6 +39,10 @@ SuiteGenerator::SuiteGenerator(const Compiles& compiles) : is_met_{{"", true}} {
     if (!is_met_.contains(family->needs)) is_met_[family->needs] = compiles(family->needs);
 }
 
+SuiteGenerator::SuiteGenerator() : SuiteGenerator([](std::string_view) { return false; }) {
+  is_plain_ = true;
+}
+
 std::string SuiteGenerator::generate(std::size_t units, Random& random, const Emphasis& emphasis,
                                      bool prefers_distant) {
   std::vector<int> weights;
@@ -52,17 +59,26 @@ std::string SuiteGenerator::generate(std::size_t units, Random& random, const Em
     };
     text += prefers_distant ? recent_[family.name].choose(kCandidatesPerUnit, draw) : draw();
   }
+  for (const char* attribute : {"__attribute__((noinline)) ", " __attribute__((packed))"})
+    if (is_plain_) boost::erase_all(text, attribute);
   return text;
 }
 
 std::string generate_suite(std::size_t units, Random& random, bool with_extensions) {
-  return SuiteGenerator([&](std::string_view) { return with_extensions; }).generate(units, random);
+  SuiteGenerator generator =
+      with_extensions ? SuiteGenerator([](std::string_view) { return true; }) : SuiteGenerator();
+  return generator.generate(units, random);
 }
 
 std::string_view family_of(std::string_view function) {
   for (const Family* family : kFamilies)
     if (function.substr(0, function.find('_')) == family->name) return family->name;
   return function;
+}
+
+bool is_as_generated(std::string_view function) {
+  const std::string_view number = llvm::StringRef(function).split('_').second;
+  return !origin_of(function).empty() && number.size() == 8 && std::ranges::all_of(number, llvm::isHexDigit);
 }
 
 std::string origin_of(std::string_view function) {

@@ -21,12 +21,15 @@ class SuiteGenerator {
  public:
   /// Asks `compiles` about each extension of the language, and leaves out the families that need one in vain.
   explicit SuiteGenerator(const Compiles& compiles);
+  /// Writes plain C99, and nothing that needs an extension.
+  SuiteGenerator();
 
   /// With `prefers_distant`, each unit is the one of a few that is least like the recent ones of its family.
   std::string generate(std::size_t units, Random& random, const Emphasis& emphasis = {},
                        bool prefers_distant = false);
 
  private:
+  bool is_plain_ = false;
   std::map<std::string_view, bool> is_met_;
   std::map<std::string_view, Diversity> recent_;
 };
@@ -37,6 +40,9 @@ std::string generate_suite(std::size_t units, Random& random, bool with_extensio
 std::string_view family_of(std::string_view function);
 /// As an `Emphasis` names that family: "family/nest". Empty if the function is not generated.
 std::string origin_of(std::string_view function);
+
+/// Whether a function has the name that the generator gave it. One that was changed since has another.
+bool is_as_generated(std::string_view function);
 
 /// A program that resembles this one and means something else: some operators, constants and
 /// types are exchanged in each function. It compiles, but may well have undefined behaviour. With a `donor`,

@@ -27,25 +27,31 @@ std::size_t weight_of(const std::string& text) {
   return weight;
 }
 
-Candidates::Candidates(const Program& program, bool sweeps)
+Candidates::Candidates(const Program& program, Cuts cuts, const std::optional<std::vector<std::string>>& kept)
     : program_(&program),
       dependencies_(program),
-      main_(sweeps ? program.declaration_of(program.function_named("main").value()) : kNone),
+      cuts_(cuts),
+      roots_(kept ? std::optional(dependencies_.definitions_of(*kept)) : std::nullopt),
       weight_before_(program.text.size() + 1) {
   for (const Token& token : tokenize(program.text)) weight_before_[token.range.begin + 1] = weight_of(token);
   std::partial_sum(weight_before_.begin(), weight_before_.end(), weight_before_.begin());
+  unneeded_weight_ = weight_taken_by(with_sweep({}));
 }
 
 Cut Candidates::with_sweep(Cut cut) const {
-  if (main_ == kNone) return cut;
-  const std::vector<std::size_t> needed = dependencies_.needed_by(main_, cut);
+  if (!roots_) return cut;
+  const std::vector<std::size_t> needed = dependencies_.needed_by(*roots_, cut);
   for (std::size_t index = 0; index < program_->declarations.size(); ++index)
     if (!std::ranges::binary_search(needed, index)) cut.push_back({program_->declarations[index].range, ""});
   return cut;
 }
 
 std::size_t Candidates::gain_of(const Cut& cut) const {
-  Cut edits = with_sweep(cut);
+  return dependencies_.may_orphan(cut) ? weight_taken_by(with_sweep(cut))
+                                       : unneeded_weight_ + weight_taken_by(cut);
+}
+
+std::size_t Candidates::weight_taken_by(Cut edits) const {
   std::ranges::sort(edits, {}, [](const Edit& edit) { return std::pair(edit.range.begin, ~edit.range.end); });
   std::size_t removed = 0;
   std::size_t added = 0;
@@ -73,10 +79,14 @@ std::uint64_t Candidates::key_of(const Cut& cut) const {
 
 std::vector<Candidate> Candidates::propose(const Profile& profile) const {
   std::vector<Cut> cuts = {{}};
+  if (cuts_ == Cuts::chunks) propose_chunk_cuts(program_->text, cuts);
+  if (cuts_ == Cuts::all_without_main) propose_declaration_runs(*program_, cuts);
   propose_statement_cuts(*program_, profile, cuts);
-  propose_declaration_cuts(*program_, cuts);
   propose_expression_cuts(*program_, profile, cuts);
-  propose_token_cuts(*program_, cuts);
+  if (cuts_ == Cuts::all || cuts_ == Cuts::all_without_main) {
+    propose_declaration_cuts(*program_, cuts);
+    propose_token_cuts(*program_, cuts);
+  }
   std::vector<Candidate> candidates;
   for (Cut& cut : cuts) {
     // Parts that macros make can come in another order than their text.

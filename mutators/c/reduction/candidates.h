@@ -22,11 +22,23 @@ struct Candidate {
   std::uint64_t key = 0;
 };
 
-/// The smaller programs that are one cut away from a whole program.
+enum class Cuts : std::uint8_t {
+  /// Any, for a whole program in one file.
+  all,
+  /// Those, and many definitions at once, for a file that is only compiled.
+  all_without_main,
+  /// Statements and expressions only. Another file relies on the types, and no sanitizer would tell.
+  in_bodies,
+  /// By brackets alone. The program needs nothing but its text.
+  chunks,
+};
+
+/// The smaller files that are one cut away from a file.
 class Candidates {
  public:
-  /// With `sweeps`, each cut also takes the declarations that `main` then no longer needs.
-  Candidates(const Program& program, bool sweeps);
+  /// With `kept`, each cut also takes the declarations that those external names then no longer need. They
+  /// must be sorted.
+  Candidates(const Program& program, Cuts cuts, const std::optional<std::vector<std::string>>& kept);
 
   /// The greatest gain first.
   [[nodiscard]] std::vector<Candidate> propose(const Profile& profile) const;
@@ -34,15 +46,19 @@ class Candidates {
 
  private:
   [[nodiscard]] Cut with_sweep(Cut cut) const;
+  [[nodiscard]] std::size_t weight_taken_by(Cut edits) const;
   [[nodiscard]] std::size_t gain_of(const Cut& cut) const;
   [[nodiscard]] std::uint64_t key_of(const Cut& cut) const;
 
   const Program* program_;
   Dependencies dependencies_;
-  /// `kNone` without sweeps.
-  std::size_t main_;
+  Cuts cuts_;
+  /// The declarations of the names that are kept; unset if nothing is swept.
+  std::optional<std::vector<std::size_t>> roots_;
   /// Of the tokens that begin before each offset.
   std::vector<std::size_t> weight_before_;
+  /// Of what is not needed even now.
+  std::size_t unneeded_weight_ = 0;
 };
 
 /// Both, unless they touch the same text.

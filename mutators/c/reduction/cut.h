@@ -15,7 +15,13 @@ void propose_statement_cuts(const Program& program, const Profile& profile, std:
 void propose_expression_cuts(const Program& program, const Profile& profile, std::vector<Cut>& cuts);
 void propose_declaration_cuts(const Program& program, std::vector<Cut>& cuts);
 void propose_token_cuts(const Program& program, std::vector<Cut>& cuts);
+/// Many definitions at once, for a file in which no `main` says which of them are needed.
+void propose_declaration_runs(const Program& program, std::vector<Cut>& cuts);
+/// These go by brackets and semicolons alone, for a text that Clang cannot parse.
+void propose_chunk_cuts(const std::string& text, std::vector<Cut>& cuts);
 
+/// Takes away every statement that never ran.
+Cut erase_dead_statements(const Program& program, const Profile& profile);
 /// Leaves an empty statement where the grammar needs one.
 Edit erase_statement(const Program& program, NodeId statement);
 /// Takes one of a list of siblings away, with its comma.

@@ -74,28 +74,38 @@ void cut_structure(const Program& program, NodeId id, std::vector<Cut>& cuts) {
                     {{program[parts[0]].range.end, program[parts[3]].range.begin}, ""}});
 }
 
+void add_dead_statements(const Program& program, const Profile& profile, NodeId function, Cut& dead) {
+  for (const NodeId id : program.subtree(function)) {
+    const bool is_covered = !dead.empty() && dead.back().range.contains(program[id].range.begin);
+    if (is_erasable(program, id) && !is_covered && !is_label(program[id].kind) &&
+        !profile.may_have_run(program, id))
+      dead.push_back(erase_statement(program, id));
+  }
+}
+
 }  // namespace
 
 Edit erase_statement(const Program& program, NodeId statement) {
   return {program[statement].range, program[program[statement].parent].kind == Kind::block ? "" : ";"};
 }
 
+Cut erase_dead_statements(const Program& program, const Profile& profile) {
+  Cut dead;
+  for (const NodeId function : program.functions()) add_dead_statements(program, profile, function, dead);
+  return dead;
+}
+
 void propose_statement_cuts(const Program& program, const Profile& profile, std::vector<Cut>& cuts) {
-  Cut all_dead;
   for (const NodeId function : program.functions()) {
-    Cut dead;
     for (const NodeId id : program.subtree(function)) {
       if (program[id].kind == Kind::block) cut_runs(program, id, cuts);
       if (!is_erasable(program, id)) continue;
       cuts.push_back({erase_statement(program, id)});
       cut_structure(program, id, cuts);
-      const bool is_covered = !dead.empty() && dead.back().range.contains(program[id].range.begin);
-      if (!is_covered && !profile.may_have_run(program, id)) dead.push_back(erase_statement(program, id));
     }
-    all_dead.insert(all_dead.end(), dead.begin(), dead.end());
-    if (dead.size() > 1) cuts.push_back(std::move(dead));
+    add_dead_statements(program, profile, function, cuts.emplace_back());
   }
-  if (!all_dead.empty()) cuts.push_back(std::move(all_dead));
+  cuts.push_back(erase_dead_statements(program, profile));
 }
 
 }  // namespace emifuzz::mutators::c

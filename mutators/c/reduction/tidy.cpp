@@ -85,15 +85,22 @@ std::string without_common_headers(const std::string& text) {
   return prototypes + apply_edits(text, std::move(edits));
 }
 
-std::optional<std::string> with_macros_expanded(const std::string& text, const Preprocessor& preprocess) {
-  std::string includes;
-  std::vector<Edit> edits;
-  for (const Range line : include_lines(text)) {
-    includes += text.substr(line.begin, line.size()) + "\n";
-    edits.push_back({line, ""});
-  }
-  const std::optional<std::string> expanded = preprocess(apply_edits(text, std::move(edits)));
-  return expanded ? std::optional(includes + *expanded) : std::nullopt;
+std::string feature_macros(const std::string& text, const std::string& macros) {
+  const auto feature_in = [](const Directive& directive) -> std::string_view {
+    const std::string_view name =
+        directive.name == "define" && !directive.operands.empty() ? directive.operands[0].text : "";
+    return name.starts_with('_') && (name.ends_with("_SOURCE") || name.ends_with("_BITS")) ? name : "";
+  };
+  const std::vector<Token> own_tokens = tokenize(text);
+  std::set<std::string_view> own;
+  for (const Directive& directive : directives_in(own_tokens)) own.insert(feature_in(directive));
+  own.erase("");
+  std::string lines;
+  const std::vector<Token> tokens = tokenize(macros);
+  for (const Directive& directive : directives_in(tokens))
+    if (own.contains(feature_in(directive)))
+      lines.append(macros, directive.range.begin, directive.range.size()).append("\n");
+  return lines;
 }
 
 }  // namespace emifuzz::mutators::c

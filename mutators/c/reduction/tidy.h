@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <optional>
 #include <string>
 
 #include "mutators/c/program.h"
@@ -16,8 +14,8 @@ std::string with_canonical_names(const Program& program);
 /// Compilers' maintainers ask for that, and it halves the time to compile.
 std::string without_common_headers(const std::string& text);
 
-using Preprocessor = std::function<std::optional<std::string>(const std::string&)>;
-/// With its own macros expanded, and its #include lines kept.
-std::optional<std::string> with_macros_expanded(const std::string& text, const Preprocessor& preprocess);
+/// The lines of the text that ask the system's headers for features, such as `#define _GNU_SOURCE`. They must
+/// outlive its other macros. `macros` is what -dM lists for it.
+std::string feature_macros(const std::string& text, const std::string& macros);
 
 }  // namespace emifuzz::mutators::c

@@ -23,7 +23,8 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
       fmt::format(fmt::runtime(form), fmt::arg("t", type), fmt::arg("k", random.one_of({0, 1, 7, 127})));
   return {fmt::format("{}((@0))", name),
           fmt::format("{0}static {1} {2}({1} emi_x) {{ {3} }}",
-                      random.percent(30) ? "__attribute__((noinline)) " : "", type, name, body)};
+                      random.percent(30) && facts.has_extensions ? "__attribute__((noinline)) " : "", type,
+                      name, body)};
 }
 
 }  // namespace

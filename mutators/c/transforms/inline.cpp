@@ -78,6 +78,7 @@ extern const Mutator kInline = {
     .applies = applies,
     .rewrite = rewrite,
     .is_structural = true,
+    .needs_extensions = true,
     .weight = 14,
 };
 

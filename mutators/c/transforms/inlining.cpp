@@ -35,6 +35,7 @@ extern const Mutator kInlining = {
     .applies = applies,
     .rewrite = rewrite,
     .is_structural = true,
+    .needs_extensions = true,
 };
 
 }  // namespace emifuzz::mutators::c

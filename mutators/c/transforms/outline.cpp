@@ -74,8 +74,9 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
   }
   const std::string name = fresh_name("part", id);
   return {fmt::format("{}({});", name, arguments),
-          fmt::format("{}static void {}({}) {{ {} }}", random.percent(50) ? "__attribute__((noinline)) " : "",
-                      name, parameters.empty() ? "void" : parameters, edited(program, id, std::move(edits)))};
+          fmt::format("{}static void {}({}) {{ {} }}",
+                      random.percent(50) && facts.has_extensions ? "__attribute__((noinline)) " : "", name,
+                      parameters.empty() ? "void" : parameters, edited(program, id, std::move(edits)))};
 }
 
 }  // namespace

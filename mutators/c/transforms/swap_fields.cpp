@@ -6,23 +6,6 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Of `struct name { field; field; };`, each with its semicolon. None for any other declaration.
-std::vector<std::string> fields_of(const Program& program, const Declaration& declaration) {
-  const std::string_view written = program.text_of(declaration.range);
-  if (!written.starts_with("struct") || !declaration.roots.empty() || declaration.names.size() != 1 ||
-      written.find_first_of("#@(") != std::string_view::npos)
-    return {};
-  const std::string text = on_one_line(std::string(written));
-  const std::size_t open = text.find('{');
-  if (open == std::string::npos || open != text.rfind('{') || !text.ends_with("};") || mentions(text, "[]") ||
-      mentions(text, "[0]") || mentions(text, "[1]"))
-    return {};
-  std::vector<std::string> fields;
-  for (std::size_t begin = open + 1, end = 0; (end = text.find(';', begin) + 1) < text.size(); begin = end)
-    fields.push_back(text.substr(begin, end - begin));
-  return fields;
-}
-
 bool may_see_layout(const Program& program, NodeId id) {
   const Node& node = program[id];
   const auto is_pointer = [&](NodeId part) {
@@ -63,10 +46,15 @@ bool is_layout_hidden(const Facts& facts, std::size_t type) {
 std::vector<std::size_t> structures_for(const Facts& facts, NodeId function) {
   const Program& program = facts.program;
   const std::size_t home = program.declaration_of(function);
-  if (home == kNone) return {};
+  // Another file would keep the old order.
+  if (home == kNone || program.has_other_files) return {};
   std::vector<std::size_t> found = facts.dependencies.needed_by(home);
   std::erase_if(found, [&](std::size_t index) {
-    return fields_of(program, program.declarations[index]).size() < 2 || !is_layout_hidden(facts, index);
+    const Declaration& declaration = program.declarations[index];
+    // The text goes into a step, on one line.
+    return declaration.fields.size() < 2 ||
+           program.text_of(declaration.range).find_first_of("#@") != std::string_view::npos ||
+           declaration.names.size() != 1 || !is_layout_hidden(facts, index);
   });
   return found;
 }
@@ -79,13 +67,15 @@ bool applies(const Facts& facts, NodeId id) {
 Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
   const std::vector<std::size_t> structures = structures_for(facts, id);
   const Declaration& declaration = facts.program.declarations[random.pick(structures)];
-  std::vector<std::string> fields = fields_of(facts.program, declaration);
+  const std::vector<Range>& fields = declaration.fields;
   const std::size_t first = random.below(fields.size() - 1);
-  std::swap(fields[first], fields[first + 1 + random.below(fields.size() - first - 1)]);
-  std::string text = on_one_line(std::string(facts.program.text_of(declaration.range)));
-  text.erase(text.find('{') + 1);
-  for (const std::string& field : fields) text += field;
-  return {"@0", text + " };", Placement::over_type};
+  const Range one = fields[first];
+  const Range other = fields[first + 1 + random.below(fields.size() - first - 1)];
+  std::string text;
+  for (const Range part : {Range{declaration.range.begin, one.begin}, other, Range{one.end, other.begin}, one,
+                           Range{other.end, declaration.range.end}})
+    text += facts.program.text_of(part);
+  return {"@0", on_one_line(text), Placement::over_type};
 }
 
 }  // namespace

@@ -5,14 +5,12 @@
 #include "mutators/c/analysis/distance.h"
 #include "mutators/c/analysis/hazards.h"
 #include "mutators/c/analysis/shape.h"
-#include "mutators/c/frontend/parse.h"
 #include "mutators/c/generator/generate.h"
 #include "mutators/c/mutator.h"
 #include "mutators/c/reduction/candidates.h"
 #include "mutators/c/reduction/tidy.h"
-#include "mutators/c/runs.h"
 #include "mutators/c/suite.h"
-#include "targets/process/words.h"
+#include "tests/mutators/c/support.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -23,27 +21,10 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::UnorderedElementsAre;
 
-Parsed try_parse(const std::string& text) {
-  return parse(text, {targets::process::find_program("clang-19").value()});
-}
-
-Program parsed(const std::string& text) {
-  Parsed result = try_parse(text);
-  if (!result.program)
-    throw std::invalid_argument(result.error + " in line " + std::to_string(result.error_line) + " of\n" +
-                                text);
-  return std::move(*result.program);
-}
-
 NodeId find(const Program& program, std::string_view text) {
   for (const NodeId id : program.all())
     if (program.text_of(id) == text) return id;
   throw std::invalid_argument("no node reads " + std::string(text));
-}
-
-std::string without_spaces(std::string text) {
-  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
-  return text;
 }
 
 /// The texts of a mutator's sites, with every statement taken as dead or as live.
@@ -61,7 +42,7 @@ std::vector<std::string> sites(std::string_view mutator, const std::string& text
 TEST(FrontEnd, NamesTheFirstErrorAndItsLine) {
   const Parsed result = try_parse("int f(void) {\n  return y;\n}\nint g = ;");
   EXPECT_THAT(result.error, HasSubstr("'y'"));
-  EXPECT_EQ(result.error_line, 2);
+  EXPECT_EQ(result.error_location.line, 2);
 }
 
 TEST(FrontEnd, RefusesWhatIsTooLargeOrTooDeep) {
@@ -185,17 +166,6 @@ TEST(Steps, PutTheirSupportWhereItBelongs) {
               HasSubstr("begin_file\nint x;\n#pragma"));
 }
 
-TEST(Runs, SurviveAsPragmasAndFormatting) {
-  std::string bytes;
-  for (int code = 0; code < 256; ++code) bytes += {static_cast<char>(code), '7'};
-  const std::vector<c::Run> runs = {{{"a b", "", "<", "\"\\"}, bytes}, {}, {{"only"}, ""}};
-  std::string text = "int main(void) {}\n";
-  EXPECT_EQ(runs_of(text), std::vector<c::Run>(1));
-  for (const c::Run& run : runs) text += to_pragma(run);
-  EXPECT_EQ(runs_of(text), runs);
-  EXPECT_EQ(runs_of(format(parsed(text).text)), runs);
-}
-
 TEST(Distance, GrowsWithChangesToControlAndData) {
   const Program source = parsed("int f(int x) { if (x) x++; return x * 2; }");
   const double of_data = distance(source, parsed("int f(int x) { if (x) x++; return x + x; }"));
@@ -207,7 +177,8 @@ TEST(Distance, GrowsWithChangesToControlAndData) {
 TEST(Generator, DoesWithoutBuiltinsIfAsked) {
   Random random(1);
   EXPECT_THAT(generate_suite(300, random), HasSubstr("__builtin_"));
-  EXPECT_THAT(generate_suite(300, random, false), testing::Not(HasSubstr("__builtin_")));
+  const std::string plain = generate_suite(300, random, false);
+  EXPECT_THAT(plain, testing::Not(testing::ContainsRegex("__builtin_|__attribute__|__int128|typeof")));
 }
 
 TEST(Suite, HasAUnitForEachQuietFunctionOfIntegers) {
@@ -243,7 +214,7 @@ TEST(Candidates, DropAThingWithAllThatDependsOnIt) {
   const Program program = parsed(
       "int a, *p = &a, b; static int f(int x, int y) { return x + b; }\n"
       "int main(void) { int t = *p; t++; b = 2; return f(3, 4); }");
-  const Candidates candidates(program, true);
+  const Candidates candidates(program, Cuts::all, std::vector<std::string>{"main"});
   std::set<std::string> texts;
   for (const Candidate& candidate : candidates.propose({}))
     texts.insert(without_spaces(candidates.apply(candidate.cut)));

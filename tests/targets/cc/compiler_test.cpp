@@ -4,8 +4,10 @@
 
 #include <gmock/gmock.h>
 
+#include "targets/cc/dialect.h"
+#include "targets/cc/machine.h"
 #include "targets/cc/messages.h"
-#include "targets/cc/reference.h"
+#include "targets/cc/sanitizers.h"
 #include "targets/cc/switches.h"
 #include "targets/unavailable.h"
 
@@ -86,7 +88,7 @@ TEST_P(RealCompiler, BuildsReportsFeaturesAndPointsAtErrors) {
   const Build optimised = compiler.build(sandbox, {.flags = {"-O2"}, .wants_features = true});
   ASSERT_TRUE(optimised.ok());
   EXPECT_GT(optimised.features.size(), plain.features.size());
-  EXPECT_EQ(compiler.run(sandbox, 5).code, 6);
+  EXPECT_EQ(Machine().run(sandbox, 5).code, 6);
 
   sandbox.write(kSourceFile, "int main(void) {\n  return missing;\n}\n");
   const Build broken = compiler.build(sandbox, {});
@@ -108,10 +110,36 @@ TEST(Switches, OfGccCanAllBeTurnedOff) {
   EXPECT_THAT(gcc_flags(gcc, sandbox, {"-O1"}), Not(Contains(Field(&Switch::name, "-ftree-vrp"))));
 }
 
-TEST(Reference, TakesOverOnlyTheFlagsThatChangeMeaning) {
+TEST(Flags, TheReferenceTakesOverOnlyTheFlagsThatChangeMeaning) {
   EXPECT_EQ(
       meaning_of({"gcc", "-O2", "-D", "A", "-Iinc", "-march=native", "-std=c11", "-fwrapv", "-fno-inline"}),
       (Words{"-D", "A", "-Iinc", "-std=c11", "-fwrapv"}));
+}
+
+TEST(Flags, ThoseForLinkingLoadNoCodeIntoTheLinker) {
+  EXPECT_EQ(link_flags_of({"-O2", "-lz", "-L/opt/lib", "-Wl,-plugin,x.so", "-fuse-ld=/tmp/x", "-pthread"}),
+            (Words{"-lz", "-L/opt/lib", "-pthread"}));
+}
+
+TEST(Dialect, IsTheCompilersOwnUnlessAFlagSaysOtherwise) {
+  process::Sandbox sandbox;
+  EXPECT_THAT(probe_dialect(Compiler("tcc", sandbox), {}, sandbox), Contains("-std=gnu99"));
+  EXPECT_THAT(probe_dialect(Compiler("aarch64-linux-gnu-gcc", sandbox), {}, sandbox),
+              Contains("-funsigned-char"));
+  EXPECT_EQ(probe_dialect(Compiler("gcc", sandbox), {"-O2", "-std=c89"}, sandbox).back(), "-std=c89");
+}
+
+TEST(SanitizerReport, IsTheFirstThatIsNotWaived) {
+  const std::string log =
+      "==1==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x1\n"
+      "    #0 0x55 in peek lib/a.c:7:3\nSUMMARY: AddressSanitizer: heap-buffer-overflow lib/a.c:7:3 in peek\n"
+      "b.c:9:2: runtime error: load of misaligned address\n"
+      "SUMMARY: UndefinedBehaviorSanitizer: misaligned-pointer-use b.c:9:2\n";
+  EXPECT_EQ(first_report(log, {}).value().places.at(0).file, "lib/a.c");
+  const SanitizerReport second = first_report(log, {"heap-buffer-overflow"}).value();
+  EXPECT_EQ(second.kind, "alignment");
+  EXPECT_EQ(second.places.at(0).line, 9);
+  EXPECT_FALSE(first_report(log, {"heap-buffer-overflow", "alignment"}));
 }
 
 }  // namespace

@@ -1,0 +1,100 @@
+#include "mutators/c/frontend/traits.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace emifuzz::mutators::c {
+namespace {
+
+using llvm::dyn_cast;
+
+bool is_fresh_memory(const clang::Expr& pointer) {
+  const auto* call = dyn_cast<clang::CallExpr>(pointer.IgnoreParens());
+  const clang::FunctionDecl* callee = call == nullptr ? nullptr : call->getDirectCallee();
+  if (callee == nullptr || callee->getIdentifier() == nullptr) return false;
+  llvm::StringRef name = callee->getName();
+  name.consume_front("__builtin_");
+  return name == "malloc" || name == "calloc" || name == "alloca" || name == "aligned_alloc";
+}
+
+bool is_in_union(const clang::Expr& object) {
+  if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(object.IgnoreParenImpCasts()))
+    return is_in_union(*element->getBase());
+  const auto* member = dyn_cast<clang::MemberExpr>(object.IgnoreParenImpCasts());
+  const auto* field = member == nullptr ? nullptr : dyn_cast<clang::FieldDecl>(member->getMemberDecl());
+  return field != nullptr &&
+         (field->getParent()->isUnion() || (!member->isArrow() && is_in_union(*member->getBase())));
+}
+
+/// Any object may be read through a pointer to characters.
+bool points_at_a_type(clang::QualType pointer) {
+  return pointer->isPointerType() && !pointer->getPointeeType()->isVoidType() &&
+         !pointer->getPointeeType()->isCharType();
+}
+
+/// Whether it makes a pointer through which an object could be used under another type than its own. GCC and
+/// Clang both allow that where the union is named in the access.
+bool may_pun(const clang::Expr& expression, const Node& parent) {
+  if (!points_at_a_type(expression.getType())) return false;
+  if (const auto* unary = dyn_cast<clang::UnaryOperator>(&expression))
+    return unary->getOpcode() == clang::UO_AddrOf && is_in_union(*unary->getSubExpr());
+  const auto* cast = dyn_cast<clang::CastExpr>(&expression);
+  if (cast == nullptr) return false;
+  if (cast->getCastKind() == clang::CK_ArrayToPointerDecay)
+    return parent.kind != Kind::subscript && is_in_union(*cast->getSubExpr());
+  return cast->getCastKind() == clang::CK_IntegralToPointer ||
+         (cast->getCastKind() == clang::CK_BitCast && !is_fresh_memory(*cast->getSubExpr()));
+}
+
+/// What compilers disagree on in this expression; empty if nothing.
+std::string_view disagreement_on(const clang::ASTContext& context, const clang::Expr& expression,
+                                 const Node& parent) {
+  if (const auto* generic = dyn_cast<clang::GenericSelectionExpr>(&expression))
+    if (generic->isExprPredicate() && generic->getControllingExpr()->getSourceBitField() != nullptr)
+      return "compilers differ on the type of a bit-field in _Generic";
+  if (const auto* name = dyn_cast<clang::PredefinedExpr>(&expression))
+    if (name->getIdentKind() == clang::PredefinedIdentKind::PrettyFunction &&
+        !context.getSourceManager().isInSystemMacro(name->getLocation()))
+      return "compilers differ on __PRETTY_FUNCTION__";
+  // GCC gives a wide field a type of its own width, where Clang takes the declared type.
+  const clang::FieldDecl* field = expression.getSourceBitField();
+  if (field == nullptr || parent.kind == Kind::cast || parent.name == "=" || parent.name == "==" ||
+      parent.name == "!=")
+    return "";
+  const unsigned width = field->getBitWidthValue(context);
+  if (width < 32 || width >= context.getIntWidth(field->getType())) return "";
+  return "compilers differ on the type of bit-fields wider than int, or as wide and declared long";
+}
+
+}  // namespace
+
+void note_type(clang::QualType type, Traits& traits) {
+  if (type.isNull()) return;
+  traits.has_restrict |= type.isRestrictQualified();
+  traits.has_floating_point |= type->isFloatingType() || type->hasFloatingRepresentation();
+  traits.has_unchecked_arithmetic |=
+      type->isComplexIntegerType() || (type->isVectorType() && type->hasSignedIntegerRepresentation());
+}
+
+void note_expression(const clang::ASTContext& context, const clang::Expr& expression, NodeId id,
+                     Program& program) {
+  if (expression.getType().isNull()) return;
+  Traits& traits = program.traits;
+  const Node& parent = program[program[id].parent];
+  note_type(expression.getType(), traits);
+  traits.may_break_aliasing |= may_pun(expression, parent);
+  if (const auto* cast = dyn_cast<clang::CastExpr>(&expression))
+    traits.has_address_numbers |= cast->getCastKind() == clang::CK_PointerToIntegral;
+  if (const auto* binary = dyn_cast<clang::BinaryOperator>(&expression))
+    if ((binary->isShiftOp() || binary->isShiftAssignOp()) && binary->getType()->isVectorType() &&
+        !binary->getRHS()->IgnoreParenImpCasts()->isIntegerConstantExpr(context))
+      program.hazards.push_back(
+          program.hazard_at(id, Hazard::Kind::undefined, "a vector may be shifted too far"));
+  if (llvm::isa<clang::ImplicitCastExpr>(expression)) return;
+  if (const std::string_view cause = disagreement_on(context, expression, parent); !cause.empty())
+    program.hazards.push_back(program.hazard_at(id, Hazard::Kind::compiler_defined, std::string(cause)));
+}
+
+}  // namespace emifuzz::mutators::c

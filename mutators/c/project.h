@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+/// A program with all that it takes to build and to run it. It can be written as one text, so that a case or
+/// a finding stands alone. What is not C goes into lines that compilers ignore:
+///
+///     #pragma emifuzz run "first argument" "second" < "standard input\n"
+///     #pragma emifuzz data "tables/primes.txt" "2 3 5\n"
+///     #pragma emifuzz source
+///     int the_second_translation_unit;
+namespace emifuzz::mutators::c {
+
+/// What is wrong with a user's input, in one line.
+class InputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Run {
+  std::vector<std::string> arguments;
+  std::string input;
+
+  bool operator==(const Run&) const = default;
+};
+
+/// One translation unit. It includes nothing but the system's headers.
+struct Source {
+  std::string text;
+  /// Those that it needs for its meaning, such as -std=c99.
+  std::vector<std::string> flags;
+
+  bool operator==(const Source&) const = default;
+};
+
+struct File {
+  /// It is relative.
+  std::string path;
+  std::string bytes;
+
+  bool operator==(const File&) const = default;
+};
+
+struct Project {
+  /// There is at least one. Steps and cuts apply to the first, and `main` may be in any.
+  std::vector<Source> sources = {{}};
+  /// Object files and archives.
+  std::vector<File> objects;
+  std::vector<std::string> link_flags;
+  /// None stands for one run without arguments or input.
+  std::vector<Run> runs;
+  /// The files that it finds in its working folder.
+  std::vector<File> data;
+  /// The kinds of sanitizer report that do not count against it.
+  std::vector<std::string> waivers;
+  /// It is compiled, and neither linked nor run.
+  bool is_compile_only = false;
+  /// It is as the generator wrote it, and so depends on nothing that the language leaves open.
+  bool is_generated = false;
+  /// Tells a reader that the expected result is the compiler's own at -O0, and not the reference's.
+  bool has_own_baseline = false;
+
+  /// Throws `InputError`.
+  static Project from_text(const std::string& text);
+  /// A project of one source and nothing else is written as just that source.
+  [[nodiscard]] std::string to_text() const;
+
+  [[nodiscard]] const std::string& text() const { return sources.front().text; }
+  /// With another text for the first source.
+  [[nodiscard]] Project with_text(std::string text) const;
+  /// With this source and the first in each other's places.
+  [[nodiscard]] Project with_first(std::size_t source) const;
+  /// Whether the first source is all of its code, but for the system's libraries.
+  [[nodiscard]] bool is_one_file() const { return sources.size() == 1 && objects.empty(); }
+  [[nodiscard]] std::vector<Run> runs_to_make() const { return runs.empty() ? std::vector<Run>(1) : runs; }
+
+  bool operator==(const Project&) const = default;
+};
+
+/// `bytes` as a string literal of C.
+std::string string_literal(std::string_view bytes);
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "targets/process/sandbox.h"
+
+namespace emifuzz::oracles::c {
+
+/// What a program did, as far as it is compared.
+struct Behaviour {
+  targets::process::Ending ending = targets::process::Ending::exited;
+  int code = 0;
+  std::string output;
+
+  static Behaviour of(targets::process::Result result);
+  bool operator==(const Behaviour&) const = default;
+  [[nodiscard]] bool exited() const { return ending == targets::process::Ending::exited; }
+  /// The output, then how it ended unless that was with status 0. A hash stands for the end of a long output,
+  /// so two behaviours that differ are never described alike.
+  [[nodiscard]] std::string describe() const;
+};
+
+}  // namespace emifuzz::oracles::c

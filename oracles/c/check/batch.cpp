@@ -1,0 +1,178 @@
+#include "oracles/c/check/batch.h"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <span>
+
+#include "mutators/c/bundle.h"
+#include "mutators/c/probes.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+constexpr const char* kHarnessSource = "harness.c";
+constexpr const char* kHarnessObject = "harness.o";
+/// Halving costs several builds. A piece that an error points at costs one, and any number of those may go.
+constexpr int kMostSearches = 8;
+constexpr double kHarnessSeconds = 20;
+
+using Builder = std::function<cc::Build(std::span<const std::size_t> pieces)>;
+
+std::string join(const std::vector<Piece>& pieces, std::span<const std::size_t> chosen) {
+  std::string text;
+  for (const std::size_t index : chosen) text += pieces[index].text;
+  return text;
+}
+
+std::vector<std::size_t> pointed_at(const std::vector<Piece>& pieces, std::span<const std::size_t> chosen,
+                                    const cc::Build& failed) {
+  std::vector<std::size_t> found;
+  std::ptrdiff_t first_line = 1;
+  for (const std::size_t index : chosen) {
+    const std::ptrdiff_t end_line = first_line + std::ranges::count(pieces[index].text, '\n');
+    if (std::ranges::any_of(failed.lines, [&](int line) { return first_line <= line && line < end_line; }))
+      found.push_back(index);
+    first_line = end_line;
+  }
+  // A linker names the function that it misses.
+  const std::string missing = cc::capture(failed.message, "^undefined (.*)");
+  for (const std::size_t index : chosen)
+    if (const std::string name = cc::capture(missing, "[`' ]([A-Za-z_][A-Za-z_0-9]*)'?$");
+        !name.empty() && pieces[index].text.find(name + "(") != std::string::npos &&
+        std::ranges::count(found, index) == 0)
+      found.push_back(index);
+  return found;
+}
+
+/// Every piece that fails without the others. If there is none, one that fails with them.
+std::vector<std::size_t> search(std::span<const std::size_t> failing, const Builder& build) {
+  if (failing.size() == 1) return {failing.front()};
+  std::vector<std::size_t> found;
+  for (const auto half : {failing.first(failing.size() / 2), failing.subspan(failing.size() / 2)})
+    if (found.size() < kMostSearches && !build(half).ok())
+      std::ranges::copy(search(half, build), std::back_inserter(found));
+  return found.empty() ? std::vector{failing.back()} : found;
+}
+
+/// Leaves out the pieces that spoil the build, and returns those that are in it.
+std::vector<std::size_t> build_all(const std::vector<Piece>& pieces, std::vector<std::size_t> chosen,
+                                   const Builder& build, BatchRun& run) {
+  for (int searches = 0; !chosen.empty();) {
+    cc::Build built = build(chosen);
+    std::ranges::copy(built.features, std::back_inserter(run.features));
+    for (const auto& [function, features] : built.features_by_function)
+      if (const auto piece = lang::piece_with_name(function); piece && *piece < pieces.size())
+        std::ranges::copy(features, std::back_inserter(run.features_by_piece[*piece]));
+    if (built.ok()) return chosen;
+    run.failure = built;
+    std::vector<std::size_t> culprits = pointed_at(pieces, chosen, built);
+    if (culprits.empty()) {
+      const bool is_hopeless =
+          ++searches > kMostSearches || built.status == cc::BuildStatus::gave_out || !build({}).ok();
+      culprits = is_hopeless ? chosen : search(chosen, build);
+    }
+    for (const std::size_t index : culprits) {
+      run.pieces[index].status = built.status;
+      std::erase(chosen, index);
+    }
+  }
+  return {};
+}
+
+BatchRun build_and_run(const std::vector<Piece>& pieces, const std::vector<std::size_t>& chosen,
+                       const Builder& build,
+                       const std::function<std::string(const std::string&)>& run_harness) {
+  BatchRun run{std::vector<PieceRun>(pieces.size())};
+  const std::vector<std::size_t> built = build_all(pieces, chosen, build, run);
+  if (built.empty()) return run;
+  std::string orders;
+  for (const std::size_t index : built) lang::order_calls(index, pieces[index].inputs, orders);
+  const std::vector<lang::CallRecord> records = lang::read_records(run_harness(orders));
+  std::span<const lang::CallRecord> rest = records;
+  for (const std::size_t index : built) {
+    std::vector<lang::CallRecord>& own = run.pieces[index].records.emplace();
+    const std::size_t calls = pieces[index].inputs.size();
+    if (rest.size() < calls) break;
+    std::ranges::copy(rest.first(calls), std::back_inserter(own));
+    rest = rest.subspan(calls);
+  }
+  return run;
+}
+
+std::vector<std::size_t> all_of(const Suite& suite) {
+  std::vector<std::size_t> all(suite.pieces.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+void write_harness(const Sandbox& sandbox, const Suite& suite, std::span<const std::size_t> chosen,
+                   lang::HarnessKind kind) {
+  std::vector<const lang::Unit*> units(suite.pieces.size());
+  for (const std::size_t index : chosen) units[index] = suite.pieces[index].unit;
+  sandbox.write(kHarnessSource, lang::harness_source(suite.parsed.first(), units, kind));
+}
+
+}  // namespace
+
+void filter_calls(Piece& piece,
+                  const std::function<bool(const lang::Input&, const lang::CallRecord&)>& keep) {
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < piece.inputs.size(); ++index) {
+    if (!keep(piece.inputs[index], piece.expected[index])) continue;
+    std::swap(piece.inputs[kept], piece.inputs[index]);
+    piece.expected[kept++] = piece.expected[index];
+  }
+  piece.inputs.resize(kept);
+  piece.expected.resize(kept);
+}
+
+cc::Build Suite::prepare_harness(const Workbench& bench) {
+  const bool is_weak = bench.setup.has_extensions();
+  write_harness(bench.sandbox, *this, is_weak ? all_of(*this) : std::vector<std::size_t>(),
+                is_weak ? lang::HarnessKind::weak : lang::HarnessKind::plain);
+  const cc::Job job{.flags = concatenate(cc::meaning_of(bench.setup.flag_sets.front()), {"-O0"}),
+                    .inputs = {kHarnessSource},
+                    .output = kHarnessObject,
+                    .links = false};
+  cc::Build build;
+  bench.as_target([&] { build = bench.setup.compiler.build(bench.sandbox, job); });
+  harness_object = is_weak ? bench.sandbox.read(kHarnessObject) : "";
+  return build;
+}
+
+BatchRun run_on_reference(const Workbench& bench, const Suite& suite) {
+  const cc::Reference& reference = bench.setup.reference(bench.sandbox);
+  const Project& project = suite.parsed.project;
+  write_harness(bench.sandbox, suite, all_of(suite), lang::HarnessKind::for_reference);
+  cc::Job job = reference.job(bench.sandbox, cc::Sanitizer::trap, project.waivers);
+  job.inputs.emplace_back(kHarnessSource);
+  const Builder build = [&](std::span<const std::size_t> chosen) {
+    return bench.build_with(reference.compiler(),
+                            project.with_text(std::string(lang::kProbePrelude) + join(suite.pieces, chosen)),
+                            job);
+  };
+  return build_and_run(suite.pieces, all_of(suite), build, [&](const std::string& orders) {
+    return cc::Machine().run(bench.sandbox, kHarnessSeconds, {.input = orders}).out;
+  });
+}
+
+BatchRun run_on_target(const Workbench& bench, const Suite& suite, const std::vector<std::size_t>& chosen,
+                       const Words& flags, bool wants_features) {
+  const bool is_weak = !suite.harness_object.empty();
+  if (is_weak) bench.sandbox.write(kHarnessObject, suite.harness_object);
+  cc::Job job{.flags = flags, .wants_features = wants_features, .cpu_seconds = 60};
+  job.inputs.emplace_back(is_weak ? kHarnessObject : kHarnessSource);
+  const Builder build = [&](std::span<const std::size_t> present) {
+    if (!is_weak) write_harness(bench.sandbox, suite, present, lang::HarnessKind::plain);
+    return bench.build(suite.parsed.project.with_text(join(suite.pieces, present)), job);
+  };
+  return build_and_run(suite.pieces, chosen, build, [&](const std::string& orders) {
+    std::string output;
+    bench.as_target(
+        [&] { output = bench.setup.machine.run(bench.sandbox, kHarnessSeconds, {.input = orders}).out; });
+    return output;
+  });
+}
+
+}  // namespace emifuzz::oracles::c

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "oracles/c/check/batch.h"
+
+namespace emifuzz::oracles::c {
+
+/// Derives variants of the functions of a suite, from what their calls reached in the reference.
+class FunctionMutator {
+ public:
+  /// The program must outlive it.
+  FunctionMutator(const Setup& setup, const lang::Program& program);
+
+  [[nodiscard]] const lang::Analyses& analyses() const { return analyses_; }
+  /// The program with the probes that fill `CallRecord::covered`.
+  [[nodiscard]] lang::Rewritten instrumented() const { return {program_, probes_.steps}; }
+
+  /// Over all inputs little is dead. So a variant is made for one call, and then gets every call that avoids
+  /// what it takes for dead. Its text is left to the caller.
+  [[nodiscard]] std::optional<Piece> mutate(const Piece& source, mutators::Random& random) const;
+  /// The variant without all that none of the calls runs.
+  [[nodiscard]] std::optional<Piece> prune(const Piece& source, mutators::Random& random) const;
+
+ private:
+  [[nodiscard]] lang::Profile profile_of(const lang::Unit& unit, std::uint64_t covered) const;
+
+  const Setup& setup_;
+  const lang::Program& program_;
+  lang::Analyses analyses_;
+  lang::Probes probes_;
+  std::map<lang::NodeId, std::uint64_t> probe_bits_;
+};
+
+}  // namespace emifuzz::oracles::c

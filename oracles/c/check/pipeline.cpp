@@ -1,0 +1,182 @@
+#include "oracles/c/check/pipeline.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "targets/unavailable.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+using State = Screened::State;
+
+/// For each round. A compiler that gets everything wrong must not make a check take hours.
+constexpr std::size_t kMostConfirmations = 6;
+constexpr int kCannotStart = 127;
+
+class Pipeline {
+ public:
+  Pipeline(const Workbench& bench, const Request& request, Driver& driver)
+      : bench_(bench), benches_(bench, request.options.jobs), request_(request), driver_(driver) {}
+
+  Report run() {
+    if (const std::optional<Refusal> refusal = driver_.validate(bench_, report_))
+      return {.refusal = refusal->to_line(request_.name)};
+    std::size_t left = wanted_variants();
+    for (bool is_first = true; is_first || !request_.should_stop(); is_first = false) {
+      const Round round = driver_.derive(bench_, left);
+      if (round.batches.empty()) break;
+      left -= std::min(left, round.variants);
+      run_round(round);
+      if (is_first && compared_.empty() && rejection_)
+        return {.refusal =
+                    message_at(request_.name, {rejection_->place.file, rejection_->place.line},
+                               bench_.setup.compiler.version() + " rejects it: " + rejection_->message)};
+    }
+    driver_.conclude(report_);
+    note_variants();
+    return std::move(report_);
+  }
+
+ private:
+  [[nodiscard]] std::size_t wanted_variants() const {
+    const CheckOptions& options = request_.options;
+    if (options.effort == Effort::as_written) return 0;
+    return options.variants.value_or(options.should_stop ? SIZE_MAX : driver_.usual_variants());
+  }
+
+  void note_variants() {
+    if (request_.options.effort == Effort::as_written) return;
+    const std::uint64_t duplicates = report_.counters["builds.duplicate"];
+    report_.notes.push_back(fmt::format(
+        "variants: {}{}", report_.counters["variants"],
+        duplicates == 0
+            ? ""
+            : fmt::format("; builds that were skipped, as their object code was not new: {}", duplicates)));
+  }
+
+  void run_round(const Round& round) {
+    std::vector<Screening> screenings(round.batches.size());
+    benches_.for_each(screenings.size(), [&](const Workbench& bench, std::size_t index) {
+      screenings[index] = driver_.screen(bench, round.batches[index]);
+    });
+    compared_.clear();
+    std::set<std::size_t> variants;
+    std::set<std::size_t> rejected_variants;
+    std::vector<Mismatch> mismatches;
+    for (std::size_t index = 0; index < screenings.size(); ++index) {
+      const Batch& batch = round.batches[index];
+      Screening& screening = screenings[index];
+      std::ranges::copy(screening.features, std::back_inserter(report_.features));
+      if (!screening.rejection.ok()) rejection_ = screening.rejection;
+      if (std::ranges::none_of(screening.results,
+                               [](const Screened& result) { return result.state == State::agrees; }) &&
+          std::ranges::count(screening.results, kReferenceRelation, &Screened::relation) != 0)
+        require_usable(batch.flags);
+      for (Screened& result : screening.results) {
+        const bool is_variant = result.relation != kReferenceRelation && result.relation != kProfileRelation;
+        if (is_variant) variants.insert(result.side);
+        if (is_variant && result.state == State::rejected) rejected_variants.insert(result.side);
+        take(std::move(result), batch, mismatches);
+      }
+    }
+    report_.counters["functions-compared"] += compared_.size();
+    report_.counters["variants"] += variants.size();
+    report_.counters["variants.failed"] += rejected_variants.size();
+    confirm(mismatches);
+  }
+
+  void take(Screened result, const Batch& batch, std::vector<Mismatch>& mismatches) {
+    if (result.state == State::agrees || result.state == State::differs) compared_.insert(result.side);
+    ++report_.counters["builds"];
+    switch (result.state) {
+      case State::agrees: return record({Outcome::holds, result.relation});
+      case State::duplicate: ++report_.counters["builds.duplicate"]; return;
+      case State::rejected: return record({Outcome::inconclusive, result.relation, std::string(kRejected)});
+      case State::undecided:
+        return record({Outcome::inconclusive, result.relation, std::move(result.reason)});
+      case State::differs: break;
+    }
+    const auto same = std::ranges::find_if(mismatches, [&](const Mismatch& mismatch) {
+      return mismatch.screened.side == result.side && mismatch.screened.relation == result.relation &&
+             mismatch.screened.actual == result.actual;
+    });
+    (same != mismatches.end() ? *same : mismatches.emplace_back(Mismatch{std::move(result)}))
+        .batches.push_back(&batch);
+  }
+
+  [[nodiscard]] bool is_judged(std::string_view relation) const {
+    return relation != kReferenceRelation || bench_.setup.judges_source ||
+           request_.options.effort == Effort::as_written;
+  }
+
+  void record(Verdict verdict, std::size_t times = 1) {
+    if (is_judged(verdict.relation)) report_.verdicts.insert(report_.verdicts.end(), times, verdict);
+  }
+
+  void confirm(std::vector<Mismatch>& mismatches) {
+    // A source comes before its variants.
+    std::ranges::sort(mismatches, {}, [](const Mismatch& mismatch) {
+      return std::pair(mismatch.screened.side, mismatch.batches.front());
+    });
+    std::size_t confirmations = 0;
+    for (const Mismatch& mismatch : mismatches) {
+      const Screened& screened = mismatch.screened;
+      // Where one side goes wrong, the others of its origin would mostly show the same bug again.
+      const auto wrong = wrong_sides_.find(driver_.origin_of(screened.side));
+      if (wrong != wrong_sides_.end() && wrong->second != screened.side) continue;
+      if (++confirmations > kMostConfirmations) {
+        record({Outcome::inconclusive, screened.relation, "too many failures in one case to confirm"},
+               mismatch.batches.size());
+        continue;
+      }
+      Judgement judgement = driver_.confirm(bench_, mismatch);
+      record(judgement.verdict, mismatch.batches.size());
+      if (!judgement.failure || !is_judged(screened.relation)) continue;
+      wrong_sides_.emplace(driver_.origin_of(screened.side), screened.side);
+      if (std::ranges::count(report_.failures, judgement.failure->signature, &Failure::signature) == 0)
+        report_.failures.push_back(std::move(*judgement.failure));
+    }
+  }
+
+  /// Flags under which nothing builds or starts are a mistake, and say nothing about the case or the
+  /// compiler.
+  void require_usable(const Words& flags) const {
+    const Project trivial{.sources = {{"int main(void) { return 0; }\n"}},
+                          .is_compile_only = request_.parsed.project.is_compile_only};
+    const Execution execution = bench_.execute(trivial, {.flags = flags}, 2);
+    const bool is_rejected = execution.build.status == cc::BuildStatus::rejected;
+    if (is_rejected || execution.behaviour.code == kCannotStart)
+      throw targets::Unavailable(
+          fmt::format("{} builds no program with {}: {}", bench_.setup.compiler.version(),
+                      targets::process::shell_line(flags),
+                      is_rejected ? execution.build.message : "what it writes cannot be started"));
+  }
+
+  const Workbench& bench_;
+  Workbenches benches_;
+  const Request& request_;
+  Driver& driver_;
+  /// The sides of the current round that were built and run.
+  std::set<std::size_t> compared_;
+  /// By origin.
+  std::map<std::size_t, std::size_t> wrong_sides_;
+  std::optional<cc::Build> rejection_;
+  Report report_;
+};
+
+}  // namespace
+
+State state_of_failed(const cc::Build& build, Screening& screening) {
+  if (build.status != cc::BuildStatus::rejected)
+    return build.status == cc::BuildStatus::gave_out ? State::undecided : State::differs;
+  screening.rejection = build;
+  return State::rejected;
+}
+
+Report run_pipeline(const Workbench& bench, const Request& request, Driver& driver) {
+  return Pipeline(bench, request, driver).run();
+}
+
+}  // namespace emifuzz::oracles::c

@@ -1,0 +1,277 @@
+#include "oracles/c/check/variants.h"
+
+#include <algorithm>
+
+#include "mutators/c/analysis/distance.h"
+#include "mutators/c/bundle.h"
+#include "mutators/c/generator/generate.h"
+#include "oracles/c/check/validate.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+constexpr std::size_t kDonorUnits = 16;
+/// Each link of a chain costs a build of the reference, so there is one chain for this many variants.
+constexpr std::size_t kVariantsPerChain = 64;
+/// A link is the one of so many candidates that is farthest from the source.
+constexpr int kCandidatesPerLink = 3;
+/// Looking for sites costs more than compiling does, so a variant of a long file keeps to about so many
+/// nodes.
+constexpr std::size_t kNodesPerVariant = 3000;
+constexpr std::size_t kLeastTurnsPerSource = 2;
+
+/// Those that ran, and those that they name. A change to any other leaves the code that runs as it was.
+std::vector<lang::NodeId> relevant_functions(const lang::Program& program, const lang::Profile& profile) {
+  std::vector<lang::NodeId> functions = program.functions();
+  if (profile.reached.empty()) return functions;
+  std::set<lang::NodeId> relevant;
+  for (const lang::NodeId function : functions) {
+    if (!profile.has_entered(program, function)) continue;
+    for (const lang::NodeId id : program.subtree(function))
+      if (program[id].symbol != lang::kNone) relevant.insert(program.symbols[program[id].symbol].definition);
+  }
+  std::erase_if(functions, [&](lang::NodeId function) { return !relevant.contains(function); });
+  return functions;
+}
+
+/// All of them, or a sample in which the long ones are likelier.
+std::vector<lang::NodeId> some_of(const std::vector<lang::NodeId>& functions, const lang::Program& program,
+                                  mutators::Random& random) {
+  std::vector<int> sizes;
+  std::size_t total = 0;
+  for (const lang::NodeId function : functions) total += sizes.emplace_back(program[function].end - function);
+  if (total <= kNodesPerVariant) return functions;
+  std::vector<lang::NodeId> chosen;
+  for (total = 0; total < kNodesPerVariant;) {
+    const std::size_t index = random.weighted(sizes);
+    chosen.push_back(functions[index]);
+    total += std::exchange(sizes[index], 0);
+  }
+  return chosen;
+}
+
+}  // namespace
+
+class Planner::SourcePlanner {
+ public:
+  SourcePlanner(const Workbench& bench, const ParsedProject& parsed, std::size_t source,
+                const lang::Profile& profile, const lang::Program& donor, mutators::Random& random,
+                std::size_t chain_after)
+      : bench_(bench),
+        parsed_(parsed),
+        source_(source),
+        program_(*parsed.programs[source]),
+        profile_(profile),
+        donor_(donor),
+        functions_(relevant_functions(program_, profile)),
+        random_(random),
+        seen_({key_of(program_.text)}),
+        next_chain_(chain_after) {}
+
+  /// Its share of the variants; zero if it has none to give.
+  [[nodiscard]] int weight() const {
+    if (functions_.empty() || is_exhausted_) return 0;
+    return 1 + static_cast<int>(
+                   std::ranges::count_if(profile_.reached, [](const auto& probe) { return probe.second; }));
+  }
+
+  std::vector<Side> next(std::size_t count) {
+    if (!analyses_) analyses_.emplace(program_);
+    const lang::Facts facts = analyses_->with(profile_, donor_, bench_.setup.has_extensions());
+    const std::vector<const lang::Mutator*>& mutators = bench_.setup.mutators;
+    const bool is_first = seen_.size() == 1;
+    count_ = count;
+    if (const lang::Mutator* prune = lang::mutator_named("prune"); std::ranges::count(mutators, prune) != 0)
+      add_pruned(*prune, facts);
+    if (seen_.size() > next_chain_ && count > bench_.setup.depth) {
+      next_chain_ += kVariantsPerChain;
+      add_chain();
+    }
+    if (is_first && count >= variants_.size() + mutators.size())
+      for (const lang::Mutator* mutator : mutators)
+        offer(lang::draw_steps(*mutator, {}, facts, some_of(functions_, program_, random_), random_));
+    // A tiny program has only so many variants.
+    for (int misses = 0; variants_.size() < count && !is_exhausted_; is_exhausted_ = misses == 20)
+      misses = offer(draw_variant(bench_.setup, facts, some_of(functions_, program_, random_), random_))
+                   ? 0
+                   : misses + 1;
+    return std::exchange(variants_, {});
+  }
+
+ private:
+  bool offer(Side side) {
+    if (variants_.size() == count_ || !seen_.insert(key_of(side.text)).second) return false;
+    side.source = source_;
+    variants_.push_back(std::move(side));
+    return true;
+  }
+
+  bool offer(std::vector<lang::Step> steps) {
+    std::string text = lang::Rewritten(program_, steps).text();
+    return offer(Side{std::move(steps), std::move(text)});
+  }
+
+  /// A bug often needs one dead statement gone and its neighbours kept. So in a short program each variant
+  /// prunes one in each function, and the next variant prunes the next. In a long one that would rarely
+  /// change the code, and each dead statement goes with a chance that is drawn for the variant.
+  void add_pruned(const lang::Mutator& prune, const lang::Facts& facts) {
+    const bool is_long = program_.nodes.size() > kNodesPerVariant;
+    const std::size_t turns = is_long ? (count_ + random_.below(3)) / 3 : count_ / 6;
+    std::vector<std::vector<lang::NodeId>> dead;
+    for (const lang::NodeId function : turns == 0 ? std::vector<lang::NodeId>() : functions_)
+      random_.shuffle(dead.emplace_back(lang::sites_of(prune, facts, {function})));
+    for (std::size_t turn = 0; turn < turns; ++turn) {
+      const int chance = is_long ? random_.between(5, 100) : 0;
+      std::vector<lang::Step> steps;
+      for (const std::vector<lang::NodeId>& sites : dead)
+        for (std::size_t index = 0; index < sites.size(); ++index)
+          if (is_long ? random_.percent(chance) : index == turn)
+            steps.push_back(lang::make_step(prune.name, program_, sites[index],
+                                            prune.rewrite(facts, sites[index], random_)));
+      offer(std::move(steps));
+    }
+  }
+
+  /// The variant of `parent` that differs most from the source, and its program.
+  std::optional<std::pair<Side, lang::Program>> next_link(const ParsedProject& parent,
+                                                          const lang::Profile& profile,
+                                                          std::size_t generation) {
+    const lang::Program& program = parent.first();
+    const lang::Analyses analyses(program);
+    const std::vector<lang::NodeId> functions = relevant_functions(program, profile);
+    std::optional<std::pair<Side, lang::Program>> best;
+    double farthest = -1;
+    for (int candidate = 0; candidate < kCandidatesPerLink; ++candidate) {
+      Side side{draw_variant(bench_.setup, analyses.with(profile, donor_, bench_.setup.has_extensions()),
+                             some_of(functions, program, random_), random_)};
+      side.text = lang::Rewritten(program, side.steps).text();
+      // The next steps could not tell which of two files their support belongs in.
+      if (side.steps.empty() || side.text.find(lang::kBeginFile) != std::string::npos) continue;
+      // The next steps will bring along the same names again.
+      lang::Parsed parsed = bench_.setup.parse(lang::make_piece(side.text, {}, generation), parent.project);
+      const double distance = parsed.program ? lang::distance(program_, *parsed.program) : -1;
+      if (distance <= farthest) continue;
+      farthest = distance;
+      best.emplace(std::move(side), std::move(*parsed.program));
+    }
+    return best;
+  }
+
+  void add_chain() {
+    ParsedProject parent = parsed_.with_first(source_);
+    std::string lineage;
+    for (std::size_t generation = 0; generation <= bench_.setup.depth; ++generation) {
+      // The new code has to be probed too, unless nothing was known of the old.
+      const bool is_probed = generation > 0 && !profile_.reached.empty();
+      auto link = next_link(
+          parent, is_probed ? take_profiles(bench_, parent, lang::ProbeDepth::variables).front() : profile_,
+          generation);
+      if (!link) return;
+      Side& side = link->first;
+      if (generation > 0) side.parent = parent.project.text();
+      side.lineage = lineage;
+      lineage = side.label() + "+";
+      if (!offer(std::move(side))) return;
+      parent.project.sources.front().text = link->second.text;
+      parent.programs.front() = std::make_shared<const lang::Program>(std::move(link->second));
+    }
+  }
+
+  Workbench bench_;
+  const ParsedProject& parsed_;
+  std::size_t source_;
+  const lang::Program& program_;
+  const lang::Profile& profile_;
+  const lang::Program& donor_;
+  std::vector<lang::NodeId> functions_;
+  mutators::Random& random_;
+  std::set<std::uint64_t> seen_;
+  std::size_t next_chain_;
+  std::optional<lang::Analyses> analyses_;
+  bool is_exhausted_ = false;
+  /// Those of the current call, and how many it is to give.
+  std::vector<Side> variants_;
+  std::size_t count_ = 0;
+};
+
+Planner::Planner(const Workbench& bench, const ParsedProject& parsed,
+                 const std::vector<lang::Profile>& profiles, mutators::Random& random,
+                 std::optional<std::size_t> chain_after)
+    : random_(random),
+      donor_(bench.setup.parse(lang::generate_suite(kDonorUnits, random, false))
+                 .program.value_or(lang::Program{})) {
+  for (std::size_t source = 0; source < profiles.size(); ++source) {
+    if (!parsed.programs[source] || bench.setup.mutators.empty()) continue;
+    auto planner = std::make_unique<SourcePlanner>(bench, parsed, source, profiles[source], donor_, random,
+                                                   chain_after.value_or(SIZE_MAX));
+    if (planner->weight() > 0) sources_.push_back(std::move(planner));
+  }
+  std::ranges::sort(sources_, std::greater(), &SourcePlanner::weight);
+}
+
+Planner::~Planner() = default;
+
+std::vector<Side> Planner::next(std::size_t count) {
+  std::vector<Side> variants;
+  while (variants.size() < count) {
+    std::vector<int> weights;
+    for (const auto& source : sources_) weights.push_back(source->weight());
+    if (std::ranges::count(weights, 0) == std::ssize(weights)) break;
+    std::vector<std::size_t> shares(sources_.size());
+    for (std::size_t left = count - variants.size(); left > 0; --left, ++turns_)
+      ++shares[turns_ < kLeastTurnsPerSource * shares.size() ? turns_ % shares.size()
+                                                             : random_.weighted(weights)];
+    for (std::size_t index = 0; index < shares.size(); ++index)
+      if (shares[index] > 0)
+        std::ranges::move(sources_[index]->next(shares[index]), std::back_inserter(variants));
+  }
+  return variants;
+}
+
+std::vector<Side> near_variants(const Workbench& bench, const ParsedProject& parsed,
+                                const lang::Profile& profile, std::size_t count) {
+  mutators::Random random(0);
+  const std::vector<lang::Profile> profiles = {profile};
+  return Planner(bench, parsed, profiles, random, std::nullopt).next(count);
+}
+
+std::string Side::label() const {
+  std::string names = lineage;
+  for (const lang::Step& step : steps)
+    if (("+" + names).find("+" + step.mutator + "+") == std::string::npos) names += step.mutator + "+";
+  return names.substr(0, names.size() - 1);
+}
+
+std::string_view Side::relation_of(const std::vector<lang::Step>& steps) {
+  const lang::Mutator* mutator = steps.empty() ? nullptr : lang::mutator_named(steps.front().mutator);
+  return mutator == nullptr ? kReferenceRelation : mutator->name;
+}
+
+std::vector<lang::Step> draw_variant(const Setup& setup, const lang::Facts& facts,
+                                     const std::vector<lang::NodeId>& functions, mutators::Random& random) {
+  std::vector<int> weights;
+  for (const lang::Mutator* mutator : setup.mutators)
+    weights.push_back(mutator->weight * setup.steering.emphasis.of(mutator->name));
+  for (std::size_t left = weights.size(); left > 0; --left) {
+    const std::size_t index = random.weighted(weights);
+    auto steps = lang::draw_steps(*setup.mutators[index], setup.mutators, facts, functions, random);
+    if (!steps.empty()) return steps;
+    weights[index] = 0;
+  }
+  return {};
+}
+
+std::vector<std::string> lines_of(const std::vector<lang::Step>& steps) {
+  std::vector<std::string> lines;
+  std::ranges::transform(steps, std::back_inserter(lines), lang::to_line);
+  return lines;
+}
+
+std::vector<lang::Step> steps_of(const std::vector<std::string>& lines) {
+  std::vector<lang::Step> steps;
+  for (const std::string& line : lines)
+    if (auto step = lang::step_from_line(line)) steps.push_back(std::move(*step));
+  return steps;
+}
+
+}  // namespace emifuzz::oracles::c

@@ -1,0 +1,160 @@
+#include "oracles/c/export/report.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Base64.h>
+
+#include "mutators/c/project.h"
+#include "oracles/c/export/common.h"
+#include "oracles/markdown.h"
+#include "targets/cc/training.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+using mutators::c::Project;
+using targets::process::concatenate;
+using targets::process::shell_line;
+using targets::process::shell_word;
+using targets::process::Words;
+
+std::string blame_paragraph(const Dossier& dossier) {
+  const std::string blame = one_line(dossier.diagnosis.blame);
+  if (blame.empty()) return "";
+  if (blame.starts_with("-f")) return fmt::format("It goes away with `-fno-{}`.\n\n", blame.substr(2));
+  if (is_clang(dossier)) return fmt::format("`-mllvm -opt-bisect-limit` points at `{}`.\n\n", blame);
+  return fmt::format("It goes away once `{}` and the optional passes after it are disabled.\n\n", blame);
+}
+
+/// The command that writes these bytes to its standard output.
+std::string print_command(std::string_view bytes) {
+  if (!std::ranges::all_of(bytes,
+                           [](char letter) { return llvm::isPrint(letter) || llvm::isSpace(letter); }) &&
+      bytes.size() > 256)
+    return fmt::format("echo {} | base64 -d", llvm::encodeBase64(bytes));
+  std::string text;
+  for (const char letter : bytes)
+    text += llvm::isAlnum(letter) || letter == ' ' ? std::string(1, letter)
+            : letter == '\n'                       ? "\\n"
+                             : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+  return "printf '" + text + "'";
+}
+
+std::string run_command(const Dossier& dossier, const mutators::c::Run& run) {
+  const std::string& runner = dossier.target.runner;
+  return fmt::format("$ {}{}{}\n", run.input.empty() ? "" : print_command(run.input) + " | ",
+                     runner.empty() ? "" : runner + " ", shell_line(concatenate({"./a.out"}, run.arguments)));
+}
+
+std::string source_name(std::size_t index) {
+  return index == 0 ? "repro.c" : fmt::format("repro{}.c", index + 1);
+}
+
+/// Writes the files of a project that are not C.
+std::string file_commands(const Project& project) {
+  std::string text;
+  for (const auto* files : {&project.objects, &project.data}) {
+    for (const mutators::c::File& file : *files) {
+      if (const std::filesystem::path folder = std::filesystem::path(file.path).parent_path();
+          !folder.empty())
+        text += fmt::format("$ mkdir -p -- {}\n", shell_word(folder.native()));
+      text += fmt::format("$ {} > {}\n", print_command(file.bytes), shell_word(file.path));
+    }
+  }
+  return text;
+}
+
+std::string build_commands(const Dossier& dossier, const Project& project) {
+  const Failure& failure = dossier.failure;
+  const auto command = [&](const Words& flags, const Words& rest) {
+    return fmt::format("$ {} {}\n", compiler_of(dossier), shell_line(concatenate(flags, rest)));
+  };
+  const Words& own_flags = project.sources.front().flags;
+  if (project.is_compile_only) return command(concatenate(failure.flags, own_flags), {"-c", "repro.c"});
+
+  std::string text = file_commands(project);
+  Words inputs = {"repro.c"};
+  if (is_split(failure)) {
+    text +=
+        "$ sed '/begin_file/,/end_file/d' repro.c > first.c\n$ sed -n '/begin_file/,/end_file/p' repro.c > "
+        "second.c\n";
+    inputs = {"second.c", "first.c"};
+  }
+  Words untrained = failure.flags;
+  std::erase(untrained, targets::cc::kProfileUse);
+  for (std::size_t index = 1; index < project.sources.size(); ++index) {
+    text += command(concatenate(untrained, project.sources[index].flags), {"-c", source_name(index)});
+    inputs.push_back(fmt::format("repro{}.o", index + 1));
+  }
+  for (const mutators::c::File& file : project.objects) inputs.push_back(file.path);
+  inputs = concatenate(concatenate(own_flags, inputs), project.link_flags);
+  if (contains(failure.repro, "math.h")) inputs.emplace_back("-lm");
+  if (is_trained(failure)) {
+    text += command(concatenate(untrained, {"-fprofile-generate"}), inputs) +
+            run_command(dossier, project.runs_to_make().front());
+    if (is_clang(dossier)) text += "$ llvm-profdata merge -o default.profdata *.profraw\n";
+  }
+  return text + command(failure.flags, inputs);
+}
+
+/// What is known of the program, and so why the compiler is to blame.
+std::string validity_paragraph(const Project& project) {
+  if (project.is_compile_only)
+    return "The file was only compiled. Nothing is claimed of what it would do if it ran.\n";
+  const std::string waived = project.waivers.empty()
+                                 ? ""
+                                 : fmt::format(", apart from these kinds, which were waived: {}",
+                                               one_line(fmt::format("{}", fmt::join(project.waivers, ", "))));
+  const bool has_other_code =
+      !project.objects.empty() || std::ranges::any_of(project.link_flags, [](const std::string& flag) {
+        return flag.starts_with("-l") || flag.starts_with('/');
+      });
+  const std::string sanitized = fmt::format(
+      "Built by Clang 19 at `-O0` with `-fsanitize=address,undefined`{}, the program runs without a "
+      "report{}.",
+      has_other_code ? "" : " and with `-fsanitize=memory`", waived);
+  if (project.has_own_baseline)
+    return sanitized +
+           " It depends on a choice that compilers make differently, so the expected result is this "
+           "compiler's own at `-O0`.\n";
+  return sanitized + " That build behaves as expected, in whichever order operands are evaluated.\n";
+}
+
+}  // namespace
+
+std::string markdown_report(const Dossier& dossier) {
+  const Failure& failure = dossier.failure;
+  const Project project = Project::from_text(failure.repro);
+  const std::string command = build_commands(dossier, project);
+  std::string runs;
+  for (const mutators::c::Run& run : project.runs_to_make()) runs += run_command(dossier, run);
+  std::string text =
+      fmt::format("# {}: {}\n\n## Version\n\n{}\n## Test case\n\n", one_line(dossier.target.version),
+                  one_line(dossier.diagnosis.title), fenced("", dossier.target.build));
+  for (std::size_t index = 0; index < project.sources.size(); ++index)
+    text += fmt::format("`{}`:\n\n{}\n", source_name(index), fenced("c", project.sources[index].text));
+  if (is_wrong_code(dossier)) {
+    text += fmt::format(
+        "## Actual result\n\n{}\n## Expected result\n\n{}\n",
+        fenced("console", command + runs + failure.actual),
+        failure.expected.empty() ? "No output, and exit status 0.\n" : fenced("", failure.expected));
+  } else if (failure.kind == FailureKind::slowdown) {
+    text += fmt::format(
+        "## Actual result\n\n{}\nIt takes {} of CPU time.\n\n## Expected result\n\nIt takes {}.\n\n",
+        fenced("console", command), one_line(failure.actual), one_line(failure.expected));
+  } else {
+    text += fmt::format("## Actual result\n\n{}\n## Expected result\n\nIt compiles.\n\n",
+                        fenced("console", command + failure.actual));
+  }
+  text += "## Analysis\n\n" + blame_paragraph(dossier) + validity_paragraph(project);
+  if (!failure.twin.empty())
+    text += "\nThis equivalent of `repro.c` is compiled correctly:\n\n" +
+            fenced("c", Project::from_text(failure.twin).text());
+  return text + "\nFound by emifuzz.\n";
+}
+
+}  // namespace emifuzz::oracles::c

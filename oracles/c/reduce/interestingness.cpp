@@ -1,0 +1,138 @@
+#include "oracles/c/reduce/interestingness.h"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "mutators/c/analysis/hazards.h"
+#include "oracles/c/check/bundle.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+/// Enough to tell a compiler that hangs from one that does not, on a program small enough to count.
+constexpr double kHangSeconds = 3;
+
+std::size_t count_hazards(const lang::Program& program) {
+  return lang::find_hazards(program, lang::EffectAnalysis(program)).size();
+}
+
+}  // namespace
+
+InterestingnessTest::InterestingnessTest(const Workbench& bench, const Failure& failure,
+                                         const ParsedProject& parsed)
+    : setup_(&bench.setup),
+      failure_(failure),
+      must_parse_(!parsed.refusal),
+      has_own_baseline_(parsed.project.has_own_baseline) {
+  const Project& project = parsed.project;
+  for (const auto& program : parsed.programs) {
+    was_untidy_ |= program && program->is_untidy;
+    hazards_ += program && !project.is_compile_only ? count_hazards(*program) : 0;
+  }
+  if (project.is_compile_only) return;
+  original_ = run_reference(bench, project);
+  // Cuts often make a loop endless, and each such candidate costs all the time that it is allowed.
+  const double before = bench.sandbox.cpu_seconds();
+  std::ignore = bench.run_here(project, run_seconds_);
+  run_seconds_ = 0.03 + (5 * (bench.sandbox.cpu_seconds() - before));
+
+  const Bundle bundle{project, {project.text()}, parsed.first().own_names};
+  can_bundle_ = run_on_reference(bench, bundle, run_seconds_) == std::vector{original_};
+  if (!can_bundle_ || has_own_baseline_ || failure.kind != FailureKind::wrong_result) return;
+  const Behaviours target = run_on_target(bench, bundle, failure.flags, run_seconds_);
+  is_batched_ = target && target->front() != original_;
+}
+
+std::optional<std::vector<std::string>> InterestingnessTest::admit(const Project& project,
+                                                                   const std::string& text) const {
+  if (!must_parse_) return std::vector<std::string>();
+  lang::Parsed parsed = setup_->parse(text, project);
+  if (!parsed.program || (parsed.program->is_untidy && !was_untidy_)) return std::nullopt;
+  if (!project.is_compile_only && ((project.is_one_file() && !parsed.program->function_named("main")) ||
+                                   count_hazards(*parsed.program) > hazards_))
+    return std::nullopt;
+  return std::move(parsed.program->own_names);
+}
+
+Behaviour InterestingnessTest::run_reference(const Workbench& bench, const Project& project) const {
+  if (!bench.build_reference(project, cc::Sanitizer::trap).ok()) return {targets::process::Ending::signalled};
+  return bench.run_here(project, run_seconds_);
+}
+
+bool InterestingnessTest::is_usable(const Behaviour& reference) const {
+  // A report is easier to follow if the program still prints its result.
+  const bool fell_silent = reference.output.empty() && !original_.output.empty();
+  return reference.exited() && (reference.code == 0 || reference.code == original_.code) &&
+         (!fell_silent || failure_.kind != FailureKind::wrong_result);
+}
+
+bool InterestingnessTest::fails_alone(const Workbench& bench, const Project& project,
+                                      const Behaviour& reference) const {
+  cc::Job job{.flags = failure_.flags};
+  if (failure_.kind == FailureKind::hang) job.cpu_seconds = kHangSeconds;
+  if (failure_.kind != FailureKind::wrong_result) {
+    const cc::Build build = bench.build(project, job);
+    return !build.ok() && build.message == failure_.actual;
+  }
+  const Execution execution = bench.execute(project, job, run_seconds_);
+  if (!execution.build.ok() || execution.behaviour == reference) return false;
+  job.flags.emplace_back("-O0");
+  return !has_own_baseline_ || execution.behaviour != bench.execute(project, job, run_seconds_).behaviour;
+}
+
+bool InterestingnessTest::seems_to_fail(const Workbench& bench, const Project& project) const {
+  if (project.is_compile_only) return fails_alone(bench, project, {});
+  const Behaviour reference = run_reference(bench, project);
+  return is_usable(reference) && fails_alone(bench, project, reference);
+}
+
+std::vector<bool> InterestingnessTest::screen_admitted(const Workbench& bench, const Project& project,
+                                                       const std::vector<std::string>& texts,
+                                                       const std::vector<std::string>& names) const {
+  std::vector<bool> fails(texts.size());
+  const Behaviours references =
+      can_bundle_ ? run_on_reference(bench, {project, texts, names}, run_seconds_) : std::nullopt;
+  if (!references) {
+    for (std::size_t index = 0; index < texts.size(); ++index)
+      fails[index] = seems_to_fail(bench, project.with_text(texts[index]));
+    return fails;
+  }
+  std::vector<std::size_t> usable;
+  Bundle bundle{project, {}, names};
+  for (std::size_t index = 0; index < texts.size(); ++index) {
+    if (!is_usable((*references)[index])) continue;
+    usable.push_back(index);
+    bundle.texts.push_back(texts[index]);
+  }
+  const Behaviours results = is_batched_ && !usable.empty()
+                                 ? run_on_target(bench, bundle, failure_.flags, run_seconds_)
+                                 : std::nullopt;
+  for (std::size_t at = 0; at < usable.size(); ++at) {
+    const Behaviour& reference = (*references)[usable[at]];
+    fails[usable[at]] = results ? (*results)[at] != reference
+                                : fails_alone(bench, project.with_text(bundle.texts[at]), reference);
+  }
+  return fails;
+}
+
+std::vector<bool> InterestingnessTest::screen(const Workbench& bench, const Project& project,
+                                              const std::vector<std::string>& texts) const {
+  std::vector<std::size_t> positions;
+  std::vector<std::string> admitted;
+  std::set<std::string> names;
+  for (std::size_t index = 0; index < texts.size(); ++index) {
+    const auto own_names = admit(project, texts[index]);
+    if (!own_names) continue;
+    positions.push_back(index);
+    admitted.push_back(texts[index]);
+    names.insert(own_names->begin(), own_names->end());
+  }
+  std::vector<bool> fails(texts.size());
+  if (admitted.empty()) return fails;
+  const std::vector<bool> results = screen_admitted(bench, project, admitted, {names.begin(), names.end()});
+  for (std::size_t at = 0; at < positions.size(); ++at) fails[positions[at]] = results[at];
+  return fails;
+}
+
+}  // namespace emifuzz::oracles::c

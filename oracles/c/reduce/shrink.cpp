@@ -1,0 +1,194 @@
+#include "oracles/c/reduce/shrink.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "oracles/c/check/bundle.h"
+#include "oracles/c/check/judge.h"
+#include "oracles/c/check/slowdown.h"
+#include "oracles/c/reduce/minimise.h"
+#include "oracles/c/reduce/passes.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+constexpr double kRunSeconds = 2;
+constexpr std::size_t kTwinCandidates = 24;
+constexpr std::size_t kTwinTries = 6;
+/// Heavier sources are better left apart, where a cut costs the build of only one of them.
+constexpr std::size_t kHeaviestJoin = 250'000;
+/// At first each source of a project gets only its most promising cuts.
+constexpr std::size_t kFirstPatience = 6;
+constexpr std::size_t kLastPatience = 2000;
+
+double run_seconds_of(const Workbench& bench, const Project& project) {
+  return project.is_compile_only
+             ? 0
+             : std::max(kRunSeconds, validate(bench, bench.setup.parse_project(project))->run_seconds);
+}
+
+/// The same failure with as few of its steps as still show it.
+Failure drop_steps(const Workbench& bench, Failure failure, const ShrinkOptions& options,
+                   double run_seconds) {
+  std::vector<lang::Step> steps = steps_of(failure.steps);
+  const Project project = Project::from_text(failure.repro);
+  const lang::Parsed source =
+      steps.empty() ? lang::Parsed{} : bench.setup.parse(Project::from_text(failure.source).text(), project);
+  if (!source.program || lang::Rewritten(*source.program, steps).text() != project.text()) return failure;
+  steps = minimise(std::move(steps), options.should_stop, [&](const std::vector<lang::Step>& fewer) {
+    const Project smaller = project.with_text(lang::Rewritten(*source.program, fewer).text());
+    if (!fails_like(failure, bench.execute(smaller, {.flags = failure.flags}, run_seconds))) return false;
+    failure.repro = smaller.to_text();
+    return true;
+  });
+  failure.steps = lines_of(steps);
+  // Without any step, a variant of a variant is still no source.
+  if (!steps.empty() || failure.source == failure.twin) failure.relation = Side::relation_of(steps);
+  return failure;
+}
+
+/// The same failure with as few of its flags as still show it. The level of optimisation stays, as do the
+/// flags that say what the program means.
+Failure drop_flags(const Workbench& bench, Failure failure, const ShrinkOptions& options,
+                   double run_seconds) {
+  std::vector<Words> settings;
+  for (const std::string& flag : failure.flags) {
+    // A word that is no option belongs to the one before it, as does whatever follows -mllvm.
+    const bool continues =
+        !settings.empty() && (!flag.starts_with('-') || settings.back() == Words{"-mllvm"});
+    (continues ? settings.back() : settings.emplace_back()).push_back(flag);
+  }
+  std::vector<std::size_t> optional;
+  for (std::size_t index = 0; index < settings.size(); ++index)
+    if (!settings[index].front().starts_with("-O") && cc::meaning_of(settings[index]).empty())
+      optional.push_back(index);
+  const Project project = Project::from_text(failure.repro);
+  minimise(optional, options.should_stop, [&](const std::vector<std::size_t>& kept) {
+    Words flags;
+    for (std::size_t index = 0; index < settings.size(); ++index)
+      if (std::ranges::count(optional, index) == std::ranges::count(kept, index))
+        flags = concatenate(std::move(flags), settings[index]);
+    if (!fails_like(failure, bench.execute(project, {.flags = flags}, run_seconds))) return false;
+    // One of the flags may have taken a freedom from the compiler, without which the difference is its right.
+    if (!judge(bench, project, flags).failure) return false;
+    failure.flags = std::move(flags);
+    return true;
+  });
+  return failure;
+}
+
+/// Gives a reduced failure the nearest variant that is compiled correctly.
+void find_twin(const Workbench& bench, Failure& failure) {
+  const ParsedProject parsed = bench.setup.parse_project(Project::from_text(failure.repro));
+  if (parsed.refusal) return;
+  const Project& project = parsed.project;
+  std::vector<Side> variants = near_variants(
+      bench, parsed,
+      project.is_compile_only ? lang::Profile()
+                              : take_profiles(bench, parsed, lang::ProbeDepth::statements).front(),
+      kTwinCandidates);
+  std::ranges::sort(variants, {}, [](const Side& side) { return std::pair(side.text.size(), side.text); });
+  Bundle bundle{project, {}, parsed.first().own_names};
+  for (const Side& variant : variants) bundle.texts.push_back(variant.text);
+  const Behaviours screened = failure.kind == FailureKind::wrong_result && !variants.empty()
+                                  ? run_on_target(bench, bundle, failure.flags, 0.2)
+                                  : std::nullopt;
+  std::size_t tries = 0;
+  for (std::size_t index = 0; index < variants.size() && tries < kTwinTries; ++index) {
+    if (screened && (*screened)[index].describe() != failure.expected) continue;
+    ++tries;
+    const Project twin = project.with_text(lang::format(variants[index].text));
+    if (!is_right(failure, bench.execute(twin, {.flags = failure.flags, .cpu_seconds = 3}, kRunSeconds)))
+      continue;
+    failure.twin = twin.to_text();
+    failure.steps = lines_of(variants[index].steps);
+    return;
+  }
+}
+
+/// Cuts the sources of a project until they can be joined, or until nothing more can be cut.
+void reduce_sources(Reduction& reduction) {
+  for (std::size_t patience = kFirstPatience; !reduction.options().should_stop();) {
+    bool has_cut = drop_dead_code(reduction);
+    if (reduction.current().sources.size() == 1) return;
+    const bool is_last_turn = patience > kLastPatience;
+    if ((is_last_turn || weight_of(reduction.current()) <= kHeaviestJoin) && join_sources(reduction)) return;
+    if (is_last_turn) return;
+    for (std::size_t left = reduction.current().sources.size(); left > 0; --left, reduction.turn())
+      has_cut |= cut_source(reduction, patience);
+    if (!has_cut) patience *= 4;
+  }
+}
+
+/// Whether the judge needs no word of where the program came from.
+bool stands_without_origin(Reduction& reduction) {
+  Project project = reduction.current();
+  project.is_generated = false;
+  return reduction.confirm(project);
+}
+
+Failure reduce_program(const Workbench& bench, const Failure& failure, const ShrinkOptions& options) {
+  Reduction reduction(bench, failure, options);
+  if (reduction.current().is_generated && !stands_without_origin(reduction)) {
+    // Any other cut could bring in what the generator kept out, and nothing would then tell.
+    drop_dead_code(reduction);
+  } else {
+    drop_inputs(reduction);
+    preprocess(reduction);
+    if (reduction.current().sources.size() > 1) reduce_sources(reduction);
+    if (!options.should_stop() && reduction.current().to_text() != failure.repro) reduction.refit_test();
+    if (reduction.current().sources.size() == 1) {
+      cut_source(reduction);
+      if (absorb_headers(reduction)) cut_source(reduction);
+    }
+    drop_inputs(reduction);
+  }
+  reduction.checkpoint();
+  minimise(reduction.current().waivers, options.should_stop, [&](const Words& fewer) {
+    Project project = reduction.current();
+    project.waivers = fewer;
+    return reduction.confirm(project);
+  });
+  if (!reduction.confirm(tidied(bench.setup, reduction.current())))
+    reduction.confirm(tidied(bench.setup, reduction.current(), /*renames=*/false));
+  return reduction.best();
+}
+
+}  // namespace
+
+bool fails_like(const Failure& failure, const Execution& execution) {
+  if (failure.kind != FailureKind::wrong_result)
+    return !execution.build.ok() && execution.build.message == failure.actual;
+  return execution.build.ok() && !is_right(failure, execution);
+}
+
+bool is_right(const Failure& failure, const Execution& execution) {
+  return execution.build.ok() &&
+         (failure.kind != FailureKind::wrong_result || execution.behaviour.describe() == failure.expected);
+}
+
+Failure shrink(const Workbench& bench, const Failure& failure, const ShrinkOptions& options) {
+  if (failure.kind == FailureKind::slowdown) return shrink_slowdown(bench, failure, options);
+  if (options.should_stop()) return failure;
+  // What is expected must be in today's words, whichever release stored the failure.
+  const Project project = Project::from_text(failure.repro);
+  const std::optional<Failure> again = judge(bench, project, failure.flags).failure;
+  if (!again || again->kind != failure.kind) return failure;
+  Failure start = failure;
+  start.repro = again->repro;
+  start.expected = again->expected;
+  start.actual = again->actual;
+
+  const double run_seconds = run_seconds_of(bench, Project::from_text(start.repro));
+  start = drop_flags(bench, drop_steps(bench, std::move(start), options, run_seconds), options, run_seconds);
+  if (options.should_stop()) return failure;
+  Failure result = reduce_program(bench, start, options);
+  // Unless something was cut, the judge has not seen this program.
+  if (result.repro == start.repro && start.repro != again->repro) return failure;
+  // The cuts may have freed it of more flags.
+  result = drop_flags(bench, std::move(result), options, run_seconds);
+  if (result.twin.empty() && !options.should_stop()) find_twin(bench, result);
+  return result;
+}
+
+}  // namespace emifuzz::oracles::c

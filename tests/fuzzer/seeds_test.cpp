@@ -1,0 +1,47 @@
+// The user's seeds in a campaign on the toy system.
+
+#include <gmock/gmock.h>
+
+#include "tests/fuzzer/session.h"
+
+namespace emifuzz::tests {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+class Seeds : public Session {
+ protected:
+  Seeds() : Session("tests/emifuzz_toy") {
+    home.write("mine/a.toy", "1000");
+    home.write("mine/b.toy", "2000 2001");
+    home.write("mine/bad.toy", "no numbers");
+  }
+
+  Result run(const std::string& options) { return emifuzz("run toy --seed 1 --json " + options); }
+};
+
+TEST_F(Seeds, KeepHalfOfAnOrdinaryCampaign) {
+  const Result result = run("--jobs 1 --corpus mine --runs 400");
+  EXPECT_NEAR(result.number("[.seeds[].cases] | add"), 200, 5) << result;
+  EXPECT_NEAR(result.number(".seeds[0].cases"), result.number(".seeds[1].cases"), 1);
+}
+
+TEST_F(Seeds, HaveAllOfItIfAskedAndTheirFiguresOutliveARun) {
+  ASSERT_EQ(run("--jobs 2 --corpus mine --only-seeds --runs 40").status, 0);
+  const Result result = run("--jobs 1 --corpus mine --only-seeds --runs 20");
+  EXPECT_EQ(result.json("[.cases, ([.seeds[].cases] | add)]"), "[60,60]") << result;
+  EXPECT_EQ(result.number("[.seeds[].checks] | add"), result.number(".checks"));
+  EXPECT_THAT(result.json(".seeds[2].refusal"), HasSubstr("not a list of numbers"));
+  EXPECT_THAT(emifuzz("status").out, ContainsRegex("mine/bad.toy +1 +0 .*refused"));
+}
+
+TEST_F(Seeds, AreNeededForACampaignOnThemAlone) {
+  EXPECT_THAT(run("--only-seeds").err, HasSubstr("--corpus"));
+  const Result result = run("--jobs 1 --corpus mine/bad.toy --only-seeds");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("none of the seeds can be used"));
+}
+
+}  // namespace
+}  // namespace emifuzz::tests

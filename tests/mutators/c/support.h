@@ -1,0 +1,28 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "mutators/c/frontend/parse.h"
+#include "targets/process/words.h"
+
+namespace emifuzz::mutators::c {
+
+inline Parsed try_parse(const std::string& text) {
+  return parse(text, {targets::process::find_program("clang-19").value()});
+}
+
+inline Program parsed(const std::string& text) {
+  Parsed result = try_parse(text);
+  if (!result.program)
+    throw std::invalid_argument(result.error + " in line " + std::to_string(result.error_location.line) +
+                                " of\n" + text);
+  return std::move(*result.program);
+}
+
+inline std::string without_spaces(std::string text) {
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
+  return text;
+}
+
+}  // namespace emifuzz::mutators::c

@@ -1,0 +1,86 @@
+// How much a check of C does, and what it says that it did.
+
+#include "targets/process/sandbox.h"
+#include "tests/oracles/c/support.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::HasSubstr;
+
+Case roomy_program() { return {"case.c", read_file("tests/oracles/c/cases/room-for-every-mutator.c")}; }
+
+std::vector<std::string> relations_of(const Report& report) {
+  std::vector<std::string> names;
+  for (const Verdict& verdict : report.verdicts) names.emplace_back(verdict.relation);
+  return names;
+}
+
+TEST(CEffort, IsAsManyVariantsAsWereAskedForWithAnyNumberOfJobs) {
+  const auto domain = system().open({.compiler = "gcc", .flag_sets = {{"-O0"}, {"-O1"}}});
+  const Report alone = domain->check(roomy_program(), {.effort = Effort::exhaustive, .variants = 7});
+  const Report shared =
+      domain->check(roomy_program(), {.effort = Effort::exhaustive, .variants = 7, .jobs = 2});
+  expect_all_hold(shared);
+  EXPECT_EQ(alone.counters.at("variants"), 7U);
+  EXPECT_EQ(relations_of(alone), relations_of(shared));
+}
+
+TEST(CEffort, GoesOnUntilItIsToldToStop) {
+  int questions = 0;
+  const Report report = open("gcc", {"identity", "dead-code"}, "-O0")
+                            ->check(roomy_program(), {.effort = Effort::exhaustive,
+                                                      .should_stop = [&] { return ++questions > 2; }});
+  EXPECT_GT(report.counters.at("variants"), 100U);
+}
+
+TEST(CEffort, SkipsAndCountsObjectCodeThatIsNotNew) {
+  // The comment makes it too long to share a file with its variants.
+  const std::string text = "int main(void) { int a = 1, b = 2; return a < b ? a - 1 : b > a; }\n/*" +
+                           std::string(9000, ' ') + "*/\n";
+  const Report report = open("gcc", {"reference", "mirror"})->check({"a.c", text}, {Effort::exhaustive});
+  EXPECT_GT(report.counters.at("variants"), 0U);
+  EXPECT_EQ(report.counters.at("builds.duplicate"), report.counters.at("variants"));
+  EXPECT_EQ(report.verdicts.size(), 1U);
+}
+
+TEST(CLibrary, NamesTheFunctionsThatCouldNotBeCalled) {
+  const Report report = open("gcc")->check(
+      {"lib.c", "int twice(int a) { return a + a; }\nint first(int *row) { return *row; }\n"},
+      {.effort = Effort::exhaustive, .variants = 2});
+  EXPECT_THAT(report.notes, AllOf(Contains(HasSubstr("1 of 2")),
+                                  Contains(AllOf(HasSubstr("not called"), HasSubstr("first")))));
+}
+
+TEST(CLibrary, IsNotSpoiledByOneFunctionThatTheCompilerRejects) {
+  const Report report =
+      open("tcc", {"reference"})
+          ->check({"lib.c",
+                   "int a(int x) { return x + 1; }\nint b(int x) { return (_BitInt(9))x; }\n"
+                   "int c(int x) { return x ^ 2; }\n"},
+                  {Effort::exhaustive});
+  EXPECT_EQ(count(report, Outcome::holds), 2);
+  EXPECT_EQ(count(report, Outcome::inconclusive), 1);
+}
+
+TEST(CSmallCompiler, GetsOnlyC99) {
+  // The wrapper hides who GCC is, and -w would silence its complaints.
+  targets::process::Sandbox folder;
+  folder.write("c99", R"(#!/usr/bin/env bash
+[[ $1 != --version ]] || exec echo c99 1.0
+for word in "$@"; do [[ $word == -w ]] || words+=("$word"); done
+exec gcc -std=c99 -pedantic-errors -D__attribute__=@ -D__typeof__=@ -D__extension__=@ "${words[@]}"
+)");
+  std::filesystem::permissions(folder.folder() + "/c99", std::filesystem::perms::owner_all);
+  const auto domain = open(folder.folder() + "/c99", {}, "-O0");
+  mutators::Random random(1);
+  const Report report = domain->check({"suite.c", domain->generate(random)}, {});
+  EXPECT_GT(report.counters.at("functions-compared"), 400U);
+  for (const Verdict& verdict : report.verdicts)
+    EXPECT_NE(verdict.reason, "the compiler rejects it") << verdict.relation;
+}
+
+}  // namespace
+}  // namespace emifuzz::oracles::c

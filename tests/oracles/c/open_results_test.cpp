@@ -1,0 +1,88 @@
+// Programs whose result C leaves open. A correct compiler is not blamed for them, and a wrong one still is.
+
+#include "tests/oracles/c/support.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+struct OpenResult {
+  std::string name;
+  /// Defines `int result(void)`.
+  std::string text;
+  /// Part of the note that says why gcc and the reference differ.
+  std::string note;
+};
+
+std::string program_of(const OpenResult& open) {
+  return "#include <stdio.h>\n" + open.text +
+         "\nint main(void) {\n  printf(\"%d\\n\", result());\n  printf(\"%d\\n\", 1000);\n}\n";
+}
+
+class COpenResult : public testing::TestWithParam<OpenResult> {};
+INSTANTIATE_TEST_SUITE_P(
+    Each, COpenResult,
+    testing::Values(
+        OpenResult{"Conditional",
+                   "#ifdef __clang__\n#define N 1\n#else\n#define N 2\n#endif\n"
+                   "int result(void) { return N; }",
+                   "the compiler's macros"},
+        OpenResult{"Version", "int result(void) { return __GNUC__; }", "the compiler's macros"},
+        OpenResult{"WideBitField",
+                   "struct { unsigned long long wide : 40; } s = {1};\n"
+                   "int result(void) { return (s.wide - 2) >> 40 != 0; }",
+                   "bit-field"},
+        OpenResult{"Aliasing",
+                   "__attribute__((noipa)) int f(int *a, float *b) { *a = 1; *b = 0; return *a; }\n"
+                   "int result(void) { static int x; return f(&x, (float *)&x); }",
+                   "-fno-strict-aliasing"},
+        OpenResult{"Sanitizer",
+                   "#include <malloc.h>\nint result(void) { return malloc_usable_size(malloc(1)); }",
+                   "the sanitizers change"}),
+    [](const auto& info) { return info.param.name; });
+
+TEST_P(COpenResult, IsNoFailureAndItsVariantsAreStillCompared) {
+  const Report report =
+      open("gcc")->check({"a.c", program_of(GetParam())}, {.effort = Effort::exhaustive, .variants = 4});
+  EXPECT_EQ(report.refusal, std::nullopt);
+  EXPECT_THAT(report.failures, IsEmpty());
+  EXPECT_THAT(report.notes, Contains(HasSubstr(GetParam().note)));
+  EXPECT_GE(count(report, Outcome::holds), 3);
+}
+
+TEST_P(COpenResult, DoesNotHideAFaultThatAVariantTriggers) {
+  const Report report =
+      open(faulty("wrong", "/emi_(zero|volatile)/,$ s/1000/1001/"), {"reference", "dead-code"})
+          ->check({"a.c", program_of(GetParam())}, {.effort = Effort::exhaustive, .variants = 4});
+  ASSERT_THAT(report.failures, Not(IsEmpty()));
+  EXPECT_EQ(report.failures.front().relation, "dead-code");
+  EXPECT_THAT(report.failures.front().actual, HasSubstr("1001"));
+}
+
+TEST(COpenResults, DoNotExcuseAFaultInCodeThatOnlyLooksOpen) {
+  // Either operand could write what the other reads, but neither does.
+  const std::string text = R"c(#include <stdio.h>
+#if defined __GNUC__ && __GNUC__ >= 3
+#define LIKELY(x) __builtin_expect(x, 1)
+#endif
+int left, right;
+int bump(int *p) { return ++*p; }
+int main(void) { if (LIKELY(!left)) printf("%d\n", bump(&left) - bump(&right) + *(char *)&left + 1000); }
+)c";
+  EXPECT_EQ(count(open(faulty("wrong", "s/1000/1001/"))->check({"a.c", text}, {Effort::as_written}),
+                  Outcome::violated),
+            1);
+}
+
+TEST(COpenResults, AreReadUnderTheStandardOfTheCompilerUnderTest) {
+  const Case source{"a.c",
+                    "int main(void) { int restrict = 3, inline_too = 0; return restrict - 3 + inline_too; }"};
+  expect_all_hold(open("gcc -std=gnu89")->check(source, {.effort = Effort::exhaustive, .variants = 4}));
+}
+
+}  // namespace
+}  // namespace emifuzz::oracles::c
