@@ -52,17 +52,9 @@ std::string bundle_programs(const std::vector<std::string>& programs, const std:
                         make_piece(with_explicit_return(programs[index]), names, index));
     table += fmt::format("(emi_entry){}, ", name_in_piece("main", index));
   }
-  return text + fmt::format(R"c(typedef int (*emi_entry)(int, char **);
-static emi_entry volatile emi_entries[] = {{{}}};
-int main(int emi_count, char **emi_words) {{
-  int emi_index = 0;
-  const char *emi_digit = emi_words[--emi_count];
-  while (*emi_digit) emi_index = emi_index * 10 + *emi_digit++ - '0';
-  emi_words[emi_count] = 0;
-  return emi_entries[emi_index](emi_count, emi_words);
-}}
-)c",
-                            table);
+  return text +
+         fmt::format("typedef int (*emi_entry)(int, char **, char **);\nemi_entry emi_entries[] = {{{}0}};\n",
+                     table);
 }
 
 }  // namespace emifuzz::mutators::c

@@ -13,6 +13,12 @@ Behaviour Behaviour::of(targets::process::Result result) {
   return {result.ending, result.code, std::move(result.out)};
 }
 
+Behaviour Behaviour::then(std::size_t runs, Behaviour next) const {
+  if (!exited()) return *this;
+  if (runs > 0) next.output.insert(0, output + fmt::format("[end of run {}, status {}]\n", runs, code));
+  return next;
+}
+
 std::string Behaviour::describe() const {
   constexpr std::size_t kLongest = 4096;
   std::string text = output.substr(0, kLongest);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 #include "targets/process/sandbox.h"
@@ -15,6 +16,9 @@ struct Behaviour {
   static Behaviour of(targets::process::Result result);
   bool operator==(const Behaviour&) const = default;
   [[nodiscard]] bool exited() const { return ending == targets::process::Ending::exited; }
+  /// This, of the first `runs` runs of a program, followed by the next. Nothing follows a run that does not
+  /// exit.
+  [[nodiscard]] Behaviour then(std::size_t runs, Behaviour next) const;
   /// The output, then how it ended unless that was with status 0. A hash stands for the end of a long output,
   /// so two behaviours that differ are never described alike.
   [[nodiscard]] std::string describe() const;

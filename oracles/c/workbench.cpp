@@ -157,12 +157,12 @@ cc::Build Workbench::build(const Project& project, const cc::Job& job, const Wan
   return result;
 }
 
-Behaviour Workbench::run(const Project& project, double cpu_seconds, std::optional<std::size_t> piece) const {
+Behaviour Workbench::run(const Project& project, double cpu_seconds) const {
   Behaviour behaviour;
   const auto start = [&](const cc::Invocation& invocation) {
     return setup.machine.run(sandbox, cpu_seconds, invocation);
   };
-  as_target([&] { behaviour = run_each(project, start, piece); });
+  as_target([&] { behaviour = run_each(project, start); });
   return behaviour;
 }
 
@@ -174,8 +174,7 @@ Execution Workbench::execute(const Project& project, const cc::Job& job, double 
 
 std::optional<std::uint64_t> Workbench::code_of(const lang::Source& source, const Words& flags) const {
   std::shared_ptr<const std::string> object;
-  cc::Build failure;
-  as_target([&] { object = object_of(*this, setup.compiler, source, {.flags = flags}, failure); });
+  as_target([&] { object = object_by(setup.compiler, source, flags); });
   return object ? std::optional(key_of(*object)) : std::nullopt;
 }
 
@@ -195,29 +194,28 @@ cc::Build Workbench::build_reference(const Project& project, cc::Sanitizer sanit
   return build_with(reference.compiler(), project, std::move(job));
 }
 
-Behaviour Workbench::run_here(const Project& project, double cpu_seconds,
-                              std::optional<std::size_t> piece) const {
-  return run_each(
-      project,
-      [&](const cc::Invocation& invocation) { return cc::Machine().run(sandbox, cpu_seconds, invocation); },
-      piece);
+Behaviour Workbench::run_here(const Project& project, double cpu_seconds) const {
+  return run_each(project, [&](const cc::Invocation& invocation) {
+    return cc::Machine().run(sandbox, cpu_seconds, invocation);
+  });
 }
 
-Behaviour Workbench::run_each(const Project& project,
-                              const std::function<targets::process::Result(const cc::Invocation&)>& start,
-                              std::optional<std::size_t> piece) const {
+std::shared_ptr<const std::string> Workbench::object_by(const cc::Compiler& compiler,
+                                                        const lang::Source& source,
+                                                        const Words& flags) const {
+  cc::Build failure;
+  return object_of(*this, compiler, source, {.flags = flags}, failure);
+}
+
+Behaviour Workbench::run_each(
+    const Project& project,
+    const std::function<targets::process::Result(const cc::Invocation&)>& start) const {
   const std::vector<lang::Run> runs = project.runs_to_make();
-  std::string earlier;
-  for (std::size_t index = 0;; ++index) {
-    cc::Invocation invocation{runs[index].arguments, runs[index].input, lay_out_data(sandbox, project.data)};
-    if (piece) invocation.arguments.push_back(std::to_string(*piece));
-    Behaviour behaviour = Behaviour::of(start(invocation));
-    if (index + 1 == runs.size() || !behaviour.exited()) {
-      behaviour.output.insert(0, earlier);
-      return behaviour;
-    }
-    earlier += behaviour.output + fmt::format("[end of run {}, status {}]\n", index + 1, behaviour.code);
-  }
+  Behaviour behaviour;
+  for (std::size_t index = 0; index < runs.size() && behaviour.exited(); ++index)
+    behaviour = behaviour.then(index, Behaviour::of(start({runs[index].arguments, runs[index].input,
+                                                           lay_out_data(sandbox, project.data)})));
+  return behaviour;
 }
 
 void Workbenches::for_each(std::size_t count,

@@ -35,9 +35,8 @@ struct Workbench {
   /// Heeds a second file within the first source, and `cc::kProfileUse` among the flags.
   [[nodiscard]] cc::Build build(const Project& project, const cc::Job& job,
                                 const WantsLink& wants_link = {}) const;
-  /// Runs the last build on each of the project's inputs. `piece` is for a bundle.
-  [[nodiscard]] Behaviour run(const Project& project, double cpu_seconds,
-                              std::optional<std::size_t> piece = std::nullopt) const;
+  /// Runs the last build on each of the project's inputs.
+  [[nodiscard]] Behaviour run(const Project& project, double cpu_seconds) const;
   [[nodiscard]] Execution execute(const Project& project, const cc::Job& job, double run_seconds) const;
   /// The hash of a source's object code; nothing if it does not compile.
   [[nodiscard]] std::optional<std::uint64_t> code_of(const lang::Source& source, const Words& flags) const;
@@ -50,14 +49,17 @@ struct Workbench {
   [[nodiscard]] cc::Build build_reference(const Project& project, cc::Sanitizer sanitizer,
                                           const Words& more_flags = {}) const;
   /// Runs such a build, which has no sanitizer's library in it.
-  [[nodiscard]] Behaviour run_here(const Project& project, double cpu_seconds,
-                                   std::optional<std::size_t> piece = std::nullopt) const;
+  [[nodiscard]] Behaviour run_here(const Project& project, double cpu_seconds) const;
+  /// The object code of a source, which is kept for the next time. Null if it does not compile.
+  [[nodiscard]] std::shared_ptr<const std::string> object_by(const cc::Compiler& compiler,
+                                                             const lang::Source& source,
+                                                             const Words& flags) const;
 
   /// Has `start` make each of the project's runs, up to the first that does not exit. Each begins in a folder
   /// that holds the project's data and nothing else.
   [[nodiscard]] Behaviour run_each(
-      const Project& project, const std::function<targets::process::Result(const cc::Invocation&)>& start,
-      std::optional<std::size_t> piece = std::nullopt) const;
+      const Project& project,
+      const std::function<targets::process::Result(const cc::Invocation&)>& start) const;
 };
 
 /// One workbench for each job.

@@ -151,12 +151,14 @@ TEST_F(Campaign, ItsOwnCrashIsNoFinding) {
   EXPECT_EQ(shell("cat emifuzz-out/tool-errors/*").out, "88");
 }
 
-TEST_F(Campaign, NamesAnUnusableSeedOnceAndGoesOn) {
+TEST_F(Campaign, NamesAnUnusableSeedOnceInEachRunAndGoesOn) {
   home.write("seeds/bad.toy", "words");
   const Result result = run("--corpus seeds --runs 5");
   EXPECT_EQ(result.status, 0);
   EXPECT_THAT(result.err, HasSubstr("seed not used: seeds/bad.toy:1: not a list"));
-  EXPECT_EQ(run("--corpus seeds --runs 5").json(".refused"), "1");
+  EXPECT_EQ(result.json(".refused"), "1");
+  // The next run may have the option that the seed lacked.
+  EXPECT_EQ(run("--corpus seeds --runs 5").json(".refused"), "2");
 }
 
 TEST_F(Campaign, NeverPassesForCleanWithoutDecidingAnything) {

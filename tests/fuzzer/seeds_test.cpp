@@ -10,9 +10,9 @@ namespace {
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-class Seeds : public Session {
+class UserSeeds : public Session {
  protected:
-  Seeds() : Session("tests/emifuzz_toy") {
+  UserSeeds() : Session("tests/emifuzz_toy") {
     home.write("mine/a.toy", "1000");
     home.write("mine/b.toy", "2000 2001");
     home.write("mine/bad.toy", "no numbers");
@@ -21,13 +21,13 @@ class Seeds : public Session {
   Result run(const std::string& options) { return emifuzz("run toy --seed 1 --json " + options); }
 };
 
-TEST_F(Seeds, KeepHalfOfAnOrdinaryCampaign) {
+TEST_F(UserSeeds, KeepHalfOfAnOrdinaryCampaign) {
   const Result result = run("--jobs 1 --corpus mine --runs 400");
   EXPECT_NEAR(result.number("[.seeds[].cases] | add"), 200, 5) << result;
   EXPECT_NEAR(result.number(".seeds[0].cases"), result.number(".seeds[1].cases"), 1);
 }
 
-TEST_F(Seeds, HaveAllOfItIfAskedAndTheirFiguresOutliveARun) {
+TEST_F(UserSeeds, HaveAllOfItIfAskedAndTheirFiguresOutliveARun) {
   ASSERT_EQ(run("--jobs 2 --corpus mine --only-seeds --runs 40").status, 0);
   const Result result = run("--jobs 1 --corpus mine --only-seeds --runs 20");
   EXPECT_EQ(result.json("[.cases, ([.seeds[].cases] | add)]"), "[60,60]") << result;
@@ -36,7 +36,7 @@ TEST_F(Seeds, HaveAllOfItIfAskedAndTheirFiguresOutliveARun) {
   EXPECT_THAT(emifuzz("status").out, ContainsRegex("mine/bad.toy +1 +0 .*refused"));
 }
 
-TEST_F(Seeds, AreNeededForACampaignOnThemAlone) {
+TEST_F(UserSeeds, AreNeededForACampaignOnThemAlone) {
   EXPECT_THAT(run("--only-seeds").err, HasSubstr("--corpus"));
   const Result result = run("--jobs 1 --corpus mine/bad.toy --only-seeds");
   EXPECT_EQ(result.status, 2);

@@ -1,33 +1,79 @@
 #include "oracles/c/check/bundle.h"
 
+#include <sys/wait.h>
+
+#include <csignal>
+#include <sstream>
+
+#include <fmt/core.h>
+
 #include "mutators/c/bundle.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
-Project project_of(const Bundle& bundle) {
-  return bundle.project.with_text(lang::bundle_programs(bundle.texts, bundle.names));
+using targets::process::Ending;
+using targets::process::Result;
+
+/// Nothing if the bundle's `main` does not compile.
+std::optional<Project> project_of(const Workbench& bench, const Bundle& bundle, const cc::Compiler& compiler,
+                                  const Words& flags) {
+  if (!bundle.project.is_one_file()) return std::nullopt;
+  const auto main = bench.object_by(compiler, {std::string(lang::kBundleMain)}, flags);
+  if (!main) return std::nullopt;
+  Project project = bundle.project.with_text(lang::bundle_programs(bundle.texts, bundle.names));
+  project.objects = {{"main.o", *main}};
+  return project;
+}
+
+Behaviour behaviour_of(int status, std::string output) {
+  if (WIFEXITED(status)) return {Ending::exited, WEXITSTATUS(status), std::move(output)};
+  if (WTERMSIG(status) == SIGPROF || WTERMSIG(status) == SIGXCPU) return {Ending::out_of_time};
+  if (WTERMSIG(status) == SIGXFSZ) return {Ending::too_much_output};
+  return {Ending::signalled, WTERMSIG(status), std::move(output)};
+}
+
+Behaviours run_pieces(const Workbench& bench, const Bundle& bundle, const cc::Machine& machine,
+                      double seconds) {
+  std::vector<Behaviour> behaviours(bundle.texts.size());
+  std::size_t runs = 0;
+  bool is_complete = true;
+  std::ignore = bench.run_each(bundle.project, [&](const cc::Invocation& invocation) {
+    Result result = machine.run(bench.sandbox, seconds, invocation);
+    std::istringstream statuses(result.out);
+    for (std::size_t index = 0; index < behaviours.size(); ++index) {
+      const std::string file = fmt::format("output-{}", index);
+      int status = 0;
+      is_complete &= result.succeeded() && statuses >> status;
+      behaviours[index] = behaviours[index].then(runs, behaviour_of(status, bench.sandbox.read(file)));
+      bench.sandbox.remove(file);
+    }
+    ++runs;
+    return result;
+  });
+  return is_complete ? Behaviours(std::move(behaviours)) : std::nullopt;
 }
 
 }  // namespace
 
 Behaviours run_on_target(const Workbench& bench, const Bundle& bundle, const Words& flags,
                          double run_seconds) {
-  if (!bundle.project.is_one_file() || !bench.build(project_of(bundle), {.flags = flags}).ok())
-    return std::nullopt;
-  std::vector<Behaviour> behaviours;
-  for (std::size_t index = 0; index < bundle.texts.size(); ++index)
-    behaviours.push_back(bench.run(bundle.project, run_seconds, index));
+  const Setup& setup = bench.setup;
+  std::optional<Project> project;
+  bench.as_target([&] {
+    project = project_of(bench, bundle, setup.compiler,
+                         concatenate(cc::meaning_of(setup.flag_sets.front()), {"-O0"}));
+  });
+  Behaviours behaviours;
+  if (project && bench.build(*project, {.flags = flags}).ok())
+    bench.as_target([&] { behaviours = run_pieces(bench, bundle, setup.machine, run_seconds); });
   return behaviours;
 }
 
 Behaviours run_on_reference(const Workbench& bench, const Bundle& bundle, double run_seconds) {
-  if (!bundle.project.is_one_file() || !bench.build_reference(project_of(bundle), cc::Sanitizer::trap).ok())
-    return std::nullopt;
-  std::vector<Behaviour> behaviours;
-  for (std::size_t index = 0; index < bundle.texts.size(); ++index)
-    behaviours.push_back(bench.run_here(bundle.project, run_seconds, index));
-  return behaviours;
+  const std::optional<Project> project = project_of(bench, bundle, bench.setup.clang, {});
+  if (!project || !bench.build_reference(*project, cc::Sanitizer::trap).ok()) return std::nullopt;
+  return run_pieces(bench, bundle, cc::Machine(), run_seconds);
 }
 
 }  // namespace emifuzz::oracles::c

@@ -25,6 +25,8 @@ struct Baseline {
   Behaviour behaviour;
 };
 
+bool is_split(const Side& side) { return side.text.find(lang::kBeginFile) != std::string::npos; }
+
 class ProgramDriver : public Driver {
  public:
   explicit ProgramDriver(const Request& request)
@@ -41,7 +43,7 @@ class ProgramDriver : public Driver {
   }
 
   [[nodiscard]] std::size_t usual_variants() const override {
-    const std::size_t most = is_sample_ ? 24 : 66;
+    const std::size_t most = is_sample_ ? 24 : 68;
     const std::size_t least =
         is_sample_ ? 4 : std::max<std::size_t>(16, kUsualPerSource * project_.sources.size());
     return std::max(least,
@@ -64,6 +66,7 @@ class ProgramDriver : public Driver {
                                       : kUnbundledPerRound;
     std::ranges::move(planner_->next(std::min(most, per_round)), std::back_inserter(sides_));
     round.variants = sides_.size() - 1;
+    chosen_set_ = random_.below(baselines_.size());
     add_variant_batches(round);
     if (rounds_ == 2) add_special_builds(bench.setup, round);
     return round;
@@ -71,16 +74,11 @@ class ProgramDriver : public Driver {
 
   Screening screen(const Workbench& bench, const Batch& batch) override {
     Screening screening;
-    const Behaviours bundled = run_bundled(bench, batch);
-    for (std::size_t index = 0;
-         index < batch.sides.size() && (rounds_ == 1 || bundled || !request_.should_stop()); ++index) {
-      const std::size_t side = batch.sides[index];
-      // Inlining and the like treat `main` specially, so under each set of flags one variant is built alone
-      // too.
-      const bool is_chosen = !is_sample_ && index == batch.set;
-      if (bundled && !is_chosen && (*bundled)[index] == baselines_[batch.set]->behaviour) {
+    const std::set<std::size_t> agreeing = run_bundled(bench, batch);
+    for (const std::size_t side : batch.sides) {
+      if (agreeing.contains(side)) {
         screening.results.push_back({side, State::agrees, sides_[side].relation()});
-      } else {
+      } else if (rounds_ == 1 || !agreeing.empty() || !request_.should_stop()) {
         screening.results.push_back(screen_alone(bench, batch, side, screening));
       }
     }
@@ -138,7 +136,9 @@ class ProgramDriver : public Driver {
     for (std::size_t set = 0; set < baselines_.size(); ++set) {
       for (std::size_t share = 0; share < shares && baselines_[set]; ++share) {
         Batch& batch = round.batches.emplace_back(Batch{set, baselines_[set]->flags});
-        for (std::size_t side = 1 + share; side < sides_.size(); side += shares) batch.sides.push_back(side);
+        for (std::size_t side = 1 + share; side < sides_.size(); side += shares)
+          // A second file costs as much as several variants of a short program.
+          if (!can_bundle_ || set == chosen_set_ || !is_split(sides_[side])) batch.sides.push_back(side);
       }
     }
   }
@@ -157,23 +157,30 @@ class ProgramDriver : public Driver {
       round.batches.push_back({set, concatenate(baselines_[set]->flags, {std::string(flag)}), {side}});
     };
     if (setup.judges_profile) add(0, cc::kProfileUse);
-    const auto split = std::ranges::find_if(sides_ | std::views::drop(1), [](const Side& side) {
-      return side.text.find(lang::kBeginFile) != std::string::npos;
-    });
+    const auto split = std::ranges::find_if(sides_ | std::views::drop(1), is_split);
     if (split != sides_.end() && project_.is_one_file() && setup.has_extensions())
       add(static_cast<std::size_t>(split - sides_.begin()), "-flto");
   }
 
-  /// The source goes along as a control: if it behaves otherwise there, this program cannot share a file.
-  Behaviours run_bundled(const Workbench& bench, const Batch& batch) {
-    if (!can_bundle_ || batch.sides.size() < 3) return std::nullopt;
+  /// The sides that behave as they must when they share a file. The source goes along as a control: if it
+  /// behaves otherwise there, this program cannot share one.
+  std::set<std::size_t> run_bundled(const Workbench& bench, const Batch& batch) {
+    if (!can_bundle_ || batch.sides.size() < 3) return {};
+    std::vector<std::size_t> sides = batch.sides;
+    // Inlining and the like treat `main` specially, so one variant is built alone under one set of flags.
+    if (!is_sample_ && batch.set == chosen_set_) sides.pop_back();
     Bundle bundle{project_, {}, request_.parsed.first().own_names};
-    for (const std::size_t side : batch.sides) bundle.texts.push_back(sides_[side].text);
+    for (const std::size_t side : sides) bundle.texts.push_back(sides_[side].text);
     bundle.texts.push_back(project_.text());
-    Behaviours behaviours = run_on_target(bench, bundle, batch.flags, reference_->run_seconds);
-    if (behaviours && behaviours->back() == baselines_[batch.set]->behaviour) return behaviours;
-    can_bundle_ = false;
-    return std::nullopt;
+    const Behaviours behaviours = run_on_target(bench, bundle, batch.flags, reference_->run_seconds);
+    if (!behaviours || behaviours->back() != baselines_[batch.set]->behaviour) {
+      can_bundle_ = false;
+      return {};
+    }
+    std::set<std::size_t> agreeing;
+    for (std::size_t index = 0; index < sides.size(); ++index)
+      if ((*behaviours)[index] == behaviours->back()) agreeing.insert(sides[index]);
+    return agreeing;
   }
 
   Screened screen_alone(const Workbench& bench, const Batch& batch, std::size_t index, Screening& screening) {
@@ -273,6 +280,8 @@ class ProgramDriver : public Driver {
   std::size_t rounds_ = 0;
   /// Of the current round. The first is the source.
   std::vector<Side> sides_;
+  /// The set of flags that gets this round's dearer builds.
+  std::size_t chosen_set_ = 0;
   SeenCode seen_;
   std::vector<Explanation> explanations_;
   bool has_failed_ = false;

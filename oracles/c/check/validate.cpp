@@ -138,11 +138,23 @@ class Validator {
       return {std::move(refusal)};
     for (int repeat = 0; repeat < 2; ++repeat) {
       const ReferenceResult again = run_last_build();
-      if (again.refusal) return {again.refusal};
+      if (again.refusal) return {missing_return(result.profiles).value_or(*again.refusal)};
       has_varied_ = again.behaviour != result.behaviour;
       if (has_varied_) return {Refusal{.cause = "its output varies between runs"}};
     }
     return result;
+  }
+
+  /// MSan reports a missing return value only where it is used, and not by that name.
+  [[nodiscard]] std::optional<Refusal> missing_return(const std::vector<lang::Profile>& profiles) const {
+    for (std::size_t index = 0; index < profiles.size(); ++index) {
+      const lang::Program& program = *parsed_.programs[index];
+      for (const lang::Hazard& hazard : lang::find_hazards(program, lang::EffectAnalysis(program)))
+        if (hazard.node != lang::kNone && program[hazard.node].kind == lang::Kind::block &&
+            profiles[index].was_reached(hazard.node))
+          return Refusal{hazard.location, hazard.cause};
+    }
+    return std::nullopt;
   }
 
   /// Asks an optimised build whether the program ends at all.

@@ -85,7 +85,8 @@ class Planner::SourcePlanner {
       add_pruned(*prune, facts);
     if (seen_.size() > next_chain_ && count > bench_.setup.depth) {
       next_chain_ += kVariantsPerChain;
-      add_chain();
+      // The builds for a fresh profile would be a tenth of a short program's whole check.
+      add_chain(/*takes_profiles=*/!is_first || count < kVariantsPerChain);
     }
     if (is_first && count >= variants_.size() + mutators.size())
       for (const lang::Mutator* mutator : mutators)
@@ -157,15 +158,14 @@ class Planner::SourcePlanner {
     return best;
   }
 
-  void add_chain() {
+  void add_chain(bool takes_profiles) {
     ParsedProject parent = parsed_.with_first(source_);
     std::string lineage;
     for (std::size_t generation = 0; generation <= bench_.setup.depth; ++generation) {
-      // The new code has to be probed too, unless nothing was known of the old.
-      const bool is_probed = generation > 0 && !profile_.reached.empty();
-      auto link = next_link(
-          parent, is_probed ? take_profiles(bench_, parent, lang::ProbeDepth::variables).front() : profile_,
-          generation);
+      lang::Profile profile = generation == 0 ? profile_ : lang::Profile();
+      if (generation > 0 && takes_profiles && !profile_.reached.empty())
+        profile = take_profiles(bench_, parent, lang::ProbeDepth::variables).front();
+      auto link = next_link(parent, profile, generation);
       if (!link) return;
       Side& side = link->first;
       if (generation > 0) side.parent = parent.project.text();

@@ -52,11 +52,13 @@ TEST_F(CCommands, TakeCodeForDeadOnlyIfItIsOnEveryInput) {
 
 TEST_F(CCommands, RespectTheMachineOfACrossCompiler) {
   home.write("char.c", "int main(void) { char c = -1; return c < 77; }\n");
-  home.write("wide.c", "int main(void) {\n  return sizeof(long double) * 1.0L > 0;\n}\n");
+  home.write("wide.c",
+             "int main(void) {\n  volatile long double tiny = 0x1p-100L;\n  return 1 + tiny > 1;\n}\n");
   EXPECT_EQ(
       emifuzz(std::string("check cc char.c --flags=-O2 --relations reference,identity") + kCross).status, 0);
-  EXPECT_THAT(emifuzz(std::string("check cc wide.c") + kCross).err,
-              HasSubstr("wide.c:2: the result may depend on the machine"));
+  const Result wide = emifuzz(std::string("check cc wide.c --flags=-O2 --variants 3") + kCross);
+  EXPECT_EQ(wide.status, 0) << wide;
+  EXPECT_THAT(wide.out, HasSubstr("wide.c:2: the result depends on the machine"));
   EXPECT_THAT(emifuzz("check cc char.c --cc aarch64-linux-gnu-gcc").err, HasSubstr("--runner"));
   EXPECT_THAT(emifuzz("check cc char.c --runner false").err, HasSubstr("the runner cannot run"));
 

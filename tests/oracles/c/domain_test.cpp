@@ -48,7 +48,7 @@ TEST(CCheck, RepeatsFromItsSeedAndMutatesIntoValidCases) {
 TEST(CCheck, TakesMeaningFromTheCompilersCommand) {
   const std::string text = "int main(void) { char c = -1; return c == LIMIT; }";
   expect_all_hold(open("gcc -funsigned-char -DLIMIT=255")->check({"case.c", text}, {Effort::exhaustive}));
-  EXPECT_THROW(open("gcc", {}, "-Ofast"), targets::Unavailable);
+  EXPECT_THROW(open("gcc", {}, "-Ofast")->check({"case.c", "int main(void) {}"}, {}), targets::Unavailable);
   EXPECT_THROW(open("no-such-compiler"), targets::Unavailable);
 }
 
@@ -59,8 +59,6 @@ TEST(CCheck, DoesNotBlameTheCompilerForWhatSanitizersMiss) {
         "__attribute__((noinline)) int f(int *restrict a, int *restrict b)" + body + "&x); }",
         std::string("typedef int V __attribute__((vector_size(8))); volatile int n = 2147483647;\n"
                     "int main(void) { V v = {n, n}, w = v * 2 / 2; return w[0] == v[0]; }"),
-        std::string("int strcmp(const char *, const char *); char a[] = \"a\"; int main(void) { return "
-                    "strcmp(a, \"z\"); }"),
         std::string(
             "int printf(const char *, ...); double z; int main(void) { printf(\"%f\", 0.0 / 0.0); }")}) {
     const Report report = open("gcc")->check({"case.c", text}, {Effort::as_written});

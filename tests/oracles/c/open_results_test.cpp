@@ -78,6 +78,13 @@ int main(void) { if (LIKELY(!left)) printf("%d\n", bump(&left) - bump(&right) + 
             1);
 }
 
+TEST(COpenResults, AreThoseOfTheLibraryWithoutTheSanitizers) {
+  // ASan's own strcmp gives -1, and the library's gives the distance.
+  const Case source{
+      "a.c", "#include <string.h>\nchar a[] = \"a\", z[] = \"z\"; int main(void) { return strcmp(a, z); }"};
+  EXPECT_EQ(count(open("gcc")->check(source, {Effort::as_written}), Outcome::holds), 1);
+}
+
 TEST(COpenResults, AreReadUnderTheStandardOfTheCompilerUnderTest) {
   const Case source{"a.c",
                     "int main(void) { int restrict = 3, inline_too = 0; return restrict - 3 + inline_too; }"};
