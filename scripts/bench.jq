@@ -13,6 +13,7 @@ $status[0] as $s
   version: $s.target.version,
   cpu_seconds: ($s.cpu_seconds | round),
   triage_percent: ($s.triage_cpu_seconds | percent($s.cpu_seconds)),
+  target_percent: ($s.target_cpu_seconds | percent($s.cpu_seconds)),
   own_percent: ($fuzzing - $s.target_cpu_seconds | percent($fuzzing)),
   checks: $s.checks,
   checks_per_second: ($s.checks / $s.cpu_seconds | round),

@@ -176,6 +176,8 @@ struct Traits {
   bool has_unchecked_arithmetic = false;
   /// Some cast makes a number of an address, which differs from build to build.
   bool has_address_numbers = false;
+  /// It asks whether two pointers are equal, and both could point into string literals.
+  bool compares_strings_by_address = false;
 };
 
 struct Program {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include <fmt/core.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "mutators/c/tokens.h"
 
@@ -141,8 +141,12 @@ std::string Rewritten::expand(NodeId site, const Rewrite& rewrite) const {
     result += render(part.range, offset == 0 ? site + 1 : site + offset, part.end);
   }
   result = with_lines_of(program.text_of(site), std::move(result));
-  // `return(x)` and `-(x)` must not fuse with what takes the place of their operand.
-  if (is_expression(program[site].kind) && !result.starts_with('(')) result.insert(0, " ");
+  // `return(x)` and `-(x)` must not fuse with what takes the place of their operand, nor a macro with what
+  // takes the place of the `;` after it.
+  const std::size_t begin = program[site].range.begin;
+  const bool follows_word =
+      begin > 0 && (llvm::isAlnum(program.text[begin - 1]) || program.text[begin - 1] == '_');
+  if ((follows_word || is_expression(program[site].kind)) && !result.starts_with('(')) result.insert(0, " ");
   // Nor must a macro that ends a statement fuse with what follows it.
   return program[site].has_macro && !is_expression(program[site].kind) ? result + " " : result;
 }

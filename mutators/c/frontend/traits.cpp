@@ -48,6 +48,16 @@ bool may_pun(const clang::Expr& expression, const Node& parent) {
          (cast->getCastKind() == clang::CK_BitCast && !is_fresh_memory(*cast->getSubExpr()));
 }
 
+bool compares_strings_by_address(const clang::BinaryOperator& binary) {
+  const auto may_point_at_string = [](const clang::Expr* operand) {
+    const clang::Expr* inner = operand->IgnoreParenCasts();
+    return operand->getType()->isPointerType() && !points_at_a_type(operand->getType()) &&
+           !llvm::isa<clang::IntegerLiteral>(inner);
+  };
+  return binary.isEqualityOp() && may_point_at_string(binary.getLHS()) &&
+         may_point_at_string(binary.getRHS());
+}
+
 /// What compilers disagree on in this expression; empty if nothing.
 std::string_view disagreement_on(const clang::ASTContext& context, const clang::Expr& expression,
                                  const Node& parent) {
@@ -87,11 +97,13 @@ void note_expression(const clang::ASTContext& context, const clang::Expr& expres
   traits.may_break_aliasing |= may_pun(expression, parent);
   if (const auto* cast = dyn_cast<clang::CastExpr>(&expression))
     traits.has_address_numbers |= cast->getCastKind() == clang::CK_PointerToIntegral;
-  if (const auto* binary = dyn_cast<clang::BinaryOperator>(&expression))
+  if (const auto* binary = dyn_cast<clang::BinaryOperator>(&expression)) {
+    traits.compares_strings_by_address |= compares_strings_by_address(*binary);
     if ((binary->isShiftOp() || binary->isShiftAssignOp()) && binary->getType()->isVectorType() &&
         !binary->getRHS()->IgnoreParenImpCasts()->isIntegerConstantExpr(context))
       program.hazards.push_back(
           program.hazard_at(id, Hazard::Kind::undefined, "a vector may be shifted too far"));
+  }
   if (llvm::isa<clang::ImplicitCastExpr>(expression)) return;
   if (const std::string_view cause = disagreement_on(context, expression, parent); !cause.empty())
     program.hazards.push_back(program.hazard_at(id, Hazard::Kind::compiler_defined, std::string(cause)));

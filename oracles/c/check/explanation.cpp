@@ -40,7 +40,7 @@ class Experiments {
       return Explanation{"the result depends on the sign of a NaN"};
     for (const auto experiment :
          {&Experiments::by_hazard, &Experiments::by_flag, &Experiments::by_library, &Experiments::by_insight,
-          &Experiments::by_unset_value, &Experiments::by_second_compiler})
+          &Experiments::by_shared_strings, &Experiments::by_unset_value, &Experiments::by_second_compiler})
       if (std::optional<Explanation> explanation = (this->*experiment)()) return explanation;
     return std::nullopt;
   }
@@ -148,6 +148,15 @@ class Experiments {
         changed.sources[index].text.insert(0, kWithoutInsight);
     if (changed == parsed_.project || !agree_on(changed)) return std::nullopt;
     return Explanation{"the result depends on what the optimiser knows"};
+  }
+
+  /// One build gives every literal storage of its own, and in the other the linker overlaps all that it can.
+  [[nodiscard]] std::optional<Explanation> by_shared_strings() const {
+    if (!has(&lang::Traits::compares_strings_by_address) ||
+        run_unsanitized(bench_, parsed_.project, seconds_, {"-fwritable-strings"}) ==
+            run_unsanitized(bench_, parsed_.project, seconds_, {"-Wl,-O2"}))
+      return std::nullopt;
+    return Explanation{"the result depends on whether string literals share storage"};
   }
 
   [[nodiscard]] std::optional<Explanation> by_unset_value() const {

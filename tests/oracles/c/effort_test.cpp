@@ -46,6 +46,13 @@ TEST(CEffort, SkipsAndCountsObjectCodeThatIsNotNew) {
   EXPECT_EQ(report.verdicts.size(), 1U);
 }
 
+TEST(CEffort, KnowsWhatRanBehindAMacroThatEndsInASemicolon) {
+  const Report report = open("gcc")->check(
+      {"a.c", "#define NEXT n++; n++;\nint n;\nint main(void) { NEXT; if (n > 2) n = 5; return n - 2; }\n"},
+      {.effort = Effort::exhaustive, .variants = 1});
+  EXPECT_EQ(report.counters.at("statements") - report.counters.at("statements.ran"), 1U);
+}
+
 TEST(CLibrary, NamesTheFunctionsThatCouldNotBeCalled) {
   const Report report = open("gcc")->check(
       {"lib.c", "int twice(int a) { return a + a; }\nint first(int *row) { return *row; }\n"},

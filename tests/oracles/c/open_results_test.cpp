@@ -40,6 +40,10 @@ INSTANTIATE_TEST_SUITE_P(
                    "__attribute__((noipa)) int f(int *a, float *b) { *a = 1; *b = 0; return *a; }\n"
                    "int result(void) { static int x; return f(&x, (float *)&x); }",
                    "-fno-strict-aliasing"},
+        OpenResult{"SharedStrings",
+                   "const char *volatile whole = \"a long tail\", *volatile end = \"tail\";\n"
+                   "int result(void) { return whole + 7 == end; }",
+                   "string literals share storage"},
         OpenResult{"Sanitizer",
                    "#include <malloc.h>\nint result(void) { return malloc_usable_size(malloc(1)); }",
                    "the sanitizers change"}),

@@ -22,6 +22,17 @@ constexpr const char* kLoop =
 constexpr const char* kProgram =
     "int printf(const char *, ...); int n = 5;\nint main(void) { if (n > 1 && n < 9) printf(\"%d\", n + 77); "
     "}\n";
+/// Each small term is lost to rounding, unless some are added up first.
+constexpr const char* kOrderedSum = R"c(int printf(const char *, ...);
+double terms[200] = {1e17};
+volatile int length = 200;
+int main(void) {
+  double total = 0;
+  for (int i = 1, n = length; i < n; i++) terms[i] = 3;
+  for (int i = 0, n = length; i < n; i++) total += terms[i];
+  printf("%.0f\n", total);
+}
+)c";
 
 class CTracing : public testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(Each, CTracing, testing::Values("gcc", "clang-19"), as_test_name);
@@ -103,6 +114,7 @@ TEST(CConfigurations, TheShippedModelsHoldAndTheCompilersKnowTheirFlags) {
     EXPECT_THAT(domain->configurations()->left_out(), testing::Each(testing::StartsWith("-m"))) << compiler;
     expect_all_hold(
         domain->check({"case.c", read_file("corpus/seeds/cc/image-filter.c")}, {Effort::exhaustive}));
+    expect_all_hold(domain->check({"case.c", kOrderedSum}, {.effort = Effort::exhaustive, .variants = 1}));
   }
 }
 
