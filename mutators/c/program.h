@@ -166,6 +166,14 @@ struct Hazard {
   NodeId node = kNone;
 };
 
+/// Clang warns of something that compiles, but that no bug report should hold.
+struct Warning {
+  /// As in -Wreturn-type, without the -W.
+  std::string option;
+  /// `kNone` outside functions and variables.
+  NodeId node = kNone;
+};
+
 /// What a program uses somewhere. Each is a way in which two correct builds can come to differ.
 struct Traits {
   /// It makes a pointer through which an object could be used under another type.
@@ -189,8 +197,7 @@ struct Program {
   /// The file-scope names that this file defines rather than takes from a library.
   std::vector<std::string> own_names;
   std::vector<Hazard> hazards;
-  /// Clang warns of something that is legal, but that no bug report should hold.
-  bool is_untidy = false;
+  std::vector<Warning> warnings;
   Traits traits;
   /// The files that its lines come from, as in a `Location`.
   std::vector<std::string> files;

@@ -95,8 +95,7 @@ std::vector<std::size_t> Dependencies::definitions_of(const std::vector<std::str
   std::vector<std::size_t> found;
   for (std::size_t index = 0; index < program_->declarations.size(); ++index)
     if (std::ranges::any_of(program_->declarations[index].roots, [&](NodeId root) {
-          const Symbol& symbol = program_->symbols[(*program_)[root].symbol];
-          return symbol.is_external && std::ranges::binary_search(names, symbol.name);
+          return std::ranges::binary_search(names, program_->name_of(root));
         }))
       found.push_back(index);
   return found;

@@ -24,7 +24,7 @@ class Dependencies {
                                                    const std::vector<Edit>& edits) const;
   /// Whether the edits take away some declaration's last use of another. It is far quicker than `needed_by`.
   [[nodiscard]] bool may_orphan(const std::vector<Edit>& edits) const { return !broken_by(edits).empty(); }
-  /// The declarations that define an external function or variable with one of these names, which are sorted.
+  /// The declarations that define a function or variable with one of these names, which are sorted.
   [[nodiscard]] std::vector<std::size_t> definitions_of(const std::vector<std::string>& names) const;
   [[nodiscard]] bool is_used(std::size_t declaration) const;
   /// `declaration` and all that need it, in the order of the file.

@@ -155,7 +155,8 @@ Parsed parse(std::string text, const ParseOptions& options) {
   if (is_too_deep) return {.error = fmt::format("nested more than {} levels deep", kDeepestNesting)};
 
   for (Diagnostic& warning : diagnostics.warnings) {
-    program.is_untidy |= std::ranges::count(kUntidyWarnings, warning.option) != 0;
+    if (std::ranges::count(kUntidyWarnings, warning.option) != 0)
+      program.warnings.push_back({std::string(warning.option), innermost_node_at(program, warning.offset)});
     if (std::ranges::count(kHazardWarnings, warning.option) == 0) continue;
     const NodeId node = innermost_node_at(program, warning.offset);
     // A compiler folds a constant at file scope in one way, whatever its flags.

@@ -46,6 +46,15 @@ Cut Candidates::with_sweep(Cut cut) const {
   return cut;
 }
 
+std::vector<Range> Candidates::ranges_of(const Cut& cut) const {
+  Cut edits = with_sweep(cut);
+  std::ranges::sort(edits, {}, [](const Edit& edit) { return std::pair(edit.range.begin, ~edit.range.end); });
+  std::vector<Range> ranges;
+  for (const Edit& edit : edits)
+    if (ranges.empty() || edit.range.begin >= ranges.back().end) ranges.push_back(edit.range);
+  return ranges;
+}
+
 std::size_t Candidates::gain_of(const Cut& cut) const {
   return dependencies_.may_orphan(cut) ? weight_taken_by(with_sweep(cut))
                                        : unneeded_weight_ + weight_taken_by(cut);
@@ -83,6 +92,7 @@ std::vector<Candidate> Candidates::propose(const Profile& profile) const {
   if (cuts_ == Cuts::all_without_main) propose_declaration_runs(*program_, cuts);
   propose_statement_cuts(*program_, profile, cuts);
   propose_expression_cuts(*program_, profile, cuts);
+  if (cuts_ != Cuts::chunks) propose_call_cuts(*program_, cuts);
   if (cuts_ == Cuts::all || cuts_ == Cuts::all_without_main) {
     propose_declaration_cuts(*program_, cuts);
     propose_token_cuts(*program_, cuts);
@@ -104,6 +114,19 @@ std::vector<Candidate> Candidates::propose(const Profile& profile) const {
 }
 
 std::string Candidates::apply(const Cut& cut) const { return apply_edits(program_->text, with_sweep(cut)); }
+
+double likeness(const std::vector<Range>& first, const std::vector<Range>& second) {
+  std::size_t shared = 0;
+  for (auto one = first.begin(), other = second.begin(); one != first.end() && other != second.end();
+       ++(one->end < other->end ? one : other)) {
+    const std::size_t begin = std::max(one->begin, other->begin);
+    shared += std::max(begin, std::min(one->end, other->end)) - begin;
+  }
+  std::size_t sum = 0;
+  for (const auto* ranges : {&first, &second})
+    for (const Range range : *ranges) sum += range.size();
+  return shared == 0 ? 0 : static_cast<double>(shared) / static_cast<double>(sum - shared);
+}
 
 std::optional<Cut> combine(const Cut& first, const Cut& second) {
   Cut both = first;

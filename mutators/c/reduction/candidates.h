@@ -36,13 +36,15 @@ enum class Cuts : std::uint8_t {
 /// The smaller files that are one cut away from a file.
 class Candidates {
  public:
-  /// With `kept`, each cut also takes the declarations that those external names then no longer need. They
-  /// must be sorted.
+  /// With `kept`, each cut also takes the declarations that those functions and variables then no longer
+  /// need. They must be sorted.
   Candidates(const Program& program, Cuts cuts, const std::optional<std::vector<std::string>>& kept);
 
   /// The greatest gain first.
   [[nodiscard]] std::vector<Candidate> propose(const Profile& profile) const;
   [[nodiscard]] std::string apply(const Cut& cut) const;
+  /// The text that a cut changes, with the declarations that go with it. The ranges are in order.
+  [[nodiscard]] std::vector<Range> ranges_of(const Cut& cut) const;
 
  private:
   [[nodiscard]] Cut with_sweep(Cut cut) const;
@@ -60,6 +62,9 @@ class Candidates {
   /// Of what is not needed even now.
   std::size_t unneeded_weight_ = 0;
 };
+
+/// The share of the text in either list of ranges that is in both.
+double likeness(const std::vector<Range>& first, const std::vector<Range>& second);
 
 /// Both, unless they touch the same text.
 std::optional<Cut> combine(const Cut& first, const Cut& second);

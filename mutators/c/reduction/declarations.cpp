@@ -139,7 +139,7 @@ class DeclarationCuts {
     }
     for (const std::string& value : values)
       if (Cut cut = {*erased}; substitute(symbol, value, cut)) cuts_.push_back(std::move(cut));
-    if (!initializer.empty() && program_.symbols[symbol].is_static_storage) {
+    if (!initializer.empty()) {
       const std::size_t equals = program_.text.rfind('=', program_[initializer[0]].range.begin);
       if (equals != std::string::npos) cuts_.push_back({{{equals, program_[definition].range.end}, ""}});
     }
@@ -186,12 +186,14 @@ class DeclarationCuts {
       return;
     const std::string value = fmt::format("({})", program_.text_of(only.children[0]));
     const std::vector<NodeId> parameters = program_.parameters_of(function);
+    Cut everywhere;
     for (const NodeId call : calls_of(function)) {
       Renaming arguments;
       for (std::size_t index = 0; index < parameters.size(); ++index)
         arguments[program_.name_of(parameters[index])] = operand(program_[call].children[index + 1]);
-      cuts_.push_back({{program_[call].range, rename(value, arguments)}});
+      cuts_.push_back({everywhere.emplace_back(Edit{program_[call].range, rename(value, arguments)})});
     }
+    if (everywhere.size() > 1) cuts_.push_back(std::move(everywhere));
   }
 
   const Program& program_;

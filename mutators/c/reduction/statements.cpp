@@ -8,6 +8,7 @@ namespace {
 bool is_final_return(const Program& program, NodeId id) {
   const Node& block = program[program[id].parent];
   return program[id].kind == Kind::return_statement && block.children.back() == id &&
+         (block.children.size() == 1 || program[block.children.end()[-2]].kind != Kind::return_statement) &&
          program[block.parent].kind == Kind::function &&
          program[block.parent].type.category != TypeClass::none;
 }
@@ -74,13 +75,33 @@ void cut_structure(const Program& program, NodeId id, std::vector<Cut>& cuts) {
                     {{program[parts[0]].range.end, program[parts[3]].range.begin}, ""}});
 }
 
-void add_dead_statements(const Program& program, const Profile& profile, NodeId function, Cut& dead) {
-  for (const NodeId id : program.subtree(function)) {
-    const bool is_covered = !dead.empty() && dead.back().range.contains(program[id].range.begin);
-    if (is_erasable(program, id) && !is_covered && !is_label(program[id].kind) &&
-        !profile.may_have_run(program, id))
-      dead.push_back(erase_statement(program, id));
-  }
+/// Leaves of an `if` only the branch that ran, and the effects of its condition. Empty if both may have run.
+Cut settle_branch(const Program& program, const Profile& profile, NodeId id) {
+  const std::vector<NodeId>& parts = program[id].children;
+  if (std::ranges::any_of(parts, [&](NodeId part) { return program[part].range.empty(); })) return {};
+  const auto dead = std::ranges::find_if(parts.begin() + 1, parts.end(),
+                                         [&](NodeId part) { return !profile.may_have_run(program, part); });
+  if (dead == parts.end()) return {};
+  const bool has_effect = std::ranges::any_of(program.subtree(parts[0]), [&](NodeId part) {
+    return program[part].kind == Kind::call || is_store(program[part]);
+  });
+  if (parts.size() == 2)
+    return has_effect ? hoist(program, id, parts[0], ";") : Cut{erase_statement(program, id)};
+  return has_effect ? Cut{} : hoist(program, id, *dead == parts[1] ? parts[2] : parts[1]);
+}
+
+/// No jump went to this `case`, and no statement before it fell through.
+bool is_dead_case(const Program& program, const Profile& profile, NodeId id) {
+  if (program[id].kind != Kind::case_label || program[id].name != "case") return false;
+  const NodeId statement = program[id].children.back();
+  return is_label(program[statement].kind) ? is_dead_case(program, profile, statement)
+                                           : !profile.may_have_run(program, statement);
+}
+
+Cut dead_code_cut(const Program& program, const Profile& profile, NodeId id) {
+  if (is_label(program[id].kind) ? is_dead_case(program, profile, id) : !profile.may_have_run(program, id))
+    return {erase_statement(program, id)};
+  return program[id].kind == Kind::if_statement ? settle_branch(program, profile, id) : Cut{};
 }
 
 }  // namespace
@@ -89,13 +110,31 @@ Edit erase_statement(const Program& program, NodeId statement) {
   return {program[statement].range, program[program[statement].parent].kind == Kind::block ? "" : ";"};
 }
 
-Cut erase_dead_statements(const Program& program, const Profile& profile) {
-  Cut dead;
-  for (const NodeId function : program.functions()) add_dead_statements(program, profile, function, dead);
-  return dead;
+std::vector<Cut> dead_code_cuts(const Program& program, const Profile& profile, NodeId function) {
+  std::vector<Cut> cuts;
+  // No cut lies within what an earlier one takes away.
+  std::vector<Range> taken;
+  for (const NodeId id : program.subtree(function)) {
+    const std::size_t begin = program[id].range.begin;
+    std::erase_if(taken, [&](Range range) { return range.end <= begin; });
+    if (!is_erasable(program, id) ||
+        std::ranges::any_of(taken, [&](Range range) { return range.contains(begin); }))
+      continue;
+    Cut cut = dead_code_cut(program, profile, id);
+    for (const Edit& edit : cut) taken.push_back(edit.range);
+    if (!cut.empty()) cuts.push_back(std::move(cut));
+  }
+  return cuts;
+}
+
+Cut united(const std::vector<Cut>& cuts) {
+  Cut all;
+  for (const Cut& cut : cuts) all.insert(all.end(), cut.begin(), cut.end());
+  return all;
 }
 
 void propose_statement_cuts(const Program& program, const Profile& profile, std::vector<Cut>& cuts) {
+  std::vector<Cut> dead;
   for (const NodeId function : program.functions()) {
     for (const NodeId id : program.subtree(function)) {
       if (program[id].kind == Kind::block) cut_runs(program, id, cuts);
@@ -103,9 +142,9 @@ void propose_statement_cuts(const Program& program, const Profile& profile, std:
       cuts.push_back({erase_statement(program, id)});
       cut_structure(program, id, cuts);
     }
-    add_dead_statements(program, profile, function, cuts.emplace_back());
+    cuts.push_back(dead.emplace_back(united(dead_code_cuts(program, profile, function))));
   }
-  cuts.push_back(erase_dead_statements(program, profile));
+  cuts.push_back(united(dead));
 }
 
 }  // namespace emifuzz::mutators::c

@@ -6,6 +6,7 @@
 
 #include "mutators/c/analysis/hazards.h"
 #include "oracles/c/check/bundle.h"
+#include "oracles/c/check/validate.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -27,8 +28,9 @@ InterestingnessTest::InterestingnessTest(const Workbench& bench, const Failure& 
       has_own_baseline_(parsed.project.has_own_baseline) {
   const Project& project = parsed.project;
   for (const auto& program : parsed.programs) {
-    was_untidy_ |= program && program->is_untidy;
-    hazards_ += program && !project.is_compile_only ? count_hazards(*program) : 0;
+    if (!program) continue;
+    for (const lang::Warning& warning : program->warnings) warnings_.insert(warning.option);
+    hazards_ += project.is_compile_only ? 0 : count_hazards(*program);
   }
   if (project.is_compile_only) return;
   original_ = run_reference(bench, project);
@@ -36,6 +38,8 @@ InterestingnessTest::InterestingnessTest(const Workbench& bench, const Failure& 
   const double before = bench.sandbox.cpu_seconds();
   std::ignore = bench.run_here(project, run_seconds_);
   run_seconds_ = 0.03 + (5 * (bench.sandbox.cpu_seconds() - before));
+  if (failure.kind == FailureKind::wrong_result)
+    wrong_ending_ = bench.execute(project, {.flags = failure.flags}, run_seconds_).behaviour.ending;
 
   const Bundle bundle{project, {project.text()}, parsed.first().own_names};
   can_bundle_ = run_on_reference(bench, bundle, run_seconds_) == std::vector{original_};
@@ -48,7 +52,7 @@ std::optional<std::vector<std::string>> InterestingnessTest::admit(const Project
                                                                    const std::string& text) const {
   if (!must_parse_) return std::vector<std::string>();
   lang::Parsed parsed = setup_->parse(text, project);
-  if (!parsed.program || (parsed.program->is_untidy && !was_untidy_)) return std::nullopt;
+  if (!parsed.program || !new_warnings_in(*parsed.program).empty()) return std::nullopt;
   if (!project.is_compile_only && ((project.is_one_file() && !parsed.program->function_named("main")) ||
                                    count_hazards(*parsed.program) > hazards_))
     return std::nullopt;
@@ -67,6 +71,12 @@ bool InterestingnessTest::is_usable(const Behaviour& reference) const {
          (!fell_silent || failure_.kind != FailureKind::wrong_result);
 }
 
+bool InterestingnessTest::is_wrong(const Behaviour& actual, const Behaviour& reference) const {
+  // A cut that makes the program crash has mostly broken a rule that no sanitizer checks. One that makes it
+  // endless would have every later try take all the time that it is allowed.
+  return actual != reference && (actual.exited() || actual.ending == wrong_ending_);
+}
+
 bool InterestingnessTest::fails_alone(const Workbench& bench, const Project& project,
                                       const Behaviour& reference) const {
   cc::Job job{.flags = failure_.flags};
@@ -76,7 +86,7 @@ bool InterestingnessTest::fails_alone(const Workbench& bench, const Project& pro
     return !build.ok() && build.message == failure_.actual;
   }
   const Execution execution = bench.execute(project, job, run_seconds_);
-  if (!execution.build.ok() || execution.behaviour == reference) return false;
+  if (!execution.build.ok() || !is_wrong(execution.behaviour, reference)) return false;
   job.flags.emplace_back("-O0");
   return !has_own_baseline_ || execution.behaviour != bench.execute(project, job, run_seconds_).behaviour;
 }
@@ -85,6 +95,25 @@ bool InterestingnessTest::seems_to_fail(const Workbench& bench, const Project& p
   if (project.is_compile_only) return fails_alone(bench, project, {});
   const Behaviour reference = run_reference(bench, project);
   return is_usable(reference) && fails_alone(bench, project, reference);
+}
+
+std::vector<lang::Warning> InterestingnessTest::new_warnings_in(const lang::Program& program) const {
+  std::vector<lang::Warning> warnings = program.warnings;
+  std::erase_if(warnings, [&](const lang::Warning& warning) { return warnings_.contains(warning.option); });
+  return warnings;
+}
+
+bool InterestingnessTest::has_new_warnings(const Project& project) const {
+  return must_parse_ &&
+         std::ranges::any_of(setup_->parse_project(project).programs, [&](const auto& program) {
+           return !program || !new_warnings_in(*program).empty();
+         });
+}
+
+bool InterestingnessTest::fails_under_sanitizers(const Workbench& bench, const Project& project) const {
+  if (project.is_compile_only) return fails_alone(bench, project, {});
+  const auto reference = validate(bench, setup_->parse_project(project), Patience::short_runs);
+  return !reference->refusal && fails_alone(bench, project, reference->behaviour);
 }
 
 std::vector<bool> InterestingnessTest::screen_admitted(const Workbench& bench, const Project& project,
@@ -110,7 +139,7 @@ std::vector<bool> InterestingnessTest::screen_admitted(const Workbench& bench, c
                                  : std::nullopt;
   for (std::size_t at = 0; at < usable.size(); ++at) {
     const Behaviour& reference = (*references)[usable[at]];
-    fails[usable[at]] = results ? (*results)[at] != reference
+    fails[usable[at]] = results ? is_wrong((*results)[at], reference)
                                 : fails_alone(bench, project.with_text(bundle.texts[at]), reference);
   }
   return fails;

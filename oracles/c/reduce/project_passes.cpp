@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <numeric>
 
 #include "mutators/c/preprocessed.h"
 #include "mutators/c/reduction/candidates.h"
@@ -13,6 +15,8 @@ namespace {
 
 /// Each try at a file's lines costs a build, and a file that is no text has no lines to spare.
 constexpr std::size_t kMostChunksOfInput = 200;
+/// Enough to find the one or two dead statements that a bug needs. The later passes deal with more.
+constexpr std::size_t kMostTriesOnDeadCode = 24;
 
 template <typename Item>
 void drop_items(Reduction& reduction, std::vector<Item> Project::* list) {
@@ -126,6 +130,53 @@ bool drop_unneeded_declarations(Reduction& reduction) {
          take_changes(reduction, swept);
 }
 
+/// The cuts of the first source's dead code, but for those after which Clang would warn.
+std::vector<lang::Cut> tidy_dead_code_cuts(const Reduction& reduction, const ParsedProject& parsed,
+                                           const lang::Profile& profile) {
+  const lang::Program& program = parsed.first();
+  std::map<std::string, std::vector<lang::Cut>> by_function;
+  for (const lang::NodeId function : program.functions())
+    by_function[program.name_of(function)] = lang::dead_code_cuts(program, profile, function);
+  const auto all_cuts = [&] {
+    std::vector<lang::Cut> cuts;
+    for (const auto& [name, own] : by_function) cuts.insert(cuts.end(), own.begin(), own.end());
+    return cuts;
+  };
+  // Mostly it is a function's last cut that takes the statement which kept it from ending without a value.
+  for (const bool spares_all : {false, true}) {
+    const lang::Parsed pruned = reduction.bench().setup.parse(
+        lang::apply_edits(program.text, lang::united(all_cuts())), parsed.project);
+    if (!pruned.program) break;
+    const std::vector<lang::Warning> warnings = reduction.test().new_warnings_in(*pruned.program);
+    if (warnings.empty()) break;
+    for (const lang::Warning& warning : warnings) {
+      if (warning.node == lang::kNone) continue;
+      std::vector<lang::Cut>& own =
+          by_function[pruned.program->name_of(pruned.program->root_of(warning.node))];
+      own.resize(spares_all || own.empty() ? 0 : own.size() - 1);
+    }
+  }
+  return all_cuts();
+}
+
+/// Makes as many of these cuts in one source as the failure survives, within a few tries.
+void take_some_cuts(Reduction& reduction, std::size_t source, const std::vector<lang::Cut>& cuts) {
+  const std::string text = reduction.current().sources[source].text;
+  std::vector<std::size_t> left(cuts.size());
+  std::iota(left.begin(), left.end(), 0);
+  std::size_t tries = 0;
+  const auto should_stop = [&] { return tries >= kMostTriesOnDeadCode || reduction.options().should_stop(); };
+  minimise(left, should_stop, [&](const std::vector<std::size_t>& kept) {
+    ++tries;
+    std::vector<lang::Cut> made;
+    for (std::size_t index = 0; index < cuts.size(); ++index)
+      if (!std::ranges::binary_search(kept, index)) made.push_back(cuts[index]);
+    Project project = reduction.current();
+    project.sources[source].text = lang::apply_edits(text, lang::united(made));
+    return reduction.try_project(std::move(project));
+  });
+}
+
 }  // namespace
 
 void drop_inputs(Reduction& reduction) {
@@ -181,13 +232,18 @@ bool drop_dead_code(Reduction& reduction) {
   if (parsed.refusal || reduction.options().should_stop()) return has_swept;
   const std::vector<lang::Profile> profiles =
       take_profiles(reduction.bench(), parsed, lang::ProbeDepth::statements);
+  std::vector<std::vector<lang::Cut>> cuts;
   Project pruned = parsed.project;
   for (std::size_t index = 0; index < pruned.sources.size(); ++index) {
-    const lang::Program& program = *parsed.programs[index];
-    pruned.sources[index].text =
-        lang::apply_edits(program.text, lang::erase_dead_statements(program, profiles[index]));
+    cuts.push_back(tidy_dead_code_cuts(reduction, parsed.with_first(index), profiles[index]));
+    pruned.sources[index].text = lang::apply_edits(parsed.programs[index]->text, lang::united(cuts.back()));
   }
-  if (!take_changes(reduction, pruned)) return has_swept;
+  take_changes(reduction, pruned);
+  // A bug that a variant brought out often needs some of the dead code.
+  for (std::size_t index = 0; index < pruned.sources.size(); ++index)
+    if (reduction.current().sources[index] != pruned.sources[index])
+      take_some_cuts(reduction, index, cuts[index]);
+  if (reduction.current() == parsed.project) return has_swept;
   drop_unneeded_declarations(reduction);
   return true;
 }

@@ -37,7 +37,21 @@ Reduction::Reduction(const Workbench& bench, const Failure& failure, const Shrin
       current_(confirmed_),
       test_(bench, failure, bench.setup.parse_project(current_)) {}
 
+std::vector<bool> Reduction::screen_under_sanitizers(const std::vector<std::string>& texts) {
+  std::vector<char> fails(texts.size());
+  benches_.for_each(texts.size(), [&](const Workbench& bench, std::size_t index) {
+    fails[index] = static_cast<char>(test_.admit(current_, texts[index]) &&
+                                     test_.fails_under_sanitizers(bench, current_.with_text(texts[index])));
+  });
+  sanitized_.clear();
+  for (std::size_t index = 0; index < texts.size(); ++index)
+    if (fails[index] != 0) sanitized_.push_back(current_.with_text(texts[index]));
+  return {fails.begin(), fails.end()};
+}
+
 std::vector<bool> Reduction::screen(const std::vector<std::string>& texts) {
+  // A cheaper screen saves nothing unless several programs share its build.
+  if (failed_checkpoints_ > 0 && texts.size() <= jobs()) return screen_under_sanitizers(texts);
   // A share is a bundle. Programs that are built alone are better handed out one by one.
   const std::size_t share =
       current_.is_one_file() && !current_.is_compile_only ? (texts.size() + jobs() - 1) / jobs() : 1;
@@ -52,14 +66,21 @@ std::vector<bool> Reduction::screen(const std::vector<std::string>& texts) {
 }
 
 bool Reduction::accept(Project project) {
-  if (!trusts_test_) return confirm(project);
+  if (steps_to_judge_ > 0) {
+    const bool is_confirmed = confirm(project);
+    steps_to_judge_ -= is_confirmed ? 1 : 0;
+    return is_confirmed;
+  }
+  if (failed_checkpoints_ > 0 && std::ranges::count(sanitized_, project) == 0 &&
+      !test_.fails_under_sanitizers(bench(), project))
+    return false;
   current_ = unconfirmed_.emplace_back(std::move(project));
   return true;
 }
 
 bool Reduction::try_project(Project project) {
-  return project != current_ && !options_.should_stop() && test_.seems_to_fail(bench(), project) &&
-         accept(std::move(project));
+  return project != current_ && !options_.should_stop() && !test_.has_new_warnings(project) &&
+         test_.seems_to_fail(bench(), project) && accept(std::move(project));
 }
 
 bool Reduction::try_texts(const std::vector<std::string>& texts) {
@@ -100,7 +121,10 @@ bool Reduction::checkpoint() {
     (confirm(way[middle - 1]) ? good : bad) = middle;
   }
   current_ = confirmed_;
-  trusts_test_ = false;
+  // The sanitizers catch most of what misleads the test. If they did not, the judge has to see each step for
+  // a while, which is longer every time.
+  steps_to_judge_ = 8 * failed_checkpoints_ * failed_checkpoints_;
+  ++failed_checkpoints_;
   return false;
 }
 

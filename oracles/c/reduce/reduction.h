@@ -24,7 +24,7 @@ class Reduction {
 
   /// For each text of the first source, whether the program then seems to fail.
   std::vector<bool> screen(const std::vector<std::string>& texts);
-  /// Moves on to a program that seems to fail. False if the test has misled it before, and does so again.
+  /// Moves on to a program that seems to fail. Once a checkpoint has failed it looks closer, and may say no.
   bool accept(Project project);
   /// Moves on to this program if it seems to fail.
   bool try_project(Project project);
@@ -43,6 +43,8 @@ class Reduction {
   void refit_test();
 
  private:
+  std::vector<bool> screen_under_sanitizers(const std::vector<std::string>& texts);
+
   Workbenches benches_;
   const ShrinkOptions& options_;
   Failure best_;
@@ -51,7 +53,10 @@ class Reduction {
   InterestingnessTest test_;
   /// The programs from `confirmed_` to `current_`.
   std::vector<Project> unconfirmed_;
-  bool trusts_test_ = true;
+  /// Those that passed the last screen under the sanitizers.
+  std::vector<Project> sanitized_;
+  std::size_t failed_checkpoints_ = 0;
+  std::size_t steps_to_judge_ = 0;
 };
 
 /// Of all its sources together, as `lang::weight_of`.

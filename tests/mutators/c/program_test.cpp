@@ -191,7 +191,7 @@ TEST(Suite, HasAUnitForEachQuietFunctionOfIntegers) {
   EXPECT_THAT(units[0].own_names, ElementsAre("state", "hidden", "helper", "good"));
   const std::string alone = extract(program, units[0], {static_cast<std::uint64_t>(-3)});
   EXPECT_THAT(alone, testing::AllOf(HasSubstr("volatile char input_0 = (-3);"), HasSubstr("state[index]")));
-  EXPECT_FALSE(parsed(alone).is_untidy);
+  EXPECT_THAT(parsed(alone).warnings, testing::IsEmpty());
 }
 
 TEST(Generator, WritesUnitsThatCompileAndStillDoWhenPerturbed) {

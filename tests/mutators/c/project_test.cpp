@@ -6,6 +6,7 @@
 
 #include "mutators/c/experiments/compiler_macros.h"
 #include "mutators/c/preprocessed.h"
+#include "mutators/c/reduction/cut.h"
 #include "mutators/c/reduction/linking.h"
 #include "tests/mutators/c/support.h"
 
@@ -64,6 +65,18 @@ TEST(CompilerMacros, CanBeWrittenIntoTheText) {
   std::vector<std::string> names;
   for (const Symbol& symbol : program.symbols) names.push_back(symbol.name);
   EXPECT_THAT(names, ElementsAre("by_other", "last"));
+}
+
+TEST(DeadCodeCuts, LeaveOnlyWhatRan) {
+  const Program program = parsed(
+      "int g(int); int f(int n) { if (n) g(-1); if (g(2)) g(-3); if (n) g(-4); else g(5);\n"
+      "switch (n) { case 6: g(-6); case 0: g(7); default: g(8); } return n; }");
+  Profile profile;
+  for (const NodeId id : program.all())
+    if (program[id].is_statement) profile.reached[id] = !program.text_of(id).starts_with("g(-");
+  const Cut cut = united(dead_code_cuts(program, profile, program.functions().front()));
+  EXPECT_EQ(without_spaces(apply_edits(program.text, cut)),
+            "intg(int);intf(intn){g(2);g(5);switch(n){case0:g(7);default:g(8);}returnn;}");
 }
 
 TEST(Linking, FindsWhatMainNeedsAndJoinsTheFiles) {

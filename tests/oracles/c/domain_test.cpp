@@ -177,6 +177,35 @@ TEST(CShrink, DoesNotSlideIntoUndefinedBehaviour) {
   EXPECT_EQ(count(open("gcc")->check({"a.c", small.repro}, {Effort::as_written}), Outcome::holds), 1);
 }
 
+TEST(CShrink, DoesNotTradeAWrongOutputForACrash) {
+  // No sanitizer objects to a null string, which the library prints and GCC hands to `puts`.
+  const auto domain = open(faulty("wrong", R"(s/= 'a'/= 'b'/)"));
+  const std::string text =
+      "#include <stdio.h>\nchar row[2];\nint main(void) { char *p = 0; row[0] = 'a'; p = row; "
+      "printf(\"%s\\n\", p); }";
+  std::vector<std::string> results;
+  const Failure small =
+      domain->shrink(domain->check({"a.c", text}, {Effort::as_written}).failures.at(0),
+                     {.on_progress = [&](const Failure& next) { results.push_back(next.actual); }});
+  EXPECT_THAT(results, testing::Each("b\n"));
+  EXPECT_THAT(small.repro, Not(HasSubstr("*p")));
+}
+
+TEST(CShrink, ShortensAChainOfCallsAndKeepsTheUnusedVariableThatTheBugNeeds) {
+  const auto domain = open(faulty("wrong", R"(/bystander/,$ s/1000/1001/)"));
+  const std::string text = R"c(int printf(const char *, ...);
+int bystander, unused;
+struct cell { int value; };
+void show(struct cell *c) { int copy = c->value; printf("%d\n", copy); }
+int fill(struct cell *c, int by) { c->value = 1000; c->value += by; return by; }
+void both(struct cell *c) { int by = fill(c, 0); if (by) return; show(c); }
+int main(void) { struct cell one; both(&one); return 0; }
+)c";
+  const Failure small = domain->shrink(domain->check({"a.c", text}, {Effort::as_written}).failures.at(0), {});
+  EXPECT_THAT(small.repro,
+              testing::AllOf(HasSubstr("bystander"), Not(testing::ContainsRegex("unused|show|fill|both"))));
+}
+
 constexpr const char* kSmall =
     "int printf(const char *, ...);\nint main(void) {\n  printf(\"[%d] {{$x}} */\\n\\n2\\n\", 6 * 7);\n  "
     "return 0;\n}\n";
