@@ -33,7 +33,7 @@ TEST_F(UserSeeds, HaveAllOfItIfAskedAndTheirFiguresOutliveARun) {
   EXPECT_EQ(result.json("[.cases, ([.seeds[].cases] | add)]"), "[60,60]") << result;
   EXPECT_EQ(result.number("[.seeds[].checks] | add"), result.number(".checks"));
   EXPECT_THAT(result.json(".seeds[2].refusal"), HasSubstr("not a list of numbers"));
-  EXPECT_THAT(emifuzz("status").out, ContainsRegex("mine/bad.toy +1 +0 .*refused"));
+  EXPECT_THAT(emifuzz("status").out, ContainsRegex("mine/bad.toy +2 +0 .*refused"));
 }
 
 TEST_F(UserSeeds, AreNeededForACampaignOnThemAlone) {

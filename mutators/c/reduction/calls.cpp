@@ -79,6 +79,10 @@ void propose_call_cuts(const Program& program, std::vector<Cut>& cuts) {
     if (program[id].kind == Kind::call && program[id].symbol != kNone)
       calls[program[id].symbol].push_back(id);
   const std::optional<NodeId> main = program.function_named("main");
+  if (const auto parameters = main ? program.parameters_of(*main) : std::vector<NodeId>();
+      !parameters.empty() && has_text(program, parameters))
+    cuts.push_back(
+        {{{program[parameters.front()].range.begin, program[parameters.back()].range.end}, "void"}});
   for (const NodeId function : program.functions()) {
     if (main) call_from_main(program, *main, function, cuts);
     // With more calls the function would stay, and the program would only grow.

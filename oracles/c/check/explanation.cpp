@@ -152,10 +152,18 @@ class Experiments {
 
   /// One build gives every literal storage of its own, and in the other the linker overlaps all that it can.
   [[nodiscard]] std::optional<Explanation> by_shared_strings() const {
-    if (!has(&lang::Traits::compares_strings_by_address) ||
-        run_unsanitized(bench_, parsed_.project, seconds_, {"-fwritable-strings"}) ==
-            run_unsanitized(bench_, parsed_.project, seconds_, {"-Wl,-O2"}))
-      return std::nullopt;
+    if (!has(&lang::Traits::compares_strings_by_address)) return std::nullopt;
+    const auto apart = run_unsanitized(bench_, parsed_.project, seconds_, {"-fwritable-strings"});
+    const auto shared = run_unsanitized(bench_, parsed_.project, seconds_, {"-Wl,-O2"});
+    if (apart == shared) return std::nullopt;
+    // A compiler may share only some of them, so it is also asked to keep them apart.
+    const char* flag =
+        bench_.setup.compiler.family() == cc::Family::gcc ? "-fno-merge-constants" : "-fwritable-strings";
+    if (actual_ != apart && actual_ != shared) {
+      const Behaviour unshared =
+          bench_.execute(project_, {.flags = concatenate(flags_, {flag})}, seconds_).behaviour;
+      if (unshared != apart && unshared != expectation_.behaviour) return std::nullopt;
+    }
     return Explanation{"the result depends on whether string literals share storage"};
   }
 

@@ -73,14 +73,13 @@ TEST(CLibrary, IsNotSpoiledByOneFunctionThatTheCompilerRejects) {
 }
 
 TEST(CSmallCompiler, GetsOnlyC99) {
-  // The wrapper hides who GCC is, and drops -w, which would silence its complaints. The harness is spared, as
-  // the system's headers are not C99.
+  // The wrapper hides who GCC is. The harness is spared, as the system's headers are not C99.
   targets::process::Sandbox folder;
   folder.write("c99", R"(#!/usr/bin/env bash
 [[ $1 != --version ]] || exec echo c99 1.0
-[[ " $* " == *" case.c "* ]] || exec gcc "$@"
-for word in "$@"; do [[ $word == -w ]] || words+=("$word"); done
-exec gcc -std=c99 -pedantic-errors -D__attribute__=@ -D__typeof__=@ -D__extension__=@ "${words[@]}"
+[[ " $* " != *" case.c "* || " $* " == *" -E "* ]] ||
+  gcc -std=c99 -pedantic-errors -D__attribute__=@ -D__typeof__=@ -D__extension__=@ -fsyntax-only case.c || exit
+exec gcc "$@"
 )");
   std::filesystem::permissions(folder.folder() + "/c99", std::filesystem::perms::owner_all);
   const auto domain = open(folder.folder() + "/c99", {}, "-O0");

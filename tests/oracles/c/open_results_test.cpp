@@ -16,6 +16,8 @@ struct OpenResult {
   std::string text;
   /// Part of the note that says why gcc and the reference differ.
   std::string note;
+
+  friend std::ostream& operator<<(std::ostream& out, const OpenResult& open) { return out << open.name; }
 };
 
 std::string program_of(const OpenResult& open) {
