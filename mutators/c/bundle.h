@@ -17,14 +17,14 @@ std::optional<std::size_t> piece_with_name(std::string_view name);
 /// `text`, with `names` and those that steps bring along made its own.
 std::string make_piece(const std::string& text, const std::vector<std::string>& names, std::size_t index);
 
-/// One file with all of `programs`, for `kBundleMain` to run. `names` are the file-scope names that they
-/// define. The result is a guess at how each behaves alone: it may not even compile.
+/// One file with all of `programs`, to be linked with `kBundleRuntime`. `names` are the file-scope names that
+/// they define. The result is a guess at how each behaves alone: it may not even compile.
 std::string bundle_programs(const std::vector<std::string>& programs, const std::vector<std::string>& names);
 
-/// The `main` of a bundle. It forks for each program, which costs far less than a start, above all under an
-/// emulator. Each gets the bundle's arguments, input and limit of CPU time. The output of number N goes to
-/// $TMPDIR/output-N, and the bundle prints its wait status.
-inline constexpr std::string_view kBundleMain = R"c(#undef _DEFAULT_SOURCE
+/// Forks for each program of a bundle and returns its number there, which costs far less than a start, above
+/// all under an emulator. Each gets the bundle's arguments, input and limit of CPU time. The output of number
+/// N goes to $TMPDIR/output-N, and the bundle prints its wait status.
+inline constexpr std::string_view kBundleRuntime = R"c(#undef _DEFAULT_SOURCE
 #define _DEFAULT_SOURCE
 #include <fcntl.h>
 #include <stdio.h>
@@ -33,14 +33,13 @@ inline constexpr std::string_view kBundleMain = R"c(#undef _DEFAULT_SOURCE
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
-extern int (*emi_entries[])(int, char **, char **);
-int main(int count, char **words, char **environment) {
+int emi_fork_each(int programs) {
   static struct rlimit output = {16 << 20, 16 << 20};
   static char text[4096];
   struct itimerval timer;
   int index, status;
   getitimer(ITIMER_PROF, &timer);
-  for (index = 0; emi_entries[index]; index++) {
+  for (index = 0; index < programs; index++) {
     sprintf(text, "%.4000s/output-%d", getenv("TMPDIR"), index);
     if (fork() == 0) {
       close(1);
@@ -48,11 +47,11 @@ int main(int count, char **words, char **environment) {
       lseek(0, 0, SEEK_SET);
       setrlimit(RLIMIT_FSIZE, &output);
       setitimer(ITIMER_PROF, &timer, 0);
-      exit(emi_entries[index](count, words, environment));
+      return index;
     }
-    if (wait(&status) < 0 || write(1, text, sprintf(text, "%d\n", status)) < 0) return 1;
+    if (wait(&status) < 0 || write(1, text, sprintf(text, "%d\n", status)) < 0) exit(1);
   }
-  return 0;
+  exit(0);
 }
 )c";
 

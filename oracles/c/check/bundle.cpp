@@ -15,14 +15,14 @@ namespace {
 using targets::process::Ending;
 using targets::process::Result;
 
-/// Nothing if the bundle's `main` does not compile.
+/// Nothing if the bundle's run-time support does not compile.
 std::optional<Project> project_of(const Workbench& bench, const Bundle& bundle, const cc::Compiler& compiler,
                                   const Words& flags) {
   if (!bundle.project.is_one_file()) return std::nullopt;
-  const auto main = bench.object_by(compiler, {std::string(lang::kBundleMain)}, flags);
-  if (!main) return std::nullopt;
+  const auto runtime = bench.object_by(compiler, {std::string(lang::kBundleRuntime)}, flags);
+  if (!runtime) return std::nullopt;
   Project project = bundle.project.with_text(lang::bundle_programs(bundle.texts, bundle.names));
-  project.objects = {{"main.o", *main}};
+  project.objects = {{"runtime.o", *runtime}};
   return project;
 }
 
