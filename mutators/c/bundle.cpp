@@ -1,7 +1,6 @@
 #include "mutators/c/bundle.h"
 
 #include <algorithm>
-#include <span>
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringRef.h>
@@ -13,43 +12,44 @@ namespace {
 
 /// A static function that only `main` calls is optimised as `main` itself is: as code that runs once. GCC
 /// also merges those that its first passes make alike, which saves the later passes.
-constexpr std::string_view kEntryMacro = R"c(#ifdef __GNUC__
-#define EMI_ENTRY static __attribute__((__noinline__))
+constexpr std::string_view kPrologue = R"c(#ifdef __GNUC__
+#define EMI_STATIC static __attribute__((__noinline__))
 #else
-#define EMI_ENTRY static
+#define EMI_STATIC static
 #endif
+typedef int (*emi_entry)(int, char **, char **);
 )c";
 
-/// A program whose `main` is ready to be renamed, and the arguments that it takes.
+constexpr std::string_view kMain = R"c(int emi_fork_each(int);
+int main(int emi_count, char **emi_words, char **emi_environment) {{
+volatile emi_entry emi_chosen = 0;
+switch (emi_fork_each({})) {{
+{}}}
+return emi_chosen(emi_count, emi_words, emi_environment);
+}}
+)c";
+
+/// A program whose `main` is ready to be renamed.
 struct Entry {
   std::string text;
-  std::string_view arguments;
+  /// It is `int main(void)`, and so can be declared ahead of the text.
+  bool is_plain = false;
 };
-
-std::string_view arguments_for(std::span<const Token> parameters) {
-  if (parameters.empty() || parameters.front().text == "void") return "";
-  const auto commas = std::ranges::count(parameters, ",", &Token::text);
-  if (commas == 0) return "emi_count";
-  return commas == 1 ? "emi_count, emi_words" : "emi_count, emi_words, emi_environment";
-}
 
 Entry entry_of(const std::string& text) {
   const std::vector<Token> tokens = tokenize(text);
   for (std::size_t index = 0; index + 1 < tokens.size(); ++index) {
     if (tokens[index].text != "main" || tokens[index + 1].text != "(") continue;
-    const std::size_t close = closing_bracket(tokens, index + 1);
-    if (close >= tokens.size() - 1 || tokens[close + 1].text != "{") continue;
-    const std::size_t end = closing_bracket(tokens, close + 1);
+    const std::size_t parameters_end = closing_bracket(tokens, index + 1);
+    if (parameters_end >= tokens.size() - 1 || tokens[parameters_end + 1].text != "{") continue;
+    const std::size_t end = closing_bracket(tokens, parameters_end + 1);
     if (end == kNone) continue;
+    const std::string_view parameter = tokens[index + 2].text;
     // Under another name, `main` no longer returns 0 by itself.
-    std::vector<Edit> edits = {{tokens[end].range, "return 0; }"}};
-    // A function that was declared before cannot become static.
-    if (std::ranges::count(std::span(tokens).first(index), "main", &Token::text) == 0)
-      edits.push_back({tokens[index].range, "EMI_ENTRY main"});
-    return {apply_edits(text, std::move(edits)),
-            arguments_for(std::span(tokens).subspan(index + 2, close - index - 2))};
+    return {apply_edits(text, {{tokens[end].range, "return 0; }"}}),
+            index > 0 && tokens[index - 1].text == "int" && (parameter == ")" || parameter == "void")};
   }
-  return {text, "emi_count, emi_words"};
+  return {text};
 }
 
 }  // namespace
@@ -74,18 +74,17 @@ std::string make_piece(const std::string& text, const std::vector<std::string>& 
 }
 
 std::string bundle_programs(const std::vector<std::string>& programs, const std::vector<std::string>& names) {
-  std::string text(kEntryMacro);
+  std::string text(kPrologue);
   std::string cases;
   for (std::size_t index = 0; index < programs.size(); ++index) {
     const Entry entry = entry_of(programs[index]);
+    const std::string name = name_in_piece("main", index);
+    if (entry.is_plain) text += fmt::format("EMI_STATIC int {}(void);\n", name);
     text += fmt::format("#line 1 \"{}\"\n{}\n", kOwnFileName, make_piece(entry.text, names, index));
-    cases += fmt::format("case {}: return {}({});\n", index, name_in_piece("main", index), entry.arguments);
+    cases += entry.is_plain ? fmt::format("case {}: return {}();\n", index, name)
+                            : fmt::format("case {}: emi_chosen = (emi_entry){}; break;\n", index, name);
   }
-  return text + fmt::format(
-                    "int emi_fork_each(int);\n"
-                    "int main(int emi_count, char **emi_words, char **emi_environment) {{\n"
-                    "switch (emi_fork_each({})) {{\n{}}}\nreturn 0;\n}}\n",
-                    programs.size(), cases);
+  return text + fmt::format(kMain, programs.size(), cases);
 }
 
 }  // namespace emifuzz::mutators::c

@@ -167,7 +167,8 @@ std::vector<lang::Source> sources_from_database(const Setup& setup, const Case& 
   const auto found = std::ranges::find(entries, path, &Entry::file);
   if (found == entries.end())
     throw targets::Unavailable(fmt::format("{}: has no entry for {}", database.name, file.name));
-  const Entry own = *found;
+  const Entry own = std::move(*found);
+  entries.erase(found);
   // A crash needs no other file.
   if (setup.program.is_compile_only) return {load_source(setup, file, own.flags, /*is_named=*/true)};
 

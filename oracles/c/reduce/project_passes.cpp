@@ -31,7 +31,7 @@ void drop_items(Reduction& reduction, std::vector<Item> Project::* list) {
 void drop_lines(Reduction& reduction, const std::function<std::string&(Project&)>& bytes_in) {
   for (std::size_t chunks = kMostChunksOfInput, before = SIZE_MAX; chunks == kMostChunksOfInput;) {
     Project project = reduction.current();
-    const std::string bytes = bytes_in(project);
+    const std::string bytes = std::exchange(bytes_in(project), {});
     if (bytes.size() >= std::exchange(before, bytes.size())) return;
     const std::size_t lines = 1 + std::ranges::count(bytes, '\n');
     chunks = std::min(lines, kMostChunksOfInput);
