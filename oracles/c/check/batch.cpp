@@ -128,17 +128,24 @@ void filter_calls(Piece& piece,
 }
 
 cc::Build Suite::prepare_harness(const Workbench& bench) {
-  const bool is_weak = bench.setup.has_extensions();
-  write_harness(bench.sandbox, *this, is_weak ? all_of(*this) : std::vector<std::size_t>(),
-                is_weak ? lang::HarnessKind::weak : lang::HarnessKind::plain);
-  const cc::Job job{.flags = concatenate(cc::meaning_of(bench.setup.flag_sets.front()), {"-O0"}),
-                    .inputs = {kHarnessSource},
-                    .output = kHarnessObject,
-                    .links = false};
+  const Setup& setup = bench.setup;
+  const auto compile = [&](const cc::Compiler& compiler, const Words& flags, bool is_weak) {
+    write_harness(bench.sandbox, *this, is_weak ? all_of(*this) : std::vector<std::size_t>(),
+                  is_weak ? lang::HarnessKind::weak : lang::HarnessKind::plain);
+    cc::Build build = compiler.build(bench.sandbox, {.flags = concatenate(flags, {"-O0"}),
+                                                     .inputs = {kHarnessSource},
+                                                     .output = kHarnessObject,
+                                                     .links = false});
+    harness_object = is_weak ? bench.sandbox.read(kHarnessObject) : "";
+    return build;
+  };
   cc::Build build;
-  bench.as_target([&] { build = bench.setup.compiler.build(bench.sandbox, job); });
-  harness_object = is_weak ? bench.sandbox.read(kHarnessObject) : "";
-  return build;
+  bench.as_target([&] {
+    build = compile(setup.compiler, cc::meaning_of(setup.flag_sets.front()), setup.has_extensions());
+  });
+  // A small compiler may be unable to read the system's headers, which only the harness includes.
+  const bool needs_help = !build.ok() && !setup.has_extensions() && !setup.machine.is_foreign;
+  return needs_help ? compile(setup.clang, setup.dialect, /*is_weak=*/true) : build;
 }
 
 BatchRun run_on_reference(const Workbench& bench, const Suite& suite) {

@@ -47,8 +47,8 @@ struct BatchRun {
 struct Suite {
   const ParsedProject& parsed;
   std::vector<Piece> pieces;
-  /// The harness as the compiler under test built it, once for all sets of flags. It is empty for a compiler
-  /// without weak symbols, which gets a harness of just the pieces that are in each build.
+  /// The harness, built once for all sets of flags. It is empty if it is built by a compiler without weak
+  /// symbols, which gets a harness of just the pieces that are in each build.
   std::string harness_object;
 
   /// Sets `harness_object`.

@@ -72,6 +72,14 @@ TEST(CLibrary, IsNotSpoiledByOneFunctionThatTheCompilerRejects) {
   EXPECT_EQ(count(report, Outcome::inconclusive), 1);
 }
 
+TEST(CSmallCompiler, NeedsNoSystemHeaders) {
+  const Report report =
+      open("tcc -nostdinc", {"reference"})
+          ->check({"lib.c", "int total;\nint add(int x) { return total ^= x; }\n"}, {Effort::exhaustive});
+  EXPECT_EQ(report.refusal, std::nullopt);
+  EXPECT_EQ(count(report, Outcome::holds), 1);
+}
+
 TEST(CSmallCompiler, GetsOnlyC99) {
   // The wrapper hides who GCC is. The harness is spared, as the system's headers are not C99.
   targets::process::Sandbox folder;
