@@ -75,8 +75,8 @@ class Instrumented {
   std::vector<lang::Probes> probes_;
 };
 
-/// MSan objects to a function that ends without a value even if nobody takes it, which C allows.
-std::string with_final_returns(const lang::Program& program, const lang::Profile& profile) {
+/// MSan objects to a function that returns without a value even if nobody takes it, which C allows.
+std::string with_return_values(const lang::Program& program, const lang::Profile& profile) {
   std::set<lang::SymbolId> valued;
   for (const lang::NodeId id : program.all())
     if (program[id].kind == lang::Kind::call && !lang::is_discarded(program, id) &&
@@ -85,11 +85,14 @@ std::string with_final_returns(const lang::Program& program, const lang::Profile
   std::vector<lang::Step> steps;
   for (const lang::NodeId function : program.functions()) {
     const lang::TypeClass result = program[function].type.category;
-    if ((result == lang::TypeClass::integer || result == lang::TypeClass::floating ||
-         result == lang::TypeClass::pointer) &&
-        !valued.contains(program[function].symbol))
-      steps.push_back(
-          lang::make_step("return", program, program[function].children.back(), {"{ @0 return 0; }"}));
+    const bool is_scalar = result == lang::TypeClass::integer || result == lang::TypeClass::floating ||
+                           result == lang::TypeClass::pointer;
+    if (!is_scalar || valued.contains(program[function].symbol)) continue;
+    steps.push_back(
+        lang::make_step("return", program, program[function].children.back(), {"{ @0 return 0; }"}));
+    for (const lang::NodeId id : program.subtree(function))
+      if (program[id].kind == lang::Kind::return_statement && program[id].children.empty())
+        steps.push_back(lang::make_step("return", program, id, {"return 0;"}));
   }
   return lang::Rewritten(program, steps).text();
 }
@@ -132,7 +135,7 @@ class Validator {
     result.was_checked_for_unset_values = can_use_msan(bench_.setup, project);
     Project returning = parsed_.project;
     for (std::size_t index = 0; index < returning.sources.size(); ++index)
-      returning.sources[index].text = with_final_returns(*parsed_.programs[index], result.profiles[index]);
+      returning.sources[index].text = with_return_values(*parsed_.programs[index], result.profiles[index]);
     if (auto refusal = build(
             returning, result.was_checked_for_unset_values ? cc::Sanitizer::memory : cc::Sanitizer::none))
       return {std::move(refusal)};

@@ -51,6 +51,17 @@ INSTANTIATE_TEST_SUITE_P(
                    "the sanitizers change"}),
     [](const auto& info) { return info.param.name; });
 
+TEST(COldProgram, MayReturnNoValueWhereNoneIsTaken) {
+  const Report report = open("gcc -std=gnu89")
+                            ->check({"a.c",
+                                     "int total;\nadd(n) { if (n < 0) return; total += n; }\n"
+                                     "main() { add(-1); add(2); return total - 2; }\n"},
+                                    {.effort = Effort::exhaustive, .variants = 4});
+  EXPECT_EQ(report.refusal, std::nullopt);
+  EXPECT_THAT(report.failures, IsEmpty());
+  EXPECT_GE(count(report, Outcome::holds), 3);
+}
+
 TEST_P(COpenResult, IsNoFailureAndItsVariantsAreStillCompared) {
   const Report report =
       open("gcc")->check({"a.c", program_of(GetParam())}, {.effort = Effort::exhaustive, .variants = 4});
