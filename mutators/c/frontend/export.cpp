@@ -301,10 +301,19 @@ class Exporter {
     if (ends_with_statement) {
       const Range last = node(node(id).children.back()).range;
       range = range.empty() || last.empty() ? Range{} : Range{range.begin, last.end};
-    } else if (kind != Kind::block && kind != Kind::declaration && kind != Kind::empty_statement) {
+    } else if (const auto* declarations = dyn_cast<clang::DeclStmt>(statement)) {
+      // Nothing may come before `__label__` in its block.
+      range = isa<clang::LabelDecl>(*declarations->decl_begin()) ? Range{} : with_extension_keyword(range);
+    } else if (kind != Kind::block && kind != Kind::empty_statement) {
       range = outline_.with_semicolon(range);
     }
     return close(id);
+  }
+
+  /// Clang's range of a declaration leaves out an `__extension__` before it.
+  [[nodiscard]] Range with_extension_keyword(Range range) const {
+    llvm::StringRef before = llvm::StringRef(program_->text).take_front(range.begin).rtrim();
+    return !range.empty() && before.consume_back("__extension__") ? Range{before.size(), range.end} : range;
   }
 
   void add_parts(const Stmt& statement, Kind kind, Place place) {

@@ -3,7 +3,11 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) { return !integer_locals_of(facts, id).empty(); }
+bool applies(const Facts& facts, NodeId id) {
+  // The new variable goes first, which a statement that cannot be edited may forbid.
+  return !integer_locals_of(facts, id).empty() &&
+         !facts.program[facts.program[id].children.front()].range.empty();
+}
 
 Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;

@@ -31,7 +31,7 @@ bool applies(const Facts& facts, NodeId id) {
     const Node& node = program[inner];
     return node.kind == Kind::other_expression ||
            (node.kind == Kind::reference && node.symbol != kNone &&
-            program.name_of(inner).ends_with("setjmp")) ||
+            (program.name_of(inner).ends_with("setjmp") || program.name_of(inner).ends_with("va_start"))) ||
            (node.kind == Kind::return_statement &&
             (node.range.empty() || !program.text_of(inner).starts_with("return")));
   });
