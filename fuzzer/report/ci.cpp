@@ -31,8 +31,8 @@ std::string explanation_of(const Ruling& ruling) {
     if (!value.empty()) text += fmt::format("{}: {}\n", label, brief(value, 300));
   };
   add("flags", join(finding.evidence.flags, " "));
-  add("expected", finding.evidence.expected);
-  add("actual", finding.evidence.actual);
+  add("expected", from_difference(finding.evidence.expected, finding.evidence.actual));
+  add("actual", from_difference(finding.evidence.actual, finding.evidence.expected));
   add("blame", finding.blame);
   add("note", ruling.reason);
   add("replay", replay_command(ruling.stored.folder));

@@ -129,8 +129,8 @@ std::string facts(const triage::Group& group) {
   add("target", fmt::format("{} {} {}", finding.target.name, finding.target.version,
                             join(finding.evidence.flags, " ")));
   add("relation", finding.evidence.relation);
-  add("expected", finding.evidence.expected);
-  add("actual", finding.evidence.actual);
+  add("expected", from_difference(finding.evidence.expected, finding.evidence.actual));
+  add("actual", from_difference(finding.evidence.actual, finding.evidence.expected));
   add("blame", finding.blame);
   add("shape", join(finding.shape, ", "));
   add("seen",

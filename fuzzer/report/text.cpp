@@ -48,8 +48,8 @@ Rows facts_of(const corpus::Finding& finding) {
                       target.location.empty() ? "" : " (" + target.location + ")"));
   add_row(rows, "flags", join(evidence.flags, " "));
   add_row(rows, "relation", evidence.relation);
-  add_row(rows, "expected", evidence.expected);
-  add_row(rows, "actual", evidence.actual);
+  add_row(rows, "expected", from_difference(evidence.expected, evidence.actual));
+  add_row(rows, "actual", from_difference(evidence.actual, evidence.expected));
   add_row(rows, "blame", finding.blame);
   add_row(rows, "shape", join(finding.shape, ", "));
   for (const corpus::Suspect& suspect : finding.suspects)
@@ -69,8 +69,8 @@ std::string describe(const oracles::Failure& failure) {
   std::string text = fmt::format("  {} ({}){}{}\n", name_of(failure.kind), failure.relation,
                                  failure.flags.empty() ? "" : " with ", join(failure.flags, " "));
   Rows rows;
-  add_row(rows, "expected", failure.expected);
-  add_row(rows, "actual", failure.actual);
+  add_row(rows, "expected", from_difference(failure.expected, failure.actual));
+  add_row(rows, "actual", from_difference(failure.actual, failure.expected));
   return text + indented(table("ll", rows));
 }
 

@@ -7,6 +7,11 @@
 #include <llvm/Support/ConvertUTF.h>
 
 namespace emifuzz::fuzzer::report {
+namespace {
+
+bool is_within_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
+
+}  // namespace
 
 std::string number(std::uint64_t value) {
   return value < 1000 ? std::to_string(value) : fmt::format("{},{:03}", number(value / 1000), value % 1000);
@@ -86,8 +91,18 @@ std::string brief(std::string_view text, std::size_t width) {
   std::replace(line.begin(), line.end(), '\n', ' ');
   if (line.size() <= width) return line;
   std::size_t end = width - 3;
-  while (end > 0 && (static_cast<unsigned char>(line[end]) & 0xc0) == 0x80) --end;  // Within a character.
+  while (end > 0 && is_within_character(line[end])) --end;
   return line.substr(0, end) + "...";
+}
+
+std::string from_difference(std::string_view text, std::string_view other) {
+  constexpr std::size_t kLongestStart = 100;
+  constexpr std::size_t kContext = 40;
+  const auto shared = static_cast<std::size_t>(std::ranges::mismatch(text, other).in1 - text.begin());
+  if (shared <= kLongestStart) return std::string(text);
+  std::size_t start = shared - kContext;
+  while (start > 0 && is_within_character(text[start])) --start;
+  return fmt::format("...{}", text.substr(start));
 }
 
 std::string indented(std::string_view text, std::string_view margin) {

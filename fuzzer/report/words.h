@@ -32,6 +32,9 @@ std::string legible(std::string_view text);
 std::string markup(std::string_view text);
 /// On one line of at most `width` bytes.
 std::string brief(std::string_view text, std::size_t width);
+/// `text` without the start that it shares with `other`, if that is long enough to push their difference out
+/// of a brief line.
+std::string from_difference(std::string_view text, std::string_view other);
 std::string indented(std::string_view text, std::string_view margin = "    ");
 
 /// Rows in aligned columns. `alignments` has 'l' or 'r' for each column.

@@ -40,6 +40,15 @@ TEST_F(CCommands, TakeAProjectsFilesAndReduceThemToOneThatStandsAlone) {
   EXPECT_EQ(shell("rm -r 'my project' in && emifuzz replay emifuzz-reduced").status, 1);
 }
 
+TEST_F(CCommands, ShowWhereALongOutputGoesWrong) {
+  home.write("a.c",
+             "int printf(const char *, ...);\nint main(void) {\n"
+             "  for (int i = 0; i < 200; i++) printf(\"%d\\n\", i);\n  printf(\"end %d\\n\", 7000);\n}\n");
+  const Result check =
+      emifuzz("check cc a.c --flags=-O1 --relations reference" + faulty("gcc", "s/7000/7001/"));
+  EXPECT_THAT(check.out, testing::AllOf(HasSubstr("199 end 7000"), HasSubstr("199 end 7001"))) << check;
+}
+
 TEST_F(CCommands, TakeCodeForDeadOnlyIfItIsOnEveryInput) {
   home.write("a.c",
              "int main(int count, char **words) {\n  if (count == 2) return 22;\n  if (count == 3) return "
