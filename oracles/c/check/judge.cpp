@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <llvm/Support/DJB.h>
 
-#include "oracles/c/check/explanation.h"
+#include "oracles/c/expect/explanation.h"
 #include "targets/cc/training.h"
 
 namespace emifuzz::oracles::c {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "oracles/c/check/expectation.h"
 #include "oracles/c/check/variants.h"
+#include "oracles/c/expect/expectation.h"
 
 namespace emifuzz::oracles::c {
 

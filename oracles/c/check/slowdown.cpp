@@ -7,8 +7,8 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "mutators/c/suite.h"
-#include "oracles/c/check/validate.h"
 #include "oracles/c/check/variants.h"
+#include "oracles/c/expect/validate.h"
 #include "oracles/timing.h"
 
 namespace emifuzz::oracles::c {

@@ -5,7 +5,7 @@
 #include "mutators/c/analysis/distance.h"
 #include "mutators/c/bundle.h"
 #include "mutators/c/generator/generate.h"
-#include "oracles/c/check/validate.h"
+#include "oracles/c/expect/validate.h"
 
 namespace emifuzz::oracles::c {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "mutators/c/reduction/candidates.h"
 #include "mutators/c/reduction/linking.h"
-#include "oracles/c/check/validate.h"
+#include "oracles/c/expect/validate.h"
 #include "oracles/c/reduce/minimise.h"
 #include "oracles/c/reduce/passes.h"
 

@@ -6,7 +6,7 @@
 
 #include "mutators/c/analysis/hazards.h"
 #include "oracles/c/check/bundle.h"
-#include "oracles/c/check/validate.h"
+#include "oracles/c/expect/validate.h"
 
 namespace emifuzz::oracles::c {
 namespace {

@@ -6,7 +6,7 @@
 #include "mutators/c/reduction/candidates.h"
 #include "mutators/c/reduction/linking.h"
 #include "mutators/c/reduction/tidy.h"
-#include "oracles/c/check/expectation.h"
+#include "oracles/c/expect/expectation.h"
 #include "oracles/c/reduce/minimise.h"
 #include "oracles/c/reduce/passes.h"
 

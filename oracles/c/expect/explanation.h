@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "oracles/c/check/expectation.h"
+#include "oracles/c/expect/expectation.h"
 
 namespace emifuzz::oracles::c {
 

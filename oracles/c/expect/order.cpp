@@ -1,4 +1,4 @@
-#include "oracles/c/check/order.h"
+#include "oracles/c/expect/order.h"
 
 #include <span>
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "oracles/c/check/expectation.h"
+#include "oracles/c/expect/expectation.h"
 
 namespace emifuzz::oracles::c {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "oracles/c/check/validate.h"
+#include "oracles/c/expect/validate.h"
 
 namespace emifuzz::oracles::c {
 

@@ -1,4 +1,4 @@
-#include "oracles/c/check/explanation.h"
+#include "oracles/c/expect/explanation.h"
 
 #include <algorithm>
 #include <set>

@@ -1,10 +1,10 @@
-#include "oracles/c/check/expectation.h"
+#include "oracles/c/expect/expectation.h"
 
 #include <algorithm>
 
 #include "mutators/c/analysis/hazards.h"
 #include "mutators/c/experiments/compiler_macros.h"
-#include "oracles/c/check/order.h"
+#include "oracles/c/expect/order.h"
 #include "targets/cc/training.h"
 
 namespace emifuzz::oracles::c {

@@ -1,4 +1,4 @@
-#include "oracles/c/check/validate.h"
+#include "oracles/c/expect/validate.h"
 
 #include <algorithm>
 #include <cstring>
