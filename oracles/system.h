@@ -91,7 +91,7 @@ struct HealthCheck {
 };
 
 /// What an export may say about a finding.
-struct Dossier {
+struct BugReport {
   Failure failure;
   Diagnosis diagnosis;
   TargetInfo target;
@@ -101,7 +101,7 @@ struct ExportFormat {
   std::string_view name;
   std::string_view file_name;
   /// Throws `std::invalid_argument`, with the reason, if the format cannot express this failure.
-  std::string (*render)(const Dossier&);
+  std::string (*render)(const BugReport&);
 };
 
 /// The two texts whose difference explains a failure.

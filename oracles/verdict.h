@@ -57,7 +57,7 @@ struct Report {
   /// earlier checks have reported may be left out.
   std::vector<std::uint32_t> features;
   /// If set, the parts of the case to which the new features are due, as a case of their own.
-  std::string essence;
+  std::string covering_case;
   /// Tallies that add up over a campaign. A key is "topic" or "topic/detail". A key "x.failed" counts those
   /// among "x" that failed, and is shown as a share of it.
   std::map<std::string, std::uint64_t, std::less<>> counters;

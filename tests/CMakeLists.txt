@@ -4,7 +4,8 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/tests/(planted|fuzz|bench)/")
-add_executable(emifuzz_tests ${sources})
+add_executable(emifuzz_tests)
+emifuzz_add_sources(emifuzz_tests ${sources})
 # The tests spend their time in the libraries; optimising them would only slow the build.
 target_compile_options(emifuzz_tests PRIVATE -O0)
 target_compile_definitions(emifuzz_tests PRIVATE EMIFUZZ_BUILD_DIR="$<PATH:RELATIVE_PATH,${PROJECT_BINARY_DIR},${PROJECT_SOURCE_DIR}>")

@@ -200,7 +200,7 @@ class Worker {
     ++cases_;
     scoreboard_.begin_case(subject.text);
     oracles::Report report = checker_.check(subject);
-    const std::string& kept = fits(report.essence) ? report.essence : subject.text;
+    const std::string& kept = fits(report.covering_case) ? report.covering_case : subject.text;
     const bool is_known = known_names_.contains(corpus::digest(kept));
     if (!is_known && fits(kept) && keep_if_new(kept, report) && !settings_.only_seeds)
       imports_.push_back({kept, std::move(report.features)});
@@ -289,16 +289,16 @@ class Worker {
     scoreboard_.begin_case(text);
     oracles::Report report = checker_.check(checker_.unnamed(text));
     checker_.give_up_if_hopeless(report);
-    if (!fits(report.essence))
+    if (!fits(report.covering_case))
       return keep_if_new(text, report) ? std::move(report.features) : corpus::Features();
-    if (keep_if_new(report.essence, report))
-      imports_.push_back({std::move(report.essence), std::move(report.features)});
+    if (keep_if_new(report.covering_case, report))
+      imports_.push_back({std::move(report.covering_case), std::move(report.features)});
     return {};
   }
 
   bool keep_if_new(std::string_view text, const oracles::Report& report) {
-    // The mutations of a failing case would mostly find its bug again. An essence has no failing part.
-    if (report.refusal || (!report.failures.empty() && text != report.essence) ||
+    // The mutations of a failing case would mostly find its bug again. A covering case has no failing part.
+    if (report.refusal || (!report.failures.empty() && text != report.covering_case) ||
         !covered_.add(report.features))
       return false;
     known_names_.insert(corpus::digest(text));

@@ -25,9 +25,9 @@ std::optional<triage::Group> group_of(const corpus::StoredFinding& stored) {
   return std::nullopt;
 }
 
-report::Files::Entry render(const oracles::ExportFormat& format, const oracles::Dossier& dossier,
+report::Files::Entry render(const oracles::ExportFormat& format, const oracles::BugReport& bug,
                             const corpus::Path& folder) {
-  report::Files::Entry entry{std::string(format.name), format.render(dossier)};
+  report::Files::Entry entry{std::string(format.name), format.render(bug)};
   if (folder.empty()) return entry;
   entry.path = folder / format.file_name;
   corpus::make_folder(folder);
@@ -44,7 +44,7 @@ report::Files::Entry export_regression(corpus::Finding finding, const oracles::S
       .name = finding.target.name, .version = finding.target.version, .build = finding.target.build};
   finding.first_case = finding.evidence.source;
   const corpus::Path folder = corpus::add_finding(root, finding);
-  render(system.exports.front(), triage::dossier_of(finding), folder);
+  render(system.exports.front(), triage::bug_report_of(finding), folder);
   return {std::string(kRegressionFormat), finding.evidence.repro, folder};
 }
 
@@ -113,7 +113,7 @@ ExitStatus export_finding(const Context& context) {
     names.emplace_back(format.name);
     if (!wants_all && format.name != options.format) continue;
     try {
-      files.entries.push_back(render(format, triage::dossier_of(finding), options.to));
+      files.entries.push_back(render(format, triage::bug_report_of(finding), options.to));
     } catch (const std::invalid_argument& error) {
       const std::string message =
           fmt::format("{}: cannot be exported as {}: {}", finding.id, format.name, error.what());

@@ -35,7 +35,7 @@ oracles::Failure failure_of(const corpus::Finding& finding) {
   return with_kind<oracles::Failure>(finding.evidence, *kind);
 }
 
-oracles::Dossier dossier_of(const corpus::Finding& finding) {
+oracles::BugReport bug_report_of(const corpus::Finding& finding) {
   const corpus::Target& target = finding.target;
   const corpus::Evidence& evidence = finding.evidence;
   const std::string title =

@@ -13,7 +13,7 @@ namespace emifuzz::fuzzer::triage {
 corpus::Evidence evidence_of(const oracles::Failure& failure);
 /// Throws `corpus::BadInput` for a kind that this release does not know.
 oracles::Failure failure_of(const corpus::Finding& finding);
-oracles::Dossier dossier_of(const corpus::Finding& finding);
+oracles::BugReport bug_report_of(const corpus::Finding& finding);
 
 corpus::Target target_of(const oracles::Domain& domain, const oracles::DomainOptions& options);
 /// Opens the finding's own target, with its flags, where a crash cannot take us along.

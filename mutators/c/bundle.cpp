@@ -20,7 +20,7 @@ constexpr std::string_view kPrologue = R"c(#ifdef __GNUC__
 typedef int (*emi_entry)(int, char **, char **);
 )c";
 
-constexpr std::string_view kMain = R"c(int emi_fork_each(int);
+constexpr std::string_view kBundleMain = R"c(int emi_fork_each(int);
 int main(int emi_count, char **emi_words, char **emi_environment) {{
 volatile emi_entry emi_chosen = 0;
 switch (emi_fork_each({})) {{
@@ -84,7 +84,7 @@ std::string bundle_programs(const std::vector<std::string>& programs, const std:
     cases += entry.is_plain ? fmt::format("case {}: return {}();\n", index, name)
                             : fmt::format("case {}: emi_chosen = (emi_entry){}; break;\n", index, name);
   }
-  return text + fmt::format(kMain, programs.size(), cases);
+  return text + fmt::format(kBundleMain, programs.size(), cases);
 }
 
 }  // namespace emifuzz::mutators::c

@@ -57,13 +57,13 @@ Sides sides_of(const Failure& failure) {
   return sides;
 }
 
-std::string markdown(const Dossier& dossier) {
-  const Failure& failure = dossier.failure;
+std::string markdown(const BugReport& bug) {
+  const Failure& failure = bug.failure;
   const Sides sides = sides_of(failure);
   return fmt::format(
       "# {}\n\n## Test case\n\nThe source, in an empty folder:\n\n{}\nEach follow-up, likewise:\n\n{}\n"
       "## Expected result\n\n{}\n## Actual result\n\n{}\nFound by emifuzz.\n",
-      one_line(dossier.diagnosis.title), fenced("sh", sides.source), fenced("sh", sides.follow_up),
+      one_line(bug.diagnosis.title), fenced("sh", sides.source), fenced("sh", sides.follow_up),
       fenced("", failure.expected), fenced("", failure.actual));
 }
 

@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "oracles/sql/script.h"
+#include "oracles/sql/check/script.h"
 #include "targets/process/sandbox.h"
 #include "targets/process/words.h"
 

@@ -9,7 +9,7 @@
 
 #include "mutators/config/choices.h"
 #include "oracles/configurations.h"
-#include "oracles/sql/rows.h"
+#include "oracles/sql/expect/rows.h"
 #include "oracles/system.h"
 
 /// The relations that a user declares in a TOML file. A case is that file with an instance at its end.

@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "mutators/sql/syntax/printer.h"
-#include "oracles/sql/judge.h"
-#include "oracles/sql/thinning.h"
+#include "oracles/sql/check/judge.h"
+#include "oracles/sql/reduce/thinning.h"
 
 namespace emifuzz::oracles::own {
 namespace {

@@ -1,7 +1,7 @@
 #include "oracles/linked_sqlite.h"
 
 #include "mutators/sql/generate/cases.h"
-#include "oracles/sql/checker.h"
+#include "oracles/sql/check/checker.h"
 #include "targets/sqlite/engine.h"
 
 namespace emifuzz::oracles {

@@ -3,9 +3,9 @@
 #include <array>
 #include <stdexcept>
 
+#include "oracles/sql/check/relation.h"
 #include "oracles/sql/domain.h"
-#include "oracles/sql/exports.h"
-#include "oracles/sql/relation.h"
+#include "oracles/sql/export/exports.h"
 
 namespace emifuzz::oracles::sql {
 namespace {

@@ -13,7 +13,7 @@
 
 #include <fmt/core.h>
 
-#include "oracles/sql/premises.h"
+#include "oracles/sql/expect/premises.h"
 #include "targets/sqlite/engine.h"
 #include "tests/bench/tools.h"
 

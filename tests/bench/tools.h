@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "oracles/sql/checker.h"
+#include "oracles/sql/check/checker.h"
 
 /// The measurements that the program itself cannot make. scripts/bench and scripts/bench-faults run them.
 namespace emifuzz::bench {

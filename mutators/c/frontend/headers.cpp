@@ -207,10 +207,11 @@ class Inliner {
   std::size_t bytes_ = 0;
 };
 
-class Action : public clang::PreprocessOnlyAction {
+class ExpandAction : public clang::PreprocessOnlyAction {
  public:
   /// `result` stays unset if it would be too large.
-  Action(std::string name, std::optional<std::string>& result) : name_(std::move(name)), result_(&result) {}
+  ExpandAction(std::string name, std::optional<std::string>& result)
+      : name_(std::move(name)), result_(&result) {}
 
  protected:
   void ExecuteAction() override {
@@ -263,7 +264,7 @@ std::string with_headers_inlined(const std::string& text, const std::string& pat
   std::optional<std::string> result;
   // An error may be Clang's alone, and is reported once the text is parsed.
   const Diagnostics diagnostics =
-      run_frontend(std::make_unique<Action>(name, result), text, fs::absolute(path), plain);
+      run_frontend(std::make_unique<ExpandAction>(name, result), text, fs::absolute(path), plain);
   if (result) return std::move(*result);
   throw InputError(diagnostics.error
                        ? diagnostics.error->message

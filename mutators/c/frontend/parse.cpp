@@ -83,9 +83,9 @@ class Consumer : public clang::ASTConsumer {
   bool* is_too_deep_;
 };
 
-class Action : public clang::ASTFrontendAction {
+class ParseAction : public clang::ASTFrontendAction {
  public:
-  Action(Program& program, bool& is_too_deep) : program_(&program), is_too_deep_(&is_too_deep) {}
+  ParseAction(Program& program, bool& is_too_deep) : program_(&program), is_too_deep_(&is_too_deep) {}
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
@@ -149,7 +149,7 @@ Parsed parse(std::string text, const ParseOptions& options) {
   warned.flags.emplace_back("-Wuninitialized");
   bool is_too_deep = false;
   Diagnostics diagnostics =
-      run_frontend(std::make_unique<Action>(program, is_too_deep), program.text, kFileName, warned);
+      run_frontend(std::make_unique<ParseAction>(program, is_too_deep), program.text, kFileName, warned);
   if (diagnostics.error)
     return {.error = diagnostics.error->message, .error_location = diagnostics.error->location};
   if (is_too_deep) return {.error = fmt::format("nested more than {} levels deep", kDeepestNesting)};

@@ -3,13 +3,13 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_aggregate_site(const Facts& facts, NodeId id) {
   // The new variable goes first, which a statement that cannot be edited may forbid.
   return !integer_locals_of(facts, id).empty() &&
          !facts.program[facts.program[id].children.front()].range.empty();
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_aggregate(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;
   std::vector<Local> locals = integer_locals_of(facts, id);
   random.shuffle(locals);
@@ -44,8 +44,8 @@ extern const Mutator kAggregate = {
     .category = category::kDivide,
     .rule = "keeping local variables in one structure or array changes nothing",
     .precondition = "initialised integers of one block, whose addresses are not taken",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_aggregate_site,
+    .rewrite = rewrite_aggregate,
     .is_structural = true,
     .weight = 12,
 };

@@ -29,7 +29,7 @@ NodeId final_choice(const Program& program, NodeId id) {
   return fits && can_move_parts(program, value) ? value : kNone;
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_branch_form_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
   if (!program[id].is_statement) return false;
   if (program[id].kind != Kind::if_statement)
@@ -38,7 +38,7 @@ bool applies(const Facts& facts, NodeId id) {
          !jumps_out_of(program, id).breaks;
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_branch_form(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;
   if (program[id].kind != Kind::if_statement) {
     const Node& choice = program[final_choice(program, id)];
@@ -64,8 +64,8 @@ extern const Mutator kBranchForm = {
     .rule = "writing an `if` as `?:` or `switch`, or a `?:` as an `if`, changes nothing",
     .precondition =
         "no jump leads into a branch; a `?:` is of integers, and is returned or assigned to a variable",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_branch_form_site,
+    .rewrite = rewrite_branch_form,
     .is_structural = true,
     .weight = 14,
 };

@@ -3,13 +3,13 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_constant_value_site(const Facts& facts, NodeId id) {
   const auto seen = facts.profile.values.find(id);
   return facts.program[id].kind == Kind::reference && seen != facts.profile.values.end() &&
          seen->second.low == seen->second.high;
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_constant_value(const Facts& facts, NodeId id, Random& random) {
   const Type& type = facts.program[id].type;
   const std::string literal = literal_of(static_cast<std::uint64_t>(facts.profile.values.at(id).low), type);
   if (random.percent(60)) return {fmt::format("(({}){})", type.spelling, literal)};
@@ -25,8 +25,8 @@ extern const Mutator kConstantValue = {
     .category = category::kReplace,
     .rule = "replacing a variable by the one value that it had there changes nothing",
     .precondition = "a read of an integer variable that gave the same value each time",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_constant_value_site,
+    .rewrite = rewrite_constant_value,
     .needs_values = true,
     .weight = 14,
 };

@@ -3,13 +3,13 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_de_morgan_site(const Facts& facts, NodeId id) {
   const Node& node = facts.program[id];
   return node.kind == Kind::binary && (node.name[0] == '&' || node.name[0] == '|') &&
          node.type.is_integer() && can_move_parts(facts.program, id);
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
+Rewrite rewrite_de_morgan(const Facts& facts, NodeId id, Random& /*random*/) {
   const Node& node = facts.program[id];
   const std::string dual(node.name.size(), node.name[0] == '&' ? '|' : '&');
   const std::string right = hole(id, node.children[1]);
@@ -24,8 +24,8 @@ extern const Mutator kDeMorgan = {
     .category = category::kSymmetry,
     .rule = "writing a && b as !(!a || !b), and likewise ||, & and |, changes nothing",
     .precondition = "the result is a plain integer",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_de_morgan_site,
+    .rewrite = rewrite_de_morgan,
     .is_neutral = true,
     .weight = 6,
 };

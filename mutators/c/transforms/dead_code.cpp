@@ -4,11 +4,11 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_dead_code_site(const Facts& facts, NodeId id) {
   return takes_code_before(facts.program[id]) && facts.profile.was_reached(id);
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_dead_code(const Facts& facts, NodeId id, Random& random) {
   const Rewrite zero = opaque_zero(random);
   const std::string guard =
       fmt::format("{}{}", zero.pattern, random.one_of({"", "", " > 0", " & 1", " == 3"}));
@@ -25,8 +25,8 @@ extern const Mutator kDeadCode = {
     .rule =
         "inserting code behind a guard that is false, though the compiler cannot know it, changes nothing",
     .precondition = "a statement that ran",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_dead_code_site,
+    .rewrite = rewrite_dead_code,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -26,7 +26,7 @@ bool is_plain_store(const Program& program, NodeId id) {
   return is_store(store) && is_discarded && can_move_parts(program, id);
 }
 
-std::vector<Local> candidates(const Facts& facts, NodeId block) {
+std::vector<Local> encodable_locals(const Facts& facts, NodeId block) {
   const Program& program = facts.program;
   std::vector<Local> locals = integer_locals_of(facts, block);
   std::erase_if(locals, [&](const Local& local) {
@@ -37,11 +37,11 @@ std::vector<Local> candidates(const Facts& facts, NodeId block) {
   return locals;
 }
 
-bool applies(const Facts& facts, NodeId id) { return !candidates(facts, id).empty(); }
+bool is_encode_site(const Facts& facts, NodeId id) { return !encodable_locals(facts, id).empty(); }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_encode(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;
-  const std::vector<Local> locals = candidates(facts, id);
+  const std::vector<Local> locals = encodable_locals(facts, id);
   const Local& local = random.pick(locals);
   const Type& type = program[local.variable].type;
   const Code& code = random.pick(kCodes);
@@ -88,8 +88,8 @@ extern const Mutator kEncode = {
     .rule = "storing a variable under an invertible encoding, such as 3 * x + k, changes nothing",
     .precondition =
         "an initialised local integer whose address is not taken, and whose stores are not used as values",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_encode_site,
+    .rewrite = rewrite_encode,
     .is_structural = true,
     .weight = 12,
 };

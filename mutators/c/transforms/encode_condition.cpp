@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_encode_condition_site(const Facts& facts, NodeId id) {
   const Node& node = facts.program[id];
   if (node.parent == kNone || !is_replaceable_integer(node)) return false;
   const Node& parent = facts.program[node.parent];
@@ -29,7 +29,7 @@ std::string noise_for(const Facts& facts, NodeId id, Random& random) {
 }
 
 /// One pass of an optimiser after another sees through a part of this, and has to leave the rest intact.
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_encode_condition(const Facts& facts, NodeId id, Random& random) {
   const int bits = random.one_of({1, 1, 2, 3, 8});
   const int mask = (1 << bits) - 1;
   const int truth = random.between(1, mask) + (random.between(0, 3) << bits);
@@ -58,8 +58,8 @@ extern const Mutator kEncodeCondition = {
     .category = category::kLinear,
     .rule = "a truth value can travel in the low bits of a number, whatever goes into the high ones",
     .precondition = "it is the condition of an if or of ?:",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_encode_condition_site,
+    .rewrite = rewrite_encode_condition,
     .weight = 25,
 };
 

@@ -4,9 +4,9 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) { return has_known_values(facts, id); }
+bool is_false_block_site(const Facts& facts, NodeId id) { return has_known_values(facts, id); }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_false_block(const Facts& facts, NodeId id, Random& random) {
   const std::string condition = decided_condition(facts, id, false, random);
   const std::string body = filler(facts, id, random);
   return {preceded_by(fmt::format("{} ({}) {{ {} }}", random.percent(85) ? "if" : "while", condition, body),
@@ -20,8 +20,8 @@ extern const Mutator kFalseBlock = {
     .category = category::kInclude,
     .rule = "inserting code behind a condition that the profiled values never meet changes nothing",
     .precondition = "a statement that reads an integer variable before it changes anything",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_false_block_site,
+    .rewrite = rewrite_false_block,
     .needs_values = true,
     .weight = 14,
 };

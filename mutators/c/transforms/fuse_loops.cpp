@@ -9,7 +9,7 @@ std::string header_of(const Program& program, NodeId loop) {
 }
 
 /// The first loop of each pair.
-std::vector<NodeId> pairs_in(const Facts& facts, NodeId block) {
+std::vector<NodeId> fusable_loops(const Facts& facts, NodeId block) {
   const Program& program = facts.program;
   std::vector<NodeId> pairs;
   for (const NodeId first : program[block].children) {
@@ -24,14 +24,14 @@ std::vector<NodeId> pairs_in(const Facts& facts, NodeId block) {
   return pairs;
 }
 
-bool applies(const Facts& facts, NodeId id) {
-  return facts.program[id].kind == Kind::block && !pairs_in(facts, id).empty() &&
+bool is_fuse_loops_site(const Facts& facts, NodeId id) {
+  return facts.program[id].kind == Kind::block && !fusable_loops(facts, id).empty() &&
          can_move_parts(facts.program, id);
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_fuse_loops(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;
-  const std::vector<NodeId> pairs = pairs_in(facts, id);
+  const std::vector<NodeId> pairs = fusable_loops(facts, id);
   const NodeId first = random.pick(pairs);
   const NodeId second = program[first].end;
   const Loop loop = parts_of_loop(program, id, first);
@@ -52,8 +52,8 @@ extern const Mutator kFuseLoops = {
     .category = category::kDivide,
     .rule = "running two neighbouring loops as one changes nothing",
     .precondition = "counted loops with the same header, whose bodies are independent",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_fuse_loops_site,
+    .rewrite = rewrite_fuse_loops,
     .is_structural = true,
     .weight = 40,
 };

@@ -24,7 +24,7 @@ constexpr std::array<std::string_view, 10> kOpaque = {
     "{x} / ({z} + 1)", "{x} >> {z}", "{z} ? {k} : {x}", "({u}){x} << ({z} & {s})", "{x} & ~({u}){z}",
 };
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_identity(const Facts& facts, NodeId id, Random& random) {
   const Type& type = facts.program[id].type;
   const bool is_opaque = random.percent(55);
   const Rewrite zero = opaque_zero(random);
@@ -44,7 +44,7 @@ extern const Mutator kIdentity = {
     .rule = "wrapping a live expression in an identity, such as (x ^ k) ^ k, changes nothing",
     .precondition = "an integer value, no bit-field, where neither a constant nor an lvalue is needed",
     .applies = is_live_integer,
-    .rewrite = rewrite,
+    .rewrite = rewrite_identity,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 5> kBodies = {
     "return emi_x < {k} ? emi_x : emi_x > {k} ? emi_x : {k};",
 };
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_identity_call(const Facts& facts, NodeId id, Random& random) {
   const std::string& type = facts.program[id].type.spelling;
   const std::string name = fresh_name("same", id);
   const std::string_view form = random.pick(kBodies);
@@ -35,7 +35,7 @@ extern const Mutator kIdentityCall = {
     .rule = "passing a live value through a function that returns its argument changes nothing",
     .precondition = "an integer value, no bit-field, where neither a constant nor an lvalue is needed",
     .applies = is_live_integer,
-    .rewrite = rewrite,
+    .rewrite = rewrite_identity_call,
     .weight = 6,
 };
 

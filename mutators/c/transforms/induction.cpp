@@ -3,12 +3,12 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_induction_site(const Facts& facts, NodeId id) {
   const auto loop = counted_loop(facts, id);
   return loop && facts.program[loop->counter].type.bits <= 32;
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_induction(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;
   const CountedLoop loop = counted_loop(facts, id).value();
   const std::string& type = program[loop.counter].type.spelling;
@@ -33,8 +33,8 @@ extern const Mutator kInduction = {
     .rule =
         "counting a loop by a shifted or scaled variable, and deriving the old one from it, changes nothing",
     .precondition = "a counted loop whose counter has at most 32 bits",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_induction_site,
+    .rewrite = rewrite_induction,
     .is_structural = true,
     .weight = 15,
 };

@@ -17,7 +17,7 @@ bool is_hidden_by(const Program& program, NodeId callee, NodeId caller) {
   return false;
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_inline_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
   const Node& call = program[id];
   if (call.kind != Kind::call || call.symbol == kNone) return false;
@@ -37,7 +37,7 @@ bool applies(const Facts& facts, NodeId id) {
   });
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
+Rewrite rewrite_inline(const Facts& facts, NodeId id, Random& /*random*/) {
   const Program& program = facts.program;
   const NodeId callee = program.symbols[program[id].symbol].definition;
   const bool has_result = program[callee].type.is_integer();
@@ -75,8 +75,8 @@ extern const Mutator kInline = {
     .precondition =
         "an earlier function of integers, without labels or static variables, none of whose names the caller "
         "hides",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_inline_site,
+    .rewrite = rewrite_inline,
     .is_structural = true,
     .needs_extensions = true,
     .weight = 14,

@@ -5,7 +5,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_inlining_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
   if (program[id].kind != Kind::function || program.symbols[program[id].symbol].is_external) return false;
   return std::ranges::none_of(program.declarations, [&](const Declaration& declaration) {
@@ -15,7 +15,7 @@ bool applies(const Facts& facts, NodeId id) {
   });
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_inlining(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;
   const bool can_force = !program.contains(id, Kind::call) && !program.contains(id, Kind::label) &&
                          !program.contains(id, Kind::other_expression) &&
@@ -32,8 +32,8 @@ extern const Mutator kInlining = {
     .category = category::kReplace,
     .rule = "telling the compiler to inline a function, or not to, changes nothing",
     .precondition = "a static function without attributes; forced only on one that calls nothing",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_inlining_site,
+    .rewrite = rewrite_inlining,
     .is_structural = true,
     .needs_extensions = true,
 };

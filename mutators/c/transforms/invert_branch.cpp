@@ -3,12 +3,12 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_invert_branch_site(const Facts& facts, NodeId id) {
   const Kind kind = facts.program[id].kind;
   return (kind == Kind::if_statement || kind == Kind::conditional) && can_move_parts(facts.program, id);
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
+Rewrite rewrite_invert_branch(const Facts& facts, NodeId id, Random& /*random*/) {
   const std::vector<NodeId>& parts = facts.program[id].children;
   if (facts.program[id].kind == Kind::conditional)
     return {fmt::format("(!(@1) ? ({}) : ({}))", hole(id, parts[2]), hole(id, parts[1]))};
@@ -23,8 +23,8 @@ extern const Mutator kInvertBranch = {
     .category = category::kSymmetry,
     .rule = "negating the condition of an `if` or `?:` and exchanging its branches changes nothing",
     .precondition = "the condition and the branches are in plain sight",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_invert_branch_site,
+    .rewrite = rewrite_invert_branch,
     .is_neutral = true,
     .weight = 8,
 };

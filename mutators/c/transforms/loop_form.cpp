@@ -3,12 +3,12 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_loop_form_site(const Facts& facts, NodeId id) {
   if (facts.program[id].kind != Kind::do_loop) return is_plain_loop(facts, id);
   return can_move_parts(facts.program, id) && can_copy(facts, id) && !keeps_function_from_ending(facts, id);
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_loop_form(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;
   if (program[id].kind == Kind::do_loop)
     return {fmt::format("{{ int {0}; for ({0} = 1; {0} || ({1}); {0} = 0) {2} }}", fresh_name("first", id),
@@ -32,8 +32,8 @@ extern const Mutator kLoopForm = {
     .rule = "writing a loop as `for`, `while`, `do` or `goto` changes nothing",
     .precondition =
         "no jump leads into the loop, and the new form gives `break` and `continue` the same targets",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_loop_form_site,
+    .rewrite = rewrite_loop_form,
     .is_structural = true,
     .is_neutral = true,
 };

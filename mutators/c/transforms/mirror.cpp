@@ -3,12 +3,12 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_mirror_site(const Facts& facts, NodeId id) {
   const Node& node = facts.program[id];
   return is_comparison(node) && node.name != "==" && node.name != "!=" && can_move_parts(facts.program, id);
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_mirror(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;
   const Node& node = program[id];
   const std::string right = hole(id, node.children[1]);
@@ -26,8 +26,8 @@ extern const Mutator kMirror = {
     .category = category::kSymmetry,
     .rule = "writing a < b as b > a, or as !(a >= b), changes nothing",
     .precondition = "an ordering; it is negated only between integers",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_mirror_site,
+    .rewrite = rewrite_mirror,
     .is_neutral = true,
     .weight = 6,
 };

@@ -3,13 +3,13 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_opaque_value_site(const Facts& facts, NodeId id) {
   const Node& node = facts.program[id];
   return node.kind == Kind::literal && is_replaceable_integer(node) && !node.has_macro &&
          can_move(facts.program, id);
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_opaque_value(const Facts& facts, NodeId id, Random& random) {
   const Type& type = facts.program[id].type;
   const std::string_view literal = facts.program.text_of(id);
   const std::string name = fresh_name("value", id);
@@ -30,8 +30,8 @@ extern const Mutator kOpaqueValue = {
     .category = category::kReplace,
     .rule = "replacing a constant by an equal value that is computed, or read at run time, changes nothing",
     .precondition = "an integer literal where no constant is needed",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_opaque_value_site,
+    .rewrite = rewrite_opaque_value,
 };
 
 }  // namespace emifuzz::mutators::c

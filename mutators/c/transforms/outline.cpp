@@ -33,7 +33,7 @@ std::optional<std::set<SymbolId>> shared_locals(const Program& program, NodeId i
   return shared;
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_outline_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
   const Node& node = program[id];
   if (!takes_code_before(node) || node.kind == Kind::declaration || node.children.empty() ||
@@ -51,7 +51,7 @@ bool applies(const Facts& facts, NodeId id) {
   });
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_outline(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;
   const Effects effects = facts.effects.of(id);
   const std::vector<SymbolId> set = facts.flow.integers_at(id);
@@ -86,8 +86,8 @@ extern const Mutator kOutline = {
     .category = category::kDivide,
     .rule = "moving a statement into a function of its own changes nothing",
     .precondition = "no jump leads into or out of it, and the local variables that it shares are integers",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_outline_site,
+    .rewrite = rewrite_outline,
     .is_structural = true,
     .weight = 12,
 };

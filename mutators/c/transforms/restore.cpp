@@ -6,7 +6,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-std::vector<SymbolId> candidates(const Facts& facts, NodeId id) {
+std::vector<SymbolId> restorable_variables(const Facts& facts, NodeId id) {
   std::vector<SymbolId> symbols = facts.flow.integers_at(id);
   std::erase_if(symbols, [&](SymbolId index) {
     const Symbol& symbol = facts.program.symbols[index];
@@ -15,13 +15,13 @@ std::vector<SymbolId> candidates(const Facts& facts, NodeId id) {
   return symbols;
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_restore_site(const Facts& facts, NodeId id) {
   return takes_code_before(facts.program[id]) && facts.profile.was_reached(id) &&
-         !candidates(facts, id).empty();
+         !restorable_variables(facts, id).empty();
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
-  const std::vector<SymbolId> symbols = candidates(facts, id);
+Rewrite rewrite_restore(const Facts& facts, NodeId id, Random& random) {
+  const std::vector<SymbolId> symbols = restorable_variables(facts, id);
   const Symbol& symbol = facts.program.symbols[random.pick(symbols)];
   const Rewrite zero = opaque_zero(random);
   const int amount = random.one_of({1, 3, 100, 255, 0x7fffffff});
@@ -47,8 +47,8 @@ extern const Mutator kRestore = {
     .category = category::kInclude,
     .rule = "running a block that changes a variable and then restores it changes nothing",
     .precondition = "a statement that ran, with a local integer that surely holds a value",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_restore_site,
+    .rewrite = rewrite_restore,
     .weight = 6,
 };
 

@@ -32,7 +32,7 @@ bool is_only_accumulated(const Program& program, const std::vector<NodeId>& uses
   });
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_reverse_loop_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
   const auto loop = counted_loop(facts, id);
   if (!loop || program[loop->first].kind != Kind::literal || program[loop->counter].type.bits < 32 ||
@@ -50,7 +50,7 @@ bool applies(const Facts& facts, NodeId id) {
          });
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
+Rewrite rewrite_reverse_loop(const Facts& facts, NodeId id, Random& /*random*/) {
   const CountedLoop loop = counted_loop(facts, id).value();
   return {
       fmt::format("{{ if (({0})({2}) < ({3})) for ({0} {1} = ({3}); {1} > ({0})({2});) {{ {1}--; {4} }} }}",
@@ -66,8 +66,8 @@ extern const Mutator kReverseLoop = {
     .rule = "running a loop of independent iterations backwards changes nothing",
     .precondition =
         "a counted loop that writes only its own locals, the elements a[i], and sums that it does not read",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_reverse_loop_site,
+    .rewrite = rewrite_reverse_loop,
     .is_structural = true,
     .weight = 15,
 };

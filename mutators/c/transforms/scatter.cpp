@@ -32,7 +32,7 @@ bool has_plain_value(const Facts& facts, const Local& local) {
          });
 }
 
-std::vector<Local> candidates(const Facts& facts, NodeId block) {
+std::vector<Local> scatterable_locals(const Facts& facts, NodeId block) {
   const Program& program = facts.program;
   std::vector<Local> locals = locals_of(facts, block);
   std::erase_if(locals, [&](const Local& local) {
@@ -48,11 +48,11 @@ std::vector<Local> candidates(const Facts& facts, NodeId block) {
   return locals;
 }
 
-bool applies(const Facts& facts, NodeId id) { return !candidates(facts, id).empty(); }
+bool is_scatter_site(const Facts& facts, NodeId id) { return !scatterable_locals(facts, id).empty(); }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_scatter(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;
-  const std::vector<Local> locals = candidates(facts, id);
+  const std::vector<Local> locals = scatterable_locals(facts, id);
   const Local& local = random.pick(locals);
   std::vector<Edit> edits;
   std::set<std::string> declared;
@@ -85,8 +85,8 @@ extern const Mutator kScatter = {
         "changes nothing",
     .precondition =
         "each use is of one integer field or constant element; only an array may have an initialiser",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_scatter_site,
+    .rewrite = rewrite_scatter,
     .is_structural = true,
     .weight = 15,
 };

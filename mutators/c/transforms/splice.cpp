@@ -32,11 +32,11 @@ std::string graft(const Program& donor, NodeId id, const std::vector<std::string
   return rename(edited(donor, id), renaming);
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_splice_site(const Facts& facts, NodeId id) {
   return takes_code_before(facts.program[id]) && !facts.profile.was_reached(id);
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_splice(const Facts& facts, NodeId id, Random& random) {
   std::vector<std::string> variables;
   for (const SymbolId symbol : facts.flow.integers_at(id))
     if (!facts.program.symbols[symbol].type.is_const) variables.push_back(facts.program.symbols[symbol].name);
@@ -56,8 +56,8 @@ extern const Mutator kSplice = {
     .rule = "inserting statements of other programs into a region that never ran changes nothing",
     .precondition =
         "no probe in the region fired; the statements use only integers, which become the region's own",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_splice_site,
+    .rewrite = rewrite_splice,
     .needs_dead_site = true,
 };
 

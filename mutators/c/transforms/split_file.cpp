@@ -28,7 +28,7 @@ std::optional<std::string> externs_for(const Program& program, NodeId function) 
   return text;
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_split_file_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
   const NodeId function = program[id].parent;
   return program[id].kind == Kind::block && program[function].kind == Kind::function &&
@@ -37,7 +37,7 @@ bool applies(const Facts& facts, NodeId id) {
          (!program[function].type.is_integer() || !facts.flow.falls_through(id));
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
+Rewrite rewrite_split_file(const Facts& facts, NodeId id, Random& /*random*/) {
   const Program& program = facts.program;
   const NodeId function = program[id].parent;
   const std::string name = fresh_name("far", id);
@@ -61,8 +61,8 @@ extern const Mutator kSplitFile = {
         "moving the body of a function to a second file, with or without link-time optimisation, changes "
         "nothing",
     .precondition = "a function of integers that calls no other, and whose globals are external integers",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_split_file_site,
+    .rewrite = rewrite_split_file,
     .is_structural = true,
     .weight = 4,
 };

@@ -15,12 +15,12 @@ std::vector<NodeId> separable_statements(const Facts& facts, NodeId body) {
   return are_separable ? parts : std::vector<NodeId>{};
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_split_loop_site(const Facts& facts, NodeId id) {
   const auto loop = counted_loop(facts, id);
   return loop && !jumps_out_of(facts.program, loop->body).breaks;
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_split_loop(const Facts& facts, NodeId id, Random& random) {
   const CountedLoop counted = counted_loop(facts, id).value();
   const Loop loop = parts_of_loop(facts.program, id, id);
   if (const std::vector<NodeId> parts = separable_statements(facts, counted.body);
@@ -41,8 +41,8 @@ extern const Mutator kSplitLoop = {
     .category = category::kDivide,
     .rule = "running a loop as two, over halves of its range or of its body, changes nothing",
     .precondition = "a counted loop without `break`; the halves of a body are independent",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_split_loop_site,
+    .rewrite = rewrite_split_loop,
     .is_structural = true,
     .weight = 15,
 };

@@ -3,9 +3,9 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) { return !integer_locals_of(facts, id).empty(); }
+bool is_storage_site(const Facts& facts, NodeId id) { return !integer_locals_of(facts, id).empty(); }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_storage(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;
   const std::vector<Local> locals = integer_locals_of(facts, id);
   const Local& local = random.pick(locals);
@@ -32,8 +32,8 @@ extern const Mutator kStorage = {
     .rule = "making a local variable volatile, register, static or global changes nothing",
     .precondition =
         "an initialised integer whose address is not taken; static or global only outside recursion",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_storage_site,
+    .rewrite = rewrite_storage,
     .is_structural = true,
     .weight = 12,
 };

@@ -24,7 +24,7 @@ std::vector<Arm> arms_of(const Program& program, NodeId block) {
   return arms;
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_swap_cases_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
   const Node& node = program[id];
   return node.kind == Kind::block && program[node.parent].kind == Kind::switch_statement &&
@@ -33,7 +33,7 @@ bool applies(const Facts& facts, NodeId id) {
                               [&](NodeId part) { return program[part].kind == Kind::declaration; });
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_swap_cases(const Facts& facts, NodeId id, Random& random) {
   std::vector<Arm> arms = arms_of(facts.program, id);
   const std::size_t first = random.below(arms.size() - 2);
   std::swap(arms[first], arms[first + 1 + random.below(arms.size() - first - 2)]);
@@ -49,8 +49,8 @@ extern const Mutator kSwapCases = {
     .category = category::kPermute,
     .rule = "exchanging two arms of a `switch` changes nothing",
     .precondition = "control neither falls into either arm nor out of it, and the `switch` declares nothing",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_swap_cases_site,
+    .rewrite = rewrite_swap_cases,
     .is_structural = true,
     .is_neutral = true,
 };

@@ -59,12 +59,12 @@ std::vector<std::size_t> structures_for(const Facts& facts, NodeId function) {
   return found;
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_swap_fields_site(const Facts& facts, NodeId id) {
   return facts.program[id].kind == Kind::function && facts.program.contains(id, Kind::member) &&
          !structures_for(facts, id).empty();
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_swap_fields(const Facts& facts, NodeId id, Random& random) {
   const std::vector<std::size_t> structures = structures_for(facts, id);
   const Declaration& declaration = facts.program.declarations[random.pick(structures)];
   const std::vector<Range>& fields = declaration.fields;
@@ -86,8 +86,8 @@ extern const Mutator kSwapFields = {
     .rule = "exchanging the fields of a structure changes nothing",
     .precondition =
         "no code that can reach the structure initialises it by position, or looks at its size or bytes",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_swap_fields_site,
+    .rewrite = rewrite_swap_fields,
     .is_structural = true,
 };
 

@@ -10,7 +10,7 @@ std::string head_of(const Program& program, NodeId function) {
   return on_one_line(std::string(program.text_of(head)));
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_swap_functions_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
   if (program[id].kind != Kind::function || !can_move_parts(program, id) || program.name_of(id) == "main")
     return false;
@@ -28,7 +28,7 @@ bool applies(const Facts& facts, NodeId id) {
          });
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
+Rewrite rewrite_swap_functions(const Facts& facts, NodeId id, Random& /*random*/) {
   return {head_of(facts.program, id) + ";", edited(facts.program, id), Placement::at_end};
 }
 
@@ -39,8 +39,8 @@ extern const Mutator kSwapFunctions = {
     .category = category::kPermute,
     .rule = "moving a function behind all the others changes nothing",
     .precondition = "a function whose head can stay behind as its prototype",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_swap_functions_site,
+    .rewrite = rewrite_swap_functions,
     .is_structural = true,
     .is_neutral = true,
     .weight = 3,

@@ -6,7 +6,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_swap_operands_site(const Facts& facts, NodeId id) {
   constexpr std::array<std::string_view, 7> kCommutative = {"+", "*", "&", "|", "^", "==", "!="};
   const Program& program = facts.program;
   const Node& node = program[id];
@@ -15,7 +15,7 @@ bool applies(const Facts& facts, NodeId id) {
          can_move_parts(program, id);
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
+Rewrite rewrite_swap_operands(const Facts& facts, NodeId id, Random& /*random*/) {
   const Node& node = facts.program[id];
   return {fmt::format("(({}) {} (@1))", hole(id, node.children[1]), node.name)};
 }
@@ -27,8 +27,8 @@ extern const Mutator kSwapOperands = {
     .category = category::kPermute,
     .rule = "exchanging the operands of +, *, &, |, ^, == or != changes nothing",
     .precondition = "the operands are integers",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_swap_operands_site,
+    .rewrite = rewrite_swap_operands,
     .is_neutral = true,
     .weight = 5,
 };

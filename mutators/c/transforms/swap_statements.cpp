@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// The index of the first of each pair.
-std::vector<std::size_t> pairs_in(const Facts& facts, NodeId block) {
+std::vector<std::size_t> swappable_statements(const Facts& facts, NodeId block) {
   const Program& program = facts.program;
   const std::vector<NodeId>& statements = program[block].children;
   std::vector<std::size_t> pairs;
@@ -19,13 +19,13 @@ std::vector<std::size_t> pairs_in(const Facts& facts, NodeId block) {
   return pairs;
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_swap_statements_site(const Facts& facts, NodeId id) {
   return facts.program[id].kind == Kind::block && can_move_parts(facts.program, id) &&
-         !pairs_in(facts, id).empty();
+         !swappable_statements(facts, id).empty();
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
-  const std::vector<std::size_t> pairs = pairs_in(facts, id);
+Rewrite rewrite_swap_statements(const Facts& facts, NodeId id, Random& random) {
+  const std::vector<std::size_t> pairs = swappable_statements(facts, id);
   const std::size_t index = random.pick(pairs);
   std::vector<NodeId> statements = facts.program[id].children;
   std::swap(statements[index], statements[index + 1]);
@@ -40,8 +40,8 @@ extern const Mutator kSwapStatements = {
     .rule = "exchanging two independent statements changes nothing",
     .precondition =
         "neighbours that neither jump nor print, and of which neither touches what the other writes",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_swap_statements_site,
+    .rewrite = rewrite_swap_statements,
     .is_structural = true,
     .is_neutral = true,
     .weight = 8,

@@ -17,23 +17,23 @@ std::vector<NodeId> labels_of(const Program& program, NodeId id) {
 }
 
 /// From the keyword up to the statement that follows the colon.
-Range head_of(const Program& program, NodeId label) {
+Range label_head_of(const Program& program, NodeId label) {
   return {program[label].range.begin, program[label + 1].range.begin};
 }
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_switch_form_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
   if (program[id].kind != Kind::switch_statement || !is_replaceable_integer(program[id + 1]) ||
       !can_move_parts(program, id) || program.contains(id, Kind::other_statement))
     return false;
   return std::ranges::all_of(labels_of(program, id), [&](NodeId label) {
     if (!can_move_parts(program, label)) return false;
-    const std::string head = on_one_line(std::string(program.text_of(head_of(program, label))));
+    const std::string head = on_one_line(std::string(program.text_of(label_head_of(program, label))));
     return head.starts_with(program[label].name) && head.ends_with(':') && !mentions(head, "...");
   });
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
+Rewrite rewrite_switch_form(const Facts& facts, NodeId id, Random& /*random*/) {
   const Program& program = facts.program;
   const Type& value = program[id + 1].type;
   const std::string type = value.bits < 32 ? "int" : value.spelling;
@@ -42,8 +42,8 @@ Rewrite rewrite(const Facts& facts, NodeId id, Random& /*random*/) {
   std::vector<Edit> edits;
   for (const NodeId label : labels_of(program, id)) {
     const std::string name = fresh_name("case", label);
-    edits.push_back({head_of(program, label), name + ": "});
-    const std::string head = on_one_line(std::string(program.text_of(head_of(program, label))));
+    edits.push_back({label_head_of(program, label), name + ": "});
+    const std::string head = on_one_line(std::string(program.text_of(label_head_of(program, label))));
     if (program[label].name == "default") {
       otherwise = fmt::format("goto {}; ", name);
     } else {
@@ -62,8 +62,8 @@ extern const Mutator kSwitchForm = {
     .category = category::kReplace,
     .rule = "writing a `switch` as a chain of `if` changes nothing",
     .precondition = "a `switch` on a plain integer, whose labels are single constants in plain sight",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_switch_form_site,
+    .rewrite = rewrite_switch_form,
     .is_structural = true,
 };
 

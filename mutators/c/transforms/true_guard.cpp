@@ -4,7 +4,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) {
+bool is_true_guard_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
   const bool returns_integer =
       program[id].kind == Kind::return_statement && program[program.root_of(id)].type.is_integer();
@@ -13,7 +13,7 @@ bool applies(const Facts& facts, NodeId id) {
          (returns_integer || !keeps_function_from_ending(facts, id));
 }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_true_guard(const Facts& facts, NodeId id, Random& random) {
   const std::string condition = decided_condition(facts, id, true, random);
   std::string otherwise = random.percent(40) ? " else { " + filler(facts, id, random) + " }" : "";
   if (keeps_function_from_ending(facts, id)) otherwise += " return 0;";
@@ -28,8 +28,8 @@ extern const Mutator kTrueGuard = {
     .rule = "putting a statement behind a condition that the profiled values always meet changes nothing",
     .precondition =
         "a statement that reads an integer variable before it changes anything, and declares nothing",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_true_guard_site,
+    .rewrite = rewrite_true_guard,
     .needs_values = true,
 };
 

@@ -3,9 +3,9 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool applies(const Facts& facts, NodeId id) { return is_plain_loop(facts, id); }
+bool is_unroll_site(const Facts& facts, NodeId id) { return is_plain_loop(facts, id); }
 
-Rewrite rewrite(const Facts& facts, NodeId id, Random& random) {
+Rewrite rewrite_unroll(const Facts& facts, NodeId id, Random& random) {
   const Loop loop = parts_of_loop(facts.program, id, id);
   std::string copies = loop.body;
   for (int count = random.one_of({1, 1, 2}); count > 0; --count)
@@ -20,8 +20,8 @@ extern const Mutator kUnroll = {
     .category = category::kDivide,
     .rule = "writing the body of a loop two or three times over changes nothing",
     .precondition = "a `for` or `while` loop without labels or static variables",
-    .applies = applies,
-    .rewrite = rewrite,
+    .applies = is_unroll_site,
+    .rewrite = rewrite_unroll,
     .is_structural = true,
     .weight = 12,
 };

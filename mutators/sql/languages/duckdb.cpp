@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::sql {
 namespace {
 
-constexpr std::string_view kSwitches = R"sql(
+constexpr std::string_view kDuckdbSwitches = R"sql(
   SELECT name, 'SET ' || name || ' = ' || other, 'RESET ' || name FROM (VALUES
     ('prefer_range_joins', 'true'), ('merge_join_threshold', '0'), ('nested_loop_join_threshold', '0'),
     ('perfect_ht_threshold', '0'), ('index_scan_max_count', '0'), ('debug_window_mode', 'separate')
@@ -33,7 +33,7 @@ const Language& duckdb_language() {
       .roll_back = {"ROLLBACK"},
       .optimizer_off = {"PRAGMA disable_optimizer"},
       .optimizer_on = {"PRAGMA enable_optimizer"},
-      .switches_query = kSwitches,
+      .switches_query = kDuckdbSwitches,
       .listing_switch = "SET disabled_optimizers = '"};
   return kLanguage;
 }

@@ -4,7 +4,7 @@ namespace emifuzz::mutators::sql {
 namespace {
 
 // A join method that is switched off is still taken where no other can do the job.
-constexpr std::string_view kSwitches = R"sql(
+constexpr std::string_view kPostgresSwitches = R"sql(
   SELECT name, 'SET ' || name || ' = ' || other, 'RESET ' || name FROM (
     SELECT name, CASE boot_val WHEN 'on' THEN 'off' ELSE 'on' END AS other
       FROM pg_settings WHERE name LIKE 'enable\_%' AND context = 'user' AND name NOT LIKE '%partition%'
@@ -35,7 +35,7 @@ const Language& postgres_language() {
       .optimizer_on = {"RESET join_collapse_limit", "RESET from_collapse_limit", "RESET enable_indexscan",
                        "RESET enable_bitmapscan", "RESET enable_hashjoin", "RESET enable_mergejoin",
                        "RESET enable_hashagg"},
-      .switches_query = kSwitches};
+      .switches_query = kPostgresSwitches};
   return kLanguage;
 }
 

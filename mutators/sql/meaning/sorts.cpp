@@ -10,61 +10,63 @@
 namespace emifuzz::mutators::sql {
 namespace {
 
-using enum Sort;
 using SortOf = std::function<Sort(const Node&)>;
 
-struct Names {
+struct NamesOfSort {
   Sort sort;
   /// Each between spaces.
   std::string_view names;
 };
 
 // CHAR is left out for its padding, and REAL for its 32 bits.
-constexpr auto kTypes = std::to_array<Names>({
+constexpr auto kTypes = std::to_array<NamesOfSort>({
     {Sort::integer,
      " INT INTEGER BIGINT SMALLINT TINYINT HUGEINT INT2 INT4 INT8 UTINYINT USMALLINT UINTEGER UBIGINT SERIAL "
      "BIGSERIAL "},
-    {decimal, " DECIMAL NUMERIC "},
-    {real, " FLOAT8 DOUBLE PRECISION "},
-    {text, " TEXT VARCHAR "},
-    {date, " DATE TIMESTAMP "},
-    {boolean, " BOOLEAN BOOL "},
+    {Sort::decimal, " DECIMAL NUMERIC "},
+    {Sort::real, " FLOAT8 DOUBLE PRECISION "},
+    {Sort::text, " TEXT VARCHAR "},
+    {Sort::date, " DATE TIMESTAMP "},
+    {Sort::boolean, " BOOLEAN BOOL "},
 });
 
 /// `any` stands for the sort that the arguments have in common.
-constexpr auto kResults = std::to_array<Names>({
-    {any,
+constexpr auto kResults = std::to_array<NamesOfSort>({
+    {Sort::any,
      " coalesce nullif ifnull greatest least abs mod gcd divide xor min max bool_and bool_or bit_and bit_or "
      "bit_xor lag lead first_value last_value nth_value "},
     {Sort::integer,
      " count rank dense_rank row_number ntile length char_length strpos ascii bit_count year month day "
      "dayofweek "},
-    {decimal, " sum "},
-    {real, " avg percent_rank cume_dist ceil floor round trunc sign date_part "},
-    {text,
+    {Sort::decimal, " sum "},
+    {Sort::real, " avg percent_rank cume_dist ceil floor round trunc sign date_part "},
+    {Sort::text,
      " lower upper trim ltrim rtrim substr substring replace reverse repeat concat concat_ws string_agg "},
-    {date, " date_trunc last_day "},
-    {boolean, " starts_with contains suffix regexp_matches regexp_full_match "},
+    {Sort::date, " date_trunc last_day "},
+    {Sort::boolean, " starts_with contains suffix regexp_matches regexp_full_match "},
 });
 
-Sort looked_up(std::span<const Names> table, std::string_view name, Sort otherwise) {
+Sort looked_up(std::span<const NamesOfSort> table, std::string_view name, Sort otherwise) {
   const std::string word = " " + std::string(name) + " ";
-  const auto found = std::ranges::find_if(table, [&](const Names& row) { return mentions(row.names, word); });
+  const auto found =
+      std::ranges::find_if(table, [&](const NamesOfSort& row) { return mentions(row.names, word); });
   return found == table.end() ? otherwise : found->sort;
 }
 
 bool is_string_literal(const Node& node) { return node.is(Kind::literal) && node.text.starts_with('\''); }
 
 Sort of_literal(const Node& node) {
-  if (is_string_literal(node)) return text;
-  if (is_truth_literal(node)) return boolean;
-  if (is_null_literal(node) || node.text == "ALL") return any;
+  if (is_string_literal(node)) return Sort::text;
+  if (is_truth_literal(node)) return Sort::boolean;
+  if (is_null_literal(node) || node.text == "ALL") return Sort::any;
   if (node.text.find_first_not_of("-0123456789") == std::string::npos) return Sort::integer;
-  return node.text.find_first_not_of("-.0123456789") == std::string::npos ? decimal : other;
+  return node.text.find_first_not_of("-.0123456789") == std::string::npos ? Sort::decimal : Sort::other;
 }
 
 /// Equal numbers can be written differently, as 1.0 and 1.00 or 0 and -0, and a plan may hand on either.
-bool has_one_spelling(Sort sort) { return sort != decimal && sort != real && sort != other; }
+bool has_one_spelling(Sort sort) {
+  return sort != Sort::decimal && sort != Sort::real && sort != Sort::other;
+}
 
 class Combiner {
  public:
@@ -75,25 +77,25 @@ class Combiner {
       case Kind::literal: return of_literal(node);
       case Kind::unary: return node.text == "NOT" ? truth_if(is_condition(node[0])) : of_sign(node);
       case Kind::binary: return of_binary(node);
-      case Kind::postfix: return truth_if(sort_of_(node[0]) != other);
-      case Kind::like: return truth_if(common_sort(common(operands_in(node)), text) == text);
+      case Kind::postfix: return truth_if(sort_of_(node[0]) != Sort::other);
+      case Kind::like: return truth_if(common_sort(common(operands_in(node)), Sort::text) == Sort::text);
       case Kind::between:
       case Kind::in_list: return truth_if(compare_alike(operands_in(node)));
       case Kind::in_query:
-      case Kind::exists: return boolean;
+      case Kind::exists: return Sort::boolean;
       case Kind::case_of: return of_case(node);
       case Kind::cast: return of_cast(node);
       case Kind::call: return of_call(node);
       case Kind::row:
-      case Kind::parameter: return any;
-      default: return other;
+      case Kind::parameter: return Sort::any;
+      default: return Sort::other;
     }
   }
 
  private:
   using Nodes = std::vector<const Node*>;
 
-  static Sort truth_if(bool is_well_typed) { return is_well_typed ? boolean : other; }
+  static Sort truth_if(bool is_well_typed) { return is_well_typed ? Sort::boolean : Sort::other; }
 
   static Nodes operands_in(const Node& node) {
     Nodes operands;
@@ -107,17 +109,17 @@ class Combiner {
   }
 
   [[nodiscard]] bool is_condition(const Node& node) const {
-    return common_sort(sort_of_(node), boolean) == boolean;
+    return common_sort(sort_of_(node), Sort::boolean) == Sort::boolean;
   }
 
   /// A string beside a date is read as one.
   [[nodiscard]] Sort common(const Nodes& nodes) const {
-    Sort sort = any;
+    Sort sort = Sort::any;
     for (const Node* node : nodes)
       if (!is_string_literal(*node)) sort = common_sort(sort, sort_of_(*node));
     const bool has_string =
         std::ranges::any_of(nodes, [](const Node* node) { return is_string_literal(*node); });
-    return has_string && sort != date ? common_sort(sort, text) : sort;
+    return has_string && sort != Sort::date ? common_sort(sort, Sort::text) : sort;
   }
 
   /// Whether comparing them in their common sort is the same as comparing the first with each other one. A
@@ -130,8 +132,9 @@ class Combiner {
     // Likewise, one timestamp among dates decides how every string is read.
     const auto strings =
         std::ranges::count_if(nodes, [](const Node* node) { return is_string_literal(*node); });
-    if (sort == date && strings > 0 && std::ssize(nodes) - strings > 1) return false;
-    return sort != other && (sort != real || nodes.size() == 2 || sort_of_(*nodes.front()) == real);
+    if (sort == Sort::date && strings > 0 && std::ssize(nodes) - strings > 1) return false;
+    return sort != Sort::other &&
+           (sort != Sort::real || nodes.size() == 2 || sort_of_(*nodes.front()) == Sort::real);
   }
 
   [[nodiscard]] bool rows_fit(const Node& left, const Node& right) const {
@@ -144,7 +147,7 @@ class Combiner {
   [[nodiscard]] Sort of_sign(const Node& node) const {
     const Sort sort = sort_of_(node[0]);
     // How tightly ~ binds differs between languages.
-    return is_number(sort) && node.text != "~" ? sort : other;
+    return is_number(sort) && node.text != "~" ? sort : Sort::other;
   }
 
   [[nodiscard]] Sort of_binary(const Node& node) const {
@@ -156,21 +159,22 @@ class Combiner {
     const Sort left = sort_of_(node[0]);
     const Sort right = sort_of_(node[1]);
     const Sort sort = common_sort(left, right);
-    if (node.text == "||") return sort == text ? text : other;
-    if (sort == date && node.text == "-") return Sort::integer;
-    if (left == date && right == Sort::integer && (node.text == "+" || node.text == "-")) return date;
-    return is_number(sort) ? sort : other;
+    if (node.text == "||") return sort == Sort::text ? Sort::text : Sort::other;
+    if (sort == Sort::date && node.text == "-") return Sort::integer;
+    if (left == Sort::date && right == Sort::integer && (node.text == "+" || node.text == "-"))
+      return Sort::date;
+    return is_number(sort) ? sort : Sort::other;
   }
 
   [[nodiscard]] Sort of_case(const Node& node) const {
     Nodes tested = {&node[slot::kOperand]};
     Nodes results;
     for (const Node& branch : node[slot::kBranches].kids) {
-      if (!node[slot::kOperand].present() && !is_condition(branch[0])) return other;
+      if (!node[slot::kOperand].present() && !is_condition(branch[0])) return Sort::other;
       tested.push_back(&branch[0]);
       results.push_back(&branch[1]);
     }
-    if (node[slot::kOperand].present() && !compare_alike(tested)) return other;
+    if (node[slot::kOperand].present() && !compare_alike(tested)) return Sort::other;
     if (node[slot::kElse].present()) results.push_back(&node[slot::kElse]);
     return common(results);
   }
@@ -178,7 +182,7 @@ class Combiner {
   [[nodiscard]] Sort of_cast(const Node& node) const {
     const Sort from = sort_of_(node[0]);
     const Sort to = sort_named(node.text);
-    return from == other || (to == text && !has_one_spelling(from)) ? other : to;
+    return from == Sort::other || (to == Sort::text && !has_one_spelling(from)) ? Sort::other : to;
   }
 
   [[nodiscard]] Sort of_call(const Node& node) const {
@@ -186,13 +190,13 @@ class Combiner {
     // These take a distance, which has nothing to do with the value.
     const bool has_distance = node.text == "lag" || node.text == "lead" || node.text == "nth_value";
     if (has_distance && arguments.size() > 1) arguments.erase(arguments.begin() + 1);
-    if (node[slot::kFilter].present() && !is_condition(node[slot::kFilter])) return other;
+    if (node[slot::kFilter].present() && !is_condition(node[slot::kFilter])) return Sort::other;
     const Function* function = function_of(node);
-    const Sort result =
-        looked_up(kResults, node.text, function != nullptr && function->role == Role::math ? real : other);
-    if (result == any) return common(arguments);
+    const Sort result = looked_up(
+        kResults, node.text, function != nullptr && function->role == Role::math ? Sort::real : Sort::other);
+    if (result == Sort::any) return common(arguments);
     const auto is_unspellable = [&](const Node* argument) { return !has_one_spelling(sort_of_(*argument)); };
-    if (result == text && std::ranges::any_of(arguments, is_unspellable)) return other;
+    if (result == Sort::text && std::ranges::any_of(arguments, is_unspellable)) return Sort::other;
     return node.text == "sum" ? common_sort(common(arguments), result) : result;
   }
 
@@ -202,23 +206,24 @@ class Combiner {
 }  // namespace
 
 Sort sort_named(std::string_view declared_type) {
-  return looked_up(kTypes, declared_type.substr(0, declared_type.find('(')), other);
+  return looked_up(kTypes, declared_type.substr(0, declared_type.find('(')), Sort::other);
 }
 
 std::string_view type_name_of(Sort sort) {
   switch (sort) {
-    case decimal: return "DECIMAL(8,2)";
-    case real: return "FLOAT8";
-    case text: return "TEXT";
-    case date: return "DATE";
-    case boolean: return "BOOLEAN";
+    case Sort::decimal: return "DECIMAL(8,2)";
+    case Sort::real: return "FLOAT8";
+    case Sort::text: return "TEXT";
+    case Sort::date: return "DATE";
+    case Sort::boolean: return "BOOLEAN";
     default: return "INT";
   }
 }
 
 Sort common_sort(Sort left, Sort right) {
-  const bool fit = left == right || left == any || right == any || (is_number(left) && is_number(right));
-  return fit ? std::max(left, right) : other;
+  const bool fit =
+      left == right || left == Sort::any || right == Sort::any || (is_number(left) && is_number(right));
+  return fit ? std::max(left, right) : Sort::other;
 }
 
 Sort combine_sorts(const Node& expression, const SortOf& sort_of_operand) {

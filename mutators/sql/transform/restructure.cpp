@@ -144,7 +144,7 @@ Maybe with_named_windows(const Node& node, const Analysis& analysis) {
   return named;
 }
 
-constexpr auto kRewrites =
+constexpr auto kQueryRewrites =
     std::to_array<Rewrite>({distinct_as_groups, last_condition_in_where, using_as_on, extreme_as_first_row,
                             union_as_distinct, with_named_windows});
 
@@ -232,7 +232,7 @@ Maybe with_swapped_arms(const Node& compound, const Analysis& analysis) {
   return swapped;
 }
 
-std::span<const Rewrite> equivalent_queries() { return kRewrites; }
+std::span<const Rewrite> equivalent_queries() { return kQueryRewrites; }
 
 bool is_wrappable(const Node& item, const Analysis& analysis) {
   const Source* source = analysis.at(item).binding.source;

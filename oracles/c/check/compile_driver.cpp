@@ -7,7 +7,7 @@ namespace {
 
 using State = Screened::State;
 
-constexpr std::size_t kVariantsPerRound = 8;
+constexpr std::size_t kFilesPerRound = 8;
 
 class CompileDriver : public Driver {
  public:
@@ -42,7 +42,7 @@ class CompileDriver : public Driver {
         sides_.push_back({.text = project_.sources[source].text, .source = source});
     } else if (!has_failed_ && most > 0) {
       if (!planner_) planner_.emplace(bench, request_.parsed, profiles_, random_, std::nullopt);
-      sides_ = planner_->next(std::min(most, kVariantsPerRound));
+      sides_ = planner_->next(std::min(most, kFilesPerRound));
       round.variants = sides_.size();
     }
     for (std::size_t set = 0; set < request_.flag_sets.size(); ++set)

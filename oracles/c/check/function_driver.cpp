@@ -132,7 +132,7 @@ class FunctionDriver : public Driver {
   }
 
   void conclude(Report& report) override {
-    report.essence = novel_pieces();
+    report.covering_case = novel_pieces();
     std::size_t count = 0;
     for (const auto& [reason, names] : left_out_) count += names.size();
     report.counters["functions"] = sources_ + count;

@@ -7,13 +7,13 @@
 
 namespace emifuzz::oracles::c {
 
-bool is_clang(const Dossier& dossier) { return dossier.target.version.starts_with("clang"); }
+bool is_clang(const BugReport& bug) { return bug.target.version.starts_with("clang"); }
 
-bool is_wrong_code(const Dossier& dossier) { return dossier.failure.kind == FailureKind::wrong_result; }
+bool is_wrong_code(const BugReport& bug) { return bug.failure.kind == FailureKind::wrong_result; }
 
 /// A regression keeps no path, so it goes by the family that its version names.
-std::string compiler_of(const Dossier& dossier) {
-  const TargetInfo& target = dossier.target;
+std::string compiler_of(const BugReport& bug) {
+  const TargetInfo& target = bug.target;
   return target.location.empty() ? target.version.substr(0, target.version.find(' ')) : target.location;
 }
 

@@ -31,33 +31,33 @@ std::string program_of(const Failure& failure) {
 }
 
 /// The options that the user put in the compiler's command matter as much as the failure's own.
-targets::process::Words all_flags(const Dossier& dossier) {
-  targets::process::Words flags = targets::process::split_words(dossier.target.location);
+targets::process::Words all_flags(const BugReport& bug) {
+  targets::process::Words flags = targets::process::split_words(bug.target.location);
   std::erase_if(flags,
                 [](const std::string& word) { return !word.starts_with('-') || word.starts_with("-B"); });
-  return targets::process::concatenate(targets::process::concatenate(flags, dossier.failure.flags),
-                                       Project::from_text(dossier.failure.repro).sources.front().flags);
+  return targets::process::concatenate(targets::process::concatenate(flags, bug.failure.flags),
+                                       Project::from_text(bug.failure.repro).sources.front().flags);
 }
 
 /// The tests and the script build one file once, and run it here without input.
-void require_plain_build(const Dossier& dossier) {
-  const Failure& failure = dossier.failure;
+void require_plain_build(const BugReport& bug) {
+  const Failure& failure = bug.failure;
   if (failure.kind == FailureKind::slowdown)
     throw std::invalid_argument("a test cannot tell a slowdown; the Markdown report has both sides");
   const Project project = Project::from_text(failure.repro);
   if (is_split(failure) || is_trained(failure) || !project.is_one_file() || !project.link_flags.empty())
     throw std::invalid_argument("the program takes several steps to build; the Markdown report has them");
-  if (is_wrong_code(dossier) && (!dossier.target.runner.empty() || !project.data.empty() ||
-                                 project.runs_to_make() != std::vector<mutators::c::Run>(1)))
+  if (is_wrong_code(bug) && (!bug.target.runner.empty() || !project.data.empty() ||
+                             project.runs_to_make() != std::vector<mutators::c::Run>(1)))
     throw std::invalid_argument(
         "the program needs arguments, input, data or a runner; the Markdown report has them");
 }
 
 /// A test's expectation is the output of a program that exits with 0.
-void require_plain_output(const Dossier& dossier) {
-  require_plain_build(dossier);
-  const std::string& expected = dossier.failure.expected;
-  if (!is_wrong_code(dossier)) return;
+void require_plain_output(const BugReport& bug) {
+  require_plain_build(bug);
+  const std::string& expected = bug.failure.expected;
+  if (!is_wrong_code(bug)) return;
   if (contains(expected, "[exit status "))
     throw std::invalid_argument("the correct program does not exit with 0");
   if (contains(expected, " more bytes]"))
@@ -82,13 +82,13 @@ std::string tcl_text(std::string_view text, bool is_pattern) {
   return escaped;
 }
 
-std::string dejagnu(const Dossier& dossier) {
-  require_plain_output(dossier);
-  const Failure& failure = dossier.failure;
-  std::string text = fmt::format("/* {{ dg-do {} }} */\n/* {{ dg-options \"{}\" }} */\n",
-                                 is_wrong_code(dossier) ? "run" : "compile",
-                                 tcl_text(shell_line(all_flags(dossier)), false));
-  if (is_wrong_code(dossier)) {
+std::string dejagnu(const BugReport& bug) {
+  require_plain_output(bug);
+  const Failure& failure = bug.failure;
+  std::string text =
+      fmt::format("/* {{ dg-do {} }} */\n/* {{ dg-options \"{}\" }} */\n",
+                  is_wrong_code(bug) ? "run" : "compile", tcl_text(shell_line(all_flags(bug)), false));
+  if (is_wrong_code(bug)) {
     std::string_view output = failure.expected;
     if (output.ends_with('\n')) output.remove_suffix(1);
     text += fmt::format("/* {{ dg-output \"^{}(\\r?\\n)?$\" }} */\n", tcl_text(output, true));
@@ -96,19 +96,18 @@ std::string dejagnu(const Dossier& dossier) {
   return text + "\n" + program_of(failure);
 }
 
-std::string lit(const Dossier& dossier) {
-  require_plain_output(dossier);
-  const Failure& failure = dossier.failure;
+std::string lit(const BugReport& bug) {
+  require_plain_output(bug);
+  const Failure& failure = bug.failure;
   for (const char* directive : {"RUN:", "CHECK", "XFAIL:", "REQUIRES:", "UNSUPPORTED:", "DEFINE:", "END."})
     if (contains(failure.repro + failure.expected, directive))
       throw std::invalid_argument(
           fmt::format("lit would take '{}' in the program for a directive", directive));
   std::string flags;
-  for (const char letter : one_line(shell_line(all_flags(dossier))))
-    flags.append(letter == '%' ? 2 : 1, letter);
+  for (const char letter : one_line(shell_line(all_flags(bug)))) flags.append(letter == '%' ? 2 : 1, letter);
   const std::string compile =
-      fmt::format("// RUN: {} {} -w %s -o %t", is_clang(dossier) ? "%clang" : "%cc", flags);
-  if (!is_wrong_code(dossier)) return compile + " -c\n\n" + program_of(failure);
+      fmt::format("// RUN: {} {} -w %s -o %t", is_clang(bug) ? "%clang" : "%cc", flags);
+  if (!is_wrong_code(bug)) return compile + " -c\n\n" + program_of(failure);
 
   std::string checks;
   for (const llvm::StringRef line : lines_of(failure.expected)) {
@@ -165,16 +164,16 @@ constexpr std::string_view kScriptSameOrder =
 [[ $(behaviour) == "$expected" ]]
 )sh";
 
-std::string cvise(const Dossier& dossier) {
-  require_plain_build(dossier);
-  const Failure& failure = dossier.failure;
+std::string cvise(const BugReport& bug) {
+  require_plain_build(bug);
+  const Failure& failure = bug.failure;
   const Project project = Project::from_text(failure.repro);
   if (!project.waivers.empty() || project.has_own_baseline)
     throw std::invalid_argument(
         "the script needs a program that the sanitizers and the reference agree with");
-  const targets::process::Words meaning = targets::cc::meaning_of(all_flags(dossier));
+  const targets::process::Words meaning = targets::cc::meaning_of(all_flags(bug));
   std::string script = fmt::format(
-      kScriptHead, fmt::arg("compiler", shell_line(targets::process::split_words(compiler_of(dossier)))),
+      kScriptHead, fmt::arg("compiler", shell_line(targets::process::split_words(compiler_of(bug)))),
       fmt::arg("flags",
                shell_line(targets::process::concatenate(failure.flags, project.sources.front().flags))),
       fmt::arg("meaning", shell_line(meaning)));
@@ -198,7 +197,7 @@ std::string cvise(const Dossier& dossier) {
     throw std::invalid_argument("the correct program does not exit with 0");
   script += kScriptWrongCode;
   // Where nothing is to blame, the bug may well be there at -O0 too.
-  return dossier.diagnosis.blame.empty() ? script : script.append(kScriptSameOrder);
+  return bug.diagnosis.blame.empty() ? script : script.append(kScriptSameOrder);
 }
 
 }  // namespace

@@ -22,11 +22,11 @@ using targets::process::shell_line;
 using targets::process::shell_word;
 using targets::process::Words;
 
-std::string blame_paragraph(const Dossier& dossier) {
-  const std::string blame = one_line(dossier.diagnosis.blame);
+std::string blame_paragraph(const BugReport& bug) {
+  const std::string blame = one_line(bug.diagnosis.blame);
   if (blame.empty()) return "";
   if (blame.starts_with("-f")) return fmt::format("It goes away with `-fno-{}`.\n\n", blame.substr(2));
-  if (is_clang(dossier)) return fmt::format("`-mllvm -opt-bisect-limit` points at `{}`.\n\n", blame);
+  if (is_clang(bug)) return fmt::format("`-mllvm -opt-bisect-limit` points at `{}`.\n\n", blame);
   return fmt::format("It goes away once `{}` and the optional passes after it are disabled.\n\n", blame);
 }
 
@@ -44,8 +44,8 @@ std::string print_command(std::string_view bytes) {
   return "printf '" + text + "'";
 }
 
-std::string run_command(const Dossier& dossier, const mutators::c::Run& run) {
-  const std::string& runner = dossier.target.runner;
+std::string run_command(const BugReport& bug, const mutators::c::Run& run) {
+  const std::string& runner = bug.target.runner;
   return fmt::format("$ {}{}{}\n", run.input.empty() ? "" : print_command(run.input) + " | ",
                      runner.empty() ? "" : runner + " ", shell_line(concatenate({"./a.out"}, run.arguments)));
 }
@@ -68,10 +68,10 @@ std::string file_commands(const Project& project) {
   return text;
 }
 
-std::string build_commands(const Dossier& dossier, const Project& project) {
-  const Failure& failure = dossier.failure;
+std::string build_commands(const BugReport& bug, const Project& project) {
+  const Failure& failure = bug.failure;
   const auto command = [&](const Words& flags, const Words& rest) {
-    return fmt::format("$ {} {}\n", compiler_of(dossier), shell_line(concatenate(flags, rest)));
+    return fmt::format("$ {} {}\n", compiler_of(bug), shell_line(concatenate(flags, rest)));
   };
   const Words& own_flags = project.sources.front().flags;
   if (project.is_compile_only) return command(concatenate(failure.flags, own_flags), {"-c", "repro.c"});
@@ -95,8 +95,8 @@ std::string build_commands(const Dossier& dossier, const Project& project) {
   if (contains(failure.repro, "math.h")) inputs.emplace_back("-lm");
   if (is_trained(failure)) {
     text += command(concatenate(untrained, {"-fprofile-generate"}), inputs) +
-            run_command(dossier, project.runs_to_make().front());
-    if (is_clang(dossier)) text += "$ llvm-profdata merge -o default.profdata *.profraw\n";
+            run_command(bug, project.runs_to_make().front());
+    if (is_clang(bug)) text += "$ llvm-profdata merge -o default.profdata *.profraw\n";
   }
   return text + command(failure.flags, inputs);
 }
@@ -126,18 +126,18 @@ std::string validity_paragraph(const Project& project) {
 
 }  // namespace
 
-std::string markdown_report(const Dossier& dossier) {
-  const Failure& failure = dossier.failure;
+std::string markdown_report(const BugReport& bug) {
+  const Failure& failure = bug.failure;
   const Project project = Project::from_text(failure.repro);
-  const std::string command = build_commands(dossier, project);
+  const std::string command = build_commands(bug, project);
   std::string runs;
-  for (const mutators::c::Run& run : project.runs_to_make()) runs += run_command(dossier, run);
+  for (const mutators::c::Run& run : project.runs_to_make()) runs += run_command(bug, run);
   std::string text =
-      fmt::format("# {}: {}\n\n## Version\n\n{}\n## Test case\n\n", one_line(dossier.target.version),
-                  one_line(dossier.diagnosis.title), fenced("", dossier.target.build));
+      fmt::format("# {}: {}\n\n## Version\n\n{}\n## Test case\n\n", one_line(bug.target.version),
+                  one_line(bug.diagnosis.title), fenced("", bug.target.build));
   for (std::size_t index = 0; index < project.sources.size(); ++index)
     text += fmt::format("`{}`:\n\n{}\n", source_name(index), fenced("c", project.sources[index].text));
-  if (is_wrong_code(dossier)) {
+  if (is_wrong_code(bug)) {
     text += fmt::format(
         "## Actual result\n\n{}\n## Expected result\n\n{}\n",
         fenced("console", command + runs + failure.actual),
@@ -150,7 +150,7 @@ std::string markdown_report(const Dossier& dossier) {
     text += fmt::format("## Actual result\n\n{}\n## Expected result\n\nIt compiles.\n\n",
                         fenced("console", command + failure.actual));
   }
-  text += "## Analysis\n\n" + blame_paragraph(dossier) + validity_paragraph(project);
+  text += "## Analysis\n\n" + blame_paragraph(bug) + validity_paragraph(project);
   if (!failure.twin.empty())
     text += "\nThis equivalent of `repro.c` is compiled correctly:\n\n" +
             fenced("c", Project::from_text(failure.twin).text());

@@ -229,9 +229,8 @@ class CExport : public testing::Test {
     std::filesystem::permissions(bad, std::filesystem::perms::owner_all);
     const auto domain = open(bad);
     const Failure failure = domain->check({"a.c", kSmall}, {Effort::as_written}).failures.at(0);
-    const Dossier dossier{failure, {.blame = "-ftree-vrp", .title = "wrong code"}, domain->target()};
-    for (const ExportFormat& format : system().exports)
-      sandbox.write(format.file_name, format.render(dossier));
+    const BugReport bug{failure, {.blame = "-ftree-vrp", .title = "wrong code"}, domain->target()};
+    for (const ExportFormat& format : system().exports) sandbox.write(format.file_name, format.render(bug));
     sandbox.write("repro.c", kSmall);
   }
 
@@ -280,8 +279,8 @@ TEST_F(CExport, OfWrongCode) {
 }
 
 TEST_F(CExport, WithoutAPathNamesTheCompilerByItsFamily) {
-  const Dossier dossier{{.flags = {"-O2"}, .repro = kSmall}, {}, {.name = "cc", .version = "gcc 12.2.0"}};
-  EXPECT_THAT(system().exports.front().render(dossier), HasSubstr("$ gcc -O2 repro.c"));
+  const BugReport bug{{.flags = {"-O2"}, .repro = kSmall}, {}, {.name = "cc", .version = "gcc 12.2.0"}};
+  EXPECT_THAT(system().exports.front().render(bug), HasSubstr("$ gcc -O2 repro.c"));
 }
 
 TEST_F(CExport, OfACrash) {

@@ -10,8 +10,6 @@ using testing::AllOf;
 using testing::Contains;
 using testing::HasSubstr;
 
-Case roomy_program() { return {"case.c", read_file("tests/oracles/c/cases/room-for-every-mutator.c")}; }
-
 std::vector<std::string> relations_of(const Report& report) {
   std::vector<std::string> names;
   for (const Verdict& verdict : report.verdicts) names.emplace_back(verdict.relation);

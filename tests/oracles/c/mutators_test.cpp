@@ -10,8 +10,6 @@ namespace {
 
 using testing::HasSubstr;
 
-Case roomy_program() { return {"case.c", read_file("tests/oracles/c/cases/room-for-every-mutator.c")}; }
-
 /// For each mutator, text that it writes and that the program does not hold.
 const std::map<std::string, std::string> kMarks = {
     {"prune", R"(if \(never[_p0-9]*\) ;)"},

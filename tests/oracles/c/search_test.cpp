@@ -53,7 +53,7 @@ TEST_P(CTracing, TellsEachBlockOnceAndChangesNoVerdict) {
   EXPECT_LT(check(kPlain).features.size(), 200);
   const Report more = check(std::string(kLoop) + kPlain);
   EXPECT_GT(more.features.size(), 10'000);
-  if (GetParam() == "gcc") EXPECT_THAT(more.essence, HasSubstr("int loop"));
+  if (GetParam() == "gcc") EXPECT_THAT(more.covering_case, HasSubstr("int loop"));
 }
 
 TEST(CSuspects, AreFunctionsOfTheCompiler) {

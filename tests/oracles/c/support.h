@@ -60,4 +60,8 @@ inline void expect_all_hold(const Report& report) {
       EXPECT_EQ(verdict.outcome, Outcome::holds) << verdict.relation << ": " << verdict.reason;
 }
 
+inline Case roomy_program() {
+  return {"case.c", read_file("tests/oracles/c/cases/room-for-every-mutator.c")};
+}
+
 }  // namespace emifuzz::oracles::c

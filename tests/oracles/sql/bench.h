@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <sstream>
 
-#include "oracles/sql/checker.h"
+#include "oracles/sql/check/checker.h"
 #include "targets/sqlite/engine.h"
 
 namespace emifuzz::oracles::sql {

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "mutators/sql/syntax/parser.h"
-#include "oracles/sql/judge.h"
+#include "oracles/sql/check/judge.h"
 #include "oracles/sql/systems.h"
 #include "targets/process/sandbox.h"
 #include "targets/process/words.h"
@@ -37,16 +37,16 @@ Report check(Domain& domain, std::string text, Effort effort = Effort::exhaustiv
   return domain.check({"case.sql", std::move(text)}, {effort, 1});
 }
 
-Dossier reduced(const std::string& text) {
+BugReport reduced(const std::string& text) {
   const std::unique_ptr<Domain> domain = open_faulty();
   const Failure failure = domain->shrink(check(*domain, text).failures.at(0), {});
   return {failure, domain->diagnose(failure), domain->target()};
 }
 
-std::string exported(Dossier dossier, std::string_view format) {
-  dossier.target.name = "sqlite";
+std::string exported(BugReport bug, std::string_view format) {
+  bug.target.name = "sqlite";
   for (const ExportFormat& known : system_of(sqlite_product()).exports) {
-    if (known.name == format) return known.render(dossier);
+    if (known.name == format) return known.render(bug);
   }
   throw std::logic_error("no such format");
 }
@@ -74,11 +74,11 @@ TEST(SqliteDomain, AnInterruptedReductionStillFails) {
 TEST(SqliteDomain, ACrashBreaksTheRelationRuns) {
   const std::string text =
       "CREATE TABLE t(a); INSERT INTO t VALUES (1); SELECT a, 2 FROM t WHERE a > 0 AND a NOT GLOB 'x*';";
-  const Dossier dossier = reduced(text);
-  EXPECT_EQ(dossier.failure.kind, FailureKind::crash);
-  EXPECT_EQ(dossier.failure.relation, kRuns);
-  EXPECT_THAT(dossier.failure.repro, Not(HasSubstr("CREATE")));
-  EXPECT_THAT(dossier.diagnosis.title, HasSubstr("SIGSEGV"));
+  const BugReport bug = reduced(text);
+  EXPECT_EQ(bug.failure.kind, FailureKind::crash);
+  EXPECT_EQ(bug.failure.relation, kRuns);
+  EXPECT_THAT(bug.failure.repro, Not(HasSubstr("CREATE")));
+  EXPECT_THAT(bug.diagnosis.title, HasSubstr("SIGSEGV"));
   EXPECT_TRUE(check(*open_correct(), text).failures.empty());
 }
 
@@ -201,20 +201,20 @@ TEST(SqlExports, TheShellTestKeepsTextAsText) {
 }
 
 TEST(SqlExports, TheInterestingnessTestNeedsTheBug) {
-  const Dossier dossier = reduced(kBuriedBug);
-  const std::string script = exported(dossier, "cvise");
+  const BugReport bug = reduced(kBuriedBug);
+  const std::string script = exported(bug, "cvise");
   const std::string program = "EMIFUZZ=" + std::filesystem::absolute(EMIFUZZ_BUILD_DIR "/emifuzz").string();
-  EXPECT_EQ(run_script_file(script, dossier.failure.repro, {program}), 0);
-  EXPECT_EQ(run_script_file(script, dossier.failure.repro,
-                            {program, "RELEASE=" + open_correct()->target().location}),
-            1);
+  EXPECT_EQ(run_script_file(script, bug.failure.repro, {program}), 0);
+  EXPECT_EQ(
+      run_script_file(script, bug.failure.repro, {program, "RELEASE=" + open_correct()->target().location}),
+      1);
   EXPECT_EQ(run_script_file(script, stating("equal", "(9)"), {program}), 1);
 }
 
 TEST(SqlExports, TheReportHasWhatAMaintainerAsksFor) {
-  const Dossier dossier = reduced(kBuriedBug);
-  EXPECT_THAT(exported(dossier, "markdown"),
-              testing::AllOf(HasSubstr(dossier.target.build), HasSubstr("$ sqlite3 "), HasSubstr(" BETWEEN "),
+  const BugReport bug = reduced(kBuriedBug);
+  EXPECT_THAT(exported(bug, "markdown"),
+              testing::AllOf(HasSubstr(bug.target.build), HasSubstr("$ sqlite3 "), HasSubstr(" BETWEEN "),
                              HasSubstr("## Expected result"), HasSubstr("follow-up: ")));
 }
 

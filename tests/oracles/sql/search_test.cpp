@@ -6,8 +6,8 @@
 
 #include "corpus/built_in.h"
 #include "mutators/sql/generate/cases.h"
-#include "oracles/sql/configurations.h"
-#include "oracles/sql/reducer.h"
+#include "oracles/sql/check/configurations.h"
+#include "oracles/sql/reduce/reducer.h"
 #include "oracles/sql/systems.h"
 #include "targets/coverage/watch.h"
 #include "targets/unavailable.h"
@@ -23,7 +23,7 @@ using testing::Not;
 
 constexpr const char* kTable = "CREATE TABLE t(a INT, b INT); INSERT INTO t VALUES (1, 1), (2, 1), (3, 2);\n";
 
-Report check(Domain& domain, const std::string& text, Effort effort = Effort::sample) {
+Report sample(Domain& domain, const std::string& text, Effort effort = Effort::sample) {
   return domain.check({"case.sql", text}, {effort});
 }
 
@@ -36,16 +36,16 @@ DomainOptions with_shipped_model() {
 
 TEST(SqlCoverage, BreakpointsTellNewBlocksAndChangeNoVerdict) {
   const std::string plain = kTable + std::string("SELECT a FROM t WHERE b > 1");
-  const Report unwatched = check(*system_of(sqlite_product()).open({.in_process = true}), plain);
+  const Report unwatched = sample(*system_of(sqlite_product()).open({.in_process = true}), plain);
   const auto domain = system_of(sqlite_product()).open({.in_process = true, .watches_blocks = true});
   if (domain->coverage() != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
-  const Report first = check(*domain, plain);
+  const Report first = sample(*domain, plain);
   EXPECT_GT(first.features.size(), 2000);
   EXPECT_EQ(count_of(first, Outcome::holds), count_of(unwatched, Outcome::holds));
   EXPECT_EQ(std::set(first.features.begin(), first.features.end()).size(), first.features.size());
-  for (int again = 0; again < 5; ++again) check(*domain, plain);
-  EXPECT_LT(check(*domain, plain).features.size(), 20);
-  EXPECT_GT(check(*domain, kTable + std::string("SELECT rank() OVER (ORDER BY a) FROM t")).features.size(),
+  for (int again = 0; again < 5; ++again) sample(*domain, plain);
+  EXPECT_LT(sample(*domain, plain).features.size(), 20);
+  EXPECT_GT(sample(*domain, kTable + std::string("SELECT rank() OVER (ORDER BY a) FROM t")).features.size(),
             200);
 }
 
@@ -55,10 +55,10 @@ TEST(SqlCoverage, TakesSanitizerCoverageWhereTheLibraryHasIt) {
                                  .in_process = true,
                                  .watches_blocks = true});
   EXPECT_EQ(domain->coverage(), "sanitizer-coverage");
-  EXPECT_THAT(check(*domain, "SELECT 1").features, Not(IsEmpty()));
-  for (int again = 0; again < 5; ++again) check(*domain, "SELECT 1");
-  EXPECT_THAT(check(*domain, "SELECT 1").features, IsEmpty());
-  EXPECT_THAT(check(*domain, "SELECT 1 BETWEEN 0 AND 2").features, Not(IsEmpty()));
+  EXPECT_THAT(sample(*domain, "SELECT 1").features, Not(IsEmpty()));
+  for (int again = 0; again < 5; ++again) sample(*domain, "SELECT 1");
+  EXPECT_THAT(sample(*domain, "SELECT 1").features, IsEmpty());
+  EXPECT_THAT(sample(*domain, "SELECT 1 BETWEEN 0 AND 2").features, Not(IsEmpty()));
 }
 
 TEST(SqlSuspects, TheFunctionWithThePlantedBugComesFirst) {
@@ -66,7 +66,7 @@ TEST(SqlSuspects, TheFunctionWithThePlantedBugComesFirst) {
   if (targets::coverage::method_for(tests::kFaultySqlite) == targets::coverage::Method::portable)
     GTEST_SKIP() << "this machine has no breakpoints";
   const Failure first =
-      check(*domain, kTable + std::string("SELECT a FROM t WHERE b BETWEEN 1 AND 2"), Effort::exhaustive)
+      sample(*domain, kTable + std::string("SELECT a FROM t WHERE b BETWEEN 1 AND 2"), Effort::exhaustive)
           .failures.at(0);
   const std::vector<Suspect> suspects = domain->suspects(domain->shrink(first, {}), first);
   ASSERT_THAT(suspects, Not(IsEmpty()));
@@ -81,7 +81,7 @@ TEST(SqlCrossover, GivesValidCasesWithPartsOfBothParents) {
   int with_both = 0;
   for (int round = 0; round < 100; ++round) {
     for (const auto& [key, count] :
-         check(*domain, domain->cross(domain->generate(random), domain->generate(random), random)).counters)
+         sample(*domain, domain->cross(domain->generate(random), domain->generate(random), random)).counters)
       counts[key] += count;
     const std::string child = domain->cross(kTable + std::string("SELECT a FROM t WHERE b < 111"),
                                             "CREATE TABLE w(x); SELECT x FROM w WHERE x % 222 = x", random);
@@ -101,7 +101,7 @@ TEST(SqlEmphasis, ShiftsRelationsAndPartsOfTheLanguage) {
     std::pair<std::ptrdiff_t, int> uses;
     for (int round = 0; round < 80; ++round) {
       const std::string text = domain->generate(random);
-      uses.first += count_of(check(*domain, text), Outcome::holds, "count");
+      uses.first += count_of(sample(*domain, text), Outcome::holds, "count");
       uses.second += static_cast<int>(m::mentions(text, " OVER "));
     }
     return uses;

@@ -163,12 +163,12 @@ System toy_system() {
                     {"negate", "symmetry", "the sum changes its sign", "no overflow"},
                     {"idle", "replace", "is never applied", "never"}},
       .exports = {{"markdown", "report.md",
-                   [](const Dossier& dossier) {
-                     return fmt::format("# {}\n\n{}", dossier.diagnosis.title, dossier.failure.repro);
+                   [](const BugReport& bug) {
+                     return fmt::format("# {}\n\n{}", bug.diagnosis.title, bug.failure.repro);
                    }},
-                  {"script", "test.sh", [](const Dossier&) { return std::string("#!/bin/sh\nexit 7\n"); }},
+                  {"script", "test.sh", [](const BugReport&) { return std::string("#!/bin/sh\nexit 7\n"); }},
                   {"never", "never.txt",
-                   [](const Dossier&) -> std::string { throw std::invalid_argument("it has no words"); }}},
+                   [](const BugReport&) -> std::string { throw std::invalid_argument("it has no words"); }}},
       .open = [](const DomainOptions& options) -> std::unique_ptr<Domain> {
         return std::make_unique<Toy>(options);
       },

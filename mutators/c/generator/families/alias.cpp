@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Stores and loads through pointers that may or may not point at the same object.
-std::string write(Draft& draft) {
+std::string write_alias_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(1, 2);
@@ -43,6 +43,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kAliasFamily = {"alias", 3, write};
+extern const Family kAliasFamily = {"alias", 3, write_alias_function};
 
 }  // namespace emifuzz::mutators::c

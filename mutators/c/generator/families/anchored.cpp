@@ -119,10 +119,10 @@ class Writer {
 
 /// Deep arithmetic with large constants overflows on nearly every input, and is then never compared. So this
 /// follows the values for one small input, and chooses its constants to keep them in range.
-std::string write(Draft& draft) { return Writer(draft).write(); }
+std::string write_anchored_function(Draft& draft) { return Writer(draft).write(); }
 
 }  // namespace
 
-extern const Family kAnchoredFamily = {"anchored", 9, write};
+extern const Family kAnchoredFamily = {"anchored", 9, write_anchored_function};
 
 }  // namespace emifuzz::mutators::c

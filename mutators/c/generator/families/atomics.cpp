@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Atomic operations whose results are only tested, which optimisers turn into single instructions.
-std::string write(Draft& draft) {
+std::string write_atomics_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(2, 2);
@@ -41,7 +41,7 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kAtomicsFamily = {"atomics", 3, write,
+extern const Family kAtomicsFamily = {"atomics", 3, write_atomics_function,
                                       "int x; int main(void) { return __atomic_fetch_or(&x, 1, 5); }"};
 
 }  // namespace emifuzz::mutators::c

@@ -47,7 +47,7 @@ std::string bit_test(Draft& draft, const std::string& value) {
 }
 
 /// The idioms that optimisers turn into single instructions, among masks and shifts.
-std::string write(Draft& draft) {
+std::string write_bits_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   terms.use_operators({"&", "|", "^", "<<", ">>", "~", "+", "-", "neg", "cast", "<"});
@@ -77,6 +77,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kBitsFamily = {"bits", 9, write};
+extern const Family kBitsFamily = {"bits", 9, write_bits_function};
 
 }  // namespace emifuzz::mutators::c

@@ -15,7 +15,7 @@ std::string bit_count(Draft& draft) {
 }
 
 /// Bit counts and checked arithmetic, whose ranges optimisers know, and then a use of that knowledge.
-std::string write(Draft& draft) {
+std::string write_builtin_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(1, 2);
@@ -37,6 +37,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kBuiltinFamily = {"builtin", 6, write, kBuiltins};
+extern const Family kBuiltinFamily = {"builtin", 6, write_builtin_function, kBuiltins};
 
 }  // namespace emifuzz::mutators::c

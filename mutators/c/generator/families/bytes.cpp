@@ -20,7 +20,7 @@ std::string length(Random& random) {
 }
 
 /// Bytes that are stored in one width and read in another, from tables whose contents are known too.
-std::string write(Draft& draft) {
+std::string write_bytes_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(2, 2);
@@ -71,6 +71,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kBytesFamily = {"bytes", 7, write, kBuiltins};
+extern const Family kBytesFamily = {"bytes", 7, write_bytes_function, kBuiltins};
 
 }  // namespace emifuzz::mutators::c

@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Helpers that are called more than once, so that what is known of their arguments must be merged.
-std::string write(Draft& draft) {
+std::string write_calls_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(1, 2);
@@ -35,6 +35,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kCallsFamily = {"calls", 6, write};
+extern const Family kCallsFamily = {"calls", 6, write_calls_function};
 
 }  // namespace emifuzz::mutators::c

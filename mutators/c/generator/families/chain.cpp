@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// A few operations in a row, through temporaries that narrow and widen.
-std::string write(Draft& draft) {
+std::string write_chain_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   if (random.percent(30))
@@ -17,6 +17,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kChainFamily = {"chain", 13, write};
+extern const Family kChainFamily = {"chain", 13, write_chain_function};
 
 }  // namespace emifuzz::mutators::c

@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Minima and maxima of minima and maxima, whose limits are close, equal or crossed.
-std::string write(Draft& draft) {
+std::string write_clamp_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   const bool has_constant_limits = random.percent(70);
@@ -30,6 +30,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kClampFamily = {"clamp", 7, write};
+extern const Family kClampFamily = {"clamp", 7, write_clamp_function};
 
 }  // namespace emifuzz::mutators::c

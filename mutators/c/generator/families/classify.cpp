@@ -33,7 +33,7 @@ std::string test(Random& random, bool with_nan) {
 }
 
 /// Zeros, infinities, NaN and subnormals, under tests from which an optimiser derives their ranges.
-std::string write(Draft& draft) {
+std::string write_classify_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(1, 2);
@@ -61,6 +61,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kClassifyFamily = {"classify", 5, write, kBuiltins};
+extern const Family kClassifyFamily = {"classify", 5, write_classify_function, kBuiltins};
 
 }  // namespace emifuzz::mutators::c

@@ -32,7 +32,7 @@ std::string open_loop(Draft& draft, const std::string& counter, bool is_byte, co
 
 /// Nested short loops over constants, whose counters are narrow, may be global, and live on afterwards. An
 /// optimiser works out part of it, and has to get the rest right.
-std::string write(Draft& draft) {
+std::string write_counters_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   if (random.percent(60))
@@ -72,6 +72,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kCountersFamily = {"counters", 8, write};
+extern const Family kCountersFamily = {"counters", 8, write_counters_function};
 
 }  // namespace emifuzz::mutators::c

@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Calls through pointers, tables and structures, whose targets an optimiser may come to know.
-std::string write(Draft& draft) {
+std::string write_dispatch_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(1, 2);
@@ -48,6 +48,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kDispatchFamily = {"dispatch", 4, write};
+extern const Family kDispatchFamily = {"dispatch", 4, write_dispatch_function};
 
 }  // namespace emifuzz::mutators::c

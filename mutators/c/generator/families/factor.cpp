@@ -23,7 +23,7 @@ std::string join(Draft& draft, const std::string& left, const std::string& right
 
 /// f(g(a) op g(b)), from which optimisers factor g out, or into which they distribute f. Either may be right
 /// only as long as nothing wraps around.
-std::string write(Draft& draft) {
+std::string write_factor_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   const auto operation = [&] {
@@ -43,6 +43,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kFactorFamily = {"factor", 10, write};
+extern const Family kFactorFamily = {"factor", 10, write_factor_function};
 
 }  // namespace emifuzz::mutators::c

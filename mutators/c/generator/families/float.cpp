@@ -5,7 +5,7 @@ namespace {
 
 /// Small whole numbers and halves. A product of two, and sums of a few of those, are exact even in `float`;
 /// so neither rounding nor a fused multiply-add can show.
-std::string write(Draft& draft) {
+std::string write_float_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(1, 2);
@@ -43,6 +43,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kFloatFamily = {"float", 3, write};
+extern const Family kFloatFamily = {"float", 3, write_float_function};
 
 }  // namespace emifuzz::mutators::c

@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// An object on the heap, filled, moved and read, so that optimisers may do without it.
-std::string write(Draft& draft) {
+std::string write_heap_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(1, 2);
@@ -38,6 +38,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kHeapFamily = {"heap", 2, write, kBuiltins};
+extern const Family kHeapFamily = {"heap", 2, write_heap_function, kBuiltins};
 
 }  // namespace emifuzz::mutators::c

@@ -19,7 +19,7 @@ std::string joined(Draft& draft, std::string_view operation, const std::string& 
 
 /// Like computations side by side, on operands of mixed widths and sorts, which are then summed up or stored.
 /// A vectoriser gathers them, and computes them in the narrowest type that it thinks safe.
-std::string write(Draft& draft) {
+std::string write_horizontal_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   terms.use_operators({"+", "-", "*", "/", "%", "&", "|", "^", ">>", "<<", "<", "<", "?:", "min", "max",
@@ -65,6 +65,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kHorizontalFamily = {"horizontal", 9, write};
+extern const Family kHorizontalFamily = {"horizontal", 9, write_horizontal_function};
 
 }  // namespace emifuzz::mutators::c

@@ -64,7 +64,7 @@ std::string instance(Draft& draft) {
 }
 
 /// The arithmetic identities that optimisers match, in types and with operands for which they may not hold.
-std::string write(Draft& draft) {
+std::string write_idiom_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(2, 3);
@@ -75,6 +75,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kIdiomFamily = {"idiom", 12, write};
+extern const Family kIdiomFamily = {"idiom", 12, write_idiom_function};
 
 }  // namespace emifuzz::mutators::c

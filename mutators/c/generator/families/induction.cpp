@@ -30,7 +30,7 @@ std::string header(Draft& draft) {
 }
 
 /// Loops whose trip counts and final values optimisers try to work out, or to vectorise.
-std::string write(Draft& draft) {
+std::string write_induction_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(1, 2);
@@ -64,6 +64,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kInductionFamily = {"induction", 13, write};
+extern const Family kInductionFamily = {"induction", 13, write_induction_function};
 
 }  // namespace emifuzz::mutators::c

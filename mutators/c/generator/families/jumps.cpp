@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Blocks joined by `goto`, into loops with several entries too. Each jump back uses up fuel.
-std::string write(Draft& draft) {
+std::string write_jumps_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(1, 2);
@@ -28,6 +28,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kJumpsFamily = {"jumps", 3, write};
+extern const Family kJumpsFamily = {"jumps", 3, write_jumps_function};
 
 }  // namespace emifuzz::mutators::c

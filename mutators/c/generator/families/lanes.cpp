@@ -5,7 +5,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Nearly the same statement for each of a few neighbouring elements, to be merged into one wide operation.
-std::string write(Draft& draft) {
+std::string write_lanes_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   terms.use_operators({"+", "-", "*", "&", "|", "^", ">>", "<<", "<", "min", "max", "abs", "neg", "cast"});
@@ -34,6 +34,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kLanesFamily = {"lanes", 4, write};
+extern const Family kLanesFamily = {"lanes", 4, write_lanes_function};
 
 }  // namespace emifuzz::mutators::c

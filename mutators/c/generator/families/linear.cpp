@@ -19,7 +19,7 @@ std::string linear(Draft& draft) {
 }
 
 /// Inequalities between linear terms, where each tells the optimiser something about the next.
-std::string write(Draft& draft) {
+std::string write_linear_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   const bool is_large = random.percent(50);
@@ -43,6 +43,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kLinearFamily = {"linear", 9, write};
+extern const Family kLinearFamily = {"linear", 9, write_linear_function};
 
 }  // namespace emifuzz::mutators::c

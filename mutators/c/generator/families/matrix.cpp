@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Nests that walk a matrix the wrong way round, with a sum in the inner loop, to be interchanged or jammed.
-std::string write(Draft& draft) {
+std::string write_matrix_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   terms.use_operators({"+", "-", "*", "&", "^", "|", "min", "max", "cast"});
@@ -39,6 +39,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kMatrixFamily = {"matrix", 4, write};
+extern const Family kMatrixFamily = {"matrix", 4, write_matrix_function};
 
 }  // namespace emifuzz::mutators::c

@@ -6,7 +6,7 @@ namespace {
 constexpr int kRows = 4;
 
 /// Loops that store to arrays, with and without dependences between their turns.
-std::string write(Draft& draft) {
+std::string write_nest_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   terms.use_operators(
@@ -51,6 +51,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kNestFamily = {"nest", 8, write};
+extern const Family kNestFamily = {"nest", 8, write_nest_function};
 
 }  // namespace emifuzz::mutators::c

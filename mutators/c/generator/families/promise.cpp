@@ -5,7 +5,7 @@ namespace {
 
 /// Promises that a branch is never taken, from which an optimiser learns ranges and bits. It must not apply
 /// them before, or beside, the place where they hold. The inputs that break one are dropped.
-std::string write(Draft& draft) {
+std::string write_promise_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(1, 2);
@@ -27,6 +27,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kPromiseFamily = {"promise", 5, write, kBuiltins};
+extern const Family kPromiseFamily = {"promise", 5, write_promise_function, kBuiltins};
 
 }  // namespace emifuzz::mutators::c

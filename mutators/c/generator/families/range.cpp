@@ -19,7 +19,7 @@ std::string test_of(Draft& draft, const std::string& value, int base) {
 }
 
 /// Many tests of one value, which become a single range, a bit test or a table.
-std::string write(Draft& draft) {
+std::string write_range_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   const int base = random.one_of({0, 0, -40, 32, 100, 230});
@@ -43,6 +43,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kRangeFamily = {"range", 7, write};
+extern const Family kRangeFamily = {"range", 7, write_range_function};
 
 }  // namespace emifuzz::mutators::c

@@ -12,7 +12,7 @@ std::string field(Draft& draft, int number, int bit_field_chance) {
 }
 
 /// Structures and bit-fields: set, compared, copied whole, and passed by value.
-std::string write(Draft& draft) {
+std::string write_record_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(1, 2);
@@ -62,6 +62,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kRecordFamily = {"record", 9, write};
+extern const Family kRecordFamily = {"record", 9, write_record_function};
 
 }  // namespace emifuzz::mutators::c

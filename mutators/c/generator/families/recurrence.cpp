@@ -10,7 +10,7 @@ namespace {
 
 /// A loop that hands values on from one turn to the next, and out of the last: earlier elements, the last
 /// index at which something held, second counters.
-std::string write(Draft& draft) {
+std::string write_recurrence_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   terms.use_operators(
@@ -59,6 +59,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kRecurrenceFamily = {"recurrence", 9, write};
+extern const Family kRecurrenceFamily = {"recurrence", 9, write_recurrence_function};
 
 }  // namespace emifuzz::mutators::c

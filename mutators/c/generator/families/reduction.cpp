@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// A counted loop of a few statements that feed one accumulator, as vectorisers like them.
-std::string write(Draft& draft) {
+std::string write_reduction_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   terms.use_operators({"+", "-", "*", "&", "|", "^", ">>", "min", "max", "abs", "neg", "cast", "?:"});
@@ -60,6 +60,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kReductionFamily = {"reduction", 14, write};
+extern const Family kReductionFamily = {"reduction", 14, write_reduction_function};
 
 }  // namespace emifuzz::mutators::c

@@ -34,7 +34,7 @@ std::string over_bits(Draft& draft) {
 }
 
 /// A search through arrays that may leave early, after which its counters and stores are looked at.
-std::string write(Draft& draft) {
+std::string write_scan_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(2, 2);
@@ -82,6 +82,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kScanFamily = {"scan", 10, write};
+extern const Family kScanFamily = {"scan", 10, write_scan_function};
 
 }  // namespace emifuzz::mutators::c

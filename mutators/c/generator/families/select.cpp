@@ -12,7 +12,7 @@ std::string outcome(Draft& draft, const std::string& left, const std::string& ri
 }
 
 /// Comparisons of one value that choose among a few others.
-std::string write(Draft& draft) {
+std::string write_select_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(1, 3);
@@ -40,6 +40,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kSelectFamily = {"select", 9, write};
+extern const Family kSelectFamily = {"select", 9, write_select_function};
 
 }  // namespace emifuzz::mutators::c

@@ -43,7 +43,7 @@ std::string question(Draft& draft) {
 }
 
 /// Strings whose lengths an optimiser follows through copies and stores, and questions about them.
-std::string write(Draft& draft) {
+std::string write_strings_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   terms.use_constants({1, 2, 3, 7});
@@ -81,6 +81,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kStringsFamily = {"strings", 7, write, kBuiltins};
+extern const Family kStringsFamily = {"strings", 7, write_strings_function, kBuiltins};
 
 }  // namespace emifuzz::mutators::c

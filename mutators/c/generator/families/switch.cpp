@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// A `switch` that may become a table, a bit test, arithmetic, or the states of a threaded loop.
-std::string write(Draft& draft) {
+std::string write_switch_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   const bool doubles = random.percent(15);
@@ -38,6 +38,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kSwitchFamily = {"switch", 4, write};
+extern const Family kSwitchFamily = {"switch", 4, write_switch_function};
 
 }  // namespace emifuzz::mutators::c

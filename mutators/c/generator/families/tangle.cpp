@@ -28,7 +28,7 @@ void statement(Draft& draft, const std::vector<std::string>& targets, int depth)
 
 /// Short branches and loops over a few variables. What a branch teaches about a value must be forgotten when
 /// code moves out of it.
-std::string write(Draft& draft) {
+std::string write_tangle_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   if (random.percent(50)) terms.use_constants({1, 2, random.between(-9, 9)});
@@ -42,6 +42,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kTangleFamily = {"tangle", 8, write};
+extern const Family kTangleFamily = {"tangle", 8, write_tangle_function};
 
 }  // namespace emifuzz::mutators::c

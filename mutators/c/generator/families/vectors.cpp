@@ -4,7 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// The lanes are unsigned and never shifted or divided by, as no sanitizer watches them.
-std::string write(Draft& draft) {
+std::string write_vectors_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
   draft.parameters(2, 2);
@@ -60,6 +60,6 @@ std::string write(Draft& draft) {
 
 }  // namespace
 
-extern const Family kVectorsFamily = {"vectors", 6, write, kBuiltins};
+extern const Family kVectorsFamily = {"vectors", 6, write_vectors_function, kBuiltins};
 
 }  // namespace emifuzz::mutators::c

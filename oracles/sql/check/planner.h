@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "oracles/sql/check/relation.h"
+
+namespace emifuzz::oracles::sql {
+
+struct Plan {
+  const Relation* relation;
+  Step step;
+  Experiment experiment;
+};
+
+/// Chooses the steps to try on the queries of one case. All the chance in a check is here.
+class Planner {
+ public:
+  Planner(std::span<const Relation* const> relations, const mutators::Emphasis& emphasis,
+          m::Generator& generator);
+
+  /// Up to `count` plans, with the relations drawn by weight.
+  std::vector<Plan> sample(const Subject& subject, int count);
+  /// Up to `count` plans of every relation, over as many sites and variants as that allows.
+  std::vector<Plan> survey(const Subject& subject, std::size_t count);
+
+ private:
+  void try_step(const Subject& subject, const Relation& relation, const Node& site, std::size_t variant,
+                std::vector<Plan>& plans);
+
+  std::span<const Relation* const> relations_;
+  m::Generator& generator_;
+  /// For each relation that shares its preparation, the variant that this case uses; past the last if none.
+  std::vector<std::size_t> shared_variants_;
+  std::vector<int> weights_;
+};
+
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,145 @@
+#include "oracles/sql/check/relation.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/syntax/printer.h"
+#include "mutators/sql/transform/restructure.h"
+#include "mutators/sql/transform/standard.h"
+#include "oracles/sql/check/relations/families.h"
+
+namespace emifuzz::oracles::sql {
+
+const std::vector<Relation>& relations() {
+  static const std::vector<Relation> kTable = [] {
+    std::vector<Relation> all;
+    for (const auto family : {
+             partitions,
+             divisions,
+             inclusions,
+             irrelevant_data,
+             permutations,
+             symmetries,
+             linear_maps,
+             replacements,
+             other_routes,
+             other_plans,
+             alterations,
+             writes,
+             opt_ins,
+             validity,
+         }) {
+      for (const Relation& relation : family()) all.push_back(relation);
+    }
+    return all;
+  }();
+  return kTable;
+}
+
+const Relation* relation_named(std::string_view name) {
+  const auto found = std::find_if(relations().begin(), relations().end(),
+                                  [&](const Relation& relation) { return relation.info.name == name; });
+  return found == relations().end() ? nullptr : &*found;
+}
+
+std::optional<Experiment> Relation::experiment_at(const Subject& subject, const Node& site,
+                                                  const Step& step) const {
+  const m::Language& language = subject.dialect.language();
+  std::optional<Experiment> experiment = suits(language) ? derive(subject, site, step) : std::nullopt;
+  if (!experiment || !language.is_typed) return experiment;
+  for (auto* statements : {&experiment->source, &experiment->follow_up, &experiment->preparation})
+    for (std::string& statement : *statements) statement = m::spelled_in(language, std::move(statement));
+  return experiment;
+}
+
+std::optional<Experiment> derive(const Subject& subject, const Step& step) {
+  const Relation* relation = relation_named(step.relation);
+  const std::vector<m::Site>& sites = subject.analysis.sites();
+  if (relation == nullptr || step.variant >= relation->variants || step.site < 1 ||
+      std::cmp_greater(step.site, sites.size()))
+    return std::nullopt;
+  const Node& site = *sites[static_cast<std::size_t>(step.site) - 1].node;
+  return relation->applies(subject, site) ? relation->experiment_at(subject, site, step) : std::nullopt;
+}
+
+std::string to_text(const Step& step) {
+  std::string text = fmt::format("{} at {} variant {}", step.relation, step.site, step.variant);
+  if (!step.arguments.empty()) text += " with " + m::print(m::list(step.arguments));
+  return text;
+}
+
+std::optional<Step> parse_step(std::string_view text) {
+  const std::size_t with = text.find(" with ");
+  std::istringstream words{std::string(text.substr(0, with))};
+  Step step;
+  std::string at;
+  std::string variant;
+  if (!(words >> step.relation >> at >> step.site >> variant >> step.variant)) return std::nullopt;
+  if (with == std::string_view::npos) return step;
+  const std::optional<Node> call = m::parse_expression(fmt::format("arguments({})", text.substr(with + 6)));
+  if (!call || !call->is(Kind::call)) return std::nullopt;
+  step.arguments = (*call)[slot::kArguments].kids;
+  return step;
+}
+
+std::vector<std::string> Subject::remembered(std::string_view key,
+                                             const std::function<std::vector<std::string>()>& derive) const {
+  if (memory == nullptr) return derive();
+  const auto [entry, is_new] = memory->try_emplace(key);
+  if (is_new) entry->second = derive();
+  return entry->second;
+}
+
+bool Subject::is_main_core(const Node& site) const {
+  return &site == &query[slot::kBody] && site.is(Kind::core) && site[slot::kFrom].present() &&
+         !query[slot::kLimit].present();
+}
+
+bool Subject::is_plain_core(const Node& site) const {
+  return is_main_core(site) && site.text.empty() && !at(site).aggregates && !at(site).windows;
+}
+
+bool Subject::is_free(std::string_view name) const {
+  const auto has_column = [&](const m::Table& table) {
+    return m::find_column(table.columns, name) != nullptr;
+  };
+  return catalog.find(name) == nullptr &&
+         std::none_of(catalog.tables().begin(), catalog.tables().end(), has_column) &&
+         !m::any_node(query, [&](const Node& node) {
+           return m::same_name(node.text, name) || m::same_name(node.label, name);
+         });
+}
+
+std::string Subject::with(const Node& site, const Node& replacement) const {
+  return m::print(query, *at(site).node, replacement);
+}
+
+std::string Subject::without_index_hints() const {
+  return m::mentions(sql, " INDEXED") ? m::print(m::without_index_hints(query)) : sql;
+}
+
+std::string Subject::instead(Node body) const {
+  return m::print(m::make(Kind::select, "", query[slot::kWith], std::move(body)));
+}
+
+Experiment Subject::equals(std::string follow_up, std::vector<std::string> preparation) const {
+  return {Expectation::equal, {sql}, {std::move(follow_up)}, std::move(preparation)};
+}
+
+std::optional<Experiment> Subject::equals_with(const Node& site,
+                                               const std::optional<Node>& replacement) const {
+  if (!replacement) return std::nullopt;
+  return equals(with(site, *replacement));
+}
+
+Node Subject::as_cte(std::string_view name, Node body) const {
+  Node names = m::list_of();
+  while (names.kids.size() < at(query).outputs.size())
+    names.kids.push_back(m::make(Kind::name, fmt::format("c{}", names.kids.size())));
+  return m::make(Kind::cte, name, std::move(names), std::move(body));
+}
+
+}  // namespace emifuzz::oracles::sql

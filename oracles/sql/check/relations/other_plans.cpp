@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "mutators/sql/transform/restructure.h"
+#include "mutators/sql/transform/twin.h"
+#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/settings.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+bool reads_a_table(const Subject& subject, const Node& site) {
+  const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
+  return is_whole_query(subject, site) &&
+         std::any_of(reads.begin(), reads.end(), [](const m::Table* read) { return read->ordinary(); });
+}
+
+Derived under_setting(const Subject& subject, std::string setting, std::string undo) {
+  Experiment experiment = subject.equals(subject.sql, {std::move(setting)});
+  experiment.undo = {std::move(undo)};
+  return experiment;
+}
+
+Derived optimizations_off(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
+  const m::Language& language = subject.dialect.language();
+  Experiment experiment = subject.equals(subject.sql, language.optimizer_off);
+  experiment.undo = language.optimizer_on;
+  return experiment;
+}
+
+std::vector<Node> some_switches(const Subject& subject, const Node& /*site*/, m::Generator& generator) {
+  std::vector<Node> names;
+  for (int count = generator.random().between(1, 4); count > 0 && !subject.dialect.switches().empty();
+       --count)
+    names.push_back(m::string_literal(generator.random().pick(subject.dialect.switches()).name));
+  return names;
+}
+
+Derived forced_plan(const Subject& subject, const Node& /*site*/, const Step& step) {
+  Experiment experiment = subject.equals(subject.sql);
+  for (const m::Switch& each : subject.dialect.switches()) {
+    if (std::ranges::count(step.arguments, m::string_literal(each.name)) == 0 ||
+        std::ranges::count(experiment.preparation, each.set) != 0 ||
+        join_lists(subject.dialect.language(), each.set, experiment.preparation))
+      continue;
+    experiment.preparation.push_back(each.set);
+    experiment.undo.push_back(each.reset);
+  }
+  return experiment.preparation.empty() ? std::nullopt : Derived(std::move(experiment));
+}
+
+Derived planner_settings(const Subject& subject, const Node& /*site*/, const Step& step) {
+  if (step.variant == 0)
+    return under_setting(subject, "PRAGMA automatic_index = OFF", "PRAGMA automatic_index = ON");
+  return under_setting(subject, "PRAGMA reverse_unordered_selects = ON",
+                       "PRAGMA reverse_unordered_selects = OFF");
+}
+
+Derived twin(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
+  const bool keeps_rowids = subject.analysis.footprint().reads_hidden_rowid;
+  return subject.equals(subject.without_index_hints(),
+                        subject.remembered(keeps_rowids ? "twin with rowids" : "twin", [&] {
+                          return m::twin_statements(subject.catalog, m::TwinForm::plain, keeps_rowids);
+                        }));
+}
+
+Derived not_indexed(const Subject& subject, const Node& site, const Step& /*step*/) {
+  Node scanned = site;
+  m::walk(scanned, [&](Node& node) {
+    if (ordinary_table_at(subject, node) != nullptr) node[1] = m::make(Kind::keyword, "NOT INDEXED");
+  });
+  return scanned == site ? std::nullopt : subject.equals_with(site, scanned);
+}
+
+bool is_indexable(const Node& expression) {
+  return m::contains(expression, Kind::column) && !expression.is(Kind::row) &&
+         !m::any_node(expression, [](const Node& node) {
+           return node.is(Kind::select) || node.is(Kind::parameter) || m::is_aggregate_call(node) ||
+                  m::is_window_call(node) || (node.is(Kind::column) && node.text == "rowid");
+         });
+}
+
+/// Terms, and last a condition, taken from what the query itself does with the table.
+std::vector<Node> index_from_query(const Subject& subject, const Node& site, m::Generator& generator) {
+  const m::Source* source = subject.at(site).binding.source;
+  std::vector<const Node*> uses;
+  m::walk(*subject.analysis.enclosing(site, Kind::select), [&](const Node& node) {
+    if (node.is_expression() && is_indexable(node) && reads_only(subject, node, source))
+      uses.push_back(&node);
+  });
+  std::vector<Node> parts;
+  for (int count = uses.empty() ? 0 : generator.random().between(2, 4); count > 0; --count)
+    parts.push_back(*generator.random().pick(uses));
+  const auto is_no_condition = [&](const Node& part) {
+    return subject.at(part).type.sort != m::Sort::boolean;
+  };
+  if (subject.dialect.is_typed() && !parts.empty() && is_no_condition(parts.back()))
+    parts.back() = m::binary(parts.back(), "IS NOT", m::null_literal());
+  return parts;
+}
+
+Derived add_index(const Subject& subject, const Node& site, const Step& step) {
+  std::vector<Node> terms = step.arguments;
+  Node index = m::make(Kind::create_index, "added", m::table(site.text), m::list_of());
+  if (step.variant >= 2 && terms.size() > 1 && subject.dialect.has(m::Feature::partial_indexes)) {
+    index[slot::kIndexWhere] = m::qualified(terms.back(), "");
+    terms.pop_back();
+  }
+  for (const Node& term : terms)
+    index[slot::kIndexTerms].kids.push_back(
+        m::make(Kind::ordering, step.variant % 2 == 1 ? "DESC" : "", m::qualified(term, "")));
+  if (terms.empty()) return std::nullopt;
+  return subject.equals(subject.sql, {m::print(index)});
+}
+
+/// Tiny and huge tables, with selective and useless indexes.
+constexpr std::array<std::string_view, 4> kClaims = {"1000000 500000 1000 10 1", "8 2 1 1 1",
+                                                     "100000 10 2 1 1", "1000 1000 500 250 100"};
+
+Derived statistics(const Subject& subject, const Node& /*site*/, const Step& step) {
+  const std::string reload = "ANALYZE sqlite_master";
+  std::vector<std::string> preparation = {"ANALYZE"};
+  if (subject.dialect.is_typed()) return subject.equals(subject.sql, std::move(preparation));
+  if (step.variant == 1) preparation = {reload, "DELETE FROM sqlite_stat1", reload};
+  if (step.variant >= 2) {
+    std::size_t claim = step.variant;
+    for (const m::Table& table : subject.catalog.tables()) {
+      if (!table.ordinary()) continue;
+      preparation.push_back(fmt::format("UPDATE sqlite_stat1 SET stat = '{}' WHERE tbl = {}",
+                                        kClaims.at(claim++ % kClaims.size()),
+                                        m::string_literal(table.name).text));
+    }
+    preparation.push_back(reload);
+  }
+  return subject.equals(subject.sql, std::move(preparation));
+}
+
+}  // namespace
+
+std::vector<Relation> other_plans() {
+  return {
+      {.info = {"optimizations-off", kReplace, "switching the optimisations off changes no result",
+                "in SQLite, the build has sqlite3_test_control"},
+       .weight = 22,
+       .applies = is_whole_query,
+       .derive = optimizations_off,
+       .shares_preparation = true},
+      {.info = {"planner-settings", kReplace, "automatic indexes and the direction of scans change no result",
+                "none"},
+       .weight = 4,
+       .variants = 2,
+       .applies = is_whole_query,
+       .derive = planner_settings,
+       .shares_preparation = true,
+       .exists_in = is_untyped},
+      {.info = {"forced-plan", kReplace,
+                "settings that forbid a kind of plan, or change its cost, change no result", "none"},
+       .weight = 20,
+       .applies = is_whole_query,
+       .invent = some_switches,
+       .derive = forced_plan,
+       .exists_in = is_typed},
+      {.info = {"not-indexed", kReplace, "NOT INDEXED changes no result", "none"},
+       .weight = 5,
+       .applies = reads_a_table,
+       .derive = not_indexed,
+       .exists_in = is_untyped},
+      {.info = {"twin", kReplace,
+                "a twin database without indexes, constraints or generated columns gives the same results",
+                "none"},
+       .weight = 16,
+       .applies = reads_a_table,
+       .derive = twin,
+       .shares_preparation = true},
+      {.info = {"add-index", kReplace,
+                "an index on what the query reads, partial or on expressions, changes no result", "none"},
+       .weight = 4,
+       .variants = 4,
+       .applies = [](const Subject& subject,
+                     const Node& site) { return ordinary_table_at(subject, site) != nullptr; },
+       .invent = index_from_query,
+       .derive = add_index},
+      {.info = {"statistics", kReplace,
+                "whatever the planner has learned (no, true or false statistics) changes no result", "none"},
+       .weight = 8,
+       .variants = 2 + kClaims.size(),
+       .applies = reads_a_table,
+       .derive = statistics,
+       .shares_preparation = true},
+  };
+}
+
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "mutators/sql/transform/predicates.h"
+#include "mutators/sql/transform/restructure.h"
+#include "mutators/sql/transform/twin.h"
+#include "oracles/sql/check/relations/families.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+bool selects_star(const Node& tree) {
+  return m::any_node(tree, [](const Node& node) {
+    return node.is(Kind::core) &&
+           std::any_of(node[slot::kResults].kids.begin(), node[slot::kResults].kids.end(),
+                       [](const Node& item) { return item.is(Kind::star); });
+  });
+}
+
+bool names_its_columns(const Subject& subject, const Node& site) {
+  const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
+  return is_whole_query(subject, site) && !reads.empty() && !selects_star(site) &&
+         std::none_of(reads.begin(), reads.end(),
+                      [](const m::Table* read) { return selects_star(read->definition); });
+}
+
+Derived reversed_columns(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
+  return subject.equals(subject.without_index_hints(), subject.remembered("reversed columns", [&] {
+    return m::twin_statements(subject.catalog, m::TwinForm::reversed_columns, true);
+  }));
+}
+
+bool ignores_insertion_order(const Subject& subject, const Node& site) {
+  const m::Footprint& footprint = subject.analysis.footprint();
+  return is_whole_query(subject, site) && !footprint.reads.empty() && !footprint.reads_hidden_rowid &&
+         !subject.catalog.has_side_effects() &&
+         std::all_of(footprint.reads.begin(), footprint.reads.end(),
+                     [](const m::Table* read) { return read->form != m::Table::Form::virtual_table; });
+}
+
+}  // namespace
+
+std::vector<Relation> permutations() {
+  return {
+      {.info = {"conjunct-order", kPermute, "A AND B equals B AND A, and A OR B equals B OR A, anywhere",
+                "the result keeps its collation"},
+       .weight = 3,
+       .applies = [](const Subject&, const Node& site) { return m::is_connective(site); },
+       .derive =
+           [](const Subject& subject, const Node& site, const Step&) {
+             return subject.equals_with(site, m::rewritten(site, m::commuted, subject.analysis));
+           }},
+      {.info = {"join-order", kPermute, "inner joins give the same rows in any order",
+                "no USING or table-valued function"},
+       .weight = 8,
+       .variants = 3,
+       .applies =
+           [](const Subject& subject, const Node& site) {
+             return site.is(Kind::core) && site[slot::kFrom].is(Kind::join) &&
+                    subject.at(site).scope != nullptr;
+           },
+       .derive =
+           [](const Subject& subject, const Node& site, const Step& step) {
+             return subject.equals_with(site, m::with_reordered_joins(site, step.variant, subject.analysis));
+           }},
+      {.info = {"arm-order", kPermute, "the arms of UNION, UNION ALL and INTERSECT can be exchanged",
+                "they agree in affinity and collation"},
+       .weight = 6,
+       .applies =
+           [](const Subject& subject, const Node& site) {
+             return site.is(Kind::compound) && subject.at(site).scope != nullptr;
+           },
+       .derive =
+           [](const Subject& subject, const Node& site, const Step&) {
+             return subject.equals_with(site, m::with_swapped_arms(site, subject.analysis));
+           }},
+      {.info = {"column-order", kPermute, "the order of a table's columns changes nothing", "no *"},
+       .weight = 1,
+       .applies = names_its_columns,
+       .derive = reversed_columns,
+       .shares_preparation = true},
+      {.info = {"insertion-order", kPermute, "the order in which rows were inserted changes nothing",
+                "no hidden rowid is read; no triggers or foreign keys"},
+       .weight = 1,
+       .applies = ignores_insertion_order,
+       .derive = [](const Subject& subject, const Node&, const Step&) -> Derived {
+         return subject.equals(subject.sql, m::refill_statements(subject.catalog));
+       },
+       .shares_preparation = true},
+  };
+}
+
+}  // namespace emifuzz::oracles::sql

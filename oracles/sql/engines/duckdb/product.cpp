@@ -1,0 +1,40 @@
+#include "oracles/sql/product.h"
+
+#include "targets/duckdb/engine.h"
+#include "targets/sql/isolated_engine.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+Release load(const DomainOptions& options) {
+  const auto library = targets::duckdb::Library::load(options.library);
+  const auto factory = [library](std::function<void()> on_progress) {
+    return std::make_unique<targets::duckdb::Engine>(library, std::move(on_progress));
+  };
+  const std::string version = library.library_version();
+  return {.info = {"duckdb", version.substr(version.starts_with('v') ? 1 : 0), library.path},
+          .open_engine = [factory, path = library.path](bool in_process) {
+            return targets::sql::open_engine(factory, path, in_process);
+          }};
+}
+
+}  // namespace
+
+const Product& duckdb_product() {
+  static const Product kProduct = {
+      .title = "DuckDB",
+      .language = mutators::sql::duckdb_language(),
+      .load = load,
+      .remedy = "name a libduckdb.so with --lib",
+      .shell = {
+          .usage = "duckdb < repro.sql",
+          .runner =
+              "# DUCKDB names another shell.\n"
+              R"(run() { "${DUCKDB:-duckdb}" -batch -init /dev/null -csv -noheader -nullvalue '(null)' -cmd 'SET threads = 1' :memory:; })",
+          .echo = ".print",
+          .faults = "INTERNAL Error",
+          .refusals = "Error: "}};
+  return kProduct;
+}
+
+}  // namespace emifuzz::oracles::sql

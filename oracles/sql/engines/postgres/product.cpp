@@ -1,0 +1,79 @@
+#include "oracles/sql/product.h"
+
+#include <fmt/core.h>
+
+#include "targets/postgres/engine.h"
+#include "targets/postgres/private_server.h"
+#include "targets/postgres/scratch_database.h"
+#include "targets/process/sandbox.h"
+#include "targets/unavailable.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+namespace pg = targets::postgres;
+
+template <typename Host>
+Release release_on(const std::string& place, TargetInfo info) {
+  return {.info = std::move(info), .open_engine = [place](bool /*in_process*/) {
+            return std::make_unique<pg::Engine>([place] { return std::make_unique<Host>(place); });
+          }};
+}
+
+/// "15.3" of "15.3 (Debian 15.3-1)".
+std::string first_word(std::string_view text) {
+  return std::string(text.substr(0, text.find_first_of(" \n")));
+}
+
+Release load_running(const std::string& dsn) {
+  const std::string place = pg::place_of(dsn);
+  pg::Connection connection({dsn});
+  if (!connection.is_open())
+    throw targets::Unavailable("cannot connect to PostgreSQL: " + connection.problem());
+  return release_on<pg::ScratchDatabase>(dsn, {"postgres", first_word(connection.ask("SHOW server_version")),
+                                               place, connection.ask("SELECT version()")});
+}
+
+Release load(const DomainOptions& options) {
+  if (!options.dsn.empty()) return load_running(options.dsn);
+  const std::string bindir = pg::find_bindir(options.library);
+  constexpr std::string_view kMark = "(PostgreSQL) ";
+  const std::string banner =
+      targets::process::Sandbox().run({{bindir + "/postgres", "--version"}, {.memory_bytes = 0}}).out;
+  const std::size_t mark = banner.find(kMark);
+  if (mark == std::string::npos)
+    throw targets::Unavailable(fmt::format("{}/postgres --version does not name PostgreSQL", bindir));
+  return release_on<pg::PrivateServer>(bindir, {"postgres", first_word(banner.substr(mark + kMark.size())),
+                                                bindir, banner.substr(0, banner.find('\n'))});
+}
+
+constexpr std::string_view kRunner =
+    R"(# It creates and drops a database on the server that PGHOST, PGPORT and PGUSER name.
+run() {
+  local database=emifuzz_repro_$$ status
+  createdb "$database" || return 125
+  psql -X -q -A -t -P 'null=(null)' -v VERBOSITY=verbose -d "$database"
+  status=$?
+  dropdb "$database"
+  return "$status"
+})";
+
+}  // namespace
+
+const Product& postgres_product() {
+  static const Product kProduct = {
+      .title = "PostgreSQL",
+      .language = mutators::sql::postgres_language(),
+      .load = load,
+      .remedy = "install postgresql, or name its programs with --bindir or a server with --dsn",
+      .shell = {.usage = "createdb repro && psql -X repro < repro.sql",
+                .runner = kRunner,
+                .echo = "\\echo",
+                .faults = "ERROR: +XX0|server closed the connection",
+                .refusals = "ERROR: "},
+      .release_option = "--bindir",
+      .tidy_server = pg::ScratchDatabase::drop_abandoned};
+  return kProduct;
+}
+
+}  // namespace emifuzz::oracles::sql

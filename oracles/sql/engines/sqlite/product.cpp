@@ -1,0 +1,61 @@
+#include "oracles/sql/product.h"
+
+#include <fmt/core.h>
+
+#include "targets/coverage/watch.h"
+#include "targets/sql/isolated_engine.h"
+#include "targets/sql/watched_engine.h"
+#include "targets/sqlite/engine.h"
+#include "targets/unavailable.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+using targets::sqlite::Library;
+
+/// libFuzzer answers the calls of such a library by ending the process.
+Library load_library(const std::string& path) {
+  const auto binary = targets::coverage::Binary::read(path);
+  if (binary &&
+      (binary->imports("__sanitizer_cov_trace_pc_guard") || binary->imports("__sanitizer_cov_trace_pc")))
+    throw targets::Unavailable(
+        fmt::format("{} is built with -fsanitize-coverage=trace-pc or trace-pc-guard, which libFuzzer "
+                    "has dropped; build it with -fsanitize=fuzzer-no-link, or with neither",
+                    path));
+  return Library::load(path);
+}
+
+Release load(const DomainOptions& options) {
+  const Library library = load_library(options.library);
+  const auto factory = [library](std::function<void()> on_progress) {
+    return std::make_unique<targets::sql::WatchedEngine>(
+        std::make_unique<targets::sqlite::Engine>(library, std::move(on_progress)), library.path);
+  };
+  return {
+      .info = {"sqlite", library.libversion(), library.path, library.sourceid()},
+      .open_engine = [factory, path = library.path](
+                         bool in_process) { return targets::sql::open_engine(factory, path, in_process); },
+      .watched_library = library.path,
+      .version_number = library.libversion_number(),
+      .can_switch_optimizer_off = library.test_control != nullptr};
+}
+
+}  // namespace
+
+const Product& sqlite_product() {
+  static const Product kProduct = {
+      .title = "SQLite",
+      .language = mutators::sql::sqlite_language(),
+      .load = load,
+      .remedy = "install libsqlite3-0, or name a library with --lib",
+      .shell = {.usage = "sqlite3 -quote :memory: < repro.sql",
+                .runner =
+                    "# SQLITE3 names another shell.\n"
+                    R"(run() { "${SQLITE3:-sqlite3}" -batch -init /dev/null -cmd '.mode quote' :memory:; })",
+                .echo = ".print",
+                .faults = R"(malformed$|malformed \(11\)|internal logic error)",
+                .refusals = "syntax error|no such |unsafe-testing"}};
+  return kProduct;
+}
+
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/lexer.h"
+#include "mutators/sql/syntax/parser.h"
+#include "oracles/markdown.h"
+#include "oracles/sql/export/formats.h"
+#include "oracles/sql/product.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+namespace m = mutators::sql;
+using Role = Script::Role;
+
+/// The rows that `describe` wrote, each a list of literals.
+std::vector<m::Node> rows_in(std::string_view description) {
+  if (!description.starts_with('(')) return {};
+  std::string list;
+  m::Lexer lexer(description);
+  int depth = 0;
+  for (m::Token token = lexer.next(); token.kind != m::TokenKind::end; token = lexer.next()) {
+    if (token.is("(") && depth++ == 0) list += list.empty() ? "" : ", ";
+    if (token.is(")")) --depth;
+    list.append(token.text).append(token.is("-") ? "" : " ");
+  }
+  const m::Node values = m::parse_statement("VALUES " + list).tree;
+  if (!values.is(m::Kind::select))
+    throw std::invalid_argument("the queries return too much; reduce the finding first");
+  return values[m::slot::kBody].kids;
+}
+
+/// As a runner writes a value of type T.
+std::string text_of(const m::Node& value) {
+  if (m::is_null_literal(value)) return "NULL";
+  const bool is_string = value.text.starts_with('\'');
+  const bool is_short_number = value.text.size() <= 15 &&
+                               value.text.find_first_not_of("-.0123456789") == std::string::npos &&
+                               value.text != "-0.0";
+  if (!value.is(m::Kind::literal) || (!is_string && !is_short_number && !m::is_integer_literal(value))) {
+    throw std::invalid_argument("runners do not agree on how to write one of the values");
+  }
+  std::string text = is_string ? m::Lexer(value.text).next().unquoted() : value.text;
+  std::replace_if(text.begin(), text.end(), [](char letter) { return letter < ' ' || letter > '~'; }, '@');
+  return text.empty() ? "(empty)" : text;
+}
+
+/// One value a line.
+std::string results_of(const std::vector<m::Node>& rows, bool sorted) {
+  std::vector<std::vector<std::string>> texts;
+  for (const m::Node& row : rows) {
+    std::vector<std::string>& values = texts.emplace_back();
+    for (const m::Node& value : row.kids) values.push_back(text_of(value));
+  }
+  if (sorted) std::sort(texts.begin(), texts.end());
+  std::string lines;
+  for (const std::vector<std::string>& values : texts) {
+    for (const std::string& value : values) lines += value + "\n";
+  }
+  return lines;
+}
+
+/// A record ends at an empty line, and a runner takes a line that starts with # for a comment.
+const std::string& as_record(const std::string& statement) {
+  for (const char* unsafe : {"\n\n", "\n\r\n", "\n#", "\n----"}) {
+    if (m::mentions(statement, unsafe))
+      throw std::invalid_argument("a statement has a line that would end its record");
+  }
+  if (statement.starts_with('.'))
+    throw std::invalid_argument("the format has no equivalent of " + one_line(statement));
+  return statement;
+}
+
+std::string statement_records(const std::vector<std::string>& statements) {
+  std::string records;
+  for (const std::string& statement : statements)
+    records += fmt::format("\nstatement ok\n{}\n", as_record(statement));
+  return records;
+}
+
+}  // namespace
+
+std::string sqllogictest_file(const BugReport& bug) {
+  const Script script = script_in(bug.failure);
+  std::string text = fmt::format("# {}\n# Fails on {} {}. Found by emifuzz.\n", one_line(bug.diagnosis.title),
+                                 product_named(bug.target.name).title, one_line(bug.target.version));
+  if (script.returned.empty()) {
+    for (const Script::Section& section : script.sections) text += statement_records(section.commands);
+    return text;
+  }
+
+  const bool ordered = script.expect == Expectation::same_order;
+  if ((script.expect != Expectation::equal && !ordered) || script.commands_of(Role::source).size() != 1 ||
+      script.commands_of(Role::follow_up).size() != 1) {
+    throw std::invalid_argument(
+        "the format can only say that two queries return the same rows; the shell format can say the rest");
+  }
+  const std::vector<m::Node> source = rows_in(script.returned.front());
+  const std::vector<m::Node> follow_up = rows_in(script.returned.back());
+  if (source.empty() && follow_up.empty())
+    throw std::invalid_argument("the queries return too much; reduce the finding first");
+  if (results_of(source, !ordered) == results_of(follow_up, !ordered))
+    throw std::invalid_argument("the results differ only in type, which the format does not compare");
+  const std::string query = fmt::format(
+      "\nquery {} {}", std::string((source.empty() ? follow_up : source).front().kids.size(), 'T'),
+      ordered ? "nosort" : "rowsort");
+
+  // No runner can switch SQLite's optimisations off, so the rows that came back without them stand in the
+  // file.
+  const bool states_rows =
+      script.relation == "optimizations-off" && !product_named(bug.target.name).language.is_typed;
+  text +=
+      states_rows
+          ? "# The expected rows are those that come back with all optimisations off.\n"
+          : "# Queries with the same label must agree. Run it without -verify, to fill in their results.\n";
+  for (const Script::Section& section : script.sections) {
+    if (section.role == Role::set_up) {
+      text += statement_records(section.commands);
+    } else if (states_rows) {
+      return text + fmt::format("{}\n{}\n----\n{}", query, as_record(section.commands.front()),
+                                results_of(follow_up, !ordered));
+    } else {
+      text += fmt::format("{} same-rows\n{}\n----\n", query, as_record(section.commands.front()));
+    }
+  }
+  return text;
+}
+
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,175 @@
+#include "oracles/sql/reduce/reducer.h"
+
+#include <algorithm>
+#include <array>
+#include <unordered_set>
+
+#include "mutators/sql/shrink/polish.h"
+#include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/syntax/printer.h"
+#include "mutators/sql/transform/standard.h"
+#include "oracles/sql/check/judge.h"
+#include "oracles/sql/diagnose/messages.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+std::size_t rank_of(std::string_view relation) {
+  return static_cast<std::size_t>(std::find(kCanonical.begin(), kCanonical.end(), relation) -
+                                  kCanonical.begin());
+}
+
+/// Up to the first frame, so that a smaller case may reach the same fault by another way.
+std::string_view fault_of(std::string_view reason) { return reason.substr(0, reason.find(" < ")); }
+
+class Reducer {
+ public:
+  Reducer(const Failure& failure, Database& database, const m::Dialect& dialect, const ShrinkOptions& options)
+      : best_(failure), database_(database), dialect_(dialect), options_(options) {}
+
+  Failure run(std::vector<Node> set_up, Node query, const Step& step) && {
+    m::Specimen specimen(std::move(set_up), std::move(query), step.site, step.arguments);
+    step_ = step;
+    if (!still_fails(specimen)) return std::move(best_);
+    const m::StillFails test = [this](const m::Specimen& candidate) { return still_fails(candidate); };
+    restate(specimen);
+    const auto settle = [&] {
+      do {
+        specimen = m::shrink(std::move(specimen), test, options_.should_stop);
+      } while (restate(specimen));
+    };
+    settle();
+    // The twin shows more than the plainer relations, so under it the case can lose what only they needed. It
+    // comes last, as from a large case it would slide to the commonest bug.
+    if (step_.relation != kTwin && best_.kind == FailureKind::wrong_result && restate_under(kTwin, specimen))
+      settle();
+    // A corrupted heap fails at another place for every cut. By now little else is left to slide to.
+    if (best_.kind == FailureKind::crash) {
+      keeps_fault_ = false;
+      rejected_.clear();
+      settle();
+    }
+    if (!options_.should_stop()) m::polish(std::move(specimen), test);
+    return std::move(best_);
+  }
+
+ private:
+  bool still_fails(const m::Specimen& candidate) {
+    return fails_under(candidate, step_.relation, step_.variant);
+  }
+
+  bool fails_under(const m::Specimen& candidate, std::string_view relation, std::size_t variant) {
+    // Through its text, so that an edit which left no well-formed tree goes no further.
+    const std::string sql = m::print(candidate.query());
+    Node query = m::parse_statement(sql).tree;
+    const Step step{std::string(relation), std::max(candidate.site(), 1), variant, candidate.arguments()};
+    std::vector<std::string> set_up = candidate.set_up_text();
+    std::string identity = sql + to_text(step);
+    for (const std::string& statement : set_up) identity += statement;
+    if (query != candidate.query() || !query.is(Kind::select) ||
+        !rejected_.insert(std::hash<std::string>()(identity)).second)
+      return false;
+
+    // The shrinker writes 1 for any condition. Spelling that out moves no site.
+    if (dialect_.is_typed()) {
+      m::standardise(query);
+      m::number(query);
+      for (std::string& statement : set_up)
+        statement = m::spelled_in(dialect_.language(), std::move(statement));
+    }
+    database_.replace_set_up(std::move(set_up));
+    Ruling ruling = judge(query, step, database_, dialect_);
+    if (!ruling.seen.failed()) return false;
+    Failure smaller = failure_from(ruling, database_.set_up(), query, step);
+    if (smaller.kind != best_.kind || (smaller.kind == FailureKind::crash && keeps_fault_ &&
+                                       fault_of(smaller.actual) != fault_of(best_.actual)))
+      return false;
+    if (smaller.kind == FailureKind::internal_error &&
+        without_particulars(smaller.actual) != without_particulars(best_.actual))
+      return false;
+    rejected_.erase(std::hash<std::string>()(identity));
+    smaller.signature = best_.signature;
+    best_ = std::move(smaller);
+    step_ = step;
+    experiment_ = std::move(ruling.experiment);
+    options_.on_progress(best_);
+    return true;
+  }
+
+  /// Takes each side in turn as the source of a plainer relation. This is what drops a transformation: one
+  /// that only helped to reach the wrong query becomes part of the source.
+  bool restate(m::Specimen& specimen) {
+    const bool is_wrong_result = best_.kind == FailureKind::wrong_result;
+    for (std::size_t rank = 0; rank < rank_of(step_.relation); ++rank) {
+      if ((kCanonical.at(rank) != kRuns) == is_wrong_result && restate_under(kCanonical.at(rank), specimen))
+        return true;
+    }
+    return false;
+  }
+
+  bool restate_under(std::string_view relation, m::Specimen& specimen) {
+    std::vector<std::pair<std::vector<Node>, Node>> sides;
+    for (const std::string& sql : experiment_.source)
+      sides.emplace_back(specimen.set_up(), m::parse_statement(sql).tree);
+    std::vector<Node> prepared = specimen.set_up();
+    for (const std::string& command : experiment_.preparation)
+      prepared.push_back(m::parse_statement(command).tree);
+    if (std::none_of(prepared.begin(), prepared.end(),
+                     [](const Node& statement) { return statement.text.starts_with('.'); })) {
+      for (const std::string& sql : experiment_.follow_up)
+        sides.emplace_back(prepared, m::parse_statement(sql).tree);
+    }
+    for (const auto& [set_up, query] : sides) {
+      if (!options_.should_stop() && restate_as(relation, set_up, query, specimen)) return true;
+    }
+    return false;
+  }
+
+  bool restate_as(std::string_view relation, const std::vector<Node>& set_up, const Node& query,
+                  m::Specimen& specimen) {
+    std::vector<int> sites;
+    m::walk(query, [&](const Node& node) {
+      const bool is_site = relation == "through-subquery"
+                               ? node.is(Kind::derived) || (node.is(Kind::table) && names_view(node, set_up))
+                           : relation == "per-row" ? query.is(Kind::select) && &node == &query[slot::kBody]
+                                                   : &node == &query;
+      if (is_site) sites.push_back(node.id);
+    });
+    for (const int site : sites) {
+      m::Specimen candidate(set_up, query, site, {});
+      if (!fails_under(candidate, relation, relation_named(relation)->variants - 1)) continue;
+      specimen = std::move(candidate);
+      return true;
+    }
+    return false;
+  }
+
+  static bool names_view(const Node& table, const std::vector<Node>& set_up) {
+    return std::any_of(set_up.begin(), set_up.end(),
+                       [&](const Node& statement) { return statement.is(Kind::create_view, table.text); });
+  }
+
+  Failure best_;
+  Database& database_;
+  const m::Dialect& dialect_;
+  const ShrinkOptions& options_;
+  Step step_;
+  Experiment experiment_;
+  bool keeps_fault_ = true;
+  /// Hashes of the candidates that have been tried in vain.
+  std::unordered_set<std::size_t> rejected_;
+};
+
+}  // namespace
+
+Failure reduce(const Failure& failure, Database& database, const m::Dialect& dialect,
+               const ShrinkOptions& options) {
+  std::vector<Node> statements = m::parse_script(failure.source);
+  const std::optional<Step> step = failure.steps.size() == 1 ? parse_step(failure.steps[0]) : std::nullopt;
+  if (!step || statements.empty()) return failure;
+  Node query = std::move(statements.back());
+  statements.pop_back();
+  return Reducer(failure, database, dialect, options).run(std::move(statements), std::move(query), *step);
+}
+
+}  // namespace emifuzz::oracles::sql
