@@ -4,11 +4,21 @@
 #include <utility>
 
 namespace emifuzz::targets {
+namespace {
 
-double own_cpu_seconds() {
+double seconds_on(clockid_t clock) {
   timespec now{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  clock_gettime(clock, &now);
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
+}
+
+}  // namespace
+
+double own_cpu_seconds() { return seconds_on(CLOCK_PROCESS_CPUTIME_ID); }
+
+double cpu_seconds_of(pid_t process) {
+  clockid_t clock{};
+  return process > 0 && clock_getcpuclockid(process, &clock) == 0 ? seconds_on(clock) : 0;
 }
 
 double children_cpu_seconds() {

@@ -29,9 +29,9 @@ void write_stack_and_die(int signal) {
 
 struct Frame {
   std::string_view binary;
-  /// If the binary exports one.
+  /// The symbol is empty unless the binary exports one.
   std::string_view symbol;
-  /// From the symbol, or else from the start of the binary.
+  /// The offset counts from the symbol, or else from the start of the binary.
   std::uint32_t offset = 0;
 };
 
@@ -59,7 +59,7 @@ void report_fatal_signals(std::initializer_list<int> other_signals) {
   // The first call loads the unwinder, which a signal handler may not do.
   std::array<void*, 1> frame{};
   backtrace(frame.data(), 1);
-  // A stack of its own, for when the crash is an overflow. It must last until the process ends.
+  // The handler has its own stack, in case the crash is an overflow. That must last until the process ends.
   constexpr std::size_t kStackBytes = 1 << 18;
   const stack_t stack = {.ss_sp = new char[kStackBytes], .ss_flags = 0, .ss_size = kStackBytes};
   sigaltstack(&stack, nullptr);

@@ -1,37 +1,23 @@
 #pragma once
 
-#include <sys/types.h>
-
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "targets/process/jail.h"
+#include "targets/process/child.h"
 
 namespace emifuzz::targets::process {
 
-struct Limits {
-  /// For the command itself; each process that it starts gets as much again, rounded up to whole seconds.
-  double cpu_seconds = 10;
-  /// Of address space. Zero for none, as sanitizers reserve terabytes.
-  std::size_t memory_bytes = std::size_t{4} << 30;
-  /// For standard output. Standard error is cut off at the same length, without ending the command.
-  std::size_t output_bytes = std::size_t{1} << 20;
-  /// Ends a command that waits for something, and so uses no CPU. No verdict may rest on it.
-  double stall_seconds = 0;
-};
-
 struct Command {
-  /// The first is a path. No shell is involved.
+  /// The first argument is a path. No shell is involved.
   std::vector<std::string> arguments;
   Limits limits;
-  /// A file in the sandbox; empty for no input.
+  /// Standard input comes from this file of the sandbox, if one is named.
   std::string input_file;
-  /// "NAME=value", on top of our own environment.
+  /// Each "NAME=value" is added to our own environment.
   std::vector<std::string> environment;
-  /// Where `Sandbox::can_jail`, it has no network and can write only to the sandbox.
+  /// Where `Sandbox::can_isolate`, the command has no network and can write only to the sandbox.
   bool is_jailed = false;
   /// The working folder, relative to the sandbox.
   std::string folder;
@@ -62,30 +48,30 @@ class Sandbox {
 
   /// A command that cannot be started exits with 127.
   Result run(const Command& command);
-  /// Whether bubblewrap works here. It is tried when first asked.
-  bool can_jail();
-  /// What a jailed command can do here, for `emifuzz doctor`.
+  /// Says whether bubblewrap works here, which is tried at the first call.
+  bool can_isolate();
+  /// Says what an isolated command can do here, for `emifuzz doctor`.
   std::string describe();
 
   void write(std::string_view name, std::string_view content) const;
-  /// Empty if there is no such file.
+  /// Returns an empty text if there is no such file.
   [[nodiscard]] std::string read(std::string_view name) const;
   void remove(std::string_view name) const;
 
   [[nodiscard]] const std::string& folder() const { return folder_; }
-  /// Of every command so far.
+  /// Returns the CPU time of all commands so far.
   [[nodiscard]] double cpu_seconds() const { return cpu_seconds_; }
 
  private:
   [[nodiscard]] std::string path_of(std::string_view name) const;
 
   std::string folder_;
-  pid_t owner_;
-  pid_t janitor_ = -1;
-  int janitor_socket_ = -1;
+  pid_t owner_ = getpid();
+  Descriptor janitor_socket_;
+  std::optional<Child> janitor_;
   double cpu_seconds_ = 0;
-  bool has_tried_jail_ = false;
-  std::optional<Namespaces> jail_;
+  bool has_tried_isolation_ = false;
+  std::optional<Namespaces> namespaces_;
 };
 
 }  // namespace emifuzz::targets::process

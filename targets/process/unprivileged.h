@@ -2,10 +2,10 @@
 
 #include <string>
 
-/// For programs that refuse to run as root. Both do nothing unless we are root.
+/// These functions serve programs that refuse to run as root. They do nothing unless we are root.
 namespace emifuzz::targets::process {
 
-/// Throws `std::system_error`.
+/// Makes the user nobody the owner of `path`. Throws `std::system_error`.
 void give_to_unprivileged_user(const std::string& path);
 
 /// Makes this process nobody's. It, and what it executes, can still reach files below folders that only root

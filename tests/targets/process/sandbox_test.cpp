@@ -135,9 +135,9 @@ TEST(Sandbox, JailsACommandWhereBubblewrapWorks) {
   EXPECT_EQ(sandbox.read("own"), "in\n");
   EXPECT_EQ(jailed("kill -s SEGV $$").ending, Ending::signalled);
   EXPECT_EQ(jailed("while :; do :; done", {.cpu_seconds = 0.1}).ending, Ending::out_of_time);
-  ASSERT_EQ(sandbox.can_jail(),
+  ASSERT_EQ(sandbox.can_isolate(),
             shell(sandbox, "bwrap --unshare-user --unshare-net --ro-bind / / true").succeeded());
-  if (!sandbox.can_jail()) GTEST_SKIP() << "bubblewrap does not work here";
+  if (!sandbox.can_isolate()) GTEST_SKIP() << "bubblewrap does not work here";
   EXPECT_FALSE(jailed("echo out > " + shell_line({outside.folder() + "/file"})).succeeded());
   EXPECT_EQ(outside.read("file"), "");
   EXPECT_NE(jailed("readlink /proc/self/ns/net").out, shell(sandbox, "readlink /proc/self/ns/net").out);
