@@ -1,53 +1,83 @@
 #pragma once
 
-#include <initializer_list>
+#include <algorithm>
+#include <functional>
+#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "mutators/sql/languages/capabilities.h"
+#include "mutators/sql/syntax/syntax.h"
+#include "mutators/sql/types/type_system.h"
 
 namespace emifuzz::mutators::sql {
 
-/// What is to be said of an engine's SQL, in any release. `Dialect` asks the release at hand for the rest.
+class Catalog;
+
+/// A setting that steers the planner away from its usual choice, and must change no result.
+struct Switch {
+  std::string name;
+  std::string set;
+  std::string reset;
+};
+
+/// A query that takes one of its constants as a bound parameter.
+struct BoundQuery {
+  std::string query;
+  std::string preparation;
+  std::string undo;
+};
+
+/// Spells a query with the given node in place of one of its literals.
+using QueryWith = std::function<std::string(const Node&)>;
+
+/// The SQL of one engine, as far as it holds for every release. `Dialect` asks the release at hand for the
+/// rest. Each engine defines its own, in oracles/sql/engines/NAME/language.cpp.
 struct Language {
-  /// As on the command line.
+  /// The command line calls the engine by this name.
   std::string_view name;
-  /// Whether every expression has a type that the engine checks, and its syntax is PostgreSQL's. Otherwise
-  /// it is as lenient as SQLite in both, and has rowids, affinities and SQLite's collations.
-  bool is_typed = false;
-
-  /// For the columns of a typed language. Each must be known to `sort_named`.
+  Syntax syntax;
+  TypeSystem types;
+  std::vector<Capability> capabilities;
+  /// These come on top of the probes in dialect.cpp, and replace one that is for the same feature.
+  std::vector<Probe> probes;
+  /// Generated columns have these types. Each must be known to `sort_named`.
   std::vector<std::string_view> column_types;
-  /// The calls and operators of a typed language, each with a letter in place of every operand: see `Form`.
-  std::vector<std::string_view> forms;
-  /// The function that names the type of its argument, in a typed language.
-  std::string_view type_of;
-  /// Whether a NULL in a row value makes a comparison unknown, as the standard has it.
-  bool has_standard_rows = true;
-  /// Whether `/` keeps the type of exact operands. Otherwise it gives a double.
-  bool divides_in_kind = true;
 
-  /// What qualifies an ordinary table, and a temporary one.
+  /// These qualify the name of an ordinary table, and that of a temporary one.
   std::string_view main_schema;
   std::string_view temp_schema;
-  /// Around changes that must not last.
-  std::string begin;
-  std::vector<std::string> roll_back;
+  /// Returns nothing if the engine cannot bind this literal.
+  std::optional<BoundQuery> (*bind)(const Node& literal, Sort sort, const QueryWith& query_with) = nullptr;
 
   /// These make the engine take its plainest plans, and take that back.
   std::vector<std::string> optimizer_off;
   std::vector<std::string> optimizer_on;
-  /// Gives a `Switch` in each row, with the earlier stages of the planner first; empty if there are none.
+  /// The first changes which indexes the engine builds by itself, and the second the direction of its scans.
+  std::vector<Switch> scan_settings;
+  /// This query gives a `Switch` in each row, with the earlier stages of the planner first.
   std::string_view switches_query;
-  /// How the switches begin that share one setting, whose value is a quoted list of names.
+  /// Switches that begin with this text share one setting, whose value is a quoted list of names.
   std::string_view listing_switch;
+  /// Returns statements that give the planner true statistics for variant 0. Others may give none, or false
+  /// ones.
+  std::vector<std::string> (*statistics)(const Catalog& catalog, std::size_t variant) = nullptr;
+
+  // TRANSITIONAL
+  bool is_typed = false;
+  bool has_standard_rows = true;
+  std::vector<std::string_view> forms;
+  std::string begin;
+  std::vector<std::string> roll_back;
+
+  [[nodiscard]] bool has(Capability capability) const {
+    return std::ranges::count(capabilities, capability) != 0;
+  }
 };
 
-// One for each file in this folder.
+// TRANSITIONAL
 const Language& sqlite_language();
 const Language& postgres_language();
 const Language& duckdb_language();
-
-/// The forms that most typed languages have, followed by `own`.
-std::vector<std::string_view> standard_forms_and(std::initializer_list<std::string_view> own);
 
 }  // namespace emifuzz::mutators::sql

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "mutators/sql/meaning/functions.h"
-#include "mutators/sql/meaning/typed_hazards.h"
 #include "mutators/sql/syntax/build.h"
 
 namespace emifuzz::mutators::sql {
@@ -44,7 +43,7 @@ Analysis::Analysis(const Node& query, const Catalog& catalog, Use use) : catalog
     for (const Node& kid : node.kids) site(kid).parent = &node;
   });
   visit_select(query, nullptr, use);
-  if (is_typed()) flag(typed_hazard_in(*this));
+  if (language().types.hazard_in != nullptr) flag(language().types.hazard_in(*this));
 }
 
 Analysis::~Analysis() = default;
@@ -287,12 +286,7 @@ void Analysis::visit_expression(const Node& node, const Scope* scope, const Node
       site(node).type = {outputs[0].type.affinity, Collation::none, false, outputs[0].type.maybe_json,
                          outputs[0].type.sort};
   } else {
-    site(node).type =
-        is_typed()
-            ? Type{.sort = combine_sorts(node, [this](const Node& operand) { return at(operand).type.sort; })}
-            : combine_types(node, [this](const Node& operand) { return at(operand).type; });
-    if (node.is(Kind::binary, "/") && is_number(at(node).type.sort) && !language().divides_in_kind)
-      site(node).type.sort = Sort::real;
+    site(node).type = language().types.type_of(node, *this);
     if (node.is(Kind::call)) visit_call(node, core);
     if (node.is(Kind::literal) && node.text.starts_with("CURRENT_")) flag(kVolatile);
   }
@@ -321,17 +315,18 @@ void Analysis::visit_column(const Node& column, const Scope* scope, const Node* 
 }
 
 void Analysis::visit_call(const Node& call, const Node* core) {
-  const Function* function = function_of(call);
-  if (function == nullptr || (function->role == Role::date && reads_clock(call))) {
+  const Role role = role_of(call).value_or(Role::scalar);
+  if (!is_deterministic(call, language().types) || (role == Role::date && reads_clock(call))) {
     flag(kVolatile);
     return;
   }
-  if (function->role == Role::json_builder || function->name.starts_with("json_group")) {
+  if (role == Role::json_builder || call.text.starts_with("json_group")) {
     const std::vector<Node>& arguments = call[slot::kArguments].kids;
-    for (std::size_t place = function->arguments.starts_with('j') ? 1 : 0; place < arguments.size();
-         ++place) {
-      const bool direct = arguments[place].is(Kind::call) && arguments[place].text.starts_with("json") &&
-                          !is_aggregate(function->role);
+    // The first argument of these is read as JSON, with or without the subtype.
+    const bool edits = call.text == "json_set" || call.text == "json_insert" || call.text == "json_replace";
+    for (std::size_t place = edits ? 1 : 0; place < arguments.size(); ++place) {
+      const bool direct =
+          arguments[place].is(Kind::call) && arguments[place].text.starts_with("json") && !is_aggregate(role);
       if (at(arguments[place]).type.maybe_json && !direct)
         flag("a JSON value that may lose its subtype on the way");
     }

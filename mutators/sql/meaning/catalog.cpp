@@ -4,98 +4,9 @@
 #include <array>
 
 #include "mutators/sql/meaning/analysis.h"
-#include "mutators/sql/syntax/lexer.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
-
-/// SQLite gives the rowid no collation, under either of its names.
-constexpr Type kRowidType = {Affinity::integer, Collation::none};
-
-Column column_from(const Node& definition, bool strict) {
-  Column column{definition.text, {affinity_of(definition.label), Collation::binary}};
-  if (strict && definition.label == "ANY") column.type.affinity = Affinity::blob;
-  for (const Node& rule : definition.kids) {
-    if (rule.is(Kind::collation)) column.type.collation = collation_named(rule.text);
-    column.not_null |= rule.is(Kind::keyword) && rule.text.starts_with("NOT NULL");
-    column.generated |= rule.is(Kind::generated);
-  }
-  return column;
-}
-
-bool is_rowid_alias(const Node& column, const Node& table) {
-  Lexer type(column.label);
-  if (type.next().unquoted() != "INTEGER" || type.next().kind != TokenKind::end) return false;
-  const auto own_key = [](const Node& rule) {
-    return rule.is(Kind::key, "PRIMARY KEY") && !rule.label.starts_with("DESC");
-  };
-  const auto table_key = [&](const Node& rule) {
-    return rule.is(Kind::key, "PRIMARY KEY") && rule[0].kids.size() == 1 &&
-           any_node(rule[0], [&](const Node& node) {
-             return node.is(Kind::column) && same_name(node.text, column.text);
-           });
-  };
-  return any_node(column, own_key) || any_node(table[slot::kConstraints], table_key);
-}
-
-void add_rowid(Table& table) {
-  for (const char* name : {"rowid", "oid", "_rowid_"}) {
-    if (find_column(table.columns, name) == nullptr)
-      table.columns.push_back({name, kRowidType, true, true, false, true});
-  }
-}
-
-Table ordinary_table(const Node& definition) {
-  const auto has_option = [&](std::string_view option) {
-    return any_node(definition[slot::kOptions], [&](const Node& node) { return node.text == option; });
-  };
-  const bool has_rowid = !has_option("WITHOUT ROWID");
-  const bool computes_json = any_node(definition, [](const Node& node) {
-    return (node.is(Kind::call) && node.text.starts_with("json")) ||
-           (node.is(Kind::binary) && node.text.starts_with("->"));
-  });
-  Table table{definition.text, Table::Form::ordinary, definition, {}, has_option("STRICT")};
-  for (const Node& column_definition : definition[slot::kColumns].kids) {
-    Column column = column_from(column_definition, table.strict);
-    column.type.maybe_json = column.generated && computes_json;
-    column.rowid = has_rowid && is_rowid_alias(column_definition, definition);
-    if (column.rowid) column.type = kRowidType;
-    table.columns.push_back(std::move(column));
-  }
-  if (has_rowid) add_rowid(table);
-  return table;
-}
-
-Table typed_table(const Node& definition) {
-  Table table{definition.text, Table::Form::ordinary, definition, {}, /*strict=*/true};
-  for (const Node& column_definition : definition[slot::kColumns].kids) {
-    Column column = column_from(column_definition, /*strict=*/true);
-    const bool has_collation = column.type.collation != Collation::binary;
-    column.type = Type{.sort = has_collation ? Sort::other : sort_named(column_definition.label)}.as_column();
-    column.declared = column_definition.label;
-    table.columns.push_back(std::move(column));
-  }
-  return table;
-}
-
-Table virtual_table(const Node& definition) {
-  Table table{definition.text, Table::Form::virtual_table, definition};
-  const bool full_text =
-      definition.label == "fts3" || definition.label == "fts4" || definition.label == "fts5";
-  if (!full_text && !definition.label.starts_with("rtree"))
-    table.footprint.hazard = "an unknown virtual table";
-  // What affinity R*Tree declares differs between releases.
-  const Type type = {full_text ? Affinity::blob : Affinity::unknown, Collation::binary};
-  for (const Node& argument : definition[0].kids) {
-    if (mentions(argument.text, "=")) continue;
-    Lexer lexer(argument.text);
-    const Token first = lexer.next();
-    table.columns.push_back({(first.is("+") ? lexer.next() : first).unquoted(), type});
-  }
-  if (full_text) table.columns.push_back({table.name, type, true});
-  add_rowid(table);
-  return table;
-}
 
 template <typename Keep>
 std::vector<const Column*> columns_where(const Table& table, Keep keep) {
@@ -107,6 +18,16 @@ std::vector<const Column*> columns_where(const Table& table, Keep keep) {
 }
 
 }  // namespace
+
+Column column_from(const Node& definition) {
+  Column column{definition.text, {Affinity::none, Collation::binary}};
+  for (const Node& rule : definition.kids) {
+    if (rule.is(Kind::collation)) column.type.collation = collation_named(rule.text);
+    column.not_null |= rule.is(Kind::keyword) && rule.text.starts_with("NOT NULL");
+    column.generated |= rule.is(Kind::generated);
+  }
+  return column;
+}
 
 const Column* find_column(const std::vector<Column>& columns, std::string_view name) {
   const auto found = std::find_if(columns.begin(), columns.end(),
@@ -132,20 +53,20 @@ std::vector<const Column*> Table::writable() const {
 }
 
 void Catalog::learn(const Node& statement) {
-  const auto table_from = language_->is_typed ? typed_table : ordinary_table;
+  const TypeSystem& types = language_->types;
   switch (statement.kind) {
     case Kind::create_table:
-      tables_.push_back(table_from(statement));
+    case Kind::create_virtual:
+      tables_.push_back(types.table_from(statement, types));
       has_side_effects_ |= contains(statement, Kind::references);
       break;
-    case Kind::create_virtual: tables_.push_back(virtual_table(statement)); break;
     case Kind::create_view: learn_view(statement); break;
     case Kind::create_index: indexes_.push_back(statement); break;
     case Kind::add_column:
       for (Table& table : tables_) {
         if (!table.ordinary() || !same_name(table.name, statement[0].text)) continue;
         table.definition[slot::kColumns].kids.push_back(statement[1]);
-        table = table_from(table.definition);
+        table = types.table_from(table.definition, types);
       }
       break;
     // What the parser cannot read may be a trigger.

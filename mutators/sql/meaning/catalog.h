@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "mutators/sql/languages/language.h"
-#include "mutators/sql/meaning/types.h"
 
 namespace emifuzz::mutators::sql {
 
@@ -24,6 +23,8 @@ struct Column {
   std::string declared;
 };
 
+/// Reads all but the affinity and the sort out of a column's definition.
+Column column_from(const Node& definition);
 const Column* find_column(const std::vector<Column>& columns, std::string_view name);
 
 struct Table;
@@ -75,6 +76,7 @@ class Catalog {
   void learn(const Node& statement);
 
   [[nodiscard]] const Language& language() const { return *language_; }
+  [[nodiscard]] const Syntax& syntax() const { return language_->syntax; }
   [[nodiscard]] const Table* find(std::string_view name) const;
   [[nodiscard]] const std::list<Table>& tables() const { return tables_; }
   [[nodiscard]] const std::vector<Node>& indexes() const { return indexes_; }

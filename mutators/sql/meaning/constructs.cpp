@@ -6,7 +6,6 @@
 
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
-#include "mutators/sql/syntax/layout.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -15,16 +14,16 @@ using Names = std::vector<std::string_view>;
 
 std::string_view name_of_call(const Node& call) {
   if (is_window_call(call)) return "window-function";
-  const Function* function = function_of(call);
-  if (function == nullptr) return "other-function";
-  if (mentions(function->name, "likel")) return "likelihood";
-  switch (function->role) {
+  const std::optional<Role> role = role_of(call);
+  if (!role) return "other-function";
+  if (mentions(call.text, "likel")) return "likelihood";
+  switch (*role) {
     case Role::math: return "math-function";
     case Role::date: return "date-function";
     case Role::json:
     case Role::json_builder: return "json-function";
     case Role::extreme: return "min-max";
-    default: return is_aggregate(function->role) ? "aggregate" : "scalar-function";
+    default: return is_aggregate(*role) ? "aggregate" : "scalar-function";
   }
 }
 
@@ -33,8 +32,8 @@ std::string_view name_of_operator(const Node& binary) {
   if (binary.text == "OR") return "or";
   if (binary.text.starts_with("IS")) return is_truth_literal(binary[1]) ? "is-true" : "is";
   if (binary.text.starts_with("->")) return "json-arrow";
-  if (precedence_of(binary) == kEqualityPrecedence) return "equality";
-  return precedence_of(binary) == kRelationalPrecedence ? "range" : "arithmetic";
+  if (is_range_operator(binary.text)) return "range";
+  return is_comparison_operator(binary.text) ? "equality" : "arithmetic";
 }
 
 std::string_view name_of_join(const Node& join) {

@@ -6,7 +6,6 @@
 
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
-#include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/printer.h"
 
 namespace emifuzz::mutators::sql {
@@ -36,21 +35,6 @@ bool takes_every_row(const Node& select) {
   const Node& offset = select[slot::kOffset];
   return !limit.present() || ((limit.is(Kind::literal, "-1") || limit.is(Kind::literal, "ALL")) &&
                               (!offset.present() || offset.is(Kind::literal, "0")));
-}
-
-/// SQLite reads a name in double quotes as a string if nothing has that name. In backticks it is an error.
-std::string with_backticks(std::string_view sql) {
-  std::string changed;
-  const char* copied = sql.data();
-  Lexer lexer(sql);
-  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) {
-    if (token.kind != TokenKind::quoted_name) continue;
-    changed.append(copied, token.text.data()).append("`");
-    for (const char letter : token.unquoted()) changed.append(letter == '`' ? 2 : 1, letter);
-    changed += '`';
-    copied = token.text.data() + token.text.size();
-  }
-  return changed.append(copied, sql.data() + sql.size());
 }
 
 class Collector {
@@ -132,7 +116,11 @@ class Collector {
         ctes.insert(ctes.begin(), (*above)[slot::kWith].kids.begin(), (*above)[slot::kWith].kids.end());
     }
     if (!ctes.empty()) probe[slot::kWith] = make_from(Kind::with, "RECURSIVE", std::move(ctes));
-    return with_backticks(print(probe));
+    // An engine that reads an unknown name in quotes as a string would not fail.
+    Syntax syntax = analysis_.language().syntax;
+    const char quote = syntax.strict_name_quote;
+    if (quote != 0) syntax.name_quotes = {&quote, 1};
+    return spell(probe, syntax);
   }
 
   [[nodiscard]] std::vector<Obligation::Key> every_output(const Node& body) const {
@@ -262,7 +250,7 @@ class Collector {
   }
 
   void of_call(const Node& call) {
-    const Role role = function_of(call)->role;
+    const Role role = role_of(call).value_or(Role::scalar);
     if (role < Role::counting) return;
     const Node* core = core_of(call);
     if (core == nullptr) {

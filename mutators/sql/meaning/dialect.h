@@ -1,9 +1,7 @@
 #pragma once
 
 #include <bitset>
-#include <cstdint>
 #include <functional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,51 +11,7 @@
 
 namespace emifuzz::mutators::sql {
 
-/// A part of the language that some releases or builds lack.
-enum class Feature : std::uint8_t {
-  truth_literals,
-  upsert,
-  windows,
-  window_groups,
-  aggregate_filter,
-  nulls_order,
-  generated_columns,
-  update_from,
-  materialized_ctes,
-  returning,
-  strict_tables,
-  json_arrows,
-  right_join,
-  distinct_from,
-  having_without_group,
-  aggregate_order,
-  json_each,
-  rtree,
-  fts4,
-  fts5,
-  stored_columns,
-  partial_indexes,
-  index_methods,
-  quantifiers,
-  lateral,
-  /// With any condition, and not only with an equality.
-  free_full_join,
-  /// Subqueries in the ON of an outer join.
-  free_outer_join,
-  row_in_subquery,
-  alter_not_null,
-
-  count,
-};
-
-/// A setting that steers the planner away from its usual choice, and must change no result.
-struct Switch {
-  std::string name;
-  std::string set;
-  std::string reset;
-};
-
-/// What one engine accepts.
+/// What one release of an engine accepts of its language.
 class Dialect {
  public:
   /// `accepts` says whether a script runs on an empty database.
@@ -66,19 +20,21 @@ class Dialect {
 
   [[nodiscard]] const Language& language() const { return *language_; }
   [[nodiscard]] bool is_typed() const { return language_->is_typed; }
-  /// In a typed language these take the place of `functions`.
+  [[nodiscard]] const Syntax& syntax() const { return language_->syntax; }
+  /// A language with sorts has these in place of `functions`.
   [[nodiscard]] const std::vector<Form>& forms() const { return forms_; }
   [[nodiscard]] const std::vector<Switch>& switches() const { return switches_; }
 
+  [[nodiscard]] bool has(Capability capability) const { return language_->has(capability); }
   [[nodiscard]] bool has(Feature feature) const { return features_[static_cast<std::size_t>(feature)]; }
   [[nodiscard]] const std::vector<Function>& functions(Role role) const {
     return functions_[static_cast<std::size_t>(role)];
   }
-  /// The names of the features that it lacks.
+  /// Returns the names of the features that the language has a probe for, and this release lacks.
   [[nodiscard]] std::vector<std::string_view> missing() const;
 
  private:
-  const Language* language_ = &sqlite_language();
+  const Language* language_ = nullptr;
   std::vector<Form> forms_;
   std::vector<Switch> switches_;
 

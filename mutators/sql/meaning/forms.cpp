@@ -9,8 +9,9 @@ namespace {
 /// In the order of `kSorts`.
 constexpr std::string_view kLetters = "inrtdb";
 
-Sort result_of(const Node& pattern) {
-  return pattern.is(Kind::column) ? sort_of_hole(pattern) : combine_sorts(pattern, result_of);
+Sort result_of(const Node& pattern, const TypeSystem& types) {
+  if (pattern.is(Kind::column)) return sort_of_hole(pattern);
+  return combine_sorts(pattern, types, [&](const Node& operand) { return result_of(operand, types); });
 }
 
 bool has_hole(const Node& pattern, std::string_view letter) {
@@ -26,9 +27,9 @@ Sort sort_of_hole(const Node& hole) {
                                          : Sort::integer;
 }
 
-std::vector<Form> forms_from(std::string_view text) {
-  const Node general = parse_expression(text).value();
-  const Function* function = general.is(Kind::call) ? function_of(general) : nullptr;
+std::vector<Form> forms_from(std::string_view text, const TypeSystem& types) {
+  const Node general = parse_expression(text, kNotation).value();
+  const Role role = general.is(Kind::call) ? role_of(general).value_or(Role::scalar) : Role::scalar;
   std::vector<Form> forms;
   for (const char x : has_hole(general, "x") ? kLetters : "i") {
     for (const char y : has_hole(general, "y") ? std::string_view("it") : "i") {
@@ -36,8 +37,8 @@ std::vector<Form> forms_from(std::string_view text) {
       walk(pattern, [&](Node& node) {
         if (node.is(Kind::column, "x") || node.is(Kind::column, "y")) node.text = node.text == "x" ? x : y;
       });
-      const Sort result = result_of(pattern);
-      forms.push_back({std::move(pattern), function != nullptr ? function->role : Role::scalar, result});
+      const Sort result = result_of(pattern, types);
+      forms.push_back({std::move(pattern), role, result});
     }
   }
   return forms;

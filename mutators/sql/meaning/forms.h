@@ -3,8 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mutators/sql/meaning/functions.h"
-#include "mutators/sql/meaning/sorts.h"
+#include "mutators/sql/types/type_system.h"
 
 namespace emifuzz::mutators::sql {
 
@@ -21,7 +20,7 @@ struct Form {
 };
 
 /// The form for each choice of x and y that is worth having.
-std::vector<Form> forms_from(std::string_view text);
+std::vector<Form> forms_from(std::string_view text, const TypeSystem& types = {});
 
 /// What may fill a hole.
 Sort sort_of_hole(const Node& hole);

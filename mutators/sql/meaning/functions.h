@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <string_view>
 
 #include "mutators/sql/syntax/tree.h"
@@ -32,13 +32,16 @@ struct Function {
   /// modifier, t a strftime format, f a printf format, j JSON, p a JSON path, k a key, q a probability,
   /// r any number.
   std::string_view arguments;
-  Role role;
+  /// `Dialect` fills this in.
+  Role role = Role::scalar;
 };
 
-std::span<const Function> functions();
-
-/// Null for a function that we do not know to be deterministic.
-const Function* function_of(const Node& call);
+/// Returns the role that a function has in every engine that has it, or nothing if it may not be
+/// deterministic. An engine adds scalar functions in `TypeSystem::own_functions`.
+std::optional<Role> role_of(std::string_view function, std::size_t arguments);
+std::optional<Role> role_of(const Node& call);
+// TRANSITIONAL
+inline const Node* function_of(const Node& call) { return role_of(call) ? &call : nullptr; }
 
 bool is_aggregate(Role role);
 /// An aggregate function without OVER.

@@ -58,8 +58,8 @@ void rename_objects(Specimen& specimen) {
     if (is_from_item(node) || node.is(Kind::column) || node.is(Kind::star)) names.apply(node.label);
     if (!node.is(Kind::update) || node[slot::kTarget].text != "sqlite_stat1") return;
     walk(node, [&](Node& value) {
-      if (!value.is(Kind::literal) || !value.text.starts_with('\'')) return;
-      std::string name = Lexer(value.text).next().unquoted();
+      if (!is_string_literal(value)) return;
+      std::string name = string_value(value.text);
       names.apply(name);
       value.text = string_literal(name).text;
     });

@@ -85,8 +85,7 @@ void add_table(Specimen& specimen, const std::string& name, const std::set<std::
   const Node rows =
       query(make(Kind::values, "", make_from(Kind::row, "", std::vector(column_names.size(), value))));
   std::vector<Node>& set_up = specimen.set_up();
-  if (value.present())
-    set_up.insert(set_up.begin(), make(Kind::insert, "INSERT", Node(), table(name), Node(), rows));
+  if (value.present()) set_up.insert(set_up.begin(), insert_into("INSERT", table(name), {}, rows));
   set_up.insert(set_up.begin(), make(Kind::create_table, name, std::move(columns)));
 }
 

@@ -87,9 +87,9 @@ int Specimen::site() const {
   return found;
 }
 
-std::vector<std::string> Specimen::set_up_text() const {
+std::vector<std::string> Specimen::set_up_text(const Syntax& syntax) const {
   std::vector<std::string> statements;
-  for (const Node& statement : set_up()) statements.push_back(print(statement));
+  for (const Node& statement : set_up()) statements.push_back(spell(statement, syntax));
   return statements;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "mutators/sql/syntax/tree.h"
+#include "mutators/sql/syntax/syntax.h"
 
 namespace emifuzz::mutators::sql {
 
@@ -25,7 +25,8 @@ class Specimen {
 
   /// The id that the site gets when the query is numbered; 0 if it is gone.
   [[nodiscard]] int site() const;
-  [[nodiscard]] std::vector<std::string> set_up_text() const;
+  /// Returns the set-up as the engine is to run it.
+  [[nodiscard]] std::vector<std::string> set_up_text(const Syntax& syntax = kLegacy) const;
 
   /// Puts `replacement` where `node` is, and hands the mark on to it.
   static void overwrite(Node& node, Node replacement);

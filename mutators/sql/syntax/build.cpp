@@ -70,6 +70,10 @@ Node query(Node body) { return make(Kind::select, "", Node(), std::move(body)); 
 
 Node select_all(Node from) { return query(core({make(Kind::star)}, std::move(from))); }
 
+Node insert_into(std::string_view verb, Node target, Node columns, Node rows) {
+  return make(Kind::insert, verb, Node(), std::move(target), std::move(columns), std::move(rows));
+}
+
 bool is_null_literal(const Node& node) { return node.is(Kind::literal, "NULL"); }
 
 bool is_truth_literal(const Node& node) {
@@ -83,6 +87,14 @@ bool is_integer_literal(const Node& node) {
   const char* end = node.text.data() + node.text.size();
   const auto parsed = std::from_chars(node.text.data(), end, value);
   return parsed.ec == std::errc() && parsed.ptr == end;
+}
+
+bool is_string_literal(const Node& node) { return node.is(Kind::literal) && node.text.starts_with('\''); }
+
+bool is_range_operator(std::string_view op) { return op == "<" || op == "<=" || op == ">" || op == ">="; }
+
+bool is_comparison_operator(std::string_view op) {
+  return op == "=" || op.starts_with("IS") || is_range_operator(op) || op == "<>" || op == "==" || op == "!=";
 }
 
 bool is_existential(const Node& in_query) { return in_query.text == "IN" || in_query.text.ends_with("ANY"); }

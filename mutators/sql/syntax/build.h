@@ -54,11 +54,18 @@ Node core(std::vector<Node> results, Node from = {}, Node where = {});
 Node query(Node body);
 /// SELECT * FROM `from`.
 Node select_all(Node from);
+/// `verb` is INSERT or a variant of it, and `columns` may be absent.
+Node insert_into(std::string_view verb, Node target, Node columns, Node rows);
 
 bool is_null_literal(const Node& node);
 /// TRUE or FALSE, which after IS are part of the operator.
 bool is_truth_literal(const Node& node);
 bool is_integer_literal(const Node& node);
+bool is_string_literal(const Node& node);
+/// Whether a binary operator is <, <=, > or >=.
+bool is_range_operator(std::string_view op);
+/// Whether a binary operator is a range operator, =, <>, IS, or another spelling of those.
+bool is_comparison_operator(std::string_view op);
 /// IN or ANY, as against NOT IN or ALL: one row of the subquery can make it true.
 bool is_existential(const Node& in_query);
 bool is_lateral(const Node& node);

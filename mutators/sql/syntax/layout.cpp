@@ -1,6 +1,5 @@
 #include "mutators/sql/syntax/layout.h"
 
-#include <algorithm>
 #include <array>
 
 namespace emifuzz::mutators::sql {
@@ -102,52 +101,6 @@ bool is_optional(Kind kind, char placeholder) {
   if (place == std::string_view::npos) return false;
   const std::size_t bracket = form.find_last_of("[]", place);
   return bracket != std::string_view::npos && form[bracket] == '[';
-}
-
-int precedence_of(std::string_view binary_operator) {
-  static constexpr std::array<std::pair<std::string_view, int>, 26> kLevels = {{{"=", 4},
-                                                                                {"AND", 2},
-                                                                                {"OR", 1},
-                                                                                {"IS", 4},
-                                                                                {"IS NOT", 4},
-                                                                                {"<", 5},
-                                                                                {"<=", 5},
-                                                                                {">", 5},
-                                                                                {">=", 5},
-                                                                                {"<>", 4},
-                                                                                {"==", 4},
-                                                                                {"!=", 4},
-                                                                                {"IS DISTINCT FROM", 4},
-                                                                                {"IS NOT DISTINCT FROM", 4},
-                                                                                {"&", 6},
-                                                                                {"|", 6},
-                                                                                {"<<", 6},
-                                                                                {">>", 6},
-                                                                                {"+", 7},
-                                                                                {"-", 7},
-                                                                                {"*", 8},
-                                                                                {"/", 8},
-                                                                                {"%", 8},
-                                                                                {"||", 9},
-                                                                                {"->", 9},
-                                                                                {"->>", 9}}};
-  const auto* found = std::find_if(kLevels.begin(), kLevels.end(),
-                                   [&](const auto& level) { return level.first == binary_operator; });
-  return found == kLevels.end() ? 0 : found->second;
-}
-
-int precedence_of(const Node& expression) {
-  switch (expression.kind) {
-    case Kind::binary: return precedence_of(expression.text);
-    case Kind::unary: return expression.text == "NOT" ? kNotPrecedence : kUnaryPrecedence;
-    case Kind::postfix:
-    case Kind::like:
-    case Kind::between:
-    case Kind::in_list:
-    case Kind::in_query: return kEqualityPrecedence;
-    case Kind::collate: return kCollatePrecedence;
-    default: return kAtomPrecedence;
-  }
 }
 
 }  // namespace emifuzz::mutators::sql

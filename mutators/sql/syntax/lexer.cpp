@@ -1,31 +1,28 @@
 #include "mutators/sql/syntax/lexer.h"
 
 #include <algorithm>
-#include <array>
 #include <unordered_map>
-
-#include "mutators/sql/syntax/tree.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
 
-constexpr std::string_view kReserved =
-    " ADD ALL ALTER AND AS AUTOINCREMENT BETWEEN CASE CHECK COLLATE COMMIT CONSTRAINT CREATE CROSS DEFAULT"
-    " DEFERRABLE DELETE DISTINCT DROP ELSE ESCAPE EXCEPT EXISTS FOREIGN FROM FULL GROUP HAVING IN INDEX "
-    "INDEXED"
-    " INNER INSERT INTERSECT INTO IS ISNULL JOIN LEFT LIMIT NATURAL NOT NOTHING NOTNULL NULL ON OR ORDER "
-    "OUTER"
-    " PRIMARY REFERENCES RETURNING RIGHT SELECT SET TABLE THEN TO TRANSACTION UNION UNIQUE UPDATE USING "
-    "VALUES"
-    " WHEN WHERE ";
+constexpr std::string_view kReserved = R"(
+    ADD ALL ALTER AND AS AUTOINCREMENT BETWEEN CASE CHECK COLLATE COMMIT CONSTRAINT CREATE CROSS DEFAULT
+    DEFERRABLE DELETE DISTINCT DROP ELSE ESCAPE EXCEPT EXISTS FOREIGN FROM FULL GROUP HAVING IN INDEX INDEXED
+    INNER INSERT INTERSECT INTO IS ISNULL JOIN LEFT LIMIT NATURAL NOT NOTHING NOTNULL NULL ON OR ORDER OUTER
+    PRIMARY REFERENCES RETURNING RIGHT SELECT SET TABLE THEN TO TRANSACTION UNION UNIQUE UPDATE USING VALUES
+    WHEN WHERE)";
 
-/// Names in most places, keywords in some.
-constexpr std::string_view kContextual =
-    " ASC BEGIN BY CAST CURRENT CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP DESC DO END FALSE FILTER "
-    "FOLLOWING"
-    " FOR GENERATED GLOB GROUPS IF LIKE MATCH MATERIALIZED NULLS OF OFFSET OVER PARTITION PRECEDING RAISE "
-    "RANGE"
-    " RECURSIVE REGEXP ROWS TRUE UNBOUNDED WINDOW WITH ";
+/// These words are names in most places, and keywords in some.
+constexpr std::string_view kContextual = R"(
+    ASC BEGIN BY CAST CURRENT CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP DESC DO END FALSE FILTER FOLLOWING
+    FOR GENERATED GLOB GROUPS IF LIKE MATCH MATERIALIZED NULLS OF OFFSET OVER PARTITION PRECEDING RAISE RANGE
+    RECURSIVE REGEXP ROWS TRUE UNBOUNDED WINDOW WITH)";
+
+/// `string_view::find` would call memchr, which costs more than these few characters.
+bool is_one_of(char letter, std::string_view letters) {
+  return std::find(letters.begin(), letters.end(), letter) != letters.end();
+}
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
@@ -36,22 +33,22 @@ bool starts_word(char letter) {
 
 bool continues_word(char letter) { return starts_word(letter) || is_digit(letter) || letter == '$'; }
 
-enum class Standing : std::uint8_t { free, contextual, reserved };
+enum class WordClass : std::uint8_t { free, contextual, reserved };
 
-Standing standing_of(std::string_view word) {
+WordClass class_of(std::string_view word) {
   static const auto kKeywords = [] {
-    std::unordered_map<std::string, Standing> keywords;
-    for (const auto& [list, standing] :
-         {std::pair(kContextual, Standing::contextual), {kReserved, Standing::reserved}}) {
-      Lexer lexer(list);
+    std::unordered_map<std::string, WordClass> keywords;
+    for (const auto& [list, word_class] :
+         {std::pair(kContextual, WordClass::contextual), {kReserved, WordClass::reserved}}) {
+      Lexer lexer(list, kNotation);
       for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next())
-        keywords.emplace(token.text, standing);
+        keywords.emplace(token.text, word_class);
     }
     return keywords;
   }();
   // No keyword ends in a digit, and nearly every generated name does.
   const auto found = is_digit(word.back()) ? kKeywords.end() : kKeywords.find(upper(word));
-  return found == kKeywords.end() ? Standing::free : found->second;
+  return found == kKeywords.end() ? WordClass::free : found->second;
 }
 
 }  // namespace
@@ -65,8 +62,15 @@ std::string Token::unquoted() const {
   if (kind != TokenKind::quoted_name && kind != TokenKind::string) return std::string(text);
   std::string inner;
   for (std::size_t at = 1; at + 1 < text.size(); ++at) {
-    inner += text[at];
-    if (text[at] == text.back()) ++at;
+    char letter = text[at];
+    if (letter == text.back()) ++at;
+    for (std::size_t pair = 0; text[at] == '\\' && pair < escapes.size(); pair += 2) {
+      if (escapes[pair] != text[at + 1]) continue;
+      letter = escapes[pair + 1];
+      ++at;
+      break;
+    }
+    inner += letter;
   }
   return inner;
 }
@@ -77,11 +81,14 @@ Token Lexer::take(TokenKind kind, std::size_t length) {
   return token;
 }
 
-Token Lexer::take_quoted(TokenKind kind, std::size_t opening, char closer) {
-  for (std::size_t at = rest_.find(closer, opening); at != std::string_view::npos;
-       at = rest_.find(closer, at + 2)) {
-    const bool doubled = closer != ']' && at + 1 < rest_.size() && rest_[at + 1] == closer;
-    if (!doubled) return take(kind, at + 1);
+Token Lexer::take_quoted(TokenKind kind, std::size_t opening, char closer, std::string_view escapes) {
+  for (std::size_t at = opening; at < rest_.size(); ++at) {
+    const bool is_doubled = rest_[at] == closer && closer != ']' && rest_.substr(at + 1).starts_with(closer);
+    if (is_doubled || (rest_[at] == '\\' && !escapes.empty())) {
+      ++at;
+    } else if (rest_[at] == closer) {
+      return {kind, take(kind, at + 1).text, escapes};
+    }
   }
   return take(TokenKind::broken, rest_.size());
 }
@@ -111,40 +118,34 @@ Token Lexer::next() {
   if ((first == 'x' || first == 'X') && second == '\'') return take_quoted(TokenKind::blob, 2, '\'');
   if (starts_word(first)) return take(TokenKind::word, span_of_word(1));
   if (is_digit(first) || (first == '.' && is_digit(second))) return take(TokenKind::number, span_of_number());
-  if (first == '-' && second == '-') return take(TokenKind::comment, rest_.find('\n'));
+  if ((first == '-' && second == '-') || is_one_of(first, syntax_->comment_marks))
+    return take(TokenKind::comment, rest_.find('\n'));
   if (first == '/' && second == '*') {
     const std::size_t end = rest_.find("*/", 2);
     return take(TokenKind::comment, end == std::string_view::npos ? end : end + 2);
   }
   if (first == ':' && second == ':') return take(TokenKind::symbol, 2);
-  switch (first) {
-    case '\'': return take_quoted(TokenKind::string, 1, first);
-    case '"':
-    case '`': return take_quoted(TokenKind::quoted_name, 1, first);
-    case '[': return take_quoted(TokenKind::quoted_name, 1, ']');
-    case '?':
-    case ':':
-    case '@':
-    case '$': return take(TokenKind::parameter, span_of_word(1));
-    case '(':
-    case ')':
-    case ',':
-    case '.': return take(TokenKind::symbol, 1);
-    default: break;
-  }
-  static constexpr std::array<std::string_view, 10> kLongSymbols = {"->>", "->", "||", "<<", ">>",
-                                                                    "<=",  ">=", "<>", "==", "!="};
-  for (const std::string_view symbol : kLongSymbols) {
-    if (rest_.starts_with(symbol)) return take(TokenKind::symbol, symbol.size());
-  }
-  return take(TokenKind::symbol, 1);
+  if (is_one_of(first, "(),.")) return take(TokenKind::symbol, 1);
+  if (is_one_of(first, syntax_->string_quotes))
+    return take_quoted(TokenKind::string, 1, first, syntax_->escapes);
+  if (is_one_of(first, syntax_->name_quotes))
+    return take_quoted(TokenKind::quoted_name, 1, first == '[' ? ']' : first);
+  if (is_one_of(first, "?:@$")) return take(TokenKind::parameter, span_of_word(1));
+  std::size_t longest = 1;
+  for (const Operator& op : syntax_->operators)
+    if (op.spelling[0] == first && rest_.starts_with(op.spelling))
+      longest = std::max(longest, op.spelling.size());
+  return take(TokenKind::symbol, longest);
 }
 
-bool is_reserved(std::string_view word) { return standing_of(word) == Standing::reserved; }
+bool is_reserved(std::string_view word) { return class_of(word) == WordClass::reserved; }
 
-bool is_plain_name(std::string_view name) {
+bool is_plain_name(std::string_view name, const Syntax& syntax) {
   return !name.empty() && starts_word(name[0]) && std::all_of(name.begin(), name.end(), continues_word) &&
-         standing_of(name) == Standing::free;
+         class_of(name) == WordClass::free &&
+         std::ranges::none_of(syntax.keywords, [&](std::string_view word) { return same_name(word, name); });
 }
+
+std::string string_value(std::string_view literal) { return Lexer(literal, kNotation).next().unquoted(); }
 
 }  // namespace emifuzz::mutators::sql

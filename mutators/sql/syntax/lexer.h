@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "mutators/sql/syntax/syntax.h"
+
 namespace emifuzz::mutators::sql {
 
 enum class TokenKind : std::uint8_t {
@@ -23,6 +25,8 @@ struct Token {
   TokenKind kind = TokenKind::end;
   /// A view of the input, quotes included.
   std::string_view text;
+  /// A string has the `Syntax::escapes` of its language here.
+  std::string_view escapes;
 
   /// Whether it is this keyword (given in capitals) or symbol.
   [[nodiscard]] bool is(std::string_view spelling) const;
@@ -30,10 +34,10 @@ struct Token {
   [[nodiscard]] std::string unquoted() const;
 };
 
-/// Cuts text into SQLite's tokens. An unclosed quote makes one `broken` token of all the rest.
+/// Cuts text into tokens. An unclosed quote makes one `broken` token of all the rest.
 class Lexer {
  public:
-  explicit Lexer(std::string_view text) : rest_(text) {}
+  explicit Lexer(std::string_view text, const Syntax& syntax = kLegacy) : rest_(text), syntax_(&syntax) {}
 
   Token next();
   /// Skips, and returns, what is left of the current line.
@@ -41,16 +45,19 @@ class Lexer {
 
  private:
   Token take(TokenKind kind, std::size_t length);
-  Token take_quoted(TokenKind kind, std::size_t opening, char closer);
+  Token take_quoted(TokenKind kind, std::size_t opening, char closer, std::string_view escapes = "");
   [[nodiscard]] std::size_t span_of_word(std::size_t from) const;
   [[nodiscard]] std::size_t span_of_number() const;
 
   std::string_view rest_;
+  const Syntax* syntax_;
 };
 
 /// Whether the word can never be a bare name.
 bool is_reserved(std::string_view word);
 /// Whether the name means itself in every place without quotes.
-bool is_plain_name(std::string_view name);
+bool is_plain_name(std::string_view name, const Syntax& syntax);
+/// Returns the value of a string literal of a tree.
+std::string string_value(std::string_view literal);
 
 }  // namespace emifuzz::mutators::sql

@@ -1,15 +1,15 @@
 #include "mutators/sql/syntax/parser.h"
 
-#include "mutators/sql/syntax/grammar.h"
+#include "mutators/sql/syntax/grammar/grammar.h"
 #include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/syntax/split.h"
 
 namespace emifuzz::mutators::sql {
 
-Parsed parse_statement(std::string_view sql) {
+Parsed parse_statement(std::string_view sql, const Syntax& syntax) {
   Parsed parsed;
   try {
-    parsed.tree = Grammar(sql).whole_statement();
+    parsed.tree = Grammar(sql, syntax).whole_statement();
   } catch (const Grammar::Unknown&) {
     parsed = {make(Kind::raw, sql), false};
   } catch (const Grammar::TooDeep&) {
@@ -19,9 +19,9 @@ Parsed parse_statement(std::string_view sql) {
   return parsed;
 }
 
-std::optional<Node> parse_expression(std::string_view sql) {
+std::optional<Node> parse_expression(std::string_view sql, const Syntax& syntax) {
   try {
-    return Grammar(sql).whole_expression();
+    return Grammar(sql, syntax).whole_expression();
   } catch (const Grammar::Unknown&) {
     return std::nullopt;
   } catch (const Grammar::TooDeep&) {
@@ -29,17 +29,17 @@ std::optional<Node> parse_expression(std::string_view sql) {
   }
 }
 
-std::vector<Node> parse_script(std::string_view script) {
+std::vector<Node> parse_script(std::string_view script, const Syntax& syntax) {
   std::vector<Node> statements;
-  for (const Piece& piece : split(script)) {
-    if (piece.type == Piece::Type::statement) statements.push_back(parse_statement(piece.text).tree);
+  for (const Piece& piece : split(script, syntax)) {
+    if (piece.type == Piece::Type::statement) statements.push_back(parse_statement(piece.text, syntax).tree);
   }
   return statements;
 }
 
-std::string print_script(const std::vector<Node>& statements) {
+std::string print_script(const std::vector<Node>& statements, const Syntax& syntax) {
   std::string script;
-  for (const Node& statement : statements) script.append(print(statement)).append(";\n");
+  for (const Node& statement : statements) script.append(print(statement, syntax)).append(";\n");
   return script;
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mutators/sql/syntax/tree.h"
+#include "mutators/sql/syntax/syntax.h"
 
 namespace emifuzz::mutators::sql {
 
@@ -19,12 +19,12 @@ struct Parsed {
   bool too_deep = false;
 };
 
-Parsed parse_statement(std::string_view sql);
-std::optional<Node> parse_expression(std::string_view sql);
+Parsed parse_statement(std::string_view sql, const Syntax& syntax = kLegacy);
+std::optional<Node> parse_expression(std::string_view sql, const Syntax& syntax = kLegacy);
 
 /// The statements of a script, without its comments and dot-commands.
-std::vector<Node> parse_script(std::string_view script);
+std::vector<Node> parse_script(std::string_view script, const Syntax& syntax = kLegacy);
 /// One statement a line.
-std::string print_script(const std::vector<Node>& statements);
+std::string print_script(const std::vector<Node>& statements, const Syntax& syntax = kLegacy);
 
 }  // namespace emifuzz::mutators::sql

@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/layout.h"
 #include "mutators/sql/syntax/lexer.h"
 
@@ -53,28 +54,16 @@ const Layouts& layouts() {
   return kLayouts;
 }
 
-/// Also true in a few places where only the reader needs them.
-bool needs_parentheses(const Node& parent, std::size_t place, const Node& kid) {
-  if (parent.is(Kind::join)) return place == slot::kRight && kid.is(Kind::join);
-  if (!parent.is_expression() || !kid.is_expression()) return false;
-  if (parent.is(Kind::unary)) {
-    // A minus sign would join a number or, with another, start a comment.
-    return precedence_of(kid) < kAtomPrecedence || (parent.text == "-" && kid.is(Kind::literal));
-  }
-  const int inner = precedence_of(kid);
-  const int outer = inner == kAtomPrecedence ? kAtomPrecedence : precedence_of(parent);
-  if (outer == kAtomPrecedence) return false;
-  const auto compares = [](int level) {
-    return level == kEqualityPrecedence || level == kRelationalPrecedence;
-  };
-  if (compares(outer) && compares(inner)) return true;
-  if (parent.is(Kind::binary, "OR") && kid.is(Kind::binary, "AND")) return true;
-  return inner < outer || (inner == outer && place > 0);
+bool is_test(const Node& node) { return node.kind >= Kind::postfix && node.kind <= Kind::in_query; }
+
+bool compares(const Node& node) {
+  return node.is(Kind::binary) ? is_comparison_operator(node.text) : is_test(node);
 }
 
 class Printer {
  public:
-  Printer(const Node* site, const Node* replacement) : site_(site), replacement_(replacement) {
+  explicit Printer(const Syntax& syntax, const Node* site = nullptr, const Node* replacement = nullptr)
+      : syntax_(syntax), site_(site), replacement_(replacement) {
     out_.reserve(kUsualBytes);
   }
 
@@ -91,14 +80,59 @@ class Printer {
   }
 
   void write_name(std::string_view name) {
-    if (is_plain_name(name)) return put(name);
-    out_ += '"';
-    for (const char letter : name) out_.append(letter == '"' ? 2 : 1, letter);
-    out_ += '"';
+    if (is_plain_name(name, syntax_)) return put(name);
+    const char quote = syntax_.name_quotes.front();
+    out_ += quote;
+    for (const char letter : name) out_.append(letter == quote ? 2 : 1, letter);
+    out_ += quote;
   }
 
  private:
   static constexpr std::size_t kUsualBytes = 500;
+
+  /// Returns null for an operator that the syntax does not list, such as IS.
+  [[nodiscard]] const Operator* operator_for(std::string_view meaning) const {
+    for (const Operator& op : syntax_.operators)
+      if (op.meaning == meaning) return &op;
+    return nullptr;
+  }
+
+  [[nodiscard]] int precedence_of(const Node& node) const {
+    if (node.is(Kind::binary)) {
+      const Operator* op = operator_for(node.text);
+      return op != nullptr ? op->precedence : syntax_.test_precedence;
+    }
+    if (node.is(Kind::unary)) return node.text == "NOT" ? syntax_.not_precedence : kSignPrecedence;
+    return is_test(node)            ? syntax_.test_precedence
+           : node.is(Kind::collate) ? kCollatePrecedence
+                                    : kAtomPrecedence;
+  }
+
+  /// This is also true in a few places where only a human reader needs the parentheses.
+  [[nodiscard]] bool needs_parentheses(const Node& parent, std::size_t place, const Node& kid) const {
+    if (parent.is(Kind::join)) return place == slot::kRight && kid.is(Kind::join);
+    if (!parent.is_expression() || !kid.is_expression()) return false;
+    const int inner = precedence_of(kid);
+    // A minus sign would join a number or, with another, start a comment.
+    if (parent.is(Kind::unary))
+      return inner < kAtomPrecedence || (parent.text == "-" && kid.is(Kind::literal));
+    const int outer = inner == kAtomPrecedence ? kAtomPrecedence : precedence_of(parent);
+    if (outer == kAtomPrecedence) return false;
+    return inner < outer || (inner == outer && place > 0) || (compares(parent) && compares(kid)) ||
+           (parent.is(Kind::binary, "OR") && kid.is(Kind::binary, "AND"));
+  }
+
+  void write_text(const Node& node) {
+    if (const Operator* op = node.is(Kind::binary) ? operator_for(node.text) : nullptr)
+      return put(op->spelling);
+    if (!syntax_.escapes.empty() && is_string_literal(node)) {
+      for (const char letter : node.text) out_.append(letter == '\\' ? 2 : 1, letter);
+      return;
+    }
+    if (node.is(Kind::join, ",")) out_.pop_back();
+    put(node.text);
+    if (node.is(Kind::unary, "NOT")) out_ += ' ';
+  }
 
   /// The texts are too short to be worth a call of memcpy.
   void put(std::string_view text) {
@@ -127,11 +161,7 @@ class Printer {
 
   void write_placeholder(const Node& node, char placeholder) {
     switch (placeholder) {
-      case 't':
-        if (node.is(Kind::join, ",")) out_.pop_back();
-        put(node.text);
-        if (node.is(Kind::unary, "NOT")) out_ += ' ';
-        break;
+      case 't': write_text(node); break;
       case 'l': put(node.label); break;
       case 'n': write_name(node.text); break;
       case 'a': write_name(node.label); break;
@@ -150,6 +180,7 @@ class Printer {
   }
 
   const Layouts& layouts_ = layouts();
+  const Syntax& syntax_;
   const Node* site_;
   const Node* replacement_;
   std::string out_;
@@ -157,16 +188,34 @@ class Printer {
 
 }  // namespace
 
-std::string print(const Node& node) { return print(node, node, node); }
+std::string print(const Node& node, const Syntax& syntax) {
+  Printer printer(syntax);
+  printer.write(node);
+  return std::move(printer).text();
+}
 
-std::string print(const Node& root, const Node& site, const Node& replacement) {
-  Printer printer(&site, &replacement);
+void adapt(Node& statement, const Syntax& syntax) {
+  if (syntax.adapt != nullptr) syntax.adapt(statement);
+}
+
+std::string spell(const Node& statement, const Syntax& syntax) {
+  return spell(statement, statement, statement, syntax);
+}
+
+std::string spell(const Node& root, const Node& site, const Node& replacement, const Syntax& syntax) {
+  if (syntax.adapt != nullptr) {
+    Node adapted = &site == &root ? replacement : replaced(root, site.id, replacement);
+    syntax.adapt(adapted);
+    return print(adapted, syntax);
+  }
+  // The printer makes the replacement as it goes, which spares a copy of the tree.
+  Printer printer(syntax, &site, &replacement);
   printer.write(printer.shown(root));
   return std::move(printer).text();
 }
 
-std::string quote_name(std::string_view name) {
-  Printer printer(nullptr, nullptr);
+std::string quote_name(std::string_view name, const Syntax& syntax) {
+  Printer printer(syntax);
   printer.write_name(name);
   return std::move(printer).text();
 }

@@ -3,16 +3,22 @@
 #include <string>
 #include <string_view>
 
-#include "mutators/sql/syntax/tree.h"
+#include "mutators/sql/syntax/syntax.h"
 
 namespace emifuzz::mutators::sql {
 
-/// The SQL of a tree, without a final semicolon. Parsing it gives the tree back.
-std::string print(const Node& node);
-/// The same, as if `replacement` stood where `site` does. It spares a copy of the tree.
-std::string print(const Node& root, const Node& site, const Node& replacement);
+/// Returns the SQL of a tree, without a final semicolon. Parsing it gives the tree back.
+std::string print(const Node& node, const Syntax& syntax = kLegacy);
 
-/// A name as SQL: in double quotes if it is a keyword or is not a plain word.
-std::string quote_name(std::string_view name);
+/// Rewrites what the engine would reject in a tree: see `Syntax::adapt`.
+void adapt(Node& statement, const Syntax& syntax);
+
+/// Adapts a copy of the tree and prints it. Every tree that emifuzz builds reaches an engine this way.
+std::string spell(const Node& statement, const Syntax& syntax);
+/// Spells a numbered tree as if `replacement` stood where its node `site` does.
+std::string spell(const Node& root, const Node& site, const Node& replacement, const Syntax& syntax);
+
+/// Returns a name as SQL, which is in quotes if it is a keyword or is not a plain word.
+std::string quote_name(std::string_view name, const Syntax& syntax = kLegacy);
 
 }  // namespace emifuzz::mutators::sql

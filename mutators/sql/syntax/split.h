@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "mutators/sql/syntax/syntax.h"
+
 namespace emifuzz::mutators::sql {
 
 /// One step of a script, as the sqlite3 shell would cut it.
@@ -18,6 +20,6 @@ struct Piece {
 };
 
 /// Never fails: what is not SQL comes out as a statement, for the engine to reject.
-std::vector<Piece> split(std::string_view script);
+std::vector<Piece> split(std::string_view script, const Syntax& syntax = kLegacy);
 
 }  // namespace emifuzz::mutators::sql

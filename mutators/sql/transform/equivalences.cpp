@@ -13,6 +13,10 @@ namespace {
 
 using Maybe = std::optional<Node>;
 
+bool has_affinities(const Analysis& analysis) {
+  return analysis.language().types.model == TypeModel::affinities;
+}
+
 bool is_row_valued(const Node& node, const Analysis& analysis) {
   return node.is(Kind::row) || (node.is(Kind::subquery) && analysis.at(node[0]).outputs.size() != 1);
 }
@@ -44,7 +48,8 @@ Maybe repeated(const Node& node, const Analysis& analysis) {
 }
 
 Maybe with_likelihood(const Node& node, const Analysis& analysis) {
-  return is_filter(node, analysis) && !analysis.is_typed() ? Maybe(call("unlikely", node)) : std::nullopt;
+  if (!analysis.language().has(Capability::likelihood_hints)) return std::nullopt;
+  return is_filter(node, analysis) ? Maybe(call("unlikely", node)) : std::nullopt;
 }
 
 Maybe between_as_range(const Node& node, const Analysis& /*analysis*/) {
@@ -64,8 +69,9 @@ Maybe list_as_alternatives(const Node& node, const Analysis& analysis) {
     if (item.is(Kind::subquery) || !left.known() ||
         comparison_collation(left, analysis.at(item).type) != left.effective_collation())
       return std::nullopt;
-    Node equal = binary(node[0], "=",
-                        item.is(Kind::literal) || analysis.is_typed() ? item : make(Kind::unary, "+", item));
+    Node equal =
+        binary(node[0], "=",
+               item.is(Kind::literal) || !has_affinities(analysis) ? item : make(Kind::unary, "+", item));
     any = any.present() ? binary(std::move(any), "OR", std::move(equal)) : std::move(equal);
   }
   return negated_if(node.text != "IN", std::move(any));
@@ -90,11 +96,13 @@ Maybe comparison_by_others(const Node& node, const Analysis& analysis) {
 }
 
 Maybe null_test_by_type(const Node& node, const Analysis& analysis) {
-  if (analysis.is_typed()) return std::nullopt;
+  // With sorts, a NULL has the type of its expression.
+  if (!has_affinities(analysis)) return std::nullopt;
   const bool by_is =
       (node.is(Kind::binary, "IS") || node.is(Kind::binary, "IS NOT")) && is_null_literal(node[1]);
   if (!by_is && !node.is(Kind::postfix)) return std::nullopt;
-  return binary(call("typeof", node[0]), mentions(node.text, "NOT") ? "<>" : "=", string_literal("null"));
+  return binary(call(analysis.language().types.type_function, node[0]),
+                mentions(node.text, "NOT") ? "<>" : "=", string_literal("null"));
 }
 
 Maybe rows_by_component(const Node& node, const Analysis& /*analysis*/) {
@@ -171,8 +179,7 @@ Maybe simple_case_as_searched(const Node& node, const Analysis& /*analysis*/) {
 }
 
 Maybe filter_as_case(const Node& node, const Analysis& analysis) {
-  if (!is_aggregate_call(node) || !node[slot::kFilter].present() ||
-      function_of(node)->role == Role::collecting)
+  if (!is_aggregate_call(node) || !node[slot::kFilter].present() || role_of(node) == Role::collecting)
     return std::nullopt;
   const std::vector<Node>& arguments = node[slot::kArguments].kids;
   const bool counts_rows = arguments.empty() || arguments[0].is(Kind::star);
@@ -226,7 +233,7 @@ bool is_replaceable(const Node& node, const Analysis& analysis) {
 std::optional<Node> rewritten(const Node& expression, Rewrite rewrite, const Analysis& analysis) {
   if (!is_replaceable(expression, analysis)) return std::nullopt;
   Maybe other = rewrite(expression, analysis);
-  if (!other || analysis.is_typed() || is_filter(expression, analysis)) return other;
+  if (!other || !has_affinities(analysis) || is_filter(expression, analysis)) return other;
   return interchangeable(analysis.at(expression).type, type_after_rewrite(*other, analysis)) ? other
                                                                                              : std::nullopt;
 }

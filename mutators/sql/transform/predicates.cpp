@@ -1,7 +1,6 @@
 #include "mutators/sql/transform/predicates.h"
 
 #include "mutators/sql/syntax/build.h"
-#include "mutators/sql/syntax/layout.h"
 
 namespace emifuzz::mutators::sql {
 
@@ -28,7 +27,7 @@ bool is_connective(const Node& node) { return node.is(Kind::binary, "AND") || no
 
 bool is_comparison(const Node& node) {
   if (!node.is(Kind::binary) || (node.text.starts_with("IS") && is_truth_literal(node[1]))) return false;
-  return precedence_of(node) == kEqualityPrecedence || precedence_of(node) == kRelationalPrecedence;
+  return is_comparison_operator(node.text);
 }
 
 bool is_filter(const Node& node, const Analysis& analysis) {

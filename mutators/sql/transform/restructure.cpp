@@ -100,14 +100,13 @@ Maybe extreme_as_first_row(const Node& node, const Analysis& analysis) {
   std::vector<Node> firsts;
   for (const Output& output : analysis.at(node).outputs) {
     const Node* call = output.expression;
-    if (call == nullptr || !is_aggregate_call(*call) || function_of(*call)->role != Role::extreme)
-      return std::nullopt;
+    if (call == nullptr || !is_aggregate_call(*call) || role_of(*call) != Role::extreme) return std::nullopt;
     const Node& value = (*call)[slot::kArguments][0];
     Node where =
         conjoin(conjoin(node[slot::kWhere], (*call)[slot::kFilter]), binary(value, "IS NOT", null_literal()));
     Node first = query(core({value}, node[slot::kFrom], std::move(where)));
     first[slot::kOrderBy] = list_of(make(Kind::ordering, call->text == "max" ? "DESC" : "", integer(1)));
-    if (analysis.is_typed()) first[slot::kLimit] = integer(1);
+    if (!analysis.language().has(Capability::first_row_subqueries)) first[slot::kLimit] = integer(1);
     firsts.push_back(make(Kind::subquery, "", std::move(first)));
   }
   return core(std::move(firsts));

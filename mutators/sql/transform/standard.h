@@ -1,17 +1,14 @@
 #pragma once
 
-#include <string>
+// TRANSITIONAL
+#include "mutators/sql/languages/standard.h"
+#include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/syntax/printer.h"
 
-#include "mutators/sql/languages/language.h"
-#include "mutators/sql/syntax/tree.h"
-
-/// The generator and the relations take SQLite's liberties with syntax, such as 1 for TRUE, a JOIN without ON
-/// or LIMIT -1. These spell the same as the standard does. What is standard already stays as it is.
 namespace emifuzz::mutators::sql {
 
-void standardise(Node& statement);
-
-/// A statement, as `language` takes it.
-std::string spelled_in(const Language& language, std::string statement);
+inline std::string spelled_in(const Language& language, std::string statement) {
+  return language.is_typed ? spell(parse_statement(statement).tree, language.syntax) : statement;
+}
 
 }  // namespace emifuzz::mutators::sql

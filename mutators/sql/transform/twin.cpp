@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/transform/restructure.h"
@@ -11,11 +9,8 @@
 namespace emifuzz::mutators::sql {
 namespace {
 
-std::string name_list(const std::vector<const Column*>& columns, std::string_view prefix = "") {
-  std::string names;
-  for (const Column* item : columns)
-    names.append(names.empty() ? "" : ", ").append(prefix).append(quote_name(item->name));
-  return names;
+Node in_schema(std::string_view schema, const Table& table) {
+  return make(Kind::table, table.name, make(Kind::name, schema));
 }
 
 Node plain_definition(const Table& table) {
@@ -36,17 +31,22 @@ Node plain_definition(const Table& table) {
   return make(Kind::create_table, table.name, std::move(columns));
 }
 
-std::string copy_statement(const Table& table, TwinForm form, bool keep_rowids, const Language& language) {
+Node copy_statement(const Table& table, TwinForm form, bool keep_rowids, const Language& language) {
   std::vector<const Column*> columns = form == TwinForm::plain ? table.visible() : table.writable();
   const auto rowid =
       std::find_if(table.columns.begin(), table.columns.end(), [](const Column& item) { return item.rowid; });
   const bool adds_rowid = keep_rowids && rowid != table.columns.end() && rowid->hidden;
-  if (form == TwinForm::plain && !adds_rowid)
-    return fmt::format("INSERT INTO {1}.{0} SELECT * FROM {2}.{0}", quote_name(table.name),
-                       language.temp_schema, language.main_schema);
   if (adds_rowid) columns.push_back(&*rowid);
-  return fmt::format("INSERT INTO {1}.{0}({3}) SELECT {3} FROM {2}.{0}", quote_name(table.name),
-                     language.temp_schema, language.main_schema, name_list(columns));
+  Node names = list_of();
+  std::vector<Node> values;
+  for (const Column* item : columns) {
+    names.kids.push_back(make(Kind::name, item->name));
+    values.push_back(column("", item->name));
+  }
+  const Node source = in_schema(language.main_schema, table);
+  const Node target = in_schema(language.temp_schema, table);
+  if (form == TwinForm::plain && !adds_rowid) return insert_into("INSERT", target, {}, select_all(source));
+  return insert_into("INSERT", target, std::move(names), query(core(std::move(values), source)));
 }
 
 }  // namespace
@@ -59,25 +59,35 @@ std::vector<std::string> twin_statements(const Catalog& catalog, TwinForm form, 
                                                                   : without_index_hints(table.definition);
     if (table.ordinary() && form == TwinForm::reversed_columns)
       std::reverse(definition[slot::kColumns].kids.begin(), definition[slot::kColumns].kids.end());
-    statements.push_back(print(labelled(std::move(definition), "TEMP")));
-    if (table.ordinary()) statements.push_back(copy_statement(table, form, keep_rowids, catalog.language()));
+    statements.push_back(spell(labelled(std::move(definition), "TEMP"), catalog.syntax()));
+    if (table.ordinary())
+      statements.push_back(
+          spell(copy_statement(table, form, keep_rowids, catalog.language()), catalog.syntax()));
   }
   return statements;
 }
 
 std::vector<std::string> refill_statements(const Catalog& catalog) {
-  const bool is_typed = catalog.language().is_typed;
+  const Language& language = catalog.language();
   std::vector<std::string> statements;
   for (const Table& table : catalog.tables()) {
     if (!table.ordinary()) continue;
-    const std::string name = quote_name(table.name);
-    const std::string saved = quote_name("rows_of_" + table.name);
-    // The plus keeps the saved columns free of any affinity.
-    statements.push_back(fmt::format("CREATE TEMP TABLE {} AS SELECT {} FROM {}", saved,
-                                     name_list(table.writable(), is_typed ? "" : "+"), name));
-    statements.push_back("DELETE FROM " + name);
-    statements.push_back(fmt::format("INSERT OR ABORT INTO {} SELECT * FROM {} ORDER BY {} DESC", name, saved,
-                                     is_typed ? "1" : "rowid"));
+    const std::string saved = "rows_of_" + table.name;
+    std::vector<Node> values;
+    for (const Column* item : table.writable()) {
+      Node& value = values.emplace_back(column("", item->name));
+      // The plus keeps the saved columns free of any affinity.
+      if (language.types.model == TypeModel::affinities) value = make(Kind::unary, "+", value);
+    }
+    const Node own = sql::table(table.name);
+    Node reversed = select_all(sql::table(saved));
+    reversed[slot::kOrderBy] = list_of(
+        make(Kind::ordering, "DESC", language.has(Capability::rowids) ? column("", "rowid") : integer(1)));
+    for (const Node& statement :
+         {labelled(make(Kind::create_table_as, saved, query(core(std::move(values), own))), "TEMP"),
+          make(Kind::delete_from, "", Node(), own),
+          insert_into("INSERT OR ABORT", own, {}, std::move(reversed))})
+      statements.push_back(spell(statement, language.syntax));
   }
   return statements;
 }

@@ -8,7 +8,6 @@
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/transform/restructure.h"
-#include "mutators/sql/transform/standard.h"
 #include "oracles/sql/check/relations/families.h"
 
 namespace emifuzz::oracles::sql {
@@ -47,12 +46,7 @@ const Relation* relation_named(std::string_view name) {
 
 std::optional<Experiment> Relation::experiment_at(const Subject& subject, const Node& site,
                                                   const Step& step) const {
-  const m::Language& language = subject.dialect.language();
-  std::optional<Experiment> experiment = suits(language) ? derive(subject, site, step) : std::nullopt;
-  if (!experiment || !language.is_typed) return experiment;
-  for (auto* statements : {&experiment->source, &experiment->follow_up, &experiment->preparation})
-    for (std::string& statement : *statements) statement = m::spelled_in(language, std::move(statement));
-  return experiment;
+  return suits(subject.language()) ? derive(subject, site, step) : std::nullopt;
 }
 
 std::optional<Experiment> derive(const Subject& subject, const Step& step) {
@@ -67,7 +61,7 @@ std::optional<Experiment> derive(const Subject& subject, const Step& step) {
 
 std::string to_text(const Step& step) {
   std::string text = fmt::format("{} at {} variant {}", step.relation, step.site, step.variant);
-  if (!step.arguments.empty()) text += " with " + m::print(m::list(step.arguments));
+  if (!step.arguments.empty()) text += " with " + m::print(m::list(step.arguments), m::kNotation);
   return text;
 }
 
@@ -79,7 +73,8 @@ std::optional<Step> parse_step(std::string_view text) {
   std::string variant;
   if (!(words >> step.relation >> at >> step.site >> variant >> step.variant)) return std::nullopt;
   if (with == std::string_view::npos) return step;
-  const std::optional<Node> call = m::parse_expression(fmt::format("arguments({})", text.substr(with + 6)));
+  const std::optional<Node> call =
+      m::parse_expression(fmt::format("arguments({})", text.substr(with + 6)), m::kNotation);
   if (!call || !call->is(Kind::call)) return std::nullopt;
   step.arguments = (*call)[slot::kArguments].kids;
   return step;
@@ -113,16 +108,20 @@ bool Subject::is_free(std::string_view name) const {
          });
 }
 
+std::string Subject::spell(const Node& statement) const { return m::spell(statement, catalog.syntax()); }
+
+std::string Subject::quoted(std::string_view name) const { return m::quote_name(name, catalog.syntax()); }
+
 std::string Subject::with(const Node& site, const Node& replacement) const {
-  return m::print(query, *at(site).node, replacement);
+  return m::spell(query, *at(site).node, replacement, catalog.syntax());
 }
 
 std::string Subject::without_index_hints() const {
-  return m::mentions(sql, " INDEXED") ? m::print(m::without_index_hints(query)) : sql;
+  return m::mentions(sql, " INDEXED") ? spell(m::without_index_hints(query)) : sql;
 }
 
 std::string Subject::instead(Node body) const {
-  return m::print(m::make(Kind::select, "", query[slot::kWith], std::move(body)));
+  return spell(m::make(Kind::select, "", query[slot::kWith], std::move(body)));
 }
 
 Experiment Subject::equals(std::string follow_up, std::vector<std::string> preparation) const {

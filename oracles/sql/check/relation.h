@@ -16,6 +16,7 @@
 namespace emifuzz::oracles::sql {
 
 namespace m = mutators::sql;
+using m::Capability;
 using m::Kind;
 using m::Node;
 namespace slot = m::slot;
@@ -68,6 +69,8 @@ struct Subject {
   [[nodiscard]] std::vector<std::string> remembered(
       std::string_view key, const std::function<std::vector<std::string>()>& derive) const;
 
+  [[nodiscard]] const m::Language& language() const { return catalog.language(); }
+  [[nodiscard]] bool has_sorts() const { return language().types.model == m::TypeModel::sorts; }
   [[nodiscard]] const m::Site& at(const Node& node) const { return analysis.at(node); }
   /// Whether `site` is the whole query's only core, has a FROM, and is under no LIMIT.
   [[nodiscard]] bool is_main_core(const Node& site) const;
@@ -76,7 +79,10 @@ struct Subject {
 
   /// Whether neither the database nor the query uses a name, so that a relation may.
   [[nodiscard]] bool is_free(std::string_view name) const;
-  /// The SQL of the query with one node replaced.
+  /// Returns a tree as the engine takes it. A relation builds trees, and leaves their spelling to this.
+  [[nodiscard]] std::string spell(const Node& statement) const;
+  [[nodiscard]] std::string quoted(std::string_view name) const;
+  /// Returns the SQL of the query with one node replaced.
   [[nodiscard]] std::string with(const Node& site, const Node& replacement) const;
   /// The SQL of the query without INDEXED BY, which a twin has no index for.
   [[nodiscard]] std::string without_index_hints() const;
@@ -106,13 +112,11 @@ struct Relation {
   bool shares_preparation = false;
   /// Its sides agree only on the rows for which they were derived.
   bool rests_on_rows = false;
-  /// Whether a language has what it takes. Null if all do.
-  bool (*exists_in)(const m::Language&) = nullptr;
+  /// The relation exists only for the languages that have this capability.
+  std::optional<m::Capability> needs;
 
-  [[nodiscard]] bool suits(const m::Language& language) const {
-    return exists_in == nullptr || exists_in(language);
-  }
-  /// `derive`, with every statement as the subject's language takes it.
+  [[nodiscard]] bool suits(const m::Language& language) const { return !needs || language.has(*needs); }
+  /// Calls `derive`, unless the subject's language lacks what the relation needs.
   [[nodiscard]] std::optional<Experiment> experiment_at(const Subject& subject, const Node& site,
                                                         const Step& step) const;
 };

@@ -22,17 +22,17 @@ Derived altered_and_back(const Subject& subject, const Node& site, const Step& s
   const m::Table& table = *ordinary_table_at(subject, site);
   if (!subject.is_free(kSpareName)) return std::nullopt;
   const auto altered = [&](std::string_view there, std::string_view back) {
-    const std::string head = "ALTER TABLE " + m::quote_name(table.name);
+    const std::string head = "ALTER TABLE " + subject.quoted(table.name);
     return subject.equals(subject.sql, {fmt::format("{} {}", head, there), fmt::format("{} {}", head, back)});
   };
   if (step.variant == 0)
     return subject.equals(
-        subject.sql, {fmt::format("ALTER TABLE {} RENAME TO {}", m::quote_name(table.name), kSpareName),
-                      fmt::format("ALTER TABLE {} RENAME TO {}", kSpareName, m::quote_name(table.name))});
+        subject.sql, {fmt::format("ALTER TABLE {} RENAME TO {}", subject.quoted(table.name), kSpareName),
+                      fmt::format("ALTER TABLE {} RENAME TO {}", kSpareName, subject.quoted(table.name))});
   if (step.variant == 1)
     return altered(fmt::format("ADD COLUMN {} INT DEFAULT 1", kSpareName),
                    fmt::format("DROP COLUMN {}", kSpareName));
-  const std::string column = m::quote_name(table.visible().front()->name);
+  const std::string column = subject.quoted(table.visible().front()->name);
   // The engine refuses the first if there is a NULL.
   if (step.variant == 3 && subject.dialect.has(m::Feature::alter_not_null))
     return altered(fmt::format("ALTER {} SET NOT NULL", column),
@@ -83,7 +83,7 @@ Derived keys_kept(const Subject& subject, const Node& site, const Step& step) {
       step.variant == 0 ? m::make(Kind::delete_from, "", Node(), target, step.arguments[0])
                         : m::make(Kind::update, step.variant == 1 ? "UPDATE OR IGNORE" : "UPDATE OR REPLACE",
                                   Node(), target, m::list_of(assignment), Node(), step.arguments[0]);
-  return Experiment{Expectation::equal, {check}, {check}, {m::print(change)}};
+  return Experiment{Expectation::equal, {check}, {check}, {subject.spell(change)}};
 }
 
 }  // namespace
@@ -106,7 +106,7 @@ std::vector<Relation> alterations() {
        .applies = is_parent,
        .invent = change_to_parent,
        .derive = keys_kept,
-       .exists_in = is_untyped},
+       .needs = Capability::foreign_key_check},
   };
 }
 

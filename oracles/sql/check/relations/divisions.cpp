@@ -62,8 +62,8 @@ Derived pages(const Subject& subject, const Node& /*site*/, const Step& step) {
   const Node size = m::integer(static_cast<std::int64_t>(step.variant) + 1);
   const Node rest = with_clause(with_clause(whole, slot::kLimit, m::integer(-1)), slot::kOffset, size);
   return Experiment{Expectation::same_order,
-                    {m::print(whole)},
-                    {m::print(with_clause(whole, slot::kLimit, size)), m::print(rest)}};
+                    {subject.spell(whole)},
+                    {subject.spell(with_clause(whole, slot::kLimit, size)), subject.spell(rest)}};
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "mutators/category.h"
-#include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/check/relation.h"
 
 namespace emifuzz::oracles::sql {
@@ -29,9 +28,6 @@ using Derived = std::optional<Experiment>;
 using mutators::category::kDivide, mutators::category::kInclude, mutators::category::kPermute,
     mutators::category::kSymmetry, mutators::category::kLinear, mutators::category::kReplace,
     mutators::category::kValidity;
-
-inline bool is_typed(const m::Language& language) { return language.is_typed; }
-inline bool is_untyped(const m::Language& language) { return !language.is_typed; }
 
 inline bool is_whole_query(const Subject& subject, const Node& site) { return &site == &subject.query; }
 

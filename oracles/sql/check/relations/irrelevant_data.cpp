@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "mutators/sql/transform/polarity.h"
 #include "mutators/sql/transform/predicates.h"
 #include "mutators/sql/transform/restructure.h"
@@ -40,13 +38,14 @@ bool has_own_filter(const Subject& subject, const Node& site) {
   return is_changeable_table(subject, site) && own_filter(subject, site).present();
 }
 
-std::string delete_where(const Node& site, Node condition) {
-  return m::print(m::make(Kind::delete_from, "", Node(), m::without_index_hints(site), std::move(condition)));
+std::string delete_where(const Subject& subject, const Node& site, Node condition) {
+  return subject.spell(
+      m::make(Kind::delete_from, "", Node(), m::without_index_hints(site), std::move(condition)));
 }
 
 Derived delete_failing_rows(const Subject& subject, const Node& site, const Step& /*step*/) {
   return subject.equals(subject.sql,
-                        {delete_where(site, m::negation(m::truth_of(own_filter(subject, site))))});
+                        {delete_where(subject, site, m::negation(m::truth_of(own_filter(subject, site))))});
 }
 
 std::vector<Node> noise(const Subject& subject, const Node& site, m::Generator& generator) {
@@ -78,19 +77,19 @@ Derived with_added_rows(const Subject& subject, const Node& site, const Step& st
   }
   const Node is_added = m::make(Kind::between, "BETWEEN", m::column("", "rowid"),
                                 m::integer(kFirstAddedRowid), m::integer(rowid - 1));
-  if (subject.ask(m::print(m::query(m::core({m::integer(1)}, m::without_index_hints(site), is_added)))) !=
-      Rows())
+  if (subject.ask(subject.spell(
+          m::query(m::core({m::integer(1)}, m::without_index_hints(site), is_added)))) != Rows())
     return std::nullopt;
-  const Node insert = m::make(Kind::insert, "INSERT OR IGNORE", Node(), m::table(table.name),
-                              std::move(names), m::query(std::move(rows)));
-  return subject.equals(subject.sql,
-                        {m::print(insert), delete_where(site, m::conjoin(is_added, std::move(doomed)))});
+  const Node insert =
+      m::insert_into("INSERT OR IGNORE", m::table(table.name), std::move(names), m::query(std::move(rows)));
+  return subject.equals(subject.sql, {subject.spell(insert),
+                                      delete_where(subject, site, m::conjoin(is_added, std::move(doomed)))});
 }
 
 /// Without rowids, the rows are filtered on their way in.
 Derived add_failing_rows(const Subject& subject, const Node& site, const Step& step) {
   const Node passes = m::truth_of(own_filter(subject, site));
-  if (!subject.dialect.is_typed()) return with_added_rows(subject, site, step, passes);
+  if (subject.dialect.has(Capability::rowids)) return with_added_rows(subject, site, step, passes);
   const m::Source& source = *subject.at(site).binding.source;
   const std::vector<const m::Column*> columns = source.table->visible();
   if (step.arguments.size() < columns.size() || columns != source.table->writable()) return std::nullopt;
@@ -100,8 +99,7 @@ Derived add_failing_rows(const Subject& subject, const Node& site, const Step& s
   const Node failing = m::core(
       {m::make(Kind::star)}, m::derived(m::query(m::core(std::move(row))), source.name), m::negation(passes));
   return subject.equals(
-      subject.sql,
-      {m::print(m::make(Kind::insert, "INSERT", Node(), m::table(site.text), Node(), m::query(failing)))});
+      subject.sql, {subject.spell(m::insert_into("INSERT", m::table(site.text), {}, m::query(failing)))});
 }
 
 bool has_probeable_where(const Subject& subject, const Node& site) {
@@ -186,7 +184,7 @@ std::vector<Relation> irrelevant_data() {
        .invent = noise,
        .derive = [](const Subject& subject, const Node& site,
                     const Step& step) { return with_added_rows(subject, site, step, {}); },
-       .exists_in = is_untyped},
+       .needs = Capability::rowids},
       {.info = {"dead-branch", kInclude,
                 "a branch of WHERE that this data never takes can be added or deleted",
                 "a probe shows that no row takes it"},
@@ -208,9 +206,8 @@ std::vector<Relation> irrelevant_data() {
        .invent =
            [](const Subject& subject, const Node& site, m::Generator& generator) {
              const m::Visible visible = m::Visible::of(*subject.at(site).scope, subject.catalog);
-             return std::vector{subject.dialect.is_typed()
-                                    ? generator.operand_of(m::Sort::integer, visible, 0)
-                                    : generator.any_column(visible)};
+             return std::vector{subject.has_sorts() ? generator.operand_of(m::Sort::integer, visible, 0)
+                                                    : generator.any_column(visible)};
            },
        .derive = unrelated_table},
   };

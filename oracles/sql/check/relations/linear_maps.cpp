@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
-
 #include "mutators/sql/transform/linear.h"
 #include "oracles/sql/check/relations/families.h"
 
@@ -41,20 +39,20 @@ bool are_small_integers(const std::optional<Rows>& rows) {
 Derived map_data_and_constants(const Subject& subject, const Node& site, const Step& step) {
   const m::LinearMap& map = kMaps.at(step.variant);
   std::optional<Node> mapped = m::with_mapped_constants(site, map, subject.analysis);
-  // In a typed language, / need not be a division of integers.
-  if (!mapped || !subject.is_free("mapped") || (subject.dialect.is_typed() && map.factor != 1))
-    return std::nullopt;
+  // With sorts, / need not be a division of integers.
+  if (!mapped || !subject.is_free("mapped") || (subject.has_sorts() && map.factor != 1)) return std::nullopt;
   const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
   std::vector<std::string> updates;
   for (const m::Table& table : subject.catalog.tables()) {
     if (std::find(reads.begin(), reads.end(), &table) == reads.end()) continue;
-    if (!are_small_integers(subject.ask(m::print(m::select_all(m::table(table.name)))))) return std::nullopt;
+    if (!are_small_integers(subject.ask(subject.spell(m::select_all(m::table(table.name))))))
+      return std::nullopt;
     Node assignments = m::list_of();
     for (const m::Column* column : table.writable()) {
       assignments.kids.push_back(m::make(Kind::assignment, "", m::make(Kind::name, column->name),
                                          map.apply(m::column("", column->name))));
     }
-    updates.push_back(m::print(
+    updates.push_back(subject.spell(
         m::make(Kind::update, "UPDATE OR ABORT", Node(), m::table(table.name), std::move(assignments))));
   }
   const Node cte = subject.as_cte("mapped", std::move(*mapped));
@@ -62,7 +60,7 @@ Derived map_data_and_constants(const Subject& subject, const Node& site, const S
   for (const Node& name : cte[0].kids) restored.push_back(map.undo(m::column("", name.text)));
   const Node follow_up = m::make(Kind::select, "", m::make(Kind::with, "", cte),
                                  m::core(std::move(restored), m::table(cte.text)));
-  return subject.equals(m::print(follow_up), std::move(updates));
+  return subject.equals(subject.spell(follow_up), std::move(updates));
 }
 
 }  // namespace

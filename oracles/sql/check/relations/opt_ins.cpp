@@ -1,7 +1,6 @@
 #include <array>
 
 #include "mutators/sql/transform/predicates.h"
-#include "mutators/sql/transform/standard.h"
 #include "oracles/sql/check/relations/families.h"
 #include "oracles/sql/check/settings.h"
 
@@ -41,11 +40,9 @@ bool reads_one_table(const Subject& subject, const Node& site) {
 
 Derived tighter_estimate(const Subject& subject, const Node& site, const Step& step) {
   if (step.arguments.size() != 1) return std::nullopt;
-  Node tighter = subject.query;
-  tighter[slot::kBody][slot::kWhere] = m::conjoin(site[slot::kWhere], step.arguments[0]);
-  m::standardise(tighter);
+  const Node tighter = with_clause(site, slot::kWhere, m::conjoin(site[slot::kWhere], step.arguments[0]));
   return Experiment{
-      Expectation::estimate_at_most, {"EXPLAIN " + subject.sql}, {"EXPLAIN " + m::print(tighter)}};
+      Expectation::estimate_at_most, {"EXPLAIN " + subject.sql}, {"EXPLAIN " + subject.with(site, tighter)}};
 }
 
 }  // namespace
@@ -79,7 +76,7 @@ std::vector<Relation> opt_ins() {
        .invent = [](const Subject& subject, const Node& site,
                     m::Generator& generator) { return std::vector{predicate_at(subject, site, generator)}; },
        .derive = tighter_estimate,
-       .exists_in = [](const m::Language& language) { return &language == &m::postgres_language(); }},
+       .needs = Capability::row_estimates},
   };
 }
 

@@ -1,7 +1,4 @@
 #include <algorithm>
-#include <array>
-
-#include <fmt/core.h>
 
 #include "mutators/sql/transform/restructure.h"
 #include "mutators/sql/transform/twin.h"
@@ -17,14 +14,8 @@ bool reads_a_table(const Subject& subject, const Node& site) {
          std::any_of(reads.begin(), reads.end(), [](const m::Table* read) { return read->ordinary(); });
 }
 
-Derived under_setting(const Subject& subject, std::string setting, std::string undo) {
-  Experiment experiment = subject.equals(subject.sql, {std::move(setting)});
-  experiment.undo = {std::move(undo)};
-  return experiment;
-}
-
 Derived optimizations_off(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
-  const m::Language& language = subject.dialect.language();
+  const m::Language& language = subject.language();
   Experiment experiment = subject.equals(subject.sql, language.optimizer_off);
   experiment.undo = language.optimizer_on;
   return experiment;
@@ -43,7 +34,7 @@ Derived forced_plan(const Subject& subject, const Node& /*site*/, const Step& st
   for (const m::Switch& each : subject.dialect.switches()) {
     if (std::ranges::count(step.arguments, m::string_literal(each.name)) == 0 ||
         std::ranges::count(experiment.preparation, each.set) != 0 ||
-        join_lists(subject.dialect.language(), each.set, experiment.preparation))
+        join_lists(subject.language(), each.set, experiment.preparation))
       continue;
     experiment.preparation.push_back(each.set);
     experiment.undo.push_back(each.reset);
@@ -52,10 +43,10 @@ Derived forced_plan(const Subject& subject, const Node& /*site*/, const Step& st
 }
 
 Derived planner_settings(const Subject& subject, const Node& /*site*/, const Step& step) {
-  if (step.variant == 0)
-    return under_setting(subject, "PRAGMA automatic_index = OFF", "PRAGMA automatic_index = ON");
-  return under_setting(subject, "PRAGMA reverse_unordered_selects = ON",
-                       "PRAGMA reverse_unordered_selects = OFF");
+  const m::Switch& setting = subject.language().scan_settings.at(step.variant);
+  Experiment experiment = subject.equals(subject.sql, {setting.set});
+  experiment.undo = {setting.reset};
+  return experiment;
 }
 
 Derived twin(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
@@ -96,7 +87,7 @@ std::vector<Node> index_from_query(const Subject& subject, const Node& site, m::
   const auto is_no_condition = [&](const Node& part) {
     return subject.at(part).type.sort != m::Sort::boolean;
   };
-  if (subject.dialect.is_typed() && !parts.empty() && is_no_condition(parts.back()))
+  if (subject.has_sorts() && !parts.empty() && is_no_condition(parts.back()))
     parts.back() = m::binary(parts.back(), "IS NOT", m::null_literal());
   return parts;
 }
@@ -112,29 +103,11 @@ Derived add_index(const Subject& subject, const Node& site, const Step& step) {
     index[slot::kIndexTerms].kids.push_back(
         m::make(Kind::ordering, step.variant % 2 == 1 ? "DESC" : "", m::qualified(term, "")));
   if (terms.empty()) return std::nullopt;
-  return subject.equals(subject.sql, {m::print(index)});
+  return subject.equals(subject.sql, {subject.spell(index)});
 }
 
-/// Tiny and huge tables, with selective and useless indexes.
-constexpr std::array<std::string_view, 4> kClaims = {"1000000 500000 1000 10 1", "8 2 1 1 1",
-                                                     "100000 10 2 1 1", "1000 1000 500 250 100"};
-
 Derived statistics(const Subject& subject, const Node& /*site*/, const Step& step) {
-  const std::string reload = "ANALYZE sqlite_master";
-  std::vector<std::string> preparation = {"ANALYZE"};
-  if (subject.dialect.is_typed()) return subject.equals(subject.sql, std::move(preparation));
-  if (step.variant == 1) preparation = {reload, "DELETE FROM sqlite_stat1", reload};
-  if (step.variant >= 2) {
-    std::size_t claim = step.variant;
-    for (const m::Table& table : subject.catalog.tables()) {
-      if (!table.ordinary()) continue;
-      preparation.push_back(fmt::format("UPDATE sqlite_stat1 SET stat = '{}' WHERE tbl = {}",
-                                        kClaims.at(claim++ % kClaims.size()),
-                                        m::string_literal(table.name).text));
-    }
-    preparation.push_back(reload);
-  }
-  return subject.equals(subject.sql, std::move(preparation));
+  return subject.equals(subject.sql, subject.language().statistics(subject.catalog, step.variant));
 }
 
 }  // namespace
@@ -154,19 +127,19 @@ std::vector<Relation> other_plans() {
        .applies = is_whole_query,
        .derive = planner_settings,
        .shares_preparation = true,
-       .exists_in = is_untyped},
+       .needs = Capability::scan_settings},
       {.info = {"forced-plan", kReplace,
                 "settings that forbid a kind of plan, or change its cost, change no result", "none"},
        .weight = 20,
        .applies = is_whole_query,
        .invent = some_switches,
        .derive = forced_plan,
-       .exists_in = is_typed},
+       .needs = Capability::planner_switches},
       {.info = {"not-indexed", kReplace, "NOT INDEXED changes no result", "none"},
        .weight = 5,
        .applies = reads_a_table,
        .derive = not_indexed,
-       .exists_in = is_untyped},
+       .needs = Capability::index_hints},
       {.info = {"twin", kReplace,
                 "a twin database without indexes, constraints or generated columns gives the same results",
                 "none"},
@@ -185,7 +158,7 @@ std::vector<Relation> other_plans() {
       {.info = {"statistics", kReplace,
                 "whatever the planner has learned (no, true or false statistics) changes no result", "none"},
        .weight = 8,
-       .variants = 2 + kClaims.size(),
+       .variants = 6,
        .applies = reads_a_table,
        .derive = statistics,
        .shares_preparation = true},

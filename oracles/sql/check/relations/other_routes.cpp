@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "mutators/sql/transform/predicates.h"
 #include "mutators/sql/transform/restructure.h"
 #include "oracles/sql/check/relations/families.h"
@@ -18,16 +16,19 @@ Node fenced(Node select) {
 Derived through_named_result(const Subject& subject, const Node& site, const Step& step) {
   Node cte = subject.as_cte("result", site);
   if (!subject.is_free(cte.text)) return std::nullopt;
-  const std::string read = "SELECT * FROM result";
-  const std::string columns = m::print(cte[0]);
+  const Node read = m::select_all(m::table(cte.text));
   if (step.variant == 0)
-    return subject.equals(read, {fmt::format("CREATE TEMP VIEW result({}) AS {}", columns, subject.sql)});
-  // In a typed language, the table would need types.
-  if (step.variant == 1 && !subject.dialect.is_typed())
     return subject.equals(
-        read, {fmt::format("CREATE TEMP TABLE result({})", columns), "INSERT INTO result " + subject.sql});
+        subject.spell(read),
+        {subject.spell(m::labelled(m::make(Kind::create_view, cte.text, cte[0], site), "TEMP"))});
+  // With sorts, the table would need types.
+  if (step.variant == 1 && !subject.has_sorts())
+    return subject.equals(subject.spell(read),
+                          {subject.spell(m::labelled(m::make(Kind::create_table, cte.text, cte[0]), "TEMP")),
+                           "INSERT INTO result " + subject.sql});
   if (step.variant > 2 && subject.dialect.has(m::Feature::materialized_ctes)) cte.label = "MATERIALIZED";
-  return subject.equals(fmt::format("WITH {} {}", m::print(cte), read));
+  return subject.equals(
+      subject.spell(with_clause(read, slot::kWith, m::make(Kind::with, "", std::move(cte)))));
 }
 
 Derived through_subquery(const Subject& subject, const Node& site, const Step& step) {
@@ -50,9 +51,10 @@ Derived per_row(const Subject& subject, const Node& site, const Step& /*step*/) 
 }
 
 Derived count_rows(const Subject& subject, const Node& site, const Step& /*step*/) {
-  return Experiment{Expectation::count,
-                    {subject.sql},
-                    {m::print(m::query(m::core({m::call("count", m::make(Kind::star))}, m::derived(site))))}};
+  return Experiment{
+      Expectation::count,
+      {subject.sql},
+      {subject.spell(m::query(m::core({m::call("count", m::make(Kind::star))}, m::derived(site))))}};
 }
 
 bool filters_one_table(const Subject& subject, const Node& site) {
@@ -79,12 +81,11 @@ Derived same_rows_changed(const Subject& subject, const Node& site, const Step& 
     return subject.instead(m::core({m::make(Kind::star)}, from, std::move(condition)));
   };
   Node change = m::make(Kind::delete_from, "", with, from, where);
-  // Only SQLite can be asked afterwards how many rows were changed.
-  if (step.variant == 0 || subject.dialect.is_typed())
+  if (step.variant == 0 || !subject.dialect.has(Capability::change_count))
     return Experiment{Expectation::equal,
                       {rows_where(m::negation(m::truth_of(where)))},
                       {rows_where({})},
-                      {m::print(change)}};
+                      {subject.spell(change)}};
   if (step.variant == 2) {
     if (step.arguments.size() != 2 || !step.arguments[0].is(Kind::column)) return std::nullopt;
     Node assignment =
@@ -92,7 +93,8 @@ Derived same_rows_changed(const Subject& subject, const Node& site, const Step& 
     change = m::make(Kind::update, "UPDATE OR ABORT", with, from, m::list_of(std::move(assignment)), Node(),
                      where);
   }
-  return Experiment{Expectation::count, {rows_where(where)}, {std::string(kChangedRows)}, {m::print(change)}};
+  return Experiment{
+      Expectation::count, {rows_where(where)}, {std::string(kChangedRows)}, {subject.spell(change)}};
 }
 
 }  // namespace

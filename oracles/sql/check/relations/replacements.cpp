@@ -51,16 +51,16 @@ bool is_foldable(const Subject& subject, const Node& site) {
 
 /// A constant with this value and affinity, if the engine reads it back exactly.
 std::optional<Node> constant_for(const Subject& subject, const Value& value, m::Affinity affinity) {
-  std::optional<Node> constant = m::parse_expression(literal_of(value));
+  std::optional<Node> constant = m::parse_expression(literal_of(value), m::kNotation);
   if (!constant || !constant->is(Kind::literal) || affinity == m::Affinity::unknown) return std::nullopt;
   if (affinity != m::Affinity::none)
     constant = m::make(Kind::cast, m::type_name_of(affinity), std::move(*constant));
-  return subject.ask("SELECT " + m::print(*constant)) == Rows{{value}} ? constant : std::nullopt;
+  return subject.ask("SELECT " + subject.spell(*constant)) == Rows{{value}} ? constant : std::nullopt;
 }
 
-/// In a typed language: a constant of the very type of `column` for each row of `from`, which may be absent.
+/// Returns a constant of the very type of `column` for each row of `from`, which may be absent.
 std::optional<std::vector<Node>> typed_constants(const Subject& subject, const Node& column, Node from) {
-  const Node type = m::call(subject.dialect.language().type_of, column);
+  const Node type = m::call(subject.language().types.type_function, column);
   const std::optional<Rows> rows = subject.ask(subject.instead(
       m::core({m::make(Kind::cast, "TEXT", column), m::make(Kind::cast, "TEXT", type)}, std::move(from))));
   if (!rows) return std::nullopt;
@@ -69,7 +69,8 @@ std::optional<std::vector<Node>> typed_constants(const Subject& subject, const N
     const auto* name = std::get_if<std::string>(&row.back());
     std::optional<Node> constant =
         name == nullptr ? std::nullopt
-                        : m::parse_expression(fmt::format("CAST({} AS {})", literal_of(row.front()), *name));
+                        : m::parse_expression(fmt::format("CAST({} AS {})", literal_of(row.front()), *name),
+                                              m::kNotation);
     if (!constant) return std::nullopt;
     constants.push_back(std::move(*constant));
   }
@@ -119,7 +120,7 @@ std::optional<Node> folded_list(const Subject& subject, const Node& site) {
 }
 
 Derived fold_subquery(const Subject& subject, const Node& site, const Step& /*step*/) {
-  if (subject.dialect.is_typed()) return fold_typed_subquery(subject, site);
+  if (subject.has_sorts()) return fold_typed_subquery(subject, site);
   if (site.is(Kind::in_query)) return subject.equals_with(site, folded_list(subject, site));
   const std::optional<Rows> rows = subject.ask(subject.instead(m::core({site})));
   if (!rows || rows->size() != 1) return std::nullopt;
@@ -133,23 +134,13 @@ bool is_bindable(const Subject& subject, const Node& site) {
          m::is_replaceable(site, subject.analysis);
 }
 
-Derived prepare_and_execute(const Subject& subject, const Node& site) {
-  const m::Sort sort = subject.at(site).type.sort;
-  if (sort != m::Sort::integer && sort != m::Sort::text) return std::nullopt;
-  const Node parameter = m::make(Kind::cast, m::type_name_of(sort), m::make(Kind::parameter, "$1"));
-  Experiment experiment = subject.equals(fmt::format("EXECUTE prepared({})", site.text),
-                                         {"PREPARE prepared AS " + subject.with(site, parameter)});
-  experiment.undo = {"DEALLOCATE prepared"};
-  return experiment;
-}
-
 Derived bind_parameter(const Subject& subject, const Node& site, const Step& /*step*/) {
   if (m::contains(subject.query, Kind::parameter)) return std::nullopt;
-  if (subject.dialect.is_typed()) return prepare_and_execute(subject, site);
-  Experiment experiment =
-      subject.equals(subject.with(site, m::make(Kind::parameter, ":p")),
-                     {fmt::format("{}:p \"{}\"", targets::sql::command::kSetParameter, site.text)});
-  experiment.undo = {std::string(targets::sql::command::kClearParameters)};
+  const std::optional<m::BoundQuery> bound = subject.language().bind(
+      site, subject.at(site).type.sort, [&](const Node& parameter) { return subject.with(site, parameter); });
+  if (!bound) return std::nullopt;
+  Experiment experiment = subject.equals(bound->query, {bound->preparation});
+  experiment.undo = {bound->undo};
   return experiment;
 }
 
@@ -199,7 +190,7 @@ std::vector<Relation> replacements() {
            [](const Subject& subject, const Node& site, const Step&) {
              return subject.equals_with(site, m::rewritten(site, m::without_row_operator, subject.analysis));
            },
-       .exists_in = [](const m::Language& language) { return language.has_standard_rows; }},
+       .needs = Capability::standard_rows},
       {.info = {"negative-literal", kReplace, "a negative literal equals zero minus its magnitude",
                 "it is not zero, or the least integer"},
        .weight = 2,

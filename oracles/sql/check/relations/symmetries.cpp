@@ -27,19 +27,19 @@ std::vector<Node> leading_terms(const Subject& subject, const Node& site, m::Gen
 
 Derived order(const Subject& subject, const Node& /*site*/, const Step& step) {
   Node ascending = totally_ordered(subject, step.arguments);
-  // DuckDB puts NULL last in both directions.
+  // Some engines put NULL last in both directions.
   for (Node& term : ascending[slot::kOrderBy].kids)
-    if (subject.dialect.is_typed() && term.label.empty())
+    if (!subject.dialect.has(Capability::least_nulls) && term.label.empty())
       term.label = term.text == "DESC" ? "NULLS FIRST" : "NULLS LAST";
-  if (step.variant == 2) return subject.equals(m::print(ascending));
+  if (step.variant == 2) return subject.equals(subject.spell(ascending));
   Node descending = ascending;
   for (Node& term : descending[slot::kOrderBy].kids) {
     term.text = term.text == "DESC" ? "" : "DESC";
     if (!term.label.empty()) term.label = term.label == "NULLS FIRST" ? "NULLS LAST" : "NULLS FIRST";
   }
   return Experiment{step.variant == 0 ? Expectation::reversed : Expectation::same_count,
-                    {m::print(ascending)},
-                    {m::print(descending)}};
+                    {subject.spell(ascending)},
+                    {subject.spell(descending)}};
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ std::vector<Relation> validity() {
        .weight = 0,
        .applies = is_whole_query,
        .derive = [](const Subject&, const Node&, const Step&) -> Derived { return integrity_experiment(); },
-       .exists_in = is_untyped},
+       .needs = Capability::integrity_check},
   };
 }
 

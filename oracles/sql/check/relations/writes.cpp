@@ -13,23 +13,23 @@ bool is_plainly_writable(const Subject& subject, const Node& site) {
 
 Derived rewrite_rows(const Subject& subject, const Node& site, const Step& step) {
   const m::Table& table = *ordinary_table_at(subject, site);
-  const std::string name = m::quote_name(table.name);
+  const std::string name = subject.quoted(table.name);
   std::vector<std::string> columns;
-  for (const m::Column* column : table.writable()) columns.push_back(m::quote_name(column->name));
+  for (const m::Column* column : table.writable()) columns.push_back(subject.quoted(column->name));
   const auto taken_from = [&](std::string_view source) {
     std::vector<std::string> assignments;
     for (const std::string& column : columns)
       assignments.push_back(fmt::format("{0} = {1}.{0}", column, source));
     return fmt::to_string(fmt::join(assignments, ", "));
   };
-  if (step.variant == 0 || subject.dialect.is_typed())
+  if (step.variant == 0 || !subject.dialect.has(Capability::rowids))
     return subject.equals(subject.sql, {fmt::format("UPDATE {} SET {}", name, taken_from(name))});
 
   // The other routes must find each row again.
   const auto rowid = std::ranges::find_if(table.columns, &m::Column::rowid);
   if (rowid == table.columns.end() || !subject.is_free("former") || !subject.is_free("excluded"))
     return std::nullopt;
-  const std::string key = m::quote_name(rowid->name);
+  const std::string key = subject.quoted(rowid->name);
   if (step.variant == 1 && subject.dialect.has(m::Feature::update_from))
     return subject.equals(
         subject.sql, {fmt::format("UPDATE {0} SET {1} FROM {0} AS former WHERE former.{2} = {0}.{2}", name,
@@ -51,7 +51,7 @@ Derived through_trigger(const Subject& subject, const Node& site, const Step& st
   const bool runs_inside = step.variant == 0;
   return subject.equals(
       "SELECT * FROM result",
-      {fmt::format("CREATE TEMP TABLE result({})", m::print(names)),
+      {fmt::format("CREATE TEMP TABLE result({})", subject.spell(names)),
        fmt::format("CREATE TEMP VIEW door AS SELECT {} FROM result", runs_inside ? "1" : "*"),
        fmt::format("CREATE TEMP TRIGGER door INSTEAD OF INSERT ON door BEGIN INSERT INTO result {}; END",
                    runs_inside ? subject.sql : fmt::format("VALUES ({})", fmt::join(values, ", "))),
@@ -75,7 +75,7 @@ std::vector<Relation> writes() {
        .variants = 2,
        .applies = is_whole_query,
        .derive = through_trigger,
-       .exists_in = is_untyped},
+       .needs = Capability::instead_of_triggers},
   };
 }
 

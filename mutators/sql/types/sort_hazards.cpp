@@ -1,4 +1,4 @@
-#include "mutators/sql/meaning/typed_hazards.h"
+#include "mutators/sql/types/sort_hazards.h"
 
 #include <algorithm>
 #include <array>
@@ -79,14 +79,16 @@ std::string_view hazard_at(const Site& site, const Analysis& analysis) {
       node.is_expression() && (site.parent->is(Kind::core) || site.parent->is(Kind::join));
   if (is_condition && common_sort(site.type.sort, Sort::boolean) != Sort::boolean) return kIllTyped;
   if (node.is(Kind::in_query) && !fits_its_subquery(node[0], node[1], analysis)) return kIllTyped;
-  if (node.is(Kind::row) && !site.parent->is(Kind::values) && !analysis.language().has_standard_rows)
+  if (node.is(Kind::row) && !site.parent->is(Kind::values) &&
+      !analysis.language().has(Capability::standard_rows))
     return "a row value, in which NULL is not unknown";
   if (node.is(Kind::core) && site.scope != nullptr) return of_core(node, *site.scope, analysis);
   if (node.is(Kind::select) && may_order_by_implicit_name(node, analysis))
     return "ORDER BY a name that a result may have too";
   if (may_name_the_present(node)) return "a string that may stand for the current time";
-  // Our trees follow SQLite, for which all set operators bind alike, and so do all joins.
-  if (node.is(Kind::compound, "INTERSECT") && node[0].is(Kind::compound) && node[0].text != node.text)
+  // In a tree, all set operators bind alike, and so do all joins.
+  if (analysis.language().syntax.intersect_binds_tighter && node.is(Kind::compound, "INTERSECT") &&
+      node[0].is(Kind::compound) && node[0].text != node.text)
     return "INTERSECT after another set operator";
   if (node.is(Kind::join) && node.text != "," && node[slot::kLeft].is(Kind::join, ","))
     return "a JOIN after a comma";
@@ -95,7 +97,7 @@ std::string_view hazard_at(const Site& site, const Analysis& analysis) {
 
 }  // namespace
 
-std::string_view typed_hazard_in(const Analysis& analysis) {
+std::string_view sort_hazard_in(const Analysis& analysis) {
   for (const Site& site : analysis.sites())
     if (const std::string_view hazard = hazard_at(site, analysis); !hazard.empty()) return hazard;
   // Whether an alias or a column is meant differs between engines, and between clauses.

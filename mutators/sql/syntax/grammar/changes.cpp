@@ -1,4 +1,4 @@
-#include "mutators/sql/syntax/grammar.h"
+#include "mutators/sql/syntax/grammar/grammar.h"
 
 namespace emifuzz::mutators::sql {
 

@@ -1,5 +1,6 @@
-#include "mutators/sql/syntax/grammar.h"
-#include "mutators/sql/syntax/layout.h"
+#include <algorithm>
+
+#include "mutators/sql/syntax/grammar/grammar.h"
 
 namespace emifuzz::mutators::sql {
 
@@ -19,16 +20,17 @@ bool Grammar::extend(Node& left, int precedence) {
     left = make(Kind::cast, with_type_size(upper(identifier())), std::move(left));
     return true;
   }
-  if (peek().kind == TokenKind::symbol || peek().is("AND") || peek().is("OR")) {
-    const std::string op = upper(peek().text);
-    const int own = precedence_of(op);
-    if (own <= precedence) return false;
+  const auto op = std::ranges::find_if(
+      syntax_.operators, [&next = peek()](const Operator& each) { return next.is(each.spelling); });
+  if (op != syntax_.operators.end()) {
+    if (op->precedence <= precedence) return false;
     advance();
     if (const auto quantifier = accept_any({"ANY (", "ALL ("}); !quantifier.empty()) {
-      left = make(Kind::in_query, op + " " + std::string(quantifier.substr(0, 3)), std::move(left), select());
+      left = make(Kind::in_query, std::string(op->meaning).append(" ").append(quantifier, 0, 3),
+                  std::move(left), select());
       expect(")");
     } else {
-      left = binary(std::move(left), op, expression_above(own));
+      left = binary(std::move(left), op->meaning, expression_above(op->precedence));
     }
     return true;
   }
@@ -36,11 +38,11 @@ bool Grammar::extend(Node& left, int precedence) {
     left = make(Kind::collate, upper(identifier()), std::move(left));
     return true;
   }
-  return precedence < kEqualityPrecedence && extend_by_word(left);
+  return precedence < syntax_.test_precedence && extend_by_word(left);
 }
 
 bool Grammar::extend_by_word(Node& left) {
-  const auto operand = [&] { return expression_above(kEqualityPrecedence); };
+  const auto operand = [&] { return expression_above(syntax_.test_precedence); };
   if (const auto is = accept_any({"IS NOT DISTINCT FROM", "IS DISTINCT FROM", "IS NOT", "IS"}); !is.empty()) {
     left = binary(std::move(left), is, operand());
   } else if (const auto in = accept_any({"IN", "NOT IN"}); !in.empty()) {
@@ -48,7 +50,7 @@ bool Grammar::extend_by_word(Node& left) {
   } else if (const auto test = accept_any({"ISNULL", "NOTNULL", "NOT NULL"}); !test.empty()) {
     left = make(Kind::postfix, test, std::move(left));
   } else if (const auto range = accept_any({"BETWEEN", "NOT BETWEEN"}); !range.empty()) {
-    Node low = expression_above(kNotPrecedence);
+    Node low = expression_above(syntax_.not_precedence);
     expect("AND");
     left = make(Kind::between, range, std::move(left), std::move(low), operand());
   } else if (const auto like = accept_any({"LIKE", "NOT LIKE", "ILIKE", "NOT ILIKE", "GLOB", "NOT GLOB",
@@ -72,17 +74,17 @@ Node Grammar::in_tail(Node left, std::string_view op) {
 }
 
 Node Grammar::prefixed() {
-  if (accept("NOT")) return negation(expression_above(kNotPrecedence));
+  if (accept("NOT")) return negation(expression_above(syntax_.not_precedence));
   const std::string_view sign = accept_any({"-", "+", "~"});
   if (sign.empty()) return primary();
   if (sign == "-" && peek().kind == TokenKind::number) return literal("-" + std::string(advance().text));
-  return make(Kind::unary, sign, expression_above(kUnaryPrecedence));
+  return make(Kind::unary, sign, expression_above(kSignPrecedence));
 }
 
 Node Grammar::primary() {
   switch (peek().kind) {
+    case TokenKind::string: return string_literal(advance().unquoted());
     case TokenKind::number:
-    case TokenKind::string:
     case TokenKind::blob: return literal(advance().text);
     case TokenKind::parameter: return make(Kind::parameter, advance().text);
     default: break;

@@ -1,4 +1,4 @@
-#include "mutators/sql/meaning/types.h"
+#include "mutators/sql/types/type.h"
 
 #include <array>
 

@@ -1,28 +1,19 @@
-#include "mutators/sql/meaning/sorts.h"
+#include "mutators/sql/types/sorts.h"
 
 #include <algorithm>
 #include <span>
 
-#include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
-#include "mutators/sql/syntax/layout.h"
+#include "mutators/sql/types/type_system.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
 
 using SortOf = std::function<Sort(const Node&)>;
 
-struct NamesOfSort {
-  Sort sort;
-  /// Each between spaces.
-  std::string_view names;
-};
-
 // CHAR is left out for its padding, and REAL for its 32 bits.
 constexpr auto kTypes = std::to_array<NamesOfSort>({
-    {Sort::integer,
-     " INT INTEGER BIGINT SMALLINT TINYINT HUGEINT INT2 INT4 INT8 UTINYINT USMALLINT UINTEGER UBIGINT SERIAL "
-     "BIGSERIAL "},
+    {Sort::integer, " INT INTEGER BIGINT SMALLINT INT2 INT4 INT8 "},
     {Sort::decimal, " DECIMAL NUMERIC "},
     {Sort::real, " FLOAT8 DOUBLE PRECISION "},
     {Sort::text, " TEXT VARCHAR "},
@@ -53,8 +44,6 @@ Sort looked_up(std::span<const NamesOfSort> table, std::string_view name, Sort o
   return found == table.end() ? otherwise : found->sort;
 }
 
-bool is_string_literal(const Node& node) { return node.is(Kind::literal) && node.text.starts_with('\''); }
-
 Sort of_literal(const Node& node) {
   if (is_string_literal(node)) return Sort::text;
   if (is_truth_literal(node)) return Sort::boolean;
@@ -70,7 +59,7 @@ bool has_one_spelling(Sort sort) {
 
 class Combiner {
  public:
-  explicit Combiner(const SortOf& sort_of) : sort_of_(sort_of) {}
+  Combiner(const TypeSystem& types, const SortOf& sort_of) : types_(types), sort_of_(sort_of) {}
 
   [[nodiscard]] Sort of(const Node& node) const {
     switch (node.kind) {
@@ -153,9 +142,7 @@ class Combiner {
   [[nodiscard]] Sort of_binary(const Node& node) const {
     if (node.text == "AND" || node.text == "OR")
       return truth_if(is_condition(node[0]) && is_condition(node[1]));
-    const int precedence = precedence_of(node);
-    if (precedence == kEqualityPrecedence || precedence == kRelationalPrecedence)
-      return truth_if(compare_alike({&node[0], &node[1]}));
+    if (is_comparison_operator(node.text)) return truth_if(compare_alike({&node[0], &node[1]}));
     const Sort left = sort_of_(node[0]);
     const Sort right = sort_of_(node[1]);
     const Sort sort = common_sort(left, right);
@@ -181,7 +168,7 @@ class Combiner {
 
   [[nodiscard]] Sort of_cast(const Node& node) const {
     const Sort from = sort_of_(node[0]);
-    const Sort to = sort_named(node.text);
+    const Sort to = sort_named(node.text, types_);
     return from == Sort::other || (to == Sort::text && !has_one_spelling(from)) ? Sort::other : to;
   }
 
@@ -191,22 +178,27 @@ class Combiner {
     const bool has_distance = node.text == "lag" || node.text == "lead" || node.text == "nth_value";
     if (has_distance && arguments.size() > 1) arguments.erase(arguments.begin() + 1);
     if (node[slot::kFilter].present() && !is_condition(node[slot::kFilter])) return Sort::other;
-    const Function* function = function_of(node);
-    const Sort result = looked_up(
-        kResults, node.text, function != nullptr && function->role == Role::math ? Sort::real : Sort::other);
+    const Sort usual = looked_up(kResults, node.text, role_of(node) == Role::math ? Sort::real : Sort::other);
+    const Sort result = looked_up(types_.own_functions, node.text, usual);
     if (result == Sort::any) return common(arguments);
     const auto is_unspellable = [&](const Node* argument) { return !has_one_spelling(sort_of_(*argument)); };
     if (result == Sort::text && std::ranges::any_of(arguments, is_unspellable)) return Sort::other;
     return node.text == "sum" ? common_sort(common(arguments), result) : result;
   }
 
+  const TypeSystem& types_;
   const SortOf& sort_of_;
 };
 
 }  // namespace
 
-Sort sort_named(std::string_view declared_type) {
-  return looked_up(kTypes, declared_type.substr(0, declared_type.find('(')), Sort::other);
+Sort sort_named(std::string_view declared_type, const TypeSystem& types) {
+  const std::string_view name = declared_type.substr(0, declared_type.find('('));
+  return looked_up(types.own_types, name, looked_up(kTypes, name, Sort::other));
+}
+
+bool is_deterministic(const Node& call, const TypeSystem& types) {
+  return role_of(call) || looked_up(types.own_functions, call.text, Sort::other) != Sort::other;
 }
 
 std::string_view type_name_of(Sort sort) {
@@ -226,8 +218,15 @@ Sort common_sort(Sort left, Sort right) {
   return fit ? std::max(left, right) : Sort::other;
 }
 
+Sort combine_sorts(const Node& expression, const TypeSystem& types, const SortOf& sort_of_operand) {
+  return Combiner(types, sort_of_operand).of(expression);
+}
+
+// TRANSITIONAL
+static const TypeSystem kLegacyTypes = {.own_types = {{Sort::integer, " TINYINT HUGEINT SERIAL "}}};
+Sort sort_named(std::string_view declared_type) { return sort_named(declared_type, kLegacyTypes); }
 Sort combine_sorts(const Node& expression, const SortOf& sort_of_operand) {
-  return Combiner(sort_of_operand).of(expression);
+  return combine_sorts(expression, kLegacyTypes, sort_of_operand);
 }
 
 }  // namespace emifuzz::mutators::sql

@@ -4,8 +4,8 @@
 #include <functional>
 #include <string_view>
 
-#include "mutators/sql/meaning/sorts.h"
 #include "mutators/sql/syntax/tree.h"
+#include "mutators/sql/types/sorts.h"
 
 namespace emifuzz::mutators::sql {
 

@@ -1,8 +1,5 @@
-#include "mutators/sql/transform/standard.h"
-
+#include "mutators/sql/languages/standard.h"
 #include "mutators/sql/syntax/build.h"
-#include "mutators/sql/syntax/parser.h"
-#include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/transform/predicates.h"
 
 namespace emifuzz::mutators::sql {
@@ -52,7 +49,7 @@ void spell_change(Node& change) {
   change.text.erase(space);
 }
 
-void spell(Node& node, int& unnamed) {
+void spell_node(Node& node, int& unnamed) {
   while (node.is(Kind::collate, "BINARY")) node = node[0];
   switch (node.kind) {
     case Kind::binary:
@@ -90,15 +87,7 @@ void spell(Node& node, int& unnamed) {
 
 void standardise(Node& statement) {
   int unnamed = 0;
-  walk(statement, [&](Node& node) { spell(node, unnamed); });
-}
-
-std::string spelled_in(const Language& language, std::string statement) {
-  if (!language.is_typed) return statement;
-  Node tree = parse_statement(statement).tree;
-  if (tree.is(Kind::raw)) return statement;
-  standardise(tree);
-  return print(tree);
+  walk(statement, [&](Node& node) { spell_node(node, unnamed); });
 }
 
 }  // namespace emifuzz::mutators::sql

@@ -1,4 +1,4 @@
-#include "mutators/sql/syntax/grammar.h"
+#include "mutators/sql/syntax/grammar/grammar.h"
 
 #include <algorithm>
 
@@ -19,8 +19,8 @@ Grammar::Level::Level(Grammar& grammar) : depth_(grammar.depth_) {
   ++depth_;
 }
 
-Grammar::Grammar(std::string_view sql) {
-  Lexer lexer(sql);
+Grammar::Grammar(std::string_view sql, const Syntax& syntax) : syntax_(syntax) {
+  Lexer lexer(sql, syntax);
   tokens_.reserve(sql.size() / 2 + 1);
   while (tokens_.empty() || tokens_.back().kind != TokenKind::end) {
     if (const Token token = lexer.next(); token.kind != TokenKind::comment) tokens_.push_back(token);

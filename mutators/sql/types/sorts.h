@@ -28,7 +28,18 @@ inline constexpr std::array kSorts = {Sort::integer, Sort::decimal, Sort::real,
 
 inline bool is_number(Sort sort) { return sort >= Sort::integer && sort <= Sort::real; }
 
-Sort sort_named(std::string_view declared_type);
+struct TypeSystem;
+
+/// The types that have a sort, or the functions that return it.
+struct NamesOfSort {
+  Sort sort;
+  /// Each name has a space before it and after it.
+  std::string_view names;
+};
+
+Sort sort_named(std::string_view declared_type, const TypeSystem& types);
+/// Whether the result of a call depends on its arguments alone.
+bool is_deterministic(const Node& call, const TypeSystem& types);
 /// A type of this sort that every typed language has.
 std::string_view type_name_of(Sort sort);
 
@@ -37,6 +48,11 @@ Sort common_sort(Sort left, Sort right);
 
 /// The sort of an expression that is neither a column nor has a subquery for its value. It is `other` where
 /// an engine would have to convert operands by rules of its own, as it may not do so in every plan.
+Sort combine_sorts(const Node& expression, const TypeSystem& types,
+                   const std::function<Sort(const Node&)>& sort_of_operand);
+
+// TRANSITIONAL
+Sort sort_named(std::string_view declared_type);
 Sort combine_sorts(const Node& expression, const std::function<Sort(const Node&)>& sort_of_operand);
 
 }  // namespace emifuzz::mutators::sql

@@ -11,13 +11,14 @@
 
 namespace emifuzz::mutators::sql {
 
-/// Recursive descent over SQLite's grammar, one member a rule. Only parser.cpp uses it.
+/// A recursive-descent parser with one member for each rule. It reads the constructs of all the engines, and
+/// leaves it to an engine to reject those that it lacks. Only parser.cpp uses it.
 class Grammar {
  public:
   struct Unknown : std::exception {};
   struct TooDeep : std::exception {};
 
-  explicit Grammar(std::string_view sql);
+  Grammar(std::string_view sql, const Syntax& syntax);
 
   /// These read the whole input, or throw one of the above.
   Node whole_statement();
@@ -59,7 +60,7 @@ class Grammar {
   void check_chain(const Node& chain, int links) const;
   Node finished(Node tree);
 
-  // grammar_expressions.cpp
+  // expressions.cpp
   Node expression();
   Node expression_above(int precedence);
   bool extend(Node& left, int precedence);
@@ -76,7 +77,7 @@ class Grammar {
   std::string type_name();
   std::string with_type_size(std::string type);
 
-  // grammar_queries.cpp
+  // queries.cpp
   [[nodiscard]] bool at_query() const;
   Node select();
   Node select_after(Node with);
@@ -93,7 +94,7 @@ class Grammar {
   Node table_name();
   Node table_with_alias();
 
-  // grammar_definitions.cpp
+  // definitions.cpp
   Node create();
   Node create_table(std::string_view name, Node if_not_exists);
   Node create_trigger(std::string_view name, Node if_not_exists);
@@ -105,7 +106,7 @@ class Grammar {
   Node table_option();
   Node module_argument();
 
-  // grammar_changes.cpp
+  // changes.cpp
   Node statement();
   Node change_or_query();
   Node insert(Node with);
@@ -114,6 +115,7 @@ class Grammar {
   Node assignment();
   std::string verb();
 
+  const Syntax& syntax_;
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   int depth_ = 0;

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace emifuzz::mutators::sql {
+
+/// Something that every release of an engine has, and that a relation or the generator may need.
+enum class Capability : std::uint8_t {
+  /// An ordinary table has a hidden integer key called rowid, which follows the order of insertion.
+  rowids,
+  /// COLLATE takes the collations that `Collation` lists.
+  collations,
+  /// A table in FROM takes INDEXED BY and NOT INDEXED.
+  index_hints,
+  /// OR IGNORE and OR REPLACE cover every constraint, and not only keys.
+  conflict_clauses,
+  /// A scalar subquery with several rows gives its first, and no error.
+  first_row_subqueries,
+  empty_in_lists,
+  /// The columns of VALUES are called column1, column2 and so on.
+  named_values_columns,
+  /// A NULL in a row value makes a comparison unknown, as the standard has it.
+  standard_rows,
+  /// NULL sorts as the least value, so DESC alone reverses an order.
+  least_nulls,
+  /// `likely` and `unlikely` return their argument, and advise the planner.
+  likelihood_hints,
+  /// A temporary view takes an INSTEAD OF trigger whose body is SQL.
+  instead_of_triggers,
+  /// `changes()` counts the rows that the last statement changed.
+  change_count,
+  /// PRAGMA integrity_check returns 'ok' for a sound database.
+  integrity_check,
+  /// PRAGMA foreign_key_check lists the rows that lack a parent.
+  foreign_key_check,
+  /// The language fills in `Language::scan_settings`.
+  scan_settings,
+  /// The language fills in `Language::switches_query`.
+  planner_switches,
+  /// The first line of EXPLAIN gives the estimated number of rows.
+  row_estimates,
+};
+
+/// A part of the language that some releases or builds lack.
+enum class Feature : std::uint8_t {
+  truth_literals,
+  upsert,
+  windows,
+  window_groups,
+  aggregate_filter,
+  nulls_order,
+  generated_columns,
+  update_from,
+  materialized_ctes,
+  returning,
+  strict_tables,
+  json_arrows,
+  right_join,
+  distinct_from,
+  having_without_group,
+  aggregate_order,
+  json_each,
+  rtree,
+  fts4,
+  fts5,
+  stored_columns,
+  partial_indexes,
+  index_methods,
+  quantifiers,
+  lateral,
+  /// FULL JOIN takes any condition, and not only an equality.
+  free_full_join,
+  /// The ON of an outer join may hold a subquery.
+  free_outer_join,
+  row_in_subquery,
+  alter_not_null,
+
+  count,
+};
+
+/// A release has the feature if the script runs on an empty database.
+struct Probe {
+  Feature feature;
+  /// The user sees this name if the feature is missing.
+  std::string_view name;
+  std::string_view script;
+};
+
+}  // namespace emifuzz::mutators::sql

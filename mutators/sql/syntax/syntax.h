@@ -1,0 +1,69 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string_view>
+
+#include "mutators/sql/syntax/tree.h"
+
+namespace emifuzz::mutators::sql {
+
+/// An infix operator, which is a symbol or one word in capitals. All of them associate to the left.
+struct Operator {
+  std::string_view spelling;
+  /// An operator with a higher number binds tighter. The numbers lie between 0 and `kCollatePrecedence`.
+  int precedence;
+  /// The operator's text in a tree, such as "OR" for an engine's `||`.
+  std::string_view meaning = spelling;
+};
+
+inline constexpr int kCollatePrecedence = 100;
+inline constexpr int kSignPrecedence = 101;
+inline constexpr int kAtomPrecedence = 102;
+
+// clang-format off
+inline constexpr auto kCommonOperators = std::to_array<Operator>({
+    {"=", 4}, {"AND", 2}, {"OR", 1}, {"<", 5}, {"<=", 5}, {">", 5}, {">=", 5}, {"<>", 4}, {"==", 4}, {"!=", 4},
+    {"&", 6}, {"|", 6}, {"<<", 6}, {">>", 6}, {"+", 7}, {"-", 7}, {"*", 8}, {"/", 8}, {"%", 8},
+    {"||", 9}, {"->", 9}, {"->>", 9}});
+// clang-format on
+
+/// The rules by which the lexer, the parser and the printer convert between an engine's text and a tree. A
+/// tree means the same for every engine: its names are unquoted, its strings are in single quotes without
+/// escapes, and its operators go by their `meaning`.
+struct Syntax {
+  /// Each of these characters opens a quoted name. The printer uses the first.
+  std::string_view name_quotes = "\"";
+  /// The engine never takes a name in this quote for a string. Zero means that the printer's quote is such a
+  /// one.
+  char strict_name_quote = 0;
+  std::string_view string_quotes = "'";
+  /// Each pair of characters is one that may follow a backslash in a string, and what the two stand for. A
+  /// language with escapes must list the backslash itself.
+  std::string_view escapes;
+  /// Each of these characters starts a comment to the end of the line, as `--` does.
+  std::string_view comment_marks;
+  /// The printer quotes a name that is one of these words in capitals, or a keyword of the shared grammar.
+  std::span<const std::string_view> keywords;
+
+  /// Of several spellings with one meaning, the printer uses the first.
+  std::span<const Operator> operators = kCommonOperators;
+  int not_precedence = 3;
+  /// IS, IN, LIKE and BETWEEN have this precedence.
+  int test_precedence = 4;
+  /// In a tree, all set operators bind alike, so an engine with this rule may read a chain of them otherwise.
+  bool intersect_binds_tighter = false;
+
+  /// Trees may take liberties, such as 1 for TRUE, a JOIN without ON, or LIMIT -1. This function rewrites
+  /// what the engine would reject, and leaves the rest as it is. It is null if the engine takes every tree.
+  void (*adapt)(Node& statement) = nullptr;
+};
+
+/// The syntax of text that is emifuzz's own and never reaches an engine, such as forms and the arguments of
+/// steps.
+inline constexpr Syntax kNotation;
+
+// TRANSITIONAL
+inline constexpr Syntax kLegacy = {.name_quotes = "\"`["};
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,53 @@
+#include "oracles/sql/engines/duckdb/language.h"
+
+#include "mutators/sql/languages/standard.h"
+#include "mutators/sql/meaning/analysis.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+constexpr std::string_view kDuckdbSwitches = R"sql(
+  SELECT name, 'SET ' || name || ' = ' || other, 'RESET ' || name FROM (VALUES
+    ('prefer_range_joins', 'true'), ('merge_join_threshold', '0'), ('nested_loop_join_threshold', '0'),
+    ('perfect_ht_threshold', '0'), ('index_scan_max_count', '0'), ('debug_window_mode', 'separate')
+  ) AS settings(name, other)
+  UNION ALL SELECT name, 'SET disabled_optimizers = ''' || name || '''', 'RESET disabled_optimizers'
+    FROM duckdb_optimizers() WHERE name <> 'extension')sql";
+
+/// `/` gives a double, even for exact operands.
+Type duckdb_type_of(const Node& expression, const Analysis& analysis) {
+  const Type type = type_with_sort(expression, analysis);
+  return expression.is(Kind::binary, "/") && is_number(type.sort) ? Type{.sort = Sort::real} : type;
+}
+
+}  // namespace
+
+const Language& duckdb_language() {
+  static const Language kLanguage = [] {
+    Language language = standard_language();
+    language.name = "duckdb";
+    language.types.type_of = duckdb_type_of;
+    language.types.forms.insert(
+        language.types.forms.end(),
+        {"divide(i, p)", "divide(i, i)", "xor(i, i)", "year(d)", "month(d)", "dayofweek(d)", "last_day(d)",
+         "contains(t, t)", "suffix(t, t)", "regexp_matches(t, 'a')", "regexp_matches(t, '^a.*')",
+         "regexp_full_match(t, 'a.?')", "ifnull(x, x)"});
+    language.types.own_types = {{Sort::integer, " TINYINT HUGEINT UTINYINT USMALLINT UINTEGER UBIGINT "}};
+    language.types.type_function = "typeof";
+    // DuckDB lacks `standard_rows`: its rows compare as structs do, in which NULL is a value like any other.
+    language.capabilities = {Capability::planner_switches};
+    language.has_standard_rows = false;
+    language.column_types = {"INT",          "INT",    "INT",  "BIGINT", "SMALLINT", "TINYINT", "HUGEINT",
+                             "DECIMAL(8,2)", "FLOAT8", "TEXT", "TEXT",   "TEXT",     "DATE",    "BOOLEAN"};
+    language.main_schema = "memory";
+    language.temp_schema = "temp";
+    language.optimizer_off = {"PRAGMA disable_optimizer"};
+    language.optimizer_on = {"PRAGMA enable_optimizer"};
+    language.switches_query = kDuckdbSwitches;
+    language.listing_switch = "SET disabled_optimizers = '";
+    return language;
+  }();
+  return kLanguage;
+}
+
+}  // namespace emifuzz::mutators::sql

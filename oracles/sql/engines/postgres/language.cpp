@@ -1,0 +1,46 @@
+#include "oracles/sql/engines/postgres/language.h"
+
+#include "mutators/sql/languages/standard.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+// A join method that is switched off is still taken where no other can do the job.
+constexpr std::string_view kPostgresSwitches = R"sql(
+  SELECT name, 'SET ' || name || ' = ' || other, 'RESET ' || name FROM (
+    SELECT name, CASE boot_val WHEN 'on' THEN 'off' ELSE 'on' END AS other
+      FROM pg_settings WHERE name LIKE 'enable\_%' AND context = 'user' AND name NOT LIKE '%partition%'
+        AND name NOT LIKE '%parallel%' AND name NOT IN ('enable_async_append', 'enable_gathermerge', 'enable_tidscan')
+    UNION ALL VALUES ('join_collapse_limit', '1'), ('from_collapse_limit', '1'), ('geqo_threshold', '2'),
+      ('constraint_exclusion', 'on'), ('random_page_cost', '0.01'), ('cpu_tuple_cost', '10'),
+      ('cpu_operator_cost', '1'), ('enable_seqscan', 'off'), ('enable_seqscan', 'off'), ('enable_hashjoin', 'off')
+  ) AS switches ORDER BY name)sql";
+
+}  // namespace
+
+const Language& postgres_language() {
+  static const Language kLanguage = [] {
+    Language language = standard_language();
+    language.name = "postgres";
+    language.types.forms.insert(language.types.forms.end(), {"i / p", "i / nullif(i, 0)", "n % p"});
+    language.types.own_types = {{Sort::integer, " SERIAL BIGSERIAL "}};
+    language.types.type_function = "pg_typeof";
+    language.capabilities = {Capability::standard_rows, Capability::planner_switches,
+                             Capability::row_estimates};
+    language.column_types = {"INT",    "INT",  "INT",  "BIGINT",      "SMALLINT", "DECIMAL(8,2)", "NUMERIC",
+                             "FLOAT8", "TEXT", "TEXT", "VARCHAR(20)", "DATE",     "BOOLEAN"};
+    language.main_schema = "public";
+    language.temp_schema = "pg_temp";
+    for (const std::string setting :
+         {"join_collapse_limit", "from_collapse_limit", "enable_indexscan", "enable_bitmapscan",
+          "enable_hashjoin", "enable_mergejoin", "enable_hashagg"}) {
+      language.optimizer_off.push_back("SET " + setting + (setting.ends_with("limit") ? " = 1" : " = off"));
+      language.optimizer_on.push_back("RESET " + setting);
+    }
+    language.switches_query = kPostgresSwitches;
+    return language;
+  }();
+  return kLanguage;
+}
+
+}  // namespace emifuzz::mutators::sql

@@ -1,0 +1,183 @@
+#include "oracles/sql/engines/sqlite/language.h"
+
+#include <array>
+
+#include <fmt/core.h>
+
+#include "mutators/sql/meaning/analysis.h"
+#include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/lexer.h"
+#include "targets/sql/engine.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+/// SQLite reads a name in double quotes as a string if nothing has that name. In backticks it is an error.
+constexpr Syntax kSqliteSyntax = {.name_quotes = "\"`[", .strict_name_quote = '`'};
+
+/// SQLite gives the rowid no collation, under either of its names.
+constexpr Type kRowidType = {Affinity::integer, Collation::none};
+
+bool is_rowid_alias(const Node& column, const Node& table) {
+  Lexer type(column.label, kSqliteSyntax);
+  if (type.next().unquoted() != "INTEGER" || type.next().kind != TokenKind::end) return false;
+  const auto own_key = [](const Node& rule) {
+    return rule.is(Kind::key, "PRIMARY KEY") && !rule.label.starts_with("DESC");
+  };
+  const auto table_key = [&](const Node& rule) {
+    return rule.is(Kind::key, "PRIMARY KEY") && rule[0].kids.size() == 1 &&
+           any_node(rule[0], [&](const Node& node) {
+             return node.is(Kind::column) && same_name(node.text, column.text);
+           });
+  };
+  return any_node(column, own_key) || any_node(table[slot::kConstraints], table_key);
+}
+
+void add_rowid(Table& table) {
+  for (const char* name : {"rowid", "oid", "_rowid_"}) {
+    if (find_column(table.columns, name) == nullptr)
+      table.columns.push_back({name, kRowidType, true, true, false, true});
+  }
+}
+
+Table ordinary_table(const Node& definition) {
+  const auto has_option = [&](std::string_view option) {
+    return any_node(definition[slot::kOptions], [&](const Node& node) { return node.text == option; });
+  };
+  const bool has_rowid = !has_option("WITHOUT ROWID");
+  const bool computes_json = any_node(definition, [](const Node& node) {
+    return (node.is(Kind::call) && node.text.starts_with("json")) ||
+           (node.is(Kind::binary) && node.text.starts_with("->"));
+  });
+  Table table{definition.text, Table::Form::ordinary, definition, {}, has_option("STRICT")};
+  for (const Node& column_definition : definition[slot::kColumns].kids) {
+    Column column = column_from(column_definition);
+    const bool takes_any = table.strict && column_definition.label == "ANY";
+    column.type.affinity = takes_any ? Affinity::blob : affinity_of(column_definition.label);
+    column.type.maybe_json = column.generated && computes_json;
+    column.rowid = has_rowid && is_rowid_alias(column_definition, definition);
+    if (column.rowid) column.type = kRowidType;
+    table.columns.push_back(std::move(column));
+  }
+  if (has_rowid) add_rowid(table);
+  return table;
+}
+
+Table virtual_table(const Node& definition) {
+  Table table{definition.text, Table::Form::virtual_table, definition};
+  const bool full_text =
+      definition.label == "fts3" || definition.label == "fts4" || definition.label == "fts5";
+  if (!full_text && !definition.label.starts_with("rtree"))
+    table.footprint.hazard = "an unknown virtual table";
+  // What affinity R*Tree declares differs between releases.
+  const Type type = {full_text ? Affinity::blob : Affinity::unknown, Collation::binary};
+  for (const Node& argument : definition[0].kids) {
+    if (mentions(argument.text, "=")) continue;
+    Lexer lexer(argument.text, kSqliteSyntax);
+    const Token first = lexer.next();
+    table.columns.push_back({(first.is("+") ? lexer.next() : first).unquoted(), type});
+  }
+  if (full_text) table.columns.push_back({table.name, type, true});
+  add_rowid(table);
+  return table;
+}
+
+Table sqlite_table_from(const Node& definition, const TypeSystem& /*types*/) {
+  return definition.is(Kind::create_virtual) ? virtual_table(definition) : ordinary_table(definition);
+}
+
+Type sqlite_type_of(const Node& expression, const Analysis& analysis) {
+  return combine_types(expression, [&](const Node& operand) { return analysis.at(operand).type; });
+}
+
+std::vector<Function> sqlite_functions() {
+  // clang-format off
+  return {
+      {"abs", "e"}, {"coalesce", "ee"}, {"coalesce", "eee"}, {"ifnull", "ee"}, {"nullif", "ee"},
+      {"iif", "eee"}, {"iif", "ee"}, {"unistr_quote", "e"}, {"min", "ee"}, {"max", "ee"}, {"min", "eee"},
+      {"max", "eee"}, {"likely", "e"}, {"unlikely", "e"}, {"likelihood", "eq"}, {"length", "e"},
+      {"octet_length", "e"}, {"lower", "e"}, {"upper", "e"}, {"trim", "e"}, {"trim", "ee"}, {"ltrim", "e"},
+      {"rtrim", "e"}, {"rtrim", "ee"}, {"typeof", "e"}, {"hex", "e"}, {"unhex", "e"}, {"quote", "e"},
+      {"instr", "ee"}, {"replace", "eee"}, {"substr", "ei"}, {"substr", "eii"}, {"substring", "ei"},
+      {"round", "e"}, {"round", "ei"}, {"sign", "e"}, {"unicode", "e"}, {"char", "n"}, {"zeroblob", "n"},
+      {"printf", "fe"}, {"format", "fe"}, {"concat", "ee"}, {"concat_ws", "eee"}, {"like", "ee"},
+      {"glob", "ee"}, {"ceil", "e"}, {"ceiling", "e"}, {"floor", "e"}, {"trunc", "e"}, {"mod", "ee"},
+      {"pow", "en"}, {"power", "en"}, {"sqrt", "e"}, {"exp", "i"}, {"ln", "e"}, {"log", "e"}, {"log2", "e"},
+      {"log10", "e"}, {"sin", "e"}, {"cos", "e"}, {"tan", "e"}, {"asin", "e"}, {"acos", "e"}, {"atan", "e"},
+      {"degrees", "e"}, {"radians", "e"}, {"pi", ""}, {"date", "d"}, {"date", "dm"}, {"time", "d"},
+      {"datetime", "d"}, {"datetime", "dm"}, {"julianday", "d"}, {"unixepoch", "d"}, {"strftime", "td"},
+      {"timediff", "dd"}, {"json", "j"}, {"json_extract", "jp"}, {"json_type", "j"}, {"json_type", "jp"},
+      {"json_valid", "e"}, {"json_array_length", "j"}, {"json_remove", "jp"}, {"json_patch", "jj"},
+      {"jsonb", "j"}, {"json_array", "e"}, {"json_array", "ee"}, {"json_quote", "e"}, {"json_object", "ke"},
+      {"json_set", "jpe"}, {"json_insert", "jpe"}, {"json_replace", "jpe"}, {"count", ""}, {"count", "e"},
+      {"median", "r"}, {"percentile_cont", "rq"}, {"percentile_disc", "rq"}, {"min", "e"}, {"max", "e"},
+      {"sum", "e"}, {"total", "e"}, {"avg", "e"}, {"group_concat", "e"}, {"group_concat", "ek"},
+      {"string_agg", "ek"}, {"json_group_array", "e"}, {"json_group_object", "ke"}, {"rank", ""},
+      {"dense_rank", ""}, {"percent_rank", ""}, {"cume_dist", ""}, {"row_number", ""}, {"ntile", "n"},
+      {"lag", "e"}, {"lag", "ene"}, {"lead", "e"}, {"lead", "en"}, {"first_value", "e"}, {"last_value", "e"},
+      {"nth_value", "en"},
+  };
+  // clang-format on
+}
+
+std::optional<BoundQuery> bind_in_shell(const Node& literal, Sort /*sort*/, const QueryWith& query_with) {
+  namespace command = targets::sql::command;
+  return BoundQuery{query_with(make(Kind::parameter, ":p")),
+                    fmt::format("{}:p \"{}\"", command::kSetParameter, literal.text),
+                    std::string(command::kClearParameters)};
+}
+
+std::vector<std::string> edited_statistics(const Catalog& catalog, std::size_t variant) {
+  // These claim tiny and huge tables, with selective and useless indexes.
+  constexpr std::array kClaims = {"1000000 500000 1000 10 1", "8 2 1 1 1", "100000 10 2 1 1",
+                                  "1000 1000 500 250 100"};
+  const std::string reload = "ANALYZE sqlite_master";
+  if (variant == 0) return {"ANALYZE"};
+  if (variant == 1) return {reload, "DELETE FROM sqlite_stat1", reload};
+  std::vector<std::string> statements = {"ANALYZE"};
+  for (const Table& table : catalog.tables()) {
+    if (!table.ordinary()) continue;
+    statements.push_back(fmt::format("UPDATE sqlite_stat1 SET stat = '{}' WHERE tbl = {}",
+                                     kClaims.at(variant++ % kClaims.size()),
+                                     string_literal(table.name).text));
+  }
+  statements.push_back(reload);
+  return statements;
+}
+
+}  // namespace
+
+const Language& sqlite_language() {
+  using enum Capability;
+  static const Language kLanguage = {
+      .name = "sqlite",
+      .syntax = kSqliteSyntax,
+      .types = {.model = TypeModel::affinities,
+                .table_from = sqlite_table_from,
+                .type_of = sqlite_type_of,
+                .functions = sqlite_functions(),
+                .type_function = "typeof"},
+      .capabilities = {rowids, collations, index_hints, conflict_clauses, first_row_subqueries,
+                       empty_in_lists, named_values_columns, standard_rows, least_nulls, likelihood_hints,
+                       instead_of_triggers, change_count, integrity_check, foreign_key_check, scan_settings},
+      .probes = {{Feature::strict_tables, "STRICT", "CREATE TABLE t(a ANY) STRICT"},
+                 {Feature::json_arrows, "-> and ->>", "SELECT '[1]' ->> 0"},
+                 {Feature::json_each, "json_each", "SELECT * FROM json_each('[]')"},
+                 {Feature::rtree, "R*Tree", "CREATE VIRTUAL TABLE t USING rtree(a, b, c)"},
+                 {Feature::fts4, "FTS4", "CREATE VIRTUAL TABLE t USING fts4(a)"},
+                 {Feature::fts5, "FTS5", "CREATE VIRTUAL TABLE t USING fts5(a)"}},
+      .main_schema = "main",
+      .temp_schema = "temp",
+      .bind = bind_in_shell,
+      .optimizer_off = {".testctrl optimizations 0xffffffff"},
+      .optimizer_on = {".testctrl optimizations 0"},
+      .scan_settings = {{"automatic_index", "PRAGMA automatic_index = OFF", "PRAGMA automatic_index = ON"},
+                        {"reverse_unordered_selects", "PRAGMA reverse_unordered_selects = ON",
+                         "PRAGMA reverse_unordered_selects = OFF"}},
+      .statistics = edited_statistics,
+      .begin = "SAVEPOINT emifuzz",
+      .roll_back = {"ROLLBACK TO emifuzz", "RELEASE emifuzz"}};
+  return kLanguage;
+}
+
+}  // namespace emifuzz::mutators::sql
