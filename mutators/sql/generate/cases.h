@@ -12,22 +12,23 @@
 
 namespace emifuzz::mutators::sql {
 
-/// A script that builds a small database and then queries it.
+/// Returns a script that builds a small database and then queries it.
 std::string generate_case(const Dialect& dialect, Random& random, const Emphasis& emphasis = {});
 
-/// A relative of `script`. `seen_values` are literals that earlier queries returned, for use as constants.
+/// Returns a mutant of `script`. `seen_values` are literals that earlier queries returned, for use as
+/// constants.
 std::string mutate_case(std::string_view script, std::span<const std::string> seen_values,
                         const Dialect& dialect, Random& random, const Emphasis& emphasis = {});
 
-/// The database of `script`, perhaps with a table of `other`, under queries made of the parts of both.
+/// Returns the database of `script`, perhaps with a table of `other`, and queries that mix parts of both.
 std::string cross_cases(std::string_view script, std::string_view other, const Dialect& dialect,
                         Random& random);
 
-/// Queries alone, over a few neighbouring tables of a user's: relatives of those in `script`, and fresh ones.
+/// Returns only queries, over a user's database: mutants of those in `script`, and fresh ones.
 std::string queries_over(const Catalog& catalog, const Samples& samples, std::string_view script,
                          const Dialect& dialect, Random& random, const Emphasis& emphasis);
 
-/// Enough to pay for building the database and its twins, and few enough to see many schemas.
+/// So many queries pay for building the database and its twins, and leave time to see many schemas.
 inline constexpr int kQueriesPerCase = 12;
 
 }  // namespace emifuzz::mutators::sql

@@ -22,8 +22,8 @@ bool is_own_statement(const Node& statement, const Table& table) {
   return statement.is(Kind::create_table, table.name);
 }
 
-/// Copies a table of the donor's, with its indexes and rows, under a new name.
-void adopt_table(ParsedCase& host, const ParsedCase& donor, Random& random) {
+/// Copies one table of the donor, with its indexes and rows, under a new name.
+void copy_table(ParsedCase& host, const ParsedCase& donor, Random& random) {
   const Table& table = random.pick(donor.catalog.tables());
   const std::string name = "u" + std::to_string(host.catalog.tables().size());
   if (!table.ordinary() || contains(table.definition, Kind::references) || host.catalog.find(name) != nullptr)
@@ -40,9 +40,9 @@ void adopt_table(ParsedCase& host, const ParsedCase& donor, Random& random) {
   }
 }
 
-/// The conditions and the computed results that mean something over any columns.
-void collect_scions(const Node& query, std::vector<const Node*>& scions) {
-  const auto is_rooted = [](const Node& node) {
+/// Collects the conditions and computed results that stay valid over any columns.
+void collect_fragments(const Node& query, std::vector<const Node*>& fragments) {
+  const auto needs_its_query = [](const Node& node) {
     return node.is(Kind::select) || node.is(Kind::like, "MATCH") || is_aggregate_call(node) ||
            is_window_call(node);
   };
@@ -50,24 +50,26 @@ void collect_scions(const Node& query, std::vector<const Node*>& scions) {
     if (!node.is(Kind::core) && !node.is(Kind::join) && !node.is(Kind::result) && !is_connective(node))
       return;
     for (const Node& kid : node.kids)
-      if (kid.is_expression() && !kid.kids.empty() && !any_node(kid, is_rooted)) scions.push_back(&kid);
+      if (kid.is_expression() && !kid.kids.empty() && !any_node(kid, needs_its_query))
+        fragments.push_back(&kid);
   });
 }
 
-/// The same column of the scion becomes the same of the host's, so what it says of one column stays.
-Node rebound(Node scion, const Visible& visible, Generator& generator) {
+/// Replaces the columns of a fragment with visible ones. Two uses of one column get the same replacement.
+Node rebound(Node fragment, const Visible& visible, Generator& generator) {
   std::map<std::pair<std::string, std::string>, Node> columns;
-  walk(scion, [&](Node& node) {
+  walk(fragment, [&](Node& node) {
     if (!node.is(Kind::column)) return;
     const auto [entry, is_new] = columns.try_emplace({node.label, node.text});
-    if (is_new) entry->second = generator.any_column(visible);
+    if (is_new) entry->second = generator.expressions().any_column(visible);
     node = entry->second;
   });
-  return scion;
+  return fragment;
 }
 
-/// Nothing if the query does not fit the catalog, or has no place for a scion.
-std::optional<Node> grafted(Node query, const Node& scion, const Catalog& catalog, Generator& generator) {
+/// Puts a fragment into a query. Returns nothing if the query does not fit the catalog or has no place for
+/// it.
+std::optional<Node> spliced(Node query, const Node& fragment, const Catalog& catalog, Generator& generator) {
   const int size = number(query);
   const Analysis analysis(query, catalog);
   if (size > ParsedCase::kLargestQuery || !analysis.footprint().hazard.empty()) return std::nullopt;
@@ -83,13 +85,13 @@ std::optional<Node> grafted(Node query, const Node& scion, const Catalog& catalo
   }
   if (places.empty()) return std::nullopt;
   const Site& site = *generator.random().pick(places);
-  Node graft = rebound(scion, Visible::of(*site.scope, catalog), generator);
+  Node inserted = rebound(fragment, Visible::of(*site.scope, catalog), generator);
   Node& target = *find(query, site.node->id);
   if (target.is(Kind::core)) {
     target[slot::kWhere] =
-        conjoin(generator.random().percent(50) ? target[slot::kWhere] : Node(), std::move(graft));
+        conjoin(generator.random().percent(50) ? target[slot::kWhere] : Node(), std::move(inserted));
   } else {
-    target = std::move(graft);
+    target = std::move(inserted);
   }
   return query;
 }
@@ -111,33 +113,34 @@ std::string cross_cases(std::string_view script, std::string_view other, const D
                         Random& random) {
   ParsedCase host(script, dialect.language());
   const ParsedCase donor(other, dialect.language());
-  // With types, the parts of one case seldom fit the columns of another.
-  if (dialect.is_typed() || host.catalog.tables().empty() || donor.catalog.tables().empty())
+  // With static types, the parts of one case seldom fit the columns of another.
+  if (dialect.language().types.model == TypeModel::sorts || host.catalog.tables().empty() ||
+      donor.catalog.tables().empty())
     return mutate_case(script, {}, dialect, random);
-  const bool adopts = host.catalog.tables().size() < kMostTables &&
-                      host.set_up.size() < ParsedCase::kLongestSetUp && random.percent(50);
-  if (adopts) adopt_table(host, donor, random);
+  const bool copies_table = host.catalog.tables().size() < kMostTables &&
+                            host.set_up.size() < ParsedCase::kLongestSetUp && random.percent(50);
+  if (copies_table) copy_table(host, donor, random);
 
   Generator generator(random, dialect, host.catalog, Policy::draw(random, dialect),
                       ValuePool::of(host.set_up, random));
-  std::vector<const Node*> scions;
-  for (const Node& query : donor.queries) collect_scions(query, scions);
+  std::vector<const Node*> fragments;
+  for (const Node& query : donor.queries) collect_fragments(query, fragments);
   random.shuffle(host.queries);
   host.queries.resize(kQueriesPerCase);
   for (std::size_t index = 0; index < host.queries.size(); ++index) {
     Node& query = host.queries[index];
     if (index < donor.queries.size() && random.percent(40)) {
-      if (Node guest = without_index_hints(donor.queries[index]); fits(guest, host.catalog)) {
-        query = std::move(guest);
+      if (Node borrowed = without_index_hints(donor.queries[index]); fits(borrowed, host.catalog)) {
+        query = std::move(borrowed);
         continue;
       }
     }
-    // Only a fresh query can read an adopted table.
-    const bool is_kept = query.present() && !scions.empty() && !random.percent(adopts ? 50 : 10);
+    // Only a fresh query can read a copied table.
+    const bool is_kept = query.present() && !fragments.empty() && !random.percent(copies_table ? 50 : 10);
     std::optional<Node> child =
-        is_kept ? grafted(std::move(query), *random.pick(scions), host.catalog, generator) : std::nullopt;
+        is_kept ? spliced(std::move(query), *random.pick(fragments), host.catalog, generator) : std::nullopt;
 
-    query = child ? std::move(*child) : generator.source_query();
+    query = child ? std::move(*child) : generator.queries().source_query();
   }
   return std::move(host).text();
 }

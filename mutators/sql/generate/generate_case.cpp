@@ -1,7 +1,7 @@
 #include "mutators/sql/generate/cases.h"
 #include "mutators/sql/generate/generator.h"
 #include "mutators/sql/syntax/parser.h"
-#include "mutators/sql/transform/standard.h"
+#include "mutators/sql/syntax/printer.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -10,42 +10,42 @@ class CaseBuilder {
  public:
   CaseBuilder(const Dialect& dialect, Random& random, const Emphasis& emphasis)
       : random_(random),
+        generation_(dialect.language().generation),
         policy_(Policy::draw(random, dialect, emphasis)),
         catalog_(dialect.language()),
         generator_(random, dialect, catalog_, policy_,
-                   dialect.is_typed() ? ValuePool::draw_typed(random)
-                                      : ValuePool::draw(random, policy_.integers_only)) {}
+                   dialect.language().types.model == TypeModel::sorts
+                       ? ValuePool::draw_typed(random)
+                       : ValuePool::draw(random, policy_.integers_only)) {}
 
   std::vector<Node> build() && {
-    if (!is_typed() && random_.percent(5))
-      add(make(Kind::raw, random_.one_of({"PRAGMA encoding = 'UTF-16le'", "PRAGMA encoding = 'UTF-16be'"})));
-    if (!is_typed() && policy_.like > 0 && random_.percent(15))
-      add(make(Kind::raw, "PRAGMA case_sensitive_like = ON"));
-    if (policy_.foreign_keys > 0) add(make(Kind::raw, "PRAGMA foreign_keys = ON"));
+    if (!generation_.encodings.empty() && random_.percent(5))
+      add(make(Kind::raw, random_.pick(generation_.encodings)));
+    if (!generation_.make_like_case_sensitive.empty() && policy_.like > 0 && random_.percent(15))
+      add(make(Kind::raw, generation_.make_like_case_sensitive));
+    if (policy_.foreign_keys > 0) add(make(Kind::raw, generation_.enforce_foreign_keys));
     for (int count = random_.one_of({1, 2, 2, 2, 3}); count > 0; --count) add_table();
     add_changes();
     for (int count = 0;
          count < 3 && random_.percent(policy_.views + 10 * static_cast<int>(policy_.views > 0)); ++count) {
-      add(generator_.create_view("v" + std::to_string(count)));
+      add(generator_.schemas().create_view("v" + std::to_string(count)));
     }
     if (random_.percent(policy_.statistics)) {
-      for (Node& statement : generator_.statistics(random_.percent(80))) add(std::move(statement));
+      for (Node& statement : generator_.changes().statistics(random_.percent(80))) add(std::move(statement));
     }
-    for (int count = 0; count < kQueriesPerCase; ++count) add(generator_.source_query());
+    for (int count = 0; count < kQueriesPerCase; ++count) add(generator_.queries().source_query());
     return std::move(statements_);
   }
 
  private:
-  [[nodiscard]] bool is_typed() const { return catalog_.language().is_typed; }
-
   void add(Node statement) {
-    if (is_typed()) standardise(statement);
+    adapt(statement, catalog_.syntax());
     catalog_.learn(statement);
     statements_.push_back(std::move(statement));
   }
 
   void add_table() {
-    add(generator_.create_table("t" + std::to_string(catalog_.tables().size())));
+    add(generator_.schemas().create_table("t" + std::to_string(catalog_.tables().size())));
     const Table& table = catalog_.tables().back();
     // An index is filled by one piece of code when it is created, and by another when rows arrive.
     std::vector<Node> later;
@@ -54,31 +54,34 @@ class CaseBuilder {
                                static_cast<int>(policy_.indexes_per_table > 0 && random_.percent(50))
                          : 0;
          count > 0; --count) {
-      Node index = generator_.create_index("i" + std::to_string(indexes_++), table);
+      Node index = generator_.schemas().create_index("i" + std::to_string(indexes_++), table);
       if (index.label.empty() && random_.percent(50)) {
         later.push_back(std::move(index));
       } else {
         add(std::move(index));
       }
     }
-    if (!random_.percent(5)) add(generator_.insert_rows(table, generator_.row_count()));
+    if (!random_.percent(5)) add(generator_.changes().fill(table));
     for (Node& index : later) add(std::move(index));
-    if (table.ordinary() && random_.percent(policy_.checks_and_defaults)) add(generator_.add_column(table));
+    if (table.ordinary() && random_.percent(policy_.checks_and_defaults))
+      add(generator_.schemas().add_column(table));
   }
 
   void add_changes() {
     for (int count = 0; count < 2 && random_.percent(policy_.triggers); ++count) {
       const Table& table = random_.pick(catalog_.tables());
-      if (table.ordinary()) add(generator_.create_trigger("g" + std::to_string(count), table));
+      if (table.ordinary()) add(generator_.changes().create_trigger("g" + std::to_string(count), table));
     }
     for (int count = 0; count < 4 && random_.percent(std::max(policy_.changes, policy_.triggers)); ++count) {
-      add(generator_.change(random_.pick(catalog_.tables())));
+      add(generator_.changes().change(random_.pick(catalog_.tables())));
     }
-    if (random_.percent(policy_.changes / 8))
-      add(make(Kind::command, is_typed() ? "VACUUM" : random_.one_of({"REINDEX", "REINDEX", "VACUUM"})));
+    const Generation::Choices& commands = generation_.maintenance;
+    if (random_.percent(policy_.changes / 8) && !commands.empty())
+      add(make(Kind::command, commands.size() == 1 ? commands.front() : random_.pick(commands)));
   }
 
   Random& random_;
+  const Generation& generation_;
   Policy policy_;
   Catalog catalog_;
   Generator generator_;
@@ -89,7 +92,7 @@ class CaseBuilder {
 }  // namespace
 
 std::string generate_case(const Dialect& dialect, Random& random, const Emphasis& emphasis) {
-  return print_script(CaseBuilder(dialect, random, emphasis).build());
+  return print_script(CaseBuilder(dialect, random, emphasis).build(), dialect.syntax());
 }
 
 }  // namespace emifuzz::mutators::sql

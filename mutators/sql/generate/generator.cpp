@@ -8,22 +8,25 @@ Generator::Generator(Random& random, const Dialect& dialect, const Catalog& cata
       dialect_(dialect),
       catalog_(catalog),
       policy_(std::move(policy)),
-      values_(std::move(values)) {}
+      values_(std::move(values)),
+      expressions_(dialect.language().types.model == TypeModel::sorts ? typed_expressions(*this)
+                                                                      : dynamic_expressions(*this)) {}
 
-void Generator::begin(int subqueries, int first_alias) {
-  subqueries_left_ = subqueries;
-  next_alias_ = first_alias;
-  ctes_.clear();
-  subqueries_.clear();
-}
+Part::Part(Generator& generator)
+    : generator_(generator),
+      random_(generator.random_),
+      dialect_(generator.dialect_),
+      language_(dialect_.language()),
+      generation_(language_.generation),
+      catalog_(generator.catalog_),
+      policy_(generator.policy_),
+      values_(generator.values_),
+      statement_(generator.statement_) {}
 
-Node Generator::choose(std::initializer_list<Option> options, const Visible& visible, int depth) {
-  int total = 0;
-  for (const Option& option : options) total += option.weight;
-  int ticket = random_.between(0, total - 1);
-  const Option* chosen = options.begin();
-  for (; ticket >= chosen->weight; ++chosen) ticket -= chosen->weight;
-  return (this->*chosen->rule)(visible, depth);
-}
+ExpressionGenerator& Part::expressions() const { return *generator_.expressions_; }
+AggregateGenerator& Part::aggregates() const { return generator_.aggregates_; }
+PredicateGenerator& Part::predicates() const { return generator_.predicates_; }
+JoinGenerator& Part::joins() const { return generator_.joins_; }
+QueryGenerator& Part::queries() const { return generator_.queries_; }
 
 }  // namespace emifuzz::mutators::sql

@@ -19,7 +19,7 @@ bool is_inner_or_outer_join(const Node& node) {
 void tweak(Node& node, Generator& generator) {
   Random& random = generator.random();
   if (is_inner_or_outer_join(node)) {
-    if (const std::string op = generator.join_operator(); op != ",") node.text = op;
+    if (const std::string op = generator.joins().join_operator(); op != ",") node.text = op;
   } else if (node.is(Kind::core)) {
     node.text = node.text.empty() ? "DISTINCT" : "";
   } else if (node.is(Kind::compound)) {
@@ -38,37 +38,38 @@ Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
   const int size = number(query);
   const Analysis analysis(query, catalog);
   if (size > ParsedCase::kLargestQuery || !analysis.footprint().hazard.empty())
-    return generator.source_query();
+    return generator.queries().source_query();
   // Only a copy of the one node is changed at first, as many tries change nothing.
   for (int tries = 0; tries < 20; ++tries) {
     const Site& site = analysis.sites()[1 + random.below(analysis.sites().size() - 1)];
     const Node& node = *site.node;
     // Under a cast, a string may be a date.
     if (!node.present() ||
-        (analysis.is_typed() && node.is(Kind::literal) &&
+        (catalog.language().types.model == TypeModel::sorts && node.is(Kind::literal) &&
          (site.parent->is(Kind::cast) || site.parent->is(Kind::list) || site.type.sort == Sort::any)))
       continue;
     Node target = node;
     generator.begin(1, size);
     if (node.is(Kind::core) && site.scope != nullptr && random.percent(70)) {
       target[slot::kWhere] = conjoin(random.percent(30) ? node[slot::kWhere] : Node(),
-                                     generator.predicate(Visible::of(*site.scope, catalog), 1));
+                                     generator.predicates().predicate(Visible::of(*site.scope, catalog), 1));
     } else if (!is_free_place(node, analysis) || random.percent(25)) {
       tweak(target, generator);
     } else if (is_filter(node, analysis)) {
       const Node* core = analysis.enclosing(node, Kind::core);
-      if (!analysis.at(*core).aggregates) target = generator.predicate(Visible::of(*site.scope, catalog), 1);
+      if (!analysis.at(*core).aggregates)
+        target = generator.predicates().predicate(Visible::of(*site.scope, catalog), 1);
     } else {
       target = node.is(Kind::literal)
-                   ? generator.value(site.type.sort)
-                   : generator.operand_of(site.type.sort, Visible::of(*site.scope, catalog), 1);
+                   ? generator.expressions().value(site.type.sort)
+                   : generator.expressions().operand_of(site.type.sort, Visible::of(*site.scope, catalog), 1);
     }
     if (const int id = node.id; target != node) return replaced(std::move(query), id, std::move(target));
   }
   return query;
 }
 
-/// A table, up to two that keys tie to it, and their indexes. A view comes with all that it reads.
+/// Picks a table, up to two that keys tie to it, and their indexes. A view comes with all that it reads.
 Catalog neighbourhood(const Catalog& catalog, const Samples& samples, Random& random) {
   std::vector<const Table*> chosen = {&random.pick(catalog.tables())};
   for (int count = random.between(0, 2); count > 0; --count) {
@@ -78,7 +79,7 @@ Catalog neighbourhood(const Catalog& catalog, const Samples& samples, Random& ra
         neighbours.empty() ? &random.pick(catalog.tables()) : catalog.find(random.pick(neighbours).second);
     if (next != nullptr) chosen.push_back(next);
   }
-  Catalog part;
+  Catalog part(catalog.language());
   for (const Table& table : catalog.tables()) {
     const auto needs_it = [&](const Table* other) {
       return other == &table || std::ranges::count(other->footprint.reads, &table) != 0;
@@ -94,19 +95,20 @@ void mutate_set_up(std::vector<Node>& set_up, const Catalog& catalog, Generator&
   Random& random = generator.random();
   const Table& table = random.pick(catalog.tables());
   const bool may_grow = set_up.size() < ParsedCase::kLongestSetUp && table.ordinary();
-  const std::size_t sort = random.below(10);
-  if (sort < 2 && may_grow) {
-    Node index = generator.create_index("i" + std::to_string(random.between(10, 99)), table);
+  const std::size_t choice = random.below(10);
+  if (choice < 2 && may_grow) {
+    Node index = generator.schemas().create_index("i" + std::to_string(random.between(10, 99)), table);
     set_up.push_back(labelled(std::move(index), ""));
-  } else if (sort < 3 && may_grow) {
-    set_up.push_back(generator.change(table));
-  } else if (sort < 5 && may_grow) {
-    std::erase_if(set_up, [](const Node& statement) {
+  } else if (choice < 3 && may_grow) {
+    set_up.push_back(generator.changes().change(table));
+  } else if (choice < 5 && may_grow) {
+    std::erase_if(set_up, [&](const Node& statement) {
       return statement.is(Kind::command, "ANALYZE") ||
-             (statement.is(Kind::update) && statement[slot::kTarget].text == "sqlite_stat1");
+             (statement.is(Kind::update) &&
+              statement[slot::kTarget].text == catalog.language().generation.statistics_table);
     });
-    for (Node& statement : generator.statistics(true)) set_up.push_back(std::move(statement));
-  } else if (sort < 7 && !catalog.language().is_typed) {
+    for (Node& statement : generator.changes().statistics(true)) set_up.push_back(std::move(statement));
+  } else if (choice < 7 && catalog.language().types.model == TypeModel::affinities) {
     walk(random.pick(set_up), [&](Node& node) {
       if (node.is(Kind::column_definition) && node.label != "ANY" && random.percent(40))
         node.label = random.pick(generator.policy().column_types);
@@ -117,7 +119,7 @@ void mutate_set_up(std::vector<Node>& set_up, const Catalog& catalog, Generator&
       const Table* target =
           statement.is(Kind::insert) ? catalog.find(statement[slot::kTarget].text) : nullptr;
       if (target != nullptr && target->form != Table::Form::view && random.percent(70))
-        statement = generator.insert_rows(*target, generator.row_count());
+        statement = generator.changes().fill(*target);
     }
   }
 }
@@ -133,7 +135,7 @@ std::string mutate_case(std::string_view script, std::span<const std::string> se
   Generator generator(random, dialect, catalog, Policy::draw(random, dialect, emphasis),
                       ValuePool::of(set_up, random));
   if (!seen_values.empty() && random.percent(30)) generator.values().add(random.pick(seen_values));
-  // A query is asked again unchanged only if the database is another.
+  // A query is asked again unchanged only if the database has changed.
   const bool new_database = random.percent(60);
   for (int count = new_database ? random.between(1, 3) : 0; count > 0; --count)
     mutate_set_up(set_up, catalog, generator);
@@ -141,7 +143,7 @@ std::string mutate_case(std::string_view script, std::span<const std::string> se
   queries.resize(kQueriesPerCase);
   for (Node& query : queries) {
     if (!query.present() || random.percent(20)) {
-      query = generator.source_query();
+      query = generator.queries().source_query();
     } else if (!new_database || random.percent(70)) {
       query = mutated_query(std::move(query), catalog, generator);
     }
@@ -160,8 +162,8 @@ std::string queries_over(const Catalog& catalog, const Samples& samples, std::st
   queries.resize(kQueriesPerCase);
   for (Node& query : queries)
     query = query.present() && random.percent(70) ? mutated_query(std::move(query), catalog, anywhere)
-                                                  : near.source_query();
-  return print_script(queries);
+                                                  : near.queries().source_query();
+  return print_script(queries, dialect.syntax());
 }
 
 }  // namespace emifuzz::mutators::sql

@@ -1,15 +1,13 @@
 #include "mutators/sql/generate/parsed_case.h"
 
-#include <algorithm>
-
 #include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/transform/predicates.h"
-#include "mutators/sql/transform/standard.h"
 
 namespace emifuzz::mutators::sql {
 
 ParsedCase::ParsedCase(std::string_view script, const Language& language) : catalog(language) {
-  for (Node& statement : parse_script(script)) {
+  for (Node& statement : parse_script(script, language.syntax)) {
     catalog.learn(statement);
     (statement.is(Kind::select) ? queries : set_up).push_back(std::move(statement));
   }
@@ -17,8 +15,8 @@ ParsedCase::ParsedCase(std::string_view script, const Language& language) : cata
 
 std::string ParsedCase::text() && {
   for (std::vector<Node>* statements : {&set_up, &queries})
-    if (catalog.language().is_typed) std::ranges::for_each(*statements, standardise);
-  return print_script(set_up) + print_script(queries);
+    for (Node& statement : *statements) adapt(statement, catalog.syntax());
+  return print_script(set_up, catalog.syntax()) + print_script(queries, catalog.syntax());
 }
 
 bool is_free_place(const Node& node, const Analysis& analysis) {

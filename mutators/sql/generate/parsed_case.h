@@ -9,7 +9,7 @@
 
 namespace emifuzz::mutators::sql {
 
-/// A case taken apart, to be changed.
+/// The statements of a case as trees, for mutation and crossover.
 struct ParsedCase {
   /// Past these sizes a case only gets slower, so its parts are replaced instead of grown.
   static constexpr int kLargestQuery = 170;
@@ -24,8 +24,8 @@ struct ParsedCase {
   Catalog catalog;
 };
 
-/// Whether a new expression may stand there. Elsewhere a literal may be the number of a column, or a function
-/// may want a certain sort of argument.
+/// Whether a new expression may replace `node`. Elsewhere a literal may be the number of a column, or a
+/// function may want a certain kind of argument.
 bool is_free_place(const Node& node, const Analysis& analysis);
 
 }  // namespace emifuzz::mutators::sql

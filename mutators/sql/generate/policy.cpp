@@ -14,28 +14,31 @@ void restrict_to_integers(Policy& policy) {
   }
 }
 
-void suit_typed_language(Policy& policy, const Dialect& dialect, Random& random) {
+void draw_static_types(Policy& policy, const Language& language, Random& random) {
   const std::vector<std::string_view> integers =
       random.percent(50) ? std::vector<std::string_view>{"INT", "INT", "BIGINT", "SMALLINT"}
                          : std::vector<std::string_view>{"BIGINT"};
   for (std::string_view& type : policy.column_types)
-    type = random.pick(policy.integers_only ? integers : dialect.language().column_types);
-  for (int Policy::* part :
-       {&Policy::column_collation, &Policy::without_rowid, &Policy::foreign_keys, &Policy::virtual_tables,
-        &Policy::triggers, &Policy::collate_operator, &Policy::likelihood, &Policy::library_functions}) {
-    policy.*part = 0;
-  }
-  if (!dialect.language().has_standard_rows) policy.row_values = 0;
-  // These planners rewrite far more expressions and subqueries than SQLite's.
-  policy.computed *= 2;
-  policy.scalar_subquery *= 2;
+    type = random.pick(policy.integers_only ? integers : language.column_types);
+}
+
+void restrict_to_language(Policy& policy, const Language& language) {
+  const Generation& generation = language.generation;
+  if (generation.collations.empty()) policy.column_collation = policy.collate_operator = 0;
+  if (generation.enforce_foreign_keys.empty()) policy.foreign_keys = 0;
+  if (!language.has(Capability::rowids)) policy.without_rowid = 0;
+  if (!generation.has_triggers) policy.triggers = 0;
+  if (!language.has(Capability::likelihood_hints)) policy.likelihood = 0;
+  if (!language.has(Capability::standard_rows)) policy.row_values = 0;
+  policy.computed *= generation.expression_weight;
+  policy.scalar_subquery *= generation.expression_weight;
 }
 
 }  // namespace
 
 Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emphasis) {
-  // Off, usual, or up to three times as strong.
-  // A narrow case has fewer parts on, and those at their strongest.
+  // Each part is off, usual, or up to three times as strong. A narrow case has few parts on, at full
+  // strength.
   const bool narrow = random.percent(35);
   const auto sometimes = [&](int chance_on, int usual, std::string_view rule = "") {
     // The odds are scaled, so that no part is ever always on.
@@ -45,10 +48,8 @@ Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emph
     return usual * (narrow ? 3 : random.one_of({1, 1, 2, 3}));
   };
   Policy policy;
-  for (int count = random.between(2, 5); count > 0; --count) {
-    policy.column_types.push_back(random.one_of<std::string_view>(
-        {"", "", "INT", "INT", "INTEGER", "TEXT", "TEXT", "TEXT", "REAL", "REAL", "NUMERIC", "BLOB"}));
-  }
+  for (int count = random.between(2, 5); count > 0; --count)
+    policy.column_types.push_back(random.pick(dialect.language().column_types));
   policy.column_collation = sometimes(45, 20, "rule/column-collation");
   policy.keys = sometimes(65, 25, "rule/key");
   policy.without_rowid = sometimes(50, 25, "rule/without-rowid");
@@ -102,7 +103,9 @@ Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emph
 
   if (policy.foreign_keys > 0) policy.keys = 75;
   if (random.percent(12)) restrict_to_integers(policy);
-  if (dialect.is_typed()) suit_typed_language(policy, dialect, random);
+  if (dialect.language().types.model == TypeModel::sorts)
+    draw_static_types(policy, dialect.language(), random);
+  restrict_to_language(policy, dialect.language());
   return policy;
 }
 

@@ -13,7 +13,7 @@ namespace emifuzz::mutators::sql {
 /// Every case draws its own, with many parts off and a few strong: a bug needs two or three features to
 /// meet, and one common bug then cannot hide the rest.
 struct Policy {
-  /// Only integers, compared with one another. Bugs in the logic of joins need no more.
+  /// The case holds only integers, which is enough for bugs in the logic of joins.
   bool integers_only = false;
   std::vector<std::string_view> column_types;
 
@@ -70,7 +70,7 @@ struct Policy {
   int likelihood = 0;
   int library_functions = 0;
 
-  /// A part is on as much more often as `emphasis` says of the grammar rule that it leads to.
+  /// The odds that a part is on are scaled by the `emphasis` on its grammar rule.
   static Policy draw(Random& random, const Dialect& dialect, const Emphasis& emphasis = {});
 };
 

@@ -11,11 +11,11 @@ namespace emifuzz::mutators::sql {
 /// What a generator has to know of a user's data for its queries to select some rows, and not none or all.
 /// Columns go by their names alone, in lower case, as those survive views and subqueries.
 struct Samples {
-  /// Literals.
+  /// Some values of each column, as literals.
   std::map<std::string, std::vector<std::string>> values;
-  /// The columns of foreign keys with those that they refer to, both ways round.
+  /// The pairs of columns that a foreign key ties together, in both orders.
   std::set<std::pair<std::string, std::string>> links;
-  /// The same for their tables.
+  /// The pairs of tables that a foreign key ties together, in both orders.
   std::multimap<std::string, std::string> neighbours;
 };
 

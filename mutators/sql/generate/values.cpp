@@ -41,7 +41,7 @@ constexpr auto kDays =
                                      "'1970-01-01'", "'1969-12-31'", "'2021-02-28'"});
 constexpr auto kTruths = std::to_array<std::string_view>({"TRUE", "FALSE"});
 
-/// Each integer type with a value near either end of its range.
+/// Each row holds an integer type and a value near either end of its range.
 constexpr auto kRanges =
     std::to_array<std::array<std::string_view, 3>>({{"TINYINT", "127", "-127"},
                                                     {"SMALLINT", "32767", "-32767"},
@@ -61,7 +61,7 @@ Family family_of(Sort sort) {
 
 bool spells(std::string_view spelling, Sort sort) {
   if (std::ranges::count(kDays, spelling) != 0) return sort == Sort::date;
-  return combine_sorts(literal(spelling), nullptr) == (sort == Sort::real ? Sort::decimal : sort);
+  return combine_sorts(literal(spelling), {}, nullptr) == (sort == Sort::real ? Sort::decimal : sort);
 }
 
 Family any_family(Random& random) {
@@ -163,12 +163,12 @@ Node ValuePool::to_store(const Column& column, Random& random) const {
   for (const auto& range : kRanges)
     if (column.declared == range[0] && random.percent(3)) return literal(range.at(1 + random.below(2)));
   const std::string_view spelling = spelling_of(column.type.sort, random);
-  // It may be from the end of a wider type.
+  // A long integer may be the limit of a wider type.
   return literal(column.type.sort == Sort::integer && spelling.size() > 2 ? random.pick(kSmall) : spelling);
 }
 
 Node ValuePool::pattern(Random& random, bool glob) const {
-  std::string text = Lexer(random.pick(spellings_)).next().unquoted();
+  std::string text = Lexer(random.pick(spellings_), kNotation).next().unquoted();
   const char* many = glob ? "*" : "%";
   const char* one = glob ? "?" : "_";
   if (text.size() > 1 && static_cast<unsigned char>(text[0]) < 0x80 && random.percent(50)) text.resize(1);

@@ -14,32 +14,30 @@ namespace emifuzz::mutators::sql {
 /// The few literals that the rows and the queries of one case share, so that comparisons often come true.
 class ValuePool {
  public:
-  /// Values that are equal under some affinity or collation and differ under another, and boundaries.
+  /// Draws boundary values, and values that are equal under one affinity or collation but not another.
   static ValuePool draw(Random& random, bool integers_only);
-  /// The same for a typed language: a few of each sort.
+  /// Draws a few values of each sort, for static types.
   static ValuePool draw_typed(Random& random);
-  /// The literals that the statements insert, or a drawn pool if there are none.
+  /// Collects the literals that the statements insert, or draws a pool if there are none.
   static ValuePool of(const std::vector<Node>& statements, Random& random);
-
-  /// Some values of these tables. `samples` must outlive the pool.
+  /// Picks some values of a user's tables. `samples` must outlive the pool.
   static ValuePool of(const Samples& samples, const Catalog& catalog, Random& random);
 
-  /// Null unless the values are a user's.
+  /// Returns null unless the values come from a user's tables.
   [[nodiscard]] const Samples* samples() const { return samples_; }
-  /// Mostly a value that `term` has, if it is a column of a user's.
+  /// Mostly returns one of the values of `term`, if that is a column of a user's table.
   std::optional<Node> sample_of(const Node& term, Random& random) const;
 
   void add(std::string spelling) { spellings_.push_back(std::move(spelling)); }
-  [[nodiscard]] bool integers_only() const { return integers_only_; }
 
-  /// Mostly from the pool; now and then NULL or a stranger.
+  /// Mostly returns a value of the pool, and now and then NULL or a value from outside it.
   Node any(Random& random) const;
   Node any_integer(Random& random) const;
-  /// As `any`, in a typed language.
+  /// Does the same as `any`, for static types.
   Node of_sort(Sort sort, Random& random) const;
-  /// Never NULL, and within the range of the column's type.
+  /// Returns a value that is not NULL and lies within the range of the column's type.
   Node to_store(const Column& column, Random& random) const;
-  /// A pattern that nearly matches a value of the pool.
+  /// Returns a LIKE or GLOB pattern that nearly matches a value of the pool.
   Node pattern(Random& random, bool glob) const;
 
  private:
@@ -50,7 +48,7 @@ class ValuePool {
   const Samples* samples_ = nullptr;
 };
 
-/// A value far from the ordinary.
+/// Returns a number at a limit of its type, or unusual text.
 Node outlier(Random& random);
 
 }  // namespace emifuzz::mutators::sql

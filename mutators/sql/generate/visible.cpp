@@ -8,7 +8,7 @@ namespace {
 AccessPath path_over(const Node& orderings, const Node& condition, std::string_view qualifier) {
   AccessPath path{{}, qualified(condition, qualifier)};
   for (const Node& ordering : orderings.kids) {
-    // The parentheses that the standard wants around an expression.
+    // A row of one term stands for the parentheses that the standard wants around an expression.
     path.terms.push_back(qualified(ordering[0].is(Kind::row) ? ordering[0][0] : ordering[0], qualifier));
   }
   return path;

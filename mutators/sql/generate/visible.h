@@ -12,8 +12,8 @@ struct Reference {
   Type type;
 };
 
-/// An index, a key or a generated column, in the words of one query. A planner takes its rarer paths only
-/// for terms that match one of these exactly.
+/// An index, a key or a generated column, with the qualifiers of one query. A planner takes its rarer paths
+/// only for terms that match one of these exactly.
 struct AccessPath {
   std::vector<Node> terms;
   /// The WHERE of a partial index.
@@ -33,12 +33,12 @@ struct Visible {
 
   [[nodiscard]] Type type_of(const Node& expression) const;
 
-  /// The names of one source, or of one scope without those around it.
+  /// These return the names of one source, or of one scope without those around it.
   static Visible of(const Source& source, const Catalog& catalog);
   static Visible of(const Scope& scope, const Catalog& catalog);
 };
 
-/// `expression` with every column put under `qualifier`. It holds no subquery.
+/// Puts every column of `expression`, which must hold no subquery, under `qualifier`.
 Node qualified(Node expression, std::string_view qualifier);
 
 }  // namespace emifuzz::mutators::sql

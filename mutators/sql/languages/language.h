@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "mutators/sql/languages/capabilities.h"
+#include "mutators/sql/languages/generation.h"
 #include "mutators/sql/syntax/syntax.h"
 #include "mutators/sql/types/type_system.h"
 
@@ -43,6 +44,7 @@ struct Language {
   std::vector<Probe> probes;
   /// Generated columns have these types. Each must be known to `sort_named`.
   std::vector<std::string_view> column_types;
+  Generation generation;
 
   /// These qualify the name of an ordinary table, and that of a temporary one.
   std::string_view main_schema;

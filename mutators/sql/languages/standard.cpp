@@ -75,6 +75,7 @@ Language standard_language() {
                      {Feature::quantifiers, "ANY and ALL", "SELECT 1 < ALL (SELECT 2)"},
                      {Feature::lateral, "LATERAL",
                       "SELECT * FROM (SELECT 1 AS a) AS t, LATERAL (SELECT a AS b) AS u"}},
+          .generation = {.index_methods = {"hash", "hash", "brin"}},
           .bind = prepare_and_execute,
           .statistics = [](const Catalog&, std::size_t) { return std::vector<std::string>{"ANALYZE"}; },
           .is_typed = true,

@@ -25,7 +25,7 @@ std::vector<std::string> refill(const m::Catalog& catalog, m::Generator& generat
   for (const m::Table& table : catalog.tables()) {
     if (!table.ordinary()) continue;
     statements.push_back("DELETE FROM " + m::quote_name(table.name));
-    statements.push_back(m::print(generator.insert_rows(table, generator.row_count())));
+    statements.push_back(m::print(generator.changes().fill(table)));
   }
   return statements;
 }

@@ -61,8 +61,9 @@ std::vector<Node> change_to_parent(const Subject& subject, const Node& site, m::
   const m::Table& table = *ordinary_table_at(subject, site);
   const std::vector<const m::Column*> columns = table.writable();
   const m::Column& column = *generator.random().pick(columns);
-  return {generator.predicate(m::Visible::of(*subject.at(site).binding.source, subject.catalog), 0),
-          m::column("", column.name), generator.value_for(table, column)};
+  return {
+      generator.predicates().predicate(m::Visible::of(*subject.at(site).binding.source, subject.catalog), 0),
+      m::column("", column.name), generator.changes().value_for(table, column)};
 }
 
 Derived keys_kept(const Subject& subject, const Node& site, const Step& step) {

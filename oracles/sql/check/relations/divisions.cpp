@@ -9,9 +9,9 @@ namespace {
 
 std::vector<Node> term_and_bounds(const Subject& subject, const Node& site, m::Generator& generator) {
   const m::Visible visible = m::Visible::of(*subject.at(site).scope, subject.catalog);
-  const Node term = generator.operand(visible, 0);
-  const m::Sort sort = generator.sort_of(term, visible);
-  return {term, generator.value(sort), generator.value(sort)};
+  const Node term = generator.expressions().operand(visible, 0);
+  const m::Sort sort = generator.expressions().sort_of(term, visible);
+  return {term, generator.expressions().value(sort), generator.expressions().value(sort)};
 }
 
 Derived adjacent_ranges(const Subject& subject, const Node& site, const Step& step) {
@@ -45,7 +45,8 @@ bool is_splittable_table(const Subject& subject, const Node& site) {
 }
 
 std::vector<Node> predicate_on_table(const Subject& subject, const Node& site, m::Generator& generator) {
-  return {generator.predicate(m::Visible::of(*subject.at(site).binding.source, subject.catalog), 0)};
+  return {
+      generator.predicates().predicate(m::Visible::of(*subject.at(site).binding.source, subject.catalog), 0)};
 }
 
 Derived split_table(const Subject& subject, const Node& site, const Step& step) {

@@ -5,7 +5,7 @@
 namespace emifuzz::oracles::sql {
 
 Node predicate_at(const Subject& subject, const Node& site, m::Generator& generator, int depth) {
-  return generator.predicate(m::Visible::of(*subject.at(site).scope, subject.catalog), depth);
+  return generator.predicates().predicate(m::Visible::of(*subject.at(site).scope, subject.catalog), depth);
 }
 
 Node with_clause(Node node, std::size_t place, Node clause) {

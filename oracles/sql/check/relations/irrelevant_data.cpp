@@ -53,8 +53,9 @@ std::vector<Node> noise(const Subject& subject, const Node& site, m::Generator& 
   std::vector<Node> values;
   for (int rows = generator.random().between(1, 3); rows > 0; --rows) {
     for (const m::Column* column : table.writable()) {
-      values.push_back(!table.strict && generator.random().percent(25) ? m::outlier(generator.random())
-                                                                       : generator.value_for(table, *column));
+      values.push_back(!table.strict && generator.random().percent(25)
+                           ? m::outlier(generator.random())
+                           : generator.changes().value_for(table, *column));
     }
   }
   return values;
@@ -206,8 +207,9 @@ std::vector<Relation> irrelevant_data() {
        .invent =
            [](const Subject& subject, const Node& site, m::Generator& generator) {
              const m::Visible visible = m::Visible::of(*subject.at(site).scope, subject.catalog);
-             return std::vector{subject.has_sorts() ? generator.operand_of(m::Sort::integer, visible, 0)
-                                                    : generator.any_column(visible)};
+             return std::vector{subject.has_sorts()
+                                    ? generator.expressions().operand_of(m::Sort::integer, visible, 0)
+                                    : generator.expressions().any_column(visible)};
            },
        .derive = unrelated_table},
   };

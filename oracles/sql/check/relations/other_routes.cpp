@@ -70,7 +70,7 @@ std::vector<Node> column_and_value(const Subject& subject, const Node& site, m::
   const bool is_free = !m::contains(table.definition, Kind::key) &&
                        !m::contains(table.definition, Kind::check) && !column.not_null;
   return {m::column("", column.name),
-          is_free ? generator.value_for(table, column) : m::column("", column.name)};
+          is_free ? generator.changes().value_for(table, column) : m::column("", column.name)};
 }
 
 Derived same_rows_changed(const Subject& subject, const Node& site, const Step& step) {

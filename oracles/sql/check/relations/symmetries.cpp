@@ -21,7 +21,7 @@ std::vector<Node> leading_terms(const Subject& subject, const Node& site, m::Gen
   const Node& body = site[slot::kBody];
   if (!subject.is_plain_core(body) || generator.random().percent(40)) return {};
   const m::Visible visible = m::Visible::of(*subject.at(body).scope, subject.catalog);
-  return visible.paths.empty() ? std::vector{generator.any_column(visible)}
+  return visible.paths.empty() ? std::vector{generator.expressions().any_column(visible)}
                                : generator.random().pick(visible.paths).terms;
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <span>
 
 #include "mutators/sql/generate/generator.h"
 
@@ -8,45 +7,48 @@ namespace {
 
 bool is_generated(const Node& definition) { return contains(definition, Kind::generated); }
 
-Visible stored_columns(const Node& definitions) {
+Visible stored_columns(const Node& definitions, const TypeSystem& types) {
   Visible visible;
   for (const Node& definition : definitions.kids) {
     if (!is_generated(definition))
-      visible.columns.push_back({column("", definition.text), {.sort = sort_named(definition.label)}});
+      visible.columns.push_back({column("", definition.text), {.sort = sort_named(definition.label, types)}});
   }
   return visible;
 }
 
 }  // namespace
 
-Node Generator::column_definition(std::size_t place, bool strict) {
+Node SchemaGenerator::column_definition(std::size_t place, bool strict) {
   Node node = make(Kind::column_definition, "c" + std::to_string(place));
   node.label = random_.pick(policy_.column_types);
   if (strict && (node.label.empty() || node.label == "NUMERIC" || node.label == "BLOB")) node.label = "ANY";
+  const Generation::Choices& collations = generation_.collations;
   if (percent(policy_.column_collation))
-    node.kids.push_back(make(Kind::collation, one_of({"NOCASE", "NOCASE", "RTRIM"})));
+    node.kids.push_back(make(Kind::collation, collations[random_.below(collations.size() - 1)]));
   return node;
 }
 
-Node Generator::key_terms(const Visible& visible, int expression_chance) {
+Node SchemaGenerator::key_terms(const Visible& visible, int expression_chance) {
   std::vector<Reference> columns = visible.columns;
   random_.shuffle(columns);
   columns.resize(std::min(columns.size(), random_.one_of<std::size_t>({1, 1, 2, 2, 3})));
-  if (!is_typed() && percent(5)) columns.push_back(columns.front());
+  if (generation_.indexes_any_term && percent(5)) columns.push_back(columns.front());
   Node terms = list_of();
   for (Reference& reference : columns) {
-    Node term = percent(expression_chance) ? computed(visible, 1) : std::move(reference.column);
+    Node term = percent(expression_chance) ? expressions().computed_of(Sort::any, visible, 1)
+                                           : std::move(reference.column);
     // A string here would be read as the name of a column.
     if (term.is(Kind::literal) || (term.is(Kind::collate) && term[0].is(Kind::literal))) term = integer(1);
-    if (is_typed() && !contains(term, Kind::column)) term = any_column(visible);
+    if (!generation_.indexes_any_term && !contains(term, Kind::column))
+      term = expressions().any_column(visible);
     if (percent(policy_.column_collation / 3 + policy_.collate_operator))
-      term = make(Kind::collate, any_collation(), std::move(term));
+      term = make(Kind::collate, random_.pick(generation_.collations), std::move(term));
     terms.kids.push_back(make(Kind::ordering, percent(policy_.descending) ? "DESC" : "", std::move(term)));
   }
   return terms;
 }
 
-Node Generator::virtual_table(std::string_view name) {
+Node SchemaGenerator::virtual_table(std::string_view name) {
   std::vector<std::string_view> modules;
   if (dialect_.has(Feature::rtree)) modules = {"rtree", "rtree", "rtree_i32"};
   if (dialect_.has(Feature::fts4)) modules.emplace_back("fts4");
@@ -58,8 +60,8 @@ Node Generator::virtual_table(std::string_view name) {
   return labelled(make(Kind::create_virtual, name, std::move(columns)), module);
 }
 
-/// To a key of an earlier table; absent if there is none.
-Node Generator::foreign_key(const Visible& own) {
+/// Returns a reference to a key of an earlier table, or an absent node if there is none.
+Node SchemaGenerator::foreign_key(const Visible& own) {
   std::vector<Node> targets;
   for (const Table& parent : catalog_.tables()) {
     const auto add = [&](Node names) {
@@ -86,13 +88,13 @@ Node Generator::foreign_key(const Visible& own) {
   return rule;
 }
 
-std::string_view Generator::storage_of_generated_column() {
+std::string_view SchemaGenerator::storage_of_generated_column() {
   if (!dialect_.has(Feature::generated_columns)) return "STORED";
   return dialect_.has(Feature::stored_columns) && percent(25) ? "STORED" : "";
 }
 
-Node Generator::create_table(std::string_view name) {
-  begin(0);
+Node SchemaGenerator::create_table(std::string_view name) {
+  generator_.begin(0);
   if (percent(policy_.virtual_tables)) {
     if (Node node = virtual_table(name); node.present()) return node;
   }
@@ -108,31 +110,31 @@ Node Generator::create_table(std::string_view name) {
     if (strict) columns[place].label = "ANY";
   }
 
-  const Visible stored = stored_columns(node[slot::kColumns]);
+  const Visible stored = stored_columns(node[slot::kColumns], language_.types);
   bool has_primary_key = false;
   for (Node& definition : columns) {
     const bool generated = is_generated(definition);
-    const Sort sort = is_typed() ? sort_named(definition.label) : Sort::any;
+    const Sort sort = sort_named(definition.label, language_.types);
     if (generated) {
-      definition.kids.back()[0] = percent(45)  ? operand_of(sort, stored, 0)
-                                  : is_typed() ? computed_of(sort, stored, 1)
-                                               : computed(stored, 1);
-      // Without OR IGNORE, a row that broke a constraint on it would take the others along.
-      if (is_typed()) continue;
+      definition.kids.back()[0] = percent(45) ? expressions().operand_of(sort, stored, 0)
+                                              : expressions().computed_of(sort, stored, 1);
+      // Unless it is skipped, one row that breaks a constraint on this column fails the whole INSERT.
+      if (!language_.has(Capability::conflict_clauses)) continue;
     }
     if (!generated && !has_primary_key && percent(policy_.keys / 2)) {
       has_primary_key = true;
-      if (!is_typed() && percent(50)) definition.label = "INTEGER";
-      definition.kids.push_back(labelled(make(Kind::key, "PRIMARY KEY"),
-                                         !is_typed() && percent(policy_.descending / 2) ? "DESC" : ""));
-    } else if (percent(policy_.keys / 3)) {
+      if (language_.has(Capability::rowids) && percent(50)) definition.label = "INTEGER";
       definition.kids.push_back(
-          labelled(make(Kind::key, "UNIQUE"),
-                   !is_typed() && percent(10) ? one_of({"ON CONFLICT REPLACE", "ON CONFLICT IGNORE"}) : ""));
+          labelled(make(Kind::key, "PRIMARY KEY"),
+                   generation_.has_descending_keys && percent(policy_.descending / 2) ? "DESC" : ""));
+    } else if (percent(policy_.keys / 3)) {
+      const Generation::Choices& clauses = generation_.key_conflict_clauses;
+      definition.kids.push_back(
+          labelled(make(Kind::key, "UNIQUE"), !clauses.empty() && percent(10) ? random_.pick(clauses) : ""));
     }
     if (percent(policy_.not_null)) definition.kids.push_back(make(Kind::keyword, "NOT NULL"));
     if (!generated && !strict && percent(policy_.checks_and_defaults))
-      definition.kids.push_back(make(Kind::default_value, "", value(sort)));
+      definition.kids.push_back(make(Kind::default_value, "", expressions().value(sort)));
   }
 
   std::vector<Node>& rules = node[slot::kConstraints].kids;
@@ -141,11 +143,11 @@ Node Generator::create_table(std::string_view name) {
     rules.push_back(make(Kind::key, "PRIMARY KEY", key_terms(stored, 0)));
   }
   if (percent(policy_.keys / 2)) rules.push_back(make(Kind::key, "UNIQUE", key_terms(stored, 0)));
-  // In the standard, a key has no direction.
-  for (Node& key : is_typed() ? std::span(rules) : std::span<Node>())
-    for (Node& term : key[0].kids) term.text.clear();
-  if (!is_typed() && percent(policy_.checks_and_defaults))
-    rules.push_back(make(Kind::check, "", predicate(stored, 1)));
+  if (!generation_.has_descending_keys)
+    for (Node& key : rules)
+      for (Node& term : key[0].kids) term.text.clear();
+  if (language_.has(Capability::conflict_clauses) && percent(policy_.checks_and_defaults))
+    rules.push_back(make(Kind::check, "", predicates().predicate(stored, 1)));
   if (percent(policy_.foreign_keys * 3)) {
     if (Node rule = foreign_key(stored); rule.present()) rules.push_back(std::move(rule));
   }
@@ -155,34 +157,39 @@ Node Generator::create_table(std::string_view name) {
   return node;
 }
 
-Node Generator::create_index(std::string_view name, const Table& indexed) {
-  begin(0);
+Node SchemaGenerator::create_index(std::string_view name, const Table& indexed) {
+  generator_.begin(0);
   Visible visible;
   std::vector<Column> columns = indexed.columns;
-  if (is_typed()) std::erase_if(columns, [](const Column& item) { return item.generated; });
+  if (!generation_.indexes_any_term)
+    std::erase_if(columns, [](const Column& item) { return item.generated; });
   visible.add_columns(columns, "");
   Node node =
       make(Kind::create_index, name, table(indexed.name), key_terms(visible, policy_.expression_index));
   if (percent(policy_.keys / 3)) node.label = "UNIQUE";
-  if (dialect_.has(Feature::index_methods) && node.label.empty() && percent(20)) {
-    node[slot::kIndexMethod] = make(Kind::name, one_of({"hash", "hash", "brin"}));
+  if (dialect_.has(Feature::index_methods) && !generation_.index_methods.empty() && node.label.empty() &&
+      percent(20)) {
+    node[slot::kIndexMethod] = make(Kind::name, random_.pick(generation_.index_methods));
     node[slot::kIndexTerms] = list_of(make(Kind::ordering, "", node[slot::kIndexTerms][0][0]));
   }
   if (!percent(policy_.partial_index)) return node;
-  node[slot::kIndexWhere] = percent(25) ? binary(any_column(visible), "IS NOT", null_literal())
-                                        : predicate(visible, static_cast<int>(percent(40)));
+  node[slot::kIndexWhere] = percent(25) ? binary(expressions().any_column(visible), "IS NOT", null_literal())
+                                        : predicates().predicate(visible, static_cast<int>(percent(40)));
   return node;
 }
 
-Node Generator::create_view(std::string_view name) {
-  return make(Kind::create_view, name, Node(), table_query());
+Node SchemaGenerator::create_view(std::string_view name) {
+  generator_.begin(random_.one_of({0, 0, 1, 1}));
+  return make(Kind::create_view, name, Node(), queries().select({.named = true}).tree);
 }
 
-/// The rows that are already there stay short, and take the value from the schema.
-Node Generator::add_column(const Table& altered) {
-  Node definition = column_definition(altered.visible().size(), altered.strict && !is_typed());
-  if (is_typed() || !altered.strict)
-    definition.kids.push_back(make(Kind::default_value, "", value(sort_named(definition.label))));
+/// The rows that are already stored lack the new column, so the engine must read its default from the schema.
+Node SchemaGenerator::add_column(const Table& altered) {
+  const bool strict = altered.strict && dialect_.has(Feature::strict_tables);
+  Node definition = column_definition(altered.visible().size(), strict);
+  if (!strict)
+    definition.kids.push_back(
+        make(Kind::default_value, "", expressions().value(sort_named(definition.label, language_.types))));
   return make(Kind::add_column, "", table(altered.name), std::move(definition));
 }
 

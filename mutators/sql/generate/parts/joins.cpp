@@ -16,27 +16,23 @@ std::vector<std::string> names_of(const std::vector<Column>& columns) {
   return names;
 }
 
-std::ptrdiff_t occurrences(const std::vector<std::string>& names, const std::string& name) {
-  return std::count(names.begin(), names.end(), name);
-}
-
-Type type_named(const std::string& name, const Visible& visible) {
+Sort sort_of_name(const std::string& name, const Visible& visible) {
   for (const Reference& reference : visible.columns)
-    if (reference.column.text == name) return reference.type;
-  return {};
+    if (reference.column.text == name) return reference.type.sort;
+  return Sort::any;
 }
 
 }  // namespace
 
-std::string Generator::join_operator() {
+std::string JoinGenerator::join_operator() {
   static constexpr std::array kOperators = {",",         "JOIN",       "CROSS JOIN",
                                             "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"};
   const std::array weights = {12, 30, 8, policy_.left_join, policy_.right_join / 2, policy_.right_join / 2};
   return kOperators.at(random_.weighted(weights));
 }
 
-Generator::From Generator::from(const Visible* outer, int items, bool nested) {
-  From all = from_item(outer, {}, nested);
+FromClause JoinGenerator::from(const Visible* outer, int items, bool nested) {
+  FromClause all = from_item(outer, {}, nested);
   for (int left = items - 1; left > 0; --left) {
     const bool nests = !nested && percent(policy_.nested_join);
     join(all, nests ? from(outer, 2, true) : from_item(outer, all.visible, nested), outer);
@@ -44,28 +40,28 @@ Generator::From Generator::from(const Visible* outer, int items, bool nested) {
   }
   // A merged column is at its most interesting under its bare name, wherever that is not ambiguous.
   for (const std::string& name : all.names) {
-    const auto holders =
-        std::count_if(all.visible.columns.begin(), all.visible.columns.end(),
-                      [&](const Reference& reference) { return reference.column.text == name; });
-    if (nested || holders <= 1 || occurrences(all.names, name) != 1) continue;
-    const Reference merged{column("", name), is_typed() ? type_named(name, all.visible) : kUnknownType};
+    const auto holders = std::ranges::count_if(
+        all.visible.columns, [&](const Reference& reference) { return reference.column.text == name; });
+    if (nested || holders <= 1 || std::ranges::count(all.names, name) != 1) continue;
+    Reference merged{column("", name), kUnknownType};
+    merged.type.sort = sort_of_name(name, all.visible);
     all.visible.columns.insert(all.visible.columns.end(), 2, merged);
   }
   all.visible.outer = outer;
   return all;
 }
 
-void Generator::join(From& left, From right, const Visible* outer) {
+void JoinGenerator::join(FromClause& left, FromClause right, const Visible* outer) {
   Node node = make(Kind::join, join_operator(), std::move(left.tree), std::move(right.tree));
   if (is_lateral(node[slot::kRight]) && !is_inner_join(node)) node.text = "LEFT JOIN";
   std::vector<std::string> shared;
   bool all_unambiguous = true;
   for (const std::string& name : right.names) {
-    const bool once =
-        occurrences(left.names, name) == 1 && occurrences(right.names, name) == 1 &&
-        (!is_typed() || type_named(name, left.visible).sort == type_named(name, right.visible).sort);
+    const bool once = std::ranges::count(left.names, name) == 1 &&
+                      std::ranges::count(right.names, name) == 1 &&
+                      sort_of_name(name, left.visible) == sort_of_name(name, right.visible);
     if (once) shared.push_back(name);
-    all_unambiguous &= once || occurrences(left.names, name) == 0;
+    all_unambiguous &= once || std::ranges::count(left.names, name) == 0;
   }
   Visible both = left.visible;
   both.append(right.visible);
@@ -81,9 +77,10 @@ void Generator::join(From& left, From right, const Visible* outer) {
       for (const std::string& name : shared) node[slot::kUsing].kids.push_back(make(Kind::name, name));
     }
     for (const std::string& name : shared) std::erase(right.names, name);
-  } else if (Node key = key_link(left.visible, right.visible); key.present()) {
+  } else if (Node key = predicates().key_equality(left.visible, right.visible); key.present()) {
     if (node.text == ",") node.text = "JOIN";
-    node[slot::kOn] = percent(25) ? binary(std::move(key), "AND", predicate(both, 1)) : std::move(key);
+    node[slot::kOn] =
+        percent(25) ? binary(std::move(key), "AND", predicates().predicate(both, 1)) : std::move(key);
   } else if (node.text != "," && percent(node.text == "CROSS JOIN" ? 40 : 82)) {
     node[slot::kOn] = join_condition(node, left, right, both);
   }
@@ -92,20 +89,23 @@ void Generator::join(From& left, From right, const Visible* outer) {
   left.names.insert(left.names.end(), right.names.begin(), right.names.end());
 }
 
-Node Generator::join_condition(const Node& join, const From& left, const From& right, const Visible& both) {
+Node JoinGenerator::join_condition(const Node& join, const FromClause& left, const FromClause& right,
+                                   const Visible& both) {
   const bool needs_equality = join.text == "FULL JOIN" && !dialect_.has(Feature::free_full_join);
   const bool may_nest = is_inner_join(join) || dialect_.has(Feature::free_outer_join);
-  const int held_back = may_nest ? 0 : std::exchange(subqueries_left_, 0);
-  Node condition = needs_equality || percent(55) ? link(left.visible, right.visible) : predicate(both, 1);
+  const int held_back = may_nest ? 0 : std::exchange(statement_.subqueries_left, 0);
+  Node condition = needs_equality || percent(55) ? predicates().join_comparison(left.visible, right.visible)
+                                                 : predicates().predicate(both, 1);
   if (needs_equality) condition.text = "=";
   if (percent(14))
-    condition = binary(condition, needs_equality || percent(65) ? "AND" : "OR", predicate(both, 1));
-  subqueries_left_ += held_back;
+    condition =
+        binary(condition, needs_equality || percent(65) ? "AND" : "OR", predicates().predicate(both, 1));
+  statement_.subqueries_left += held_back;
   return condition;
 }
 
-Generator::From Generator::table_item(const Table& chosen, const std::string& alias, bool nested) {
-  From item{table(chosen.name, alias), {}, names_of(chosen.columns)};
+FromClause JoinGenerator::table_item(const Table& chosen, const std::string& alias, bool nested) {
+  FromClause item{table(chosen.name, alias), {}, names_of(chosen.columns)};
   item.visible.add_table(chosen, alias, catalog_, !nested && percent(25));
   if (chosen.definition.label.starts_with("fts") && percent(50)) {
     // MATCH is valid only as a plain condition of its own table, so it gets a query to itself.
@@ -117,7 +117,7 @@ Generator::From Generator::table_item(const Table& chosen, const std::string& al
             item.names};
     item.visible.add_columns(chosen.columns, alias);
   }
-  if (!chosen.ordinary() || is_typed() || !percent(5)) return item;
+  if (!chosen.ordinary() || !language_.has(Capability::index_hints) || !percent(5)) return item;
   item.tree[1] = make(Kind::keyword, "NOT INDEXED");
   for (const Node& index : catalog_.indexes()) {
     const bool usable =
@@ -127,33 +127,33 @@ Generator::From Generator::table_item(const Table& chosen, const std::string& al
   return item;
 }
 
-Generator::From Generator::from_item(const Visible* outer, const Visible& left, bool nested) {
-  const std::string alias = "a" + std::to_string(next_alias_++);
+FromClause JoinGenerator::from_item(const Visible* outer, const Visible& left, bool nested) {
+  const std::string alias = statement_.new_alias();
   const auto item_of = [&](Node tree, const std::vector<Column>& columns) {
-    From item{std::move(tree), {}, names_of(columns)};
+    FromClause item{std::move(tree), {}, names_of(columns)};
     item.visible.add_columns(columns, alias);
     return item;
   };
-  if (!ctes_.empty() && percent(55)) {
-    const Cte& chosen = random_.pick(ctes_);
+  if (!statement_.ctes.empty() && percent(55)) {
+    const StatementState::Cte& chosen = random_.pick(statement_.ctes);
     return item_of(table(chosen.name, alias), chosen.columns);
   }
   if (!left.columns.empty() && percent(if_subquery(policy_.lateral))) {
     const Visible before{left.columns, {}, outer};
-    Query inner = subquery({.outer = &before, .named = true});
+    GeneratedQuery inner = queries().subquery({.outer = &before, .named = true});
     return item_of(labelled(make(Kind::derived, "LATERAL", std::move(inner.tree)), alias), inner.columns);
   }
   if (percent(if_subquery(policy_.from_subquery))) {
-    Query inner = subquery({.outer = percent(30) ? outer : nullptr, .named = true});
+    GeneratedQuery inner = queries().subquery({.outer = percent(30) ? outer : nullptr, .named = true});
     return item_of(derived(std::move(inner.tree), alias), inner.columns);
   }
   if (catalog_.tables().empty()) {
-    Query inner = constant_arm({.named = true}, nullptr);
+    GeneratedQuery inner = queries().constant_arm({.named = true}, nullptr);
     return item_of(derived(query(std::move(inner.tree)), alias), inner.columns);
   }
   if (percent(policy_.table_functions)) {
     const std::string_view name = one_of({"json_each", "json_tree"});
-    Node tree = make(Kind::table_call, name, list_of(argument('j', {left.columns}, 0)));
+    Node tree = make(Kind::table_call, name, list_of(expressions().json_document({left.columns})));
     const Type type = {Affinity::blob, Collation::binary, false, true};
     return item_of(labelled(std::move(tree), alias), {{"key", type}, {"value", type}, {"atom", type}});
   }

@@ -9,13 +9,13 @@ bool is_rtree(const Table& table) {
   return table.form == Table::Form::virtual_table && table.definition.label.starts_with("rtree");
 }
 
-/// Whether a value of the wrong type is an error there, which no conflict clause catches.
+/// Whether a value of the wrong type is an error in this column, which no conflict clause catches.
 bool checks_type(const Table& table, const Column& column) {
   if (column.type.sort != Sort::any) return column.not_null;
   return column.rowid || is_rtree(table) || (table.strict && column.type.affinity != Affinity::blob);
 }
 
-/// The columns to name in an INSERT; absent when the default is right.
+/// Returns the columns to name in an INSERT, or an absent node if the default is right.
 Node target_columns(const Table& table) {
   if (table.writable().size() == table.visible().size()) return {};
   Node names = list_of();
@@ -32,7 +32,7 @@ bool is_in_primary_key(const Table& table, const Column& column) {
   });
 }
 
-/// Keeps those of the rows that the table's foreign key allows, as one that it does not would fail them all.
+/// Makes the rows refer to existing parents, as one that breaks the foreign key would fail the whole INSERT.
 Node with_parents(const Table& child, Node rows) {
   if (!child.ordinary() || !child.definition[slot::kConstraints].present()) return rows;
   const Node& rule = child.definition[slot::kConstraints].kids.back();
@@ -56,8 +56,8 @@ Node with_parents(const Table& child, Node rows) {
 
 }  // namespace
 
-Node Generator::value_for(const Table& table, const Column& column) {
-  if (is_typed()) {
+Node ChangeGenerator::value_for(const Table& table, const Column& column) {
+  if (has_sorts()) {
     const bool takes_null = !column.not_null && !is_in_primary_key(table, column);
     return takes_null && percent(14) ? null_literal() : values_.to_store(column, random_);
   }
@@ -65,32 +65,31 @@ Node Generator::value_for(const Table& table, const Column& column) {
     return literal(column.name == "c1" ? one_of({"-1", "0", "0.5", "1"})
                                        : one_of({"1", "1.5", "2", "3", "16777217"}));
   if (checks_type(table, column)) return values_.any_integer(random_);
-  return percent(12) ? null_literal() : value();
+  return percent(12) ? null_literal() : expressions().value(Sort::any);
 }
 
-/// With a conflict clause wherever a constraint might otherwise fail the statement.
-std::string Generator::verb(std::string_view action, const Table& table) {
+/// Returns `action`, with a conflict clause wherever a constraint might otherwise fail the statement.
+std::string ChangeGenerator::verb(std::string_view action, const Table& table) {
   const bool constrained =
       is_rtree(table) || catalog_.has_side_effects() ||
       any_node(table.definition,
                [&](const Node& node) {
                  return node.is(Kind::key) || node.is(Kind::check) ||
-                        (!is_typed() && node.is(Kind::keyword, "NOT NULL"));
+                        (language_.has(Capability::conflict_clauses) && node.is(Kind::keyword, "NOT NULL"));
                }) ||
-      std::any_of(catalog_.indexes().begin(), catalog_.indexes().end(), [&](const Node& index) {
+      std::ranges::any_of(catalog_.indexes(), [&](const Node& index) {
         return !index.label.empty() && same_name(index[slot::kIndexedTable].text, table.name);
       });
   return std::string(action) + (!constrained ? "" : percent(85) ? " OR IGNORE" : " OR REPLACE");
 }
 
-/// Compiling a statement costs more than running it on a few more rows, until the joins multiply them.
-int Generator::row_count() {
-  if (percent(policy_.many_rows)) return random_.between(6, 10);
-  if (is_typed()) return random_.one_of({1, 2, 3, 4, 5, 5, 6, 7, 8});
-  return policy_.joins >= 50 ? random_.one_of({1, 2, 3, 3, 4, 4}) : random_.one_of({1, 2, 3, 4, 5, 5, 6, 7});
+Node ChangeGenerator::fill(const Table& target) {
+  if (percent(policy_.many_rows)) return insert_rows(target, random_.between(6, 10));
+  return insert_rows(
+      target, random_.pick(policy_.joins >= 50 ? generation_.row_counts_for_joins : generation_.row_counts));
 }
 
-Node Generator::insert_rows(const Table& target, int count) {
+Node ChangeGenerator::insert_rows(const Table& target, int count) {
   Node rows = make(Kind::values);
   for (; count > 0; --count) {
     Node& row = rows.kids.emplace_back(make(Kind::row));
@@ -100,60 +99,61 @@ Node Generator::insert_rows(const Table& target, int count) {
               with_parents(target, query(std::move(rows))));
 }
 
-Node Generator::assignments(const Table& target, const Visible& visible) {
+Node ChangeGenerator::assignments(const Table& target, const Visible& visible) {
   std::vector<const Column*> columns = target.writable();
   random_.shuffle(columns);
   columns.resize(std::min<std::size_t>(columns.size(), percent(30) ? 2 : 1));
   Node all = list_of();
   for (const Column* item : columns) {
-    all.kids.push_back(
-        make(Kind::assignment, "", make(Kind::name, item->name),
-             checks_type(target, *item) ? value_for(target, *item) : comparand(visible, 1, item->type.sort)));
+    all.kids.push_back(make(Kind::assignment, "", make(Kind::name, item->name),
+                            checks_type(target, *item)
+                                ? value_for(target, *item)
+                                : expressions().comparand(visible, 1, item->type.sort)));
   }
   if (all.kids.size() < 2 || !percent(40)) return all;
   Node values = make(Kind::row, "", all[0][1], all[1][1]);
-  if (!is_typed() && percent(50)) values = make(Kind::subquery, "", query(core(values.kids)));
+  if (generation_.assigns_subquery_rows && percent(50))
+    values = make(Kind::subquery, "", query(core(values.kids)));
   return list_of(make(Kind::assignment, "", make(Kind::row, "", all[0][0], all[1][0]), std::move(values)));
 }
 
-Node Generator::change(const Table& target, const Visible* trigger_row) {
-  begin(1);
+Node ChangeGenerator::change(const Table& target, const Visible* trigger_row) {
+  generator_.begin(1);
   Visible visible;
   visible.add_table(target, target.name, catalog_, percent(20));
   if (trigger_row != nullptr) visible.append(*trigger_row);
   const std::vector<const Column*> writable = target.writable();
-  const bool takes_anything = std::none_of(writable.begin(), writable.end(),
-                                           [&](const Column* item) { return checks_type(target, *item); });
-  const std::size_t sort = random_.below(10);
+  const bool takes_anything =
+      std::ranges::none_of(writable, [&](const Column* item) { return checks_type(target, *item); });
+  const std::size_t choice = random_.below(10);
   Node node;
-  if (sort < 2) {
-    node = make(Kind::delete_from, "", Node(), table(target.name), predicate(visible, 1));
-  } else if (sort < 6) {
+  if (choice < 2) {
+    node = make(Kind::delete_from, "", Node(), table(target.name), predicates().predicate(visible, 1));
+  } else if (choice < 6) {
     node = make(Kind::update, verb("UPDATE", target), Node(), table(target.name));
     if (dialect_.has(Feature::update_from) && target.ordinary() && percent(15)) {
-      From joined = from_item(nullptr, {}, false);
+      FromClause joined = joins().from_item(nullptr, {}, false);
       visible.append(joined.visible);
       node[3] = std::move(joined.tree);
     }
     node[2] = assignments(target, visible);
-    if (percent(70)) node[4] = predicate(visible, 1);
-  } else if (sort < 8 && takes_anything) {
+    if (percent(70)) node[4] = predicates().predicate(visible, 1);
+  } else if (choice < 8 && takes_anything) {
     node = insert_rows(target, 0);
-    Wanted wanted{.outer = trigger_row, .width = writable.size()};
-    for (const Column* item : writable)
-      if (is_typed()) wanted.sorts.push_back(item->type.sort);
-    node[slot::kRows] = select(wanted).tree;
+    QueryShape wanted{.outer = trigger_row, .width = writable.size()};
+    for (const Column* item : writable) wanted.sorts.push_back(item->type.sort);
+    node[slot::kRows] = queries().select(wanted).tree;
     if (!arms_of(node[slot::kRows][slot::kBody]).back()->is(Kind::values))
       node[slot::kRows][slot::kLimit] = integer(3);
   } else {
     node = insert_rows(target, random_.between(1, 2));
-    const auto key = std::find_if(target.definition[0].kids.begin(), target.definition[0].kids.end(),
-                                  [](const Node& item) { return contains(item, Kind::key); });
+    const auto key = std::ranges::find_if(target.definition[0].kids,
+                                          [](const Node& item) { return contains(item, Kind::key); });
     if (dialect_.has(Feature::upsert) && key != target.definition[0].kids.end()) {
       visible.add_columns(target.columns, "excluded");
       Node upsert = make(Kind::upsert, "UPDATE", list_of(make(Kind::ordering, "", column("", key->text))),
                          Node(), assignments(target, visible));
-      if (percent(30)) upsert[3] = predicate(visible, 0);
+      if (percent(30)) upsert[3] = predicates().predicate(visible, 0);
       node[slot::kUpserts] = make(Kind::words, "", std::move(upsert));
     }
   }
@@ -162,7 +162,7 @@ Node Generator::change(const Table& target, const Visible* trigger_row) {
   return node;
 }
 
-Node Generator::create_trigger(std::string_view name, const Table& watched) {
+Node ChangeGenerator::create_trigger(std::string_view name, const Table& watched) {
   const std::string_view event = one_of({"INSERT", "UPDATE", "DELETE"});
   Visible row;
   if (event != "DELETE") row.add_columns(watched.columns, "new");
@@ -175,14 +175,14 @@ Node Generator::create_trigger(std::string_view name, const Table& watched) {
   node.label =
       std::string(catalog_.has_side_effects() || changed == &watched || percent(70) ? "AFTER " : "BEFORE ")
           .append(event);
-  if (percent(30)) node[2] = predicate(row, 0);
+  if (percent(30)) node[2] = predicates().predicate(row, 0);
   return node;
 }
 
-std::vector<Node> Generator::statistics(bool falsify) {
+std::vector<Node> ChangeGenerator::statistics(bool falsify) {
   std::vector<Node> statements = {make(Kind::command, "ANALYZE")};
-  if (!falsify || is_typed()) return statements;
-  // The rows of the table, then the rows for each value of the first one, two, ... terms of an index.
+  if (!falsify || generation_.statistics_table.empty()) return statements;
+  // A claim lists the rows of the table, then the rows for each value of the first 1, 2, ... index terms.
   const auto claim = [&] {
     int rows = random_.one_of({1, 8, 100, 1000, 100000, 1000000});
     std::string text = std::to_string(rows);
@@ -193,7 +193,7 @@ std::vector<Node> Generator::statistics(bool falsify) {
     return string_literal(percent(6) ? text + " unordered" : text);
   };
   const auto edit = [&](std::string_view field, std::string_view name) {
-    statements.push_back(make(Kind::update, "UPDATE", Node(), table("sqlite_stat1"),
+    statements.push_back(make(Kind::update, "UPDATE", Node(), table(generation_.statistics_table),
                               list_of(make(Kind::assignment, "", make(Kind::name, "stat"), claim())), Node(),
                               binary(column("", field), "=", string_literal(name))));
   };
@@ -203,7 +203,7 @@ std::vector<Node> Generator::statistics(bool falsify) {
   for (const Node& index : catalog_.indexes()) {
     if (percent(25)) edit("idx", index.text);
   }
-  statements.push_back(make(Kind::command, "ANALYZE", table("sqlite_master")));
+  statements.push_back(make(Kind::command, "ANALYZE", table(generation_.statistics_reloader)));
   return statements;
 }
 
