@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -64,6 +66,8 @@ struct TargetInfo {
   std::string build;
   /// The command that runs what the compiler builds, if it needs one.
   std::string runner;
+  /// These values open the same target again. Each has the `Option::stored_as` of its option as its key.
+  std::map<std::string, std::string> recorded;
 };
 
 struct ShrinkOptions {
@@ -108,53 +112,69 @@ struct Variants {
   std::vector<Variant> variants;
 };
 
-/// One language, bound to one system under test. This is all that the program knows of SQL or C.
-class Domain {
- public:
-  Domain() = default;
-  Domain(const Domain&) = delete;
-  Domain& operator=(const Domain&) = delete;
-  virtual ~Domain() = default;
+/// Makes the cases of a campaign.
+struct CaseGenerator {
+  virtual ~CaseGenerator() = default;
 
-  [[nodiscard]] virtual TargetInfo target() const = 0;
-
-  /// Where a worker's features come from: a `targets::coverage::Method`, by name.
-  virtual std::string coverage() { return "portable"; }
-  /// The file whose basic blocks those are, if they come from breakpoints.
-  virtual std::string watched_file() { return ""; }
-  /// Null unless `DomainOptions::strength` asks for them.
-  [[nodiscard]] virtual const Configurations* configurations() const { return nullptr; }
-  /// The names of the relations of `DomainOptions::spec` that are selected.
-  [[nodiscard]] virtual std::vector<std::string> own_relations() const { return {}; }
   virtual void steer(const Steering& /*steering*/) {}
-
-  /// A user's file as a case that stands alone, with whatever it takes from other files and from the command
-  /// line. Throws `targets::Unavailable` if that cannot be had.
-  virtual Case load(const Case& file) { return file; }
-
   virtual std::string generate(mutators::Random& random) = 0;
-  /// A new source case that resembles `text`. Text that is no case at all yields a fresh one.
-  virtual std::string mutate(std::string_view text, mutators::Random& random) = 0;
-  /// The same, with parts of `other` in it.
+  /// Returns a new case that resembles `text`, or a fresh one if `text` is no case at all.
+  virtual std::string mutate(std::string_view /*text*/, mutators::Random& random) { return generate(random); }
+  /// Returns a new case that resembles `text` and has parts of `other` in it.
   virtual std::string cross(std::string_view text, std::string_view /*other*/, mutators::Random& random) {
     return mutate(text, random);
   }
-  /// What a campaign checks when it comes back to a user's seed.
+  /// Returns the case that a campaign checks when it comes back to a user's seed.
   virtual std::string revisit(std::string_view seed, mutators::Random& random) {
     return mutate(seed, random);
   }
-  /// Up to `count` distinct follow-ups of a case, for people to read.
+};
+
+/// Gives the verdicts on a case, for fuzzing, replay, reduction and CI alike.
+struct CaseChecker {
+  virtual ~CaseChecker() = default;
+
+  /// Makes a user's file a case that stands alone, with whatever it takes from other files and from the
+  /// command line. Throws `targets::Unavailable` if that cannot be had.
+  virtual Case load(const Case& file) { return file; }
+  virtual Report check(const Case& source, const CheckOptions& options) = 0;
+  /// Returns up to `count` distinct follow-ups of a case, for people to read.
   virtual Variants variants(const Case& source, std::size_t count, std::uint64_t seed) = 0;
 
-  /// The one judge, for fuzzing, replay, reduction and CI.
-  virtual Report check(const Case& source, const CheckOptions& options) = 0;
+  /// Returns the name of the `targets::coverage::Method` that gives a report its features.
+  virtual std::string coverage() { return "portable"; }
+  /// Returns the file whose basic blocks the features are, if they come from breakpoints.
+  virtual std::string watched_file() { return ""; }
+  /// Returns null unless `DomainOptions::strength` asks for configurations.
+  [[nodiscard]] virtual const Configurations* configurations() const { return nullptr; }
+};
 
-  /// The smallest failure of the same kind that it can reach; `failure` itself if there is none.
+struct FailureReducer {
+  virtual ~FailureReducer() = default;
+
+  /// Returns the smallest failure of the same kind that it can reach, which may be `failure` itself.
   virtual Failure shrink(const Failure& failure, const ShrinkOptions& options) = 0;
+};
+
+struct FailureDiagnoser {
+  virtual ~FailureDiagnoser() = default;
+
   virtual Diagnosis diagnose(const Failure& failure) = 0;
-  /// The most suspicious first; none if the target has no symbols or cannot be watched. `first` is the same
-  /// failure before it was reduced.
+  /// Returns the most suspicious function first, and none if the target has no symbols or cannot be watched.
+  /// `first` is the same failure before it was reduced.
   virtual std::vector<Suspect> suspects(const Failure& /*reduced*/, const Failure& /*first*/) { return {}; }
+};
+
+/// A domain is one language, bound to one open target, and is all that the program knows of SQL or C. The
+/// roles share the target, which closes when the last of them is gone.
+struct Domain {
+  TargetInfo target;
+  std::shared_ptr<CaseGenerator> generator;
+  std::shared_ptr<CaseChecker> checker;
+  std::shared_ptr<FailureReducer> reducer;
+  std::shared_ptr<FailureDiagnoser> diagnoser;
+  /// The names of the selected relations of `DomainOptions::spec`.
+  std::vector<std::string> own_relations;
 };
 
 }  // namespace emifuzz::oracles

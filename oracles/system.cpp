@@ -12,6 +12,11 @@ namespace emifuzz::oracles {
 
 bool is_spec_name(std::string_view path) { return llvm::StringRef(path).ends_with_insensitive(".toml"); }
 
+const Option* System::option_for(Option::Role role) const {
+  const auto found = std::ranges::find(options, role, &Option::role);
+  return found == options.end() ? nullptr : *found;
+}
+
 std::vector<System> systems() {
   std::vector<System> all = sql::systems();
   all.insert(all.end(), {c::system(), own::command_system()});

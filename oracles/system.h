@@ -2,69 +2,13 @@
 
 #include <cstddef>
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "oracles/domain.h"
+#include "oracles/options.h"
 
 namespace emifuzz::oracles {
-
-/// What a C program is run with.
-struct ProgramInput {
-  std::vector<std::string> arguments;
-  std::string standard_input;
-};
-
-/// What a user's C files need, and what is asked of them.
-struct ProgramOptions {
-  /// The paths of more sources, objects and libraries of the same program.
-  std::vector<std::string> with;
-  /// A compile_commands.json.
-  std::optional<Case> project;
-  /// The paths of the files and folders that the program reads.
-  std::vector<std::string> data;
-  std::vector<std::string> link_flags;
-  /// The kinds of sanitizer report that do not count against a program.
-  std::vector<std::string> waivers;
-  /// Nothing is linked or run, so only the compiler's crashes and hangs are found.
-  bool is_compile_only = false;
-};
-
-struct DomainOptions {
-  /// The engine's library, or the folder of its server's programs; empty for the system's.
-  std::string library;
-  /// A running server to test instead. It may hold a password, so it is never stored or shown.
-  std::string dsn;
-  /// A user's database, on a copy of which every case starts; empty for none.
-  std::string database;
-  /// A TOML file of the user's own relations, which a campaign then checks instead of those built in.
-  std::optional<Case> spec;
-  /// The command of the compiler under test; empty for `cc`.
-  std::string compiler;
-  /// The command that runs what the compiler builds; empty to run that directly.
-  std::string runner;
-  /// For the programs that state none of their own.
-  std::vector<ProgramInput> inputs;
-  /// Empty for the default optimisation levels.
-  std::vector<std::vector<std::string>> flag_sets;
-  /// Empty for all that are not opt-in. Each is a name from `System::relations`.
-  std::vector<std::string> relations;
-  /// How many times over a follow-up may become the next source.
-  unsigned depth = 2;
-  /// Lets an engine run in this very process, which is faster, but its crash or hang is then ours. Without
-  /// it, both come back as verdicts.
-  bool in_process = false;
-  /// Makes the features of a `sample` check the target's basic blocks, where that can be done. Otherwise they
-  /// are the portable ones. For an engine it takes `in_process`, and only one such domain can be open.
-  bool watches_blocks = false;
-  /// Of the covering array whose configurations to use; 0 for none.
-  unsigned strength = 0;
-  /// TOML files, of which the first that is for this target counts.
-  std::vector<Case> models;
-  ProgramOptions program;
-};
 
 struct RelationInfo {
   std::string_view name;
@@ -132,26 +76,27 @@ struct System {
   /// The first is "markdown".
   std::vector<ExportFormat> exports;
   /// Throws `targets::Unavailable`.
-  std::function<std::unique_ptr<Domain>(const DomainOptions&)> open;
+  std::function<Domain(const DomainOptions&)> open;
   std::function<std::vector<HealthCheck>(const DomainOptions&)> examine;
   Sides (*sides)(const Failure&);
   /// Judges a trivial case in which a mismatch has been planted, so a working domain reports a violation.
   /// Throws `targets::Unavailable`.
   std::function<Report(const DomainOptions&)> self_test;
-  /// The option that names the release under test; empty if none does.
-  std::string_view release_option = "--lib";
+  std::vector<const Option*> options;
   Syntax syntax;
   /// The parts of the search that find most bugs here, as `--search` takes them.
   std::string_view default_search = "feedback,crossover,diversity,yield";
-  /// Removes what killed processes have left on the server of `DomainOptions::dsn`. Null if it takes none.
-  void (*tidy_server)(const std::string& dsn) = nullptr;
+  /// Removes what killed processes have left outside our own folders, such as on a user's server.
+  void (*clean_up)(const DomainOptions&) = [](const DomainOptions&) {};
   /// Whether `doctor` finds fault with its absence only when asked about it.
   bool is_optional = false;
   /// That of its cases' other files, if they have a second one.
   std::string_view other_extension;
+  /// A check that has `should_stop` but no `variants` goes on until it is told to stop.
+  bool checks_until_stopped = false;
 
-  /// Whether `DomainOptions::compiler` holds that release, rather than `DomainOptions::library`.
-  [[nodiscard]] bool is_compiler() const { return release_option == "--cc"; }
+  /// Returns the first of its options with this role, or null.
+  [[nodiscard]] const Option* option_for(Option::Role role) const;
 };
 
 /// Whether a file of this name holds a user's own relations.

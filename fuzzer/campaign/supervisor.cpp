@@ -18,7 +18,7 @@
 #include "fuzzer/campaign/scratch.h"
 #include "fuzzer/campaign/self_test.h"
 #include "fuzzer/campaign/walk.h"
-#include "fuzzer/triage/desk.h"
+#include "fuzzer/triage/queue.h"
 #include "fuzzer/triage/records.h"
 
 namespace emifuzz::fuzzer::campaign {
@@ -55,10 +55,9 @@ struct Introduction {
 
 /// The domain is closed again before anything is forked, so that no child shares its files or processes.
 Introduction introduce(const Settings& settings) {
-  const std::unique_ptr<oracles::Domain> domain = settings.system.open(settings.domain);
-  Introduction introduction{triage::target_of(*domain, settings.domain), domain->coverage(),
-                            domain->own_relations()};
-  if (const oracles::Configurations* configurations = domain->configurations())
+  const oracles::Domain domain = settings.system.open(settings.domain);
+  Introduction introduction{triage::target_of(domain), domain.checker->coverage(), domain.own_relations};
+  if (const oracles::Configurations* configurations = domain.checker->configurations())
     introduction.configurations = *configurations;
   return introduction;
 }
@@ -79,11 +78,11 @@ class Supervisor final : JobListener {
         state_(folder_.state()),
         before_(state_),
         pool_(settings.out, introduction.coverage),
-        desk_(survey_and_warn(settings.out, observer), folder_.ledger(), settings.known) {
+        triage_(survey_and_warn(settings.out, observer), folder_.ledger(), settings.known) {
     Scratch::remove_abandoned(state_.scratch);
     state_.scratch = scratch_.path();
     // A kill may have come between storing a failure and saving the count.
-    state_.failures = std::max<std::uint64_t>(state_.failures, desk_.groups() + desk_.pending());
+    state_.failures = std::max<std::uint64_t>(state_.failures, triage_.groups() + triage_.pending());
     state_.seed = settings.seed;
     state_.jobs = settings.jobs;
     state_.flag_sets = settings.domain.flag_sets;
@@ -101,7 +100,7 @@ class Supervisor final : JobListener {
   ~Supervisor() override {
     jobs_.clear();
     end_strays({});
-    if (!settings_.domain.dsn.empty()) settings_.system.tidy_server(settings_.domain.dsn);
+    settings_.system.clean_up(settings_.domain);
   }
 
   corpus::Tally run() {
@@ -174,7 +173,7 @@ class Supervisor final : JobListener {
         add_once(std::move(subject), Seed::Origin::user);
       }
     }
-    const bool is_users = settings_.domain.spec || !settings_.domain.database.empty();
+    const bool is_users = settings_.domain.spec || settings_.domain.has(oracles::Option::Role::data);
     for (const auto& [path, text] : corpus::built_in_seeds()) {
       if (!is_users && path.starts_with(fmt::format("{}/", settings_.system.name)) &&
           path.ends_with(settings_.system.extension))
@@ -196,12 +195,12 @@ class Supervisor final : JobListener {
     const double start = run_cpu_seconds();
     const double allowance = budget().wrap_up(start);
     const auto is_busy = [&] {
-      return desk_.has_work(/*promising_only=*/true) ||
+      return triage_.has_work(/*promising_only=*/true) ||
              std::any_of(jobs_.begin(), jobs_.end(), [](const Job& job) { return !job.is_free(); });
     };
     while (!interrupted() && is_busy() &&
            run_cpu_seconds() - start <
-               std::max(allowance, desk_.has_results() ? 0 : Budget::kFirstResultSeconds))
+               std::max(allowance, triage_.has_results() ? 0 : Budget::kFirstResultSeconds))
       step();
   }
 
@@ -226,7 +225,7 @@ class Supervisor final : JobListener {
   }
 
   [[nodiscard]] Progress progress() const {
-    Progress progress{state_, wall_seconds() - started_, desk_.groups(), desk_.pending(), wrapping_up_};
+    Progress progress{state_, wall_seconds() - started_, triage_.groups(), triage_.pending(), wrapping_up_};
     const auto consider = [&](double used, const auto& limit) {
       if (limit)
         progress.done = std::clamp(used / static_cast<double>(*limit), progress.done.value_or(0), 1.0);
@@ -292,7 +291,7 @@ class Supervisor final : JobListener {
   [[nodiscard]] bool promising_only() const { return wrapping_up_ || !budget().allows_stale_work(); }
 
   [[nodiscard]] bool wants_reduction() const {
-    if (!desk_.has_work(promising_only())) return false;
+    if (!triage_.has_work(promising_only())) return false;
     if (wrapping_up_) return true;
     // The budget learns of a reduction's cost only as it runs, so it cannot stop too many from starting.
     const auto reducing =
@@ -302,7 +301,7 @@ class Supervisor final : JobListener {
 
   std::optional<corpus::Finding> next_finding() {
     try {
-      std::optional<corpus::Finding> finding = desk_.lend(promising_only());
+      std::optional<corpus::Finding> finding = triage_.lend(promising_only());
       // The same target may be reached by another path than when this was found.
       if (finding) finding->target = state_.target;
       return finding;
@@ -370,7 +369,7 @@ class Supervisor final : JobListener {
   }
 
   void file(const corpus::Finding& finding) {
-    const triage::Filing filing = desk_.file(finding);
+    const triage::Filing filing = triage_.file(finding);
     // The saved counts must account for every group that the user has been told of.
     if (filing.as == triage::Filing::As::new_group) {
       update_state();
@@ -384,7 +383,7 @@ class Supervisor final : JobListener {
     ++state_.failures;
     finding.cpu_seconds = campaign_cpu_seconds();
     if (finding.stage == corpus::Stage::pending) {
-      desk_.admit(finding);
+      triage_.admit(finding);
     } else {
       file(finding);
     }
@@ -418,7 +417,7 @@ class Supervisor final : JobListener {
   void on_reduced(const corpus::Finding& finding, double cpu_seconds) override {
     state_.triage_cpu_seconds += cpu_seconds;
     if (finding.stage == corpus::Stage::pending) {
-      desk_.put_back(finding);
+      triage_.put_back(finding);
     } else {
       file(finding);
     }
@@ -455,7 +454,7 @@ class Supervisor final : JobListener {
   /// The state as earlier runs left it.
   const corpus::CampaignState before_;
   guidance::Pool pool_;
-  triage::Desk desk_;
+  triage::TriageQueue triage_;
   /// After all that takes time to load, since a kill leaves it behind until its path is saved.
   Scratch scratch_;
   /// The failures of emifuzz that no scoreboard has.
@@ -476,12 +475,7 @@ class Supervisor final : JobListener {
 
 corpus::Tally run(const Settings& settings, const Observer& observer) {
   const Introduction introduction = introduce(settings);
-  oracles::DomainOptions plain = settings.domain;
-  plain.strength = 0;
-  plain.database.clear();
-  plain.spec.reset();
-  plain.relations.clear();
-  run_self_test(settings.system, plain);
+  run_self_test(settings.system, settings.domain.for_one_case());
   catch_interrupts();
   adopt_orphans();
   return Supervisor(settings, introduction, observer).run();

@@ -53,12 +53,12 @@ class Checker {
     options.in_process = in_process;
     options.watches_blocks = options.watches_blocks && in_process;
     domain_ = settings.system.open(options);
-    target_ = triage::target_of(*domain_, options);
+    target_ = triage::target_of(domain_);
   }
 
-  oracles::Domain& domain() { return *domain_; }
+  [[nodiscard]] const oracles::Domain& domain() const { return domain_; }
   /// Lets the domain end its own children, so that their CPU time is counted.
-  void close() { domain_.reset(); }
+  void close() { domain_ = {}; }
 
   [[nodiscard]] oracles::Case unnamed(std::string_view text) const {
     return {fmt::format("case{}", settings_.system.extension), std::string(text)};
@@ -70,9 +70,10 @@ class Checker {
     oracles::Report report;
     const std::uint64_t turn = first_turn_ + ((scoreboard_.cases_begun() - 1) * settings_.jobs);
     try {
-      report = domain_->check(subject, {.effort = oracles::Effort::sample,
-                                        .seed = (llvm::xxh3_64bits(subject.text) ^ settings_.seed) + turn,
-                                        .turn = turn});
+      report =
+          domain_.checker->check(subject, {.effort = oracles::Effort::sample,
+                                           .seed = (llvm::xxh3_64bits(subject.text) ^ settings_.seed) + turn,
+                                           .turn = turn});
     } catch (const std::exception& error) {
       report.verdicts.push_back({oracles::Outcome::tool_error, "", error.what()});
     }
@@ -103,7 +104,7 @@ class Checker {
   std::uint64_t first_turn_;
   Scoreboard& scoreboard_;
   const Channel& channel_;
-  std::unique_ptr<oracles::Domain> domain_;
+  oracles::Domain domain_;
   corpus::Target target_;
   unsigned undecided_ = 0;
   unsigned own_undecided_ = 0;
@@ -156,8 +157,9 @@ class Worker {
         // The supervisor writes these files anew in a moment. Until then the last emphasis stands.
       }
     }
-    checker_.domain().steer({scoreboard_.emphasis(), settings_.search.diversity,
-                             [this](std::uint32_t feature) { return covered_.contains(feature); }});
+    checker_.domain().generator->steer(
+        {scoreboard_.emphasis(), settings_.search.diversity,
+         [this](std::uint32_t feature) { return covered_.contains(feature); }});
   }
 
   void between_cases() {
@@ -213,7 +215,7 @@ class Worker {
     const double cpu_before = cpu_seconds_so_far();
     oracles::Report report;
     try {
-      if (!entry.loaded) entry.loaded = checker_.domain().load(*entry.file);
+      if (!entry.loaded) entry.loaded = checker_.domain().checker->load(*entry.file);
     } catch (const targets::Unavailable& error) {
       report.refusal = error.what();
       scoreboard_.begin_case(entry.file->text);
@@ -221,7 +223,8 @@ class Worker {
     }
     if (const std::optional<oracles::Case>& seed = entry.loaded)
       report = check_and_keep(
-          is_first ? *seed : oracles::Case{seed->name, checker_.domain().revisit(seed->text, random_)});
+          is_first ? *seed
+                   : oracles::Case{seed->name, checker_.domain().generator->revisit(seed->text, random_)});
     rotation_.record(entry, report, cpu_seconds_so_far() - cpu_before, is_first || !entry.loaded);
     spent_on_user_seeds_ += spent() - spent_before;
     if (!entry.figures.refusal.empty() || wall_seconds() >= next_figures_) send_figures();
@@ -258,10 +261,10 @@ class Worker {
   }
 
   std::string draw_case(std::string_view entry, std::string_view other) {
-    oracles::Domain& domain = checker_.domain();
-    if (!settings_.search.feedback || random_.percent(kFreshCasePercent)) return domain.generate(random_);
-    return settings_.search.crossover && !other.empty() ? domain.cross(entry, other, random_)
-                                                        : domain.mutate(entry, random_);
+    oracles::CaseGenerator& generator = *checker_.domain().generator;
+    if (!settings_.search.feedback || random_.percent(kFreshCasePercent)) return generator.generate(random_);
+    return settings_.search.crossover && !other.empty() ? generator.cross(entry, other, random_)
+                                                        : generator.mutate(entry, random_);
   }
 
   std::string next_case(std::string_view entry, std::string_view other) {
@@ -352,16 +355,19 @@ void fuzz(const Settings& settings, const Assignment& assignment, const guidance
 void recheck(const Settings& settings, const Assignment& assignment, std::string_view text,
              Scoreboard& scoreboard, const Channel& channel) {
   Checker checker(settings, assignment, /*in_process=*/false, scoreboard, channel);
-  checker.domain().steer({scoreboard.emphasis()});
+  checker.domain().generator->steer({scoreboard.emphasis()});
   checker.check(checker.unnamed(text));
 }
 
 void attempt_reduction(const Settings& settings, const corpus::Finding& finding,
                        const std::map<std::string, corpus::GroupRecord>& groups, double cpu_seconds,
                        const Channel& channel) {
-  oracles::DomainOptions options = triage::options_of(finding);
-  options.dsn = settings.domain.dsn;
-  const std::unique_ptr<oracles::Domain> domain = settings.system.open(options);
+  // A finding records all of its target but the server, whose name may hold a password.
+  oracles::DomainOptions given;
+  if (const oracles::Option* server = settings.system.option_for(oracles::Option::Role::server))
+    given.arguments = settings.domain.all(*server);
+  const oracles::Domain domain = settings.system.open(
+      triage::replay_options(settings.system, finding.target, finding.evidence.flags, given));
   double next_progress = wall_seconds() + kProgressPeriodSeconds;
   const auto send_progress = [&](const corpus::Finding& so_far) {
     if (wall_seconds() < next_progress) return;
@@ -369,7 +375,7 @@ void attempt_reduction(const Settings& settings, const corpus::Finding& finding,
     channel.send(Kind::reduced, pack(so_far));
   };
   const corpus::Finding result =
-      triage::reduce(*domain, finding,
+      triage::reduce(domain, finding,
                      {.should_stop = [&] { return cpu_seconds_so_far() > cpu_seconds; },
                       .last_attempt = finding.reduction.attempts + 1 >= triage::Backlog::kMaxAttempts,
                       .on_progress = send_progress,

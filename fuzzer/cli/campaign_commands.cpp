@@ -11,6 +11,7 @@
 #include "fuzzer/guidance/pool.h"
 #include "fuzzer/report/page.h"
 #include "fuzzer/report/words.h"
+#include "fuzzer/triage/records.h"
 
 namespace emifuzz::fuzzer::cli {
 
@@ -50,17 +51,15 @@ ExitStatus coverage(const Context& context) {
     throw corpus::BadInput(fmt::format("{}: its coverage is {}, and only breakpoints tell the functions",
                                        options.out, state.coverage));
   const corpus::Target& target = state.target;
-  const auto domain = context.system_named(target.name)
-                          .open({.library = target.library,
-                                 .compiler = target.compiler,
-                                 .runner = target.runner,
-                                 .watches_blocks = true});
-  if (domain->target().build != target.build)
+  const oracles::System& system = context.system_named(target.name);
+  const oracles::Domain domain =
+      system.open(triage::replay_options(system, target, {}, {.watches_blocks = true}));
+  if (domain.target.build != target.build)
     throw corpus::BadInput(fmt::format("{}: {} is another build now", options.out, target.location));
   const guidance::FeatureSet covered = guidance::Pool::covered_in(options.out, state.coverage);
-  report::Coverage found{
-      oracles::reach_in(domain->watched_file(), [&](std::uint32_t block) { return covered.contains(block); }),
-      options.all};
+  report::Coverage found{oracles::reach_in(domain.checker->watched_file(),
+                                           [&](std::uint32_t block) { return covered.contains(block); }),
+                         options.all};
   if (found.functions.empty()) throw corpus::BadInput(target.location + " has no symbols");
   std::erase_if(found.functions, [&](const oracles::Reach& reach) {
     const auto is_in_name = [&](const std::string& part) {

@@ -105,12 +105,14 @@ campaign::Settings settings_of(const Context& context) {
       .only_seeds = options.only_seeds};
   if (options.only_seeds && options.corpus.empty())
     throw corpus::BadInput("--only-seeds needs seeds; name them with --corpus");
-  if (options.corpus.empty() && (options.project || !options.with.empty() || !options.data.empty()))
-    throw corpus::BadInput(
-        "--with, --project and --data go with your own program; name its main file with --corpus");
+  for (const oracles::Argument& argument : settings.domain.arguments)
+    if (argument.option->needs_seeds && options.corpus.empty())
+      throw corpus::BadInput(fmt::format("{} goes with your own program; name its main file with --corpus",
+                                         argument.option->name));
   // A case may have to copy or index a whole table, and a user's own query may be slow.
   if (settings.domain.spec) settings.system.max_case_bytes += settings.domain.spec->text.size();
-  if (options.database || options.spec) settings.system.stuck_cpu_seconds *= 30;
+  if (settings.domain.has(oracles::Option::Role::data) || options.spec)
+    settings.system.stuck_cpu_seconds *= 30;
   if (options.time) settings.wall_seconds = parse_duration(*options.time);
   if (options.cpu_time) settings.cpu_seconds = parse_duration(*options.cpu_time);
   for (const std::string& folder : options.known) settings.known.add(survey_and_complain(context, folder));

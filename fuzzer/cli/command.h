@@ -1,8 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
-#include <filesystem>
 #include <limits>
 
 #include <CLI/App.hpp>
@@ -35,7 +35,10 @@ inline CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
 /// Declares one command. Options that several commands share are worded here once.
 class Command {
  public:
-  Command(CLI::App& app, Options& options) : app_(app), options_(options) {}
+  using Role = oracles::Option::Role;
+
+  Command(CLI::App& app, Options& options, const std::vector<oracles::System>& systems)
+      : app_(app), options_(options), systems_(systems) {}
 
   template <typename Value>
   CLI::Option* option(const char* name, const char* value_name, Value& value, const std::string& help) {
@@ -80,55 +83,21 @@ class Command {
     option("--target", "NAME", options_.target, "The target for a plain file [by its extension]");
   }
 
-  void release() {
-    note_library(single("--lib", "PATH", options_.libraries, "The SQLite or DuckDB library under test"));
-    note_library(
-        single("--bindir", "DIR", options_.libraries, "The folder of the initdb and postgres under test"));
-    text("--dsn", "DSN", options_.dsn, "A running PostgreSQL server, on which to create a scratch database");
-    single("--cc", "'COMMAND'", options_.compilers, "The compiler under test");
-    runner();
+  /// Adds the options of these roles that the systems declare. Several systems may share a name.
+  void declared(std::initializer_list<Role> roles, bool takes_many_releases = false) {
+    for (const oracles::System& system : systems_)
+      for (const oracles::Option* option : system.options)
+        if (std::ranges::count(roles, option->role) != 0 &&
+            app_.get_option_no_throw(std::string(option->name)) == nullptr)
+          declare(*option, takes_many_releases && option->role == Role::release);
   }
-  void releases() {
-    note_library(option("--lib", "PATH", options_.libraries, "The libraries to try")->allow_extra_args());
-    note_library(
-        option("--bindir", "DIR", options_.libraries, "The builds of PostgreSQL to try")->allow_extra_args());
-    option("--cc", "'COMMAND'", options_.compilers, "The compilers to try")->allow_extra_args();
-    runner();
-  }
-  void runner() {
-    option("--runner", "'COMMAND'", options_.runner,
-           "What runs a cross-compiler's output, such as qemu-aarch64");
-  }
-  void programs() {
-    language_flag("-I,--include-dir", "DIR", "-I", "Look for C headers here too");
-    language_flag("-D,--define", "NAME[=VALUE]", "-D", "Define a C macro");
-    language_flag("--std", "NAME", "-std=", "The C standard, such as c11");
-    option("--args", "'WORDS'", options_.arguments, "A C program's arguments; repeat it for several runs");
-    option("--stdin", "FILE", options_.standard_inputs,
-           "A C program's standard input; repeat it for several runs");
-    option("--with", "FILE", options_.with,
-           "Another source, object or library of the same C program; repeatable");
-    text("--project", "FILE", options_.project,
-         "A compile_commands.json with the C program's flags and other sources");
-    option("--link", "'FLAGS'", options_.link_flags, "Link a C program with these, such as -lz");
-    option("--data", "PATH", options_.data,
-           "A file or folder that a C program reads, at this relative path; repeatable");
-    option("--waive", "NAME", options_.waivers,
-           "Let a C program have this kind of sanitizer report, such as alignment")
-        ->delimiter(',');
-    compile_only();
-  }
-  void compile_only() {
-    flag("--compile-only", options_.compile_only,
-         "Look only for crashes and hangs of the C compiler; link and run nothing");
-  }
+  void release() { declared({Role::release, Role::server, Role::runner}); }
+  void programs() { declared({Role::language, Role::input, Role::mode}); }
   void variants() {
     number("--variants", options_.variants, "Follow-ups for each program or query [by its size]", 1,
            kMaxVariants);
   }
-  void flags() {
-    option("--flags", "'FLAGS'", options_.flags, "Use only these compiler flags; repeat it for several sets");
-  }
+  void flags() { declared({Role::flags}); }
   void relations() {
     option("--relations", "A,B", options_.relations,
            "Use only these relations; 'default' stands for all that are not opt-in")
@@ -143,9 +112,7 @@ class Command {
            "Walk settings in which any N parameters meet with all their values", 1, kMaxStrength);
     text("--model", "FILE", options_.model, "A TOML file with those parameters [the one built in]");
   }
-  void database() {
-    text("--db", "FILE", options_.database, "Work on a copy of this SQLite database, or of this dump");
-  }
+  void database() { declared({Role::data}); }
   void spec() {
     text("--spec", "FILE", options_.spec, "Check the relations of this TOML file instead of those built in");
   }
@@ -164,7 +131,7 @@ class Command {
     database();
     spec();
     text("--search", "PARTS", options_.search,
-         "blind, or some of feedback,crossover,diversity,yield [what finds most]");
+         "blind, or some of feedback,crossover,diversity,yield,uniform [what finds most]");
     breakpoints();
     text("--time", "TIME", options_.time,
          fmt::format("Stop after this long: 90s, 10m, 8h, 14d [{}]", default_time));
@@ -185,32 +152,31 @@ class Command {
   void seed() { number("--seed", options_.seed, "Where random choices start [0]", 0); }
 
  private:
-  void language_flag(const char* name, const char* value_name, const std::string& prefix, const char* help) {
-    const auto add = [&flags = options_.language_flags, prefix](const std::vector<std::string>& values) {
-      for (const std::string& value : values)
-        flags.push_back(prefix + (prefix == "-I" ? std::filesystem::absolute(value).string() : value));
+  void declare(const oracles::Option& option, bool takes_list) {
+    using Takes = oracles::Option::Takes;
+    const std::string names =
+        fmt::format("{}{}{}", option.short_name, option.short_name.empty() ? "" : ",", option.name);
+    const std::string help =
+        fmt::format("{}{}", option.help, takes_list ? "; name all that are to be tried" : "");
+    const auto store = [&declared = options_.declared, &option](const std::vector<std::string>& values) {
+      declared[option.name] = values;
     };
-    app_.add_option_function<std::vector<std::string>>(name, add, help)
-        ->type_name(value_name)
-        ->allow_extra_args(false);
-  }
-
-  void note_library(CLI::Option* option) {
-    option->each([&options = options_, name = option->get_name()](const std::string&) {
-      options.library_option = name;
-    });
-  }
-
-  CLI::Option* single(const char* name, const char* value_name, std::vector<std::string>& values,
-                      const char* help) {
-    return app_
-        .add_option_function<std::string>(
-            name, [&values](const std::string& value) { values = {value}; }, help)
-        ->type_name(value_name);
+    if (option.takes == Takes::nothing) {
+      app_.add_flag_callback(names, [store] { store({""}); }, help);
+      return;
+    }
+    CLI::Option* added = option.takes == Takes::one && !takes_list
+                             ? app_.add_option_function<std::string>(
+                                   names, [store](const auto& value) { store({value}); }, help)
+                             : app_.add_option_function<std::vector<std::string>>(names, store, help)
+                                   ->allow_extra_args(takes_list);
+    added->type_name(std::string(option.value_name))
+        ->delimiter(option.takes == Takes::comma_list ? ',' : '\0');
   }
 
   CLI::App& app_;
   Options& options_;
+  const std::vector<oracles::System>& systems_;
 };
 
 }  // namespace emifuzz::fuzzer::cli

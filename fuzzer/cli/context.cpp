@@ -21,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using corpus::BadInput;
-using targets::process::split_words;
+using Role = oracles::Option::Role;
 
 template <typename Range>
 std::string names_of(const Range& range) {
@@ -30,45 +30,22 @@ std::string names_of(const Range& range) {
   return report::join(names, ", ");
 }
 
-std::string absolute(const corpus::Path& path) {
-  corpus::Path result;
-  // ".." stays, as it may lead out of a symbolic link.
-  for (const corpus::Path& part : fs::absolute(path))
-    if (part != ".") result /= part;
-  return result;
+bool declares(const oracles::System& system, std::string_view option) {
+  return std::ranges::count(system.options, option, &oracles::Option::name) != 0;
 }
 
-/// A single `--args` or `--stdin` goes with each of the other.
-std::vector<oracles::ProgramInput> program_inputs(const Options& options) {
-  const std::size_t arguments = options.arguments.size();
-  const std::size_t files = options.standard_inputs.size();
-  if (arguments > 1 && files > 1 && arguments != files)
-    throw BadInput(fmt::format("{} --args cannot be paired with {} --stdin", arguments, files));
-  std::vector<oracles::ProgramInput> inputs(std::max(arguments, files));
-  for (std::size_t index = 0; index < inputs.size(); ++index) {
-    if (arguments != 0) inputs[index].arguments = split_words(options.arguments[index % arguments]);
-    if (files != 0) inputs[index].standard_input = corpus::read_file(options.standard_inputs[index % files]);
+void add_value(const oracles::Option& option, const std::string& value, oracles::DomainOptions& options) {
+  using Reads = oracles::Option::Reads;
+  if (option.role == Role::release) {
+    options.release = options.release.value_or(value);
+  } else if (option.role == Role::flags) {
+    options.flag_sets.push_back(targets::process::split_words(value));
+  } else {
+    options.arguments.push_back({&option, value,
+                                 option.reads == Reads::bytes  ? corpus::read_file(value)
+                                 : option.reads == Reads::text ? read_case(value).text
+                                                               : ""});
   }
-  return inputs;
-}
-
-oracles::ProgramOptions program_options(const Options& options, const oracles::System& system) {
-  oracles::ProgramOptions program{.with = options.with,
-                                  .data = options.data,
-                                  .waivers = options.waivers,
-                                  .is_compile_only = options.compile_only};
-  for (const std::string& flags : options.link_flags)
-    program.link_flags = targets::process::concatenate(std::move(program.link_flags), split_words(flags));
-  if (!system.is_compiler() &&
-      (options.project || options.compile_only || !program.with.empty() || !program.data.empty() ||
-       !program.link_flags.empty() || !program.waivers.empty()))
-    throw BadInput(fmt::format(
-        "--with, --project, --link, --data, --waive and --compile-only do not apply to {}", system.name));
-  if (options.project) {
-    const corpus::Path path = *options.project;
-    program.project = read_case(fs::is_directory(path) ? path / "compile_commands.json" : path);
-  }
-  return program;
 }
 
 std::vector<oracles::Case> models_of(const Options& options) {
@@ -143,59 +120,51 @@ const oracles::System& Context::system_of_file(const corpus::Path& path) const {
                              path.string(), names_of(systems)));
 }
 
-bool Context::is_meant(const oracles::System& system) const {
-  if (options.dsn && options.target.empty()) return system.tidy_server != nullptr;
-  if (options.compilers.empty() && options.libraries.empty()) return true;
-  return system.is_compiler() ? !options.compilers.empty()
-                              : !options.libraries.empty() && options.library_option == system.release_option;
+std::vector<const oracles::Option*> Context::given(Role role) const {
+  std::vector<const oracles::Option*> found;
+  for (const oracles::System& system : systems)
+    for (const oracles::Option* option : system.options)
+      if (option->role == role && options.declared.contains(option->name)) found.push_back(option);
+  return found;
 }
 
-oracles::DomainOptions Context::domain_options(const oracles::System& system,
-                                               oracles::DomainOptions base) const {
-  // Ignoring it would test another release than the user thinks.
-  if (!is_meant(system)) {
-    const std::string given = !options.libraries.empty()   ? options.library_option
-                              : !options.compilers.empty() ? "--cc"
-                                                           : "--dsn";
-    throw BadInput(fmt::format("{} does not apply to {}{}{}", given, system.name,
-                               system.release_option.empty() ? "" : "; name its release with ",
-                               system.release_option));
-  }
-  if (!options.libraries.empty()) base.library = anchored_library(options.libraries.front());
-  if (options.dsn) {
-    if (system.tidy_server == nullptr) throw BadInput(fmt::format("--dsn does not apply to {}", system.name));
-    if (options.dsn->empty()) throw BadInput("--dsn is empty; for libpq's defaults, give postgresql://");
-    if (!options.libraries.empty()) throw BadInput("--dsn and --bindir both choose the server");
-    base.dsn = *options.dsn;
-  }
-  base.compiler = compiler_command(options.compilers.empty() ? base.compiler
-                                                             : anchored_compiler(options.compilers.front()));
-  base.program = program_options(options, system);
-  base.runner = options.runner.value_or(base.runner);
-  base.inputs = program_inputs(options);
-  if (!options.flags.empty()) base.flag_sets.clear();
-  for (const std::string& flags : options.flags) base.flag_sets.push_back(split_words(flags));
-  base.watches_blocks = !options.no_breakpoints;
-  base.strength = options.strength.value_or(options.model ? kUsualStrength : base.strength);
-  if (base.strength > 0 && !options.flags.empty())
-    throw BadInput("--flags and --strength both choose the flags; put fixed ones in --cc");
-  if (base.strength > 0) base.models = models_of(options);
-  if (options.database) base.database = absolute(*options.database);
-  if (options.spec) base.spec = read_case(absolute(*options.spec));
-  if ((options.database || options.spec) && system.is_compiler())
-    throw BadInput(options.spec ? "--spec does not apply to cc; the target for command lines is command"
-                                : "--db does not apply to cc");
+bool Context::is_meant(const oracles::System& system) const {
+  const auto naming =
+      given(options.target.empty() && !given(Role::server).empty() ? Role::server : Role::release);
+  return naming.empty() ||
+         std::ranges::any_of(naming, [&](auto* option) { return declares(system, option->name); });
+}
+
+oracles::DomainOptions Context::domain_options(const oracles::System& system, unsigned strength) const {
+  const oracles::Option* release = system.option_for(Role::release);
+  // To ignore the option would test another release than the user thinks.
+  if (!is_meant(system))
+    throw BadInput(fmt::format(
+        "{} does not apply to {}{}",
+        given(given(Role::release).empty() ? Role::server : Role::release).front()->name, system.name,
+        release == nullptr ? "" : fmt::format("; name its release with {}", release->name)));
+  for (const oracles::System& other : systems)
+    for (const oracles::Option* option : other.options)
+      if (options.declared.contains(option->name) && !declares(system, option->name) &&
+          !option->is_ignored_elsewhere && option->role != Role::release)
+        throw BadInput(fmt::format("{} does not apply to {}", option->name, system.name));
+
+  oracles::DomainOptions chosen{
+      .watches_blocks = !options.no_breakpoints,
+      .strength = options.strength.value_or(options.model ? kUsualStrength : strength)};
+  for (const oracles::Option* option : system.options)
+    if (const auto values = options.declared.find(option->name); values != options.declared.end())
+      for (const std::string& value : values->second) add_value(*option, normalised(*option, value), chosen);
+  if (chosen.release && chosen.has(Role::server))
+    throw BadInput(
+        fmt::format("{} and {} both choose the server", given(Role::server).front()->name, release->name));
+  if (chosen.strength > 0) chosen.models = models_of(options);
+  if (options.spec) chosen.spec = read_case(oracles::absolute_path(*options.spec));
   // A TOML file names relations of its own.
   const bool has_own = options.spec || std::ranges::any_of(options.inputs, oracles::is_spec_name);
-  base.relations = has_own ? options.relations : relations_of(options, system, base.strength);
-  base.depth = options.depth.value_or(base.depth);
-  return base;
-}
-
-std::string Context::compiler_command(std::string compiler) const {
-  for (const std::string& flag : options.language_flags)
-    compiler = (compiler.empty() ? "cc" : compiler) + " " + report::shell_word(flag);
-  return compiler;
+  chosen.relations = has_own ? options.relations : relations_of(options, system, chosen.strength);
+  chosen.depth = options.depth.value_or(chosen.depth);
+  return chosen;
 }
 
 unsigned Context::jobs() const { return options.jobs.value_or(campaign::core_count()); }
@@ -232,16 +201,10 @@ bool is_plain_file(const std::string& name) {
   return !is_part_of_finding || !corpus::is_finding(path.parent_path() / ".");
 }
 
-std::string anchored_library(const std::string& library) {
-  return library.find('/') != std::string::npos || fs::exists(library) ? absolute(library) : library;
-}
-
-std::string anchored_compiler(const std::string& command) {
-  std::vector<std::string> words = split_words(command);
-  if (words.empty() || words.front().starts_with('/') || words.front().find('/') == std::string::npos)
-    return command;
-  words.front() = absolute(words.front());
-  return targets::process::shell_line(words);
+std::string normalised(const oracles::Option& option, const std::string& value) try {
+  return option.normalise != nullptr ? option.normalise(value) : value;
+} catch (const std::invalid_argument& mistake) {
+  throw BadInput(mistake.what());
 }
 
 }  // namespace emifuzz::fuzzer::cli

@@ -41,13 +41,13 @@ class Context {
   [[nodiscard]] const oracles::System& system_named(std::string_view name) const;
   /// The one that `--target` names, or else the first whose cases have this file's extension.
   [[nodiscard]] const oracles::System& system_of_file(const corpus::Path& path) const;
-  /// False if a release is named, but not by the option that this system goes by.
+  /// Returns the options with this role that the command line gives, whichever system declares them.
+  [[nodiscard]] std::vector<const oracles::Option*> given(oracles::Option::Role role) const;
+  /// Returns false if a release or a server is named, but not by an option of this system.
   [[nodiscard]] bool is_meant(const oracles::System& system) const;
-  /// `base`, with whatever the command line says instead.
+  /// `strength` stands unless the command line asks for another.
   [[nodiscard]] oracles::DomainOptions domain_options(const oracles::System& system,
-                                                      oracles::DomainOptions base = {}) const;
-  /// With the -I, -D and -std of the command line.
-  [[nodiscard]] std::string compiler_command(std::string compiler) const;
+                                                      unsigned strength = 0) const;
   [[nodiscard]] unsigned jobs() const;
 
   /// By its folder or a file in it, or by the start of its id or its group's below `--out`. A group stands
@@ -66,9 +66,7 @@ class Context {
 oracles::Case read_case(const corpus::Path& path);
 /// Whether it names a case by itself rather than a finding or a folder of them.
 bool is_plain_file(const std::string& name);
-/// Makes a relative path absolute, so that a finding can be replayed from any folder. A bare name is left to
-/// the loader's search, unless there is such a file here.
-std::string anchored_library(const std::string& library);
-std::string anchored_compiler(const std::string& command);
+/// Applies `Option::normalise`.
+std::string normalised(const oracles::Option& option, const std::string& value);
 
 }  // namespace emifuzz::fuzzer::cli

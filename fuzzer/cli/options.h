@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,32 +24,13 @@ struct Options {
   /// Where a command writes what it makes.
   std::string to;
 
-  /// Only `bisect` takes more than one.
-  std::vector<std::string> libraries;
-  /// The option that gave those.
-  std::string library_option;
-  std::vector<std::string> compilers;
-  std::optional<std::string> dsn;
-  std::optional<std::string> runner;
-  std::vector<std::string> flags;
-  /// -I, -D and -std, as a compiler takes them.
-  std::vector<std::string> language_flags;
-  /// The nth of each make the nth input of a C program.
-  std::vector<std::string> arguments;
-  std::vector<std::string> standard_inputs;
-  /// The rest of a C program, and what is asked of it.
-  std::vector<std::string> with;
-  std::optional<std::string> project;
-  std::vector<std::string> data;
-  std::vector<std::string> link_flags;
-  std::vector<std::string> waivers;
-  bool compile_only = false;
+  /// The values of the options that systems declare, by the option's name. A flag has one empty value.
+  std::map<std::string_view, std::vector<std::string>> declared;
   std::optional<std::size_t> variants;
   std::vector<std::string> relations;
   std::optional<unsigned> depth;
   std::optional<unsigned> strength;
   std::optional<std::string> model;
-  std::optional<std::string> database;
   std::optional<std::string> spec;
   std::optional<std::string> search;
   bool no_breakpoints = false;

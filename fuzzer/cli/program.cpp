@@ -54,7 +54,7 @@ void apply(const Setting& setting, CLI::App& command) {
 
 class Parser {
  public:
-  explicit Parser(const std::vector<oracles::System>& systems) {
+  explicit Parser(const std::vector<oracles::System>& systems) : systems_(systems) {
     std::vector<std::string> names;
     for (const oracles::System& system : systems) {
       names.emplace_back(system.name);
@@ -144,7 +144,7 @@ class Parser {
     examples_[name] = examples;
     app->callback([this, handler] { handler_ = handler; });
     app->add_flag("--json", options_.json, "Print the result as JSON");
-    return {*app, options_};
+    return {*app, options_, systems_};
   }
 
   void add_campaign_commands() {
@@ -264,7 +264,7 @@ class Parser {
     replaying.ids();
     replaying.release();
     replaying.flags();
-    replaying.compile_only();
+    replaying.declared({Command::Role::mode});
     replaying.option("--target", "NAME", options_.target,
                      "Of a folder, only this target's; the target for a plain file");
     replaying.flag("--all", options_.all, "Of a folder, also those that are flaky or not yet reduced");
@@ -296,7 +296,7 @@ class Parser {
             "emifuzz bisect g1a2b3c4d --lib releases/*/libsqlite3.so\n"
             "emifuzz bisect repro.c --flags=-O2 --cc gcc-11 gcc-12 gcc-13");
     bisecting.finding();
-    bisecting.releases();
+    bisecting.declared({Command::Role::release, Command::Role::runner}, /*takes_many_releases=*/true);
     bisecting.flags();
     bisecting.programs();
     bisecting.language();
@@ -334,6 +334,7 @@ class Parser {
 
   CLI::App app_{"emifuzz finds wrong answers in C compilers and SQL engines by metamorphic testing.",
                 "emifuzz"};
+  const std::vector<oracles::System>& systems_;
   Options options_;
   Handler handler_ = nullptr;
   std::string generate_;

@@ -8,7 +8,7 @@
 #include "fuzzer/campaign/usage.h"
 #include "fuzzer/cli/commands.h"
 #include "fuzzer/report/words.h"
-#include "fuzzer/triage/desk.h"
+#include "fuzzer/triage/queue.h"
 #include "fuzzer/triage/records.h"
 #include "fuzzer/triage/reduce.h"
 
@@ -40,14 +40,12 @@ class Reducer {
     campaign::catch_interrupts();
     const double cpu_before = campaign::cpu_seconds_so_far();
     const oracles::System& system = context_.system_named(finding.target.name);
-    oracles::DomainOptions options = context_.domain_options(system, triage::options_of(finding));
+    oracles::DomainOptions given = context_.domain_options(system);
     // A failure has one set of flags, whichever of those on the command line it was found with.
-    options.flag_sets = triage::options_of(finding).flag_sets;
-    options.relations.clear();
-    options.strength = 0;
-    options.database.clear();
-    std::unique_ptr<oracles::Domain> domain = system.open(options);
-    finding.target = triage::target_of(*domain, options);
+    given.flag_sets.clear();
+    oracles::Domain domain =
+        system.open(triage::replay_options(system, finding.target, finding.evidence.flags, given));
+    finding.target = triage::target_of(domain);
     finding.confirmation = {};
 
     double next_save = campaign::wall_seconds() + kSavePeriodSeconds;
@@ -61,9 +59,9 @@ class Reducer {
       save(so_far);
     };
     finding = triage::reduce(
-        *domain, std::move(finding),
+        domain, std::move(finding),
         {.jobs = context_.jobs(), .should_stop = [&] { return should_stop(); }, .on_progress = on_progress});
-    domain.reset();  // Its children's CPU time counts once it has waited for them.
+    domain = {};  // Its children's CPU time counts once it has waited for them.
     finding.reduction.cpu_seconds += campaign::cpu_seconds_so_far() - cpu_before;
     if (finding.stage == corpus::Stage::pending)
       context_.console.complain(
@@ -94,8 +92,8 @@ Entries reduce_file(const Context& context, const Reducer& reducer, const std::s
   const oracles::DomainOptions options = context.domain_options(system);
   const double cpu_before = campaign::cpu_seconds_so_far();
   context.console.progress("checking " + path);
-  std::unique_ptr<oracles::Domain> domain = system.open(options);
-  const triage::Trial trial = triage::try_case(*domain, read_case(path),
+  oracles::Domain domain = system.open(options);
+  const triage::Trial trial = triage::try_case(domain, read_case(path),
                                                {.effort = oracles::Effort::exhaustive,
                                                 .seed = context.options.seed.value_or(0),
                                                 .variants = context.options.variants,
@@ -111,9 +109,8 @@ Entries reduce_file(const Context& context, const Reducer& reducer, const std::s
   const auto smallest = std::min_element(
       failures.begin(), failures.end(),
       [](const auto& left, const auto& right) { return left.repro.size() < right.repro.size(); });
-  corpus::Finding finding =
-      triage::new_finding(*smallest, triage::target_of(*domain, options), system.extension);
-  domain.reset();
+  corpus::Finding finding = triage::new_finding(*smallest, triage::target_of(domain), system.extension);
+  domain = {};
   finding.cpu_seconds = campaign::cpu_seconds_so_far() - cpu_before;
   return reduce_into(reducer, finding, context.options.to.empty() ? kDefaultFolder : context.options.to);
 }
@@ -121,23 +118,23 @@ Entries reduce_file(const Context& context, const Reducer& reducer, const std::s
 /// The pending findings of a campaign, or the one with this id, filed as the campaign would file them.
 Entries reduce_backlog(const Context& context, const Reducer& reducer, const corpus::Path& root,
                        const std::optional<corpus::Finding>& only) {
-  if (!context.options.libraries.empty() || !context.options.compilers.empty())
+  if (!context.given(oracles::Option::Role::release).empty())
     throw corpus::BadInput(
         fmt::format("{}: keeps to its own target; reduce one finding into a copy with --to", root.string()));
   corpus::CampaignFolder folder(root, corpus::load_campaign(root).target);
   triage::KnownBugs known;
   for (const auto& [id, record] : folder.ledger().groups)
     if (record.known) known.groups.insert(id);
-  triage::Desk desk(survey_and_complain(context, root), folder.ledger(), known);
+  triage::TriageQueue queue(survey_and_complain(context, root), folder.ledger(), known);
 
   Entries entries;
   const auto save = [&](const corpus::Finding& so_far) { return corpus::add_finding(root, so_far); };
   while (!reducer.should_stop() && (!only || entries.empty())) {
-    const std::optional<corpus::Finding> next = only ? only : desk.lend(/*promising_only=*/false);
+    const std::optional<corpus::Finding> next = only ? only : queue.lend(/*promising_only=*/false);
     if (!next) break;
     const corpus::Finding result = reducer.reduce(*next, save);
     entries.push_back(
-        {result, result.stage == corpus::Stage::pending ? save(result) : desk.file(result).folder});
+        {result, result.stage == corpus::Stage::pending ? save(result) : queue.file(result).folder});
     folder.save_ledger();
   }
   // A later one may have taken the place of an earlier one.

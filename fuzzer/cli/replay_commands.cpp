@@ -6,11 +6,13 @@
 #include "corpus/errors.h"
 #include "fuzzer/cli/commands.h"
 #include "fuzzer/cli/trials.h"
+#include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
 
 namespace emifuzz::fuzzer::cli {
 namespace {
 
+using Role = oracles::Option::Role;
 using triage::Answer;
 using triage::Replayable;
 using triage::Replayer;
@@ -19,11 +21,12 @@ using triage::Trial;
 Replayable replayable_of(const Context& context, const corpus::StoredFinding& stored) {
   const corpus::Finding& finding = stored.finding;
   const oracles::System& system = context.system_named(finding.target.name);
-  return {&system,
-          context.domain_options(system, triage::options_of(finding)),
-          {stored.repro_path(), finding.evidence.repro},
-          finding.id,
-          finding.title};
+  return {
+      &system,
+      triage::replay_options(system, finding.target, finding.evidence.flags, context.domain_options(system)),
+      {stored.repro_path(), finding.evidence.repro},
+      finding.id,
+      finding.title};
 }
 
 Replayable find_replayable(const Context& context, const std::string& name) {
@@ -32,16 +35,18 @@ Replayable find_replayable(const Context& context, const std::string& name) {
   return {&system, context.domain_options(system), read_case(name), name};
 }
 
-/// Of a folder with findings on several targets, those that are to be replayed. `--lib` serves more than one
-/// engine, so the library itself has to say whose it is.
+/// Returns the targets whose findings are replayed, of a folder that has several. Where systems share the
+/// option that names the release, the release itself has to say whose it is.
 std::set<std::string_view> targets_meant(const Context& context) {
   if (!context.options.target.empty()) return {context.options.target};
+  const std::vector<const oracles::Option*> given = context.given(Role::release);
   std::set<std::string_view> meant;
   std::set<std::string_view> willing;
   for (const oracles::System& system : context.systems) {
     if (!context.is_meant(system)) continue;
     meant.insert(system.name);
-    if (system.is_compiler() || context.options.libraries.empty() ||
+    const oracles::Option* own = system.option_for(Role::release);
+    if (own == nullptr || std::ranges::count(given, own->name, &oracles::Option::name) < 2 ||
         system.examine(context.domain_options(system)).front().ok)
       willing.insert(system.name);
   }
@@ -111,21 +116,22 @@ ExitStatus replay(const Context& context) {
 
 ExitStatus bisect(const Context& context) {
   const Options& options = context.options;
-  if (options.libraries.empty() == options.compilers.empty())
-    throw corpus::BadInput(
-        "bisect needs the releases to try: --lib A B C, or the same with --bindir or --cc");
+  const std::vector<const oracles::Option*> given = context.given(Role::release);
+  if (given.empty() || given.front()->name != given.back()->name) {
+    std::vector<std::string> ways;
+    for (const oracles::System& system : context.systems)
+      if (const oracles::Option* option = system.option_for(Role::release);
+          option != nullptr && std::ranges::count(ways, std::string(option->name) + " A B C") == 0)
+        ways.push_back(std::string(option->name) + " A B C");
+    throw corpus::BadInput("bisect needs the releases to try: " + report::join(ways, " or "));
+  }
   Replayable replayable = find_replayable(context, options.inputs.front());
-  const std::vector<std::string>& releases =
-      options.libraries.empty() ? options.compilers : options.libraries;
+  const std::vector<std::string>& releases = options.declared.at(given.front()->name);
   Replayer replayer;
   std::vector<Trial> trials;
   for (const std::string& release : releases) {
     context.console.progress(fmt::format("trying {} of {}: {}", trials.size() + 1, releases.size(), release));
-    if (options.libraries.empty()) {
-      replayable.options.compiler = context.compiler_command(anchored_compiler(release));
-    } else {
-      replayable.options.library = anchored_library(release);
-    }
+    replayable.options.release = normalised(*replayable.system->option_for(Role::release), release);
     Trial trial = replayer.replay(replayable);
     if (!trial.reason.empty())
       context.console.complain(fmt::format("{}: {}", trial.target.version, trial.reason));

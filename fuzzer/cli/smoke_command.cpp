@@ -130,17 +130,14 @@ ExitStatus smoke(const Context& context) {
   if (options.baseline) {
     if (options.baseline->empty())
       throw corpus::BadInput("--baseline is empty; name a library or a compiler");
-    if (settings.system.release_option.empty())
+    const oracles::Option* release = settings.system.option_for(oracles::Option::Role::release);
+    if (release == nullptr)
       throw corpus::BadInput(fmt::format("--baseline does not apply to {}", settings.system.name));
     baseline = settings.domain;
     // Or the server under test would be its own baseline.
-    baseline->dsn.clear();
-    if (settings.system.is_compiler()) {
-      baseline->compiler = context.compiler_command(anchored_compiler(*options.baseline));
-    } else {
-      baseline->library = anchored_library(*options.baseline);
-    }
-    result.baseline = settings.system.open(*baseline)->target();
+    baseline->drop(oracles::Option::Role::server);
+    baseline->release = normalised(*release, *options.baseline);
+    result.baseline = settings.system.open(*baseline).target;
   }
   const auto new_gate = [&] {
     return triage::Gate(settings.system, settings.domain, baseline, settings.known);

@@ -47,19 +47,19 @@ ExitStatus relations(const Context& context) {
 
 ExitStatus configurations(const Context& context) {
   const oracles::System& system = context.system_named(context.options.target);
-  const std::unique_ptr<oracles::Domain> domain =
-      system.open(context.domain_options(system, {.strength = Context::kUsualStrength}));
-  if (domain->configurations() == nullptr)
+  const oracles::Domain domain = system.open(context.domain_options(system, Context::kUsualStrength));
+  if (domain.checker->configurations() == nullptr)
     throw corpus::BadInput(fmt::format("{} has no settings to combine", system.name));
-  context.print(report::Arrangement{*domain->configurations()});
+  context.print(report::Arrangement{*domain.checker->configurations()});
   return ExitStatus::nothing_found;
 }
 
 ExitStatus doctor(const Context& context) {
   report::Health health{{{"emifuzz", examine_machine()}}};
-  const bool is_survey = context.options.target.empty() && !context.options.dsn;
+  const bool is_survey =
+      context.options.target.empty() && context.given(oracles::Option::Role::server).empty();
   for (const oracles::System& system : chosen_systems(context)) {
-    // Without a target, --lib is SQLite's.
+    // Without a target, a release that is named belongs to a system that is not optional.
     const bool is_aside = is_survey && system.is_optional;
     std::vector<oracles::HealthCheck> checks =
         system.examine(is_aside ? oracles::DomainOptions() : context.domain_options(system));

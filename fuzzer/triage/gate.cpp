@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "fuzzer/triage/records.h"
 #include "fuzzer/triage/reduce.h"
 
 namespace emifuzz::fuzzer::triage {
@@ -54,15 +55,11 @@ Ruling Gate::judge(const Group& group) {
 
 Trial Gate::replay(Replayer& replayer, oracles::DomainOptions options, const corpus::StoredFinding& stored) {
   const corpus::Evidence& evidence = stored.finding.evidence;
-  if (options.flag_sets.empty() && !evidence.flags.empty()) options.flag_sets = {evidence.flags};
-  options.relations.clear();
-  options.strength = 0;
-  options.database.clear();
-  options.spec.reset();
   // A finding has its own files and runs.
-  options.inputs.clear();
-  options.program = {.is_compile_only = options.program.is_compile_only};
-  return replayer.replay({&system_, std::move(options), {stored.repro_path().filename(), evidence.repro}});
+  options.drop(oracles::Option::Role::input);
+  return replayer.replay({&system_,
+                          replay_options(system_, {}, evidence.flags, options),
+                          {stored.repro_path().filename(), evidence.repro}});
 }
 
 }  // namespace emifuzz::fuzzer::triage

@@ -45,16 +45,33 @@ oracles::BugReport bug_report_of(const corpus::Finding& finding) {
           .target = {target.name, target.version, target.location, target.build, target.runner}};
 }
 
-corpus::Target target_of(const oracles::Domain& domain, const oracles::DomainOptions& options) {
-  const oracles::TargetInfo info = domain.target();
-  return {info.name, info.version, info.location, info.build, options.library, options.compiler, info.runner};
+corpus::Target target_of(const oracles::Domain& domain) {
+  oracles::TargetInfo info = domain.target;
+  return {info.name,
+          info.version,
+          info.location,
+          info.build,
+          info.recorded["library"],
+          info.recorded["compiler"],
+          info.recorded["runner"]};
 }
 
-oracles::DomainOptions options_of(const corpus::Finding& finding) {
-  oracles::DomainOptions options{.library = finding.target.library,
-                                 .compiler = finding.target.compiler,
-                                 .runner = finding.target.runner};
-  if (!finding.evidence.flags.empty()) options.flag_sets = {finding.evidence.flags};
+oracles::DomainOptions replay_options(const oracles::System& system, const corpus::Target& recorded,
+                                      const std::vector<std::string>& flags,
+                                      const oracles::DomainOptions& given) {
+  oracles::DomainOptions options = given.for_one_case();
+  if (options.flag_sets.empty() && !flags.empty()) options.flag_sets = {flags};
+  const std::map<std::string, std::string> values = {
+      {"library", recorded.library}, {"compiler", recorded.compiler}, {"runner", recorded.runner}};
+  for (const oracles::Option* option : system.options) {
+    const auto value = values.find(std::string(option->stored_as));
+    if (value == values.end() || !options.all(*option).empty()) continue;
+    if (option->role == oracles::Option::Role::release) {
+      options.release = options.release.value_or(value->second);
+    } else {
+      options.arguments.push_back({option, value->second});
+    }
+  }
   return options;
 }
 

@@ -15,9 +15,12 @@ corpus::Evidence evidence_of(const oracles::Failure& failure);
 oracles::Failure failure_of(const corpus::Finding& finding);
 oracles::BugReport bug_report_of(const corpus::Finding& finding);
 
-corpus::Target target_of(const oracles::Domain& domain, const oracles::DomainOptions& options);
-/// Opens the finding's own target, with its flags, where a crash cannot take us along.
-oracles::DomainOptions options_of(const corpus::Finding& finding);
+corpus::Target target_of(const oracles::Domain& domain);
+/// Returns the options with which every command replays or reduces a finding. Whatever `given` leaves open is
+/// taken from the recorded target and from the flags of the failure.
+oracles::DomainOptions replay_options(const oracles::System& system, const corpus::Target& recorded,
+                                      const std::vector<std::string>& flags,
+                                      const oracles::DomainOptions& given);
 
 /// A failure as it is first seen: pending, with an id that follows from its content.
 corpus::Finding new_finding(const oracles::Failure& failure, const corpus::Target& target,

@@ -10,9 +10,10 @@
 namespace emifuzz::fuzzer::triage {
 namespace {
 
-bool fails_again(oracles::Domain& domain, const oracles::Failure& failure, const std::string& extension) {
+bool fails_again(const oracles::Domain& domain, const oracles::Failure& failure,
+                 const std::string& extension) {
   const oracles::Report report =
-      domain.check({"repro" + extension, failure.repro}, {.effort = oracles::Effort::as_written});
+      domain.checker->check({"repro" + extension, failure.repro}, {.effort = oracles::Effort::as_written});
   return std::any_of(report.failures.begin(), report.failures.end(),
                      [&](const oracles::Failure& again) { return again.kind == failure.kind; });
 }
@@ -25,7 +26,7 @@ corpus::Finding as_flaky(corpus::Finding finding) {
 
 }  // namespace
 
-corpus::Finding reduce(oracles::Domain& domain, corpus::Finding finding, const ReduceOptions& options) {
+corpus::Finding reduce(const oracles::Domain& domain, corpus::Finding finding, const ReduceOptions& options) {
   const oracles::Failure original = failure_of(finding);
   corpus::Confirmation& confirmation = finding.confirmation;
   if (confirmation.tries == 0 || confirmation.reproduced < confirmation.tries) {
@@ -44,14 +45,14 @@ corpus::Finding reduce(oracles::Domain& domain, corpus::Finding finding, const R
     finding.evidence.signature = original.signature;
   };
   bool stopped = false;
-  const oracles::Failure smallest =
-      domain.shrink(original, {.jobs = options.jobs,
-                               .should_stop = [&] { return stopped = stopped || options.should_stop(); },
-                               .on_progress =
-                                   [&](const oracles::Failure& smaller) {
-                                     adopt(smaller);
-                                     options.on_progress(finding);
-                                   }});
+  const oracles::Failure smallest = domain.reducer->shrink(
+      original, {.jobs = options.jobs,
+                 .should_stop = [&] { return stopped = stopped || options.should_stop(); },
+                 .on_progress =
+                     [&](const oracles::Failure& smaller) {
+                       adopt(smaller);
+                       options.on_progress(finding);
+                     }});
   adopt(smallest);
   finding.reduction.complete = !stopped;
   if (stopped && !options.last_attempt) return finding;
@@ -62,7 +63,7 @@ corpus::Finding reduce(oracles::Domain& domain, corpus::Finding finding, const R
     ++confirmation.tries;
     return as_flaky(std::move(finding));
   }
-  oracles::Diagnosis diagnosis = domain.diagnose(smallest);
+  oracles::Diagnosis diagnosis = domain.diagnoser->diagnose(smallest);
   finding.blame = std::move(diagnosis.blame);
   finding.shape = std::move(diagnosis.shape);
   finding.title = std::move(diagnosis.title);
@@ -70,7 +71,7 @@ corpus::Finding reduce(oracles::Domain& domain, corpus::Finding finding, const R
   finding.group = group_id(finding);
   if (options.wants_suspects(finding.group)) {
     finding.suspects.clear();
-    for (auto& [function, score] : domain.suspects(smallest, original))
+    for (auto& [function, score] : domain.diagnoser->suspects(smallest, original))
       finding.suspects.push_back({std::move(function), score});
   }
   finding.stage = corpus::Stage::reduced;

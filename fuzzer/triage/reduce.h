@@ -24,7 +24,7 @@ struct ReduceOptions {
 
 /// Confirms, shrinks, diagnoses and groups. The stage of the result says how far that went. The caller
 /// accounts for `Reduction::cpu_seconds` and `Reduction::attempts`.
-corpus::Finding reduce(oracles::Domain& domain, corpus::Finding finding, const ReduceOptions& options);
+corpus::Finding reduce(const oracles::Domain& domain, corpus::Finding finding, const ReduceOptions& options);
 
 /// The same for every finding of one system with this kind, blame and shape, on any release.
 std::string group_id(const corpus::Finding& finding);

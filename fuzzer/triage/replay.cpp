@@ -20,15 +20,16 @@ const oracles::Verdict* first_verdict(const oracles::Report& report, oracles::Ou
   return found == report.verdicts.end() ? nullptr : &*found;
 }
 
-Trial try_case(oracles::Domain& domain, const oracles::Case& subject, const oracles::CheckOptions& options) {
-  Trial trial{.name = subject.name, .target = domain.target()};
+Trial try_case(const oracles::Domain& domain, const oracles::Case& subject,
+               const oracles::CheckOptions& options) {
+  Trial trial{.name = subject.name, .target = domain.target};
   std::optional<oracles::Case> loaded;
   try {
-    loaded = domain.load(subject);
+    loaded = domain.checker->load(subject);
   } catch (const targets::Unavailable& error) {
     trial.report.refusal = error.what();
   }
-  if (loaded) trial.report = domain.check(*loaded, options);
+  if (loaded) trial.report = domain.checker->check(*loaded, options);
   const oracles::Report& report = trial.report;
   if (!report.failures.empty()) {
     trial.answer = Answer::fails;
@@ -51,11 +52,10 @@ Trial Replayer::replay(const Replayable& replayable) {
   const oracles::DomainOptions& options = replayable.options;
   Trial trial{.target = {.name = std::string(replayable.system->name),
                          .version = "(not opened)",
-                         .location = options.library.empty() ? options.compiler : options.library}};
+                         .location = options.release.value_or("")}};
   try {
-    if (!domain_ || system_ != replayable.system || options_.library != options.library ||
-        options_.compiler != options.compiler || options_.runner != options.runner ||
-        options_.flag_sets != options.flag_sets) {
+    if (!domain_ || system_ != replayable.system || options_.release != options.release ||
+        options_.arguments != options.arguments || options_.flag_sets != options.flag_sets) {
       domain_.reset();
       domain_ = replayable.system->open(options);
       system_ = replayable.system;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,7 +31,8 @@ struct Trial {
 const oracles::Verdict* first_verdict(const oracles::Report& report, oracles::Outcome outcome);
 
 /// Loads a file and checks it. A case passes only if some relation held on it.
-Trial try_case(oracles::Domain& domain, const oracles::Case& subject, const oracles::CheckOptions& options);
+Trial try_case(const oracles::Domain& domain, const oracles::Case& subject,
+               const oracles::CheckOptions& options);
 
 /// A reproducer, and the target to run it on.
 struct Replayable {
@@ -53,7 +53,7 @@ class Replayer {
  private:
   const oracles::System* system_ = nullptr;
   oracles::DomainOptions options_;
-  std::unique_ptr<oracles::Domain> domain_;
+  std::optional<oracles::Domain> domain_;
   bool missed_a_target_ = false;
 };
 

@@ -36,16 +36,15 @@ void require_known_waivers(const Words& waivers) {
 }  // namespace
 
 Setup::Setup(const DomainOptions& options, Sandbox& sandbox)
-    : compiler(options.compiler.empty() ? "cc" : options.compiler, sandbox),
+    : program(options),
+      compiler(program.compiler.empty() ? "cc" : program.compiler, sandbox),
       flag_sets(flag_sets_of(options)),
-      machine(cc::Machine::of(compiler, flag_sets.front(), options.runner)),
+      machine(cc::Machine::of(compiler, flag_sets.front(), program.runner)),
       dialect(cc::probe_dialect(compiler, flag_sets.front(), sandbox)),
       link_flags(cc::link_flags_of(concatenate(compiler.command(), flag_sets.front()))),
       clang(cc::Compiler::known_clang(targets::process::find_program("clang-19").value_or("clang-19"), "19")),
-      program(options.program),
       depth(options.depth) {
   require_known_waivers(program.waivers);
-  for (const ProgramInput& input : options.inputs) runs.push_back({input.arguments, input.standard_input});
   if (options.strength > 0) use_configurations(options, sandbox);
   const auto is_wanted = [&](std::string_view name) { return is_selected({name}, options); };
   judges_time = is_selected({.name = kSlowdownRelation, .is_opt_in = true}, options);

@@ -10,6 +10,7 @@
 #include "mutators/c/mutator.h"
 #include "oracles/c/behaviour.h"
 #include "oracles/c/cache.h"
+#include "oracles/c/options.h"
 #include "oracles/c/parsed_project.h"
 #include "oracles/configurations.h"
 #include "oracles/system.h"
@@ -57,6 +58,7 @@ class Setup {
   /// Only GCC and Clang are sure to take attributes and statement expressions.
   [[nodiscard]] bool has_extensions() const { return compiler.family() != cc::Family::other; }
 
+  ProgramOptions program;
   cc::Compiler compiler;
   std::vector<Words> flag_sets;
   cc::Machine machine;
@@ -66,8 +68,7 @@ class Setup {
   Words link_flags;
   /// Clang 19, which need not be installed until it is run.
   cc::Compiler clang;
-  ProgramOptions program;
-  std::vector<lang::Run> runs;
+  std::vector<lang::Run> runs = program.runs;
   std::vector<const lang::Mutator*> mutators;
   unsigned depth;
   bool judges_source = true;

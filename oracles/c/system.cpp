@@ -20,103 +20,110 @@ constexpr std::string_view kKeywords =
     "include inline int long restrict return short signed sizeof static struct switch typedef union "
     "unsigned void volatile while";
 
-class CompilerDomain : public Domain {
+/// The roles share one compiler and one sandbox.
+struct OpenCompiler {
+  explicit OpenCompiler(const DomainOptions& options) : setup(options, sandbox) {}
+
+  Workbench bench() { return {setup, sandbox, tracer ? &*tracer : nullptr}; }
+
+  Sandbox sandbox;
+  Setup setup;
+  std::optional<cc::Tracer> tracer;
+};
+
+class ProgramGenerator final : public CaseGenerator {
  public:
-  explicit CompilerDomain(const DomainOptions& options)
-      : setup_(options, sandbox_), watches_blocks_(options.watches_blocks) {}
+  explicit ProgramGenerator(std::shared_ptr<OpenCompiler> target) : target_(std::move(target)) {}
 
-  [[nodiscard]] TargetInfo target() const override {
-    const cc::Compiler& compiler = setup_.compiler;
-    return {"cc", compiler.version(), targets::process::shell_line(compiler.command()), compiler.banner(),
-            targets::process::shell_line(setup_.machine.runner)};
-  }
-
-  std::string coverage() override {
-    using targets::coverage::Method;
-    return std::string(name_of(optimiser() ? Method::breakpoints : Method::portable));
-  }
-
-  std::string watched_file() override { return optimiser().value_or(""); }
-
-  [[nodiscard]] const Configurations* configurations() const override {
-    return setup_.configurations ? &*setup_.configurations : nullptr;
-  }
-
-  void steer(const Steering& steering) override { setup_.steering = steering; }
-
-  Case load(const Case& file) override { return c::load(setup_, file); }
-
+  void steer(const Steering& steering) override { target_->setup.steering = steering; }
   std::string generate(mutators::Random& random) override { return breeder().generate(random); }
-
   std::string mutate(std::string_view text, mutators::Random& random) override {
     return cross(text, "", random);
   }
-
   std::string cross(std::string_view text, std::string_view other, mutators::Random& random) override {
     return breeder().breed(text, other, random);
   }
-
   /// Each check draws other variants, and a program whose meaning was changed would seldom be free of
   /// undefined behaviour.
   std::string revisit(std::string_view seed, mutators::Random& /*random*/) override {
     return std::string(seed);
   }
 
-  Variants variants(const Case& source, std::size_t count, std::uint64_t seed) override {
-    return variants_of(bench(), source, count, seed);
-  }
-
-  Report check(const Case& source, const CheckOptions& options) override {
-    if (options.effort == Effort::sample && !tracer_ && optimiser())
-      tracer_.emplace(*optimiser(), 1, sandbox_);
-    if (!setup_.configurations || options.effort != Effort::sample)
-      return c::check(bench(), source, options, setup_.flag_sets);
-    const Configurations::Stop stop = setup_.configurations->stops_for(options).front();
-    std::vector<Words> flag_sets = {setup_.flag_sets[stop.row]};
-    if (stop.follow_up) flag_sets.push_back(setup_.flag_sets[*stop.follow_up]);
-    Report report = c::check(bench(), source, options, flag_sets);
-    if (!report.refusal) Configurations::count(stop, report);
-    return report;
-  }
-
-  Failure shrink(const Failure& failure, const ShrinkOptions& options) override {
-    return c::shrink(bench(), failure, options);
-  }
-
-  Diagnosis diagnose(const Failure& failure) override { return c::diagnose(bench(), failure); }
-
-  std::vector<Suspect> suspects(const Failure& reduced, const Failure& first) override {
-    return find_suspects(setup_, reduced, first);
-  }
-
  private:
-  Workbench bench() { return {setup_, sandbox_, tracer_ ? &*tracer_ : nullptr}; }
-
   Breeder& breeder() {
+    const Setup& setup = target_->setup;
     if (!breeder_)
-      breeder_.emplace(setup_, [&](std::string_view program) {
-        return bench()
-            .build({.sources = {{std::string(program)}}, .is_compile_only = setup_.program.is_compile_only},
-                   {.flags = setup_.flag_sets.front()})
-            .ok();
+      breeder_.emplace(setup, [&](std::string_view text) {
+        const Project project{.sources = {{std::string(text)}},
+                              .is_compile_only = setup.program.is_compile_only};
+        return target_->bench().build(project, {.flags = setup.flag_sets.front()}).ok();
       });
     return *breeder_;
   }
 
-  /// The binary to trace, if there is one and that is wanted.
+  std::shared_ptr<OpenCompiler> target_;
+  std::optional<Breeder> breeder_;
+};
+
+class ProgramChecker final : public CaseChecker {
+ public:
+  ProgramChecker(std::shared_ptr<OpenCompiler> target, bool watches_blocks)
+      : target_(std::move(target)), seeks_optimiser_(watches_blocks) {}
+
+  Case load(const Case& file) override { return c::load(setup_, file); }
+
+  Report check(const Case& source, const CheckOptions& options) override {
+    if (options.effort == Effort::sample && !target_->tracer && optimiser())
+      target_->tracer.emplace(*optimiser(), 1, target_->sandbox);
+    if (!setup_.configurations || options.effort != Effort::sample)
+      return c::check(target_->bench(), source, options, setup_.flag_sets);
+    const Configurations::Stop stop = setup_.configurations->stops_for(options).front();
+    std::vector<Words> flag_sets = {setup_.flag_sets[stop.row]};
+    if (stop.follow_up) flag_sets.push_back(setup_.flag_sets[*stop.follow_up]);
+    Report report = c::check(target_->bench(), source, options, flag_sets);
+    if (!report.refusal) Configurations::count(stop, report);
+    return report;
+  }
+
+  Variants variants(const Case& source, std::size_t count, std::uint64_t seed) override {
+    return variants_of(target_->bench(), source, count, seed);
+  }
+
+  std::string coverage() override {
+    using targets::coverage::Method;
+    return std::string(name_of(optimiser() ? Method::breakpoints : Method::portable));
+  }
+  std::string watched_file() override { return optimiser().value_or(""); }
+  [[nodiscard]] const Configurations* configurations() const override {
+    return setup_.configurations ? &*setup_.configurations : nullptr;
+  }
+
+ private:
+  /// Returns the binary to trace, if there is one and tracing is wanted.
   const std::optional<std::string>& optimiser() {
-    if (std::exchange(watches_blocks_, false))
-      optimiser_ = cc::Tracer::find_optimiser(setup_.compiler, setup_.clang, sandbox_);
+    if (std::exchange(seeks_optimiser_, false))
+      optimiser_ = cc::Tracer::find_optimiser(setup_.compiler, setup_.clang, target_->sandbox);
     return optimiser_;
   }
 
-  Sandbox sandbox_;
-  Setup setup_;
-  /// Until `optimiser_` has been looked for.
-  bool watches_blocks_;
+  std::shared_ptr<OpenCompiler> target_;
+  const Setup& setup_ = target_->setup;
+  bool seeks_optimiser_;
   std::optional<std::string> optimiser_;
-  std::optional<cc::Tracer> tracer_;
-  std::optional<Breeder> breeder_;
+};
+
+struct ProgramTriage final : FailureReducer, FailureDiagnoser {
+  explicit ProgramTriage(std::shared_ptr<OpenCompiler> open) : target(std::move(open)) {}
+
+  Failure shrink(const Failure& failure, const ShrinkOptions& options) override {
+    return c::shrink(target->bench(), failure, options);
+  }
+  Diagnosis diagnose(const Failure& failure) override { return c::diagnose(target->bench(), failure); }
+  std::vector<Suspect> suspects(const Failure& reduced, const Failure& first) override {
+    return find_suspects(target->setup, reduced, first);
+  }
+
+  std::shared_ptr<OpenCompiler> target;
 };
 
 std::vector<RelationInfo> relations() {
@@ -136,8 +143,21 @@ std::vector<RelationInfo> relations() {
   return table;
 }
 
-std::unique_ptr<Domain> open(const DomainOptions& options) {
-  return std::make_unique<CompilerDomain>(options);
+Domain open(const DomainOptions& options) {
+  const auto target = std::make_shared<OpenCompiler>(options);
+  const cc::Compiler& compiler = target->setup.compiler;
+  const std::string runner = targets::process::shell_line(target->setup.machine.runner);
+  const auto triage = std::make_shared<ProgramTriage>(target);
+  return {.target = {"cc",
+                     compiler.version(),
+                     targets::process::shell_line(compiler.command()),
+                     compiler.banner(),
+                     runner,
+                     {{"compiler", target->setup.program.compiler}, {"runner", runner}}},
+          .generator = std::make_shared<ProgramGenerator>(target),
+          .checker = std::make_shared<ProgramChecker>(target, options.watches_blocks),
+          .reducer = triage,
+          .diagnoser = triage};
 }
 
 Sides sides(const Failure& failure) {
@@ -158,9 +178,10 @@ System system() {
           .examine = examine,
           .sides = sides,
           .self_test = self_test,
-          .release_option = "--cc",
+          .options = declared_options(),
           .syntax = {"//", kKeywords, /*has_escapes=*/true},
-          .other_extension = ".i"};
+          .other_extension = ".i",
+          .checks_until_stopped = true};
 }
 
 }  // namespace emifuzz::oracles::c

@@ -6,45 +6,20 @@
 #include "oracles/own/commands.h"
 #include "targets/cpu_time.h"
 #include "targets/process/sandbox.h"
-#include "targets/unavailable.h"
 
 namespace emifuzz::oracles::own {
 namespace {
 
-class CommandDomain final : public Domain {
- public:
-  explicit CommandDomain(const DomainOptions& options) : relations_(options, command_runner()) {
-    if (!options.library.empty() || !options.database.empty())
-      throw targets::Unavailable("--lib and --db do not apply to command");
-  }
+Report measure_children(const std::function<Report()>& check) {
+  const double before = targets::children_cpu_seconds();
+  Report report = check();
+  report.target_cpu_seconds = targets::children_cpu_seconds() - before;
+  return report;
+}
 
-  [[nodiscard]] TargetInfo target() const override { return {"command", "line", "as the spec says"}; }
-  [[nodiscard]] const Configurations* configurations() const override { return relations_.configurations(); }
-  [[nodiscard]] std::vector<std::string> own_relations() const override { return relations_.names(); }
-
-  std::string generate(mutators::Random& random) override { return relations_.generate(random); }
-  std::string mutate(std::string_view /*text*/, mutators::Random& random) override {
-    return generate(random);
-  }
-  Variants variants(const Case& source, std::size_t count, std::uint64_t seed) override {
-    return relations_.variants(source, count, seed);
-  }
-
-  Report check(const Case& source, const CheckOptions& options) override {
-    const double before = targets::children_cpu_seconds();
-    Report report = relations_.check(source, options);
-    report.target_cpu_seconds = targets::children_cpu_seconds() - before;
-    return report;
-  }
-
-  Failure shrink(const Failure& failure, const ShrinkOptions& options) override {
-    return relations_.shrink(failure, options);
-  }
-  Diagnosis diagnose(const Failure& failure) override { return OwnRelations::diagnose(failure); }
-
- private:
-  OwnRelations relations_;
-};
+Domain open_commands(const DomainOptions& options) {
+  return open_domain(options, {"command", "line", "as the spec says"}, measure_children, command_runner());
+}
 
 Sides sides_of(const Failure& failure) {
   if (!mutators::config::is_instance(failure.repro)) return {};
@@ -75,7 +50,7 @@ Report self_test(const DomainOptions& /*options*/) {
   const Case planted{"self-test.toml",
                      "[[relations]]\nname = 'planted'\nsource = ['echo', '1']\nfollow-up = ['echo', "
                      "'2']\nexpect = 'equal'\n"};
-  return CommandDomain({}).check(planted, {});
+  return open_commands({}).checker->check(planted, {});
 }
 
 }  // namespace
@@ -86,13 +61,10 @@ System command_system() {
           .max_case_bytes = 256 << 10,
           .stuck_cpu_seconds = 10,
           .exports = {{"markdown", "report.md", markdown}},
-          .open = [](const DomainOptions& options) -> std::unique_ptr<Domain> {
-            return std::make_unique<CommandDomain>(options);
-          },
+          .open = open_commands,
           .examine = examine,
           .sides = sides_of,
           .self_test = self_test,
-          .release_option = "",
           .syntax = {"#", "true false", /*has_escapes=*/true},
           .default_search = "blind"};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <filesystem>
+#include <set>
 #include <stdexcept>
 
 #include <fmt/core.h>
@@ -32,13 +33,60 @@ Expectation expectation_of(const Spec::Relation& relation) {
   return *expect;
 }
 
-}  // namespace
+class OwnRelations final : public CaseGenerator,
+                           public CaseChecker,
+                           public FailureReducer,
+                           public FailureDiagnoser {
+ public:
+  OwnRelations(const DomainOptions& options, Meter meter, std::unique_ptr<Runner> runner);
 
-OwnRelations::OwnRelations(const DomainOptions& options, std::unique_ptr<Runner> runner)
-    : runner_(std::move(runner)), wanted_(options.relations), strength_(options.strength) {
+  [[nodiscard]] std::vector<std::string> names() const;
+  [[nodiscard]] const Configurations* configurations() const override;
+  std::string generate(mutators::Random& random) override;
+  Report check(const Case& source, const CheckOptions& options) override {
+    return meter_([&] { return check_spec(source, options); });
+  }
+  Variants variants(const Case& source, std::size_t count, std::uint64_t seed) override;
+  Failure shrink(const Failure& failure, const ShrinkOptions& options) override;
+  Diagnosis diagnose(const Failure& failure) override;
+
+ private:
+  struct Loaded {
+    Spec spec;
+    std::string folder;
+    mutators::config::Columns columns;
+    /// Indexes into the spec's relations.
+    std::vector<std::size_t> selected;
+    std::optional<Configurations> configurations;
+  };
+
+  /// Throws `std::invalid_argument` ("LINE: cause").
+  Loaded read(const Case& source, unsigned strength);
+  static Spec::Instance draw(const Loaded& loaded, std::size_t relation, std::optional<std::size_t> row,
+                             mutators::Random& random);
+  /// A spec without an instance is checked on every row of a covering array, and on as many drawn values.
+  Report check_spec(const Case& source, const CheckOptions& options);
+  void check_instance(const Spec& spec, const Spec::Instance& instance, Effort effort, Report& report,
+                      const Failure* earlier = nullptr);
+
+  Meter meter_;
+  std::unique_ptr<Runner> runner_;
+  std::vector<std::string> wanted_;
+  unsigned strength_;
+  std::optional<Loaded> campaign_;
+  std::size_t generated_ = 0;
+  /// Verdicts refer to these.
+  std::set<std::string, std::less<>> names_;
+};
+
+OwnRelations::OwnRelations(const DomainOptions& options, Meter meter, std::unique_ptr<Runner> runner)
+    : meter_(std::move(meter)),
+      runner_(std::move(runner)),
+      wanted_(options.relations),
+      strength_(options.strength) {
   if (!options.spec) return;
   try {
-    campaign_ = load(*options.spec, strength_);
+    campaign_ = read(*options.spec, strength_);
     // A campaign should not start on a relation that can never be checked.
     mutators::Random random(0);
     Report trial;
@@ -50,13 +98,7 @@ OwnRelations::OwnRelations(const DomainOptions& options, std::unique_ptr<Runner>
   }
 }
 
-bool OwnRelations::takes(const Case& source) {
-  return is_spec_name(source.name) || config::is_instance(source.text);
-}
-
-bool OwnRelations::takes(const Failure& failure) { return config::is_instance(failure.source); }
-
-OwnRelations::Loaded OwnRelations::load(const Case& source, unsigned strength) {
+OwnRelations::Loaded OwnRelations::read(const Case& source, unsigned strength) {
   Loaded loaded{config::parse_spec(source.text), std::filesystem::absolute(source.name).parent_path()};
   const Spec& spec = loaded.spec;
   if (!spec.target.empty() && spec.target != runner_->name())
@@ -138,7 +180,7 @@ void OwnRelations::check_instance(const Spec& spec, const Spec::Instance& instan
   if (instance.row && effort == Effort::sample) Configurations::count({*instance.row}, report);
 }
 
-Report OwnRelations::check(const Case& source, const CheckOptions& options) try {
+Report OwnRelations::check_spec(const Case& source, const CheckOptions& options) try {
   Report report;
   if (config::is_instance(source.text)) {
     const Spec spec = config::parse_spec(source.text);
@@ -146,7 +188,7 @@ Report OwnRelations::check(const Case& source, const CheckOptions& options) try 
     check_instance(spec, spec.instance.value(), options.effort, report);
     return report;
   }
-  const Loaded loaded = load(source, strength_ > 0 ? strength_ : kStrengthOfCheck);
+  const Loaded loaded = read(source, strength_ > 0 ? strength_ : kStrengthOfCheck);
   const std::size_t rows = loaded.configurations ? loaded.configurations->array().rows.size() : 0;
   const std::size_t draws = loaded.spec.variables.empty() ? 1 : std::max(rows, kLeastDraws);
   mutators::Random random(options.seed);
@@ -169,7 +211,7 @@ Report OwnRelations::check(const Case& source, const CheckOptions& options) try 
 }
 
 Variants OwnRelations::variants(const Case& source, std::size_t count, std::uint64_t seed) try {
-  const Loaded loaded = load(source, 0);
+  const Loaded loaded = read(source, 0);
   mutators::Random random(seed);
   Variants made;
   for (std::size_t turn = 0; turn < count; ++turn) {
@@ -211,6 +253,14 @@ Diagnosis OwnRelations::diagnose(const Failure& failure) {
   return {.shape = {failure.signature},
           .title = is_wrong ? fmt::format("{} does not hold", failure.relation)
                             : fmt::format("{}: {}", failure.relation, failure.actual)};
+}
+
+}  // namespace
+
+Domain open_domain(const DomainOptions& options, TargetInfo target, Meter meter,
+                   std::unique_ptr<Runner> runner) {
+  const auto own = std::make_shared<OwnRelations>(options, std::move(meter), std::move(runner));
+  return {std::move(target), own, own, own, own, own->names()};
 }
 
 }  // namespace emifuzz::oracles::own

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -57,52 +55,15 @@ class Runner {
   virtual Answer ask(const Question& question) = 0;
 };
 
-/// The part of a domain that serves specs.
-class OwnRelations {
- public:
-  /// Throws `targets::Unavailable`, with the line of a mistake in `DomainOptions::spec`.
-  OwnRelations(const DomainOptions& options, std::unique_ptr<Runner> runner);
+/// Runs a check, and adds to its report what the target has spent and covered meanwhile.
+using Meter = std::function<Report(const std::function<Report()>& check)>;
 
-  /// Whether it is a spec, by its name, or an instance of one.
-  static bool takes(const Case& source);
-  static bool takes(const Failure& failure);
+/// Returns the domain of a user's relations on one target. Throws `targets::Unavailable`, with the line of a
+/// mistake in `DomainOptions::spec`.
+Domain open_domain(const DomainOptions& options, TargetInfo target, Meter meter,
+                   std::unique_ptr<Runner> runner);
 
-  /// Whether the domain was opened with a spec, of which these then are.
-  [[nodiscard]] bool has_spec() const { return campaign_.has_value(); }
-  [[nodiscard]] std::vector<std::string> names() const;
-  [[nodiscard]] const Configurations* configurations() const;
-  std::string generate(mutators::Random& random);
-
-  /// A spec without an instance is checked on every row of a covering array, and on as many drawn values.
-  Report check(const Case& source, const CheckOptions& options);
-  Variants variants(const Case& source, std::size_t count, std::uint64_t seed);
-  Failure shrink(const Failure& failure, const ShrinkOptions& options);
-  static Diagnosis diagnose(const Failure& failure);
-
- private:
-  struct Loaded {
-    Spec spec;
-    std::string folder;
-    mutators::config::Columns columns;
-    /// Indexes into the spec's relations.
-    std::vector<std::size_t> selected;
-    std::optional<Configurations> configurations;
-  };
-
-  /// Throws `std::invalid_argument` ("LINE: cause").
-  Loaded load(const Case& source, unsigned strength);
-  static Spec::Instance draw(const Loaded& loaded, std::size_t relation, std::optional<std::size_t> row,
-                             mutators::Random& random);
-  void check_instance(const Spec& spec, const Spec::Instance& instance, Effort effort, Report& report,
-                      const Failure* earlier = nullptr);
-
-  std::unique_ptr<Runner> runner_;
-  std::vector<std::string> wanted_;
-  unsigned strength_;
-  std::optional<Loaded> campaign_;
-  std::size_t generated_ = 0;
-  /// Verdicts refer to these.
-  std::set<std::string, std::less<>> names_;
-};
+/// Returns a domain that gives specs and their instances to `own`, and all other cases to `built_in`.
+Domain combine(const Domain& built_in, const Domain& own);
 
 }  // namespace emifuzz::oracles::own

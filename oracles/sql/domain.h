@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "mutators/sql/meaning/dialect.h"
@@ -12,7 +11,7 @@ namespace emifuzz::oracles::sql {
 mutators::sql::Dialect probe_dialect(targets::sql::Engine& engine, const mutators::sql::Language& language);
 
 /// As `System::open`.
-std::unique_ptr<Domain> open_domain(const Product& product, const DomainOptions& options);
+Domain open_domain(const Product& product, const DomainOptions& options);
 /// As `System::examine`.
 std::vector<HealthCheck> examine(const Product& product, const DomainOptions& options);
 

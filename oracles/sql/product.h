@@ -11,6 +11,18 @@
 
 namespace emifuzz::oracles::sql {
 
+inline constexpr Option kLibraryOption{.name = "--lib",
+                                       .value_name = "PATH",
+                                       .role = Option::Role::release,
+                                       .help = "The SQLite or DuckDB library under test",
+                                       .stored_as = "library",
+                                       .normalise = library_path};
+inline constexpr Option kDatabaseOption{.name = "--db",
+                                        .value_name = "FILE",
+                                        .role = Option::Role::data,
+                                        .help = "Work on a copy of this SQLite database, or of this dump",
+                                        .normalise = absolute_path};
+
 /// One build of an engine, ready to be run.
 struct Release {
   TargetInfo info;
@@ -48,9 +60,11 @@ struct Product {
   /// What to do if that fails.
   std::string_view remedy;
   Shell shell;
-  /// Both as in `System`.
-  std::string_view release_option = "--lib";
-  void (*tidy_server)(const std::string& dsn) = nullptr;
+  /// The first option names the release.
+  std::vector<const Option*> options = {&kLibraryOption, &kDatabaseOption};
+  decltype(System::clean_up) clean_up = System().clean_up;
+  /// Only until export/shell_scripts.cpp uses `options.front()->name`.
+  std::string_view release_option = options.front()->name;
 };
 
 // One for each file in products/, and listed in systems.cpp.

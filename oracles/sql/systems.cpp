@@ -39,13 +39,13 @@ System system_of(const Product& product) {
                 .self_test =
                     [&product](const DomainOptions& options) {
                       return open_domain(product, options)
-                          ->check({"self-test", std::string(kPlantedMismatch)},
-                                  {.effort = Effort::as_written});
+                          .checker->check({"self-test", std::string(kPlantedMismatch)},
+                                          {.effort = Effort::as_written});
                     },
-                .release_option = product.release_option,
+                .options = product.options,
                 .syntax = {"--", kKeywords},
                 .default_search = language.is_typed ? "feedback,diversity,yield" : System().default_search,
-                .tidy_server = product.tidy_server,
+                .clean_up = product.clean_up,
                 .is_optional = language.is_typed};
   for (const Relation& relation : relations())
     if (relation.suits(language)) system.relations.push_back(relation.info);

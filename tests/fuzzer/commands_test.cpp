@@ -34,7 +34,6 @@ TEST_F(Commands, BadUsageIsExitTwoAndOneLineThatNamesTheCause) {
       {"run", "TARGET is required"},
       {"run oracle", "the targets are: toy"},
       {"run toy --lib missing", "missing: no such library"},
-      {"run toy --cc gcc", "--cc does not apply to toy"},
       {"run toy --time soon", "'soon' is not a length of time"},
       {"run toy --time ''", "'' is not a length of time"},
       {"run toy --jobs 0", "--jobs"},

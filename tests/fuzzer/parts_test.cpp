@@ -168,7 +168,7 @@ TEST(SelfTest, PassesOnEverySystem) {
   for (const oracles::System& system : oracles::systems()) {
     const std::string library = system.name == "duckdb" ? tests::kDuckdb : "";
     if (!library.empty() && !std::filesystem::exists(library)) continue;
-    EXPECT_NO_THROW(campaign::run_self_test(system, {.library = library})) << system.name;
+    EXPECT_NO_THROW(campaign::run_self_test(system, {.release = library})) << system.name;
   }
 }
 

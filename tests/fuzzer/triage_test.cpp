@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "fuzzer/triage/desk.h"
+#include "fuzzer/triage/queue.h"
 #include "fuzzer/triage/records.h"
 #include "fuzzer/triage/reduce.h"
 #include "fuzzer/triage/replay.h"
@@ -118,11 +118,11 @@ TEST_F(ArchiveTest, KnownBugsArePassedOverUnlessMarkedFixed) {
 TEST_F(ArchiveTest, AFailureIsOnDiskFromTheStartAndInNoGroupUntilItIsReduced) {
   corpus::Finding finding = sample_finding("a", "");
   finding.stage = Stage::pending;
-  Desk(survey(root), ledger, {}).admit(finding);
+  TriageQueue(survey(root), ledger, {}).admit(finding);
   EXPECT_THAT(kept("pending"), ElementsAre("a"));
   EXPECT_EQ(survey(root).groups.size(), 0);
 
-  Desk resumed(survey(root), ledger, {});
+  TriageQueue resumed(survey(root), ledger, {});
   EXPECT_EQ(resumed.lend(/*promising_only=*/true), finding);
   resumed.file(sample_finding("a"));
   EXPECT_THAT(kept("pending"), ElementsAre());
@@ -137,15 +137,15 @@ TEST_F(ArchiveTest, AKillBetweenFilingAndTidyingLeavesOneFinding) {
   finding.stage = Stage::pending;
   corpus::add_finding(root, finding);
   EXPECT_EQ(survey(root).pending.size(), 0);
-  EXPECT_EQ(Desk(survey(root), ledger, {}).pending(), 0);
+  EXPECT_EQ(TriageQueue(survey(root), ledger, {}).pending(), 0);
   EXPECT_THAT(kept("pending"), ElementsAre());
 }
 
 corpus::Finding reduce_toy(const std::string& bugs, const std::string& text,
                            const ReduceOptions& options = {}) {
-  const auto domain = tests::toy_system().open({.library = "1.0:" + bugs});
-  const oracles::Failure failure = domain->check({"case", text}, {}).failures.at(0);
-  return reduce(*domain, new_finding(failure, target_of(*domain, {}), ".toy"), options);
+  const auto domain = tests::toy_system().open({.release = "1.0:" + bugs});
+  const oracles::Failure failure = domain.checker->check({"case", text}, {}).failures.at(0);
+  return reduce(domain, new_finding(failure, target_of(domain), ".toy"), options);
 }
 
 TEST(Reduce, ConfirmsShrinksAndGroupsByCause) {

@@ -16,7 +16,7 @@ INSTANTIATE_TEST_SUITE_P(Each, CCase, testing::ValuesIn(files_in("tests/oracles/
 
 TEST_P(CCase, GoesAsItsFirstLineSays) {
   const std::string text = read_file(GetParam());
-  const Report report = open("gcc")->check({"name.c", text}, {Effort::exhaustive});
+  const Report report = open("gcc").checker->check({"name.c", text}, {Effort::exhaustive});
   if (text.starts_with("// holds")) return expect_all_hold(report);
   const std::string line = targets::cc::capture(text, "^// refused at ([0-9]+)");
   ASSERT_TRUE(report.refusal);
@@ -29,16 +29,16 @@ class CSeed : public testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(Each, CSeed, testing::ValuesIn(files_in("corpus/seeds/cc")), as_test_name);
 
 TEST_P(CSeed, HoldsWithItsVariants) {
-  expect_all_hold(open("gcc", {}, "-O0")->check({"seed.c", read_file(GetParam())}, {Effort::sample}));
+  expect_all_hold(open("gcc", {}, "-O0").checker->check({"seed.c", read_file(GetParam())}, {Effort::sample}));
 }
 
 TEST(CCheck, RepeatsFromItsSeedAndMutatesIntoValidCases) {
   const auto domain = open("gcc", {}, "-O1");
   mutators::Random random(5);
-  const std::string text = domain->mutate(domain->mutate("not C at all", random), random);
+  const std::string text = domain.generator->mutate(domain.generator->mutate("not C at all", random), random);
   ASSERT_LT(text.size(), system().max_case_bytes);
-  const Report first = domain->check({"case.c", text}, {Effort::sample, 9});
-  const Report second = domain->check({"case.c", text}, {Effort::sample, 9});
+  const Report first = domain.checker->check({"case.c", text}, {Effort::sample, 9});
+  const Report second = domain.checker->check({"case.c", text}, {Effort::sample, 9});
   EXPECT_GT(first.counters.at("functions-compared"), 150U);
   EXPECT_EQ(first.counters, second.counters);
   EXPECT_EQ(first.features, second.features);
@@ -47,8 +47,10 @@ TEST(CCheck, RepeatsFromItsSeedAndMutatesIntoValidCases) {
 
 TEST(CCheck, TakesMeaningFromTheCompilersCommand) {
   const std::string text = "int main(void) { char c = -1; return c == LIMIT; }";
-  expect_all_hold(open("gcc -funsigned-char -DLIMIT=255")->check({"case.c", text}, {Effort::exhaustive}));
-  EXPECT_THROW(open("gcc", {}, "-Ofast")->check({"case.c", "int main(void) {}"}, {}), targets::Unavailable);
+  expect_all_hold(
+      open("gcc -funsigned-char -DLIMIT=255").checker->check({"case.c", text}, {Effort::exhaustive}));
+  EXPECT_THROW(open("gcc", {}, "-Ofast").checker->check({"case.c", "int main(void) {}"}, {}),
+               targets::Unavailable);
   EXPECT_THROW(open("no-such-compiler"), targets::Unavailable);
 }
 
@@ -61,7 +63,7 @@ TEST(CCheck, DoesNotBlameTheCompilerForWhatSanitizersMiss) {
                     "int main(void) { V v = {n, n}, w = v * 2 / 2; return w[0] == v[0]; }"),
         std::string(
             "int printf(const char *, ...); double z; int main(void) { printf(\"%f\", 0.0 / 0.0); }")}) {
-    const Report report = open("gcc")->check({"case.c", text}, {Effort::as_written});
+    const Report report = open("gcc").checker->check({"case.c", text}, {Effort::as_written});
     ASSERT_EQ(report.verdicts.size(), 1U) << text;
     EXPECT_EQ(report.verdicts.front().outcome, Outcome::inconclusive) << text;
   }
@@ -70,7 +72,7 @@ TEST(CCheck, DoesNotBlameTheCompilerForWhatSanitizersMiss) {
 TEST(CCheck, DoesNotBlameTheCompilerForTheSizeOfAnOrder) {
   const std::string text =
       "char a[] = \"zzzz\"; int main(void) { return __builtin_memcmp(a, \"aaaa\", 4) == 1; }";
-  const Report report = open("clang-19")->check({"case.c", text}, {Effort::as_written});
+  const Report report = open("clang-19").checker->check({"case.c", text}, {Effort::as_written});
   ASSERT_EQ(report.verdicts.size(), 1U);
   EXPECT_THAT(report.verdicts.front().reason, HasSubstr("fixes only the sign"));
 }
@@ -79,13 +81,13 @@ TEST(CCheck, StillBlamesTheCompilerForAWrongSign) {
   const std::string text =
       "char a[] = \"z\"; int main(void) { int r = __builtin_strcmp(a, \"b\"); return r > 0; }";
   const Report report =
-      open(faulty("wrong", "s/\"b\"/\"~\"/"))->check({"case.c", text}, {Effort::as_written});
+      open(faulty("wrong", "s/\"b\"/\"~\"/")).checker->check({"case.c", text}, {Effort::as_written});
   EXPECT_THAT(report.failures, Not(IsEmpty()));
 }
 
 TEST(CCheck, NamesWhatTheCompilerUnderTestRejects) {
   const Report report =
-      open("gcc")->check({"a.c", "\nint main(void) { return __builtin_bitreverse8(0); }"}, {});
+      open("gcc").checker->check({"a.c", "\nint main(void) { return __builtin_bitreverse8(0); }"}, {});
   EXPECT_THAT(report.refusal.value_or(""), testing::AllOf(HasSubstr("rejects it"), HasSubstr("bitreverse8")));
 }
 
@@ -99,26 +101,28 @@ int also_fine(int a) { return a ^ 5; }
 
 TEST(CSuite, YieldsAReproducerThatStandsAlone) {
   const auto domain = open(faulty("wrong", R"(s/\* 77/* 78/)"));
-  const Report report = domain->check({"suite.c", kSuite}, {Effort::sample});
+  const Report report = domain.checker->check({"suite.c", kSuite}, {Effort::sample});
   ASSERT_EQ(report.failures.size(), 1U);
   const Failure& failure = report.failures.front();
   EXPECT_THAT(failure.signature, HasSubstr("wrong"));
   EXPECT_THAT(failure.repro, Not(HasSubstr("fine")));
   EXPECT_GT(report.counters.at("calls.failed"), 0U);
-  EXPECT_EQ(count(domain->check({"repro.c", failure.repro}, {Effort::as_written}), Outcome::violated), 1);
-  EXPECT_EQ(count(open("gcc")->check({"repro.c", failure.repro}, {Effort::as_written}), Outcome::holds), 1);
+  EXPECT_EQ(count(domain.checker->check({"repro.c", failure.repro}, {Effort::as_written}), Outcome::violated),
+            1);
+  EXPECT_EQ(
+      count(open("gcc").checker->check({"repro.c", failure.repro}, {Effort::as_written}), Outcome::holds), 1);
 }
 
 TEST(CSuite, CatchesAFaultThatOnlyVariantsTrigger) {
   const Report report = open(faulty("wrong", R"(s/int (emi_\w+);/int \1 = 1;/)"))
-                            ->check({"suite.c", kSuite}, {Effort::exhaustive});
+                            .checker->check({"suite.c", kSuite}, {Effort::exhaustive});
   ASSERT_THAT(report.failures, Not(IsEmpty()));
   for (const Failure& failure : report.failures) EXPECT_THAT(failure.steps, Not(IsEmpty()));
 }
 
 TEST(CSuite, SurvivesAFunctionThatCrashesOrHangs) {
   for (const char* fault : {R"(s/return x \* 77/for (;;)/)", R"(s/return x \* 77/__builtin_trap()/)"}) {
-    const Report report = open(faulty("wrong", fault), {"reference"})->check({"suite.c", kSuite}, {});
+    const Report report = open(faulty("wrong", fault), {"reference"}).checker->check({"suite.c", kSuite}, {});
     EXPECT_EQ(count(report, Outcome::violated), 1) << fault;
     EXPECT_EQ(count(report, Outcome::holds), 2) << fault;
   }
@@ -126,29 +130,31 @@ TEST(CSuite, SurvivesAFunctionThatCrashesOrHangs) {
 
 TEST(CSuite, FindsAndShrinksTheFunctionThatCrashesTheCompiler) {
   const auto domain = open(faulty("crash", R"(\* 77)"), {"reference"});
-  const Report report = domain->check({"suite.c", kSuite}, {});
+  const Report report = domain.checker->check({"suite.c", kSuite}, {});
   EXPECT_EQ(count(report, Outcome::holds), 2);
   ASSERT_EQ(report.failures.size(), 1U);
-  const Failure small = domain->shrink(report.failures.front(), {});
+  const Failure small = domain.reducer->shrink(report.failures.front(), {});
   EXPECT_EQ(small.kind, FailureKind::crash);
   EXPECT_LT(small.repro.size(), report.failures.front().repro.size() / 2);
-  EXPECT_EQ(domain->diagnose(small).shape, std::vector<std::string>{"in planted_pass, at planted.cc:42"});
+  EXPECT_EQ(domain.diagnoser->diagnose(small).shape,
+            std::vector<std::string>{"in planted_pass, at planted.cc:42"});
 }
 
 TEST(CShrink, CutsAProgramDownAndBlamesAFlag) {
   const auto domain = open(faulty("wrong", "s/0xa001/0xa002/"));
   const Failure failure =
-      domain->check({"a.c", read_file("corpus/seeds/cc/checksums.c")}, {Effort::as_written}).failures.at(0);
+      domain.checker->check({"a.c", read_file("corpus/seeds/cc/checksums.c")}, {Effort::as_written})
+          .failures.at(0);
   std::vector<std::string> seen;
-  const Failure small = domain->shrink(
+  const Failure small = domain.reducer->shrink(
       failure, {.jobs = 2, .on_progress = [&](const Failure& next) { seen.push_back(next.repro); }});
   EXPECT_EQ(
       small.repro,
       "int printf(const char *, ...);\nint main(void) {\n  printf(\"%u\\n\", 0xa001);\n  return 0;\n}\n");
   EXPECT_EQ(small.expected, "40961\n");
   EXPECT_EQ(seen.back(), small.repro);
-  EXPECT_EQ(domain->diagnose(small).blame, "-ftree-vrp");
-  EXPECT_EQ(domain->shrink(failure, {.should_stop = [] { return true; }}).repro, failure.repro);
+  EXPECT_EQ(domain.diagnoser->diagnose(small).blame, "-ftree-vrp");
+  EXPECT_EQ(domain.reducer->shrink(failure, {.should_stop = [] { return true; }}).repro, failure.repro);
 }
 
 TEST(CShrink, DropsStepsFirstAndFindsATwin) {
@@ -158,11 +164,11 @@ TEST(CShrink, DropsStepsFirstAndFindsATwin) {
   failure.steps = {"dead-code main:2 if (0) {} @0", "identity main:6 (3 + 4)"};
   failure.repro =
       "int printf(const char *, ...);\nint main(void) { if (0) {} printf(\"%d\\n\", (3 + 4)); }\n";
-  const Failure small = domain->shrink(failure, {});
+  const Failure small = domain.reducer->shrink(failure, {});
   EXPECT_EQ(small.relation, "identity");
   const Sides sides = system().sides(small);
   EXPECT_EQ(sides.follow_up, small.repro);
-  EXPECT_EQ(count(domain->check({"twin.c", sides.source}, {Effort::as_written}), Outcome::holds), 1);
+  EXPECT_EQ(count(domain.checker->check({"twin.c", sides.source}, {Effort::as_written}), Outcome::holds), 1);
 }
 
 TEST(CShrink, DoesNotSlideIntoUndefinedBehaviour) {
@@ -171,10 +177,11 @@ TEST(CShrink, DoesNotSlideIntoUndefinedBehaviour) {
   const std::string text =
       "#include <stdio.h>\nint main(void) { int row[3], *p = row; p[0] = 4; p[2] = 5; printf(\"%d\\n\", p[2] "
       "+ 1); }";
-  const Failure small = domain->shrink(domain->check({"a.c", text}, {Effort::as_written}).failures.at(0), {});
+  const Failure small =
+      domain.reducer->shrink(domain.checker->check({"a.c", text}, {Effort::as_written}).failures.at(0), {});
   EXPECT_LT(small.repro.size(), 150U);
   EXPECT_THAT(small.repro, HasSubstr("[2] + 1"));
-  EXPECT_EQ(count(open("gcc")->check({"a.c", small.repro}, {Effort::as_written}), Outcome::holds), 1);
+  EXPECT_EQ(count(open("gcc").checker->check({"a.c", small.repro}, {Effort::as_written}), Outcome::holds), 1);
 }
 
 TEST(CShrink, DoesNotTradeAWrongOutputForACrash) {
@@ -185,8 +192,8 @@ TEST(CShrink, DoesNotTradeAWrongOutputForACrash) {
       "printf(\"%s\\n\", p); }";
   std::vector<std::string> results;
   const Failure small =
-      domain->shrink(domain->check({"a.c", text}, {Effort::as_written}).failures.at(0),
-                     {.on_progress = [&](const Failure& next) { results.push_back(next.actual); }});
+      domain.reducer->shrink(domain.checker->check({"a.c", text}, {Effort::as_written}).failures.at(0),
+                             {.on_progress = [&](const Failure& next) { results.push_back(next.actual); }});
   EXPECT_THAT(results, testing::Each("b\n"));
   EXPECT_THAT(small.repro, Not(HasSubstr("*p")));
 }
@@ -201,7 +208,8 @@ int fill(struct cell *c, int by) { c->value = 1000; c->value += by; return by; }
 void both(struct cell *c) { int by = fill(c, 0); if (by) return; show(c); }
 int main(void) { struct cell one; both(&one); return 0; }
 )c";
-  const Failure small = domain->shrink(domain->check({"a.c", text}, {Effort::as_written}).failures.at(0), {});
+  const Failure small =
+      domain.reducer->shrink(domain.checker->check({"a.c", text}, {Effort::as_written}).failures.at(0), {});
   EXPECT_THAT(small.repro,
               testing::AllOf(HasSubstr("bystander"), Not(testing::ContainsRegex("unused|show|fill|both"))));
 }
@@ -212,12 +220,13 @@ constexpr const char* kSmall =
 
 TEST(CDiagnose, NamesAnLlvmPass) {
   const auto domain = open(faulty("wrong", "s/6 . 7/41/", "clang-19"));
-  const Failure failure = domain->check({"a.c", kSmall}, {Effort::as_written}).failures.at(0);
+  const Failure failure = domain.checker->check({"a.c", kSmall}, {Effort::as_written}).failures.at(0);
   targets::process::Sandbox sandbox;
   sandbox.write("a.c", kSmall);
   const std::string log =
       sandbox.run({{"/bin/sh", "-c", "clang-19 -c -O2 -mllvm -opt-bisect-limit=20 a.c"}}).err;
-  EXPECT_EQ(domain->diagnose(failure).blame, targets::cc::capture(log, "running pass \\(20\\) ([^ ]+)"));
+  EXPECT_EQ(domain.diagnoser->diagnose(failure).blame,
+            targets::cc::capture(log, "running pass \\(20\\) ([^ ]+)"));
 }
 
 /// Runs each export in its real consumer, with a faulty compiler and with a sound one.
@@ -228,8 +237,8 @@ class CExport : public testing::Test {
     bad = sandbox.folder() + "/bad-cc";
     std::filesystem::permissions(bad, std::filesystem::perms::owner_all);
     const auto domain = open(bad);
-    const Failure failure = domain->check({"a.c", kSmall}, {Effort::as_written}).failures.at(0);
-    const BugReport bug{failure, {.blame = "-ftree-vrp", .title = "wrong code"}, domain->target()};
+    const Failure failure = domain.checker->check({"a.c", kSmall}, {Effort::as_written}).failures.at(0);
+    const BugReport bug{failure, {.blame = "-ftree-vrp", .title = "wrong code"}, domain.target};
     for (const ExportFormat& format : system().exports) sandbox.write(format.file_name, format.render(bug));
     sandbox.write("repro.c", kSmall);
   }
@@ -291,7 +300,7 @@ TEST_F(CExport, OfACrash) {
 TEST(CDoctor, PassesHereAndNamesAMissingCompiler) {
   for (const HealthCheck& check : system().examine({}))
     EXPECT_TRUE(check.ok) << check.subject << ": " << check.detail;
-  const std::vector<HealthCheck> checks = system().examine({.compiler = "no-such-compiler"});
+  const std::vector<HealthCheck> checks = system().examine({.release = "no-such-compiler"});
   EXPECT_FALSE(checks.at(0).ok);
   EXPECT_THAT(checks.at(0).detail, HasSubstr("no-such-compiler"));
 }

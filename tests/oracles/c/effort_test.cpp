@@ -17,10 +17,10 @@ std::vector<std::string> relations_of(const Report& report) {
 }
 
 TEST(CEffort, IsAsManyVariantsAsWereAskedForWithAnyNumberOfJobs) {
-  const auto domain = system().open({.compiler = "gcc", .flag_sets = {{"-O0"}, {"-O1"}}});
-  const Report alone = domain->check(roomy_program(), {.effort = Effort::exhaustive, .variants = 7});
+  const auto domain = system().open({.release = "gcc", .flag_sets = {{"-O0"}, {"-O1"}}});
+  const Report alone = domain.checker->check(roomy_program(), {.effort = Effort::exhaustive, .variants = 7});
   const Report shared =
-      domain->check(roomy_program(), {.effort = Effort::exhaustive, .variants = 7, .jobs = 2});
+      domain.checker->check(roomy_program(), {.effort = Effort::exhaustive, .variants = 7, .jobs = 2});
   expect_all_hold(shared);
   EXPECT_EQ(alone.counters.at("variants"), 7U);
   EXPECT_EQ(relations_of(alone), relations_of(shared));
@@ -28,9 +28,10 @@ TEST(CEffort, IsAsManyVariantsAsWereAskedForWithAnyNumberOfJobs) {
 
 TEST(CEffort, GoesOnUntilItIsToldToStop) {
   int questions = 0;
-  const Report report = open("gcc", {"identity", "dead-code"}, "-O0")
-                            ->check(roomy_program(), {.effort = Effort::exhaustive,
-                                                      .should_stop = [&] { return ++questions > 2; }});
+  const Report report =
+      open("gcc", {"identity", "dead-code"}, "-O0")
+          .checker->check(roomy_program(),
+                          {.effort = Effort::exhaustive, .should_stop = [&] { return ++questions > 2; }});
   EXPECT_GT(report.counters.at("variants"), 100U);
 }
 
@@ -38,21 +39,22 @@ TEST(CEffort, SkipsAndCountsObjectCodeThatIsNotNew) {
   // The comment makes it too long to share a file with its variants.
   const std::string text = "int main(void) { int a = 1, b = 2; return a < b ? a - 1 : b > a; }\n/*" +
                            std::string(9000, ' ') + "*/\n";
-  const Report report = open("gcc", {"reference", "mirror"})->check({"a.c", text}, {Effort::exhaustive});
+  const Report report =
+      open("gcc", {"reference", "mirror"}).checker->check({"a.c", text}, {Effort::exhaustive});
   EXPECT_GT(report.counters.at("variants"), 0U);
   EXPECT_EQ(report.counters.at("builds.duplicate"), report.counters.at("variants"));
   EXPECT_EQ(report.verdicts.size(), 1U);
 }
 
 TEST(CEffort, KnowsWhatRanBehindAMacroThatEndsInASemicolon) {
-  const Report report = open("gcc")->check(
+  const Report report = open("gcc").checker->check(
       {"a.c", "#define NEXT n++; n++;\nint n;\nint main(void) { NEXT; if (n > 2) n = 5; return n - 2; }\n"},
       {.effort = Effort::exhaustive, .variants = 1});
   EXPECT_EQ(report.counters.at("statements") - report.counters.at("statements.ran"), 1U);
 }
 
 TEST(CLibrary, NamesTheFunctionsThatCouldNotBeCalled) {
-  const Report report = open("gcc")->check(
+  const Report report = open("gcc").checker->check(
       {"lib.c", "int twice(int a) { return a + a; }\nint first(int *row) { return *row; }\n"},
       {.effort = Effort::exhaustive, .variants = 2});
   EXPECT_THAT(report.notes, AllOf(Contains(HasSubstr("1 of 2")),
@@ -62,18 +64,18 @@ TEST(CLibrary, NamesTheFunctionsThatCouldNotBeCalled) {
 TEST(CLibrary, IsNotSpoiledByOneFunctionThatTheCompilerRejects) {
   const Report report =
       open("tcc", {"reference"})
-          ->check({"lib.c",
-                   "int a(int x) { return x + 1; }\nint b(int x) { return (_BitInt(9))x; }\n"
-                   "int c(int x) { return x ^ 2; }\n"},
-                  {Effort::exhaustive});
+          .checker->check({"lib.c",
+                           "int a(int x) { return x + 1; }\nint b(int x) { return (_BitInt(9))x; }\n"
+                           "int c(int x) { return x ^ 2; }\n"},
+                          {Effort::exhaustive});
   EXPECT_EQ(count(report, Outcome::holds), 2);
   EXPECT_EQ(count(report, Outcome::inconclusive), 1);
 }
 
 TEST(CSmallCompiler, NeedsNoSystemHeaders) {
-  const Report report =
-      open("tcc -nostdinc", {"reference"})
-          ->check({"lib.c", "int total;\nint add(int x) { return total ^= x; }\n"}, {Effort::exhaustive});
+  const Report report = open("tcc -nostdinc", {"reference"})
+                            .checker->check({"lib.c", "int total;\nint add(int x) { return total ^= x; }\n"},
+                                            {Effort::exhaustive});
   EXPECT_EQ(report.refusal, std::nullopt);
   EXPECT_EQ(count(report, Outcome::holds), 1);
 }
@@ -90,7 +92,7 @@ exec gcc "$@"
   std::filesystem::permissions(folder.folder() + "/c99", std::filesystem::perms::owner_all);
   const auto domain = open(folder.folder() + "/c99", {}, "-O0");
   mutators::Random random(1);
-  const Report report = domain->check({"suite.c", domain->generate(random)}, {});
+  const Report report = domain.checker->check({"suite.c", domain.generator->generate(random)}, {});
   EXPECT_GT(report.counters.at("functions-compared"), 400U);
   for (const Verdict& verdict : report.verdicts)
     EXPECT_NE(verdict.reason, "the compiler rejects it") << verdict.relation;

@@ -67,11 +67,11 @@ INSTANTIATE_TEST_SUITE_P(Each, CMutator, testing::ValuesIn(mutators_by_class("",
 
 TEST_P(CMutator, CatchesAFaultThatTheSourceDoesNotTrigger) {
   const std::string fault = "/" + kMarks.at(GetParam()) + "/,$ " + kSpoilOutput;
-  const auto domain = system().open({.compiler = faulty("wrong", fault),
+  const auto domain = system().open({.release = faulty("wrong", fault),
                                      .flag_sets = {{"-O1"}},
                                      .relations = {"reference", GetParam()},
                                      .depth = 0});
-  const Report report = domain->check(roomy_program(), {Effort::sample});
+  const Report report = domain.checker->check(roomy_program(), {Effort::sample});
   ASSERT_EQ(report.failures.size(), 1U);
   const Failure& failure = report.failures.front();
   EXPECT_EQ(report.verdicts.front().outcome, Outcome::holds);
@@ -94,7 +94,8 @@ INSTANTIATE_TEST_SUITE_P(Each, CMutatorClass,
                          as_test_name);
 
 TEST_P(CMutatorClass, IsAloneInTriggeringItsFault) {
-  const Variants others = open("gcc", mutators_by_class(category(), false))->variants(roomy_program(), 60, 1);
+  const Variants others =
+      open("gcc", mutators_by_class(category(), false)).checker->variants(roomy_program(), 60, 1);
   ASSERT_EQ(others.variants.size(), 60U);
   for (const Variant& variant : others.variants)
     EXPECT_EQ(targets::cc::capture(variant.text, "(" + kMarks.at(GetParam()) + ")"), "") << variant.label;
@@ -105,7 +106,7 @@ TEST_P(CMutatorClass, HoldsOnGeneratedFunctions) {
   const std::vector<std::string> names = mutators_by_class(category(), true);
   const Report report =
       open("clang-19", names, "-O0")
-          ->check({"suite.c", mutators::c::generate_suite(400, random)}, {Effort::exhaustive, 1});
+          .checker->check({"suite.c", mutators::c::generate_suite(400, random)}, {Effort::exhaustive, 1});
   expect_all_hold(report);
   std::set<std::string> tried;
   for (const Verdict& verdict : report.verdicts) tried.emplace(verdict.relation);
@@ -119,11 +120,9 @@ TEST(CChain, CatchesAFaultThatTakesTwoStructuralStepsInOneFunction) {
           kSpoilOutput);
   const auto check = [&](unsigned depth) {
     return system()
-        .open({.compiler = compiler,
-               .flag_sets = {{"-O1"}},
-               .relations = {"encode", "storage"},
-               .depth = depth})
-        ->check(roomy_program(), {Effort::exhaustive});
+        .open(
+            {.release = compiler, .flag_sets = {{"-O1"}}, .relations = {"encode", "storage"}, .depth = depth})
+        .checker->check(roomy_program(), {Effort::exhaustive});
   };
   EXPECT_THAT(check(0).failures, testing::IsEmpty());
   const Failure failure = check(2).failures.at(0);
@@ -135,21 +134,22 @@ TEST(CBuilds, CatchAFaultThatNeedsAProfile) {
   for (const char* compiler : {"gcc", "clang-19"}) {
     const auto domain =
         open(faulty("-fprofile-use", kSpoilOutput, compiler), {"reference", "profile-guided"});
-    const Failure failure = domain->check(roomy_program(), {}).failures.at(0);
+    const Failure failure = domain.checker->check(roomy_program(), {}).failures.at(0);
     EXPECT_EQ(failure.relation, "profile-guided");
-    EXPECT_THAT(system().exports.front().render({failure, {}, domain->target()}),
+    EXPECT_THAT(system().exports.front().render({failure, {}, domain.target}),
                 HasSubstr("-O2 -fprofile-generate repro.c\n$ ./a.out\n"));
-    EXPECT_EQ(count(open(compiler, {"profile-guided"})->check(roomy_program(), {}), Outcome::holds), 1);
+    EXPECT_EQ(count(open(compiler, {"profile-guided"}).checker->check(roomy_program(), {}), Outcome::holds),
+              1);
   }
 }
 
 TEST(CBuilds, CatchAFaultThatNeedsLinkTimeOptimisation) {
   const auto domain = open(faulty("-flto", kSpoilOutput), {"split-file"});
-  const Failure failure = domain->check(roomy_program(), {}).failures.at(0);
+  const Failure failure = domain.checker->check(roomy_program(), {}).failures.at(0);
   EXPECT_THAT(failure.flags, testing::ElementsAre("-O2", "-flto"));
-  EXPECT_THAT(system().exports.front().render({failure, {}, domain->target()}),
+  EXPECT_THAT(system().exports.front().render({failure, {}, domain.target}),
               HasSubstr("-flto second.c first.c"));
-  EXPECT_THROW(system().exports.back().render({failure, {}, domain->target()}), std::invalid_argument);
+  EXPECT_THROW(system().exports.back().render({failure, {}, domain.target}), std::invalid_argument);
 }
 
 }  // namespace

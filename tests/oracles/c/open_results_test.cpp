@@ -52,8 +52,8 @@ INSTANTIATE_TEST_SUITE_P(
     [](const auto& info) { return info.param.name; });
 
 TEST_P(COpenResult, IsNoFailureAndItsVariantsAreStillCompared) {
-  const Report report =
-      open("gcc")->check({"a.c", program_of(GetParam())}, {.effort = Effort::exhaustive, .variants = 4});
+  const Report report = open("gcc").checker->check({"a.c", program_of(GetParam())},
+                                                   {.effort = Effort::exhaustive, .variants = 4});
   EXPECT_EQ(report.refusal, std::nullopt);
   EXPECT_THAT(report.failures, IsEmpty());
   EXPECT_THAT(report.notes, Contains(HasSubstr(GetParam().note)));
@@ -63,7 +63,7 @@ TEST_P(COpenResult, IsNoFailureAndItsVariantsAreStillCompared) {
 TEST_P(COpenResult, DoesNotHideAFaultThatAVariantTriggers) {
   const Report report =
       open(faulty("wrong", "/emi_(zero|volatile)/,$ s/1000/1001/"), {"reference", "dead-code"})
-          ->check({"a.c", program_of(GetParam())}, {.effort = Effort::exhaustive, .variants = 4});
+          .checker->check({"a.c", program_of(GetParam())}, {.effort = Effort::exhaustive, .variants = 4});
   ASSERT_THAT(report.failures, Not(IsEmpty()));
   EXPECT_EQ(report.failures.front().relation, "dead-code");
   EXPECT_THAT(report.failures.front().actual, HasSubstr("1001"));
@@ -79,7 +79,7 @@ int left, right;
 int bump(int *p) { return ++*p; }
 int main(void) { if (LIKELY(!left)) printf("%d\n", bump(&left) - bump(&right) + *(char *)&left + 1000); }
 )c";
-  EXPECT_EQ(count(open(faulty("wrong", "s/1000/1001/"))->check({"a.c", text}, {Effort::as_written}),
+  EXPECT_EQ(count(open(faulty("wrong", "s/1000/1001/")).checker->check({"a.c", text}, {Effort::as_written}),
                   Outcome::violated),
             1);
 }
@@ -88,13 +88,14 @@ TEST(COpenResults, AreThoseOfTheLibraryWithoutTheSanitizers) {
   // ASan's own strcmp gives -1, and the library's gives the distance.
   const Case source{
       "a.c", "#include <string.h>\nchar a[] = \"a\", z[] = \"z\"; int main(void) { return strcmp(a, z); }"};
-  EXPECT_EQ(count(open("gcc")->check(source, {Effort::as_written}), Outcome::holds), 1);
+  EXPECT_EQ(count(open("gcc").checker->check(source, {Effort::as_written}), Outcome::holds), 1);
 }
 
 TEST(COpenResults, AreReadUnderTheStandardOfTheCompilerUnderTest) {
   const Case source{"a.c",
                     "int main(void) { int restrict = 3, inline_too = 0; return restrict - 3 + inline_too; }"};
-  expect_all_hold(open("gcc -std=gnu89")->check(source, {.effort = Effort::exhaustive, .variants = 4}));
+  expect_all_hold(
+      open("gcc -std=gnu89").checker->check(source, {.effort = Effort::exhaustive, .variants = 4}));
 }
 
 }  // namespace

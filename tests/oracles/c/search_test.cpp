@@ -39,12 +39,12 @@ INSTANTIATE_TEST_SUITE_P(Each, CTracing, testing::Values("gcc", "clang-19"), as_
 
 TEST_P(CTracing, TellsEachBlockOnceAndChangesNoVerdict) {
   const auto domain = system().open(
-      {.compiler = GetParam(), .flag_sets = {{"-O3"}}, .relations = {"reference"}, .watches_blocks = true});
-  if (domain->coverage() != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
+      {.release = GetParam(), .flag_sets = {{"-O3"}}, .relations = {"reference"}, .watches_blocks = true});
+  if (domain.checker->coverage() != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
   std::set<std::uint32_t> covered;
-  domain->steer({.is_covered = [&](std::uint32_t block) { return covered.contains(block); }});
+  domain.generator->steer({.is_covered = [&](std::uint32_t block) { return covered.contains(block); }});
   const auto check = [&](const std::string& text) {
-    Report report = domain->check({"suite.c", text}, {});
+    Report report = domain.checker->check({"suite.c", text}, {});
     EXPECT_EQ(count(report, Outcome::holds), std::ssize(report.verdicts));
     covered.insert(report.features.begin(), report.features.end());
     return report;
@@ -58,28 +58,30 @@ TEST_P(CTracing, TellsEachBlockOnceAndChangesNoVerdict) {
 
 TEST(CSuspects, AreFunctionsOfTheCompiler) {
   // The planted compiler turns a sum into a quotient, so the real one's code for dividing is to blame.
-  const auto domain = system().open({.compiler = faulty("wrong", "s/(\\w+) \\+ 77/\\1 % 77/"),
+  const auto domain = system().open({.release = faulty("wrong", "s/(\\w+) \\+ 77/\\1 % 77/"),
                                      .flag_sets = {{"-O2"}},
                                      .watches_blocks = true});
-  if (domain->coverage() != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
+  if (domain.checker->coverage() != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
   const Failure failure =
-      domain
+      domain.checker
           ->check({"case.c",
                    "int printf(const char *, ...); int n = 5;\nint main(void) { printf(\"%d\", n + 77); }"},
                   {Effort::as_written})
           .failures.at(0);
   std::string names;
-  for (const Suspect& suspect : domain->suspects(failure, failure)) names += suspect.function + " ";
+  for (const Suspect& suspect : domain.diagnoser->suspects(failure, failure)) names += suspect.function + " ";
   EXPECT_THAT(names, testing::ContainsRegex("div|mod|mult"));
 }
 
 TEST(CCrossover, GraftsOneSuiteOntoAnotherAndStillCompiles) {
   const auto domain = open("gcc", {"reference"}, "-O0");
   mutators::Random random(1);
-  const std::string child = domain->cross("int host(int a, int b) { return (a ^ 1111) + (b ^ 1111); }",
-                                          "int donor(int x) { return x % 2222; }", random);
+  const std::string child =
+      domain.generator->cross("int host(int a, int b) { return (a ^ 1111) + (b ^ 1111); }",
+                              "int donor(int x) { return x % 2222; }", random);
   EXPECT_THAT(child, testing::ContainsRegex("host_p[0-9]+[^}]*% 2222"));
-  const Report report = domain->check({"case.c", domain->cross(domain->generate(random), child, random)}, {});
+  const Report report = domain.checker->check(
+      {"case.c", domain.generator->cross(domain.generator->generate(random), child, random)}, {});
   EXPECT_EQ(report.refusal, std::nullopt);
   EXPECT_GT(report.counters.at("functions-compared"), 250);
 }
@@ -90,31 +92,34 @@ TEST(CConfigurations, FindABugThatTakesOneFlagAndReduceToThat) {
     frames = ["", "-fno-omit-frame-pointer"]
     unroll = ["", "-funroll-loops", "-fno-such-flag"]
     peel = "--param max-peel-times=3")";
-  const auto domain = system().open({.compiler = faulty("-funroll-loops", "s/\\+ 77/+ 78/"),
+  const auto domain = system().open({.release = faulty("-funroll-loops", "s/\\+ 77/+ 78/"),
                                      .relations = {"reference"},
                                      .strength = 2,
                                      .models = {{"mine.toml", model}}});
-  EXPECT_THAT(domain->configurations()->left_out(), testing::ElementsAre("-fno-such-flag"));
+  EXPECT_THAT(domain.checker->configurations()->left_out(), testing::ElementsAre("-fno-such-flag"));
   std::vector<Failure> failures;
-  for (std::uint64_t turn = 0; turn < domain->configurations()->stops().size() && failures.empty(); ++turn)
-    failures = domain->check({"case.c", kProgram}, {.turn = turn}).failures;
+  for (std::uint64_t turn = 0; turn < domain.checker->configurations()->stops().size() && failures.empty();
+       ++turn)
+    failures = domain.checker->check({"case.c", kProgram}, {.turn = turn}).failures;
   ASSERT_THAT(failures, Not(IsEmpty()));
   EXPECT_THAT(failures.front().flags, testing::Contains("--param"));
-  EXPECT_THAT(domain->shrink(failures.front(), {}).flags,
+  EXPECT_THAT(domain.reducer->shrink(failures.front(), {}).flags,
               testing::ElementsAre(testing::StartsWith("-O"), "-funroll-loops"));
 }
 
 TEST(CConfigurations, TheShippedModelsHoldAndTheCompilersKnowTheirFlags) {
   for (const char* compiler : {"gcc", "clang-19"}) {
-    DomainOptions options{.compiler = compiler, .relations = {"reference"}, .strength = 1};
+    DomainOptions options{.release = compiler, .relations = {"reference"}, .strength = 1};
     for (const auto& [path, text] : corpus::built_in_models())
       options.models.push_back({std::string(path), std::string(text)});
     const auto domain = system().open(options);
     // Those for x86-64 depend on the machine.
-    EXPECT_THAT(domain->configurations()->left_out(), testing::Each(testing::StartsWith("-m"))) << compiler;
+    EXPECT_THAT(domain.checker->configurations()->left_out(), testing::Each(testing::StartsWith("-m")))
+        << compiler;
     expect_all_hold(
-        domain->check({"case.c", read_file("corpus/seeds/cc/image-filter.c")}, {Effort::exhaustive}));
-    expect_all_hold(domain->check({"case.c", kOrderedSum}, {.effort = Effort::exhaustive, .variants = 1}));
+        domain.checker->check({"case.c", read_file("corpus/seeds/cc/image-filter.c")}, {Effort::exhaustive}));
+    expect_all_hold(
+        domain.checker->check({"case.c", kOrderedSum}, {.effort = Effort::exhaustive, .variants = 1}));
   }
 }
 
@@ -131,18 +136,18 @@ TEST(CSlowdown, FiresOnAPlantedOneAndHoldsWithoutIt) {
   const std::string compiler =
       faulty("wrong", "s/if \\(n > 1 && n < 9\\)/for (volatile int i = 0; i < 100000000; i++); &/");
   const auto domain = open(compiler, {"slowdown"});
-  const Report report = domain->check({"case.c", kProgram}, {Effort::exhaustive});
+  const Report report = domain.checker->check({"case.c", kProgram}, {Effort::exhaustive});
   ASSERT_THAT(report.failures, Not(IsEmpty()));
   const Failure& failure = report.failures.front();
   EXPECT_EQ(failure.kind, FailureKind::slowdown);
-  EXPECT_THAT(domain->diagnose(failure).title, HasSubstr("tenfold run time"));
-  const Report replayed = open("gcc")->check({"repro.c", failure.repro}, {Effort::as_written});
+  EXPECT_THAT(domain.diagnoser->diagnose(failure).title, HasSubstr("tenfold run time"));
+  const Report replayed = open("gcc").checker->check({"repro.c", failure.repro}, {Effort::as_written});
   EXPECT_EQ(count(replayed, Outcome::holds), 1);
 
   const auto correct = open("gcc", {"slowdown"});
   mutators::Random random(1);
-  expect_all_hold(correct->check({"case.c", kProgram}, {Effort::exhaustive}));
-  expect_all_hold(correct->check({"suite.c", correct->generate(random)}, {}));
+  expect_all_hold(correct.checker->check({"case.c", kProgram}, {Effort::exhaustive}));
+  expect_all_hold(correct.checker->check({"suite.c", correct.generator->generate(random)}, {}));
 }
 
 }  // namespace

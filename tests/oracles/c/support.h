@@ -40,9 +40,9 @@ inline std::string faulty(const std::string& fault, const std::string& pattern,
          " \"" + quoted + "\"";
 }
 
-inline std::unique_ptr<Domain> open(const std::string& compiler, std::vector<std::string> relations = {},
-                                    const std::string& level = "-O2") {
-  return system().open({.compiler = compiler, .flag_sets = {{level}}, .relations = std::move(relations)});
+inline Domain open(const std::string& compiler, std::vector<std::string> relations = {},
+                   const std::string& level = "-O2") {
+  return system().open({.release = compiler, .flag_sets = {{level}}, .relations = std::move(relations)});
 }
 
 inline std::ptrdiff_t count(const Report& report, Outcome outcome) {

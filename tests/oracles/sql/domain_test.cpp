@@ -29,18 +29,16 @@ constexpr const char* kBuriedBug = R"(
   SELECT name, upper(species) FROM owners WHERE born BETWEEN 1940 AND 1990 AND length(name) < 5;
 )";
 
-std::unique_ptr<Domain> open_faulty() {
-  return system_of(sqlite_product()).open({.library = tests::kFaultySqlite});
-}
-std::unique_ptr<Domain> open_correct() { return system_of(sqlite_product()).open({}); }
-Report check(Domain& domain, std::string text, Effort effort = Effort::exhaustive) {
-  return domain.check({"case.sql", std::move(text)}, {effort, 1});
+Domain open_faulty() { return system_of(sqlite_product()).open({.release = tests::kFaultySqlite}); }
+Domain open_correct() { return system_of(sqlite_product()).open({}); }
+Report check(const Domain& domain, std::string text, Effort effort = Effort::exhaustive) {
+  return domain.checker->check({"case.sql", std::move(text)}, {effort, 1});
 }
 
 BugReport reduced(const std::string& text) {
-  const std::unique_ptr<Domain> domain = open_faulty();
-  const Failure failure = domain->shrink(check(*domain, text).failures.at(0), {});
-  return {failure, domain->diagnose(failure), domain->target()};
+  const Domain domain = open_faulty();
+  const Failure failure = domain.reducer->shrink(check(domain, text).failures.at(0), {});
+  return {failure, domain.diagnoser->diagnose(failure), domain.target};
 }
 
 std::string exported(BugReport bug, std::string_view format) {
@@ -55,20 +53,20 @@ TEST(SqliteDomain, ReducesToAScriptThatFailsOnlyWithTheBug) {
   const Failure failure = reduced(kBuriedBug).failure;
   EXPECT_THAT(failure.repro, HasSubstr(" BETWEEN "));
   EXPECT_THAT(failure.repro, Not(HasSubstr("CREATE")));
-  EXPECT_EQ(check(*open_faulty(), failure.repro, Effort::as_written).failures.size(), 1U);
-  EXPECT_EQ(count_of(check(*open_correct(), failure.repro, Effort::as_written), Outcome::holds), 1);
+  EXPECT_EQ(check(open_faulty(), failure.repro, Effort::as_written).failures.size(), 1U);
+  EXPECT_EQ(count_of(check(open_correct(), failure.repro, Effort::as_written), Outcome::holds), 1);
 }
 
 TEST(SqliteDomain, AnInterruptedReductionStillFails) {
-  const std::unique_ptr<Domain> domain = open_faulty();
-  const Failure failure = check(*domain, kBuriedBug).failures.at(0);
+  const Domain domain = open_faulty();
+  const Failure failure = check(domain, kBuriedBug).failures.at(0);
   int steps = 0;
   // The first few only restate it under a plainer relation.
-  const Failure partial = domain->shrink(
+  const Failure partial = domain.reducer->shrink(
       failure, {.should_stop = [&] { return steps >= 7; }, .on_progress = [&](const Failure&) { ++steps; }});
   EXPECT_LT(partial.source.size(), failure.source.size());
-  EXPECT_GT(partial.source.size(), domain->shrink(failure, {}).source.size());
-  EXPECT_EQ(check(*domain, partial.repro, Effort::as_written).failures.size(), 1U);
+  EXPECT_GT(partial.source.size(), domain.reducer->shrink(failure, {}).source.size());
+  EXPECT_EQ(check(domain, partial.repro, Effort::as_written).failures.size(), 1U);
 }
 
 TEST(SqliteDomain, ACrashBreaksTheRelationRuns) {
@@ -79,19 +77,19 @@ TEST(SqliteDomain, ACrashBreaksTheRelationRuns) {
   EXPECT_EQ(bug.failure.relation, kRuns);
   EXPECT_THAT(bug.failure.repro, Not(HasSubstr("CREATE")));
   EXPECT_THAT(bug.diagnosis.title, HasSubstr("SIGSEGV"));
-  EXPECT_TRUE(check(*open_correct(), text).failures.empty());
+  EXPECT_TRUE(check(open_correct(), text).failures.empty());
 }
 
 TEST(SqliteDomain, TheSameSeedGivesTheSameCasesAndVerdicts) {
   const auto history = [] {
-    const std::unique_ptr<Domain> domain = system_of(sqlite_product()).open({.in_process = true});
+    const Domain domain = system_of(sqlite_product()).open({.in_process = true});
     mutators::Random random(7);
     std::string all;
-    std::string text = domain->generate(random);
+    std::string text = domain.generator->generate(random);
     for (int count = 0; count < 10; ++count) {
-      for (const Verdict& verdict : check(*domain, text, Effort::sample).verdicts)
+      for (const Verdict& verdict : check(domain, text, Effort::sample).verdicts)
         all.append(verdict.relation).append(verdict.reason);
-      all += text = domain->mutate(text, random);
+      all += text = domain.generator->mutate(text, random);
     }
     return all;
   };
@@ -99,11 +97,11 @@ TEST(SqliteDomain, TheSameSeedGivesTheSameCasesAndVerdicts) {
 }
 
 TEST(SqliteDomain, MostGeneratedStatementsAreValidAndGuideTheSearch) {
-  const std::unique_ptr<Domain> domain = system_of(sqlite_product()).open({.in_process = true});
+  const Domain domain = system_of(sqlite_product()).open({.in_process = true});
   mutators::Random random(1);
   std::map<std::string, std::uint64_t> total;
   for (int count = 0; count < 100; ++count) {
-    const Report report = check(*domain, domain->generate(random), Effort::sample);
+    const Report report = check(domain, domain.generator->generate(random), Effort::sample);
     EXPECT_FALSE(report.features.empty());
     for (const auto& [name, tally] : report.counters) total[name] += tally;
   }
@@ -112,9 +110,9 @@ TEST(SqliteDomain, MostGeneratedStatementsAreValidAndGuideTheSearch) {
 }
 
 TEST(SqliteDomain, RefusesBadInputWithItsCause) {
-  const std::unique_ptr<Domain> domain = open_correct();
+  const Domain domain = open_correct();
   const auto refusal = [&](std::string text) {
-    return check(*domain, std::move(text)).refusal.value_or("accepted");
+    return check(domain, std::move(text)).refusal.value_or("accepted");
   };
   EXPECT_THAT(refusal("CREATE TABLE t(a);\n\nSELECT b FROM t;"), HasSubstr("case.sql:3: no such column: b"));
   EXPECT_THAT(refusal("SELECT 1;\nSELEC 2;"), HasSubstr("case.sql:2: near \"SELEC\""));
@@ -130,7 +128,7 @@ TEST(SqliteDomain, ViewsThatDoubleTheirReadsCostLittle) {
   std::string text = "CREATE TABLE v0(a);";
   for (int level = 1; level <= 40; ++level)
     text += fmt::format("CREATE VIEW v{0} AS SELECT x.a FROM v{1} AS x, v{1} AS y;", level, level - 1);
-  EXPECT_GT(count_of(check(*open_correct(), text + "SELECT a FROM v0"), Outcome::holds), 0);
+  EXPECT_GT(count_of(check(open_correct(), text + "SELECT a FROM v0"), Outcome::holds), 0);
 }
 
 TEST(SqlJudge, AHangIsAFindingOnlyOnShortValues) {
@@ -185,10 +183,10 @@ int run_script_file(const std::string& script, const std::string& case_text = ""
 }
 
 TEST(SqlScript, EachExpectationMeansTheSameToUsAndToTheExportedShellTest) {
-  const std::unique_ptr<Domain> domain = open_correct();
+  const Domain domain = open_correct();
   for (const auto& [expect, holds, breaks] : stated_relations()) {
-    EXPECT_EQ(count_of(check(*domain, stating(expect, holds)), Outcome::holds), 1) << expect;
-    EXPECT_EQ(count_of(check(*domain, stating(expect, breaks)), Outcome::violated), 1) << expect;
+    EXPECT_EQ(count_of(check(domain, stating(expect, holds)), Outcome::holds), 1) << expect;
+    EXPECT_EQ(count_of(check(domain, stating(expect, breaks)), Outcome::violated), 1) << expect;
     EXPECT_EQ(run_script_file(exported({{.repro = stating(expect, holds)}}, "shell")), 0) << expect;
     EXPECT_EQ(run_script_file(exported({{.repro = stating(expect, breaks)}}, "shell")), 1) << expect;
   }
@@ -206,8 +204,7 @@ TEST(SqlExports, TheInterestingnessTestNeedsTheBug) {
   const std::string program = "EMIFUZZ=" + std::filesystem::absolute(EMIFUZZ_BUILD_DIR "/emifuzz").string();
   EXPECT_EQ(run_script_file(script, bug.failure.repro, {program}), 0);
   EXPECT_EQ(
-      run_script_file(script, bug.failure.repro, {program, "RELEASE=" + open_correct()->target().location}),
-      1);
+      run_script_file(script, bug.failure.repro, {program, "RELEASE=" + open_correct().target.location}), 1);
   EXPECT_EQ(run_script_file(script, stating("equal", "(9)"), {program}), 1);
 }
 

@@ -23,8 +23,8 @@ using testing::Not;
 
 constexpr const char* kTable = "CREATE TABLE t(a INT, b INT); INSERT INTO t VALUES (1, 1), (2, 1), (3, 2);\n";
 
-Report sample(Domain& domain, const std::string& text, Effort effort = Effort::sample) {
-  return domain.check({"case.sql", text}, {effort});
+Report sample(const Domain& domain, const std::string& text, Effort effort = Effort::sample) {
+  return domain.checker->check({"case.sql", text}, {effort});
 }
 
 DomainOptions with_shipped_model() {
@@ -36,39 +36,39 @@ DomainOptions with_shipped_model() {
 
 TEST(SqlCoverage, BreakpointsTellNewBlocksAndChangeNoVerdict) {
   const std::string plain = kTable + std::string("SELECT a FROM t WHERE b > 1");
-  const Report unwatched = sample(*system_of(sqlite_product()).open({.in_process = true}), plain);
+  const Report unwatched = sample(system_of(sqlite_product()).open({.in_process = true}), plain);
   const auto domain = system_of(sqlite_product()).open({.in_process = true, .watches_blocks = true});
-  if (domain->coverage() != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
-  const Report first = sample(*domain, plain);
+  if (domain.checker->coverage() != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
+  const Report first = sample(domain, plain);
   EXPECT_GT(first.features.size(), 2000);
   EXPECT_EQ(count_of(first, Outcome::holds), count_of(unwatched, Outcome::holds));
   EXPECT_EQ(std::set(first.features.begin(), first.features.end()).size(), first.features.size());
-  for (int again = 0; again < 5; ++again) sample(*domain, plain);
-  EXPECT_LT(sample(*domain, plain).features.size(), 20);
-  EXPECT_GT(sample(*domain, kTable + std::string("SELECT rank() OVER (ORDER BY a) FROM t")).features.size(),
+  for (int again = 0; again < 5; ++again) sample(domain, plain);
+  EXPECT_LT(sample(domain, plain).features.size(), 20);
+  EXPECT_GT(sample(domain, kTable + std::string("SELECT rank() OVER (ORDER BY a) FROM t")).features.size(),
             200);
 }
 
 TEST(SqlCoverage, TakesSanitizerCoverageWhereTheLibraryHasIt) {
   const auto domain = system_of(sqlite_product())
-                          .open({.library = EMIFUZZ_BUILD_DIR "/tests/libinstrumented_sqlite.so",
+                          .open({.release = EMIFUZZ_BUILD_DIR "/tests/libinstrumented_sqlite.so",
                                  .in_process = true,
                                  .watches_blocks = true});
-  EXPECT_EQ(domain->coverage(), "sanitizer-coverage");
-  EXPECT_THAT(sample(*domain, "SELECT 1").features, Not(IsEmpty()));
-  for (int again = 0; again < 5; ++again) sample(*domain, "SELECT 1");
-  EXPECT_THAT(sample(*domain, "SELECT 1").features, IsEmpty());
-  EXPECT_THAT(sample(*domain, "SELECT 1 BETWEEN 0 AND 2").features, Not(IsEmpty()));
+  EXPECT_EQ(domain.checker->coverage(), "sanitizer-coverage");
+  EXPECT_THAT(sample(domain, "SELECT 1").features, Not(IsEmpty()));
+  for (int again = 0; again < 5; ++again) sample(domain, "SELECT 1");
+  EXPECT_THAT(sample(domain, "SELECT 1").features, IsEmpty());
+  EXPECT_THAT(sample(domain, "SELECT 1 BETWEEN 0 AND 2").features, Not(IsEmpty()));
 }
 
 TEST(SqlSuspects, TheFunctionWithThePlantedBugComesFirst) {
-  const auto domain = system_of(sqlite_product()).open({.library = tests::kFaultySqlite});
+  const auto domain = system_of(sqlite_product()).open({.release = tests::kFaultySqlite});
   if (targets::coverage::method_for(tests::kFaultySqlite) == targets::coverage::Method::portable)
     GTEST_SKIP() << "this machine has no breakpoints";
   const Failure first =
-      sample(*domain, kTable + std::string("SELECT a FROM t WHERE b BETWEEN 1 AND 2"), Effort::exhaustive)
+      sample(domain, kTable + std::string("SELECT a FROM t WHERE b BETWEEN 1 AND 2"), Effort::exhaustive)
           .failures.at(0);
-  const std::vector<Suspect> suspects = domain->suspects(domain->shrink(first, {}), first);
+  const std::vector<Suspect> suspects = domain.diagnoser->suspects(domain.reducer->shrink(first, {}), first);
   ASSERT_THAT(suspects, Not(IsEmpty()));
   EXPECT_EQ(suspects.front().function, "sqlite3_step");
   for (const Suspect& suspect : suspects) EXPECT_NE(suspect.function, "note_high_water_mark");
@@ -81,10 +81,13 @@ TEST(SqlCrossover, GivesValidCasesWithPartsOfBothParents) {
   int with_both = 0;
   for (int round = 0; round < 100; ++round) {
     for (const auto& [key, count] :
-         sample(*domain, domain->cross(domain->generate(random), domain->generate(random), random)).counters)
+         sample(domain, domain.generator->cross(domain.generator->generate(random),
+                                                domain.generator->generate(random), random))
+             .counters)
       counts[key] += count;
-    const std::string child = domain->cross(kTable + std::string("SELECT a FROM t WHERE b < 111"),
-                                            "CREATE TABLE w(x); SELECT x FROM w WHERE x % 222 = x", random);
+    const std::string child =
+        domain.generator->cross(kTable + std::string("SELECT a FROM t WHERE b < 111"),
+                                "CREATE TABLE w(x); SELECT x FROM w WHERE x % 222 = x", random);
     with_both += static_cast<int>(m::mentions(child, "< 111") && m::mentions(child, "% 222"));
   }
   EXPECT_LT(counts["statements.failed"] * 20, counts["statements"]);
@@ -96,12 +99,12 @@ TEST(SqlEmphasis, ShiftsRelationsAndPartsOfTheLanguage) {
     const auto domain = system_of(sqlite_product()).open({.in_process = true});
     Steering steering;
     for (const char* name : {"count", "rule/window-function"}) steering.emphasis.set(name, percent);
-    domain->steer(steering);
+    domain.generator->steer(steering);
     mutators::Random random(1);
     std::pair<std::ptrdiff_t, int> uses;
     for (int round = 0; round < 80; ++round) {
-      const std::string text = domain->generate(random);
-      uses.first += count_of(sample(*domain, text), Outcome::holds, "count");
+      const std::string text = domain.generator->generate(random);
+      uses.first += count_of(sample(domain, text), Outcome::holds, "count");
       uses.second += static_cast<int>(m::mentions(text, " OVER "));
     }
     return uses;

@@ -23,8 +23,8 @@ using testing::Not;
 class Typed : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    if (GetParam() == "duckdb") options.library = tests::kDuckdb;
-    if (!options.library.empty() && !std::filesystem::exists(options.library)) GTEST_SKIP() << "no DuckDB";
+    if (GetParam() == "duckdb") options.release = tests::kDuckdb;
+    if (options.release && !std::filesystem::exists(*options.release)) GTEST_SKIP() << "no DuckDB";
     engine = product().load(options).open_engine(/*in_process=*/true);
     dialect = probe_dialect(*engine, product().language);
   }
@@ -118,9 +118,9 @@ TEST_P(Typed, TheSettingsModelFitsAndChangesNoResult) {
   options.strength = 2;
   options.models = {{model, text_of_file(model)}};
   options.relations = {std::string(kConfigurationRelation)};
-  const std::unique_ptr<Domain> domain = open_domain(product(), options);
-  EXPECT_LE(domain->configurations()->left_out().size(), 6U);
-  const Report report = domain->check(
+  const Domain domain = open_domain(product(), options);
+  EXPECT_LE(domain.checker->configurations()->left_out().size(), 6U);
+  const Report report = domain.checker->check(
       {"case.sql", kSetUp + std::string("SELECT a, c FROM t JOIN u ON a = c")}, {Effort::exhaustive, 1});
   EXPECT_TRUE(report.failures.empty());
   EXPECT_GT(count_of(report, Outcome::holds, kConfigurationRelation), 2);
@@ -209,19 +209,19 @@ TEST_P(Duckdb, AFindingIsReducedAndBlamedOnAnOptimiser) {
     };
     return release;
   };
-  const std::unique_ptr<Domain> domain = open_domain(faulty, options);
-  const Report report = domain->check(
+  const Domain domain = open_domain(faulty, options);
+  const Report report = domain.checker->check(
       {"case.sql",
        kSetUp + std::string("SELECT a, c FROM t JOIN u ON a <= c WHERE b BETWEEN 2 AND 3 AND c > 0")},
       {Effort::exhaustive, 1});
-  const Failure small = domain->shrink(report.failures.at(0), {});
+  const Failure small = domain.reducer->shrink(report.failures.at(0), {});
   EXPECT_THAT(small.repro, Not(HasSubstr("JOIN")));
-  EXPECT_EQ(domain->diagnose(small).blame, "in_clause");
+  EXPECT_EQ(domain.diagnoser->diagnose(small).blame, "in_clause");
 }
 
 TEST_P(Duckdb, SeveralOptimisersGoOffInOneSetting) {
-  const Variants made = open_domain(product(), {.library = options.library, .relations = {"forced-plan"}})
-                            ->variants({"case.sql", kSetUp + std::string("SELECT a FROM t")}, 40, 1);
+  const Variants made = open_domain(product(), {.release = options.release, .relations = {"forced-plan"}})
+                            .checker->variants({"case.sql", kSetUp + std::string("SELECT a FROM t")}, 40, 1);
   std::string all;
   for (const Variant& variant : made.variants) {
     EXPECT_EQ(variant.text.find("SET disabled_optimizers ="),

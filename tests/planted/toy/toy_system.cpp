@@ -36,21 +36,16 @@ std::string print(const Numbers& numbers) {
   for (volatile unsigned turns = 0;;) turns = turns + 1;
 }
 
-class Toy final : public Domain {
+class Toy final : public CaseGenerator, public CaseChecker, public FailureReducer, public FailureDiagnoser {
  public:
   explicit Toy(DomainOptions options) : options_(std::move(options)) {
-    if (options_.library.find("missing") != std::string::npos)
-      throw targets::Unavailable(options_.library + ": no such library");
+    if (library_.find("missing") != std::string::npos)
+      throw targets::Unavailable(library_ + ": no such library");
     if (has("orphan") && options_.in_process && fork() == 0) {
       setsid();
       sleep(60);
       _exit(0);
     }
-  }
-
-  [[nodiscard]] TargetInfo target() const override {
-    const std::string& library = options_.library;
-    return {"toy", library.empty() ? "1.0" : library.substr(0, library.find(':')), library, "toy build"};
   }
 
   std::string generate(mutators::Random& random) override {
@@ -114,9 +109,7 @@ class Toy final : public Domain {
   }
 
  private:
-  [[nodiscard]] bool has(std::string_view bug) const {
-    return options_.library.find(bug) != std::string::npos;
-  }
+  [[nodiscard]] bool has(std::string_view bug) const { return library_.find(bug) != std::string::npos; }
 
   [[nodiscard]] std::optional<FailureKind> run(int number, Effort effort) const {
     if (has("hopeless")) return FailureKind::wrong_result;
@@ -147,9 +140,26 @@ class Toy final : public Domain {
   }
 
   DomainOptions options_;
+  std::string library_ = options_.release.value_or("");
   unsigned checks_ = 0;
   std::vector<std::string> leaked_;
 };
+
+Domain open_toy(const DomainOptions& options) {
+  const auto toy = std::make_shared<Toy>(options);
+  const std::string library = options.release.value_or("");
+  const std::string version = library.empty() ? "1.0" : library.substr(0, library.find(':'));
+  return {{"toy", version, library, "toy build", "", {{"library", library}}}, toy, toy, toy, toy};
+}
+
+constexpr Option kLibraryOption{.name = "--lib",
+                                .value_name = "PATH",
+                                .role = Option::Role::release,
+                                .help = "The toy's version, and its bugs after a colon",
+                                .stored_as = "library",
+                                .normalise = library_path};
+constexpr Option kFlagsOption{"--flags", "'FLAGS'", Option::Role::flags, Option::Takes::many,
+                              "Flags that a failure records"};
 
 }  // namespace
 
@@ -169,19 +179,18 @@ System toy_system() {
                   {"script", "test.sh", [](const BugReport&) { return std::string("#!/bin/sh\nexit 7\n"); }},
                   {"never", "never.txt",
                    [](const BugReport&) -> std::string { throw std::invalid_argument("it has no words"); }}},
-      .open = [](const DomainOptions& options) -> std::unique_ptr<Domain> {
-        return std::make_unique<Toy>(options);
-      },
+      .open = open_toy,
       .examine =
           [](const DomainOptions& options) {
-            return std::vector<HealthCheck>{{"engine", options.library != "missing", "a toy"}};
+            return std::vector<HealthCheck>{{"engine", options.release != "missing", "a toy"}};
           },
       .sides = [](const Failure& failure) { return Sides{failure.repro, failure.repro + "0\n"}; },
       .self_test =
           [](const DomainOptions& options) {
-            const bool is_blind = options.library.find("blind") != std::string::npos;
-            return Toy({.library = is_blind ? "1.0" : "1.0:wrong"}).check({"planted", "13"}, {});
-          }};
+            const bool is_blind = options.release.value_or("").find("blind") != std::string::npos;
+            return Toy({.release = is_blind ? "1.0" : "1.0:wrong"}).check({"planted", "13"}, {});
+          },
+      .options = {&kLibraryOption, &kFlagsOption}};
 }
 
 }  // namespace emifuzz::tests

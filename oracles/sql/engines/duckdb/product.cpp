@@ -7,7 +7,7 @@ namespace emifuzz::oracles::sql {
 namespace {
 
 Release load(const DomainOptions& options) {
-  const auto library = targets::duckdb::Library::load(options.library);
+  const auto library = targets::duckdb::Library::load(options.release.value_or(""));
   const auto factory = [library](std::function<void()> on_progress) {
     return std::make_unique<targets::duckdb::Engine>(library, std::move(on_progress));
   };

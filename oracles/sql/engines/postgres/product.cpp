@@ -13,6 +13,27 @@ namespace {
 
 namespace pg = targets::postgres;
 
+std::string checked_dsn(const std::string& dsn) {
+  if (dsn.empty()) throw std::invalid_argument("--dsn is empty; for libpq's defaults, give postgresql://");
+  return dsn;
+}
+
+constexpr Option kBindirOption{.name = "--bindir",
+                               .value_name = "DIR",
+                               .role = Option::Role::release,
+                               .help = "The folder of the initdb and postgres under test",
+                               .stored_as = "library",
+                               .normalise = library_path};
+constexpr Option kDsnOption{.name = "--dsn",
+                            .value_name = "DSN",
+                            .role = Option::Role::server,
+                            .help = "A running PostgreSQL server, on which to create a scratch database",
+                            .normalise = checked_dsn};
+
+void drop_abandoned_databases(const DomainOptions& options) {
+  if (options.has(Option::Role::server)) pg::ScratchDatabase::drop_abandoned(options.value(kDsnOption));
+}
+
 template <typename Host>
 Release release_on(const std::string& place, TargetInfo info) {
   return {.info = std::move(info), .open_engine = [place](bool /*in_process*/) {
@@ -35,8 +56,8 @@ Release load_running(const std::string& dsn) {
 }
 
 Release load(const DomainOptions& options) {
-  if (!options.dsn.empty()) return load_running(options.dsn);
-  const std::string bindir = pg::find_bindir(options.library);
+  if (options.has(Option::Role::server)) return load_running(options.value(kDsnOption));
+  const std::string bindir = pg::find_bindir(options.release.value_or(""));
   constexpr std::string_view kMark = "(PostgreSQL) ";
   const std::string banner =
       targets::process::Sandbox().run({{bindir + "/postgres", "--version"}, {.memory_bytes = 0}}).out;
@@ -71,8 +92,8 @@ const Product& postgres_product() {
                 .echo = "\\echo",
                 .faults = "ERROR: +XX0|server closed the connection",
                 .refusals = "ERROR: "},
-      .release_option = "--bindir",
-      .tidy_server = pg::ScratchDatabase::drop_abandoned};
+      .options = {&kBindirOption, &kDsnOption, &kDatabaseOption},
+      .clean_up = drop_abandoned_databases};
   return kProduct;
 }
 

@@ -26,7 +26,7 @@ Library load_library(const std::string& path) {
 }
 
 Release load(const DomainOptions& options) {
-  const Library library = load_library(options.library);
+  const Library library = load_library(options.release.value_or(""));
   const auto factory = [library](std::function<void()> on_progress) {
     return std::make_unique<targets::sql::WatchedEngine>(
         std::make_unique<targets::sqlite::Engine>(library, std::move(on_progress)), library.path);

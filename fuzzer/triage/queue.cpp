@@ -1,4 +1,4 @@
-#include "fuzzer/triage/desk.h"
+#include "fuzzer/triage/queue.h"
 
 namespace emifuzz::fuzzer::triage {
 namespace {
@@ -11,7 +11,7 @@ corpus::Path pending_folder(const corpus::Path& root) { return stage_folder(root
 
 }  // namespace
 
-Desk::Desk(const Overview& overview, corpus::Ledger& ledger, const KnownBugs& known)
+TriageQueue::TriageQueue(const Overview& overview, corpus::Ledger& ledger, const KnownBugs& known)
     : root_(overview.root), ledger_(ledger), archive_(overview, ledger, known), backlog_(ledger.signatures) {
   for (const auto& [folder, finding] : overview.pending) {
     pending_ids_.insert(finding.id);
@@ -22,7 +22,7 @@ Desk::Desk(const Overview& overview, corpus::Ledger& ledger, const KnownBugs& kn
     if (archive_.holds(folder.filename())) drop_pending(folder.filename());
 }
 
-void Desk::admit(const corpus::Finding& finding) {
+void TriageQueue::admit(const corpus::Finding& finding) {
   if (pending_ids_.contains(finding.id) || archive_.holds(finding.id)) {
     count_as_alike(finding.evidence.signature);
     return;
@@ -38,7 +38,7 @@ void Desk::admit(const corpus::Finding& finding) {
   }
 }
 
-std::optional<corpus::Finding> Desk::lend(bool promising_only) {
+std::optional<corpus::Finding> TriageQueue::lend(bool promising_only) {
   const std::optional<Backlog::Entry> entry = backlog_.take(promising_only);
   if (!entry) return std::nullopt;
   // If it cannot be read, it waits no more.
@@ -48,26 +48,26 @@ std::optional<corpus::Finding> Desk::lend(bool promising_only) {
   return finding;
 }
 
-void Desk::put_back(const corpus::Finding& finding) {
+void TriageQueue::put_back(const corpus::Finding& finding) {
   corpus::add_finding(root_, finding);
   backlog_.restore(entry_of(finding));
 }
 
-Filing Desk::file(const corpus::Finding& finding) {
+Filing TriageQueue::file(const corpus::Finding& finding) {
   Filing filing = archive_.file(finding);
   backlog_.learn(finding.evidence.signature, finding.group, filing.as == Filing::As::new_group);
   drop_pending(finding.id);
   return filing;
 }
 
-void Desk::count_as_alike(const std::string& signature) {
+void TriageQueue::count_as_alike(const std::string& signature) {
   const auto record = ledger_.signatures.find(signature);
   if (record == ledger_.signatures.end()) return;
   if (const auto group = ledger_.groups.find(record->second.group); group != ledger_.groups.end())
     ++group->second.alike;
 }
 
-void Desk::drop_pending(const std::string& id) {
+void TriageQueue::drop_pending(const std::string& id) {
   corpus::remove_folder(pending_folder(root_) / id);
   pending_ids_.erase(id);
 }

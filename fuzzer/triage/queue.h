@@ -11,9 +11,9 @@ namespace emifuzz::fuzzer::triage {
 
 /// A campaign's findings on their way from a worker, through pending/, to findings/ or flaky/. Whatever it
 /// has accepted is on disk at every moment.
-class Desk {
+class TriageQueue {
  public:
-  Desk(const Overview& overview, corpus::Ledger& ledger, const KnownBugs& known);
+  TriageQueue(const Overview& overview, corpus::Ledger& ledger, const KnownBugs& known);
 
   /// Saves a failure as pending, unless the backlog has better. Then it is only counted.
   void admit(const corpus::Finding& finding);

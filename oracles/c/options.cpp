@@ -1,0 +1,155 @@
+#include "oracles/c/options.h"
+
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "targets/process/words.h"
+#include "targets/unavailable.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+using Role = Option::Role;
+using Takes = Option::Takes;
+using targets::process::shell_line;
+using targets::process::split_words;
+
+std::string absolute_command(const std::string& command) {
+  std::vector<std::string> words = split_words(command);
+  if (words.empty() || words.front().starts_with('/') || words.front().find('/') == std::string::npos)
+    return command;
+  words.front() = absolute_path(words.front());
+  return shell_line(words);
+}
+
+std::string database_path(const std::string& path) {
+  return std::filesystem::is_directory(path)
+             ? (std::filesystem::path(path) / "compile_commands.json").string()
+             : path;
+}
+
+constexpr Option kCompilerOption{.name = "--cc",
+                                 .value_name = "'COMMAND'",
+                                 .role = Role::release,
+                                 .help = "The compiler under test",
+                                 .stored_as = "compiler",
+                                 .normalise = absolute_command};
+constexpr Option kRunnerOption{.name = "--runner",
+                               .value_name = "'COMMAND'",
+                               .role = Role::runner,
+                               .help = "What runs a cross-compiler's output, such as qemu-aarch64",
+                               .stored_as = "runner",
+                               .is_ignored_elsewhere = true};
+constexpr Option kFlagsOption{.name = "--flags",
+                              .value_name = "'FLAGS'",
+                              .role = Role::flags,
+                              .takes = Takes::many,
+                              .help = "Use only these compiler flags; repeat it for several sets",
+                              .is_ignored_elsewhere = true};
+constexpr Option kIncludeOption{.name = "--include-dir",
+                                .value_name = "DIR",
+                                .role = Role::language,
+                                .takes = Takes::many,
+                                .help = "Look for C headers here too",
+                                .short_name = "-I",
+                                .normalise = absolute_path,
+                                .is_ignored_elsewhere = true};
+constexpr Option kDefineOption{.name = "--define",
+                               .value_name = "NAME[=VALUE]",
+                               .role = Role::language,
+                               .takes = Takes::many,
+                               .help = "Define a C macro",
+                               .short_name = "-D",
+                               .is_ignored_elsewhere = true};
+constexpr Option kStandardOption{.name = "--std",
+                                 .value_name = "NAME",
+                                 .role = Role::language,
+                                 .takes = Takes::many,
+                                 .help = "The C standard, such as c11",
+                                 .is_ignored_elsewhere = true};
+constexpr Option kArgumentsOption{.name = "--args",
+                                  .value_name = "'WORDS'",
+                                  .role = Role::input,
+                                  .takes = Takes::many,
+                                  .help = "A C program's arguments; repeat it for several runs",
+                                  .is_ignored_elsewhere = true};
+constexpr Option kInputOption{.name = "--stdin",
+                              .value_name = "FILE",
+                              .role = Role::input,
+                              .takes = Takes::many,
+                              .help = "A C program's standard input; repeat it for several runs",
+                              .reads = Option::Reads::bytes,
+                              .is_ignored_elsewhere = true};
+constexpr Option kWithOption{.name = "--with",
+                             .value_name = "FILE",
+                             .role = Role::input,
+                             .takes = Takes::many,
+                             .help = "Another source, object or library of the same C program; repeatable",
+                             .needs_seeds = true};
+constexpr Option kProjectOption{
+    .name = "--project",
+    .value_name = "FILE",
+    .role = Role::input,
+    .help = "A compile_commands.json with the C program's flags and other sources",
+    .normalise = database_path,
+    .reads = Option::Reads::text,
+    .needs_seeds = true};
+constexpr Option kLinkOption{"--link", "'FLAGS'", Role::input, Takes::many,
+                             "Link a C program with these, such as -lz"};
+constexpr Option kDataOption{
+    .name = "--data",
+    .value_name = "PATH",
+    .role = Role::input,
+    .takes = Takes::many,
+    .help = "A file or folder that a C program reads, at this relative path; repeatable",
+    .needs_seeds = true};
+constexpr Option kWaiveOption{"--waive", "NAME", Role::input, Takes::comma_list,
+                              "Let a C program have this kind of sanitizer report, such as alignment"};
+constexpr Option kCompileOnlyOption{
+    "--compile-only", "", Role::mode, Takes::nothing,
+    "Look only for crashes and hangs of the C compiler; link and run nothing"};
+
+/// A single `--args` or `--stdin` goes with each value of the other.
+std::vector<mutators::c::Run> runs_of(const std::vector<Argument>& words,
+                                      const std::vector<Argument>& files) {
+  if (words.size() > 1 && files.size() > 1 && words.size() != files.size())
+    throw targets::Unavailable(
+        fmt::format("{} --args cannot be paired with {} --stdin", words.size(), files.size()));
+  std::vector<mutators::c::Run> runs;
+  for (std::size_t index = 0; index < std::max(words.size(), files.size()); ++index)
+    runs.push_back({split_words(words.empty() ? "" : words[index % words.size()].value),
+                    files.empty() ? "" : files[index % files.size()].contents});
+  return runs;
+}
+
+}  // namespace
+
+ProgramOptions::ProgramOptions(const DomainOptions& options)
+    : compiler(options.release.value_or("")),
+      runner(options.value(kRunnerOption)),
+      runs(runs_of(options.all(kArgumentsOption), options.all(kInputOption))),
+      with(options.values(kWithOption)),
+      data(options.values(kDataOption)),
+      waivers(options.values(kWaiveOption)),
+      is_compile_only(!options.all(kCompileOnlyOption).empty()) {
+  if (options.spec)
+    throw targets::Unavailable("--spec does not apply to cc; the target for command lines is command");
+  if (options.strength > 0 && !options.flag_sets.empty())
+    throw targets::Unavailable("--flags and --strength both choose the flags; put fixed ones in --cc");
+  for (const auto& [option, value, contents] : options.arguments) {
+    if (option == &kProjectOption) project = {value, contents};
+    if (option == &kLinkOption) link_flags = targets::process::concatenate(link_flags, split_words(value));
+    if (option->role != Role::language) continue;
+    const std::string flag = std::string(option == &kStandardOption ? "-std=" : option->short_name) + value;
+    compiler = (compiler.empty() ? "cc" : compiler) + " " + targets::process::shell_word(flag);
+  }
+}
+
+std::vector<const Option*> declared_options() {
+  return {&kCompilerOption, &kRunnerOption,    &kFlagsOption, &kIncludeOption,    &kDefineOption,
+          &kStandardOption, &kArgumentsOption, &kInputOption, &kWithOption,       &kProjectOption,
+          &kLinkOption,     &kDataOption,      &kWaiveOption, &kCompileOnlyOption};
+}
+
+}  // namespace emifuzz::oracles::c

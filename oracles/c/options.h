@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mutators/c/project.h"
+#include "oracles/options.h"
+
+namespace emifuzz::oracles::c {
+
+/// What the command line says of the compiler and of a user's C files.
+struct ProgramOptions {
+  /// Throws `targets::Unavailable` if the options contradict each other.
+  explicit ProgramOptions(const DomainOptions& options);
+
+  /// The command includes the -I, -D and -std of the command line, and is empty for a plain `cc`.
+  std::string compiler;
+  std::string runner;
+  /// These runs are for the programs that state none of their own.
+  std::vector<mutators::c::Run> runs;
+  /// The paths of more sources, objects and libraries of the same program.
+  std::vector<std::string> with;
+  /// A compile_commands.json.
+  std::optional<Case> project;
+  /// The paths of the files and folders that the program reads.
+  std::vector<std::string> data;
+  std::vector<std::string> link_flags;
+  /// These kinds of sanitizer report do not count against a program.
+  std::vector<std::string> waivers;
+  /// Nothing is linked or run, so only the compiler's crashes and hangs are found.
+  bool is_compile_only = false;
+};
+
+std::vector<const Option*> declared_options();
+
+}  // namespace emifuzz::oracles::c

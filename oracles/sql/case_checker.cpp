@@ -1,0 +1,146 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "mutators/sql/syntax/sqllogictest.h"
+#include "oracles/sql/check/configurations.h"
+#include "oracles/sql/setup.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+constexpr std::size_t kLargestCase = std::size_t{64} << 20;
+constexpr std::size_t kRememberedValues = 64;
+
+const targets::sql::Limits& limits_for(Effort effort) {
+  return effort == Effort::sample ? kCampaignLimits : kPatientLimits;
+}
+
+std::optional<std::string> unreadable(const Case& source) {
+  if (source.text.size() > kLargestCase)
+    return fmt::format("{}: larger than the limit of {} MiB", source.name, kLargestCase >> 20);
+  if (source.text.starts_with("SQLite format 3"))
+    return fmt::format("{}: a database file, not SQL; name it with --db", source.name);
+  const std::size_t zero = source.text.find('\0');
+  if (zero == std::string::npos) return std::nullopt;
+  const std::string_view before = std::string_view(source.text).substr(0, zero);
+  return fmt::format("{}:{}: a zero byte, which SQL text cannot hold", source.name,
+                     1 + std::count(before.begin(), before.end(), '\n'));
+}
+
+class SqlChecker final : public CaseChecker {
+ public:
+  SqlChecker(std::shared_ptr<Setup> setup, const DomainOptions& options) : setup_(std::move(setup)) {
+    if (Database database = setup_->empty_database(kCampaignLimits); options.strength > 0 && !options.spec)
+      configurations_ = configurations_for(options, database);
+  }
+
+  Report check(const Case& source, const CheckOptions& options) override {
+    return setup_->measure([&] { return check_case(source, options, nullptr); });
+  }
+
+  Variants variants(const Case& source, std::size_t count, std::uint64_t seed) override {
+    std::vector<Script> scripts;
+    Variants made{check_case(source, {Effort::exhaustive, seed}, &scripts).refusal};
+    mutators::Random random(seed);
+    random.shuffle(scripts);
+    scripts.resize(std::min(count, scripts.size()));
+    for (const Script& script : scripts) made.variants.push_back({script.relation, print(script)});
+    return made;
+  }
+
+  std::string coverage() override { return std::string(name_of(setup_->method)); }
+
+  std::string watched_file() override {
+    return setup_->method == targets::coverage::Method::breakpoints ? setup_->release.watched_library : "";
+  }
+
+  [[nodiscard]] const Configurations* configurations() const override {
+    return configurations_ ? &*configurations_ : nullptr;
+  }
+
+ private:
+  Report check_case(const Case& source, const CheckOptions& options, std::vector<Script>* scripts) {
+    if (auto refusal = unreadable(source)) return {std::move(refusal)};
+    const std::optional<std::string> converted =
+        options.effort == Effort::as_written
+            ? std::nullopt
+            : m::script_from_sqllogictest(source.text, m::lower(setup_->product.title));
+    const std::vector<m::Piece> pieces = m::split(converted ? *converted : source.text);
+    if (std::none_of(pieces.begin(), pieces.end(),
+                     [](const m::Piece& piece) { return piece.type == m::Piece::Type::statement; })) {
+      const bool ends_lines_with_cr =
+          source.text.find('\r') != std::string::npos && source.text.find('\n') == std::string::npos;
+      return {
+          fmt::format("{}: it holds no SQL statement{}", source.name,
+                      ends_lines_with_cr ? "; its lines end in a bare CR, which ends no -- comment" : "")};
+    }
+    try {
+      Database database = setup_->empty_database(limits_for(options.effort));
+      if (const std::optional<Script> script = parse_script(pieces)) return check_stated(*script, database);
+    } catch (const std::invalid_argument& mistake) {
+      return {fmt::format("{}:{}", source.name, mistake.what())};
+    }
+    if (!configurations_ || options.effort == Effort::as_written)
+      return run_checker(setup_->context, source, pieces, options, scripts);
+    // A user's case gets every relation once, and then only this one under each row.
+    const std::array<const Relation*, 1> only_rows = {relation_named(kConfigurationRelation)};
+    const bool is_sample = options.effort == Effort::sample;
+    Report report = is_sample ? Report() : run_checker(setup_->context, source, pieces, options, scripts);
+    for (const Configurations::Stop& stop : configurations_->stops_for(options)) {
+      if (report.refusal || !report.failures.empty()) break;
+      CheckContext context = is_sample ? setup_->context
+                                       : CheckContext{.dialect = setup_->dialect,
+                                                      .relations = only_rows,
+                                                      .depth = 0,
+                                                      .samples = setup_->context.samples};
+      context.configuration = changing_settings(*configurations_, stop);
+      // A copy has its pages already.
+      const std::string settings = setup_->copy ? "" : fixed_settings(*configurations_, stop);
+      std::vector<m::Piece> all = m::split(settings);
+      all.insert(all.end(), pieces.begin(), pieces.end());
+      Report more = run_checker(context, source, all, options, scripts);
+      more.verdicts.insert(more.verdicts.end(), report.verdicts.begin(), report.verdicts.end());
+      if (!is_sample) more.counters = std::move(report.counters);
+      report = std::move(more);
+      Configurations::count(stop, report);
+    }
+    return report;
+  }
+
+  Report run_checker(const CheckContext& context, const Case& source, std::span<const m::Piece> pieces,
+                     const CheckOptions& options, std::vector<Script>* scripts) {
+    Database empty = setup_->empty_database(limits_for(options.effort));
+    // The copy stays built from one case to the next, unless a case changes it.
+    Checker checker(context, setup_->copy ? *setup_->copy : empty, source, options);
+    if (scripts != nullptr) checker.keep_scripts(*scripts);
+    Report report = checker.run(pieces);
+    if (setup_->copy && setup_->copy->set_up().size() != setup_->data.set_up.size())
+      setup_->copy->replace_set_up(setup_->data.set_up);
+    setup_->seen_values.insert(setup_->seen_values.begin(), checker.seen_values().begin(),
+                               checker.seen_values().end());
+    setup_->seen_values.resize(std::min(setup_->seen_values.size(), kRememberedValues));
+    return report;
+  }
+
+  static Report check_stated(const Script& script, Database& database) {
+    const Observation seen = run_script(script, database);
+    const Relation* relation = relation_named(script.relation);
+    Report report{
+        .verdicts = {{seen.outcome, relation != nullptr ? relation->info.name : name_of(script.expect),
+                      seen.failed() ? "" : seen.reason}}};
+    if (seen.failed()) report.failures = {failure_from(script, seen)};
+    return report;
+  }
+
+  std::shared_ptr<Setup> setup_;
+  std::optional<Configurations> configurations_;
+};
+
+}  // namespace
+
+std::shared_ptr<CaseChecker> make_checker(std::shared_ptr<Setup> setup, const DomainOptions& options) {
+  return std::make_shared<SqlChecker>(std::move(setup), options);
+}
+
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "oracles/sql/check/checker.h"
+#include "oracles/sql/load/user_data.h"
+#include "oracles/sql/product.h"
+#include "targets/coverage/watch.h"
+
+namespace emifuzz::oracles::sql {
+
+/// An open engine and the user's choices, which the roles of an SQL domain share.
+struct Setup {
+  /// Throws `targets::Unavailable`.
+  Setup(const Product& kind, const DomainOptions& options);
+
+  Database empty_database(const targets::sql::Limits& limits) { return {*engine, limits, product.language}; }
+  /// This is the `own::Meter` of all the engines here.
+  Report measure(const std::function<Report()>& check);
+
+  const Product& product;
+  Release release;
+  std::unique_ptr<targets::sql::Engine> engine;
+  m::Dialect dialect;
+  std::vector<const Relation*> selected;
+  CheckContext context;
+  targets::coverage::Method method;
+  UserData data;
+  /// The databases of the user's relations and of the copy of their data outlast a case, so each has an
+  /// engine.
+  std::unique_ptr<targets::sql::Engine> own_engine;
+  std::unique_ptr<targets::sql::Engine> copy_engine;
+  std::optional<Database> copy;
+  /// The literals of values that recent queries returned, newest first.
+  std::vector<std::string> seen_values;
+};
+
+std::shared_ptr<CaseGenerator> make_generator(std::shared_ptr<Setup> setup);
+std::shared_ptr<CaseChecker> make_checker(std::shared_ptr<Setup> setup, const DomainOptions& options);
+
+}  // namespace emifuzz::oracles::sql
