@@ -1,7 +1,7 @@
 #include "mutators/sql/languages/standard.h"
 
+#include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/build.h"
-#include "mutators/sql/types/sort_hazards.h"
 
 namespace emifuzz::mutators::sql {
 

@@ -26,9 +26,8 @@ bool reads_clock(const Node& call) {
 
 std::vector<Column> json_each_columns() {
   std::vector<Column> columns;
-  for (const char* name : {"key", "value", "type", "atom", "id", "parent", "fullkey", "path"}) {
+  for (const char* name : {"key", "value", "type", "atom", "id", "parent", "fullkey", "path"})
     columns.push_back({name, {Affinity::blob, Collation::binary, false, true}});
-  }
   return columns;
 }
 
@@ -117,11 +116,11 @@ void Analysis::visit_select(const Node& select, const Scope* outer, Use use) {
 }
 
 void Analysis::visit_cte(const Node& cte) {
-  // Its columns stay empty until its first arm has been read: see `visit_body`.
+  // The CTE's columns stay empty until its first arm has been read: see `visit_body`.
   const std::size_t place = ctes_.size();
   // A probe puts all the CTEs that it can see under one WITH.
   const auto is_namesake = [&](const Cte& other) { return same_name(other.definition->text, cte.text); };
-  if (catalog_.find(cte.text) != nullptr || std::any_of(ctes_.begin(), ctes_.end(), is_namesake))
+  if (catalog_.find(cte.text) != nullptr || std::ranges::any_of(ctes_, is_namesake))
     flag("a CTE that hides a table or another CTE");
   ctes_.push_back({&cte, {}});
   visit_select(cte[1], nullptr, Use::as_table);
@@ -184,12 +183,11 @@ void Analysis::visit_core(const Node& core, const Scope* outer) {
   std::vector<Output> outputs;
   for (const Node& item : core[slot::kResults].kids) {
     if (item.is(Kind::star)) {
-      // There SQLite moves the merged columns to the front, in some releases.
+      // In a parenthesised join, some releases of SQLite move the merged columns to the front.
       const auto merges_inside = [](const Source* source) {
         return source->nested && !source->merged.empty();
       };
-      if (std::any_of(scope->sources.begin(), scope->sources.end(), merges_inside))
-        flag("* over a parenthesised USING join");
+      if (std::ranges::any_of(scope->sources, merges_inside)) flag("* over a parenthesised USING join");
       for (const Binding& binding : scope->expand_star(item.label)) {
         const Node reference = binding.reference();
         const bool spellable = !reference.text.empty() &&
@@ -229,7 +227,7 @@ std::vector<Source*> Analysis::visit_from(const Node& from, const Node& core, co
 
 Source& Analysis::visit_item(const Node& item, const Node& core, const Scope* outer,
                              const std::vector<Source*>& before) {
-  Source source{item.label.empty() ? item.text : item.label, {}, nullptr, &item, &core};
+  Source source{visible_name(item), {}, nullptr, &item, &core};
   const auto cte = std::find_if(ctes_.rbegin(), ctes_.rend(), [&](const Cte& known) {
     return same_name(known.definition->text, item.text);
   });
@@ -280,7 +278,7 @@ void Analysis::visit_expression(const Node& node, const Scope* scope, const Node
   if (node.is(Kind::column)) {
     visit_column(node, scope, core);
   } else if (node.is(Kind::subquery)) {
-    // It passes on the affinity of its column, but no collation.
+    // A subquery passes on the affinity of its column, but no collation.
     const std::vector<Output>& outputs = at(node[0]).outputs;
     if (!outputs.empty())
       site(node).type = {outputs[0].type.affinity, Collation::none, false, outputs[0].type.maybe_json,
@@ -342,10 +340,8 @@ void Analysis::visit_call(const Node& call, const Node* core) {
     reads_own |= source != nullptr && source->owner == core;
     reads_outer |= source != nullptr && source->is_outside(*core);
   });
-  // Such an aggregate belongs to the outer query, and changes what that one is.
-  if (reads_outer && !reads_own) {
-    flag("an aggregate over the columns of an outer query");
-  }
+  // Such an aggregate belongs to the outer query, and turns that into an aggregate query.
+  if (reads_outer && !reads_own) flag("an aggregate over the columns of an outer query");
 }
 
 }  // namespace emifuzz::mutators::sql

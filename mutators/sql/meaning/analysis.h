@@ -9,31 +9,30 @@
 
 namespace emifuzz::mutators::sql {
 
-/// One column of a query's result.
 struct Output {
   std::string name;
   Type type;
-  /// Null where it comes from `*`; `binding` then says which column it is.
+  /// This is null for a column that comes from `*`; `binding` then says which column it is.
   const Node* expression = nullptr;
   Binding binding;
-  /// Whether `spelled` means this column. One from `*` may have no name, or another's.
+  /// This is false if `spelled` would mean something else, as a column of `*` may have no name, or another's.
   bool spellable = true;
 
   [[nodiscard]] Node spelled() const { return expression != nullptr ? *expression : binding.reference(); }
 };
 
-/// What is known of one node of a query.
+/// A site holds what the analysis knows of one node of a query.
 struct Site {
   const Node* node = nullptr;
   const Node* parent = nullptr;
-  /// For an expression, the names it sees; for a core or a join, those it provides.
+  /// An expression sees these names, and a core or a join provides them.
   const Scope* scope = nullptr;
   Type type;
-  /// Of a column. For an item of FROM, only its source.
+  /// A column has a whole binding, and an item of FROM has only its source.
   Binding binding;
-  /// Of a select, a compound, a core or VALUES.
+  /// A select, a compound, a core and VALUES have outputs.
   std::vector<Output> outputs;
-  /// Of a core: it groups, or calls an aggregate; it calls a window function.
+  /// These say whether a core groups or calls an aggregate, and whether it calls a window function.
   bool aggregates = false;
   bool windows = false;
 };
@@ -51,22 +50,22 @@ class Analysis {
 
   [[nodiscard]] const Language& language() const { return catalog_.language(); }
   [[nodiscard]] bool is_typed() const { return language().is_typed; }
-  /// In pre-order.
+  /// Returns the sites in pre-order.
   [[nodiscard]] const std::vector<Site>& sites() const { return sites_; }
   [[nodiscard]] const Site& at(const Node& node) const {
     return sites_[static_cast<std::size_t>(node.id) - 1];
   }
   [[nodiscard]] const Footprint& footprint() const { return footprint_; }
-  /// Whether an expression other than a whole ORDER BY term names a result column by its alias.
+  /// Says whether an expression other than a whole ORDER BY term names a result column by its alias.
   [[nodiscard]] bool uses_aliases() const { return uses_aliases_; }
 
-  /// The columns of `select` as a table, renamed by `names` if those are present.
+  /// Returns the columns of `select` as a table, renamed by `names` if those are present.
   [[nodiscard]] std::vector<Column> columns_of(const Node& select, const Node& names) const;
-  /// Whether it reads a column of a query around it.
+  /// Says whether `node` reads a column of a query around it.
   [[nodiscard]] bool is_correlated(const Node& node) const;
-  /// The nearest node of this kind above `node`, or null.
+  /// Returns the nearest node of this kind above `node`, or null.
   [[nodiscard]] const Node* enclosing(const Node& node, Kind kind) const;
-  /// The result column that a term of ORDER BY or GROUP BY names by number or alias, or repeats.
+  /// Returns the result column that a term of ORDER BY or GROUP BY names by number or alias, or repeats.
   [[nodiscard]] std::optional<std::size_t> output_named(const Node& term, const Node& body,
                                                         bool alias_first) const;
 
@@ -90,7 +89,7 @@ class Analysis {
   Source& visit_item(const Node& item, const Node& core, const Scope* outer,
                      const std::vector<Source*>& before);
   const Scope* new_scope(const std::vector<Source*>& sources, const Scope* outer);
-  /// `core` is the one whose aggregates and result aliases count, or null.
+  /// The aggregates and result aliases of `core` count in the expression. It may be null.
   void visit_expression(const Node& node, const Scope* scope, const Node* core);
   void visit_column(const Node& column, const Scope* scope, const Node* core);
   void visit_call(const Node& call, const Node* core);

@@ -30,13 +30,13 @@ Column column_from(const Node& definition) {
 }
 
 const Column* find_column(const std::vector<Column>& columns, std::string_view name) {
-  const auto found = std::find_if(columns.begin(), columns.end(),
-                                  [&](const Column& column) { return same_name(column.name, name); });
+  const auto found =
+      std::ranges::find_if(columns, [&](const Column& column) { return same_name(column.name, name); });
   return found == columns.end() ? nullptr : &*found;
 }
 
 void Footprint::add_read(const Table* table) {
-  if (std::count(reads.begin(), reads.end(), table) < 2) reads.push_back(table);
+  if (std::ranges::count(reads, table) < 2) reads.push_back(table);
 }
 
 bool Table::has_rowid() const {
@@ -92,12 +92,11 @@ bool Catalog::is_shadow_table(std::string_view name) const {
   const std::size_t end = name.rfind('_');
   const Table* owner = end == std::string_view::npos ? nullptr : find(name.substr(0, end));
   return owner != nullptr && owner->form == Table::Form::virtual_table &&
-         std::find(kSuffixes.begin(), kSuffixes.end(), lower(name.substr(end + 1))) != kSuffixes.end();
+         std::ranges::find(kSuffixes, lower(name.substr(end + 1))) != kSuffixes.end();
 }
 
 bool Catalog::hides_a_table() const {
-  return std::any_of(tables_.begin(), tables_.end(),
-                     [&](const Table& table) { return find(table.name) != &table; });
+  return std::ranges::any_of(tables_, [&](const Table& table) { return find(table.name) != &table; });
 }
 
 const Table* Catalog::find(std::string_view name) const {

@@ -42,7 +42,7 @@ std::string_view name_of_join(const Node& join) {
   return mentions(join.text, "FULL") ? "full-join" : "inner-join";
 }
 
-/// Near or past the integers that a double holds exactly.
+/// Says whether a number is near or past the limit of the integers that a double holds exactly.
 bool is_large_number(const Node& literal) {
   return literal.text.size() > 3 &&
          std::abs(std::strtod(literal.text.c_str() + (literal.text.starts_with('\'') ? 1 : 0), nullptr)) >=
@@ -113,7 +113,7 @@ std::string_view name_of_node(const Node& node) {
   }
 }
 
-/// The rules that show in which children a node has.
+/// Adds the constructs that show in the children of a node, and not in its kind.
 void add_clauses(const Node& node, Names& names) {
   const auto add_if = [&](bool condition, std::string_view name) {
     if (condition) names.push_back(name);
@@ -149,8 +149,7 @@ void add_clauses(const Node& node, Names& names) {
       add_if(term.text == "DESC", "descending-index");
     }
   } else if (node.is_expression()) {
-    add_if(std::any_of(node.kids.begin(), node.kids.end(), [](const Node& kid) { return kid.is(Kind::row); }),
-           "row-value");
+    add_if(std::ranges::any_of(node.kids, [](const Node& kid) { return kid.is(Kind::row); }), "row-value");
   }
   add_if(node.is(Kind::table) && node.text.starts_with("sqlite_stat"), "edited-statistics");
 }
@@ -164,7 +163,7 @@ std::vector<std::string_view> constructs_in(const Node& statement) {
     if (const std::string_view name = name_of_node(node); !name.empty()) names.push_back(name);
     add_clauses(node, names);
   });
-  std::sort(names.begin(), names.end());
+  std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
 }

@@ -7,8 +7,8 @@
 
 namespace emifuzz::mutators::sql {
 
-/// The grammar rules that a statement uses, such as "left-join", sorted and without repeats. The names are
-/// static.
+/// Returns the static names of the constructs in a statement, such as "left-join", sorted and without
+/// repeats.
 std::vector<std::string_view> constructs_in(const Node& statement);
 
 }  // namespace emifuzz::mutators::sql

@@ -64,7 +64,7 @@ class Collector {
     return {expression, at(expression).type.effective_collation()};
   }
 
-  /// A term of GROUP BY or ORDER BY, with a number or an alias spelled out.
+  /// Returns a term of GROUP BY or ORDER BY, with a number or an alias spelled out.
   [[nodiscard]] Term resolved(const Node& expression, const Node& body, bool alias_first) const {
     const auto place = analysis_.output_named(expression, body, alias_first);
     if (!place) return term(expression);
@@ -75,8 +75,7 @@ class Collector {
 
   [[nodiscard]] std::vector<Term> group_terms(const Node& core) const {
     std::vector<Term> terms;
-    for (const Node& expression : core[slot::kGroupBy].kids)
-      terms.push_back(resolved(expression, core, false));
+    for (const Node& key : core[slot::kGroupBy].kids) terms.push_back(resolved(key, core, false));
     return terms;
   }
 
@@ -96,7 +95,7 @@ class Collector {
     return reads_outer ? integer(1) : condition;
   }
 
-  /// The rows of an arm, before DISTINCT.
+  /// Returns the rows of an arm, before DISTINCT.
   [[nodiscard]] Node rows_of(const Node& arm) const {
     Node rows = arm;
     if (!arm.is(Kind::core)) return rows;
@@ -106,8 +105,8 @@ class Collector {
     return rows;
   }
 
-  /// Under the CTEs that `place` can see. A name that only an outer row or an alias provides makes the probe
-  /// fail, which leaves its obligation unmet.
+  /// Spells a probe under the CTEs that `place` can see. A name that only an outer row or an alias provides
+  /// makes the probe fail, which leaves its obligation unmet.
   [[nodiscard]] std::string probe_at(const Node& place, Node body) const {
     Node probe = query(std::move(body));
     std::vector<Node> ctes;
@@ -130,7 +129,7 @@ class Collector {
     return keys;
   }
 
-  /// A demand on the rows that enter a core's aggregates or, with `for_window`, its window functions.
+  /// Adds a demand on the rows that enter a core's aggregates or, with `for_window`, its window functions.
   void demand_of_input(const Node& core, bool for_window, Demand demand, std::string_view unmet,
                        const std::vector<Term>& keys, std::vector<Node> others = {}) {
     Obligation obligation{demand, unmet};
@@ -169,8 +168,7 @@ class Collector {
     if (removes_repeats(&body)) {
       Node all;
       for (const Node* arm : arms_of(body))
-        all =
-            all.present() ? make(Kind::compound, "UNION ALL", std::move(all), rows_of(*arm)) : rows_of(*arm);
+        all = chained(Kind::compound, std::move(all), "UNION ALL", rows_of(*arm));
       out_.push_back({Demand::keys_decide, kTies, probe_at(select, std::move(all)), every_output(body)});
     }
     const bool picks_rows =
@@ -209,7 +207,7 @@ class Collector {
     }
     if (!at(core).aggregates) return;
     const std::vector<Output>& outputs = at(core).outputs;
-    if (!std::all_of(outputs.begin(), outputs.end(), [](const Output& output) { return output.spellable; }))
+    if (!std::ranges::all_of(outputs, [](const Output& output) { return output.spellable; }))
       out_.push_back({Demand::keys_decide, kBare});
     const std::vector<Term> groups = group_terms(core);
     std::vector<Node> bare;
@@ -224,16 +222,14 @@ class Collector {
     if (!groups.empty()) {
       demand_of_input(core, false, Demand::keys_decide, unmet, groups, std::move(bare));
     } else if (!bare.empty()) {
-      // Even over no rows at all, it is NULL in one plan and a constant in another.
+      // Even over no rows at all, a bare column is NULL in one plan and a constant in another.
       out_.push_back({Demand::keys_decide, kBare});
     }
   }
 
   void find_bare(const Node& node, const Node& core, const std::vector<Term>& groups,
                  std::vector<Node>& bare) const {
-    if (std::any_of(groups.begin(), groups.end(),
-                    [&](const Term& group) { return group.expression == node; }))
-      return;
+    if (std::ranges::any_of(groups, [&](const Term& group) { return group.expression == node; })) return;
     if (is_aggregate_call(node) && core_of(node) == &core) return;
     const Binding& binding = at(node).binding;
     if (node.is(Kind::column) && binding.source != nullptr && binding.source->owner == &core)
@@ -241,7 +237,7 @@ class Collector {
     for (const Node& kid : node.kids) find_bare(kid, core, groups, bare);
   }
 
-  /// The core that evaluates an expression, also one of its ORDER BY. Null in VALUES and LIMIT.
+  /// Returns the core that evaluates an expression, also one of its ORDER BY, or null in VALUES and LIMIT.
   [[nodiscard]] const Node* core_of(const Node& expression) const {
     const Node* above = &expression;
     while (!above->is(Kind::core) && !above->is(Kind::select)) above = at(*above).parent;
@@ -281,7 +277,7 @@ class Collector {
     }
   }
 
-  /// A window with all that it inherits from named ones.
+  /// Returns the partition, order and frame of a window, with all that it inherits from named ones.
   [[nodiscard]] static std::array<const Node*, 3> parts_of(const Node& over, const Node& core) {
     std::array<const Node*, 3> parts{};
     const auto take = [&](const Node& window) {

@@ -9,8 +9,8 @@
 
 namespace emifuzz::mutators::sql {
 
-/// Something that the data must satisfy if a query is to have only one right result. Running `probe` shows
-/// the rows that reach one place where the engine is free to choose.
+/// The data must meet every obligation of a query if that is to have only one right result. Running `probe`
+/// shows the rows that reach one place where the engine is free to choose.
 struct Obligation {
   enum class Demand : std::uint8_t {
     /// Rows whose keys compare equal are identical, so it cannot matter which is taken.
@@ -26,17 +26,17 @@ struct Obligation {
   };
 
   Demand demand;
-  /// What to say if it is not met.
+  /// The verdict gives this reason if the obligation is not met.
   std::string_view unmet;
-  /// Empty where no data can meet it.
+  /// The probe is empty where no data can meet the obligation.
   std::string probe;
   std::vector<Key> keys;
 
   [[nodiscard]] bool can_be_met() const { return !probe.empty(); }
 };
 
-/// Every obligation of a numbered query and of the views that it reads. With `ordered`, the order of its rows
-/// must be determined too. A hazard in its footprint is an obligation that cannot be met.
+/// Returns the obligations of a numbered query and of the views that it reads. With `ordered`, the order of
+/// its rows must be determined too. A hazard in its footprint is an obligation that cannot be met.
 std::vector<Obligation> obligations_of(const Node& query, const Catalog& catalog, bool ordered);
 
 }  // namespace emifuzz::mutators::sql

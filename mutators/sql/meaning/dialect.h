@@ -11,7 +11,7 @@
 
 namespace emifuzz::mutators::sql {
 
-/// What one release of an engine accepts of its language.
+/// A dialect is the part of a language that one release accepts.
 class Dialect {
  public:
   /// `accepts` says whether a script runs on an empty database.

@@ -6,7 +6,7 @@
 namespace emifuzz::mutators::sql {
 namespace {
 
-/// In the order of `kSorts`.
+/// The letters stand in the order of `kSorts`.
 constexpr std::string_view kLetters = "inrtdb";
 
 Sort result_of(const Node& pattern, const TypeSystem& types) {

@@ -7,7 +7,7 @@
 
 namespace emifuzz::mutators::sql {
 
-/// One way to make an expression of a typed language. Its holes are columns named by a letter:
+/// A form is one way to make an expression of a language with sorts. Its holes are columns named by a letter:
 ///
 ///     i n r t d b   an integer, a decimal, a real, a text, a date, a boolean
 ///     c k p         a condition, a small integer, a small positive integer
@@ -19,16 +19,15 @@ struct Form {
   Sort result;
 };
 
-/// The form for each choice of x and y that is worth having.
+/// Returns a form for each choice of x and y that is worth having.
 std::vector<Form> forms_from(std::string_view text, const TypeSystem& types = {});
 
-/// What may fill a hole.
 Sort sort_of_hole(const Node& hole);
 
-/// A value with no cast around it has the sort of its spelling, which a date, a real and NULL do not.
+/// Casts a date, a real and NULL, since the spelling alone does not give them their sort.
 Node constant_of(Sort sort, std::string_view spelling);
 
-/// A query that runs if an engine has the form.
+/// Returns a query that runs if an engine has the form.
 Node probe_of(const Form& form);
 
 }  // namespace emifuzz::mutators::sql

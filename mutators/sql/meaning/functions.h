@@ -13,24 +13,24 @@ enum class Role : std::uint8_t {
   math,
   date,
   json,
-  /// A JSON function that treats a JSON argument otherwise than the same text.
+  /// Such a function tells a JSON argument from the same text.
   json_builder,
-  // Aggregates, by what makes their result depend on the order of the rows: nothing, ties, rounding, all.
+  // The order of rows reaches these aggregates through nothing, through ties, through rounding, and always.
   counting,
   extreme,
   summing,
   collecting,
-  // Window functions: those that treat peers alike, and those that do not.
+  // A ranking window function treats peers alike, and a positional one does not.
   ranking,
   positional,
 };
 
-/// One way to call a built-in function whose result depends on its arguments alone.
+/// This is one way to call a built-in function whose result depends on its arguments alone.
 struct Function {
   std::string_view name;
-  /// A letter for each argument: e any expression, i a small integer, n a positive one, d a date, m a date
-  /// modifier, t a strftime format, f a printf format, j JSON, p a JSON path, k a key, q a probability,
-  /// r any number.
+  /// Each argument has a letter: e any expression, i a small integer, n a positive one, d a date, m a date
+  /// modifier, t a strftime format, f a printf format, j JSON, p a JSON path, k a key, q a probability, r any
+  /// number.
   std::string_view arguments;
   /// `Dialect` fills this in.
   Role role = Role::scalar;
@@ -44,7 +44,7 @@ std::optional<Role> role_of(const Node& call);
 inline const Node* function_of(const Node& call) { return role_of(call) ? &call : nullptr; }
 
 bool is_aggregate(Role role);
-/// An aggregate function without OVER.
+/// Says whether the node calls an aggregate function without OVER.
 bool is_aggregate_call(const Node& node);
 bool is_window_call(const Node& node);
 

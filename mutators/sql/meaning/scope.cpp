@@ -8,12 +8,11 @@ namespace emifuzz::mutators::sql {
 namespace {
 
 bool is_among(const std::vector<std::string>& names, std::string_view name) {
-  return std::any_of(names.begin(), names.end(),
-                     [&](const std::string& other) { return same_name(other, name); });
+  return std::ranges::any_of(names, [&](const std::string& other) { return same_name(other, name); });
 }
 
 Source* first_with(const std::vector<Source*>& sources, std::string_view name) {
-  const auto found = std::find_if(sources.begin(), sources.end(), [&](const Source* source) {
+  const auto found = std::ranges::find_if(sources, [&](const Source* source) {
     const Column* column = find_column(source->columns, name);
     return column != nullptr && !column->hidden;
   });
@@ -69,8 +68,7 @@ bool merge_columns(const std::vector<Source*>& left, const std::vector<Source*>&
       const auto is_named = [&](const Column& column) {
         return !column.hidden && same_name(column.name, name);
       };
-      if (!source->is_merged(name))
-        count += std::count_if(source->columns.begin(), source->columns.end(), is_named);
+      if (!source->is_merged(name)) count += std::ranges::count_if(source->columns, is_named);
     }
     return count > 1;
   };

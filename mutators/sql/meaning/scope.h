@@ -8,24 +8,24 @@
 
 namespace emifuzz::mutators::sql {
 
-/// One table, view, CTE or subquery of a FROM clause.
+/// A source is one table, view, CTE or subquery of a FROM clause.
 struct Source {
-  /// What qualifies its columns; empty for a subquery without an alias.
+  /// This name qualifies the columns. It is empty for a subquery without an alias.
   std::string name;
   std::vector<Column> columns;
-  /// Null unless it is in the catalog.
+  /// This is null unless the source is in the catalog.
   const Table* table = nullptr;
   const Node* item = nullptr;
-  /// The core whose FROM holds it.
+  /// The FROM of this core holds the source.
   const Node* owner = nullptr;
-  /// Columns that USING merged into one further left. Only a qualified name reaches them.
+  /// USING merged these columns into ones further left, so only a qualified name reaches them.
   std::vector<std::string> merged;
-  /// Columns whose unqualified name may read from further right, after RIGHT or FULL JOIN ... USING.
+  /// After RIGHT or FULL JOIN ... USING, the unqualified names of these columns may read from further right.
   std::vector<std::string> coalesced;
-  /// It stands in a parenthesised join, through which some releases show no rowid.
+  /// The source stands in a parenthesised join, through which some releases show no rowid.
   bool nested = false;
 
-  /// Whether it belongs to a query around `node`. In pre-order, such a core comes first.
+  /// Says whether the source belongs to a query around `node`. In pre-order, such a core comes first.
   [[nodiscard]] bool is_outside(const Node& node) const { return owner->id < node.id; }
   [[nodiscard]] bool is_merged(std::string_view column) const;
   [[nodiscard]] bool is_coalesced(std::string_view column) const;
@@ -40,22 +40,22 @@ struct Binding {
   [[nodiscard]] Type type() const {
     return coalesced && column->type.sort == Sort::any ? kUnknownType : column->type;
   }
-  /// A reference that means the same in the same scope.
+  /// Returns a reference that means the same in the same scope.
   [[nodiscard]] Node reference() const;
 };
 
-/// The names that an expression can see.
+/// A scope holds the names that an expression can see.
 struct Scope {
   std::vector<const Source*> sources;
   const Scope* outer = nullptr;
 
-  /// Among `sources` alone; an empty binding if there is none.
+  /// Looks among `sources` alone, and returns an empty binding if the name is not there.
   [[nodiscard]] Binding resolve(std::string_view qualifier, std::string_view name) const;
-  /// What `qualifier.*` or `*` stands for.
+  /// Returns what `qualifier.*` or `*` stands for.
   [[nodiscard]] std::vector<Binding> expand_star(std::string_view qualifier) const;
 };
 
-/// Records which columns a NATURAL or USING join merges. False if the names leave that in doubt.
+/// Records which columns a NATURAL or USING join merges. Returns false if the names leave that unclear.
 bool merge_columns(const std::vector<Source*>& left, const std::vector<Source*>& right, const Node& join);
 
 }  // namespace emifuzz::mutators::sql

@@ -19,8 +19,6 @@ Node& node_at(Node& root, const Path& path) {
   return *node;
 }
 
-std::string visible_name(const Node& item) { return item.label.empty() ? item.text : item.label; }
-
 void collect_names(const Node& from, std::vector<std::string>& names) {
   if (!from.is(Kind::join)) return names.push_back(visible_name(from));
   collect_names(from[slot::kLeft], names);
@@ -36,9 +34,8 @@ bool names_column(const Node& tree, std::string_view name) {
 void drop_from_insert(Node& insert, const Node& definition, std::size_t dropped) {
   std::vector<Node>& names = insert[slot::kTargetColumns].kids;
   const std::vector<Node>& columns = definition[slot::kColumns].kids;
-  const auto named = std::find_if(names.begin(), names.end(), [&](const Node& name) {
-    return same_name(name.text, columns[dropped].text);
-  });
+  const auto named = std::ranges::find_if(
+      names, [&](const Node& name) { return same_name(name.text, columns[dropped].text); });
   const auto is_stored = [](const Node& column) { return !contains(column, Kind::generated); };
   if (names.empty() ? !is_stored(columns[dropped]) : named == names.end()) return;
   const auto place =
@@ -52,7 +49,7 @@ void drop_from_insert(Node& insert, const Node& definition, std::size_t dropped)
     if (std::ssize(row.kids) > place) row.kids.erase(row.kids.begin() + place);
   };
   if (body.is(Kind::core)) drop(body[slot::kResults]);
-  if (body.is(Kind::values)) std::for_each(body.kids.begin(), body.kids.end(), drop);
+  if (body.is(Kind::values)) std::ranges::for_each(body.kids, drop);
 }
 
 class Shrinker {
@@ -119,9 +116,8 @@ class Shrinker {
   void promote_subqueries() {
     std::vector<Node> inner;
     walk(best_.tree(), [&](const Node& node) {
-      const bool has_from =
-          node.is(Kind::select) && any_node(node, [](const Node& part) { return part.is(Kind::core); });
-      if (has_from && &node != &best_.query()) inner.push_back(node);
+      if (node.is(Kind::select) && contains(node, Kind::core) && &node != &best_.query())
+        inner.push_back(node);
     });
     for (Node& select : inner) {
       if (attempt_edit(
@@ -149,12 +145,10 @@ class Shrinker {
       if (complexity(simpler) >= own) continue;
       const std::vector<std::string> gone =
           node.is(Kind::join) ? names_lost(node, simpler) : std::vector<std::string>();
-      if (gone.empty() ? attempt_edit([&](Specimen& candidate) {
-            Specimen::overwrite(node_at(candidate.tree(), path), std::move(simpler));
-          })
-                       : drop_tables(path, simpler, gone)) {
-        return true;
-      }
+      const auto replace = [&](Specimen& candidate) {
+        Specimen::overwrite(node_at(candidate.tree(), path), std::move(simpler));
+      };
+      if (gone.empty() ? attempt_edit(replace) : drop_tables(path, simpler, gone)) return true;
     }
     return false;
   }
@@ -177,7 +171,7 @@ class Shrinker {
         Specimen::overwrite(node_at(candidate.tree(), path), remainder);
         const auto redirect = [&](Node& node) {
           if (!node.is(Kind::column) || node.label.empty() ||
-              std::find(gone.begin(), gone.end(), node.label) == gone.end())
+              std::ranges::find(gone, node.label) == gone.end())
             return;
           node = stand_in.is(Kind::column) ? column(stand_in.label, node.text) : stand_in;
         };

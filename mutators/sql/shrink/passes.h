@@ -6,7 +6,6 @@
 
 namespace emifuzz::mutators::sql {
 
-/// Says whether a candidate still fails.
 using StillFails = std::function<bool(const Specimen&)>;
 
 /// Shrinks until no single edit helps, or until `should_stop`. Only candidates of lower complexity are tried.

@@ -9,7 +9,7 @@
 namespace emifuzz::mutators::sql {
 namespace {
 
-/// Gives each name that it is told of the next number of a prefix.
+/// Gives each declared name the next number of its prefix.
 class Names {
  public:
   void declare(const std::string& name, char prefix) {
@@ -66,7 +66,7 @@ void rename_objects(Specimen& specimen) {
   });
 }
 
-/// One map for all tables, so that columns with the same name still have the same name.
+/// All tables share one map, so that columns with the same name still have the same name.
 void rename_columns(Specimen& specimen) {
   Names names;
   walk(specimen.tree(), [&](const Node& node) {
@@ -80,16 +80,6 @@ void rename_columns(Specimen& specimen) {
   });
 }
 
-/// Applies `edit` to the `nth` node that passes `test`; false if there is none.
-template <typename Test, typename Edit>
-bool edit_nth(Specimen& specimen, int nth, const Test& test, const Edit& edit) {
-  int count = 0;
-  walk(specimen.tree(), [&](Node& node) {
-    if (test(node) && count++ == nth) edit(node);
-  });
-  return count > nth;
-}
-
 }  // namespace
 
 Specimen polish(Specimen specimen, const StillFails& still_fails) {
@@ -101,14 +91,10 @@ Specimen polish(Specimen specimen, const StillFails& still_fails) {
     return true;
   };
   const auto attempt_each = [&](const auto& test, const auto& edit) {
-    bool more = true;
-    int nth = 0;
-    while (more) {
-      nth += attempt([&](Specimen& candidate) {
-        more = edit_nth(candidate, nth, test, [&](Node& node) { edit(candidate, node); });
-      })
-                 ? 0
-                 : 1;
+    // A successful edit leaves a node that no longer passes the test, so the next one takes its number.
+    for (std::size_t nth = 0; nth < nodes_where(specimen.tree(), test).size();) {
+      if (!attempt([&](Specimen& candidate) { edit(candidate, *nodes_where(candidate.tree(), test)[nth]); }))
+        ++nth;
     }
   };
 
@@ -116,12 +102,9 @@ Specimen polish(Specimen specimen, const StillFails& still_fails) {
                [](Specimen&, Node& node) { node.label.clear(); });
   attempt_each([](const Node& node) { return is_from_item(node) && !node.label.empty(); },
                [](Specimen& candidate, Node& item) {
-                 int mentions = 0;
-                 walk(candidate.query(), [&](const Node& node) {
-                   mentions += static_cast<int>(node.is(Kind::table, item.text));
-                 });
+                 const auto is_namesake = [&](const Node& node) { return node.is(Kind::table, item.text); };
                  // The same name twice would work at times, but would mislead.
-                 if (item.is(Kind::table) && mentions > 1) return;
+                 if (item.is(Kind::table) && nodes_where(candidate.query(), is_namesake).size() > 1) return;
                  const std::string alias = std::exchange(item.label, "");
                  walk(candidate.tree(), [&](Node& node) {
                    if ((node.is(Kind::column) || node.is(Kind::star)) && node.label == alias)

@@ -14,15 +14,9 @@ namespace {
 /// For each node that passes `test`, offers a copy of the specimen on which `edit` has worked.
 template <typename Test, typename Edit>
 bool offer_at_each(const Specimen& specimen, const Offer& offer, const Test& test, const Edit& edit) {
-  int count = 0;
-  walk(specimen.tree(), [&](const Node& node) { count += static_cast<int>(test(node)); });
-  for (int nth = 0; nth < count; ++nth) {
+  for (std::size_t nth = 0, count = nodes_where(specimen.tree(), test).size(); nth < count; ++nth) {
     Specimen candidate = specimen;
-    std::vector<Node*> sites;
-    walk(candidate.tree(), [&](Node& node) {
-      if (test(node)) sites.push_back(&node);
-    });
-    edit(candidate, *sites[static_cast<std::size_t>(nth)]);
+    edit(candidate, *nodes_where(candidate.tree(), test)[nth]);
     if (offer(std::move(candidate))) return true;
   }
   return false;
@@ -32,7 +26,7 @@ auto is_a(Kind kind) {
   return [kind](const Node& node) { return node.is(kind); };
 }
 
-/// Children first, so that a replacement is not visited.
+/// Edits children first, so that a replacement is not visited.
 template <typename Edit>
 void rewrite_columns(Node& tree, const Edit& edit) {
   for (Node& kid : tree.kids) rewrite_columns(kid, edit);
@@ -43,13 +37,20 @@ std::string name_of_result(const Node& result) {
   return result.label.empty() && !result.kids.empty() ? result[0].text : result.label;
 }
 
-/// The first few, as there may be thousands.
+/// Returns the expression that a core gives under this name, or null.
+const Node* result_named(const Node& core, const std::string& name) {
+  const std::vector<Node>& results = core[slot::kResults].kids;
+  const auto named = std::ranges::find(results, name, name_of_result);
+  return named != results.end() && named->is(Kind::result) ? &(*named)[0] : nullptr;
+}
+
+/// Returns only the first few literals, as there may be thousands.
 std::vector<Node> literals_in(const Specimen& specimen) {
   constexpr std::size_t kMost = 5;
   std::vector<Node> literals;
   walk(specimen.tree(), [&](const Node& node) {
     if (node.is(Kind::literal) && literals.size() < kMost &&
-        std::find(literals.begin(), literals.end(), node) == literals.end())
+        std::ranges::find(literals, node) == literals.end())
       literals.push_back(literal(node.text));
   });
   return literals;
@@ -70,7 +71,7 @@ void remove(Specimen& specimen, const Node& item) {
   if (holder.is(Kind::with) && holder.kids.empty()) holder = {};
 }
 
-/// What to fill a new table with. The first stands for no row at all.
+/// Returns the values to fill a new table with. The first stands for no row at all.
 std::vector<Node> row_values(const Specimen& specimen) {
   std::vector<Node> values = literals_in(specimen);
   values.insert(values.begin(), {Node(), null_literal()});
@@ -93,7 +94,7 @@ void add_table(Specimen& specimen, const std::string& name, const std::set<std::
 bool item_as_table(const Specimen& specimen, const Offer& offer) {
   const std::vector<Node> values = row_values(specimen);
   const auto is_item = [](const Node& node) { return node.is(Kind::derived) || node.is(Kind::table_call); };
-  return std::any_of(values.begin(), values.end(), [&](const Node& value) {
+  return std::ranges::any_of(values, [&](const Node& value) {
     return offer_at_each(specimen, offer, is_item, [&](Specimen& candidate, Node& item) {
       std::set<std::string> names;
       walk(candidate.tree(), [&](const Node& node) {
@@ -108,13 +109,13 @@ bool item_as_table(const Specimen& specimen, const Offer& offer) {
   });
 }
 
-/// The same for a view or a CTE.
+/// A view or a CTE becomes a table of no rows, or of one row of a value.
 bool definition_as_table(const Specimen& specimen, const Offer& offer) {
   const auto is_definition = [](const Node& node) {
     return (node.is(Kind::create_view) || node.is(Kind::cte)) && node[1][slot::kBody].is(Kind::core);
   };
   const std::vector<Node> values = row_values(specimen);
-  return std::any_of(values.begin(), values.end(), [&](const Node& value) {
+  return std::ranges::any_of(values, [&](const Node& value) {
     return offer_at_each(specimen, offer, is_definition, [&](Specimen& candidate, Node& definition) {
       const std::string name = definition.text;
       std::set<std::string> names;
@@ -143,12 +144,9 @@ bool definition_as_its_table(const Specimen& specimen, const Offer& offer) {
       aliases.insert(node.label);
     });
     rewrite_columns(candidate.tree(), [&](Node& reference) {
-      const std::vector<Node>& results = body[slot::kResults].kids;
-      const auto named = std::find_if(results.begin(), results.end(), [&](const Node& result) {
-        return name_of_result(result) == reference.text;
-      });
-      if (aliases.contains(reference.label) && named != results.end() && named->is(Kind::result))
-        reference = qualified((*named)[0], reference.label);
+      const Node* named = result_named(body, reference.text);
+      if (aliases.contains(reference.label) && named != nullptr)
+        reference = qualified(*named, reference.label);
     });
   });
 }
@@ -179,7 +177,7 @@ void flatten(Specimen& candidate, Node& item) {
   const std::vector<Node>& results = body[slot::kResults].kids;
   const bool is_one_item = body[slot::kFrom].present() && !body[slot::kFrom].is(Kind::join);
 
-  // Now, as the edits below move the item.
+  // The item is replaced first, because the edits below move it.
   if (body[slot::kFrom].present()) {
     Specimen::overwrite(item, is_one_item && results.front().is(Kind::star)
                                   ? labelled(body[slot::kFrom], alias)
@@ -191,11 +189,8 @@ void flatten(Specimen& candidate, Node& item) {
     item = {};
   }
   const auto substitute = [&](Node& reference) {
-    const auto named = std::find_if(results.begin(), results.end(), [&](const Node& result) {
-      return name_of_result(result) == reference.text;
-    });
-    if (reference.label == alias && named != results.end() && named->is(Kind::result))
-      Specimen::overwrite(reference, (*named)[0]);
+    const Node* named = result_named(body, reference.text);
+    if (reference.label == alias && named != nullptr) Specimen::overwrite(reference, *named);
   };
   // The query around that one still knows these results by their names.
   for (Node& result : (*owner)[slot::kResults].kids) {
@@ -229,8 +224,7 @@ bool using_as_on(const Specimen& specimen, const Offer& offer) {
   for (const std::size_t side : {slot::kLeft, slot::kRight}) {
     const bool kept = offer_at_each(specimen, offer, has_using, [&](Specimen&, Node& join) {
       const auto in = [&](std::size_t operand, const Node& name) {
-        const Node& item = end_of_join(join[operand], side);
-        return column(item.label.empty() ? item.text : item.label, name.text);
+        return column(visible_name(end_of_join(join[operand], side)), name.text);
       };
       for (const Node& name : std::exchange(join[slot::kUsing], {}).kids)
         join[slot::kOn] =
@@ -241,7 +235,7 @@ bool using_as_on(const Specimen& specimen, const Offer& offer) {
   return false;
 }
 
-/// So that the condition stays when one of the tables goes.
+/// A condition moves from ON to WHERE, so that it stays when one of the tables goes.
 bool on_as_where(const Specimen& specimen, const Offer& offer) {
   const auto has_on = [](const Node& node) { return node.is(Kind::join) && node[slot::kOn].present(); };
   return offer_at_each(specimen, offer, has_on, [](Specimen& candidate, Node& join) {
@@ -251,7 +245,7 @@ bool on_as_where(const Specimen& specimen, const Offer& offer) {
   });
 }
 
-/// So that an index can be blamed, and can be dropped.
+/// A key becomes an index, which can be blamed and can be dropped.
 bool key_as_index(const Specimen& specimen, const Offer& offer) {
   return offer_at_each(specimen, offer, is_a(Kind::key), [](Specimen& candidate, Node& key) {
     Node* holder = parent_of(candidate.tree(), key);
@@ -270,12 +264,12 @@ bool key_as_index(const Specimen& specimen, const Offer& offer) {
   });
 }
 
-/// The column is there from the start, and the rows that come before it get its default.
+/// An added column is declared from the start, and the rows that come before it get its default.
 bool added_column_as_declared(const Specimen& specimen, const Offer& offer) {
   return offer_at_each(specimen, offer, is_a(Kind::add_column), [](Specimen& candidate, Node& addition) {
     std::vector<Node>& set_up = candidate.set_up();
     const Node added = addition;
-    const auto fallback = std::find_if(added[1].kids.begin(), added[1].kids.end(), is_a(Kind::default_value));
+    const auto fallback = std::ranges::find_if(added[1].kids, is_a(Kind::default_value));
     const auto end = set_up.erase(set_up.begin() + (&addition - set_up.data()));
     for (auto earlier = set_up.begin(); earlier != end; ++earlier) {
       if (earlier->is(Kind::create_table, added[0].text)) (*earlier)[slot::kColumns].kids.push_back(added[1]);
@@ -290,17 +284,16 @@ bool added_column_as_declared(const Specimen& specimen, const Offer& offer) {
   });
 }
 
-/// Its readers compute it themselves.
+/// A generated column goes, and its readers compute it themselves.
 bool generated_as_plain(const Specimen& specimen, const Offer& offer) {
   const auto is_generated = [](const Node& node) {
     return node.is(Kind::column_definition) && contains(node, Kind::generated);
   };
   return offer_at_each(specimen, offer, is_generated, [](Specimen& candidate, Node& definition) {
     const Node gone = definition;
-    Node* columns = parent_of(candidate.tree(), definition);
-    if (!columns->is(Kind::list)) return;
-    columns->kids.erase(columns->kids.begin() + (&definition - columns->kids.data()));
-    const Node& rule = *std::find_if(gone.kids.begin(), gone.kids.end(), is_a(Kind::generated));
+    if (!parent_of(candidate.tree(), definition)->is(Kind::list)) return;
+    remove(candidate, definition);
+    const Node& rule = *std::ranges::find_if(gone.kids, is_a(Kind::generated));
     rewrite_columns(candidate.tree(), [&](Node& reference) {
       if (reference.text == gone.text) reference = qualified(rule[0], reference.label);
     });
@@ -352,7 +345,7 @@ bool expression_as_value(const Specimen& specimen, const Offer& offer) {
   std::vector<Node> values = literals_in(specimen);
   values.insert(values.end(), {literal("0.0"), literal("1.0"), literal("'1'")});
   return offer_at_each(specimen, offer, is_constant_row, as_row) ||
-         std::any_of(values.begin(), values.end(), [&](const Node& value) {
+         std::ranges::any_of(values, [&](const Node& value) {
            return offer_at_each(specimen, offer, computes,
                                 [&](Specimen&, Node& node) { Specimen::overwrite(node, value); });
          });

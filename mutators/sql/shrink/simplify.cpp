@@ -32,7 +32,7 @@ void operands_of(const Node& node, Nodes& out) {
   }
 }
 
-/// Halves, quarters and so on down to single items, so that a long list takes few tries.
+/// Removes halves, quarters and so on down to single items, so that a long list takes few tries.
 void shorter_lists(const Node& node, Nodes& out) {
   constexpr std::size_t kMostPieces = 32;
   const std::size_t size = node.kids.size();
@@ -92,7 +92,7 @@ std::size_t width_of(const Node& node) {
   return node.is(Kind::compound) || node.is(Kind::values) || node.is(Kind::subquery) ? width_of(node[0]) : 1;
 }
 
-/// A query, or a comparison of row values, with one column less throughout.
+/// Adds a query, or a comparison of row values, with one column less throughout.
 void narrower(const Node& node, Nodes& out) {
   const std::size_t width = width_of(node.is(Kind::select) ? node : node[0]);
   for (std::size_t place = 0; width > 1 && place < width; ++place) {
@@ -173,7 +173,7 @@ void simpler_joins(const Node& node, Nodes& out) {
   }
 }
 
-/// `SET name = 'a,b,c'` with one item less.
+/// Adds `SET name = 'a,b,c'` with one item less.
 void shorter_settings(const Node& node, Nodes& out) {
   const std::string& text = node.text;
   if (!text.starts_with("SET ") || !text.ends_with('\'')) return;

@@ -14,8 +14,7 @@ constexpr std::size_t kNode = 100;
 
 template <std::size_t kCount>
 std::size_t rank_among(const std::array<std::string_view, kCount>& simplest_first, std::string_view text) {
-  return static_cast<std::size_t>(std::find(simplest_first.begin(), simplest_first.end(), text) -
-                                  simplest_first.begin());
+  return static_cast<std::size_t>(std::ranges::find(simplest_first, text) - simplest_first.begin());
 }
 
 std::size_t own_complexity(const Node& node) {
@@ -24,7 +23,7 @@ std::size_t own_complexity(const Node& node) {
                                                              "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"};
   static constexpr std::array<std::string_view, 6> kTypes = {"", "INT", "TEXT", "REAL", "NUMERIC", "INTEGER"};
   static constexpr std::array<std::string_view, 6> kOperators = {"=", "<", ">", "IS", "AND", "+"};
-  // Of two names with the same stem, the one with the lower number.
+  // Of two names with the same stem, the one with the lower number is the simpler.
   const std::size_t serial = node.text.empty() ? 0 : static_cast<unsigned char>(node.text.back()) % 16;
   switch (node.kind) {
     case Kind::none:
@@ -32,7 +31,7 @@ std::size_t own_complexity(const Node& node) {
     case Kind::words:
     case Kind::result: return 0;
     case Kind::literal: return kNode / 2 + 4 * rank_among(kLiterals, node.text) + node.text.size();
-    case Kind::column: return kNode + serial;
+    case Kind::column:
     case Kind::table: return kNode + serial;
     case Kind::star: return 2 * kNode;
     case Kind::join:
@@ -63,7 +62,7 @@ std::size_t own_complexity(const Node& node) {
       const std::vector<Node>& terms = node[slot::kIndexTerms].kids;
       const auto is_computed = [](const Node& term) { return !term[0].is(Kind::column); };
       return kNode + node.label.size() +
-             kNode * static_cast<std::size_t>(std::count_if(terms.begin(), terms.end(), is_computed));
+             kNode * static_cast<std::size_t>(std::ranges::count_if(terms, is_computed));
     }
     default: return kNode + node.text.size() + node.label.size();
   }

@@ -8,8 +8,8 @@
 
 namespace emifuzz::mutators::sql {
 
-/// All that the shrinker may change, as one tree: the set-up, the query, and the arguments of the step.
-/// The step's site carries a mark, so that it stays the same node whatever is removed around it.
+/// A specimen holds all that the shrinker may change as one tree: the set-up, the query, and the step's
+/// arguments. The step's site carries a mark, so that it stays the same node whatever is removed around it.
 class Specimen {
  public:
   /// `site` is an id in `query`.
@@ -23,7 +23,7 @@ class Specimen {
   [[nodiscard]] const Node& query() const { return tree_[1]; }
   [[nodiscard]] const std::vector<Node>& arguments() const { return tree_[2].kids; }
 
-  /// The id that the site gets when the query is numbered; 0 if it is gone.
+  /// Returns the id that the site gets when the query is numbered, or 0 if the site is gone.
   [[nodiscard]] int site() const;
   /// Returns the set-up as the engine is to run it.
   [[nodiscard]] std::vector<std::string> set_up_text(const Syntax& syntax = kLegacy) const;
@@ -35,8 +35,8 @@ class Specimen {
   Node tree_;
 };
 
-/// How much there is to read. It ranks near-synonyms too, so that one bug shrinks to one form, and it has no
-/// infinite descent.
+/// Measures how much there is to read. The measure ranks near-synonyms too, so that one bug shrinks to one
+/// form, and it cannot fall for ever.
 std::size_t complexity(const Node& tree);
 
 }  // namespace emifuzz::mutators::sql

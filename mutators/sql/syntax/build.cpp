@@ -41,6 +41,10 @@ Node binary(Node left, std::string_view op, Node right) {
   return make(Kind::binary, op, std::move(left), std::move(right));
 }
 
+Node chained(Kind kind, Node chain, std::string_view op, Node link) {
+  return chain.present() ? make(kind, op, std::move(chain), std::move(link)) : link;
+}
+
 Node negation(Node predicate) { return make(Kind::unary, "NOT", std::move(predicate)); }
 Node is_null(Node operand) { return binary(std::move(operand), "IS", null_literal()); }
 
@@ -100,6 +104,8 @@ bool is_comparison_operator(std::string_view op) {
 bool is_existential(const Node& in_query) { return in_query.text == "IN" || in_query.text.ends_with("ANY"); }
 
 bool is_lateral(const Node& node) { return node.is(Kind::derived, "LATERAL"); }
+
+const std::string& visible_name(const Node& item) { return item.label.empty() ? item.text : item.label; }
 
 std::vector<const Node*> arms_of(const Node& body) {
   if (!body.is(Kind::compound)) return {&body};

@@ -10,7 +10,7 @@
 
 namespace emifuzz::mutators::sql {
 
-/// A node whose missing children are filled with `Kind::none`.
+/// Returns a node whose missing children are filled with `Kind::none`.
 Node make_from(Kind kind, std::string_view text, std::vector<Node> kids);
 
 template <typename... Kids>
@@ -40,36 +40,39 @@ Node string_literal(std::string_view value);
 Node null_literal();
 Node column(std::string_view qualifier, std::string_view name);
 Node binary(Node left, std::string_view op, Node right);
+/// Extends a chain of binary operators, joins or set operators by `link`. An absent chain becomes the link.
+Node chained(Kind kind, Node chain, std::string_view op, Node link);
 Node negation(Node predicate);
 Node is_null(Node operand);
-/// CASE WHEN `condition` THEN `then` ELSE `otherwise` END; `otherwise` may be absent.
+/// `otherwise` may be absent.
 Node case_when(Node condition, Node then, Node otherwise);
 
 Node result(Node expression, std::string_view alias = "");
 Node table(std::string_view name, std::string_view alias = "");
 Node derived(Node query, std::string_view alias = "");
-/// One SELECT without ORDER BY or LIMIT. Bare expressions among `results` are wrapped.
+/// A core is one SELECT without ORDER BY or LIMIT. Bare expressions among `results` are wrapped.
 Node core(std::vector<Node> results, Node from = {}, Node where = {});
-/// The whole query made of a core, a compound or VALUES.
+/// Makes a whole query of a core, a compound or VALUES.
 Node query(Node body);
-/// SELECT * FROM `from`.
 Node select_all(Node from);
 /// `verb` is INSERT or a variant of it, and `columns` may be absent.
 Node insert_into(std::string_view verb, Node target, Node columns, Node rows);
 
 bool is_null_literal(const Node& node);
-/// TRUE or FALSE, which after IS are part of the operator.
+/// Says whether the node is TRUE or FALSE, which after IS are part of the operator.
 bool is_truth_literal(const Node& node);
 bool is_integer_literal(const Node& node);
 bool is_string_literal(const Node& node);
-/// Whether a binary operator is <, <=, > or >=.
+/// Says whether a binary operator is <, <=, > or >=.
 bool is_range_operator(std::string_view op);
-/// Whether a binary operator is a range operator, =, <>, IS, or another spelling of those.
+/// Says whether a binary operator is a range operator, =, <>, IS, or another spelling of those.
 bool is_comparison_operator(std::string_view op);
-/// IN or ANY, as against NOT IN or ALL: one row of the subquery can make it true.
+/// Says whether one row of the subquery can make the test true, as with IN and ANY but not NOT IN and ALL.
 bool is_existential(const Node& in_query);
 bool is_lateral(const Node& node);
-/// The cores and VALUES of a query's body, left to right.
+/// Returns the name that qualifies the columns of an item of FROM.
+const std::string& visible_name(const Node& item);
+/// Returns the cores and VALUES of a query's body, left to right.
 std::vector<const Node*> arms_of(const Node& body);
 
 }  // namespace emifuzz::mutators::sql

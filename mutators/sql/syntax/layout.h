@@ -18,10 +18,10 @@ std::string_view layout_of(Kind kind);
 /// Returns how many children a node of this kind always has, which is 0 for lists and leaves.
 std::size_t slot_count(Kind kind);
 
-/// Whether the children form a list of any length.
+/// Says whether the children form a list of any length.
 bool is_sequence(Kind kind);
 
-/// Whether the placeholder (such as '2' or 'l') stands in brackets.
+/// Says whether the placeholder (such as '2' or 'l') stands in brackets.
 bool is_optional(Kind kind, char placeholder);
 
 }  // namespace emifuzz::mutators::sql

@@ -21,7 +21,7 @@ constexpr std::string_view kContextual = R"(
 
 /// `string_view::find` would call memchr, which costs more than these few characters.
 bool is_one_of(char letter, std::string_view letters) {
-  return std::find(letters.begin(), letters.end(), letter) != letters.end();
+  return std::ranges::find(letters, letter) != letters.end();
 }
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -141,7 +141,7 @@ Token Lexer::next() {
 bool is_reserved(std::string_view word) { return class_of(word) == WordClass::reserved; }
 
 bool is_plain_name(std::string_view name, const Syntax& syntax) {
-  return !name.empty() && starts_word(name[0]) && std::all_of(name.begin(), name.end(), continues_word) &&
+  return !name.empty() && starts_word(name[0]) && std::ranges::all_of(name, continues_word) &&
          class_of(name) == WordClass::free &&
          std::ranges::none_of(syntax.keywords, [&](std::string_view word) { return same_name(word, name); });
 }

@@ -23,14 +23,13 @@ enum class TokenKind : std::uint8_t {
 
 struct Token {
   TokenKind kind = TokenKind::end;
-  /// A view of the input, quotes included.
+  /// The text is a view of the input, quotes included.
   std::string_view text;
   /// A string has the `Syntax::escapes` of its language here.
   std::string_view escapes;
 
-  /// Whether it is this keyword (given in capitals) or symbol.
+  /// Says whether the token is this symbol, or this keyword in any case.
   [[nodiscard]] bool is(std::string_view spelling) const;
-  /// The text without its quotes.
   [[nodiscard]] std::string unquoted() const;
 };
 
@@ -53,9 +52,9 @@ class Lexer {
   const Syntax* syntax_;
 };
 
-/// Whether the word can never be a bare name.
+/// Says whether the word can never be a bare name.
 bool is_reserved(std::string_view word);
-/// Whether the name means itself in every place without quotes.
+/// Says whether the name means itself in every place without quotes.
 bool is_plain_name(std::string_view name, const Syntax& syntax);
 /// Returns the value of a string literal of a tree.
 std::string string_value(std::string_view literal);

@@ -10,10 +10,8 @@ Parsed parse_statement(std::string_view sql, const Syntax& syntax) {
   Parsed parsed;
   try {
     parsed.tree = Grammar(sql, syntax).whole_statement();
-  } catch (const Grammar::Unknown&) {
-    parsed = {make(Kind::raw, sql), false};
-  } catch (const Grammar::TooDeep&) {
-    parsed = {make(Kind::raw, sql), true};
+  } catch (const Grammar::Unknown& unknown) {
+    parsed = {make(Kind::raw, sql), unknown.is_too_deep};
   }
   number(parsed.tree);
   return parsed;
@@ -23,8 +21,6 @@ std::optional<Node> parse_expression(std::string_view sql, const Syntax& syntax)
   try {
     return Grammar(sql, syntax).whole_expression();
   } catch (const Grammar::Unknown&) {
-    return std::nullopt;
-  } catch (const Grammar::TooDeep&) {
     return std::nullopt;
   }
 }

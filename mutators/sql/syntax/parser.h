@@ -9,22 +9,22 @@
 
 namespace emifuzz::mutators::sql {
 
-/// The greatest height of a tree. Every walk may recurse that far.
+/// No tree is taller than this, so every walk may recurse.
 inline constexpr int kMaxNesting = 400;
 
 struct Parsed {
-  /// Numbered. A statement that the parser does not know is one `Kind::raw` node.
+  /// The tree is numbered. A statement that the parser does not know is one `Kind::raw` node.
   Node tree;
-  /// Whether it is raw because it nests deeper than `kMaxNesting`.
+  /// The tree is raw because the statement nests deeper than `kMaxNesting`.
   bool too_deep = false;
 };
 
 Parsed parse_statement(std::string_view sql, const Syntax& syntax = kLegacy);
 std::optional<Node> parse_expression(std::string_view sql, const Syntax& syntax = kLegacy);
 
-/// The statements of a script, without its comments and dot-commands.
+/// Returns the statements of a script, without its comments and dot-commands.
 std::vector<Node> parse_script(std::string_view script, const Syntax& syntax = kLegacy);
-/// One statement a line.
+/// Prints one statement a line.
 std::string print_script(const std::vector<Node>& statements, const Syntax& syntax = kLegacy);
 
 }  // namespace emifuzz::mutators::sql

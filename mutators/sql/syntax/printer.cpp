@@ -10,13 +10,13 @@
 namespace emifuzz::mutators::sql {
 namespace {
 
-/// A layout as a list: each part is some fixed text and then a placeholder. Printing is the largest share of
-/// a campaign's own time, so the layouts are read only once.
+/// A layout is a list of parts, each of which is some fixed text and then a placeholder. Printing is the
+/// largest share of a campaign's own time, so the layouts are read only once.
 struct Part {
   std::string_view before;
-  /// Zero for none.
+  /// Zero means that the part has no placeholder.
   char placeholder = 0;
-  /// It stood in brackets, and `after` is what followed it there.
+  /// The part stood in brackets, and `after` is what followed its placeholder there.
   bool is_optional = false;
   std::string_view after;
 };

@@ -8,18 +8,18 @@
 
 namespace emifuzz::mutators::sql {
 
-/// One step of a script, as the sqlite3 shell would cut it.
+/// A piece is one step of a script, as the sqlite3 shell would cut it.
 struct Piece {
   enum class Type : std::uint8_t { statement, dot_command, comment };
 
   Type type;
-  /// A view of the script; a statement comes without its semicolon and the comments around it.
+  /// The text is a view of the script. A statement comes without its semicolon and the comments around it.
   std::string_view text;
-  /// Where it starts, from 1.
+  /// The piece starts on this line, counted from 1.
   int line;
 };
 
-/// Never fails: what is not SQL comes out as a statement, for the engine to reject.
+/// Splitting never fails: what is not SQL comes out as a statement, for the engine to reject.
 std::vector<Piece> split(std::string_view script, const Syntax& syntax = kLegacy);
 
 }  // namespace emifuzz::mutators::sql

@@ -27,7 +27,7 @@ std::optional<std::string> script_from_sqllogictest(std::string_view text, std::
     text.remove_prefix(std::min(text.size(), line.size() + 1));
     const bool is_blank = line.find_first_not_of(" \t\r") == std::string_view::npos;
     if (is_blank || line.starts_with("----")) {
-      // On the next line, as the last one may end in a comment.
+      // The semicolon goes on the next line, as the last one may end in a comment.
       if (place == Place::in_sql) script += ';';
       place = is_blank ? Place::between_records : Place::in_skipped_part;
       if (!is_blank && !has_begun) return std::nullopt;

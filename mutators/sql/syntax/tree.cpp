@@ -12,18 +12,9 @@ char lower_letter(char letter) {
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter;
 }
 
-template <typename Tree>
-Tree* find_in(Tree& root, int id) {
-  if (root.id == id) return &root;
-  for (auto& kid : root.kids) {
-    if (Tree* found = find_in(kid, id)) return found;
-  }
-  return nullptr;
-}
-
 }  // namespace
 
-// Out of line: trees are built everywhere, and inlining these recursive members doubles the compile time.
+// Inlining these recursive members wherever trees are built would double the compile time.
 Node::Node() = default;
 Node::Node(const Node&) = default;
 Node::Node(Node&&) noexcept = default;
@@ -49,8 +40,12 @@ int number(Node& root) {
   return count;
 }
 
-const Node* find(const Node& root, int id) { return find_in(root, id); }
-Node* find(Node& root, int id) { return find_in(root, id); }
+Node* find(Node& root, int id) {
+  if (root.id == id) return &root;
+  for (Node& kid : root.kids)
+    if (Node* found = find(kid, id)) return found;
+  return nullptr;
+}
 
 Node replaced(Node root, int id, Node replacement) {
   *find(root, id) = std::move(replacement);

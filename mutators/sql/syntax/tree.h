@@ -8,9 +8,9 @@
 
 namespace emifuzz::mutators::sql {
 
-/// What a node is. `layout_of` says where its text, its label and each of its children stand.
+/// `layout_of` says for each kind of node where its text, its label and each of its children stand.
 enum class Kind : std::uint8_t {
-  // Glue. `none` fills the place of an absent child; `raw` is a statement that the parser does not know.
+  // `none` fills the place of an absent child, and `raw` is a statement that the parser does not know.
   none,
   list,
   words,
@@ -18,7 +18,7 @@ enum class Kind : std::uint8_t {
   keyword,
   name,
   raw,
-  // Expressions, from `literal` to `row`.
+  // The kinds from `literal` to `row` are expressions.
   literal,
   parameter,
   column,
@@ -28,7 +28,7 @@ enum class Kind : std::uint8_t {
   like,
   between,
   in_list,
-  /// Also with ANY and ALL, when its text is like "< ANY".
+  /// This kind also serves ANY and ALL, with a text such as "< ANY".
   in_query,
   exists,
   subquery,
@@ -53,7 +53,7 @@ enum class Kind : std::uint8_t {
   result,
   star,
   named_window,
-  // What FROM holds.
+  // Items of FROM.
   table,
   table_call,
   derived,
@@ -83,7 +83,7 @@ enum class Kind : std::uint8_t {
   command,
 };
 
-/// The places of the children, for the kinds that have more than two.
+/// These name the places of the children, for the kinds that have more than two.
 namespace slot {
 enum Select : std::uint8_t { kWith, kBody, kOrderBy, kLimit, kOffset };
 enum Core : std::uint8_t { kResults, kFrom, kWhere, kGroupBy, kHaving, kWindows };
@@ -96,22 +96,22 @@ enum CreateIndex : std::uint8_t { kIndexedTable, kIndexTerms, kIndexWhere, kInde
 enum Insert : std::uint8_t { kTarget = 1, kTargetColumns, kRows, kUpserts };
 }  // namespace slot
 
-/// A syntax tree. One shape for every construct lets one walk, one printer and one shrinker serve them all.
+/// Every construct has this one shape, so that one walk, one printer and one shrinker serve them all.
 struct Node {
   Kind kind = Kind::none;
-  /// The operator, keyword, literal or name. Names are held unquoted.
+  /// The text is an operator, a keyword, a literal or an unquoted name.
   std::string text;
-  /// An alias, a qualifier or a modifier.
+  /// The label is an alias, a qualifier or a modifier.
   std::string label;
   std::vector<Node> kids;
-  /// Names a site. Set by `number`; 0 on a node that was made since.
+  /// `number` sets the id, which names a site. A node that was made since then has 0.
   int id = 0;
 
   [[nodiscard]] bool is(Kind wanted) const { return kind == wanted; }
   [[nodiscard]] bool is(Kind wanted, std::string_view spelled) const {
     return kind == wanted && text == spelled;
   }
-  /// False for an absent child and for an empty list.
+  /// An absent child and an empty list are not present.
   [[nodiscard]] bool present() const {
     return kind != Kind::none && !(kids.empty() && (kind == Kind::list || kind == Kind::words));
   }
@@ -120,13 +120,13 @@ struct Node {
   Node& operator[](std::size_t place) { return kids[place]; }
   const Node& operator[](std::size_t place) const { return kids[place]; }
 
-  /// Ignores ids.
+  /// The comparison ignores ids.
   bool operator==(const Node& other) const;
 
   Node();
   Node(const Node&);
   Node(Node&&) noexcept;
-  /// By value, so that a node may be assigned its own descendant.
+  /// The argument is a copy, so that a node may be assigned its own descendant.
   Node& operator=(Node other) noexcept;
   ~Node();
 };
@@ -134,10 +134,9 @@ struct Node {
 /// Gives the nodes the ids 1, 2, ... in pre-order, and returns their count.
 int number(Node& root);
 
-const Node* find(const Node& root, int id);
 Node* find(Node& root, int id);
 
-/// A copy of `root` with `replacement` at the site `id`.
+/// Returns a copy of `root` with `replacement` at the site `id`.
 Node replaced(Node root, int id, Node replacement);
 
 /// Calls `visit` on every node, parents first.
@@ -156,9 +155,19 @@ bool any_node(const Node& root, const Test& test) {
   return false;
 }
 
+/// Returns the nodes that pass `test`, parents first.
+template <typename Tree, typename Test>
+std::vector<Tree*> nodes_where(Tree& root, const Test& test) {
+  std::vector<Tree*> found;
+  walk(root, [&](Tree& node) {
+    if (test(node)) found.push_back(&node);
+  });
+  return found;
+}
+
 bool contains(const Node& root, Kind kind);
 
-/// SQLite folds the case of ASCII letters only.
+/// These fold the case of ASCII letters only, as SQLite does.
 bool same_name(std::string_view left, std::string_view right);
 std::string upper(std::string_view text);
 std::string lower(std::string_view text);

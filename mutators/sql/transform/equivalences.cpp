@@ -25,7 +25,7 @@ bool is_scalar_comparison(const Node& node, const Analysis& analysis) {
   return is_comparison(node) && !is_row_valued(node[0], analysis);
 }
 
-/// Its value is 0, 1 or NULL.
+/// Says whether the value is always 0, 1 or NULL.
 bool is_boolean(const Node& node) {
   return is_comparison(node) || is_connective(node) || node.is(Kind::unary, "NOT") ||
          (node.kind >= Kind::postfix && node.kind <= Kind::exists);
@@ -72,7 +72,7 @@ Maybe list_as_alternatives(const Node& node, const Analysis& analysis) {
     Node equal =
         binary(node[0], "=",
                item.is(Kind::literal) || !has_affinities(analysis) ? item : make(Kind::unary, "+", item));
-    any = any.present() ? binary(std::move(any), "OR", std::move(equal)) : std::move(equal);
+    any = chained(Kind::binary, std::move(any), "OR", std::move(equal));
   }
   return negated_if(node.text != "IN", std::move(any));
 }
@@ -127,7 +127,7 @@ Maybe rows_by_component(const Node& node, const Analysis& /*analysis*/) {
   return all;
 }
 
-/// Whether an expression would mean the same inside a core with this scope.
+/// Says whether an expression would mean the same inside a core with this scope.
 bool can_move_into(const Node& expression, const Scope& scope) {
   return !reads_group_or_window(expression) && !any_node(expression, [&](const Node& inner) {
     return inner.is(Kind::column) && scope.resolve(inner.label, inner.text).source != nullptr;
@@ -267,9 +267,7 @@ Maybe mirrored_comparison(const Node& node, const Analysis& analysis) {
            comparison_collation(a, b) != Collation::unknown;
   };
   if (node[0].is(Kind::row) && node[1].is(Kind::row)) {
-    if (!std::equal(node[0].kids.begin(), node[0].kids.end(), node[1].kids.begin(), node[1].kids.end(),
-                    agree))
-      return std::nullopt;
+    if (!std::ranges::equal(node[0].kids, node[1].kids, agree)) return std::nullopt;
   } else if (is_row_valued(node[0], analysis) || !agree(node[0], node[1])) {
     return std::nullopt;
   }

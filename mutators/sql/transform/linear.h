@@ -7,10 +7,9 @@
 
 namespace emifuzz::mutators::sql {
 
-/// x becomes x * factor + offset. With a positive factor, that keeps every comparison.
+/// The map takes x to x * factor + offset. With a positive factor, that keeps every comparison.
 struct LinearMap {
-  /// The greatest magnitude that may be mapped. No image is this small, so no row collides with another on
-  /// its way.
+  /// No greater magnitude may be mapped. No image is this small, so no row collides with another on its way.
   static constexpr std::int64_t kLargest = 1'000'000;
 
   std::int64_t factor;
@@ -20,7 +19,7 @@ struct LinearMap {
   [[nodiscard]] Node undo(Node value) const;
 };
 
-/// The query with its constants mapped, if it does nothing with a value but compare, sort and return it.
+/// Maps the constants of a query, if that does nothing with a value but compare, sort and return it.
 std::optional<Node> with_mapped_constants(const Node& query, const LinearMap& map, const Analysis& analysis);
 
 }  // namespace emifuzz::mutators::sql

@@ -9,8 +9,7 @@ std::array<Node, 3> three_ways(const Node& predicate) {
 }
 
 Node conjoin(Node left, Node right) {
-  if (!left.present()) return right;
-  return right.present() ? binary(std::move(left), "AND", std::move(right)) : left;
+  return right.present() ? chained(Kind::binary, std::move(left), "AND", std::move(right)) : left;
 }
 
 std::vector<const Node*> conjuncts_of(const Node& predicate) {
@@ -34,7 +33,7 @@ bool is_filter(const Node& node, const Analysis& analysis) {
   const Node* parent = analysis.at(node).parent;
   if (parent == nullptr || !node.is_expression()) return false;
   if (is_connective(*parent)) return is_filter(*parent, analysis);
-  // Their only children that are expressions are these conditions.
+  // The only expressions among the children of a core or a join are WHERE, HAVING and ON.
   return parent->is(Kind::core) || parent->is(Kind::join);
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 using Maybe = std::optional<Node>;
 
-/// The joins and items of one FROM, without looking into subqueries.
+/// Visits the joins and items of one FROM, without looking into subqueries.
 template <typename Visit>
 void walk_from(const Node& from, const Visit& visit) {
   if (from.is(Kind::join)) {
@@ -24,7 +24,7 @@ void walk_from(const Node& from, const Visit& visit) {
   visit(from);
 }
 
-/// Whether neither the names nor the arguments in a FROM depend on its order.
+/// Says whether neither the names nor the arguments in a FROM depend on its order.
 bool is_order_free(const Node& from) {
   bool free = true;
   walk_from(from, [&](const Node& part) {
@@ -34,7 +34,7 @@ bool is_order_free(const Node& from) {
 }
 
 bool reads_hidden_column_of(const Source* source, const Node* core, const Analysis& analysis) {
-  return std::any_of(analysis.sites().begin(), analysis.sites().end(), [&](const Site& site) {
+  return std::ranges::any_of(analysis.sites(), [&](const Site& site) {
     const Binding& binding = site.binding;
     return binding.column != nullptr && binding.column->hidden &&
            (binding.source == source || binding.source->owner == core);
@@ -47,8 +47,7 @@ bool has_unqualified_column(const Node& tree) {
 
 bool orders_by_position_only(const Node& select) {
   const std::vector<Node>& terms = select[slot::kOrderBy].kids;
-  return std::all_of(terms.begin(), terms.end(),
-                     [](const Node& term) { return is_integer_literal(term[0]); });
+  return std::ranges::all_of(terms, [](const Node& term) { return is_integer_literal(term[0]); });
 }
 
 Maybe distinct_as_groups(const Node& node, const Analysis& analysis) {
@@ -90,7 +89,7 @@ Maybe using_as_on(const Node& node, const Analysis& analysis) {
   return spelled;
 }
 
-/// Only for the outermost query, whose results need no names and no types.
+/// This applies only to the outermost query, whose results need no names and no types.
 Maybe extreme_as_first_row(const Node& node, const Analysis& analysis) {
   const Node& select = *analysis.at(node).parent;
   if (!node.is(Kind::core) || select.id != 1 || select[slot::kOrderBy].present() ||
@@ -164,8 +163,8 @@ Maybe without_stars(const Node& core, const Analysis& analysis) {
     const auto is_rival = [&](const Output& other) {
       return other.expression != nullptr && same_name(other.name, output.name);
     };
-    spelled[slot::kResults].kids.push_back(result(
-        binding.reference(), std::any_of(outputs.begin(), outputs.end(), is_rival) ? output.name : ""));
+    spelled[slot::kResults].kids.push_back(
+        result(binding.reference(), std::ranges::any_of(outputs, is_rival) ? output.name : ""));
   }
   return spelled;
 }
@@ -194,12 +193,10 @@ Maybe with_reordered_joins(const Node& core, std::size_t shift, const Analysis& 
   });
   Maybe reordered = all_inner && shift < items.size() ? without_stars(core, analysis) : std::nullopt;
   if (!reordered) return std::nullopt;
-  std::reverse(items.begin(), items.end());
+  std::ranges::reverse(items);
   std::rotate(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(shift), items.end());
   Node from;
-  for (Node& item : items)
-    from =
-        from.present() ? make(Kind::join, "CROSS JOIN", std::move(from), std::move(item)) : std::move(item);
+  for (Node& item : items) from = chained(Kind::join, std::move(from), "CROSS JOIN", std::move(item));
   (*reordered)[slot::kFrom] = std::move(from);
   (*reordered)[slot::kWhere] = conjoin(std::move(conditions), core[slot::kWhere]);
   return reordered;
@@ -221,8 +218,7 @@ Maybe with_swapped_arms(const Node& compound, const Analysis& analysis) {
   const std::vector<Output>& second = analysis.at(later).outputs;
   const auto alike = [](const Output& a, const Output& b) { return interchangeable(a.type, b.type); };
   Maybe promoted = without_stars(later, analysis);
-  if (!promoted || !std::equal(first.begin(), first.end(), second.begin(), second.end(), alike))
-    return std::nullopt;
+  if (!promoted || !std::ranges::equal(first, second, alike)) return std::nullopt;
   for (std::size_t place = 0; place < first.size(); ++place)
     (*promoted)[slot::kResults][place].label = first[place].name;
   Node swapped = compound;

@@ -9,23 +9,22 @@ namespace emifuzz::mutators::sql {
 
 // Each of these takes a core or a compound, and gives one with the same rows, or nothing where it cannot.
 
-/// With `*` spelled out, so that its FROM may be rearranged.
+/// Spells `*` out, so that FROM may be rearranged.
 std::optional<Node> without_stars(const Node& core, const Analysis& analysis);
 
-/// With the operands of one of its joins exchanged, and LEFT for RIGHT.
+/// Exchanges the operands of one join, and LEFT for RIGHT.
 std::optional<Node> with_mirrored_join(const Node& core, const Node& join, const Analysis& analysis);
 
-/// With its inner joins forced into another order, and their conditions in WHERE. `shift` rotates the
-/// reversed order.
+/// Forces the inner joins into the reverse order, rotated by `shift`, and moves their conditions to WHERE.
 std::optional<Node> with_reordered_joins(const Node& core, std::size_t shift, const Analysis& analysis);
 
-/// With the last two arms exchanged.
+/// Exchanges the last two arms.
 std::optional<Node> with_swapped_arms(const Node& compound, const Analysis& analysis);
 
-/// Other ways to write a core or a compound. Steps name them by position, so only append.
+/// These are other ways to write a core or a compound. Steps name them by position, so only append.
 std::span<const Rewrite> equivalent_queries();
 
-/// Whether a table, view or subquery of FROM may be replaced by a subquery with the same visible columns.
+/// Says whether an item of FROM may be replaced by a subquery with the same visible columns.
 bool is_wrappable(const Node& item, const Analysis& analysis);
 
 Node without_index_hints(Node tree);

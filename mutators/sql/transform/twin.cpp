@@ -33,8 +33,7 @@ Node plain_definition(const Table& table) {
 
 Node copy_statement(const Table& table, TwinForm form, bool keep_rowids, const Language& language) {
   std::vector<const Column*> columns = form == TwinForm::plain ? table.visible() : table.writable();
-  const auto rowid =
-      std::find_if(table.columns.begin(), table.columns.end(), [](const Column& item) { return item.rowid; });
+  const auto rowid = std::ranges::find_if(table.columns, [](const Column& item) { return item.rowid; });
   const bool adds_rowid = keep_rowids && rowid != table.columns.end() && rowid->hidden;
   if (adds_rowid) columns.push_back(&*rowid);
   Node names = list_of();
@@ -58,7 +57,7 @@ std::vector<std::string> twin_statements(const Catalog& catalog, TwinForm form, 
     Node definition = table.ordinary() && form == TwinForm::plain ? plain_definition(table)
                                                                   : without_index_hints(table.definition);
     if (table.ordinary() && form == TwinForm::reversed_columns)
-      std::reverse(definition[slot::kColumns].kids.begin(), definition[slot::kColumns].kids.end());
+      std::ranges::reverse(definition[slot::kColumns].kids);
     statements.push_back(spell(labelled(std::move(definition), "TEMP"), catalog.syntax()));
     if (table.ordinary())
       statements.push_back(

@@ -9,17 +9,17 @@
 namespace emifuzz::mutators::sql {
 
 enum class TwinForm : std::uint8_t {
-  /// No indexes, keys or constraints, and generated columns stored as plain ones.
+  /// The twin has no indexes, keys or constraints, and stores generated columns as plain ones.
   plain,
-  /// Each table as it is defined, but with its columns in reverse order.
+  /// The twin has each table as it is defined, but with its columns in reverse order.
   reversed_columns,
 };
 
-/// Statements that hide every ordinary table and view behind a temporary twin with the same rows. The engine
-/// copies the rows itself, so no value passes through text.
+/// Returns statements that hide every ordinary table and view behind a temporary twin with the same rows. The
+/// engine copies the rows itself, so no value passes through text.
 std::vector<std::string> twin_statements(const Catalog& catalog, TwinForm form, bool keep_rowids);
 
-/// Statements that empty every ordinary table and fill it again, last row first.
+/// Returns statements that empty every ordinary table and fill it again, last row first.
 std::vector<std::string> refill_statements(const Catalog& catalog);
 
 }  // namespace emifuzz::mutators::sql

@@ -1,10 +1,9 @@
-#include "mutators/sql/types/sort_hazards.h"
 
 #include <algorithm>
 #include <array>
 #include <span>
 
-#include "mutators/sql/meaning/functions.h"
+#include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/build.h"
 
 namespace emifuzz::mutators::sql {

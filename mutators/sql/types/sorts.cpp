@@ -111,8 +111,8 @@ class Combiner {
     return has_string && sort != Sort::date ? common_sort(sort, Sort::text) : sort;
   }
 
-  /// Whether comparing them in their common sort is the same as comparing the first with each other one. A
-  /// real among them would round large integers.
+  /// Says whether comparing the nodes in their common sort is the same as comparing the first with each other
+  /// one. A real among them would round large integers.
   [[nodiscard]] bool compare_alike(const Nodes& nodes) const {
     if (nodes.front()->is(Kind::row)) {
       return std::ranges::all_of(nodes, [&](const Node* row) { return rows_fit(*nodes.front(), *row); });

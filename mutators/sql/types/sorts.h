@@ -9,9 +9,9 @@
 
 namespace emifuzz::mutators::sql {
 
-/// The types of a typed language, as far as they must be told apart. Numbers go from narrow to wide.
+/// A sort is a class of types that need not be told apart. The sorts of numbers go from narrow to wide.
 enum class Sort : std::uint8_t {
-  /// Of NULL, and of every value in a language without types.
+  /// NULL has this sort, and so has every value of a language with affinities.
   any,
   integer,
   decimal,
@@ -19,7 +19,7 @@ enum class Sort : std::uint8_t {
   text,
   date,
   boolean,
-  /// Of a type that we know nothing of, or of operands that do not fit together.
+  /// An unknown type has this sort, and so has an operator whose operands do not fit together.
   other,
 };
 
@@ -30,7 +30,7 @@ inline bool is_number(Sort sort) { return sort >= Sort::integer && sort <= Sort:
 
 struct TypeSystem;
 
-/// The types that have a sort, or the functions that return it.
+/// This lists the types that have a sort, or the functions that return it.
 struct NamesOfSort {
   Sort sort;
   /// Each name has a space before it and after it.
@@ -38,16 +38,16 @@ struct NamesOfSort {
 };
 
 Sort sort_named(std::string_view declared_type, const TypeSystem& types);
-/// Whether the result of a call depends on its arguments alone.
+/// Says whether the result of a call depends on its arguments alone.
 bool is_deterministic(const Node& call, const TypeSystem& types);
-/// A type of this sort that every typed language has.
+/// Returns the standard's name for a type of this sort. `Syntax::adapt` may give it another.
 std::string_view type_name_of(Sort sort);
 
-/// The sort in which two values meet.
+/// Returns the sort in which two values meet.
 Sort common_sort(Sort left, Sort right);
 
-/// The sort of an expression that is neither a column nor has a subquery for its value. It is `other` where
-/// an engine would have to convert operands by rules of its own, as it may not do so in every plan.
+/// Returns the sort of an expression that is neither a column nor has a subquery for its value. It is `other`
+/// where an engine would have to convert operands by rules of its own, as it may not do so in every plan.
 Sort combine_sorts(const Node& expression, const TypeSystem& types,
                    const std::function<Sort(const Node&)>& sort_of_operand);
 

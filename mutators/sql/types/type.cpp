@@ -16,7 +16,7 @@ void absorb_operands(const Node& node, const std::function<Type(const Node&)>& t
     const Type operand = type_of_operand(kid);
     type.maybe_json |= operand.maybe_json;
     if (!operand.forced) continue;
-    // Which of two wins depends on how SQLite arranges the operands internally.
+    // Which of two collations wins depends on how SQLite arranges the operands internally.
     type.collation =
         type.forced && type.collation != operand.collation ? Collation::unknown : operand.collation;
     type.forced = true;

@@ -42,4 +42,7 @@ struct TypeSystem {
   std::string_view type_function;
 };
 
+/// Says why a query may not mean what its tree does to an engine with sorts, or returns an empty string.
+std::string_view sort_hazard_in(const Analysis& analysis);
+
 }  // namespace emifuzz::mutators::sql

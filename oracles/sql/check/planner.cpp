@@ -9,14 +9,6 @@ namespace {
 /// Of this many cases, its weight says how many take it.
 constexpr int kSharingOdds = 24;
 
-std::vector<const Node*> present_nodes(const Subject& subject) {
-  std::vector<const Node*> nodes;
-  nodes.reserve(subject.analysis.sites().size());
-  for (const m::Site& site : subject.analysis.sites())
-    if (site.node->present()) nodes.push_back(site.node);
-  return nodes;
-}
-
 std::vector<const Node*> sites_for(const Relation& relation, const Subject& subject,
                                    std::vector<const Node*> nodes) {
   std::erase_if(nodes, [&](const Node* node) { return !relation.applies(subject, *node); });
@@ -29,7 +21,7 @@ Planner::Planner(std::span<const Relation* const> relations, const mutators::Emp
                  m::Generator& generator)
     : relations_(relations), generator_(generator) {
   mutators::Random& random = generator.random();
-  const bool all_share = std::all_of(relations.begin(), relations.end(), [](const Relation* relation) {
+  const bool all_share = std::ranges::all_of(relations, [](const Relation* relation) {
     return relation->shares_preparation || relation->weight == 0;
   });
   for (const Relation* relation : relations) {
@@ -45,15 +37,14 @@ void Planner::try_step(const Subject& subject, const Relation& relation, const N
                        std::size_t variant, std::vector<Plan>& plans) {
   Step step{std::string(relation.info.name), site.id, variant};
   if (relation.invent != nullptr) {
-    // Past every alias that the query can have.
+    // New aliases are numbered past every alias that the query can have.
     generator_.begin(1, static_cast<int>(subject.analysis.sites().size()));
     step.arguments = relation.invent(subject, site, generator_);
   }
-  std::optional<Experiment> experiment = relation.experiment_at(subject, site, step);
+  std::optional<Experiment> experiment =
+      relation.suits(subject.language()) ? relation.derive(subject, site, step) : std::nullopt;
   if (!experiment || (experiment->source == experiment->follow_up && experiment->preparation.empty())) return;
-  if (std::any_of(plans.begin(), plans.end(),
-                  [&](const Plan& plan) { return plan.experiment == *experiment; }))
-    return;
+  if (std::ranges::any_of(plans, [&](const Plan& plan) { return plan.experiment == *experiment; })) return;
   plans.push_back({&relation, std::move(step), std::move(*experiment)});
 }
 
@@ -62,9 +53,9 @@ std::vector<Plan> Planner::sample(const Subject& subject, int count) {
   std::vector<Plan> plans;
   plans.reserve(2 * static_cast<std::size_t>(count));
   std::vector<int> weights = weights_;
-  const std::vector<const Node*> nodes = present_nodes(subject);
+  const std::vector<const Node*> nodes = m::nodes_where(subject.query, std::mem_fn(&Node::present));
   for (int tries = 3 * count; tries > 0 && std::ssize(plans) < count; --tries) {
-    if (std::all_of(weights.begin(), weights.end(), [](int weight) { return weight == 0; })) break;
+    if (std::ranges::all_of(weights, [](int weight) { return weight == 0; })) break;
     const std::size_t chosen = random.weighted(weights);
     const Relation& relation = *relations_[chosen];
     const std::vector<const Node*> sites = sites_for(relation, subject, nodes);
@@ -87,7 +78,8 @@ std::vector<Plan> Planner::survey(const Subject& subject, std::size_t count) {
   for (const Relation* relation : relations_) {
     if (relation->weight == 0) continue;
     std::vector<std::pair<const Node*, std::size_t>> choices;
-    for (const Node* site : sites_for(*relation, subject, present_nodes(subject))) {
+    for (const Node* site :
+         sites_for(*relation, subject, m::nodes_where(subject.query, std::mem_fn(&Node::present)))) {
       for (std::size_t variant = 0; variant < relation->variants; ++variant)
         choices.emplace_back(site, variant);
     }

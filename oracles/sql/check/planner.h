@@ -19,9 +19,9 @@ class Planner {
   Planner(std::span<const Relation* const> relations, const mutators::Emphasis& emphasis,
           m::Generator& generator);
 
-  /// Up to `count` plans, with the relations drawn by weight.
+  /// Returns up to `count` plans, with the relations drawn by weight.
   std::vector<Plan> sample(const Subject& subject, int count);
-  /// Up to `count` plans of every relation, over as many sites and variants as that allows.
+  /// Returns up to `count` plans of every relation, over as many sites and variants as that allows.
   std::vector<Plan> survey(const Subject& subject, std::size_t count);
 
  private:
@@ -30,7 +30,7 @@ class Planner {
 
   std::span<const Relation* const> relations_;
   m::Generator& generator_;
-  /// For each relation that shares its preparation, the variant that this case uses; past the last if none.
+  /// A case uses one variant of each relation that shares its preparation. One past the last means none.
   std::vector<std::size_t> shared_variants_;
   std::vector<int> weights_;
 };

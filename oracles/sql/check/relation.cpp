@@ -15,22 +15,9 @@ namespace emifuzz::oracles::sql {
 const std::vector<Relation>& relations() {
   static const std::vector<Relation> kTable = [] {
     std::vector<Relation> all;
-    for (const auto family : {
-             partitions,
-             divisions,
-             inclusions,
-             irrelevant_data,
-             permutations,
-             symmetries,
-             linear_maps,
-             replacements,
-             other_routes,
-             other_plans,
-             alterations,
-             writes,
-             opt_ins,
-             validity,
-         }) {
+    for (const auto family :
+         {partitions, divisions, inclusions, irrelevant_data, permutations, symmetries, linear_maps,
+          replacements, other_routes, other_plans, alterations, writes, opt_ins, validity}) {
       for (const Relation& relation : family()) all.push_back(relation);
     }
     return all;
@@ -39,14 +26,9 @@ const std::vector<Relation>& relations() {
 }
 
 const Relation* relation_named(std::string_view name) {
-  const auto found = std::find_if(relations().begin(), relations().end(),
-                                  [&](const Relation& relation) { return relation.info.name == name; });
+  const auto found =
+      std::ranges::find(relations(), name, [](const Relation& each) { return each.info.name; });
   return found == relations().end() ? nullptr : &*found;
-}
-
-std::optional<Experiment> Relation::experiment_at(const Subject& subject, const Node& site,
-                                                  const Step& step) const {
-  return suits(subject.language()) ? derive(subject, site, step) : std::nullopt;
 }
 
 std::optional<Experiment> derive(const Subject& subject, const Step& step) {
@@ -56,7 +38,8 @@ std::optional<Experiment> derive(const Subject& subject, const Step& step) {
       std::cmp_greater(step.site, sites.size()))
     return std::nullopt;
   const Node& site = *sites[static_cast<std::size_t>(step.site) - 1].node;
-  return relation->applies(subject, site) ? relation->experiment_at(subject, site, step) : std::nullopt;
+  if (!relation->suits(subject.language()) || !relation->applies(subject, site)) return std::nullopt;
+  return relation->derive(subject, site, step);
 }
 
 std::string to_text(const Step& step) {
@@ -101,8 +84,7 @@ bool Subject::is_free(std::string_view name) const {
   const auto has_column = [&](const m::Table& table) {
     return m::find_column(table.columns, name) != nullptr;
   };
-  return catalog.find(name) == nullptr &&
-         std::none_of(catalog.tables().begin(), catalog.tables().end(), has_column) &&
+  return catalog.find(name) == nullptr && std::ranges::none_of(catalog.tables(), has_column) &&
          !m::any_node(query, [&](const Node& node) {
            return m::same_name(node.text, name) || m::same_name(node.label, name);
          });

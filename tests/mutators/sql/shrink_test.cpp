@@ -2,7 +2,7 @@
 
 #include "mutators/sql/shrink/dependencies.h"
 #include "mutators/sql/shrink/passes.h"
-#include "mutators/sql/syntax/parser.h"
+#include "tests/mutators/sql/languages.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -10,21 +10,32 @@ namespace {
 TEST(SqlDependencies, ATableGoesWithAllThatNeedsIt) {
   const std::vector<Node> statements = parse_script(R"(
     CREATE TABLE t(a); CREATE TABLE u(b); INSERT INTO T VALUES (1); CREATE INDEX i ON t(a);
-    CREATE VIEW v AS SELECT a FROM t; CREATE VIEW w AS SELECT * FROM v, u; INSERT INTO u VALUES (2);)");
-  EXPECT_EQ(print_script(without_dependents(statements, 0, 1)),
+    CREATE VIEW v AS SELECT a FROM t; CREATE VIEW w AS SELECT * FROM v, u; INSERT INTO u VALUES (2);)",
+                                                    sqlite().syntax);
+  EXPECT_EQ(print_script(without_dependents(statements, 0, 1), sqlite().syntax),
             "CREATE TABLE u(b);\nINSERT INTO u VALUES (2);\n");
   EXPECT_EQ(without_dependents(statements, 3, 4).size(), statements.size() - 1);
+}
+
+TEST(SqlDependencies, ANameThatIsDefinedAgainNoLongerNeedsItsFirstTable) {
+  const std::vector<Node> statements =
+      parse_script("CREATE TABLE t(a); CREATE TEMP TABLE t(b); INSERT INTO t VALUES (1)", sqlite().syntax);
+  EXPECT_EQ(without_dependents(statements, 0, 1).size(), 2U);
+  EXPECT_EQ(without_dependents(statements, 1, 2).size(), 1U);
 }
 
 TEST(SqlShrinker, KeepsOnlyTheItemsOfASettingThatTheFailureNeeds) {
   for (const std::string needed : {"first", "second", "third"}) {
     const Specimen smallest = shrink(
-        {parse_script("SET off = 'first,second,third'"), parse_statement("SELECT 1").tree, 1, {}},
+        {parse_script("SET off = 'first,second,third'", sqlite().syntax),
+         parse_statement("SELECT 1", sqlite().syntax).tree,
+         1,
+         {}},
         [&](const Specimen& candidate) {
-          return print_script(candidate.set_up()).find(needed) != std::string::npos;
+          return print_script(candidate.set_up(), sqlite().syntax).find(needed) != std::string::npos;
         },
         [] { return false; });
-    EXPECT_EQ(print_script(smallest.set_up()), "SET off = '" + needed + "';\n");
+    EXPECT_EQ(print_script(smallest.set_up(), sqlite().syntax), "SET off = '" + needed + "';\n");
   }
 }
 

@@ -4,13 +4,16 @@
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/syntax/split.h"
+#include "tests/mutators/sql/languages.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
 
+Parsed parsed_by_sqlite(std::string_view sql) { return parse_statement(sql, sqlite().syntax); }
+
 std::string reprinted(std::string_view sql) {
-  const Node tree = parse_statement(sql).tree;
-  return tree.is(Kind::raw) ? "unknown" : print(tree);
+  const Node tree = parsed_by_sqlite(sql).tree;
+  return tree.is(Kind::raw) ? "unknown" : print(tree, sqlite().syntax);
 }
 
 std::string repeated(std::string_view text, int count) {
@@ -20,16 +23,16 @@ std::string repeated(std::string_view text, int count) {
 }
 
 TEST(SqlSyntax, GeneratedStatementsSurvivePrintingAndParsing) {
-  const Dialect dialect = Dialect::probe([](std::string_view) { return true; });
+  const Dialect dialect = Dialect::probe([](std::string_view) { return true; }, sqlite());
   for (std::uint64_t seed = 0; seed < 400; ++seed) {
     Random random(seed);
     std::string script = generate_case(dialect, random);
     if (seed % 2 == 0) script = mutate_case(script, {}, dialect, random);
-    for (const Piece& piece : split(script)) {
-      const Node tree = parse_statement(piece.text).tree;
+    for (const Piece& piece : split(script, sqlite().syntax)) {
+      const Node tree = parsed_by_sqlite(piece.text).tree;
       ASSERT_TRUE(!tree.is(Kind::raw) || piece.text.starts_with("PRAGMA")) << piece.text;
-      ASSERT_EQ(print(tree), piece.text);
-      ASSERT_TRUE(parse_statement(print(tree)).tree == tree) << piece.text;
+      ASSERT_EQ(print(tree, sqlite().syntax), piece.text);
+      ASSERT_TRUE(parsed_by_sqlite(print(tree, sqlite().syntax)).tree == tree) << piece.text;
     }
   }
 }
@@ -47,10 +50,10 @@ TEST(SqlSyntax, ReadsEveryStyleOfQuotedName) {
 }
 
 TEST(SqlSyntax, KeepsAnUnknownStatementAsItIs) {
-  const Parsed parsed = parse_statement("explain  SELECT 1");
+  const Parsed parsed = parsed_by_sqlite("explain  SELECT 1");
   EXPECT_TRUE(parsed.tree.is(Kind::raw));
   EXPECT_FALSE(parsed.too_deep);
-  EXPECT_EQ(print(parsed.tree), "explain  SELECT 1");
+  EXPECT_EQ(print(parsed.tree, sqlite().syntax), "explain  SELECT 1");
 }
 
 TEST(SqlSyntax, RefusesDeepNestingOfEveryShape) {
@@ -67,15 +70,16 @@ TEST(SqlSyntax, RefusesDeepNestingOfEveryShape) {
            repeated("SELECT * FROM (", kDepth) + "SELECT 1" + repeated(")", kDepth),
            repeated("WITH w AS (", kDepth) + "SELECT 1" + repeated(") SELECT 1", kDepth),
        }) {
-    EXPECT_TRUE(parse_statement(sql).too_deep) << sql.substr(0, 40);
+    EXPECT_TRUE(parsed_by_sqlite(sql).too_deep) << sql.substr(0, 40);
   }
-  EXPECT_FALSE(parse_statement("SELECT 1" + repeated(" + 1", 300)).too_deep);
+  EXPECT_FALSE(parsed_by_sqlite("SELECT 1" + repeated(" + 1", 300)).too_deep);
 }
 
 TEST(SqlSplit, CutsAsTheShellDoes) {
   std::vector<std::pair<std::string_view, int>> found;
   for (const Piece& piece : split("\xEF\xBB\xBF-- a;\r\n.mode csv\r\nSELECT ';' /* ; */ , 2;;\r\n"
-                                  "CREATE TRIGGER g AFTER INSERT ON t BEGIN\nSELECT 1; END; SELECT 'open")) {
+                                  "CREATE TRIGGER g AFTER INSERT ON t BEGIN\nSELECT 1; END; SELECT 'open",
+                                  sqlite().syntax)) {
     found.emplace_back(piece.text, piece.line);
   }
   EXPECT_EQ(found, (decltype(found){{"-- a;", 1},

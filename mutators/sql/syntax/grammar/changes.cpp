@@ -27,7 +27,7 @@ Node Grammar::change_or_query() {
   return node;
 }
 
-/// "INSERT", "UPDATE OR IGNORE" and the like.
+/// Reads "INSERT", "UPDATE OR IGNORE" and the like.
 std::string Grammar::verb() {
   std::string words = upper(advance().text);
   const std::string_view resolution =

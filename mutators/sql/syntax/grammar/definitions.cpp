@@ -78,7 +78,7 @@ Node Grammar::column_definition() {
   return node;
 }
 
-/// Absent if none comes next. A constraint's name shows only in error messages, and is dropped.
+/// Returns an absent node if no constraint comes next. A name shows only in error messages, and is dropped.
 Node Grammar::constraint(bool of_table) {
   if (accept("CONSTRAINT")) identifier();
   if (const auto key = accept_any({"PRIMARY KEY", "UNIQUE"}); !key.empty()) {

@@ -186,7 +186,7 @@ Node Grammar::frame_bound() {
 Node Grammar::ordering() {
   Node term = make(Kind::ordering, "", expression());
   term.text = accept_any({"ASC", "DESC"});
-  // The last is for the term of a table's primary key.
+  // AUTOINCREMENT follows the term of a table's primary key.
   term.label = accept_any({"NULLS FIRST", "NULLS LAST", "AUTOINCREMENT"});
   return term;
 }

@@ -8,14 +8,14 @@ namespace emifuzz::mutators::sql {
 namespace {
 
 bool taller_than(const Node& node, int height) {
-  return height == 0 || std::any_of(node.kids.begin(), node.kids.end(),
-                                    [&](const Node& kid) { return taller_than(kid, height - 1); });
+  return height == 0 ||
+         std::ranges::any_of(node.kids, [&](const Node& kid) { return taller_than(kid, height - 1); });
 }
 
 }  // namespace
 
 Grammar::Level::Level(Grammar& grammar) : depth_(grammar.depth_) {
-  if (depth_ == kMaxNesting) throw TooDeep();
+  if (depth_ == kMaxNesting) throw Unknown(/*too_deep=*/true);
   ++depth_;
 }
 
@@ -32,7 +32,7 @@ Node Grammar::whole_expression() { return finished(expression()); }
 
 Node Grammar::finished(Node tree) {
   if (peek().kind != TokenKind::end) throw Unknown();
-  if (taller_than(tree, kMaxNesting)) throw TooDeep();
+  if (taller_than(tree, kMaxNesting)) throw Unknown(/*too_deep=*/true);
   return tree;
 }
 
@@ -40,7 +40,7 @@ void Grammar::check_chain(const Node& chain, int links) const {
   // Measuring costs a walk. Ordinary statements are spared it, and `finished` measures them once.
   constexpr int kOrdinaryDepth = 12;
   if (links > kMaxNesting || (links == 1 && depth_ > kOrdinaryDepth && taller_than(chain, kMaxNesting)))
-    throw TooDeep();
+    throw Unknown(/*too_deep=*/true);
 }
 
 const Token& Grammar::peek(std::size_t ahead) const {

@@ -15,12 +15,14 @@ namespace emifuzz::mutators::sql {
 /// leaves it to an engine to reject those that it lacks. Only parser.cpp uses it.
 class Grammar {
  public:
-  struct Unknown : std::exception {};
-  struct TooDeep : std::exception {};
+  struct Unknown : std::exception {
+    explicit Unknown(bool too_deep = false) : is_too_deep(too_deep) {}
+    bool is_too_deep;
+  };
 
   Grammar(std::string_view sql, const Syntax& syntax);
 
-  /// These read the whole input, or throw one of the above.
+  /// These read the whole input, or throw `Unknown`.
   Node whole_statement();
   Node whole_expression();
 
@@ -56,7 +58,7 @@ class Grammar {
   Node optional_list_in_parentheses(Rule item);
   Node after(std::string_view words, Rule rule);
   Node list_after(std::string_view words, Rule item);
-  /// To be called for each link of a chain that grows to the left, as that nests without recursion.
+  /// A chain that grows to the left nests without recursion, so each of its links must call this.
   void check_chain(const Node& chain, int links) const;
   Node finished(Node tree);
 

@@ -99,7 +99,7 @@ Node Grammar::from() {
   }
 }
 
-/// Spelled one way, without OUTER and INNER. Empty if no join comes next.
+/// Returns the operator without OUTER and INNER, or an empty string if no join comes next.
 std::string Grammar::join_operator() {
   if (accept(",")) return ",";
   std::string op = accept("NATURAL") ? "NATURAL " : "";

@@ -9,15 +9,6 @@ namespace {
 
 constexpr std::string_view kSpareName = "renamed";
 
-bool is_alterable(const Subject& subject, const Node& site) {
-  return ordinary_table_at(subject, site) != nullptr;
-}
-
-/// A column that USING names, or a view hands on, is known by its name beyond its own table.
-bool has_views(const m::Catalog& catalog) {
-  return std::ranges::any_of(catalog.tables(), [](const m::Table& table) { return !table.ordinary(); });
-}
-
 Derived altered_and_back(const Subject& subject, const Node& site, const Step& step) {
   const m::Table& table = *ordinary_table_at(subject, site);
   if (!subject.is_free(kSpareName)) return std::nullopt;
@@ -33,28 +24,24 @@ Derived altered_and_back(const Subject& subject, const Node& site, const Step& s
     return altered(fmt::format("ADD COLUMN {} INT DEFAULT 1", kSpareName),
                    fmt::format("DROP COLUMN {}", kSpareName));
   const std::string column = subject.quoted(table.visible().front()->name);
-  // The engine refuses the first if there is a NULL.
+  // The engine refuses SET NOT NULL if the column holds a NULL.
   if (step.variant == 3 && subject.dialect.has(m::Feature::alter_not_null))
     return altered(fmt::format("ALTER {} SET NOT NULL", column),
                    fmt::format("ALTER {} DROP NOT NULL", column));
-  if (has_views(subject.catalog)) return std::nullopt;
+  // A column that USING names, or a view hands on, is known by its name beyond its own table.
+  if (!std::ranges::all_of(subject.catalog.tables(), &m::Table::ordinary)) return std::nullopt;
   return altered(fmt::format("RENAME COLUMN {} TO {}", column, kSpareName),
                  fmt::format("RENAME COLUMN {} TO {}", kSpareName, column));
 }
 
-const Node* key_to(const m::Table& parent, const m::Catalog& catalog) {
-  const Node* found = nullptr;
-  for (const m::Table& child : catalog.tables()) {
-    m::walk(child.definition, [&](const Node& node) {
-      if (node.is(Kind::references) && m::same_name(node[1].text, parent.name)) found = &node;
-    });
-  }
-  return found;
-}
-
 bool is_parent(const Subject& subject, const Node& site) {
-  return subject.catalog.has_side_effects() && is_alterable(subject, site) &&
-         key_to(*ordinary_table_at(subject, site), subject.catalog) != nullptr;
+  const auto is_key_to_it = [&](const Node& node) {
+    return node.is(Kind::references) && m::same_name(node[1].text, site.text);
+  };
+  return subject.catalog.has_side_effects() && is_ordinary_table(subject, site) &&
+         std::ranges::any_of(subject.catalog.tables(), [&](const m::Table& child) {
+           return m::any_node(child.definition, is_key_to_it);
+         });
 }
 
 std::vector<Node> change_to_parent(const Subject& subject, const Node& site, m::Generator& generator) {
@@ -97,7 +84,7 @@ std::vector<Relation> alterations() {
                 "for a column's name, there is no view"},
        .weight = 1,
        .variants = 4,
-       .applies = is_alterable,
+       .applies = is_ordinary_table,
        .derive = altered_and_back},
       {.info = {"keys-kept", kValidity,
                 "a change to a parent table that succeeds leaves no child without its parent",

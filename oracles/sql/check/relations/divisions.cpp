@@ -40,8 +40,7 @@ Derived adjacent_ranges(const Subject& subject, const Node& site, const Step& st
 bool is_splittable_table(const Subject& subject, const Node& site) {
   if (!site.is(Kind::table) || !m::is_wrappable(site, subject.analysis)) return false;
   const std::vector<m::Column>& columns = subject.at(site).binding.source->columns;
-  return std::all_of(columns.begin(), columns.end(),
-                     [](const m::Column& column) { return column.type.known(); });
+  return std::ranges::all_of(columns, [](const m::Column& column) { return column.type.known(); });
 }
 
 std::vector<Node> predicate_on_table(const Subject& subject, const Node& site, m::Generator& generator) {
@@ -75,7 +74,7 @@ std::vector<Relation> divisions() {
                 "the bounds are not NULL; no DISTINCT, aggregate, window or LIMIT"},
        .weight = 4,
        .variants = 3,
-       .applies = [](const Subject& subject, const Node& site) { return subject.is_plain_core(site); },
+       .applies = is_plain_core,
        .invent = term_and_bounds,
        .derive = adjacent_ranges},
       {.info = {"table-split", kDivide,

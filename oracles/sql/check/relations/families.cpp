@@ -8,6 +8,10 @@ Node predicate_at(const Subject& subject, const Node& site, m::Generator& genera
   return generator.predicates().predicate(m::Visible::of(*subject.at(site).scope, subject.catalog), depth);
 }
 
+std::vector<Node> one_predicate(const Subject& subject, const Node& site, m::Generator& generator) {
+  return {predicate_at(subject, site, generator)};
+}
+
 Node with_clause(Node node, std::size_t place, Node clause) {
   node[place] = std::move(clause);
   return node;
@@ -16,6 +20,14 @@ Node with_clause(Node node, std::size_t place, Node clause) {
 const m::Table* ordinary_table_at(const Subject& subject, const Node& site) {
   const m::Source* source = site.is(Kind::table) ? subject.at(site).binding.source : nullptr;
   return source != nullptr && source->table != nullptr && source->table->ordinary() ? source->table : nullptr;
+}
+
+bool is_ordinary_table(const Subject& subject, const Node& site) {
+  return ordinary_table_at(subject, site) != nullptr;
+}
+
+bool is_plainly_writable(const Subject& subject, const Node& site) {
+  return is_ordinary_table(subject, site) && !subject.catalog.has_side_effects();
 }
 
 bool reads_only(const Subject& subject, const Node& expression, const m::Source* source) {
@@ -40,7 +52,7 @@ Node totally_ordered(const Subject& subject, const std::vector<Node>& leading) {
     if (m::contains(term, Kind::column)) terms.push_back(m::make(Kind::ordering, "", term));
   for (std::size_t position = 1; position <= subject.at(subject.query).outputs.size(); ++position) {
     const Node number = m::integer(static_cast<std::int64_t>(position));
-    if (std::none_of(terms.begin(), terms.end(), [&](const Node& term) { return term[0] == number; }))
+    if (std::ranges::none_of(terms, [&](const Node& term) { return term[0] == number; }))
       terms.push_back(m::make(Kind::ordering, "", number));
   }
   ordered[slot::kOrderBy] = m::list(std::move(terms));

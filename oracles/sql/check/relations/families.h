@@ -3,11 +3,12 @@
 #include <vector>
 
 #include "mutators/category.h"
+#include "mutators/sql/transform/equivalences.h"
 #include "oracles/sql/check/relation.h"
 
 namespace emifuzz::oracles::sql {
 
-// One for each file in this folder.
+// Each of these has a file in this folder.
 std::vector<Relation> partitions();
 std::vector<Relation> divisions();
 std::vector<Relation> inclusions();
@@ -30,20 +31,31 @@ using mutators::category::kDivide, mutators::category::kInclude, mutators::categ
     mutators::category::kValidity;
 
 inline bool is_whole_query(const Subject& subject, const Node& site) { return &site == &subject.query; }
+inline bool is_plain_core(const Subject& subject, const Node& site) { return subject.is_plain_core(site); }
 
-/// A new predicate over the names that a core, a join or an expression sees.
+/// Derives the experiment that a rewrite of the expression at the site changes nothing.
+template <m::Rewrite kRewrite>
+Derived by_rewrite(const Subject& subject, const Node& site, const Step& /*step*/) {
+  return subject.equals_with(site, m::rewritten(site, kRewrite, subject.analysis));
+}
+
+/// Draws a new predicate over the names that a core, a join or an expression sees.
 Node predicate_at(const Subject& subject, const Node& site, m::Generator& generator, int depth = 1);
+std::vector<Node> one_predicate(const Subject& subject, const Node& site, m::Generator& generator);
 
-/// A copy of a core or a join with another clause in one place.
+/// Returns a copy of a core or a join with another clause in one place.
 Node with_clause(Node node, std::size_t place, Node clause);
 
-/// The table that an item of FROM reads, if it is an ordinary one.
+/// Returns the table that an item of FROM reads, if it is an ordinary one.
 const m::Table* ordinary_table_at(const Subject& subject, const Node& site);
+bool is_ordinary_table(const Subject& subject, const Node& site);
+/// Says whether the site is an ordinary table, and no trigger or foreign key passes a change on.
+bool is_plainly_writable(const Subject& subject, const Node& site);
 
-/// Whether the expression reads `source` and nothing else of the query, so that it can be used apart from it.
+/// Says whether the expression reads nothing of the query but `source`, and so can be used apart from it.
 bool reads_only(const Subject& subject, const Node& expression, const m::Source* source);
 
-/// The query ordered by its own terms, then by `leading`, then by every result column.
+/// Returns the query ordered by its own terms, then by `leading`, then by every result column.
 Node totally_ordered(const Subject& subject, const std::vector<Node>& leading = {});
 bool can_be_ordered(const Subject& subject, const Node& site);
 

@@ -14,19 +14,18 @@ constexpr std::int64_t kFirstAddedRowid = 7'000'001;
 bool is_changeable_table(const Subject& subject, const Node& site) {
   const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
   // A full-text table may take its content from another.
-  return ordinary_table_at(subject, site) != nullptr && !subject.catalog.has_side_effects() &&
-         std::none_of(reads.begin(), reads.end(),
-                      [](const m::Table* read) { return read->form == m::Table::Form::virtual_table; });
+  return is_plainly_writable(subject, site) && std::ranges::none_of(reads, [](const m::Table* read) {
+           return read->form == m::Table::Form::virtual_table;
+         });
 }
 
-/// The conditions of WHERE that a row of this table passes or fails by itself; absent if failing them would
-/// not make the row irrelevant to the whole query.
+/// Returns the conditions of WHERE that a row of this table passes or fails by itself. The result is absent
+/// if failing them would not make the row irrelevant to the whole query.
 Node own_filter(const Subject& subject, const Node& site) {
   const m::Source* source = subject.at(site).binding.source;
   const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
   Node filter;
-  if (std::count(reads.begin(), reads.end(), source->table) != 1 ||
-      !m::contributes_row_by_row(site, subject.analysis))
+  if (std::ranges::count(reads, source->table) != 1 || !m::contributes_row_by_row(site, subject.analysis))
     return filter;
   for (const Node* conjunct : m::conjuncts_of((*source->owner)[slot::kWhere])) {
     if (reads_only(subject, *conjunct, source)) filter = m::conjoin(std::move(filter), *conjunct);

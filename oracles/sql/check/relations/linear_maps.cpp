@@ -7,13 +7,12 @@
 namespace emifuzz::oracles::sql {
 namespace {
 
-/// Onto the edges of 32 bits, of a double's integers, and of 64 bits.
+/// The maps move small integers onto the edges of 32 bits, of a double's integers, and of 64 bits.
 constexpr std::array<m::LinearMap, 4> kMaps = {
     {{1, 2147483646}, {1, 9007199254740991}, {1000, -140737488355329}, {3, 9223372036851000000}}};
 
 bool holds_plain_integers(const m::Table* table) {
-  return table->ordinary() &&
-         std::all_of(table->columns.begin(), table->columns.end(), [](const m::Column& column) {
+  return table->ordinary() && std::ranges::all_of(table->columns, [](const m::Column& column) {
            return !column.generated && (column.declared.empty() || column.declared == "BIGINT") &&
                   column.type.affinity != m::Affinity::text && column.type.affinity != m::Affinity::real;
          });
@@ -22,8 +21,7 @@ bool holds_plain_integers(const m::Table* table) {
 bool reads_integer_tables(const Subject& subject, const Node& site) {
   const m::Footprint& footprint = subject.analysis.footprint();
   return is_whole_query(subject, site) && !footprint.reads.empty() && !footprint.reads_hidden_rowid &&
-         !subject.catalog.has_side_effects() &&
-         std::all_of(footprint.reads.begin(), footprint.reads.end(), holds_plain_integers);
+         !subject.catalog.has_side_effects() && std::ranges::all_of(footprint.reads, holds_plain_integers);
 }
 
 bool are_small_integers(const std::optional<Rows>& rows) {
@@ -33,7 +31,7 @@ bool are_small_integers(const std::optional<Rows>& rows) {
            (integer != nullptr && *integer >= -m::LinearMap::kLargest && *integer <= m::LinearMap::kLargest);
   };
   return rows && std::all_of(rows->begin(), rows->end(),
-                             [&](const Row& row) { return std::all_of(row.begin(), row.end(), is_small); });
+                             [&](const Row& row) { return std::ranges::all_of(row, is_small); });
 }
 
 Derived map_data_and_constants(const Subject& subject, const Node& site, const Step& step) {
@@ -44,7 +42,7 @@ Derived map_data_and_constants(const Subject& subject, const Node& site, const S
   const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
   std::vector<std::string> updates;
   for (const m::Table& table : subject.catalog.tables()) {
-    if (std::find(reads.begin(), reads.end(), &table) == reads.end()) continue;
+    if (std::ranges::find(reads, &table) == reads.end()) continue;
     if (!are_small_integers(subject.ask(subject.spell(m::select_all(m::table(table.name))))))
       return std::nullopt;
     Node assignments = m::list_of();

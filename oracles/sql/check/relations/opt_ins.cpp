@@ -73,8 +73,7 @@ std::vector<Relation> opt_ins() {
                 "one table; no DISTINCT, aggregate, window or LIMIT", /*is_opt_in=*/true},
        .weight = 10,
        .applies = reads_one_table,
-       .invent = [](const Subject& subject, const Node& site,
-                    m::Generator& generator) { return std::vector{predicate_at(subject, site, generator)}; },
+       .invent = one_predicate,
        .derive = tighter_estimate,
        .needs = Capability::row_estimates},
   };

@@ -9,9 +9,8 @@ namespace emifuzz::oracles::sql {
 namespace {
 
 bool reads_a_table(const Subject& subject, const Node& site) {
-  const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
   return is_whole_query(subject, site) &&
-         std::any_of(reads.begin(), reads.end(), [](const m::Table* read) { return read->ordinary(); });
+         std::ranges::any_of(subject.analysis.footprint().reads, &m::Table::ordinary);
 }
 
 Derived optimizations_off(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
@@ -73,14 +72,13 @@ bool is_indexable(const Node& expression) {
          });
 }
 
-/// Terms, and last a condition, taken from what the query itself does with the table.
+/// Draws the terms of an index, and last its condition, from what the query itself does with the table.
 std::vector<Node> index_from_query(const Subject& subject, const Node& site, m::Generator& generator) {
   const m::Source* source = subject.at(site).binding.source;
-  std::vector<const Node*> uses;
-  m::walk(*subject.analysis.enclosing(site, Kind::select), [&](const Node& node) {
-    if (node.is_expression() && is_indexable(node) && reads_only(subject, node, source))
-      uses.push_back(&node);
-  });
+  const std::vector<const Node*> uses =
+      m::nodes_where(*subject.analysis.enclosing(site, Kind::select), [&](const Node& node) {
+        return node.is_expression() && is_indexable(node) && reads_only(subject, node, source);
+      });
   std::vector<Node> parts;
   for (int count = uses.empty() ? 0 : generator.random().between(2, 4); count > 0; --count)
     parts.push_back(*generator.random().pick(uses));
@@ -151,8 +149,7 @@ std::vector<Relation> other_plans() {
                 "an index on what the query reads, partial or on expressions, changes no result", "none"},
        .weight = 4,
        .variants = 4,
-       .applies = [](const Subject& subject,
-                     const Node& site) { return ordinary_table_at(subject, site) != nullptr; },
+       .applies = is_ordinary_table,
        .invent = index_from_query,
        .derive = add_index},
       {.info = {"statistics", kReplace,

@@ -58,8 +58,7 @@ Derived count_rows(const Subject& subject, const Node& site, const Step& /*step*
 }
 
 bool filters_one_table(const Subject& subject, const Node& site) {
-  return has_standalone_where(subject, site) && ordinary_table_at(subject, site[slot::kFrom]) != nullptr &&
-         !subject.catalog.has_side_effects();
+  return has_standalone_where(subject, site) && is_plainly_writable(subject, site[slot::kFrom]);
 }
 
 std::vector<Node> column_and_value(const Subject& subject, const Node& site, m::Generator& generator) {

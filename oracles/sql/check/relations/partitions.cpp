@@ -22,11 +22,11 @@ std::optional<Split> split(const Node& node, std::size_t place, const Step& step
   return made;
 }
 
-Derived parts_make_whole(const Subject& subject, const Node& site, std::size_t place, const Step& step,
-                         Expectation expect) {
-  std::optional<Split> made = split(site, place, step);
+template <std::size_t kPlace, Expectation kExpect>
+Derived parts_make_whole(const Subject& subject, const Node& site, const Step& step) {
+  std::optional<Split> made = split(site, kPlace, step);
   if (!made) return std::nullopt;
-  Experiment experiment{expect, {subject.with(site, made->whole)}};
+  Experiment experiment{kExpect, {subject.with(site, made->whole)}};
   for (Node& part : made->parts) experiment.follow_up.push_back(subject.with(site, part));
   return experiment;
 }
@@ -52,7 +52,7 @@ Derived true_and_false_are_disjoint(const Subject& subject, const Node& site, co
   m::walk(site[slot::kWhere], [&](const Node& node) {
     const m::Source* source = subject.at(node).binding.source;
     if (node.is(Kind::column) && source != nullptr && source->owner == &site &&
-        std::find(read.begin(), read.end(), node) == read.end())
+        std::ranges::find(read, node) == read.end())
       read.push_back(node);
   });
   if (read.size() > 1) read.erase(read.begin());
@@ -64,7 +64,7 @@ Derived true_and_false_are_disjoint(const Subject& subject, const Node& site, co
 
 Derived partition_where(const Subject& subject, const Node& site, const Step& step) {
   if (step.variant == 2) return true_and_false_are_disjoint(subject, site, step);
-  if (step.variant == 0) return parts_make_whole(subject, site, slot::kWhere, step, Expectation::equal);
+  if (step.variant == 0) return parts_make_whole<slot::kWhere, Expectation::equal>(subject, site, step);
   std::optional<Split> made = split(site, slot::kWhere, step);
   if (!made) return std::nullopt;
   return Experiment{Expectation::equal,
@@ -83,12 +83,11 @@ bool has_splittable_having(const Subject& subject, const Node& site) {
          !subject.at(site).windows;
 }
 
-bool calls_aggregate(const Subject& subject) { return m::any_node(subject.query, m::is_aggregate_call); }
-
 bool only_removes_repeats(const Subject& subject, const Node& site) {
   if (!subject.is_main_core(site) || subject.at(site).windows) return false;
-  return subject.at(site).aggregates ? site[slot::kGroupBy].present() && !calls_aggregate(subject)
-                                     : site.text == "DISTINCT";
+  return subject.at(site).aggregates
+             ? site[slot::kGroupBy].present() && !m::any_node(subject.query, m::is_aggregate_call)
+             : site.text == "DISTINCT";
 }
 
 bool is_aggregate_core(const Subject& subject, const Node& site) {
@@ -96,7 +95,7 @@ bool is_aggregate_core(const Subject& subject, const Node& site) {
          site.text.empty() && !site[slot::kHaving].present() && !subject.analysis.uses_aliases();
 }
 
-/// The aggregate that joins the partial results of `call`; empty if there is none.
+/// Returns the aggregate that joins the partial results of `call`, or an empty string if there is none.
 std::string_view combiner_of(const Node& call) {
   if (!m::is_aggregate_call(call)) return "";
   if (call.text == "min" || call.text == "max") return call.text;
@@ -107,8 +106,7 @@ std::string_view combiner_of(const Node& call) {
 Derived partition_aggregate(const Subject& subject, const Node& site, const Step& step) {
   const std::vector<Node>& groups = site[slot::kGroupBy].kids;
   // With other results, a number in GROUP BY would name another column.
-  if (std::any_of(groups.begin(), groups.end(),
-                  [](const Node& term) { return !m::contains(term, Kind::column); }))
+  if (std::ranges::any_of(groups, [](const Node& term) { return !m::contains(term, Kind::column); }))
     return std::nullopt;
   Node partial = with_clause(site, slot::kResults, m::list_of());
   Node combined = m::core({});
@@ -123,7 +121,7 @@ Derived partition_aggregate(const Subject& subject, const Node& site, const Step
     if (output.expression == nullptr) return std::nullopt;
     const Node& expression = *output.expression;
     Node item;
-    if (const auto group = std::find(groups.begin(), groups.end(), expression); group != groups.end()) {
+    if (const auto group = std::ranges::find(groups, expression); group != groups.end()) {
       item = combined[slot::kGroupBy][static_cast<std::size_t>(group - groups.begin())];
     } else if (const std::string_view combiner = combiner_of(expression);
                combiner == "min" || combiner == "max") {
@@ -155,7 +153,7 @@ std::vector<Relation> partitions() {
                 "no DISTINCT, aggregate, window or LIMIT"},
        .weight = 14,
        .variants = 3,
-       .applies = [](const Subject& subject, const Node& site) { return subject.is_plain_core(site); },
+       .applies = is_plain_core,
        .invent = another_predicate<slot::kWhere>,
        .derive = partition_where},
       {.info = {"partition-on", kDivide, "the same in the ON of an inner join",
@@ -163,27 +161,18 @@ std::vector<Relation> partitions() {
        .weight = 4,
        .applies = is_splittable_join,
        .invent = another_predicate<slot::kOn>,
-       .derive =
-           [](const Subject& subject, const Node& site, const Step& step) {
-             return parts_make_whole(subject, site, slot::kOn, step, Expectation::equal);
-           }},
+       .derive = parts_make_whole<slot::kOn, Expectation::equal>},
       {.info = {"partition-having", kDivide, "the same in HAVING", "no DISTINCT, window or LIMIT"},
        .weight = 12,
        .applies = has_splittable_having,
-       .derive =
-           [](const Subject& subject, const Node& site, const Step& step) {
-             return parts_make_whole(subject, site, slot::kHaving, step, Expectation::equal);
-           }},
+       .derive = parts_make_whole<slot::kHaving, Expectation::equal>},
       {.info = {"partition-distinct", kDivide,
                 "under DISTINCT or GROUP BY, the three parts give the same set as the whole",
                 "no aggregate function, window or LIMIT"},
        .weight = 10,
        .applies = only_removes_repeats,
        .invent = another_predicate<slot::kWhere>,
-       .derive =
-           [](const Subject& subject, const Node& site, const Step& step) {
-             return parts_make_whole(subject, site, slot::kWhere, step, Expectation::same_set);
-           }},
+       .derive = parts_make_whole<slot::kWhere, Expectation::same_set>},
       {.info = {"partition-aggregate", kDivide,
                 "the aggregates of the three parts combine to that of the whole",
                 "each result is a group's key, count, sum, total, min or max"},

@@ -10,17 +10,15 @@ namespace {
 
 bool selects_star(const Node& tree) {
   return m::any_node(tree, [](const Node& node) {
-    return node.is(Kind::core) &&
-           std::any_of(node[slot::kResults].kids.begin(), node[slot::kResults].kids.end(),
-                       [](const Node& item) { return item.is(Kind::star); });
+    return node.is(Kind::core) && std::ranges::any_of(node[slot::kResults].kids,
+                                                      [](const Node& item) { return item.is(Kind::star); });
   });
 }
 
 bool names_its_columns(const Subject& subject, const Node& site) {
   const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
   return is_whole_query(subject, site) && !reads.empty() && !selects_star(site) &&
-         std::none_of(reads.begin(), reads.end(),
-                      [](const m::Table* read) { return selects_star(read->definition); });
+         std::ranges::none_of(reads, [](const m::Table* read) { return selects_star(read->definition); });
 }
 
 Derived reversed_columns(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
@@ -33,8 +31,9 @@ bool ignores_insertion_order(const Subject& subject, const Node& site) {
   const m::Footprint& footprint = subject.analysis.footprint();
   return is_whole_query(subject, site) && !footprint.reads.empty() && !footprint.reads_hidden_rowid &&
          !subject.catalog.has_side_effects() &&
-         std::all_of(footprint.reads.begin(), footprint.reads.end(),
-                     [](const m::Table* read) { return read->form != m::Table::Form::virtual_table; });
+         std::ranges::all_of(footprint.reads, [](const m::Table* read) {
+           return read->form != m::Table::Form::virtual_table;
+         });
 }
 
 }  // namespace
@@ -45,10 +44,7 @@ std::vector<Relation> permutations() {
                 "the result keeps its collation"},
        .weight = 3,
        .applies = [](const Subject&, const Node& site) { return m::is_connective(site); },
-       .derive =
-           [](const Subject& subject, const Node& site, const Step&) {
-             return subject.equals_with(site, m::rewritten(site, m::commuted, subject.analysis));
-           }},
+       .derive = by_rewrite<m::commuted>},
       {.info = {"join-order", kPermute, "inner joins give the same rows in any order",
                 "no USING or table-valued function"},
        .weight = 8,

@@ -41,7 +41,7 @@ bool is_foldable(const Subject& subject, const Node& site) {
   if (!m::is_replaceable(site, subject.analysis) || subject.analysis.is_correlated(site.kids.back()) ||
       subject.analysis.uses_aliases())
     return false;
-  // Its value is asked for under the outermost WITH alone.
+  // The subquery's value is asked for under the outermost WITH alone.
   for (const Node* above = subject.at(site).parent; above != &subject.query;
        above = subject.at(*above).parent) {
     if (above->is(Kind::with) || (above->is(Kind::select) && (*above)[slot::kWith].present())) return false;
@@ -49,7 +49,7 @@ bool is_foldable(const Subject& subject, const Node& site) {
   return true;
 }
 
-/// A constant with this value and affinity, if the engine reads it back exactly.
+/// Returns a constant with this value and affinity, if the engine reads it back exactly.
 std::optional<Node> constant_for(const Subject& subject, const Value& value, m::Affinity affinity) {
   std::optional<Node> constant = m::parse_expression(literal_of(value), m::kNotation);
   if (!constant || !constant->is(Kind::literal) || affinity == m::Affinity::unknown) return std::nullopt;
@@ -186,20 +186,14 @@ std::vector<Relation> replacements() {
            [](const Subject&, const Node& site) {
              return (site.is(Kind::between) || site.is(Kind::binary)) && site[0].is(Kind::row);
            },
-       .derive =
-           [](const Subject& subject, const Node& site, const Step&) {
-             return subject.equals_with(site, m::rewritten(site, m::without_row_operator, subject.analysis));
-           },
+       .derive = by_rewrite<m::without_row_operator>,
        .needs = Capability::standard_rows},
       {.info = {"negative-literal", kReplace, "a negative literal equals zero minus its magnitude",
                 "it is not zero, or the least integer"},
        .weight = 2,
        .applies = [](const Subject&,
                      const Node& site) { return site.is(Kind::literal) && site.text.starts_with('-'); },
-       .derive =
-           [](const Subject& subject, const Node& site, const Step&) {
-             return subject.equals_with(site, m::rewritten(site, m::as_difference, subject.analysis));
-           }},
+       .derive = by_rewrite<m::as_difference>},
       {.info = {"equivalent-query", kReplace,
                 "DISTINCT equals GROUP BY, ON equals WHERE, USING equals ON, min equals the first row, UNION "
                 "equals DISTINCT over UNION ALL, a window equals a named one",

@@ -16,7 +16,7 @@ Derived mirror_join(const Subject& subject, const Node& site, const Step& /*step
   return subject.equals_with(core, m::with_mirrored_join(core, site, subject.analysis));
 }
 
-/// The terms of an index, which may then deliver the order without a sort.
+/// Draws the terms of an index, which may then deliver the order without a sort.
 std::vector<Node> leading_terms(const Subject& subject, const Node& site, m::Generator& generator) {
   const Node& body = site[slot::kBody];
   if (!subject.is_plain_core(body) || generator.random().percent(40)) return {};
@@ -55,18 +55,12 @@ std::vector<Relation> symmetries() {
       {.info = {"mirror-comparison", kSymmetry, "a < b equals b > a", "both pick the same collation"},
        .weight = 4,
        .applies = [](const Subject&, const Node& site) { return m::is_comparison(site); },
-       .derive =
-           [](const Subject& subject, const Node& site, const Step&) {
-             return subject.equals_with(site, m::rewritten(site, m::mirrored_comparison, subject.analysis));
-           }},
+       .derive = by_rewrite<m::mirrored_comparison>},
       {.info = {"de-morgan", kSymmetry, "A AND B equals NOT (NOT A OR NOT B), and the dual",
                 "the result keeps its collation"},
        .weight = 3,
        .applies = [](const Subject&, const Node& site) { return m::is_connective(site); },
-       .derive =
-           [](const Subject& subject, const Node& site, const Step&) {
-             return subject.equals_with(site, m::rewritten(site, m::de_morgan, subject.analysis));
-           }},
+       .derive = by_rewrite<m::de_morgan>},
       {.info = {"order", kSymmetry,
                 "ascending and descending give the same count, and each is the reverse of the other; sorting "
                 "changes no row",

@@ -6,7 +6,7 @@ Experiment integrity_experiment() {
   return {Expectation::equal, {"PRAGMA integrity_check"}, {"SELECT 'ok'"}};
 }
 
-// Neither is drawn for a query: the checker asks them of every statement and of every database.
+// Neither relation is drawn for a query: the checker asks them of every statement and of every database.
 std::vector<Relation> validity() {
   return {
       {.info = {kRuns, kValidity,

@@ -7,10 +7,6 @@
 namespace emifuzz::oracles::sql {
 namespace {
 
-bool is_plainly_writable(const Subject& subject, const Node& site) {
-  return ordinary_table_at(subject, site) != nullptr && !subject.catalog.has_side_effects();
-}
-
 Derived rewrite_rows(const Subject& subject, const Node& site, const Step& step) {
   const m::Table& table = *ordinary_table_at(subject, site);
   const std::string name = subject.quoted(table.name);
