@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <llvm/ADT/StringRef.h>
 
-#include "mutators/c/tokens.h"
+#include "mutators/c/frontend/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -29,10 +29,9 @@ return emi_chosen(emi_count, emi_words, emi_environment);
 }}
 )c";
 
-/// A program whose `main` is ready to be renamed.
 struct Entry {
   std::string text;
-  /// It is `int main(void)`, and so can be declared ahead of the text.
+  /// `main` is `int main(void)`, and so can be declared ahead of the text.
   bool is_plain = false;
 };
 

@@ -9,16 +9,16 @@
 /// Starting a compiler and a linker costs more than compiling a small program, so many share one file.
 namespace emifuzz::mutators::c {
 
-/// What `name` is called in piece number `index`.
+/// Returns what `name` is called in piece number `index`.
 std::string name_in_piece(const std::string& name, std::size_t index);
-/// That number again. The end of the name is enough.
+/// Returns the number of the piece to which a name belongs. The end of the name is enough.
 std::optional<std::size_t> piece_with_name(std::string_view name);
 
-/// `text`, with `names` and those that steps bring along made its own.
+/// Renames `names`, and the names that steps add, so that they are unique to piece number `index`.
 std::string make_piece(const std::string& text, const std::vector<std::string>& names, std::size_t index);
 
-/// One file with all of `programs`, to be linked with `kBundleRuntime`. `names` are the file-scope names that
-/// they define. The result is a guess at how each behaves alone: it may not even compile.
+/// Returns one file with all of `programs`, to be linked with `kBundleRuntime`. `names` are the file-scope
+/// names that they define. The result is a guess at how each behaves alone: it may not even compile.
 std::string bundle_programs(const std::vector<std::string>& programs, const std::vector<std::string>& names);
 
 /// Forks for each program of a bundle and returns its number there, which costs far less than a start, above

@@ -85,8 +85,7 @@ int main(void) {
 )c";
 
 void append_word(std::uint64_t word, std::string& bytes) {
-  bytes.resize(bytes.size() + sizeof word);
-  std::memcpy(&bytes[bytes.size() - sizeof word], &word, sizeof word);
+  bytes.append(reinterpret_cast<const char*>(&word), sizeof word);
 }
 
 }  // namespace
@@ -129,12 +128,12 @@ std::string harness_source(const Program& program, const std::vector<const Unit*
       kHead, declarations, states, calls, kMain);
 }
 
-void order_calls(std::size_t piece, const std::vector<Input>& inputs, std::string& orders) {
-  append_word(piece, orders);
-  append_word(inputs.size(), orders);
-  append_word(inputs.empty() ? 0 : inputs.front().size(), orders);
+void append_calls(std::size_t piece, const std::vector<Input>& inputs, std::string& calls) {
+  append_word(piece, calls);
+  append_word(inputs.size(), calls);
+  append_word(inputs.empty() ? 0 : inputs.front().size(), calls);
   for (const Input& input : inputs)
-    for (const std::uint64_t argument : input) append_word(argument, orders);
+    for (const std::uint64_t argument : input) append_word(argument, calls);
 }
 
 std::vector<CallRecord> read_records(std::string_view output) {

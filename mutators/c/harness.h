@@ -8,31 +8,30 @@
 
 #include "mutators/c/suite.h"
 
-/// The `main` of a suite. It is a file of its own and reads the inputs at run time, so the code under test
-/// holds no call at all, and in particular none with undefined behaviour.
+/// The harness is the `main` of a suite. It is a file of its own and reads the inputs at run time, so the
+/// code under test holds no call at all, and in particular none with undefined behaviour.
 namespace emifuzz::mutators::c {
 
 enum class HarnessKind : std::uint8_t {
   for_reference,
   /// Pieces may be missing at link time, which takes GNU C.
   weak,
-  /// Every piece must be there.
   plain,
 };
 
 /// `pieces[i]` is the unit of which piece number i is a copy or a variant; null if that piece is left out.
 std::string harness_source(const Program& program, const std::vector<const Unit*>& pieces, HarnessKind kind);
 
-/// Appends to the harness's standard input an order to call one piece.
-void order_calls(std::size_t piece, const std::vector<Input>& inputs, std::string& orders);
+/// Appends the calls of one piece to the harness's standard input.
+void append_calls(std::size_t piece, const std::vector<Input>& inputs, std::string& calls);
 
-/// What the harness writes for each call.
+/// A `CallRecord` holds what the harness writes for each call.
 struct CallRecord {
-  /// Zero if it met undefined behaviour, crashed or ran too long.
+  /// This is zero if the call met undefined behaviour, crashed or ran too long.
   std::uint64_t returned;
-  /// Of the return value and the state.
+  /// The digest covers the return value and the state.
   std::uint64_t digest;
-  /// In the reference: bit `i % 64` is set if probe `i` fired.
+  /// In a build by the reference, bit `i % 64` is set if probe `i` fired.
   std::uint64_t covered;
 };
 

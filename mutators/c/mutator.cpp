@@ -6,20 +6,19 @@
 
 namespace emifuzz::mutators::c {
 
-extern const Mutator kPrune, kDeadCode, kSplice, kFalseBlock, kTrueGuard, kRestore, kIdentity, kIdentityCall,
-    kOpaqueValue, kConstantValue, kBranchForm, kSwitchForm, kLoopForm, kStorage, kInlining, kSwapStatements,
-    kSwapFunctions, kSwapFields, kSwapCases, kSwapOperands, kInvertBranch, kMirror, kDeMorgan, kReverseLoop,
-    kInduction, kEncode, kEncodeCondition, kOutline, kInline, kSplitLoop, kFuseLoops, kPeel, kUnroll,
-    kAggregate, kScatter, kSplitFile;
+// This is the only list of the mutators. Each is defined in its file under transforms/.
+#define EMIFUZZ_MUTATORS                                                                                     \
+  kPrune, kDeadCode, kSplice, kFalseBlock, kTrueGuard, kRestore, kIdentity, kIdentityCall, kOpaqueValue,     \
+      kConstantValue, kBranchForm, kSwitchForm, kLoopForm, kStorage, kInlining, kSwapStatements,             \
+      kSwapFunctions, kSwapFields, kSwapCases, kSwapOperands, kInvertBranch, kMirror, kDeMorgan,             \
+      kReverseLoop, kInduction, kEncode, kEncodeCondition, kOutline, kInline, kSplitLoop, kFuseLoops, kPeel, \
+      kUnroll, kAggregate, kScatter, kSplitFile
+extern const Mutator EMIFUZZ_MUTATORS;
 
 std::span<const Mutator* const> all_mutators() {
-  static constexpr std::array kTable = {
-      &kPrune,     &kDeadCode,     &kSplice,          &kFalseBlock,     &kTrueGuard,     &kRestore,
-      &kIdentity,  &kIdentityCall, &kOpaqueValue,     &kConstantValue,  &kBranchForm,    &kSwitchForm,
-      &kLoopForm,  &kStorage,      &kInlining,        &kSwapStatements, &kSwapFunctions, &kSwapFields,
-      &kSwapCases, &kSwapOperands, &kInvertBranch,    &kMirror,         &kDeMorgan,      &kReverseLoop,
-      &kInduction, &kEncode,       &kEncodeCondition, &kOutline,        &kInline,        &kSplitLoop,
-      &kFuseLoops, &kPeel,         &kUnroll,          &kAggregate,      &kScatter,       &kSplitFile};
+  static constexpr auto kTable = [](const auto&... mutators) {
+    return std::array{&mutators...};
+  }(EMIFUZZ_MUTATORS);
   return kTable;
 }
 
@@ -49,7 +48,7 @@ std::vector<Step> draw_steps(const Mutator& mutator, std::span<const Mutator* co
   const auto draw = [&](const Mutator& chosen) {
     std::vector<NodeId> sites = sites_of(chosen, facts, functions);
     random.shuffle(sites);
-    // Mostly few, as each change may as well hide a bug as expose one; more in a long program.
+    // Most variants get few steps, as a change may as well hide a bug as expose one. Long programs get more.
     std::size_t most = random.percent(70) ? 2 : 3 + (sites.size() / 4);
     // Bugs are local, so a variant of many functions may as well try something in several.
     most += functions.size() / 3;
@@ -67,7 +66,7 @@ std::vector<Step> draw_steps(const Mutator& mutator, std::span<const Mutator* co
 }
 
 Rewrite opaque_zero(Random& random) {
-  // Another file could write to the second, but loads of it can be merged and hoisted.
+  // Another file could write to `emi_zero`, but its loads can be merged and hoisted.
   if (random.percent(40)) return {"emi_volatile", "volatile int emi_volatile;"};
   return {"emi_zero", "int emi_zero;"};
 }

@@ -57,7 +57,7 @@ Probes place_probes(const Program& program, ProbeDepth depth, std::size_t first_
         place(id, preceded_by(fmt::format("__emi_hit({});", number()), program, id));
       }
     }
-    // Numbered after the statements, whose numbers then differ modulo 64 in all but long functions.
+    // These come after the statements, whose numbers then differ modulo 64 in all but long functions.
     for (const NodeId id : program.subtree(function))
       if (is_worth_watching(program[id], depth))
         place(id, fmt::format("(({})__emi_value({}, (@0)))", program[id].type.spelling, number()));

@@ -9,28 +9,27 @@
 
 namespace emifuzz::mutators::c {
 
-/// Goes before an instrumented text, and leaves its line numbers alone.
+/// This goes before an instrumented text, and leaves its line numbers alone.
 inline constexpr std::string_view kProbePrelude =
     "void __emi_hit(int); long long __emi_value(int, long long);\n#line 1\n";
 
-/// Of values converted to `long long`.
+/// The bounds are those of the values after conversion to `long long`.
 struct ValueRange {
   std::int64_t low = 0;
   std::int64_t high = 0;
 };
 
-/// What the probes saw.
+/// A `Profile` holds what the probes saw.
 struct Profile {
-  /// By probed statement: control came to its top. By a function's body: control came to its end.
+  /// This tells whether control came to the top of a probed statement, or to the end of a function's body.
   std::map<NodeId, bool> reached;
-  /// By probed expression that was evaluated.
+  /// This has an entry for each probed expression that was evaluated.
   std::map<NodeId, ValueRange> values;
 
-  /// False only where a probe says so.
+  /// Returns false only where a probe says so.
   [[nodiscard]] bool was_reached(NodeId statement) const;
-  /// Whether a probe in the function fired.
   [[nodiscard]] bool has_entered(const Program& program, NodeId function) const;
-  /// False only if the statement that holds the node surely never ran.
+  /// Returns false only if the statement that holds the node surely never ran.
   [[nodiscard]] bool may_have_run(const Program& program, NodeId id) const;
 };
 

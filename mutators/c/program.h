@@ -8,14 +8,14 @@
 #include <string_view>
 #include <vector>
 
-/// A plain model of one C file. The front end fills it; nothing else sees Clang's tree.
+/// `Program` is a plain model of one C file. The front end fills it; nothing else sees Clang's tree.
 namespace emifuzz::mutators::c {
 
 using NodeId = std::size_t;
 using SymbolId = std::size_t;
 inline constexpr std::size_t kNone = static_cast<std::size_t>(-1);
 
-/// Offsets into the program's text.
+/// A `Range` holds offsets into the program's text.
 struct Range {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -25,11 +25,10 @@ struct Range {
   [[nodiscard]] bool contains(std::size_t offset) const { return begin <= offset && offset < end; }
 };
 
-/// A line as its author knows it, which goes by the #line directives before it.
+/// A `Location` is a line as its author knows it, after #line directives. Line 0 is an unknown place.
 struct Location {
-  /// Empty for the file that the text itself came from.
+  /// The name is empty for the file that the text itself came from.
   std::string file;
-  /// Zero if it is not known.
   int line = 0;
 };
 
@@ -41,13 +40,13 @@ enum class TypeClass : std::uint8_t { none, integer, floating, pointer, array, r
 
 struct Type {
   TypeClass category = TypeClass::none;
-  /// Of an arithmetic type, or of the elements of a flat array of integers: no typedef, no qualifier.
+  /// This spells an arithmetic type, or the elements of a flat integer array, without typedef or qualifier.
   std::string spelling;
   int bits = 0;
   bool is_signed = false;
   bool is_const = false;
   bool is_volatile = false;
-  /// Zero where it is not a constant.
+  /// The size is zero where it is not a constant.
   std::size_t bytes = 0;
 
   [[nodiscard]] bool is_integer() const { return category == TypeClass::integer; }
@@ -59,7 +58,7 @@ enum class Kind : std::uint8_t {
   variable,              // initialiser?
   absent,                // stands for an omitted clause of `for`
   block,                 // statement...
-  declaration,           // variable or array size...
+  declaration,           // variable or array size...; `name` is "__label__" for local labels
   expression_statement,  // expression
   if_statement,          // condition, statement, statement?
   while_loop,            // condition, statement
@@ -93,62 +92,62 @@ enum class Kind : std::uint8_t {
 
 struct Node {
   Kind kind = Kind::absent;
-  /// Empty if the node cannot be edited as text: a macro makes part of it, or a directive lies within.
+  /// The range is empty if the node cannot be edited: a macro makes part of it, or a directive lies within.
   Range range;
   int line = 0;
-  /// An index into the program's `files`.
+  /// This is an index into the program's `files`.
   std::uint32_t file = 0;
   NodeId parent = kNone;
   /// Nodes are numbered in pre-order; this is one past the last descendant.
   NodeId end = 0;
   std::vector<NodeId> children;
-  /// The operator or label.
+  /// This is the operator or the label.
   std::string name;
   Type type;
-  /// What a reference names, a variable or function declares, or a direct call calls.
+  /// This is what a reference names, a variable or function declares, or a direct call calls.
   SymbolId symbol = kNone;
-  /// It stands where any other statement could.
+  /// The node stands where any other statement could.
   bool is_statement = false;
-  /// Only its value is used: it is no lvalue here.
+  /// Only the node's value is used: it is no lvalue here.
   bool is_value = false;
-  /// It must stay as written: the place needs a constant, or looks at its form.
+  /// The node must stay as written: the place needs a constant, or looks at its form.
   bool is_frozen = false;
   bool is_evaluated = true;
   bool is_bit_field = false;
-  /// Some of its text is a macro, which may depend on its line.
+  /// Some of the node's text is a macro, which may depend on its line.
   bool has_macro = false;
 };
 
-/// What a function without a body in this file may do.
+/// `Purity` says what a function without a body in this file may do.
 enum class Purity : std::uint8_t { computes, reads_memory, writes_memory, prints, anything };
 
 struct Symbol {
   std::string name;
   bool is_function = false;
-  /// Of a function: its return type.
+  /// For a function, this is the return type.
   Type type;
   bool is_static_storage = false;
   bool is_external = false;
-  /// A header of the system declares it, or the compiler does.
+  /// A system header or the compiler declares the symbol.
   bool is_from_library = false;
   Purity purity = Purity::anything;
-  /// The `variable` or `function` node that defines it in this file, if any.
+  /// This is the `variable` or `function` node that defines it in this file, if any.
   NodeId definition = kNone;
 };
 
-/// One declaration at file scope with its semicolon, or one preprocessor directive there.
+/// A `Declaration` is one declaration at file scope with its semicolon, or one preprocessor directive there.
 struct Declaration {
   Range range;
   bool is_directive = false;
-  /// The functions, variables, types, enumerators or macro that it declares.
+  /// These are the functions, variables, types, enumerators or macro that it declares.
   std::vector<std::string> names;
-  /// Its `function` or `variable` nodes.
+  /// These are its `function` or `variable` nodes.
   std::vector<NodeId> roots;
-  /// If it defines just a structure whose fields could stand in any order: each of them, with its semicolon.
+  /// If it defines only a structure whose fields could stand in any order, these are its fields, with `;`.
   std::vector<Range> fields;
 };
 
-/// A sign, seen without running it, that the language may not fix a program's behaviour.
+/// A `Hazard` is a sign, seen without running it, that the language may not fix a program's behaviour.
 struct Hazard {
   enum class Kind : std::uint8_t {
     /// Any two builds may differ, and no sanitizer would tell.
@@ -162,29 +161,29 @@ struct Hazard {
   Kind kind = Kind::undefined;
   Location location;
   std::string cause;
-  /// If it matters only once it runs, the node in question.
+  /// If the hazard matters only once some node runs, this is that node.
   NodeId node = kNone;
 };
 
 /// Clang warns of something that compiles, but that no bug report should hold.
 struct Warning {
-  /// As in -Wreturn-type, without the -W.
+  /// This is the name of the option without its -W, such as "return-type".
   std::string option;
-  /// `kNone` outside functions and variables.
+  /// This is `kNone` outside functions and variables.
   NodeId node = kNone;
 };
 
-/// What a program uses somewhere. Each is a way in which two correct builds can come to differ.
+/// `Traits` tells what a program uses somewhere. Each is a way in which two correct builds can differ.
 struct Traits {
-  /// It makes a pointer through which an object could be used under another type.
+  /// The program makes a pointer through which an object could be used under another type.
   bool may_break_aliasing = false;
   bool has_restrict = false;
   bool has_floating_point = false;
-  /// It computes with signed vectors or complex integers, whose overflow UBSan does not see.
+  /// The program computes with signed vectors or complex integers, whose overflow UBSan does not see.
   bool has_unchecked_arithmetic = false;
   /// Some cast makes a number of an address, which differs from build to build.
   bool has_address_numbers = false;
-  /// It asks whether two pointers are equal, and both could point into string literals.
+  /// The program asks whether two pointers are equal, and both could point into string literals.
   bool compares_strings_by_address = false;
 };
 
@@ -192,16 +191,15 @@ struct Program {
   std::string text;
   std::vector<Node> nodes;
   std::vector<Symbol> symbols;
-  /// In order.
   std::vector<Declaration> declarations;
-  /// The file-scope names that this file defines rather than takes from a library.
+  /// These are the file-scope names that this file defines rather than takes from a library.
   std::vector<std::string> own_names;
   std::vector<Hazard> hazards;
   std::vector<Warning> warnings;
   Traits traits;
-  /// The files that its lines come from, as in a `Location`.
+  /// These are the files that its lines come from, as in a `Location`.
   std::vector<std::string> files;
-  /// Other files are linked with it, and may use whatever it leaves external.
+  /// Other files are linked with this one, and may use whatever it leaves external.
   bool has_other_files = false;
   /// A macro may mean something else on another line.
   bool has_shifting_macros = false;
@@ -219,24 +217,22 @@ struct Program {
   }
 
   [[nodiscard]] auto all() const { return std::views::iota(NodeId{0}, nodes.size()); }
-  /// The node and its descendants.
   [[nodiscard]] auto subtree(NodeId id) const { return std::views::iota(id, nodes[id].end); }
   [[nodiscard]] bool is_within(NodeId id, NodeId ancestor) const {
     return ancestor <= id && id < nodes[ancestor].end;
   }
   [[nodiscard]] bool contains(NodeId id, Kind kind) const;
 
-  /// The function, or the file-scope variable, that holds a node.
+  /// Returns the function, or the file-scope variable, that holds a node.
   [[nodiscard]] NodeId root_of(NodeId id) const;
-  /// The innermost statement that holds a node or is it; `kNone` outside functions.
+  /// Returns the innermost statement that holds a node or is it, or `kNone` outside functions.
   [[nodiscard]] NodeId statement_of(NodeId id) const;
   [[nodiscard]] NodeId without_parentheses(NodeId id) const;
-  /// The references to a symbol within a node.
   [[nodiscard]] std::vector<NodeId> uses_of(SymbolId symbol, NodeId within) const;
   [[nodiscard]] std::vector<NodeId> functions() const;
   [[nodiscard]] std::optional<NodeId> function_named(std::string_view name) const;
   [[nodiscard]] std::vector<NodeId> parameters_of(NodeId function) const;
-  /// The index in `declarations` of the one that holds a node; `kNone` if it has no text of its own.
+  /// Returns the index of the declaration that holds a node, or `kNone` if that has no text of its own.
   [[nodiscard]] std::size_t declaration_of(NodeId id) const;
 };
 
@@ -245,15 +241,15 @@ struct Program {
   return kind == Kind::while_loop || kind == Kind::do_loop || kind == Kind::for_loop;
 }
 [[nodiscard]] inline bool is_label(Kind kind) { return kind == Kind::label || kind == Kind::case_label; }
-/// An assignment, increment or decrement; its first child is the target.
+/// Tells whether a node is an assignment, increment or decrement. Its first child is the target.
 [[nodiscard]] bool is_store(const Node& node);
 [[nodiscard]] bool is_comparison(const Node& node);
-/// An integer value that may be replaced by any expression of its type and value.
+/// Tells whether a node is an integer that any expression of its type and value may replace.
 [[nodiscard]] bool is_replaceable_integer(const Node& node);
 
-/// A constant expression of `type` with these bits, in parentheses if it is more than one token.
+/// Returns a constant expression of `type` with these bits, in parentheses if it is more than one token.
 std::string literal_of(std::uint64_t bits, const Type& type);
-/// `bits` cut to the width of `type`, then extended by its sign.
+/// Returns `bits` cut to the width of `type`, then extended by its sign.
 std::uint64_t convert(std::uint64_t bits, const Type& type);
 
 }  // namespace emifuzz::mutators::c

@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "mutators/c/tokens.h"
+#include "mutators/c/frontend/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -18,7 +18,6 @@ using Words = std::vector<std::string>;
 constexpr std::string_view kEscapes = "abfnrtv\"\\";
 constexpr std::string_view kEscaped = "\a\b\f\n\r\t\v\"\\";
 
-/// A pragma that has no operands.
 struct Switch {
   std::string_view name;
   bool Project::* is_on;
@@ -66,7 +65,7 @@ File read_file(const Words& operands) {
   return {path, operands[1]};
 }
 
-/// Adds what one pragma says. False if it is of another kind, which stays in the text.
+/// Adds what one pragma says. Returns false for a pragma of another kind, which stays in the text.
 bool read_pragma(std::string_view name, std::span<const Token> operands, Project& project) {
   Words words;
   for (const Token& operand : operands) words.push_back(unquoted(operand.text));

@@ -14,7 +14,7 @@
 ///     int the_second_translation_unit;
 namespace emifuzz::mutators::c {
 
-/// What is wrong with a user's input, in one line.
+/// An `InputError` says in one line what is wrong with a user's input.
 class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -27,17 +27,16 @@ struct Run {
   bool operator==(const Run&) const = default;
 };
 
-/// One translation unit. It includes nothing but the system's headers.
+/// A `Source` is one translation unit. It includes nothing but the system's headers.
 struct Source {
   std::string text;
-  /// Those that it needs for its meaning, such as -std=c99.
+  /// The source needs these flags for its meaning, such as -std=c99.
   std::vector<std::string> flags;
 
   bool operator==(const Source&) const = default;
 };
 
 struct File {
-  /// It is relative.
   std::string path;
   std::string bytes;
 
@@ -45,22 +44,21 @@ struct File {
 };
 
 struct Project {
-  /// There is at least one. Steps and cuts apply to the first, and `main` may be in any.
+  /// There is at least one source. Steps and cuts apply to the first, and `main` may be in any.
   std::vector<Source> sources = {{}};
-  /// Object files and archives.
   std::vector<File> objects;
   std::vector<std::string> link_flags;
-  /// None stands for one run without arguments or input.
+  /// An empty list stands for one run without arguments or input.
   std::vector<Run> runs;
-  /// The files that it finds in its working folder.
+  /// The program finds these files in its working folder.
   std::vector<File> data;
-  /// The kinds of sanitizer report that do not count against it.
+  /// These kinds of sanitizer report do not count against the program.
   std::vector<std::string> waivers;
-  /// It is compiled, and neither linked nor run.
+  /// The program is compiled, and neither linked nor run.
   bool is_compile_only = false;
-  /// It is as the generator wrote it, and so depends on nothing that the language leaves open.
+  /// The program is as the generator wrote it, and so depends on nothing that the language leaves open.
   bool is_generated = false;
-  /// Tells a reader that the expected result is the compiler's own at -O0, and not the reference's.
+  /// The expected result is the compiler's own at -O0, and not the reference's.
   bool has_own_baseline = false;
 
   /// Throws `InputError`.
@@ -69,18 +67,16 @@ struct Project {
   [[nodiscard]] std::string to_text() const;
 
   [[nodiscard]] const std::string& text() const { return sources.front().text; }
-  /// With another text for the first source.
+  /// The first returns a copy with another text for the first source; the second swaps a source to the front.
   [[nodiscard]] Project with_text(std::string text) const;
-  /// With this source and the first in each other's places.
   [[nodiscard]] Project with_first(std::size_t source) const;
-  /// Whether the first source is all of its code, but for the system's libraries.
+  /// Tells whether the first source is all of the code, but for the system's libraries.
   [[nodiscard]] bool is_one_file() const { return sources.size() == 1 && objects.empty(); }
   [[nodiscard]] std::vector<Run> runs_to_make() const { return runs.empty() ? std::vector<Run>(1) : runs; }
 
   bool operator==(const Project&) const = default;
 };
 
-/// `bytes` as a string literal of C.
 std::string string_literal(std::string_view bytes);
 
 }  // namespace emifuzz::mutators::c

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "mutators/c/tokens.h"
+#include "mutators/c/frontend/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {

@@ -11,7 +11,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Why the harness cannot call an external function; empty if it can.
+/// Says why the harness cannot call an external function, or returns "" if it can.
 std::string_view obstacle_to(const Program& program, const EffectAnalysis& effects, NodeId function) {
   const Type& result = program[function].type;
   if (!std::ranges::all_of(program.parameters_of(function),
@@ -122,7 +122,7 @@ std::vector<Input> draw_inputs(const Program& program, const Unit& unit, std::si
   std::vector<Input> inputs;
   std::set<Input> seen;
   for (std::size_t attempt = 0; attempt < count; ++attempt) {
-    // The first ones are small, which makes for a report that is easy to follow.
+    // The first inputs are small, which makes a report easy to follow.
     const bool is_early = attempt < count / 8;
     Input input;
     for (const NodeId parameter : parameters) {

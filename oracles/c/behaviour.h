@@ -7,7 +7,7 @@
 
 namespace emifuzz::oracles::c {
 
-/// What a program did, as far as it is compared.
+/// A `Behaviour` holds what a program did, as far as it is compared.
 struct Behaviour {
   targets::process::Ending ending = targets::process::Ending::exited;
   int code = 0;
@@ -16,10 +16,9 @@ struct Behaviour {
   static Behaviour of(targets::process::Result result);
   bool operator==(const Behaviour&) const = default;
   [[nodiscard]] bool exited() const { return ending == targets::process::Ending::exited; }
-  /// This, of the first `runs` runs of a program, followed by the next. Nothing follows a run that does not
-  /// exit.
+  /// Appends the next run to this behaviour of the first `runs`. Nothing follows a run that does not exit.
   [[nodiscard]] Behaviour then(std::size_t runs, Behaviour next) const;
-  /// The output, then how it ended unless that was with status 0. A hash stands for the end of a long output,
+  /// Shows the output, then the ending unless that was status 0. A hash stands for the end of a long output,
   /// so two behaviours that differ are never described alike.
   [[nodiscard]] std::string describe() const;
 };

@@ -27,7 +27,6 @@ class Cache {
  public:
   explicit Cache(std::size_t most_bytes) : most_bytes_(most_bytes) {}
 
-  /// Null if there is none.
   [[nodiscard]] std::shared_ptr<const Value> find(std::uint64_t key) const {
     const std::scoped_lock lock(mutex_);
     const auto found = values_.find(key);
@@ -42,6 +41,15 @@ class Cache {
     }
     bytes_ += bytes;
     values_[key] = std::move(value);
+  }
+
+  /// Returns the string for `key`, which `make` computes if it is not there yet.
+  template <typename Make>
+  Value find_or_make(std::uint64_t key, Make make) {
+    if (const auto known = find(key)) return *known;
+    const auto value = std::make_shared<const Value>(make());
+    keep(key, value, value->size());
+    return *value;
   }
 
  private:

@@ -21,31 +21,31 @@ constexpr const char* kPlantingFlag = "-Dtoupper=tolower";
 
 Project project_of(std::string text) { return {.sources = {{std::move(text)}}}; }
 
-struct Bait {
+struct SanitizerProbe {
   const char* sanitizer;
   const char* program;
-  const char* objection;
+  const char* refusal;
 };
 
-constexpr std::array<Bait, 3> kBaits = {{
+constexpr std::array<SanitizerProbe, 3> kSanitizerProbes = {{
     {"UBSan", "int big = 2147483647; int main(void) { return big + 1 > 0; }", "overflow"},
     {"ASan", "int row[2], *p = row; int main(void) { return p[2]; }", "buffer-overflow"},
     {"MSan", "int main(void) { int row[2], *p = row; if (p[1]) return 1; return 0; }", "uninitialized"},
 }};
 
-HealthCheck examine_sanitizer(const Workbench& bench, const Bait& bait) {
-  const auto objection = validate(bench, bench.setup.parse_project(project_of(bait.program)))->refusal;
-  if (objection && objection->cause.find(bait.objection) != std::string::npos)
-    return {bait.sanitizer, true, "refuses a program with a planted fault"};
-  return {bait.sanitizer, false,
+HealthCheck examine_sanitizer(const Executor& executor, const SanitizerProbe& probe) {
+  const auto refusal = validate(executor, executor.setup.parse_project(project_of(probe.program)))->refusal;
+  if (refusal && refusal->cause.find(probe.refusal) != std::string::npos)
+    return {probe.sanitizer, true, "refuses a program with a planted fault"};
+  return {probe.sanitizer, false,
           fmt::format("misses a planted fault ({}); install libclang-rt-19-dev",
-                      objection ? objection->cause : "no report")};
+                      refusal ? refusal->cause : "no report")};
 }
 
-void examine_compiler(const Workbench& bench, std::vector<HealthCheck>& checks) {
-  const cc::Compiler& compiler = bench.setup.compiler;
-  const Execution trial = bench.execute(project_of(kGreeting),
-                                        {.flags = bench.setup.flag_sets.back(), .wants_features = true}, 2);
+void examine_compiler(const Executor& executor, std::vector<HealthCheck>& checks) {
+  const cc::Compiler& compiler = executor.setup.compiler;
+  const Execution trial = executor.execute(
+      project_of(kGreeting), {.flags = executor.setup.flag_sets.back(), .wants_features = true}, 2);
   const bool works = trial.build.ok() && trial.behaviour == Behaviour{.output = "42\n"};
   const std::string trouble =
       trial.build.ok() ? "its program does not print what it should" : trial.build.message;
@@ -66,7 +66,7 @@ HealthCheck examine_coverage(const Setup& setup, Sandbox& sandbox, bool watches_
         family == cc::Family::gcc ? "portable: optimisation statistics" : "portable: optimisation remarks"};
   cc::Tracer tracer(*optimiser, 1, sandbox);
   const cc::Build build =
-      Workbench{setup, sandbox, &tracer}.build(project_of(kGreeting), {.wants_features = true});
+      Executor{setup, sandbox, &tracer}.build(project_of(kGreeting), {.wants_features = true});
   if (!build.ok() || build.features.empty())
     return {subject, false, fmt::format("breakpoints in {} do not work; use --no-breakpoints", *optimiser)};
   return {
@@ -81,15 +81,15 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
   try {
     Sandbox sandbox;
     const Setup setup(options, sandbox);
-    const Workbench bench{setup, sandbox};
+    const Executor executor{setup, sandbox};
     std::ignore = setup.reference(sandbox);
-    examine_compiler(bench, checks);
+    examine_compiler(executor, checks);
     checks.push_back(examine_coverage(setup, sandbox, options.watches_blocks));
     const lang::Parsed parsed = setup.parse(kGreeting);
     checks.push_back({"reference compiler", parsed.program.has_value(),
                       parsed.program ? cc::Compiler(setup.clang.command().front(), sandbox).version()
                                      : parsed.error + "; install libc6-dev"});
-    for (const Bait& bait : kBaits) checks.push_back(examine_sanitizer(bench, bait));
+    for (const SanitizerProbe& probe : kSanitizerProbes) checks.push_back(examine_sanitizer(executor, probe));
     checks.push_back({"sandbox", true, sandbox.describe()});
   } catch (const std::runtime_error& error) {
     checks.push_back({"C compilers", false, error.what()});
@@ -100,26 +100,26 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
 Report self_test(const DomainOptions& options) {
   Sandbox sandbox;
   const Setup setup(options, sandbox);
-  const Workbench bench{setup, sandbox};
+  const Executor executor{setup, sandbox};
   const Words& flags = setup.flag_sets.front();
   Project project = project_of(kPlanted);
   project.is_generated = true;
   project.is_compile_only = setup.program.is_compile_only;
   if (!project.is_compile_only) std::ignore = setup.reference(sandbox);
-  if (const cc::Build build = bench.build(project, {.flags = flags}); !build.ok())
+  if (const cc::Build build = executor.build(project, {.flags = flags}); !build.ok())
     return {.refusal = build.message};
   if (project.is_compile_only) {
     // No crash can be planted. But a compiler that takes a broken file has not read it, and would never
     // crash.
     const cc::Build broken =
-        bench.build(project.with_text("int planted(void) { return +; }\n"), {.flags = flags});
+        executor.build(project.with_text("int planted(void) { return +; }\n"), {.flags = flags});
     if (broken.ok()) return {.refusal = "it does not notice a syntax error"};
     return {.verdicts = {{Outcome::violated, kReferenceRelation}}, .failures = {{.actual = broken.message}}};
   }
-  Judgement judgement = judge(bench, project, concatenate(flags, {kPlantingFlag}));
-  if (judgement.refusal) return {.refusal = judgement.refusal->cause};
-  Report report{.verdicts = {std::move(judgement.verdict)}};
-  if (judgement.failure) report.failures.push_back(std::move(*judgement.failure));
+  Confirmation confirmation = judge(executor, project, concatenate(flags, {kPlantingFlag}));
+  if (confirmation.refusal) return {.refusal = confirmation.refusal->cause};
+  Report report{.verdicts = {std::move(confirmation.verdict)}};
+  if (confirmation.failure) report.failures.push_back(std::move(*confirmation.failure));
   return report;
 }
 

@@ -6,7 +6,7 @@
 
 namespace emifuzz::oracles::c {
 
-/// `System::examine`: tries the compiler under test, the reference and each sanitizer on a tiny program.
+/// Tries the compiler under test, the reference and each sanitizer on a tiny program.
 std::vector<HealthCheck> examine(const DomainOptions& options);
 
 /// Judges a program that the compiler under test is made to get wrong.

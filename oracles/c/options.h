@@ -9,7 +9,7 @@
 
 namespace emifuzz::oracles::c {
 
-/// What the command line says of the compiler and of a user's C files.
+/// `ProgramOptions` holds what the command line says of the compiler and of a user's C files.
 struct ProgramOptions {
   /// Throws `targets::Unavailable` if the options contradict each other.
   explicit ProgramOptions(const DomainOptions& options);
@@ -19,11 +19,11 @@ struct ProgramOptions {
   std::string runner;
   /// These runs are for the programs that state none of their own.
   std::vector<mutators::c::Run> runs;
-  /// The paths of more sources, objects and libraries of the same program.
+  /// These are the paths of more sources, objects and libraries of the same program.
   std::vector<std::string> with;
-  /// A compile_commands.json.
+  /// This is a compile_commands.json.
   std::optional<Case> project;
-  /// The paths of the files and folders that the program reads.
+  /// The program reads these files and folders.
   std::vector<std::string> data;
   std::vector<std::string> link_flags;
   /// These kinds of sanitizer report do not count against a program.

@@ -6,21 +6,23 @@
 #include <vector>
 
 #include "mutators/c/frontend/parse.h"
+#include "mutators/c/frontend/tokens.h"
 #include "mutators/c/project.h"
 
 namespace emifuzz::oracles::c {
 
 namespace lang = mutators::c;
+using lang::mentions;
 using lang::Project;
 
-/// "file:line: text". `name` is that of the case, and stands for a location without a file of its own.
+/// Returns "file:line: text". The case's `name` stands in for a location without a file of its own.
 std::string message_at(const std::string& name, const lang::Location& location, const std::string& text);
 
-/// Why no verdict can rest on a case.
+/// A `Refusal` says why no verdict can rest on a case.
 struct Refusal {
   lang::Location location;
   std::string cause;
-  /// The reference cannot compile or link it.
+  /// The reference cannot compile or link the program.
   bool is_build_error = false;
 
   [[nodiscard]] std::string to_line(const std::string& name) const {
@@ -28,17 +30,17 @@ struct Refusal {
   }
 };
 
-/// A project with the syntax tree of each of its sources.
+/// A `ParsedProject` is a project with the syntax tree of each of its sources.
 struct ParsedProject {
   Project project;
-  /// By source; null for one that Clang cannot parse.
+  /// Each source has a tree, which is null if Clang cannot parse it.
   std::vector<std::shared_ptr<const lang::Program>> programs;
-  /// For the first of those that is null.
+  /// The refusal is about the first source that does not parse.
   std::optional<Refusal> refusal;
 
   [[nodiscard]] const lang::Program& first() const { return *programs.front(); }
   [[nodiscard]] bool has_main() const;
-  /// As `Project::with_first`.
+  [[nodiscard]] bool is_run() const { return has_main() && !project.is_compile_only; }
   [[nodiscard]] ParsedProject with_first(std::size_t source) const;
 };
 

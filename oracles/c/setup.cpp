@@ -6,8 +6,8 @@
 #include <fmt/ranges.h>
 
 #include "mutators/c/analysis/hazards.h"
-#include "targets/cc/dialect.h"
-#include "targets/cc/options.h"
+#include "targets/cc/machine.h"
+#include "targets/cc/reference.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::oracles::c {

@@ -23,14 +23,14 @@ using targets::process::concatenate;
 using targets::process::Sandbox;
 using targets::process::Words;
 
-/// The relation between a program and the reference; the others bear the names of mutators.
+/// These compare a program with the reference, and with its profile-guided build. The other relations bear
+/// the names of mutators.
 inline constexpr std::string_view kReferenceRelation = "reference";
-/// The relation between a program and its profile-guided build.
 inline constexpr std::string_view kProfileRelation = "profile-guided";
 
 struct ReferenceResult;
 
-/// What has been done once and need not be done again. The variants of a project share all files but one.
+/// `Caches` keeps results for reuse, as the variants of a project share all files but one.
 struct Caches {
   Cache<lang::Parsed> trees{std::size_t{128} << 20};
   Cache<std::string> objects{std::size_t{96} << 20};
@@ -38,19 +38,19 @@ struct Caches {
   Cache<ReferenceResult> references{std::size_t{64} << 20};
 };
 
-/// The compilers and the user's choices. Threads may share it.
+/// A `Setup` holds the compilers and the user's choices. Threads may share it.
 class Setup {
  public:
-  /// It runs no program and needs no reference. Throws `targets::Unavailable`.
+  /// The constructor runs no program and needs no reference. Throws `targets::Unavailable`.
   Setup(const DomainOptions& options, Sandbox& sandbox);
 
   /// The first call makes sure that programs can be run and compared at all, or throws
   /// `targets::Unavailable`. It uses the sandbox.
   [[nodiscard]] const cc::Reference& reference(Sandbox& sandbox) const;
-  /// GCC, for a second opinion; null if there is none.
+  /// Returns GCC for a second opinion, or null if there is none.
   [[nodiscard]] const cc::Compiler* gcc(Sandbox& sandbox) const;
 
-  /// How the front end reads a source that has these flags of its own.
+  /// Says how the front end reads a source that has these flags of its own.
   [[nodiscard]] lang::ParseOptions parse_options(const Words& flags = {}) const;
   /// Parses a text that takes the place of a project's first source.
   [[nodiscard]] lang::Parsed parse(std::string text, const Project& project = {}) const;
@@ -62,24 +62,23 @@ class Setup {
   cc::Compiler compiler;
   std::vector<Words> flag_sets;
   cc::Machine machine;
-  /// Makes another compiler read C as this one does.
+  /// These flags make another compiler read C as this one does.
   Words dialect;
-  /// Those in the compiler's command and flags, which any other compiler needs too.
+  /// Any other compiler needs these flags from the compiler's command too.
   Words link_flags;
-  /// Clang 19, which need not be installed until it is run.
+  /// Clang 19 need not be installed until it is run.
   cc::Compiler clang;
-  std::vector<lang::Run> runs = program.runs;
   std::vector<const lang::Mutator*> mutators;
   unsigned depth;
   bool judges_source = true;
   bool judges_profile = true;
   bool judges_time = false;
-  /// With these, `flag_sets` are their rows.
+  /// If there are configurations, `flag_sets` are their rows.
   std::optional<Configurations> configurations;
   Steering steering;
 
   mutable Caches caches;
-  /// Of the compiler under test and its programs, in all sandboxes.
+  /// This is the time of the compiler under test and its programs, in all sandboxes.
   mutable std::atomic<double> target_cpu_seconds = 0;
 
  private:

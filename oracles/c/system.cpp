@@ -2,13 +2,12 @@
 
 #include <utility>
 
-#include "oracles/c/breeder.h"
 #include "oracles/c/check/check.h"
 #include "oracles/c/diagnose/diagnose.h"
-#include "oracles/c/diagnose/suspects.h"
 #include "oracles/c/examine.h"
 #include "oracles/c/export/exports.h"
 #include "oracles/c/load/load.h"
+#include "oracles/c/program_generator.h"
 #include "oracles/c/reduce/shrink.h"
 #include "targets/coverage/watch.h"
 
@@ -19,51 +18,6 @@ constexpr std::string_view kKeywords =
     "_Bool break case char const continue default define do double else enum extern float for goto if "
     "include inline int long restrict return short signed sizeof static struct switch typedef union "
     "unsigned void volatile while";
-
-/// The roles share one compiler and one sandbox.
-struct OpenCompiler {
-  explicit OpenCompiler(const DomainOptions& options) : setup(options, sandbox) {}
-
-  Workbench bench() { return {setup, sandbox, tracer ? &*tracer : nullptr}; }
-
-  Sandbox sandbox;
-  Setup setup;
-  std::optional<cc::Tracer> tracer;
-};
-
-class ProgramGenerator final : public CaseGenerator {
- public:
-  explicit ProgramGenerator(std::shared_ptr<OpenCompiler> target) : target_(std::move(target)) {}
-
-  void steer(const Steering& steering) override { target_->setup.steering = steering; }
-  std::string generate(mutators::Random& random) override { return breeder().generate(random); }
-  std::string mutate(std::string_view text, mutators::Random& random) override {
-    return cross(text, "", random);
-  }
-  std::string cross(std::string_view text, std::string_view other, mutators::Random& random) override {
-    return breeder().breed(text, other, random);
-  }
-  /// Each check draws other variants, and a program whose meaning was changed would seldom be free of
-  /// undefined behaviour.
-  std::string revisit(std::string_view seed, mutators::Random& /*random*/) override {
-    return std::string(seed);
-  }
-
- private:
-  Breeder& breeder() {
-    const Setup& setup = target_->setup;
-    if (!breeder_)
-      breeder_.emplace(setup, [&](std::string_view text) {
-        const Project project{.sources = {{std::string(text)}},
-                              .is_compile_only = setup.program.is_compile_only};
-        return target_->bench().build(project, {.flags = setup.flag_sets.front()}).ok();
-      });
-    return *breeder_;
-  }
-
-  std::shared_ptr<OpenCompiler> target_;
-  std::optional<Breeder> breeder_;
-};
 
 class ProgramChecker final : public CaseChecker {
  public:
@@ -76,17 +30,17 @@ class ProgramChecker final : public CaseChecker {
     if (options.effort == Effort::sample && !target_->tracer && optimiser())
       target_->tracer.emplace(*optimiser(), 1, target_->sandbox);
     if (!setup_.configurations || options.effort != Effort::sample)
-      return c::check(target_->bench(), source, options, setup_.flag_sets);
+      return c::check(target_->executor(), source, options, setup_.flag_sets);
     const Configurations::Stop stop = setup_.configurations->stops_for(options).front();
     std::vector<Words> flag_sets = {setup_.flag_sets[stop.row]};
     if (stop.follow_up) flag_sets.push_back(setup_.flag_sets[*stop.follow_up]);
-    Report report = c::check(target_->bench(), source, options, flag_sets);
+    Report report = c::check(target_->executor(), source, options, flag_sets);
     if (!report.refusal) Configurations::count(stop, report);
     return report;
   }
 
   Variants variants(const Case& source, std::size_t count, std::uint64_t seed) override {
-    return variants_of(target_->bench(), source, count, seed);
+    return variants_of(target_->executor(), source, count, seed);
   }
 
   std::string coverage() override {
@@ -116,9 +70,9 @@ struct ProgramTriage final : FailureReducer, FailureDiagnoser {
   explicit ProgramTriage(std::shared_ptr<OpenCompiler> open) : target(std::move(open)) {}
 
   Failure shrink(const Failure& failure, const ShrinkOptions& options) override {
-    return c::shrink(target->bench(), failure, options);
+    return c::shrink(target->executor(), failure, options);
   }
-  Diagnosis diagnose(const Failure& failure) override { return c::diagnose(target->bench(), failure); }
+  Diagnosis diagnose(const Failure& failure) override { return c::diagnose(target->executor(), failure); }
   std::vector<Suspect> suspects(const Failure& reduced, const Failure& first) override {
     return find_suspects(target->setup, reduced, first);
   }
@@ -154,7 +108,7 @@ Domain open(const DomainOptions& options) {
                      compiler.banner(),
                      runner,
                      {{"compiler", target->setup.program.compiler}, {"runner", runner}}},
-          .generator = std::make_shared<ProgramGenerator>(target),
+          .generator = program_generator(target),
           .checker = std::make_shared<ProgramChecker>(target, options.watches_blocks),
           .reducer = triage,
           .diagnoser = triage};

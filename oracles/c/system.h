@@ -4,7 +4,7 @@
 
 namespace emifuzz::oracles::c {
 
-/// C compilers, under the name "cc".
+/// Describes C compilers, under the name "cc".
 System system();
 
 }  // namespace emifuzz::oracles::c

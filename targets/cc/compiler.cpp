@@ -19,6 +19,24 @@ constexpr const char* kFixedDate = "SOURCE_DATE_EPOCH=0";
 
 std::string first_line(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }
 
+Words profiles_in(const process::Sandbox& sandbox) {
+  Words names;
+  for (const auto& entry : std::filesystem::directory_iterator(sandbox.folder())) {
+    const std::string extension = entry.path().extension();
+    if (extension == ".gcda" || extension == ".profraw" || extension == ".profdata")
+      names.push_back(entry.path().filename());
+  }
+  return names;
+}
+
+/// Clang reads a profile only once its own release of llvm-profdata has merged it.
+bool merge_profiles(const Compiler& clang, process::Sandbox& sandbox) {
+  const auto tool =
+      process::find_program(first_line(clang.ask(sandbox, {"-print-prog-name=llvm-profdata"}).out));
+  return tool && sandbox.run({concatenate({*tool, "merge", "-o", "default.profdata"}, profiles_in(sandbox))})
+                     .succeeded();
+}
+
 }  // namespace
 
 Words locate(std::string_view command, std::string_view role) {
@@ -39,8 +57,8 @@ Compiler Compiler::known_clang(std::string path, std::string_view release) {
 
 Compiler::Compiler(std::string_view command, process::Sandbox& sandbox)
     : command_(locate(command, "compiler")) {
-  const process::Result answer = ask(sandbox, {"--version"});
-  const std::string& text = answer.out.empty() ? answer.err : answer.out;
+  const process::Result result = ask(sandbox, {"--version"});
+  const std::string& text = result.out.empty() ? result.err : result.out;
   banner_ = first_line(text);
   std::string name = std::filesystem::path(command_.front()).filename();
   std::string number = capture(banner_, "([0-9]+\\.[0-9]+(\\.[0-9]+)?)");
@@ -115,8 +133,8 @@ Build interpret(const process::Result& result) {
     build.message = "the compiler does not finish";
   } else if (result.ending == process::Ending::stalled || result.ending == process::Ending::too_much_output ||
              (was_signalled && (result.code == SIGKILL || result.code == SIGTERM)) ||
-             tells_of_exhaustion(log)) {
-    build.status = BuildStatus::gave_out;
+             reports_exhaustion(log)) {
+    build.status = BuildStatus::out_of_resources;
     build.message = "the compiler was killed, or ran out of memory or disk space";
   } else if (const std::string crash = crash_signature(log); !crash.empty() || was_signalled) {
     build.status = BuildStatus::crashed;
@@ -126,6 +144,19 @@ Build interpret(const process::Result& result) {
     if (build.message.empty()) build.message = fmt::format("exit status {}", result.code);
   }
   return build;
+}
+
+Build build_with_profile(const Compiler& compiler, process::Sandbox& sandbox, const Job& job,
+                         const std::function<void()>& train) {
+  for (const std::string& name : profiles_in(sandbox)) sandbox.remove(name);
+  Job instrumented = job;
+  std::ranges::replace(instrumented.flags, kProfileUse, "-fprofile-generate");
+  if (Build build = compiler.build(sandbox, instrumented); !build.ok()) return build;
+  train();
+  if (profiles_in(sandbox).empty() ||
+      (compiler.family() == Family::clang && !merge_profiles(compiler, sandbox)))
+    return {.status = BuildStatus::out_of_resources, .message = "training gave no profile"};
+  return compiler.build(sandbox, job);
 }
 
 }  // namespace emifuzz::targets::cc

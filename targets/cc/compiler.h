@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -21,13 +23,13 @@ enum class Family : std::uint8_t { gcc, clang, other };
 
 struct Job {
   Words flags;
-  /// Files in the sandbox, and any libraries after them.
+  /// These are files in the sandbox, and any libraries after them.
   Words inputs = {std::string(kSourceFile)};
   std::string output = std::string(kProgramFile);
   bool links = true;
   bool wants_features = false;
   double cpu_seconds = 30;
-  /// "NAME=value".
+  /// Each entry has the form "NAME=value".
   Words environment;
 };
 
@@ -36,27 +38,26 @@ enum class BuildStatus : std::uint8_t {
   rejected,
   crashed,
   out_of_time,
-  /// Out of memory, killed or stalled: nothing follows about the compiler.
-  gave_out,
+  /// The compiler ran out of memory, was killed or stalled, which says nothing about it.
+  out_of_resources,
 };
 
 struct Build {
   BuildStatus status = BuildStatus::built;
-  /// The first error or, for a crash, its assertion or top frames.
+  /// This is the first error or, for a crash, its assertion or top frames.
   std::string message;
-  /// The lines of `kSourceFile` that errors point at.
+  /// These are the lines of `kSourceFile` that errors point at.
   std::vector<int> lines;
-  /// Of the first error.
   Place place;
   std::string log;
   std::vector<std::uint32_t> features;
-  /// Those that are known to come from one function of the program, by the end of its name.
+  /// These features are known to come from one function of the program. The key is the end of its name.
   std::map<std::string, std::vector<std::uint32_t>> features_by_function;
 
   [[nodiscard]] bool ok() const { return status == BuildStatus::built; }
 };
 
-/// A C compiler's driver, with any arguments that the user gave it.
+/// A `Compiler` is a C compiler's driver, with any arguments that the user gave it.
 class Compiler {
  public:
   /// Relative paths are taken from the current folder. Throws `Unavailable`.
@@ -65,19 +66,19 @@ class Compiler {
   static Compiler known_clang(std::string path, std::string_view release);
 
   Build build(process::Sandbox& sandbox, const Job& job) const;
-  /// The output of -E; nothing if that fails.
+  /// Returns the output of -E, or nothing if that fails.
   std::optional<std::string> preprocess(process::Sandbox& sandbox, std::string_view text,
                                         const Words& flags) const;
   /// Runs the driver with just these arguments.
   process::Result ask(process::Sandbox& sandbox, const Words& arguments) const;
 
   [[nodiscard]] const Words& command() const { return command_; }
-  /// "x86_64-linux-gnu"; empty if it does not say.
+  /// Returns a triple such as "x86_64-linux-gnu", or "" if the compiler does not say.
   [[nodiscard]] const std::string& triple() const { return triple_; }
   [[nodiscard]] Family family() const { return family_; }
-  /// "gcc 12.2.0".
+  /// Returns the family and the release, such as "gcc 12.2.0".
   [[nodiscard]] const std::string& version() const { return version_; }
-  /// The first line of `--version`, and the machine that it compiles for.
+  /// Returns the first line of `--version`, and the machine that it compiles for.
   [[nodiscard]] const std::string& banner() const { return banner_; }
 
  private:
@@ -90,11 +91,20 @@ class Compiler {
   std::string banner_;
 };
 
-/// How a run of a compiler ended, read from its status and messages.
+/// Reads how a run of a compiler ended from its status and messages.
 Build interpret(const process::Result& result);
 
-/// The words of a command, with the path of its program first. `role` names it if it is missing, in which
-/// case this throws `Unavailable`.
+/// Returns the words of a command, with the path of its program first. `role` names it if it is missing, in
+/// which case this throws `Unavailable`.
 Words locate(std::string_view command, std::string_view role);
+
+/// Among a job's flags, this asks for a profile-guided build.
+inline constexpr std::string_view kProfileUse = "-fprofile-use";
+
+inline bool is_profile_guided(const Words& flags) { return std::ranges::count(flags, kProfileUse) != 0; }
+
+/// Builds with instrumentation, has `train` run that, and builds again with the profile.
+Build build_with_profile(const Compiler& compiler, process::Sandbox& sandbox, const Job& job,
+                         const std::function<void()>& train);
 
 }  // namespace emifuzz::targets::cc

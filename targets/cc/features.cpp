@@ -25,7 +25,7 @@ class Events {
   std::set<std::uint32_t> features_;
 };
 
-/// Lines such as: 44 fre "Eliminated" "main" 2
+/// Reads lines such as: 44 fre "Eliminated" "main" 2
 void read_statistics(std::string_view record, Events& events) {
   for (const llvm::StringRef line : process::lines_of(record)) {
     const auto [pass, quoted] = line.split(" \"");

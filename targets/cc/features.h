@@ -6,15 +6,15 @@
 
 #include "targets/cc/compiler.h"
 
-/// What an optimiser says that it did: GCC's statistics, or Clang's remarks.
+/// Features are what an optimiser says that it did: GCC's statistics, or Clang's remarks.
 namespace emifuzz::targets::cc {
 
 inline constexpr std::string_view kFeatureFile = "features.txt";
 
-/// Make the compiler write `kFeatureFile`. They do not change the code.
+/// These flags make the compiler write `kFeatureFile`. They do not change the code.
 Words feature_flags(Family family);
 
-/// A hash for each kind of event, and for each two kinds that follow each other in one function.
+/// Returns a hash for each kind of event, and for each two kinds that follow each other in one function.
 std::vector<std::uint32_t> features_in(Family family, std::string_view record);
 
 }  // namespace emifuzz::targets::cc

@@ -2,17 +2,14 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <initializer_list>
 
-#include <llvm/ADT/StringRef.h>
+#include <fmt/core.h>
 #include <llvm/Support/Regex.h>
 
 namespace emifuzz::targets::cc {
 namespace {
 
-using Names = std::initializer_list<std::string_view>;
-
-constexpr std::string_view kPreprocessorFlag = "-(I|D|U|isystem|iquote|idirafter|include|imacros).*";
+constexpr std::string_view kPreprocessorOption = "-(I|D|U|isystem|iquote|idirafter|include|imacros)";
 constexpr std::string_view kMeaningFlag =
     "-(std=.*|ansi|fwrapv|f(un)?signed-char|fshort-enums|fshort-wchar|fcommon|fgnu89-inline|"
     "fpack-struct(=[0-9]+)?|fms-extensions)";
@@ -20,42 +17,31 @@ constexpr std::string_view kMeaningFlag =
 constexpr std::string_view kAssuranceFlag =
     "-(pthread|fno-strict-aliasing|fno-strict-overflow|fno-delete-null-pointer-checks)";
 
-/// The flags that match `pattern`. One that is among `with_value` takes the next word along.
-Words matching(const Words& flags, const std::string& pattern, Names with_value = {}) {
+/// Returns the flags that match `pattern`, each with its value if that is a word of its own.
+Words matching(const Words& flags, const std::string& pattern) {
   const llvm::Regex whole("^(" + pattern + ")$");
+  const llvm::Regex takes_value(fmt::format("^({}|-l|-L)$", kPreprocessorOption));
   Words kept;
   for (std::size_t index = 0; index < flags.size(); ++index) {
-    const std::string& flag = flags[index];
-    if (!whole.match(flag)) continue;
-    kept.push_back(flag);
-    if (std::ranges::count(with_value, flag) != 0 && index + 1 < flags.size()) kept.push_back(flags[++index]);
+    if (!whole.match(flags[index])) continue;
+    kept.push_back(flags[index]);
+    if (takes_value.match(flags[index]) && index + 1 < flags.size()) kept.push_back(flags[++index]);
   }
   return kept;
-}
-
-Words with_preprocessor_values(const Words& flags, const std::string& pattern) {
-  return matching(flags, pattern,
-                  {"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"});
 }
 
 }  // namespace
 
 Words preprocessor_flags_of(const Words& flags) {
-  return with_preprocessor_values(flags, std::string(kPreprocessorFlag));
+  return matching(flags, fmt::format("{}.*", kPreprocessorOption));
 }
 
 Words language_flags_of(const Words& flags) {
-  return matching(flags, std::string(kMeaningFlag) + "|" + std::string(kAssuranceFlag));
+  return matching(flags, fmt::format("{}|{}", kMeaningFlag, kAssuranceFlag));
 }
 
 Words meaning_of(const Words& flags) {
-  return with_preprocessor_values(flags, std::string(kPreprocessorFlag) + "|" + std::string(kMeaningFlag));
-}
-
-Words instruction_flags_of(const Words& flags) {
-  return matching(flags,
-                  "-m(arch=[-+a-z0-9._]+|s+e[0-9.a]*|avx[a-z0-9]*|bmi2?|fma|f16c|aes|sha|pclmul|popcnt|lzcnt|"
-                  "crc32)");
+  return matching(flags, fmt::format("{}.*|{}", kPreprocessorOption, kMeaningFlag));
 }
 
 Words link_flags_of(const Words& flags) {
@@ -63,8 +49,7 @@ Words link_flags_of(const Words& flags) {
       flags,
       "-[lL].*|-pthread|-rdynamic|/.*\\.so(\\.[0-9]+)*|-Wl(,(-E|--?export-dynamic|-rpath[,=][^,]+|"
       "--(no-)?as-needed|--(no-)?whole-archive|--(start|end)-group|--gc-sections|"
-      "--wrap[,=][A-Za-z_0-9]+))+",
-      {"-l", "-L"});
+      "--wrap[,=][A-Za-z_0-9]+))+");
 }
 
 Words anchored(Words arguments) {

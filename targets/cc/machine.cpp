@@ -3,10 +3,14 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <filesystem>
+#include <set>
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
 
 #include "targets/unavailable.h"
 
@@ -14,6 +18,37 @@ namespace emifuzz::targets::cc {
 namespace {
 
 using process::concatenate;
+
+/// An `Architecture` holds what no probe can tell. A new machine gets a row in `kArchitectures`; its triple
+/// comes from the compiler, its emulator and libraries from --runner, and its ABI from `kAbiProbe`.
+struct Architecture {
+  /// These flags make a compiler build for it without reporting another triple.
+  std::string_view selecting_flags;
+  /// These flags enable an extension of its instruction set. A stored case may name them.
+  std::string_view extension_flags;
+  /// A compiler defines one of these macros for each extension that it may use.
+  std::string_view extension_macros;
+};
+
+/// Each entry is an extended regular expression for a whole word, or is empty.
+constexpr std::array<Architecture, 3> kArchitectures = {{
+    // x86-64
+    {.extension_flags = "-m(s+e[0-9.a]*|avx[a-z0-9]*|bmi2?|fma|f16c|aes|sha|pclmul|popcnt|lzcnt|crc32)",
+     .extension_macros = "__(S+E|AVX|FMA|F16C|BMI|LZCNT|POPCNT|MOVBE|ADX|XOP|TBM|GFNI|APX|AMX).*"},
+    // i386 and x32
+    {.selecting_flags = "-m32|-mx32"},
+    // AArch64 and Arm
+    {.extension_macros = "__ARM_FEATURE.*"},
+}};
+
+/// Matches the words that any architecture lists in this column.
+llvm::Regex any_architecture(std::string_view Architecture::* column) {
+  std::string pattern;
+  for (const Architecture& architecture : kArchitectures)
+    if (!(architecture.*column).empty())
+      pattern.append(pattern.empty() ? "" : "|").append(architecture.*column);
+  return {"^(" + pattern + ")$"};
+}
 
 constexpr std::string_view kInputFile = "input.bin";
 /// An emulator is this much slower, and takes time to start.
@@ -28,6 +63,19 @@ int main(void) {
   return 0;
 }
 )c";
+
+/// Returns the macros that name an extension of the instruction set, such as __AVX2__.
+std::set<std::string> extensions_under(const Words& flags, const Compiler& compiler,
+                                       process::Sandbox& sandbox) {
+  const llvm::Regex extension = any_architecture(&Architecture::extension_macros);
+  const std::string macros =
+      compiler.ask(sandbox, concatenate(flags, {"-dM", "-E", std::string(kSourceFile)})).out;
+  std::set<std::string> names;
+  for (llvm::StringRef line : process::lines_of(macros))
+    if (line.consume_front("#define ") && extension.match(line.split(' ').first))
+      names.insert(line.split(' ').first.str());
+  return names;
+}
 
 }  // namespace
 
@@ -44,12 +92,13 @@ process::Command program_command(process::Sandbox& sandbox, const Invocation& in
 Machine Machine::of(const Compiler& compiler, const Words& flags, std::string_view runner) {
   utsname host{};
   uname(&host);
-  const auto changes_width = [](const std::string& flag) { return flag == "-m32" || flag == "-mx32"; };
+  const llvm::Regex selecting = any_architecture(&Architecture::selecting_flags);
+  const auto selects_another = [&](const std::string& flag) { return selecting.match(flag); };
   const std::string& triple = compiler.triple();
   return {.triple = triple,
           .runner = runner.empty() ? Words{} : locate(runner, "runner"),
           .is_foreign = !runner.empty() ||
-                        std::ranges::any_of(concatenate(compiler.command(), flags), changes_width) ||
+                        std::ranges::any_of(concatenate(compiler.command(), flags), selects_another) ||
                         (!triple.empty() && !triple.starts_with(host.machine))};
 }
 
@@ -58,22 +107,22 @@ void Machine::require_usable(const Compiler& compiler, const Words& flags, proce
   sandbox.write(kSourceFile, kAbiProbe);
   if (const Build build = compiler.build(sandbox, {.flags = flags}); !build.ok())
     throw Unavailable(fmt::format("{} cannot build a program: {}", compiler.version(), build.message));
-  const process::Result answer = run(sandbox, 5);
-  if (!answer.succeeded() || !answer.out.ends_with("-endian")) {
+  const process::Result result = run(sandbox, 5);
+  if (!result.succeeded() || !result.out.ends_with("-endian")) {
     if (runner.empty())
       throw Unavailable(fmt::format(
           "{} builds for {}, which does not run here; name an emulator with --runner, or give --compile-only",
           compiler.version(), triple));
     throw Unavailable(fmt::format("the runner cannot run what {} builds: {}", compiler.version(),
-                                  answer.err.empty() ? fmt::format("exit status {}", answer.code)
-                                                     : answer.err.substr(0, answer.err.find('\n'))));
+                                  result.err.empty() ? fmt::format("exit status {}", result.code)
+                                                     : result.err.substr(0, result.err.find('\n'))));
   }
   const std::string ours =
       fmt::format("{}-bit int, {}-bit long, {}-bit pointers, {}-endian", sizeof(int) * 8, sizeof(long) * 8,
                   sizeof(void*) * 8, std::endian::native == std::endian::little ? "little" : "big");
-  if (answer.out != ours)
+  if (result.out != ours)
     throw Unavailable(
-        fmt::format("the target has {}; the reference, which cannot imitate that, has {}", answer.out, ours));
+        fmt::format("the target has {}; the reference, which cannot imitate that, has {}", result.out, ours));
 }
 
 process::Result Machine::run(process::Sandbox& sandbox, double cpu_seconds,
@@ -85,6 +134,34 @@ process::Result Machine::run(process::Sandbox& sandbox, double cpu_seconds,
   // A program that Clang has instrumented would write its profile to the working folder.
   command.environment = {"LLVM_PROFILE_FILE=" + sandbox.folder() + "/default.profraw"};
   return sandbox.run(command);
+}
+
+std::vector<bool> are_usable(const std::vector<Words>& flag_sets, const Compiler& compiler,
+                             const Machine& machine, process::Sandbox& sandbox) {
+  sandbox.write(kSourceFile, "int main(void) { return 0; }\n");
+  // A runner may be any machine, so with one only the default is safe.
+  const std::set<std::string> present =
+      extensions_under(machine.runner.empty() ? Words{"-march=native"} : Words{}, compiler, sandbox);
+  std::vector<bool> usable;
+  for (const Words& flags : flag_sets) {
+    const bool chooses_machine = std::ranges::any_of(
+        flags, [](const std::string& flag) { return flag.starts_with("-m") && flag != "-mllvm"; });
+    // Clang only warns of a flag of GCC's that it ignores.
+    const Words arguments = concatenate(flags, {"-Werror", "-S", std::string(kSourceFile), "-o", "probe.s"});
+    usable.push_back(
+        flags.empty() ||
+        (compiler.ask(sandbox, arguments).succeeded() &&
+         (!chooses_machine || std::ranges::includes(present, extensions_under(flags, compiler, sandbox)))));
+  }
+  return usable;
+}
+
+Words instruction_flags_of(Words flags) {
+  const llvm::Regex extension = any_architecture(&Architecture::extension_flags);
+  const llvm::Regex processor("^-march=[-+a-z0-9._]+$");
+  std::erase_if(flags,
+                [&](const std::string& flag) { return !extension.match(flag) && !processor.match(flag); });
+  return flags;
 }
 
 }  // namespace emifuzz::targets::cc

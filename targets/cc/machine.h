@@ -2,32 +2,33 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "targets/cc/compiler.h"
 
 namespace emifuzz::targets::cc {
 
-/// One start of `kProgramFile`.
+/// An `Invocation` is one start of `kProgramFile`.
 struct Invocation {
   Words arguments;
   std::string_view input;
-  /// The working folder, relative to the sandbox; empty for the sandbox itself.
+  /// The working folder is relative to the sandbox, and empty for the sandbox itself.
   std::string folder;
 };
 
-/// The command that makes that start in the jail. It writes the input to the sandbox.
+/// Returns the command that makes that start in the jail. It writes the input to the sandbox.
 process::Command program_command(process::Sandbox& sandbox, const Invocation& invocation);
 
-/// The machine that a compiler builds for. The default is this one.
+/// A `Machine` is what a compiler builds for, by default this one. machine.cpp has all facts about machines.
 struct Machine {
-  /// "x86_64-linux-gnu"; empty if the compiler does not say.
+  /// The triple is empty if the compiler does not say.
   std::string triple;
-  /// The command that runs its programs; empty if they run directly.
+  /// This command runs the machine's programs. It is empty if they run directly.
   Words runner;
-  /// It may differ from the machine of the reference, in `long double` for one.
+  /// The machine may differ from the reference's, in `long double` for one.
   bool is_foreign = false;
 
-  /// Runs nothing. Throws `Unavailable` if there is no such runner.
+  /// Throws `Unavailable` if there is no such runner. It runs nothing.
   static Machine of(const Compiler& compiler, const Words& flags, std::string_view runner);
 
   /// Throws `Unavailable` unless the compiler's programs run, and have the widths and the byte order that the
@@ -37,5 +38,12 @@ struct Machine {
   /// `cpu_seconds` would be enough without a runner.
   process::Result run(process::Sandbox& sandbox, double cpu_seconds, const Invocation& invocation = {}) const;
 };
+
+/// Tells for each set of flags whether the compiler knows them, and the machine has their instructions.
+std::vector<bool> are_usable(const std::vector<Words>& flag_sets, const Compiler& compiler,
+                             const Machine& machine, process::Sandbox& sandbox);
+
+/// Returns the flags that let the compiler use an extension of the instruction set, such as -mavx2.
+Words instruction_flags_of(Words flags);
 
 }  // namespace emifuzz::targets::cc

@@ -15,14 +15,15 @@ bool matches(std::string_view text, std::string_view pattern) {
   return llvm::Regex(pattern, llvm::Regex::Newline).match(text);
 }
 
-/// The innermost functions of a backtrace of GCC's or LLVM's, without those that only report the crash.
+/// Returns the innermost functions of GCC's or LLVM's backtrace, without those that only report the
+/// crash.
 std::string top_frames(std::string_view log) {
   std::string frames;
   int count = 0;
   for (const std::string_view line : process::lines_of(log)) {
-    std::string name = capture(line, "^0x[0-9a-f]+ ([A-Za-z_][A-Za-z_0-9:]*)");
-    if (name.empty()) name = capture(line, "^ *#[0-9]+ 0x[0-9a-f]+ ([A-Za-z_][A-Za-z_0-9:]*)");
-    if (name.empty()) name = capture(line, "^[0-9]+ +[^ ]+ +0x[0-9a-f]+ ([A-Za-z_][A-Za-z_0-9:]*)");
+    std::string name;
+    for (const std::string start : {"^", "^ *#[0-9]+ ", "^[0-9]+ +[^ ]+ +"})
+      if (name.empty()) name = capture(line, start + "0x[0-9a-f]+ ([A-Za-z_][A-Za-z_0-9:]*)");
     if (name.empty() || matches(name,
                                 "^(llvm::sys::|_|(crash_signal|fancy_abort|internal_error|diagnostic|raise$|"
                                 "gsignal|abort$|pthread_kill|SignalHandler|CrashRecovery))"))
@@ -82,7 +83,7 @@ std::string crash_signature(std::string_view log) {
   return message + (pass.empty() ? "" : " during " + pass) + top_frames(log);
 }
 
-bool tells_of_exhaustion(std::string_view log) {
+bool reports_exhaustion(std::string_view log) {
   return matches(log,
                  "out of memory|memory exhausted|Cannot allocate memory|bad_alloc|No space left on device|"
                  "Killed|Terminated|File size limit|Resource temporarily unavailable");

@@ -12,8 +12,8 @@ inline constexpr std::string_view kProbeFile = "probes.bin";
 /// Each source file numbers its probes from a multiple of this.
 inline constexpr std::size_t kProbesPerSource = std::size_t{1} << 20;
 
-/// One entry of `kProbeFile`. The file begins with one entry for each source file, whose `low` is the index
-/// of the entry of that file's first probe.
+/// A `ProbeRecord` is one entry of `kProbeFile`. The file begins with one entry for each source file, whose
+/// `low` is the index of the entry of that file's first probe.
 struct ProbeRecord {
   std::int64_t was_hit;
   std::int64_t low;

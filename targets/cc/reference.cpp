@@ -10,7 +10,23 @@ using process::concatenate;
 
 constexpr std::string_view kRuntimeObject = "probes.o";
 
-}  // namespace
+constexpr std::string_view kDialectProbe = R"c(#if !defined __STDC_VERSION__ || __STDC_VERSION__ < 199901L
+standard gnu89
+#elif __STDC_VERSION__ < 201112L
+standard gnu99
+#elif __STDC_VERSION__ < 201710L
+standard gnu11
+#elif __STDC_VERSION__ == 201710L
+standard gnu17
+#else
+standard gnu2x
+#endif
+#ifdef __CHAR_UNSIGNED__
+characters unsigned
+#else
+characters signed
+#endif
+)c";
 
 std::string find_reference_compiler() {
   const auto path = process::find_program("clang-19");
@@ -19,6 +35,8 @@ std::string find_reference_compiler() {
         "cannot find clang-19, the reference compiler; install clang-19 and libclang-rt-19-dev");
   return *path;
 }
+
+}  // namespace
 
 Words lenient_flags() {
   return {"-Wno-error=implicit-function-declaration",
@@ -58,6 +76,17 @@ process::Result Reference::run(process::Sandbox& sandbox, double cpu_seconds, co
   command.environment = {"ASAN_OPTIONS=detect_leaks=0:halt_on_error=0:" + options, "MSAN_OPTIONS=" + options,
                          "UBSAN_OPTIONS=report_error_type=1:print_summary=1"};
   return sandbox.run(command);
+}
+
+Words probe_dialect(const Compiler& compiler, const Words& flags, process::Sandbox& sandbox) {
+  const std::string result = compiler.preprocess(sandbox, kDialectProbe, flags).value_or("");
+  Words defaults;
+  if (const std::string standard = capture(result, "^ *standard (gnu[0-9x]+)"); !standard.empty())
+    defaults.push_back("-std=" + standard);
+  if (const std::string sign = capture(result, "^ *characters ([a-z]+)"); !sign.empty())
+    defaults.push_back("-f" + sign + "-char");
+  // The later flag counts, so a strict standard that was asked for stays strict.
+  return concatenate(defaults, meaning_of(concatenate(compiler.command(), flags)));
 }
 
 }  // namespace emifuzz::targets::cc

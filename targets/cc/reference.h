@@ -7,13 +7,10 @@
 
 namespace emifuzz::targets::cc {
 
-/// The path of Clang 19, whose built-in headers the front end needs too. Throws `Unavailable`.
-std::string find_reference_compiler();
-
 /// Makes Clang take what older compilers took. The sanitizers judge what such programs then do.
 Words lenient_flags();
 
-/// Clang 19 without optimisation, whose sanitized builds say what a program means.
+/// A `Reference` is Clang 19 without optimisation, whose sanitized builds say what a program means.
 class Reference {
  public:
   /// `dialect` makes it read C as the compiler under test does. Throws `Unavailable`.
@@ -31,5 +28,9 @@ class Reference {
   Words flags_;
   std::string runtime_object_;
 };
+
+/// Returns the flags with which another compiler reads C as this one does under `flags`: those that were
+/// given, and its own defaults for the standard and for the sign of `char`. It only preprocesses.
+Words probe_dialect(const Compiler& compiler, const Words& flags, process::Sandbox& sandbox);
 
 }  // namespace emifuzz::targets::cc

@@ -10,7 +10,7 @@ namespace {
 
 using process::Words;
 
-/// One check of UBSan: its name on the command line, and the start of its name in a report.
+/// A `Check` is one check of UBSan: its name on the command line, and the start of its name in a report.
 struct Check {
   std::string_view name;
   std::string_view reported;
@@ -39,7 +39,7 @@ constexpr std::array<Check, 20> kUndefinedChecks = {{
     {"vla-bound", "non-positive-vla-index"},
 }};
 
-/// The errors of ASan after which it can go on.
+/// ASan can go on after these errors.
 constexpr std::array<std::string_view, 10> kAddressErrors = {
     "dynamic-stack-buffer-overflow", "global-buffer-overflow", "heap-buffer-overflow",
     "heap-use-after-free",           "memcpy-param-overlap",   "stack-buffer-overflow",
@@ -53,7 +53,7 @@ std::string kind_of(std::string_view reported) {
   return std::string(is_known ? reported : "");
 }
 
-/// Of the text up to the end of one summary line.
+/// Reads a report from the text up to the end of its summary line.
 SanitizerReport read_report(std::string_view text, const std::string& reported) {
   SanitizerReport report{kind_of(reported), capture(text, ": runtime error: (.*)")};
   if (report.message.empty()) report.message = reported;

@@ -11,7 +11,7 @@ namespace {
 
 using process::concatenate;
 
-/// The later, the more bugs it hides without being their cause.
+/// These flags clear the way for others. The later one is, the more bugs it hides without causing them.
 constexpr std::array<std::string_view, 19> kEnablers = {"-fexpensive-optimizations",
                                                         "-ftree-loop-optimize",
                                                         "-ftree-dominator-opts",
@@ -32,7 +32,7 @@ constexpr std::array<std::string_view, 19> kEnablers = {"-fexpensive-optimizatio
                                                         "-finline-functions-called-once",
                                                         "-finline"};
 
-/// Preferred to the flags of the passes that only prepare for them.
+/// These flags are blamed before those of the passes that only prepare for them.
 constexpr std::array<std::string_view, 3> kLeaders = {"-ftree-loop-vectorize", "-ftree-slp-vectorize",
                                                       "-fssa-phiopt"};
 

@@ -25,7 +25,7 @@ namespace {
 constexpr std::string_view kImageFile = "tracer.image";
 constexpr std::string_view kListFile = "tracer.list";
 constexpr const char* kRuntimeFile = "tracer.so";
-/// By a relative path, as the loader splits at spaces and colons.
+/// The path is relative, as the loader splits at spaces and colons.
 constexpr const char* kPreload = "LD_PRELOAD=./tracer.so";
 
 static_assert(sizeof(ImageHeader) + kImageLogCapacity * sizeof(ImageLogEntry) <= kImageCodeOffset);

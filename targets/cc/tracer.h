@@ -16,18 +16,18 @@ namespace emifuzz::targets::cc {
 /// Clang. They get one-shot breakpoints in a copy of the code, which lies in the sandbox.
 class Tracer {
  public:
-  /// The path of the binary that holds the optimiser; nothing if this compiler cannot be traced here. It
-  /// readies the sandbox, in which there must be no tracer.
+  /// Returns the path of the binary that holds the optimiser, or nothing if this compiler cannot be traced
+  /// here. It readies the sandbox, in which there must be no tracer.
   static std::optional<std::string> find_optimiser(const Compiler& compiler, const Compiler& reference,
                                                    process::Sandbox& sandbox);
 
-  /// Takes seconds. A block is watched until it has come back `times` times. Throws `std::system_error`.
+  /// This takes seconds. A block is watched until it has run `times` times. Throws `std::system_error`.
   Tracer(const std::string& optimiser, unsigned times, process::Sandbox& sandbox);
   Tracer(const Tracer&) = delete;
   Tracer& operator=(const Tracer&) = delete;
   ~Tracer();
 
-  /// `Compiler::build`, with the blocks that ran as the features.
+  /// Builds as `Compiler::build` does, with the blocks that ran as the features.
   Build build(const Compiler& compiler, Job job);
 
   [[nodiscard]] const coverage::Binary& binary() const { return binary_; }

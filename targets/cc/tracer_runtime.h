@@ -6,32 +6,31 @@
 
 namespace emifuzz::targets::cc {
 
-/// The start of the image's file. The code, with its breakpoints, follows at `kImageCodeOffset`.
+/// The image's file starts with this header. The code, with its breakpoints, follows at `kImageCodeOffset`.
 struct ImageHeader {
-  /// Of the binary that the image stands for.
+  /// These two identify the binary that the image stands for.
   std::uint64_t device;
   std::uint64_t inode;
-  /// Of its code, in whole pages.
+  /// These three locate its code, in whole pages.
   std::uint64_t address;
   std::uint64_t file_offset;
   std::uint64_t size;
-  /// Of the entries of the log that follows, which may have had no room for them all.
+  /// This counts the entries of the log that follows, which may have had no room for them all.
   std::uint64_t count;
 };
 
-/// A breakpoint that has fired.
 struct ImageLogEntry {
   std::uint32_t block;
-  /// The end of the name of the function that GCC was compiling, if it tells.
+  /// This is the end of the name of the function that GCC was compiling, if it tells.
   std::array<char, 28> function;
 };
 
 inline constexpr std::uint64_t kImageLogCapacity = 500'000;
 inline constexpr std::uint64_t kImageCodeOffset = 16 << 20;
 
-/// Preloaded into every process of a compiler. Without an image it lists the binaries of each. With one, it
-/// maps that over the code which it stands for: patching a million blocks anew at each start would cost 40
-/// ms.
+/// This library is preloaded into every process of a compiler. Without an image it lists the binaries of
+/// each. With one, it maps that over the code which it stands for: patching a million blocks anew at each
+/// start would cost 40 ms.
 inline constexpr std::string_view kTracerRuntime = R"c(#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>

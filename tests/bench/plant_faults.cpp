@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "mutators/c/tokens.h"
+#include "mutators/c/frontend/tokens.h"
 #include "tests/bench/tools.h"
 
 namespace emifuzz::bench {

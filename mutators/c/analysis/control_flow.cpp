@@ -6,7 +6,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Where control goes from a statement.
+/// `Exits` says where control goes from a statement.
 struct Exits {
   NodeId next;
   NodeId on_break = kNone;
@@ -14,7 +14,7 @@ struct Exits {
   NodeId enclosing_switch = kNone;
 };
 
-struct Linker {
+struct EdgeBuilder {
   void add(NodeId from, NodeId to) {
     if (to != kNone) edges.emplace_back(from, to);
   }
@@ -101,7 +101,7 @@ struct Linker {
   std::vector<Graph::Edge> edges;
 };
 
-/// The local variables in scope before a node, innermost first.
+/// Returns the local variables in scope before a node, innermost first.
 std::vector<NodeId> locals_before(const Program& program, NodeId id) {
   std::vector<NodeId> locals;
   for (; program[id].parent != kNone; id = program[id].parent) {
@@ -120,16 +120,16 @@ std::vector<NodeId> locals_before(const Program& program, NodeId id) {
 
 ControlFlow::ControlFlow(const Program& program) : program_(&program) {
   const NodeId start = program.nodes.size();
-  Linker linker{program, std::vector<NodeId>(start, kNone), {}};
+  EdgeBuilder builder{program, std::vector<NodeId>(start, kNone), {}};
   for (const NodeId function : program.functions()) {
     const NodeId body = program[function].children.back();
-    linker.add(start, function);
-    linker.add(function, body);
+    builder.add(start, function);
+    builder.add(function, body);
     // The function's own vertex doubles as its end.
-    linker.link(body, {function});
+    builder.link(body, {function});
   }
-  graph_ = Graph(start + 1, linker.edges);
-  next_ = std::move(linker.next);
+  graph_ = Graph(start + 1, builder.edges);
+  next_ = std::move(builder.next);
   dominators_ = graph_.dominators(start);
 }
 
@@ -165,7 +165,7 @@ std::vector<SymbolId> ControlFlow::integers_at(NodeId statement) const {
     if (node.parent == function || (!node.children.empty() && dominates(node.parent, statement)))
       found.push_back(node.symbol);
   }
-  // Only the globals that it uses already, so that the function depends on nothing new.
+  // Only the globals that the function uses already count, so that it depends on nothing new.
   for (const NodeId id : program.subtree(function)) {
     if (program[id].kind != Kind::reference || program[id].symbol == kNone) continue;
     const Symbol& symbol = program.symbols[program[id].symbol];

@@ -7,24 +7,24 @@
 
 namespace emifuzz::mutators::c {
 
-/// The control-flow graph of a program's statements. Its vertices are node ids, and one more leads to every
-/// function.
+/// A `ControlFlow` is the control-flow graph of a program's statements. Its vertices are node ids, and one
+/// more leads to every function.
 class ControlFlow {
  public:
   explicit ControlFlow(const Program& program);
 
-  /// No `goto` or `switch` outside the statement leads into its middle.
+  /// Tells whether no `goto` or `switch` outside the statement leads into its middle.
   [[nodiscard]] bool is_entered_only_at_top(NodeId statement) const;
-  /// Control can go on to what follows the statement.
+  /// Tells whether control can go on to what follows the statement.
   [[nodiscard]] bool falls_through(NodeId statement) const;
-  /// Every path to the statement `later` passes the statement `earlier`.
+  /// Tells whether every path to the statement `later` passes the statement `earlier`.
   [[nodiscard]] bool dominates(NodeId earlier, NodeId later) const;
-  /// The statements and loop conditions from which control comes straight to one.
+  /// Returns the statements and loop conditions from which control comes straight to one.
   [[nodiscard]] std::vector<NodeId> predecessors(NodeId statement) const {
     return graph_.predecessors(statement);
   }
 
-  /// The integer variables that can be named just before a statement, and surely hold a value there.
+  /// Returns the integer variables that can be named just before a statement, and surely hold a value there.
   [[nodiscard]] std::vector<SymbolId> integers_at(NodeId statement) const;
 
  private:

@@ -11,7 +11,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Each is told by the kinds of its two ends.
+/// An edge is identified by the labels of its two ends.
 using Edges = std::multiset<std::string>;
 
 std::string label_of(const Program& program, NodeId id) {
@@ -30,7 +30,7 @@ Edges control_edges(const Program& program) {
   return edges;
 }
 
-/// From each value to the operation or variable that takes it.
+/// Returns an edge from each value to the operation or variable that takes it.
 Edges data_edges(const Program& program) {
   Edges edges;
   for (const NodeId id : program.all()) {

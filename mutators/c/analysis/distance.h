@@ -4,7 +4,7 @@
 
 namespace emifuzz::mutators::c {
 
-/// How much two programs differ in control flow and in data flow: from 0, for not at all, to 2.
+/// Measures how much two programs differ in control flow and data flow, from 0 (not at all) to 2.
 double distance(const Program& first, const Program& second);
 
 }  // namespace emifuzz::mutators::c

@@ -7,7 +7,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// The operand of which an lvalue is a part: the structure of a member, or the array of an element.
+/// Returns the operand of which an lvalue is a part: the structure of a member, or the array of an element.
 NodeId whole_of(const Program& program, NodeId id) {
   const Node& node = program[id];
   if (node.kind == Kind::parentheses || (node.kind == Kind::member && node.name == "."))
@@ -95,7 +95,7 @@ void EffectAnalysis::summarise_functions() {
       effects.reads_memory = function.purity != Purity::computes;
       effects.writes_memory = function.purity == Purity::writes_memory || function.purity == Purity::anything;
       effects.is_observable = function.purity >= Purity::prints;
-      // It may call back, as qsort does.
+      // An unknown function may call back, as qsort does.
       if (function.purity == Purity::anything) calls.emplace_back(symbol, through_pointer);
       continue;
     }

@@ -8,34 +8,35 @@
 
 namespace emifuzz::mutators::c {
 
-/// All that running a piece of code may touch. An array or a structure counts as one variable.
+/// `Effects` holds all that a piece of code may touch. An array or a structure counts as one
+/// variable.
 struct Effects {
   std::set<SymbolId> reads;
   std::set<SymbolId> writes;
-  /// Through pointers, and so any variable whose address is taken.
+  /// An access through a pointer may touch any variable whose address is taken.
   bool reads_memory = false;
   bool writes_memory = false;
-  /// Input, output, or leaving the program.
+  /// The code does input or output, or leaves the program.
   bool is_observable = false;
 
   void merge(const Effects& other);
   [[nodiscard]] bool changes_something() const { return !writes.empty() || writes_memory || is_observable; }
 };
 
-/// Side effects, with those of calls summed up over the call graph.
+/// `EffectAnalysis` finds side effects, and sums up those of calls over the call graph.
 class EffectAnalysis {
  public:
   explicit EffectAnalysis(const Program& program);
 
-  /// Of a statement or an expression; of a function, as its callers see them.
+  /// Returns the effects of a statement or an expression, or those of a function as its callers see them.
   [[nodiscard]] Effects of(NodeId id) const;
-  /// The order of the two may matter.
+  /// Tells whether the order of the two may matter.
   [[nodiscard]] bool interfere(const Effects& first, const Effects& second) const;
   [[nodiscard]] bool is_address_taken(SymbolId symbol) const { return address_taken_.contains(symbol); }
-  /// A call of the function may lead to another before it returns.
+  /// Tells whether a call of the function may lead to another before it returns.
   [[nodiscard]] bool is_recursive(SymbolId function) const { return recursive_.contains(function); }
 
-  /// The expressions whose operands interfere, though the language leaves their order open.
+  /// Returns the expressions whose operands interfere, though the language leaves their order open.
   [[nodiscard]] std::vector<Hazard> order_hazards() const;
 
  private:
@@ -50,7 +51,7 @@ class EffectAnalysis {
   const Program* program_;
   std::set<SymbolId> address_taken_;
   std::set<SymbolId> recursive_;
-  /// By symbol; `kNone` stands for the target of any call through a pointer.
+  /// The key `kNone` stands for the target of any call through a pointer.
   std::map<SymbolId, Effects> summaries_;
 };
 

@@ -7,7 +7,8 @@
 
 namespace emifuzz::mutators::c {
 
-/// A directed graph on the vertices 0 to size - 1. It keeps Boost.Graph's headers to one source file.
+/// A `Graph` is directed, on the vertices 0 to size - 1. It keeps Boost.Graph's headers to one source
+/// file.
 class Graph {
  public:
   using Edge = std::pair<std::size_t, std::size_t>;
@@ -15,10 +16,10 @@ class Graph {
   Graph() = default;
   Graph(std::size_t size, const std::vector<Edge>& edges);
 
-  /// `sources` and all that they lead to, in ascending order.
+  /// Returns `sources` and all that they lead to, in ascending order.
   [[nodiscard]] std::vector<std::size_t> closure(const std::vector<std::size_t>& sources) const;
   [[nodiscard]] std::vector<std::size_t> predecessors(std::size_t vertex) const;
-  /// For each vertex its immediate dominator; `kNone` for `entry` and for what it does not reach.
+  /// Returns each vertex's immediate dominator, or `kNone` for `entry` and for what it does not reach.
   [[nodiscard]] std::vector<std::size_t> dominators(std::size_t entry) const;
 
  private:

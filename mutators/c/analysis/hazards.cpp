@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "mutators/c/library.h"
-#include "mutators/c/tokens.h"
+#include "mutators/c/analysis/library.h"
+#include "mutators/c/frontend/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -75,7 +75,7 @@ std::vector<Hazard> find_portability_hazards(const Program& program) {
     if (program[id].type.spelling == "long double")
       hazards.push_back(program.hazard_at(id, Hazard::Kind::compiler_defined, cause("long double")));
   for (const Token& token : tokenize(program.text))
-    if (token.kind == TokenKind::word && reveals_the_machine(token.text))
+    if (token.kind == TokenKind::word && is_machine_specific(token.text))
       hazards.push_back({.kind = Hazard::Kind::compiler_defined, .cause = cause(token.text)});
   return hazards;
 }

@@ -7,14 +7,13 @@
 
 namespace emifuzz::mutators::c {
 
-/// The places where two correct builds of a program may come to differ, as far as its text shows. A hazard
-/// whose node is a function's body is about reaching the end of that body.
+/// Returns the places where two correct builds of a program may come to differ, as far as its text shows. A
+/// hazard whose node is a function's body is about reaching the end of that body.
 std::vector<Hazard> find_hazards(const Program& program, const EffectAnalysis& effects);
 
-/// Whether the value of a call is thrown away.
 bool is_discarded(const Program& program, NodeId call);
 
-/// The reasons why it may mean something else on another machine, even one with integers like ours.
+/// Returns the reasons why a program may mean something else on another machine with the same integers.
 std::vector<Hazard> find_portability_hazards(const Program& program);
 
 }  // namespace emifuzz::mutators::c

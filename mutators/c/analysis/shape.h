@@ -7,8 +7,8 @@
 
 namespace emifuzz::mutators::c {
 
-/// The coarse traits of a reduced program, sorted: "loop", "shift", "bit-field". Finer ones would tell apart
-/// two cases of one bug.
+/// Returns the coarse traits of a reduced program, sorted: "loop", "shift", "bit-field". Finer ones would
+/// tell apart two cases of one bug.
 std::vector<std::string> shape_of(const Program& program);
 
 }  // namespace emifuzz::mutators::c

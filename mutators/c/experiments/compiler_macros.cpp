@@ -1,16 +1,15 @@
-#include "mutators/c/experiments/compiler_macros.h"
-
 #include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
 
-#include "mutators/c/tokens.h"
+#include "mutators/c/experiments/experiments.h"
+#include "mutators/c/frontend/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
 
-/// These depend on where they stand, and not on the compiler.
+/// These macros depend on where they stand, and not on the compiler.
 constexpr std::array<std::string_view, 8> kPositionalMacros = {
     "__LINE__",    "__FILE__",    "__FILE_NAME__", "__BASE_FILE__",
     "__COUNTER__", "__VA_ARGS__", "__VA_OPT__",    "__INCLUDE_LEVEL__"};
@@ -19,7 +18,7 @@ bool is_branch(const Directive& directive) {
   return directive.name.starts_with("if") || directive.name.starts_with("el");
 }
 
-/// The words outside conditionals that have the form of a predefined macro, and that the text does not
+/// Returns the words outside conditionals that look like predefined macros, and that the text does not
 /// define.
 std::vector<Token> reserved_words(const std::vector<Token>& tokens) {
   std::set<std::string_view> excluded(kPositionalMacros.begin(), kPositionalMacros.end());

@@ -1,11 +1,10 @@
-#include "mutators/c/experiments/evaluation_order.h"
-
 #include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "mutators/c/analysis/effects.h"
+#include "mutators/c/experiments/experiments.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -25,7 +24,7 @@ void collect_values(const Program& program, NodeId id, std::vector<NodeId>& valu
 
 std::string temporary_for(NodeId value) { return fmt::format("emi_operand{}", value); }
 
-/// The pattern for a part of `site`, with the temporaries in the place of `values`.
+/// Returns the pattern for a part of `site`, with the temporaries in the place of `values`.
 std::string spell(const Program& program, NodeId site, NodeId id, const std::vector<NodeId>& values) {
   if (std::ranges::count(values, id) != 0) return " " + temporary_for(id);
   if (std::ranges::none_of(values, [&](NodeId value) { return program.is_within(value, id); }))

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
-#include <set>
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
@@ -14,28 +13,28 @@
 #include <llvm/Support/xxhash.h>
 
 #include "mutators/c/frontend/invocation.h"
+#include "mutators/c/frontend/tokens.h"
 #include "mutators/c/project.h"
-#include "mutators/c/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// What the preprocessor made of one #include that it came to.
+/// An `Inclusion` holds what the preprocessor made of one #include that it came to.
 struct Inclusion {
-  /// Unset for a header of the system, and for one that is missing.
+  /// This is unset for a system header and for a missing one.
   clang::OptionalFileEntryRef header;
-  /// Invalid if a guard made it skip the header.
+  /// This is invalid if a guard made the preprocessor skip the header.
   clang::FileID entered;
 };
 
-/// By the including file and the offset of the `#`.
+/// The key is the including file and the offset of the `#`.
 using Inclusions = std::map<std::pair<clang::FileID, std::size_t>, Inclusion>;
 
-class Recorder : public clang::PPCallbacks {
+class InclusionRecorder : public clang::PPCallbacks {
  public:
-  Recorder(const clang::SourceManager& sources, Inclusions& inclusions)
+  InclusionRecorder(const clang::SourceManager& sources, Inclusions& inclusions)
       : sources_(&sources), inclusions_(&inclusions) {}
 
   void InclusionDirective(clang::SourceLocation hash, const clang::Token& /*keyword*/,
@@ -88,7 +87,7 @@ class Inliner {
     open_.push_back(&file.getFileEntry());
 
     std::vector<Edit> edits;
-    // For each open conditional, the number of edits that there were when it began.
+    // For each open conditional, this holds the number of edits that there were when it began.
     std::vector<std::size_t> conditionals;
     const std::size_t outer_branches = branches_.size();
     for (const Directive& directive : directives) {
@@ -135,12 +134,12 @@ class Inliner {
     return bytes.str();
   }
 
-  /// The length of a byte-order mark that `text_of` has taken off.
+  /// Returns the length of a byte-order mark that `text_of` has taken off.
   [[nodiscard]] std::size_t offset_in(clang::FileID id, const std::string& text) const {
     return sources_.getBufferData(id).size() - text.size();
   }
 
-  /// The directive that gives the line after this one its number and its file.
+  /// Returns the directive that gives the line after this one its number and its file.
   [[nodiscard]] std::string line_after(const Directive& directive, const std::string& text, clang::FileID id,
                                        const std::string& name) const {
     auto line = 1 + std::ranges::count(std::string_view(text).substr(0, directive.range.end), '\n');
@@ -170,7 +169,7 @@ class Inliner {
     return found && search_.getFileDirFlavor(*found) == clang::SrcMgr::C_User ? found : std::nullopt;
   }
 
-  /// Whether any compiler that comes here has read this guarded header before.
+  /// Tells whether any compiler that comes here has read this guarded header before.
   [[nodiscard]] bool is_surely_read(const clang::FileEntry* header) const {
     const auto [first, last] = inlined_under_.equal_range(header);
     return std::any_of(first, last, [&](const auto& entry) {
@@ -180,7 +179,7 @@ class Inliner {
     });
   }
 
-  /// What takes the place of an #include; nothing if the line stays.
+  /// Returns the text that replaces an #include, or nothing if the line stays.
   std::optional<std::string> header_for(const Directive& directive, const std::string& text,
                                         clang::FileEntryRef includer, clang::FileID id) {
     const auto recorded = id.isValid() ? inclusions_.find({id, offset_in(id, text) + directive.range.begin})
@@ -199,10 +198,10 @@ class Inliner {
   clang::HeaderSearch& search_;
   const Inclusions& inclusions_;
   std::vector<const clang::FileEntry*> open_;
-  /// The branches of conditionals that lead to the current line, each with a number of its own.
+  /// These branches of conditionals lead to the current line. Each has a number of its own.
   std::vector<int> branches_;
   int last_branch_ = kAlways;
-  /// For each header that is read only once, the branches in which it has been inlined.
+  /// For each header that is read only once, this holds the branches in which it has been inlined.
   std::multimap<const clang::FileEntry*, std::vector<int>> inlined_under_;
   std::size_t bytes_ = 0;
 };
@@ -217,7 +216,7 @@ class ExpandAction : public clang::PreprocessOnlyAction {
   void ExecuteAction() override {
     clang::Preprocessor& preprocessor = getCompilerInstance().getPreprocessor();
     const clang::SourceManager& sources = preprocessor.getSourceManager();
-    preprocessor.addPPCallbacks(std::make_unique<Recorder>(sources, inclusions_));
+    preprocessor.addPPCallbacks(std::make_unique<InclusionRecorder>(sources, inclusions_));
     PreprocessOnlyAction::ExecuteAction();
     Inliner inliner(preprocessor, inclusions_);
     const clang::FileID main = sources.getMainFileID();

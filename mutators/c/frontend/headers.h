@@ -6,13 +6,13 @@
 
 namespace emifuzz::mutators::c {
 
-/// The file at `path`, whose contents are `text`, with the headers of its own project in the place of their
-/// #include lines. All conditionals and macros stay, and #line directives keep each line's file and number.
-/// Those call the file itself `name`. Throws `InputError`.
+/// Returns the file at `path`, whose contents are `text`, with the headers of its own project in the place of
+/// their #include lines. All conditionals and macros stay, and #line directives keep each line's file and
+/// number. Those call the file itself `name`. Throws `InputError`.
 std::string with_headers_inlined(const std::string& text, const std::string& path, const std::string& name,
                                  const ParseOptions& options);
 
-/// How messages and #line directives name a file: from the current folder, if it lies below that.
+/// Returns a file's name for messages and #line directives: relative, if it lies below the current folder.
 std::string display_path(const std::string& path);
 
 }  // namespace emifuzz::mutators::c

@@ -14,9 +14,10 @@ namespace {
 /// Each level of nesting costs the parser several kilobytes of stack.
 constexpr unsigned kStackBytes = 128 << 20;
 
-class Listener : public clang::DiagnosticConsumer {
+class DiagnosticCollector : public clang::DiagnosticConsumer {
  public:
-  Listener(Diagnostics& diagnostics, std::string_view path) : diagnostics_(&diagnostics), path_(path) {}
+  DiagnosticCollector(Diagnostics& diagnostics, std::string_view path)
+      : diagnostics_(&diagnostics), path_(path) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
     if (level < clang::DiagnosticsEngine::Warning || diagnostics_->error) return;
@@ -63,9 +64,9 @@ Diagnostics run_frontend(std::unique_ptr<clang::FrontendAction> action, const st
   const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), disk);
 
   Diagnostics diagnostics;
-  Listener listener(diagnostics, path);
+  DiagnosticCollector collector(diagnostics, path);
   clang::tooling::ToolInvocation invocation(std::move(command), std::move(action), files.get());
-  invocation.setDiagnosticConsumer(&listener);
+  invocation.setDiagnosticConsumer(&collector);
   bool ran = false;
   llvm::thread(std::optional(kStackBytes), [&] { ran = invocation.run(); }).join();
   if (!ran && !diagnostics.error) diagnostics.error = {.message = "Clang's front end did not run"};

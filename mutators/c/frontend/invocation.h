@@ -16,16 +16,15 @@ class PresumedLoc;
 namespace emifuzz::mutators::c {
 
 struct Diagnostic {
-  /// Into the text; `kNone` if it lies in a header.
+  /// This is an offset into the text, or `kNone` for a place in a header.
   std::size_t offset = kNone;
   Location location;
-  /// For a warning, the name after -W.
+  /// A warning has the name of its option here, without the -W.
   std::string_view option;
   std::string message;
 };
 
 struct Diagnostics {
-  /// The first one.
   std::optional<Diagnostic> error;
   std::vector<Diagnostic> warnings;
 };

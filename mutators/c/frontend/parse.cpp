@@ -5,7 +5,6 @@
 #include <memory>
 #include <utility>
 
-#include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
@@ -13,9 +12,9 @@
 #include <clang/Lex/Preprocessor.h>
 #include <fmt/core.h>
 
-#include "mutators/c/frontend/export.h"
+#include "mutators/c/frontend/convert.h"
 #include "mutators/c/frontend/invocation.h"
-#include "mutators/c/tokens.h"
+#include "mutators/c/frontend/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -23,7 +22,7 @@ namespace {
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr const char* kFileName = "/emifuzz/case.c";
 
-/// Undefined behaviour that Clang may fold away before a sanitizer sees it, or that none looks for.
+/// These warnings show undefined behaviour that Clang may fold away, or that no sanitizer looks for.
 constexpr std::array<std::string_view, 7> kHazardWarnings = {
     "unsequenced",      "shift-count-overflow", "shift-count-negative",    "shift-overflow",
     "division-by-zero", "integer-overflow",     "format-insufficient-args"};
@@ -70,29 +69,18 @@ class MacroWatcher : public clang::PPCallbacks {
   Program* program_;
 };
 
-class Consumer : public clang::ASTConsumer {
- public:
-  Consumer(Program& program, bool& is_too_deep) : program_(&program), is_too_deep_(&is_too_deep) {}
-
-  void HandleTranslationUnit(clang::ASTContext& context) override {
-    if (!context.getDiagnostics().hasErrorOccurred()) *is_too_deep_ = !export_tree(context, *program_);
-  }
-
- private:
-  Program* program_;
-  bool* is_too_deep_;
-};
-
-class ParseAction : public clang::ASTFrontendAction {
+class ParseAction : public clang::SyntaxOnlyAction {
  public:
   ParseAction(Program& program, bool& is_too_deep) : program_(&program), is_too_deep_(&is_too_deep) {}
 
  protected:
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
-                                                        llvm::StringRef /*file*/) override {
+  void ExecuteAction() override {
+    clang::CompilerInstance& compiler = getCompilerInstance();
     compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<MacroWatcher>(compiler.getSourceManager(), *program_));
-    return std::make_unique<Consumer>(*program_, *is_too_deep_);
+    SyntaxOnlyAction::ExecuteAction();
+    if (!compiler.getDiagnostics().hasErrorOccurred())
+      *is_too_deep_ = !convert_tree(compiler.getASTContext(), *program_);
   }
 
  private:

@@ -1,9 +1,9 @@
-#include "mutators/c/frontend/traits.h"
-
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
 #include <clang/Basic/SourceManager.h>
+
+#include "mutators/c/frontend/convert.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -34,8 +34,8 @@ bool points_at_a_type(clang::QualType pointer) {
          !pointer->getPointeeType()->isCharType();
 }
 
-/// Whether it makes a pointer through which an object could be used under another type than its own. GCC and
-/// Clang both allow that where the union is named in the access.
+/// Tells whether it makes a pointer through which an object could be used under another type than its own.
+/// GCC and Clang both allow that where the union is named in the access.
 bool may_pun(const clang::Expr& expression, const Node& parent) {
   if (!points_at_a_type(expression.getType())) return false;
   if (const auto* unary = dyn_cast<clang::UnaryOperator>(&expression))
@@ -58,7 +58,7 @@ bool compares_strings_by_address(const clang::BinaryOperator& binary) {
          may_point_at_string(binary.getRHS());
 }
 
-/// What compilers disagree on in this expression; empty if nothing.
+/// Returns what compilers disagree on in this expression, or nothing if nothing.
 std::string_view disagreement_on(const clang::ASTContext& context, const clang::Expr& expression,
                                  const Node& parent) {
   if (const auto* generic = dyn_cast<clang::GenericSelectionExpr>(&expression))

@@ -5,7 +5,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// An argument of which the compiler knows all, something or nothing.
+/// Returns an argument of which the compiler knows all, something or nothing.
 std::string argument(Draft& caller, const std::string& parameter) {
   Terms& terms = caller.terms;
   Random& random = caller.random;
@@ -14,7 +14,7 @@ std::string argument(Draft& caller, const std::string& parameter) {
     case 0: return parameter;
     case 1: return terms.constant();
     case 2: {
-      // A constant that only propagation reveals.
+      // Only propagation reveals this constant.
       const std::string known = caller.local("int", random.one_of({"0", "1", "-1"}));
       terms.remove_variable(known);
       return fmt::format("{} + {}", known, terms.constant());
@@ -101,7 +101,7 @@ void Draft::add_line(std::string_view text) {
   if (text.starts_with('}')) indent_ -= 2;
   body_.append(indent_, ' ').append(text).append("\n");
   if (text.ends_with('{')) indent_ += 2;
-  // It matters most in a loop or a branch, and between two branches.
+  // Cold code matters most in a loop or a branch, and between two branches.
   const bool is_telling = indent_ > 2 || text.starts_with("if ");
   if (is_telling && !text.starts_with("switch") && random.percent(cold_chance_)) add_cold_line();
 }

@@ -12,8 +12,8 @@
 
 namespace emifuzz::mutators::c {
 
-/// One unit of a suite while a family writes it. Undefined arithmetic is fine, as the inputs that meet it
-/// are dropped. Memory must be used soundly, and loops must end.
+/// A `Draft` is one unit of a suite while a family writes it. Undefined arithmetic is fine, as the inputs
+/// that meet it are dropped. Memory must be used soundly, and loops must end.
 class Draft {
  public:
   Draft(std::string name, Random& source) : random(source), terms(source), name_(std::move(name)) {}
@@ -29,19 +29,19 @@ class Draft {
   /// These return the new variable's name. Scalars join `terms`.
   std::string parameter(const std::string& type);
   std::string local(const std::string& type, const std::string& value);
-  /// Its final value is a result, as are the elements of an array.
+  /// The final value of a global is a result, as are the elements of an array.
   std::string global(const std::string& type, bool may_be_volatile = true);
   std::string array(const std::string& type, int length);
 
-  /// From `least` to `most` parameters of the palette's types.
+  /// Adds from `least` to `most` parameters of the palette's types.
   void parameters(int least, int most);
-  /// "x += (a * b);", with an operator and a value from the palette.
+  /// Returns a statement such as "x += (a * b);", with an operator and a value from the palette.
   std::string update(const std::string& target, int depth = 1);
   /// Declares a static function whose `body` is on one line, and returns its name. Some are never inlined.
   std::string helper(const std::string& type, const std::string& parameters, const std::string& body);
-  /// The palette over these variables alone, for the body of a helper.
+  /// Returns the palette over these variables alone, for the body of a helper.
   [[nodiscard]] Terms terms_over(const std::vector<std::string>& variables) const;
-  /// A fresh name for something at file scope, and a declaration there.
+  /// The first returns a fresh name for something at file scope, and the second declares something there.
   std::string file_scope_name();
   void declare(const std::string& declaration);
 
@@ -50,8 +50,8 @@ class Draft {
     add_line(fmt::format(format, std::forward<Arguments>(arguments)...));
   }
 
-  /// The whole unit, whose body ends by returning `result`. More often than not the body becomes a helper,
-  /// so that constants and known bits reach it through inlining.
+  /// Returns the whole unit, whose body ends by returning `result`. More often than not the body becomes a
+  /// helper, so that constants and known bits reach it through inlining.
   std::string finish(const std::string& result);
 
   Random& random;
@@ -72,7 +72,7 @@ class Draft {
   std::string declarations_;
   std::string body_;
   std::vector<Parameter> parameters_;
-  /// The variable that keeps the cold code from running, once there is any.
+  /// This variable keeps the cold code from running. It is empty until there is such code.
   std::string never_;
   int cold_chance_ = 0;
   int escape_chance_ = 0;
@@ -81,18 +81,18 @@ class Draft {
   std::size_t indent_ = 2;
 };
 
-/// What a compiler must accept before it gets the families that need it.
+/// A compiler must accept this program before it gets the families that use built-ins.
 inline constexpr std::string_view kBuiltins =
     "int main(int n, char **v) { return __builtin_add_overflow(n, __builtin_clrsb(n), &n) + "
     "!__builtin_calloc(1, 1); }";
 
-/// A narrow kind of function. Each lives in one file under families/.
+/// A `Family` writes one narrow kind of function. Each lives in one file under families/.
 struct Family {
   std::string_view name;
   int weight;
   /// Writes the body, and gives the expression that it returns.
   std::string (*write)(Draft&);
-  /// A program that uses the same extensions of the language, if it uses any.
+  /// A compiler must accept this program, which uses the same extensions of the language, if any.
   std::string_view needs;
 };
 

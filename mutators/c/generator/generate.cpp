@@ -11,24 +11,19 @@
 
 namespace emifuzz::mutators::c {
 
-extern const Family kChainFamily, kFactorFamily, kClampFamily, kSelectFamily, kBitsFamily, kBuiltinFamily,
-    kIdiomFamily, kRangeFamily, kLinearFamily, kReductionFamily, kInductionFamily, kNestFamily, kLanesFamily,
-    kAliasFamily, kRecordFamily, kHeapFamily, kFloatFamily, kSwitchFamily, kJumpsFamily, kCallsFamily,
-    kTangleFamily, kAnchoredFamily, kHorizontalFamily, kRecurrenceFamily, kCountersFamily, kStringsFamily,
-    kClassifyFamily, kDispatchFamily, kMatrixFamily, kVectorsFamily, kInt128Family, kBitintFamily,
-    kAtomicsFamily, kBytesFamily, kScanFamily, kPromiseFamily;
+// Each family is defined in its file under families/.
+#define EMIFUZZ_FAMILIES                                                                                     \
+  kChainFamily, kFactorFamily, kClampFamily, kSelectFamily, kBitsFamily, kBuiltinFamily, kIdiomFamily,       \
+      kRangeFamily, kLinearFamily, kReductionFamily, kInductionFamily, kNestFamily, kLanesFamily,            \
+      kAliasFamily, kRecordFamily, kHeapFamily, kFloatFamily, kSwitchFamily, kJumpsFamily, kCallsFamily,     \
+      kTangleFamily, kAnchoredFamily, kHorizontalFamily, kRecurrenceFamily, kCountersFamily, kStringsFamily, \
+      kClassifyFamily, kDispatchFamily, kMatrixFamily, kVectorsFamily, kInt128Family, kBitintFamily,         \
+      kAtomicsFamily, kBytesFamily, kScanFamily, kPromiseFamily
+extern const Family EMIFUZZ_FAMILIES;
 
 namespace {
 
-constexpr std::array kFamilies = {&kChainFamily,    &kFactorFamily,    &kClampFamily,      &kSelectFamily,
-                                  &kBitsFamily,     &kBuiltinFamily,   &kIdiomFamily,      &kRangeFamily,
-                                  &kLinearFamily,   &kReductionFamily, &kInductionFamily,  &kNestFamily,
-                                  &kLanesFamily,    &kAliasFamily,     &kRecordFamily,     &kHeapFamily,
-                                  &kFloatFamily,    &kSwitchFamily,    &kJumpsFamily,      &kCallsFamily,
-                                  &kTangleFamily,   &kAnchoredFamily,  &kHorizontalFamily, &kRecurrenceFamily,
-                                  &kCountersFamily, &kStringsFamily,   &kClassifyFamily,   &kDispatchFamily,
-                                  &kMatrixFamily,   &kVectorsFamily,   &kInt128Family,     &kBitintFamily,
-                                  &kAtomicsFamily,  &kBytesFamily,     &kScanFamily,       &kPromiseFamily};
+constexpr auto kFamilies = [](const auto&... families) { return std::array{&families...}; }(EMIFUZZ_FAMILIES);
 
 constexpr int kCandidatesPerUnit = 3;
 

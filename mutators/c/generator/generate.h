@@ -36,16 +36,16 @@ class SuiteGenerator {
 
 std::string generate_suite(std::size_t units, Random& random, bool with_extensions = true);
 
-/// The family of a generated function, or else its whole name.
+/// Returns the family of a generated function, or else its whole name.
 std::string_view family_of(std::string_view function);
-/// As an `Emphasis` names that family: "family/nest". Empty if the function is not generated.
+/// Returns the family as an `Emphasis` names it ("family/nest"), or "" if the function is not generated.
 std::string origin_of(std::string_view function);
 
-/// Whether a function has the name that the generator gave it. One that was changed since has another.
+/// Tells whether a function has the name that the generator gave it. One that was changed since has another.
 bool is_as_generated(std::string_view function);
 
-/// A program that resembles this one and means something else: some operators, constants and
-/// types are exchanged in each function. It compiles, but may well have undefined behaviour. With a `donor`,
+/// Returns a program that resembles this one and means something else: some operators, constants and types
+/// are exchanged in each function. It compiles, but may well have undefined behaviour. With a `donor`,
 /// expressions of that one's are grafted in too.
 std::string perturb(const Program& program, std::span<const std::size_t> declarations, Random& random,
                     const Program* donor = nullptr);

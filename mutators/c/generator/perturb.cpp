@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "mutators/c/frontend/tokens.h"
 #include "mutators/c/generator/generate.h"
 #include "mutators/c/generator/terms.h"
 #include "mutators/c/step.h"
-#include "mutators/c/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -25,7 +25,7 @@ bool steers_loop_or_address(const Program& program, NodeId id) {
   return false;
 }
 
-/// Operators on integer variables and constants, and nothing else: it means something in any function.
+/// Tells whether a node holds only operators, integer variables and constants, and so fits any function.
 bool is_plain_arithmetic(const Program& program, NodeId id) {
   return std::ranges::all_of(program.subtree(id), [&](NodeId part) {
     const Node& node = program[part];
@@ -39,8 +39,8 @@ bool is_plain_arithmetic(const Program& program, NodeId id) {
   });
 }
 
-/// An expression of the donor's in the place of `id`, which stands in for one of its variables. Parameters
-/// stand in for the others.
+/// Returns an expression of the donor's in the place of `id`, which stands in for one of its variables.
+/// Parameters stand in for the others.
 std::optional<std::string> graft(const Program& program, NodeId id, const Program& donor, Random& random) {
   constexpr std::size_t kLongestGraft = 80;
   if (donor.nodes.empty() || !is_replaceable_integer(program[id]) || !is_plain_arithmetic(program, id) ||
@@ -50,15 +50,15 @@ std::optional<std::string> graft(const Program& program, NodeId id, const Progra
   for (const NodeId parameter : program.parameters_of(program.root_of(id)))
     if (program[parameter].type.is_integer()) others.push_back(program.name_of(parameter));
   for (int attempt = 0; attempt < 30; ++attempt) {
-    const NodeId scion = random.below(donor.nodes.size());
-    if (donor[scion].children.size() < 2 || donor[scion].range.size() > kLongestGraft ||
-        !is_plain_arithmetic(donor, scion))
+    const NodeId source = random.below(donor.nodes.size());
+    if (donor[source].children.size() < 2 || donor[source].range.size() > kLongestGraft ||
+        !is_plain_arithmetic(donor, source))
       continue;
     Renaming variables;
-    for (const NodeId part : donor.subtree(scion))
+    for (const NodeId part : donor.subtree(source))
       if (donor[part].kind == Kind::reference)
         variables.try_emplace(donor.name_of(part), variables.empty() ? others.front() : random.pick(others));
-    return "(" + rename(on_one_line(std::string(donor.text_of(scion))), variables) + ")";
+    return "(" + rename(on_one_line(std::string(donor.text_of(source))), variables) + ")";
   }
   return std::nullopt;
 }

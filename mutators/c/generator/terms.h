@@ -22,26 +22,22 @@ class Terms {
   /// Any expression without side effects will do.
   void add_variable(std::string name);
   void remove_variable(std::string_view name);
-  /// The same palette, for another function.
   [[nodiscard]] Terms without_variables() const;
 
-  /// Mostly one that nothing has used yet, or else a recent one. There must be one.
+  /// Prefers a variable that nothing has used yet, and then a recent one. There must be one.
   std::string variable();
   std::string constant();
   std::string operand();
-  /// An operand that is not `text`.
   std::string other_than(const std::string& text);
   std::string shift_count();
   std::string comparison();
-  /// One of the few integer types in the palette.
   std::string type();
   std::string any_type();
 
-  /// Never a constant; one token, or in parentheses.
+  /// The result is never a constant. Like that of `condition`, it is one token or in parentheses.
   std::string expression(int depth);
-  /// In parentheses.
   std::string condition(int depth = 1);
-  /// With one variable, constant or operator exchanged.
+  /// Returns the text with one variable, constant or operator exchanged.
   std::string near_copy(const std::string& text);
 
  private:
@@ -61,10 +57,10 @@ class Terms {
   std::vector<std::string> conditions_;
 };
 
-/// A binary operator that takes the same operands as `name`; `name` itself if there is none.
+/// Returns a binary operator that takes the same operands as `name`; `name` itself if there is none.
 std::string_view sibling_operator(std::string_view name, Random& random);
 
-/// In bits, of a type that `Terms` names.
+/// Returns the width in bits of a type that `Terms` names.
 int width_of(std::string_view type);
 
 }  // namespace emifuzz::mutators::c

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
@@ -9,10 +8,6 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool has_text(const Program& program, const std::vector<NodeId>& nodes) {
-  return std::ranges::none_of(nodes, [&](NodeId id) { return program[id].range.empty(); });
-}
-
 /// Has `main` do nothing but call one function with zeros, which leaves out every caller in between.
 void call_from_main(const Program& program, NodeId main, NodeId function, std::vector<Cut>& cuts) {
   const Range body = program[program[main].children.back()].range;
@@ -22,8 +17,8 @@ void call_from_main(const Program& program, NodeId main, NodeId function, std::v
       {{body, fmt::format("{{ {}({}); return 0; }}", program.name_of(function), fmt::join(zeros, ", "))}});
 }
 
-/// New names for those variables of a function that its caller has too. A parameter keeps its name if its
-/// argument is a variable of that name.
+/// Returns new names for those variables of a function that its caller has too. A parameter keeps its name if
+/// its argument is a variable of that name.
 Renaming clashes_of(const Program& program, NodeId function, NodeId call) {
   std::set<std::string_view> taken;
   for (const NodeId id : program.subtree(program.root_of(call)))

@@ -19,6 +19,15 @@ std::size_t weight_of(const Token& token) {
   return 3;
 }
 
+/// Returns the edits that begin within no other, in order.
+Cut outermost(Cut edits) {
+  std::ranges::sort(edits, {}, [](const Edit& edit) { return std::pair(edit.range.begin, ~edit.range.end); });
+  Cut kept;
+  for (Edit& edit : edits)
+    if (kept.empty() || edit.range.begin >= kept.back().range.end) kept.push_back(std::move(edit));
+  return kept;
+}
+
 }  // namespace
 
 std::size_t weight_of(const std::string& text) {
@@ -47,11 +56,8 @@ Cut Candidates::with_sweep(Cut cut) const {
 }
 
 std::vector<Range> Candidates::ranges_of(const Cut& cut) const {
-  Cut edits = with_sweep(cut);
-  std::ranges::sort(edits, {}, [](const Edit& edit) { return std::pair(edit.range.begin, ~edit.range.end); });
   std::vector<Range> ranges;
-  for (const Edit& edit : edits)
-    if (ranges.empty() || edit.range.begin >= ranges.back().end) ranges.push_back(edit.range);
+  for (const Edit& edit : outermost(with_sweep(cut))) ranges.push_back(edit.range);
   return ranges;
 }
 
@@ -61,15 +67,11 @@ std::size_t Candidates::gain_of(const Cut& cut) const {
 }
 
 std::size_t Candidates::weight_taken_by(Cut edits) const {
-  std::ranges::sort(edits, {}, [](const Edit& edit) { return std::pair(edit.range.begin, ~edit.range.end); });
   std::size_t removed = 0;
   std::size_t added = 0;
-  std::size_t cursor = 0;
-  for (const Edit& edit : edits) {
-    if (edit.range.begin < cursor) continue;
+  for (const Edit& edit : outermost(std::move(edits))) {
     removed += weight_before_[edit.range.end] - weight_before_[edit.range.begin];
     if (!edit.text.empty()) added += weight_of(edit.text);
-    cursor = edit.range.end;
   }
   return removed - std::min(removed, added);
 }
@@ -115,7 +117,7 @@ std::vector<Candidate> Candidates::propose(const Profile& profile) const {
 
 std::string Candidates::apply(const Cut& cut) const { return apply_edits(program_->text, with_sweep(cut)); }
 
-double likeness(const std::vector<Range>& first, const std::vector<Range>& second) {
+double overlap_ratio(const std::vector<Range>& first, const std::vector<Range>& second) {
   std::size_t shared = 0;
   for (auto one = first.begin(), other = second.begin(); one != first.end() && other != second.end();
        ++(one->end < other->end ? one : other)) {

@@ -11,39 +11,39 @@
 
 namespace emifuzz::mutators::c {
 
-/// How much there is to read: mostly the number of tokens, with `int` and short numbers counting less.
+/// Measures how much there is to read: the number of tokens, with `int` and short numbers counting less.
 std::size_t weight_of(const std::string& text);
 
 struct Candidate {
   Cut cut;
-  /// The weight that it takes off, with the declarations that it leaves unused.
+  /// The cut takes off this much weight, with the declarations that it leaves unused.
   std::size_t gain = 0;
-  /// Stays the same while other statements change, so a cut that failed need not be tried again at once.
+  /// The key outlives changes to other statements, so a cut that failed need not be tried again at once.
   std::uint64_t key = 0;
 };
 
 enum class Cuts : std::uint8_t {
-  /// Any, for a whole program in one file.
+  /// Any cut may be made in a whole program in one file.
   all,
-  /// Those, and many definitions at once, for a file that is only compiled.
+  /// A file that is only compiled may also lose many definitions at once.
   all_without_main,
-  /// Statements and expressions only. Another file relies on the types, and no sanitizer would tell.
+  /// Only statements and expressions go. Another file relies on the types, and no sanitizer would tell.
   in_bodies,
-  /// By brackets alone. The program needs nothing but its text.
+  /// The cuts go by brackets alone, so the program needs nothing but its text.
   chunks,
 };
 
-/// The smaller files that are one cut away from a file.
+/// `Candidates` proposes the smaller files that are one cut away from a file.
 class Candidates {
  public:
   /// With `kept`, each cut also takes the declarations that those functions and variables then no longer
   /// need. They must be sorted.
   Candidates(const Program& program, Cuts cuts, const std::optional<std::vector<std::string>>& kept);
 
-  /// The greatest gain first.
+  /// The candidates with the greatest gain come first.
   [[nodiscard]] std::vector<Candidate> propose(const Profile& profile) const;
   [[nodiscard]] std::string apply(const Cut& cut) const;
-  /// The text that a cut changes, with the declarations that go with it. The ranges are in order.
+  /// Returns the text that a cut changes, with the declarations that go with it. The ranges are in order.
   [[nodiscard]] std::vector<Range> ranges_of(const Cut& cut) const;
 
  private:
@@ -55,18 +55,18 @@ class Candidates {
   const Program* program_;
   Dependencies dependencies_;
   Cuts cuts_;
-  /// The declarations of the names that are kept; unset if nothing is swept.
+  /// These declarations define the names that are kept. If this is unset, nothing is swept.
   std::optional<std::vector<std::size_t>> roots_;
-  /// Of the tokens that begin before each offset.
+  /// For each offset, this is the weight of the tokens that begin before it.
   std::vector<std::size_t> weight_before_;
-  /// Of what is not needed even now.
+  /// This is the weight of what is not needed even now.
   std::size_t unneeded_weight_ = 0;
 };
 
-/// The share of the text in either list of ranges that is in both.
-double likeness(const std::vector<Range>& first, const std::vector<Range>& second);
+/// Returns the share of the text in either list of ranges that is in both.
+double overlap_ratio(const std::vector<Range>& first, const std::vector<Range>& second);
 
-/// Both, unless they touch the same text.
+/// Returns both cuts as one, unless they touch the same text.
 std::optional<Cut> combine(const Cut& first, const Cut& second);
 
 }  // namespace emifuzz::mutators::c

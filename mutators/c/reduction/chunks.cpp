@@ -6,7 +6,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Halves, quarters and so on of a row of ranges.
+/// Proposes to cut the halves, quarters and so on of a row of ranges.
 void cut_runs(const std::vector<Range>& row, std::vector<Cut>& cuts) {
   for (std::size_t length = (row.size() + 1) / 2; length > 0; length = length == 1 ? 0 : (length + 1) / 2) {
     for (std::size_t first = 0; first < row.size(); first += length) {
@@ -17,11 +17,10 @@ void cut_runs(const std::vector<Range>& row, std::vector<Cut>& cuts) {
   }
 }
 
-/// The tokens of one level of brackets, cut up where a declaration, a statement or an element ends.
+/// A `Level` holds the text within one pair of brackets, in chunks that end with a statement or an element.
 struct Level {
   std::vector<Range> chunks;
   std::size_t chunk_begin = 0;
-  /// Of the opening bracket.
   Range open;
 };
 

@@ -47,7 +47,7 @@ class DeclarationCuts {
     return program_[id].parent != kNone && program_[program_[id].parent].kind == Kind::function;
   }
 
-  /// The statement or the initialised variable that holds an expression.
+  /// Returns the statement or the initialised variable that holds an expression.
   [[nodiscard]] NodeId owner_of(NodeId id) const {
     while (is_expression(program_[id].kind)) id = program_[id].parent;
     return id;
@@ -67,8 +67,7 @@ class DeclarationCuts {
     const std::vector<NodeId>& list =
         parent == kNone ? program_.declarations[index].roots : program_[parent].children;
     const Range whole = parent == kNone ? program_.declarations[index].range : program_[parent].range;
-    if (whole.empty() || std::ranges::any_of(list, [&](NodeId item) { return program_[item].range.empty(); }))
-      return std::nullopt;
+    if (whole.empty() || !has_text(program_, list)) return std::nullopt;
     const auto first_kept = std::ranges::find_if(list, [&](NodeId item) {
       return item != id && !std::ranges::binary_search(others, program_[item].symbol);
     });
@@ -87,7 +86,7 @@ class DeclarationCuts {
     return Edit{{program_[id].range.begin + name->range.begin, comma + 1}, ""};
   }
 
-  /// With every variable that is initialised from it, and every statement that uses any of them.
+  /// Drops a symbol, every variable that is initialised from it, and every statement that uses any of them.
   void drop_with_dependents(SymbolId first) {
     Cut cut;
     const std::vector<SymbolId> symbols = dependents_.closure({first});
@@ -145,14 +144,13 @@ class DeclarationCuts {
     }
   }
 
-  /// Nothing unless the function is only ever called, with all its arguments in plain sight.
+  /// Returns no call unless the function is only ever called, and every argument can be edited.
   [[nodiscard]] std::vector<NodeId> calls_of(NodeId function) const {
     std::vector<NodeId> calls;
     for (const NodeId use : uses_[program_[function].symbol]) {
       const Node& call = program_[program_[use].parent];
       if (call.kind != Kind::call || call.children[0] != use ||
-          call.children.size() != program_[function].children.size() ||
-          std::ranges::any_of(call.children, [&](NodeId part) { return program_[part].range.empty(); }))
+          call.children.size() != program_[function].children.size() || !has_text(program_, call.children))
         return {};
       calls.push_back(program_[use].parent);
     }
@@ -175,7 +173,7 @@ class DeclarationCuts {
       cuts_.push_back(std::move(cut));
   }
 
-  /// Of a function that is one `return` or one expression.
+  /// Inlines a function whose body is one `return` or one expression.
   void inline_function(SymbolId symbol) {
     const NodeId function = program_.symbols[symbol].definition;
     const std::vector<NodeId>& statements = program_[program_[function].children.back()].children;

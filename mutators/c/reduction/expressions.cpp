@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include <fmt/core.h>
 
@@ -30,7 +29,7 @@ void cut_printf(const Program& program, NodeId id, std::vector<Cut>& cuts) {
 
 void cut_initializers(const Program& program, NodeId id, std::vector<Cut>& cuts) {
   const std::vector<NodeId>& values = program[id].children;
-  if (std::ranges::any_of(values, [&](NodeId value) { return program[value].range.empty(); })) return;
+  if (!has_text(program, values)) return;
   for (std::size_t dropped = values.size() - 1; dropped > 0 && !values.empty(); dropped /= 2)
     cuts.push_back(
         {{{program[values[values.size() - dropped - 1]].range.end, program[values.back()].range.end}, ""}});
@@ -44,7 +43,7 @@ void cut_initializers(const Program& program, NodeId id, std::vector<Cut>& cuts)
   }
 }
 
-/// Parentheses that the eye does not need, so that one cut takes them all.
+/// Tells whether a reader can do without these parentheses, so that one cut may take all such.
 bool is_redundant(const Program& program, NodeId id) {
   const Node& inner = program[program[id].children[0]];
   const Node& parent = program[program[id].parent];
@@ -86,7 +85,7 @@ void propose_expression_cuts(const Program& program, const Profile& profile, std
     }
     if (node.kind == Kind::call) cut_printf(program, id, cuts);
     cut_to_constant(program, profile, id, cuts);
-    // Those that are left show how operators group, which a reader is glad of.
+    // The remaining parentheses show a reader how operators group.
     if (node.kind == Kind::parentheses && !is_redundant(program, id) && !node.children.empty() &&
         program[node.children[0]].kind != Kind::unary && program[node.children[0]].kind != Kind::cast)
       continue;

@@ -1,7 +1,6 @@
 #include "mutators/c/reduction/linking.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include <fmt/core.h>
@@ -18,21 +17,15 @@ void add_references(const Program& program, NodeId root, std::set<std::string>& 
       names.insert(program.name_of(id));
 }
 
-/// What a declaration defines for its own file alone: 'o' for an object or function, 't' for a type with a
-/// body, 'n' for another name of a type. Two of a kind cannot share a name. Zero for any other declaration.
+/// Returns what a declaration defines for its own file alone: 'o' for an object or function, 't' for a type
+/// with a body, 'n' for another name of a type. Two of a kind cannot share a name. Zero for any other
+/// declaration.
 char private_kind(const Program& program, const Declaration& declaration) {
   if (!declaration.roots.empty())
     return program.symbols[program[declaration.roots.front()].symbol].is_external ? '\0' : 'o';
   const std::string_view text = program.text_of(declaration.range);
   if (text.find('{') != std::string_view::npos) return 't';
   return text.starts_with("typedef") ? 'n' : '\0';
-}
-
-std::string tokens_of(std::string_view text) {
-  const std::string owned(text);
-  std::string tokens;
-  for (const Token& token : tokenize(owned)) tokens.append(token.text).append(" ");
-  return tokens;
 }
 
 bool has_state(const Program& program, const Declaration& declaration) {
@@ -94,14 +87,15 @@ std::string join(std::span<const Program* const> files) {
     std::set<std::pair<char, std::string>> defined;
     for (const Declaration& declaration : file.declarations) {
       const std::string text = std::string(file.text_of(declaration.range)) + "\n";
-      const std::string tokens = tokens_of(text);
+      const std::string tokens = spaced_tokens(text);
       const bool is_include = tokens.starts_with("# include");
       // A pragma holds for what follows it. A macro that is left asks the system's headers for features.
       if (declaration.is_directive && !is_include && !tokens.starts_with("# define")) {
         own += text;
         continue;
       }
-      if (!seen.insert(tokens_of(rename(text, renaming))).second && !has_state(file, declaration)) continue;
+      if (!seen.insert(spaced_tokens(rename(text, renaming))).second && !has_state(file, declaration))
+        continue;
       (is_include ? includes : declaration.is_directive ? macros : own) += text;
       const char kind = declaration.is_directive ? '\0' : private_kind(file, declaration);
       for (const std::string& name : declaration.names) {

@@ -26,7 +26,7 @@ Cut hoist(const Program& program, NodeId whole, NodeId part, std::string suffix 
   return {{{outer.begin, inner.begin}, ""}, {{inner.end, outer.end}, std::move(suffix)}};
 }
 
-/// Halves, quarters and so on of a block's statements; and all but each of those.
+/// Proposes to cut the halves, quarters and so on of a block's statements, and all but each of those.
 void cut_runs(const Program& program, NodeId block, std::vector<Cut>& cuts) {
   std::vector<NodeId> statements = program[block].children;
   std::erase_if(statements, [&](NodeId id) { return !is_erasable(program, id); });
@@ -78,7 +78,7 @@ void cut_structure(const Program& program, NodeId id, std::vector<Cut>& cuts) {
 /// Leaves of an `if` only the branch that ran, and the effects of its condition. Empty if both may have run.
 Cut settle_branch(const Program& program, const Profile& profile, NodeId id) {
   const std::vector<NodeId>& parts = program[id].children;
-  if (std::ranges::any_of(parts, [&](NodeId part) { return program[part].range.empty(); })) return {};
+  if (!has_text(program, parts)) return {};
   const auto dead = std::ranges::find_if(parts.begin() + 1, parts.end(),
                                          [&](NodeId part) { return !profile.may_have_run(program, part); });
   if (dead == parts.end()) return {};
@@ -90,7 +90,7 @@ Cut settle_branch(const Program& program, const Profile& profile, NodeId id) {
   return has_effect ? Cut{} : hoist(program, id, *dead == parts[1] ? parts[2] : parts[1]);
 }
 
-/// No jump went to this `case`, and no statement before it fell through.
+/// Tells whether no jump went to this `case`, and no statement before it fell through.
 bool is_dead_case(const Program& program, const Profile& profile, NodeId id) {
   if (program[id].kind != Kind::case_label || program[id].name != "case") return false;
   const NodeId statement = program[id].children.back();

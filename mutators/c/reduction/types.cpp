@@ -1,21 +1,16 @@
 #include <algorithm>
-#include <initializer_list>
 
 #include "mutators/c/reduction/cut.h"
 
 namespace emifuzz::mutators::c {
 namespace {
 
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 bool is_type_word(std::string_view word) {
   return is_among(word, {"signed", "unsigned", "char", "short", "int", "long", "_Bool", "float", "double"}) ||
          (word.ends_with("_t") && word.find("int") != std::string_view::npos);
 }
 
-/// Of a library function, which must stay as the library has it.
+/// Tells whether a token is part of a library function's prototype, which must stay as it is.
 bool is_in_prototype(const Program& program, const Token& token) {
   return std::ranges::any_of(program.declarations, [&](const Declaration& declaration) {
     return declaration.range.contains(token.range.begin) && !declaration.names.empty() &&
@@ -23,7 +18,7 @@ bool is_in_prototype(const Program& program, const Token& token) {
   });
 }
 
-/// Each member or enumerator between the braces that open at `open`.
+/// Proposes to cut each member or enumerator between the braces that open at `open`.
 void cut_members(const std::vector<Token>& tokens, std::size_t open, std::vector<Cut>& cuts) {
   const std::size_t close = closing_bracket(tokens, open);
   if (close == kNone) return;

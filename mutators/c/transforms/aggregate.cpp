@@ -4,9 +4,10 @@ namespace emifuzz::mutators::c {
 namespace {
 
 bool is_aggregate_site(const Facts& facts, NodeId id) {
-  // The new variable goes first, which a statement that cannot be edited may forbid.
-  return !integer_locals_of(facts, id).empty() &&
-         !facts.program[facts.program[id].children.front()].range.empty();
+  const Program& program = facts.program;
+  // The new variable goes right after the brace, which is where C wants `__label__`.
+  return !integer_locals_of(facts, id).empty() && program.text_of(id).starts_with('{') &&
+         program[id + 1].name != "__label__";
 }
 
 Rewrite rewrite_aggregate(const Facts& facts, NodeId id, Random& random) {
@@ -25,7 +26,7 @@ Rewrite rewrite_aggregate(const Facts& facts, NodeId id, Random& random) {
     if (is_array && type.spelling != element) continue;
     relocate(program, local, fmt::format(fmt::runtime(is_array ? "{}[{}]" : "{}.emi_{}"), name, count), "",
              edits);
-    // One that is as wide as a narrow type holds the same values, and is promoted alike.
+    // A bit-field as wide as a narrow type holds the same values, and is promoted alike.
     const bool is_bit_field = has_bit_fields && type.bits < 32 && type.spelling != "char";
     fields += fmt::format("{} emi_{}{}; ", type.spelling, count++,
                           is_bit_field ? fmt::format(" : {}", type.bits) : "");

@@ -1,11 +1,10 @@
-#include <algorithm>
 
 #include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {
 namespace {
 
-/// The one expression that a branch evaluates, or `kNone`.
+/// Returns the one expression that a branch evaluates, or `kNone`.
 NodeId sole_expression(const Program& program, NodeId id) {
   if (program[id].kind == Kind::block && program[id].children.size() == 1) id = program[id].children[0];
   return program[id].kind == Kind::expression_statement && can_move_parts(program, id) ? id + 1 : kNone;
@@ -17,7 +16,7 @@ bool is_choice_of_expressions(const Program& program, NodeId id) {
                              [&](NodeId branch) { return sole_expression(program, branch) != kNone; });
 }
 
-/// The `?:` whose value a statement returns or assigns, or `kNone`.
+/// Returns the `?:` whose value a statement returns or assigns, or `kNone`.
 NodeId final_choice(const Program& program, NodeId id) {
   const Node& node = program[id];
   if (node.children.empty()) return kNone;

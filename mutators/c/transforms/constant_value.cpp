@@ -13,7 +13,7 @@ Rewrite rewrite_constant_value(const Facts& facts, NodeId id, Random& random) {
   const Type& type = facts.program[id].type;
   const std::string literal = literal_of(static_cast<std::uint64_t>(facts.profile.values.at(id).low), type);
   if (random.percent(60)) return {fmt::format("(({}){})", type.spelling, literal)};
-  // This one is known only after the front end has folded what it can.
+  // This value is known only after the front end has folded what it can.
   const std::string name = fresh_name("known", id);
   return {name + "()", fmt::format("static {} {}(void) {{ return {}; }}", type.spelling, name, literal)};
 }

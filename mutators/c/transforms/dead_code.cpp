@@ -1,4 +1,3 @@
-#include "mutators/c/transforms/common/filler.h"
 #include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 
 #include "mutators/c/transforms/common/locals.h"
@@ -6,7 +5,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// In each, x is an unsigned value and k a constant.
+/// In both forms, x is an unsigned value and k a constant.
 struct Code {
   std::string_view encode;
   std::string_view decode;
@@ -52,7 +51,7 @@ Rewrite rewrite_encode(const Facts& facts, NodeId id, Random& random) {
   const std::string name = fresh_name("coded", local.variable);
   const std::string read =
       fmt::format("(({})({})({}))", type.spelling, unsigned_for(type), apply(code.decode, name));
-  // What goes before and after a value to store it.
+  // To store a value, `before` and `after` go around it.
   const std::string store = apply(code.encode, fmt::format("({})({})(@)", unsigned_for(type), type.spelling));
   const std::string before = name + " = " + store.substr(0, store.find('@'));
   const std::string after = store.substr(store.find('@') + 1);

@@ -12,7 +12,7 @@ bool is_encode_condition_site(const Facts& facts, NodeId id) {
          parent.children.front() == id;
 }
 
-/// A variable that the condition is sure to read and does not change, so that it may be read once more.
+/// Returns a variable that the condition is sure to read and does not change, so that it may be read again.
 std::string noise_for(const Facts& facts, NodeId id, Random& random) {
   const Program& program = facts.program;
   std::vector<NodeId> variables;

@@ -1,10 +1,7 @@
-#include "mutators/c/transforms/common/filler.h"
 #include "mutators/c/transforms/common/profiled.h"
 
 namespace emifuzz::mutators::c {
 namespace {
-
-bool is_false_block_site(const Facts& facts, NodeId id) { return has_known_values(facts, id); }
 
 Rewrite rewrite_false_block(const Facts& facts, NodeId id, Random& random) {
   const std::string condition = decided_condition(facts, id, false, random);
@@ -20,7 +17,7 @@ extern const Mutator kFalseBlock = {
     .category = category::kInclude,
     .rule = "inserting code behind a condition that the profiled values never meet changes nothing",
     .precondition = "a statement that reads an integer variable before it changes anything",
-    .applies = is_false_block_site,
+    .applies = has_known_values,
     .rewrite = rewrite_false_block,
     .needs_values = true,
     .weight = 14,

@@ -3,12 +3,6 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-std::string header_of(const Program& program, NodeId loop) {
-  const Range header{program[loop].range.begin, program[program[loop].children.back()].range.begin};
-  return on_one_line(std::string(program.text_of(header)));
-}
-
-/// The first loop of each pair.
 std::vector<NodeId> fusable_loops(const Facts& facts, NodeId block) {
   const Program& program = facts.program;
   std::vector<NodeId> pairs;
@@ -17,7 +11,7 @@ std::vector<NodeId> fusable_loops(const Facts& facts, NodeId block) {
     if (second == program[block].end || program[second].kind != Kind::for_loop) continue;
     const auto one = counted_loop(facts, first);
     const auto other = one ? counted_loop(facts, second) : std::nullopt;
-    if (other && header_of(program, first) == header_of(program, second) &&
+    if (other && head_of(program, first) == head_of(program, second) &&
         are_independent(facts, one->body, other->body))
       pairs.push_back(first);
   }

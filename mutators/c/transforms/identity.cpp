@@ -1,7 +1,5 @@
 #include <array>
 
-#include <fmt/core.h>
-
 #include "mutators/c/transforms/common/profiled.h"
 
 namespace emifuzz::mutators::c {
@@ -28,11 +26,11 @@ Rewrite rewrite_identity(const Facts& facts, NodeId id, Random& random) {
   const Type& type = facts.program[id].type;
   const bool is_opaque = random.percent(55);
   const Rewrite zero = opaque_zero(random);
-  const std::string form = fmt::format(
-      fmt::runtime(is_opaque ? random.pick(kOpaque) : random.pick(kTransparent)), fmt::arg("x", "(@0)"),
-      fmt::arg("u", type.bits > 32 ? "unsigned long long" : "unsigned"), fmt::arg("z", zero.pattern),
-      fmt::arg("k", random.one_of({1, 2, 7, 100, 255, 256, 65535, 0x7fffffff})),
-      fmt::arg("s", random.one_of({1, 7, 31})));
+  const std::string form =
+      fmt::format(fmt::runtime(is_opaque ? random.pick(kOpaque) : random.pick(kTransparent)),
+                  fmt::arg("x", "(@0)"), fmt::arg("u", unsigned_for(type)), fmt::arg("z", zero.pattern),
+                  fmt::arg("k", random.one_of({1, 2, 7, 100, 255, 256, 65535, 0x7fffffff})),
+                  fmt::arg("s", random.one_of({1, 7, 31})));
   return {fmt::format("(({})({}))", type.spelling, form), is_opaque ? zero.support : ""};
 }
 

@@ -13,7 +13,7 @@ Rewrite rewrite_induction(const Facts& facts, NodeId id, Random& random) {
   const CountedLoop loop = counted_loop(facts, id).value();
   const std::string& type = program[loop.counter].type.spelling;
   const std::string index = fresh_name("index", id);
-  // Scaled, it has bits to spare; merely shifted, it may wrap around.
+  // A scaled index has bits to spare, while one that is merely shifted may wrap around.
   const bool is_scaled = random.percent(50);
   const char* wide = is_scaled ? "long long" : "unsigned";
   const int scale = is_scaled ? random.one_of({2, 3, 4, -1, -2}) : 1;

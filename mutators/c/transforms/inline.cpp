@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <set>
 
 #include "mutators/c/transforms/common/statements.h"
@@ -10,11 +9,15 @@ bool is_hidden_by(const Program& program, NodeId callee, NodeId caller) {
   std::set<std::string_view> hiding;
   for (const NodeId id : program.subtree(caller))
     if (program[id].kind == Kind::variable) hiding.insert(program.name_of(id));
-  for (const NodeId id : program.subtree(callee))
-    if (program[id].kind == Kind::reference && program[id].symbol != kNone &&
-        !is_defined_within(program, program[id].symbol, callee) && hiding.contains(program.name_of(id)))
-      return true;
-  return false;
+  for (const NodeId id : program.subtree(callee)) {
+    const SymbolId symbol = program[id].symbol;
+    if (program[id].kind != Kind::reference ||
+        (symbol != kNone && is_defined_within(program, symbol, callee)))
+      continue;
+    // An enumerator has no symbol.
+    if (hiding.contains(symbol == kNone ? program.text_of(id) : program.name_of(id))) return true;
+  }
+  return has_local_types(program, caller);
 }
 
 bool is_inline_site(const Facts& facts, NodeId id) {
@@ -25,13 +28,12 @@ bool is_inline_site(const Facts& facts, NodeId id) {
   const NodeId caller = program.root_of(id);
   if (callee >= caller || call.children.size() != program[callee].children.size() ||
       !has_integer_signature(program, callee) || !can_move_parts(program, id) ||
-      !can_copy(facts, program[callee].children.back()) || is_hidden_by(program, callee, caller))
+      !can_copy(facts, program[callee].children.back()) || is_hidden_by(program, callee, caller) ||
+      uses_frame(program, callee))
     return false;
   return std::ranges::none_of(program.subtree(callee), [&](NodeId inner) {
     const Node& node = program[inner];
     return node.kind == Kind::other_expression ||
-           (node.kind == Kind::reference && node.symbol != kNone &&
-            (program.name_of(inner).ends_with("setjmp") || program.name_of(inner).ends_with("va_start"))) ||
            (node.kind == Kind::return_statement &&
             (node.range.empty() || !program.text_of(inner).starts_with("return")));
   });

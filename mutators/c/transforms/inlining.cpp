@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "mutators/c/transforms/common/text.h"
 

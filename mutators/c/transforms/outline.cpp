@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <optional>
 #include <set>
 
@@ -9,13 +8,12 @@ namespace {
 
 bool is_visible_before(const Program& program, SymbolId id, NodeId function) {
   const Symbol& symbol = program.symbols[id];
-  // Whatever else a library offers may care which frame calls it, as setjmp does.
-  if (symbol.definition == kNone)
-    return symbol.purity != Purity::anything && !symbol.name.ends_with("alloca");
+  // A library function that we do not know may care who calls it.
+  if (symbol.definition == kNone) return symbol.purity != Purity::anything;
   return symbol.definition < function;
 }
 
-/// The local variables that a statement shares with the rest of its function; nothing if it cannot move out.
+/// Returns the locals that a statement shares with the rest of its function, or nothing if it cannot move.
 std::optional<std::set<SymbolId>> shared_locals(const Program& program, NodeId id) {
   const NodeId function = program.root_of(id);
   std::set<SymbolId> shared;
@@ -38,17 +36,13 @@ bool is_outline_site(const Facts& facts, NodeId id) {
   const Node& node = program[id];
   if (!takes_code_before(node) || node.kind == Kind::declaration || node.children.empty() ||
       jumps_out_of(program, id).any() || !shared_locals(program, id) || !can_copy(facts, id) ||
-      keeps_function_from_ending(facts, id))
+      keeps_function_from_ending(facts, id) || uses_frame(program, id))
     return false;
   // The types and prototypes of a function cannot be named outside it.
   const NodeId function = program.root_of(id);
-  for (const char* word : {"register", "typeof", "enum", "extern"})
+  for (const char* word : {"register", "typeof", "extern"})
     if (mentions(program.text_of(function), word)) return false;
-  return std::ranges::none_of(program.subtree(function), [&](NodeId inner) {
-    const std::string_view text = program.text_of(inner);
-    return program[inner].kind == Kind::declaration &&
-           (program[inner].children.empty() || text.find('{') < text.find('='));
-  });
+  return !has_local_types(program, function);
 }
 
 Rewrite rewrite_outline(const Facts& facts, NodeId id, Random& random) {

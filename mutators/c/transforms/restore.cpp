@@ -1,6 +1,4 @@
-#include <algorithm>
 
-#include "mutators/c/transforms/common/filler.h"
 #include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {

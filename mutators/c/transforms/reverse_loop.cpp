@@ -1,11 +1,10 @@
-#include <algorithm>
 
 #include "mutators/c/transforms/common/loops.h"
 
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Each use of an array is of the element that the counter names.
+/// Tells whether each use of an array is of the element that the counter names.
 bool is_used_by_counter(const Program& program, const std::vector<NodeId>& uses, SymbolId counter) {
   return std::ranges::all_of(uses, [&](NodeId use) {
     const Node& parent = program[program[use].parent];
@@ -15,7 +14,7 @@ bool is_used_by_counter(const Program& program, const std::vector<NodeId>& uses,
   });
 }
 
-/// Each use of an integer is a statement that adds to it, by one operator for which order is nothing.
+/// Tells whether each use of an integer is a statement that adds to it, by one commutative operator.
 bool is_only_accumulated(const Program& program, const std::vector<NodeId>& uses) {
   const std::string& name = program[program[uses.front()].parent].name;
   const Type& type = program[uses.front()].type;

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <set>
 
 #include "mutators/c/transforms/common/locals.h"
@@ -6,7 +5,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// The field's name or the element's number; empty if this use is of more than one plain integer.
+/// Returns the field's name or the element's number, or "" if this use is not of one plain integer.
 std::string part_at(const Program& program, NodeId use) {
   const NodeId id = program[use].parent;
   const Node& access = program[id];

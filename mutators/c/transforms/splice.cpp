@@ -1,6 +1,4 @@
-#include <algorithm>
 
-#include "mutators/c/transforms/common/filler.h"
 #include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {
@@ -19,7 +17,7 @@ bool is_graft(const Program& donor, NodeId id) {
          });
 }
 
-/// With the donor's variables exchanged for `variables`, and its own under names that hide none of those.
+/// Returns the donor's statement over `variables`. Its own variables get names that hide none of those.
 std::string graft(const Program& donor, NodeId id, const std::vector<std::string>& variables,
                   Random& random) {
   Renaming renaming;

@@ -1,12 +1,14 @@
 #include <optional>
 #include <set>
 
+#include <fmt/ranges.h>
+
 #include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Declarations of the globals that a function uses; nothing if another file cannot name them all.
+/// Returns declarations of the globals that a function uses, or nothing if another file cannot name them all.
 std::optional<std::string> externs_for(const Program& program, NodeId function) {
   std::set<std::string> declarations;
   for (const NodeId id : program.subtree(function)) {
@@ -23,9 +25,7 @@ std::optional<std::string> externs_for(const Program& program, NodeId function) 
                                     type.is_volatile ? "volatile " : "", type.spelling, symbol.name,
                                     is_array ? "[]" : ""));
   }
-  std::string text;
-  for (const std::string& declaration : declarations) text += declaration;
-  return text;
+  return fmt::to_string(fmt::join(declarations, ""));
 }
 
 bool is_split_file_site(const Facts& facts, NodeId id) {
@@ -33,7 +33,8 @@ bool is_split_file_site(const Facts& facts, NodeId id) {
   const NodeId function = program[id].parent;
   return program[id].kind == Kind::block && program[function].kind == Kind::function &&
          program.name_of(function) != "main" && has_integer_signature(program, function) &&
-         can_move(program, id) && has_only_plain_words(program, id) && externs_for(program, function) &&
+         can_move(program, id) && has_only_plain_words(program, id) && !uses_frame(program, id) &&
+         externs_for(program, function) &&
          (!program[function].type.is_integer() || !facts.flow.falls_through(id));
 }
 

@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// The statements of the body, if they are two or more and each is independent of the first.
+/// Returns the statements of the body, if they are two or more and each is independent of the first.
 std::vector<NodeId> separable_statements(const Facts& facts, NodeId body) {
   const Program& program = facts.program;
   const std::vector<NodeId>& parts = program[body].children;

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "mutators/c/transforms/common/text.h"
 
@@ -14,7 +13,7 @@ bool ends_arm(const Program& program, NodeId id) {
          kind == Kind::continue_statement;
 }
 
-/// The block's statements, cut after each jump. The last run is what follows the last jump.
+/// Returns the block's statements, cut after each jump. The last run is what follows the last jump.
 std::vector<Arm> arms_of(const Program& program, NodeId block) {
   std::vector<Arm> arms(1);
   for (const NodeId statement : program[block].children) {

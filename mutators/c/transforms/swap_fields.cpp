@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <set>
 
 #include "mutators/c/transforms/common/text.h"
@@ -42,7 +41,7 @@ bool is_layout_hidden(const Facts& facts, std::size_t type) {
   });
 }
 
-/// The declarations of the structures that a function needs, and whose fields may be exchanged.
+/// Returns the declarations of the structures that a function needs, and whose fields may be exchanged.
 std::vector<std::size_t> structures_for(const Facts& facts, NodeId function) {
   const Program& program = facts.program;
   const std::size_t home = program.declaration_of(function);

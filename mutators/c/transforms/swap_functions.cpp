@@ -1,14 +1,8 @@
-#include <algorithm>
 
 #include "mutators/c/transforms/common/text.h"
 
 namespace emifuzz::mutators::c {
 namespace {
-
-std::string head_of(const Program& program, NodeId function) {
-  const Range head{program[function].range.begin, program[program[function].children.back()].range.begin};
-  return on_one_line(std::string(program.text_of(head)));
-}
 
 bool is_swap_functions_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
@@ -16,7 +10,7 @@ bool is_swap_functions_site(const Facts& facts, NodeId id) {
     return false;
   const std::size_t home = program.declaration_of(id);
   const std::string head = head_of(program, id);
-  // A later macro would apply to it at the end, and its own attributes must go along.
+  // At the end, a later macro would apply to the function. Its attributes must go along too.
   const bool precedes_macro =
       home != kNone &&
       std::ranges::any_of(program.declarations | std::views::drop(home), &Declaration::is_directive);

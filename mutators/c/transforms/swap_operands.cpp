@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <array>
 
 #include "mutators/c/transforms/common/text.h"
 
@@ -7,10 +5,9 @@ namespace emifuzz::mutators::c {
 namespace {
 
 bool is_swap_operands_site(const Facts& facts, NodeId id) {
-  constexpr std::array<std::string_view, 7> kCommutative = {"+", "*", "&", "|", "^", "==", "!="};
   const Program& program = facts.program;
   const Node& node = program[id];
-  return node.kind == Kind::binary && std::ranges::count(kCommutative, node.name) != 0 &&
+  return node.kind == Kind::binary && is_among(node.name, {"+", "*", "&", "|", "^", "==", "!="}) &&
          program[node.children[0]].type.is_integer() && program[node.children[1]].type.is_integer() &&
          can_move_parts(program, id);
 }

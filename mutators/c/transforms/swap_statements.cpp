@@ -3,7 +3,6 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// The index of the first of each pair.
 std::vector<std::size_t> swappable_statements(const Facts& facts, NodeId block) {
   const Program& program = facts.program;
   const std::vector<NodeId>& statements = program[block].children;

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "mutators/c/transforms/common/statements.h"
 
@@ -16,11 +15,6 @@ std::vector<NodeId> labels_of(const Program& program, NodeId id) {
   return labels;
 }
 
-/// From the keyword up to the statement that follows the colon.
-Range label_head_of(const Program& program, NodeId label) {
-  return {program[label].range.begin, program[label + 1].range.begin};
-}
-
 bool is_switch_form_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
   if (program[id].kind != Kind::switch_statement || !is_replaceable_integer(program[id + 1]) ||
@@ -28,7 +22,7 @@ bool is_switch_form_site(const Facts& facts, NodeId id) {
     return false;
   return std::ranges::all_of(labels_of(program, id), [&](NodeId label) {
     if (!can_move_parts(program, label)) return false;
-    const std::string head = on_one_line(std::string(program.text_of(label_head_of(program, label))));
+    const std::string head = head_of(program, label);
     return head.starts_with(program[label].name) && head.ends_with(':') && !mentions(head, "...");
   });
 }
@@ -42,8 +36,8 @@ Rewrite rewrite_switch_form(const Facts& facts, NodeId id, Random& /*random*/) {
   std::vector<Edit> edits;
   for (const NodeId label : labels_of(program, id)) {
     const std::string name = fresh_name("case", label);
-    edits.push_back({label_head_of(program, label), name + ": "});
-    const std::string head = on_one_line(std::string(program.text_of(label_head_of(program, label))));
+    edits.push_back({{program[label].range.begin, program[label + 1].range.begin}, name + ": "});
+    const std::string head = head_of(program, label);
     if (program[label].name == "default") {
       otherwise = fmt::format("goto {}; ", name);
     } else {

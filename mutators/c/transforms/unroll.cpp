@@ -3,8 +3,6 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool is_unroll_site(const Facts& facts, NodeId id) { return is_plain_loop(facts, id); }
-
 Rewrite rewrite_unroll(const Facts& facts, NodeId id, Random& random) {
   const Loop loop = parts_of_loop(facts.program, id, id);
   std::string copies = loop.body;
@@ -20,7 +18,7 @@ extern const Mutator kUnroll = {
     .category = category::kDivide,
     .rule = "writing the body of a loop two or three times over changes nothing",
     .precondition = "a `for` or `while` loop without labels or static variables",
-    .applies = is_unroll_site,
+    .applies = is_plain_loop,
     .rewrite = rewrite_unroll,
     .is_structural = true,
     .weight = 12,

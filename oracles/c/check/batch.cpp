@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
 #include <span>
 
 #include "mutators/c/bundle.h"
+#include "mutators/c/frontend/preprocessed.h"
 #include "mutators/c/probes.h"
+#include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -39,13 +40,12 @@ std::vector<std::size_t> pointed_at(const std::vector<Piece>& pieces, std::span<
   const std::string missing = cc::capture(failed.message, "^undefined (.*)");
   for (const std::size_t index : chosen)
     if (const std::string name = cc::capture(missing, "[`' ]([A-Za-z_][A-Za-z_0-9]*)'?$");
-        !name.empty() && pieces[index].text.find(name + "(") != std::string::npos &&
-        std::ranges::count(found, index) == 0)
+        !name.empty() && mentions(pieces[index].text, name + "(") && std::ranges::count(found, index) == 0)
       found.push_back(index);
   return found;
 }
 
-/// Every piece that fails without the others. If there is none, one that fails with them.
+/// Returns every piece that fails without the others, or else one that fails with them.
 std::vector<std::size_t> search(std::span<const std::size_t> failing, const Builder& build) {
   if (failing.size() == 1) return {failing.front()};
   std::vector<std::size_t> found;
@@ -66,13 +66,13 @@ std::vector<std::size_t> build_all(const std::vector<Piece>& pieces, std::vector
         std::ranges::copy(features, std::back_inserter(run.features_by_piece[*piece]));
     if (built.ok()) return chosen;
     run.failure = built;
-    std::vector<std::size_t> culprits = pointed_at(pieces, chosen, built);
-    if (culprits.empty()) {
-      const bool is_hopeless =
-          ++searches > kMostSearches || built.status == cc::BuildStatus::gave_out || !build({}).ok();
-      culprits = is_hopeless ? chosen : search(chosen, build);
+    std::vector<std::size_t> failing = pointed_at(pieces, chosen, built);
+    if (failing.empty()) {
+      const bool gives_up =
+          ++searches > kMostSearches || built.status == cc::BuildStatus::out_of_resources || !build({}).ok();
+      failing = gives_up ? chosen : search(chosen, build);
     }
-    for (const std::size_t index : culprits) {
+    for (const std::size_t index : failing) {
       run.pieces[index].status = built.status;
       std::erase(chosen, index);
     }
@@ -86,9 +86,9 @@ BatchRun build_and_run(const std::vector<Piece>& pieces, const std::vector<std::
   BatchRun run{std::vector<PieceRun>(pieces.size())};
   const std::vector<std::size_t> built = build_all(pieces, chosen, build, run);
   if (built.empty()) return run;
-  std::string orders;
-  for (const std::size_t index : built) lang::order_calls(index, pieces[index].inputs, orders);
-  const std::vector<lang::CallRecord> records = lang::read_records(run_harness(orders));
+  std::string input;
+  for (const std::size_t index : built) lang::append_calls(index, pieces[index].inputs, input);
+  const std::vector<lang::CallRecord> records = lang::read_records(run_harness(input));
   std::span<const lang::CallRecord> rest = records;
   for (const std::size_t index : built) {
     std::vector<lang::CallRecord>& own = run.pieces[index].records.emplace();
@@ -100,12 +100,6 @@ BatchRun build_and_run(const std::vector<Piece>& pieces, const std::vector<std::
   return run;
 }
 
-std::vector<std::size_t> all_of(const Suite& suite) {
-  std::vector<std::size_t> all(suite.pieces.size());
-  std::iota(all.begin(), all.end(), 0);
-  return all;
-}
-
 void write_harness(const Sandbox& sandbox, const Suite& suite, std::span<const std::size_t> chosen,
                    lang::HarnessKind kind) {
   std::vector<const lang::Unit*> units(suite.pieces.size());
@@ -114,6 +108,14 @@ void write_harness(const Sandbox& sandbox, const Suite& suite, std::span<const s
 }
 
 }  // namespace
+
+std::string piece_text(const lang::Program& program, const lang::Rewritten& rewritten, const lang::Unit& unit,
+                       std::size_t index) {
+  // An error has to point at a line of the batch.
+  std::string text = rewritten.text(unit.declarations);
+  if (program.files.size() > 1 || mentions(program.text, "#line")) text = lang::without_line_markers(text);
+  return lang::make_piece(text, unit.own_names, index);
+}
 
 void filter_calls(Piece& piece,
                   const std::function<bool(const lang::Input&, const lang::CallRecord&)>& keep) {
@@ -127,58 +129,55 @@ void filter_calls(Piece& piece,
   piece.expected.resize(kept);
 }
 
-cc::Build Suite::prepare_harness(const Workbench& bench) {
-  const Setup& setup = bench.setup;
+cc::Build Suite::prepare_harness(const Executor& executor) {
+  const Setup& setup = executor.setup;
   const auto compile = [&](const cc::Compiler& compiler, const Words& flags, bool is_weak) {
-    write_harness(bench.sandbox, *this, is_weak ? all_of(*this) : std::vector<std::size_t>(),
+    write_harness(executor.sandbox, *this, is_weak ? indices(pieces.size()) : std::vector<std::size_t>(),
                   is_weak ? lang::HarnessKind::weak : lang::HarnessKind::plain);
-    cc::Build build = compiler.build(bench.sandbox, {.flags = concatenate(flags, {"-O0"}),
-                                                     .inputs = {kHarnessSource},
-                                                     .output = kHarnessObject,
-                                                     .links = false});
-    harness_object = is_weak ? bench.sandbox.read(kHarnessObject) : "";
+    cc::Build build = compiler.build(executor.sandbox, {.flags = concatenate(flags, {"-O0"}),
+                                                        .inputs = {kHarnessSource},
+                                                        .output = kHarnessObject,
+                                                        .links = false});
+    harness_object = is_weak ? executor.sandbox.read(kHarnessObject) : "";
     return build;
   };
-  cc::Build build;
-  bench.as_target([&] {
-    build = compile(setup.compiler, cc::meaning_of(setup.flag_sets.front()), setup.has_extensions());
+  cc::Build build = executor.as_target([&] {
+    return compile(setup.compiler, cc::meaning_of(setup.flag_sets.front()), setup.has_extensions());
   });
   // A small compiler may be unable to read the system's headers, which only the harness includes.
   const bool needs_help = !build.ok() && !setup.has_extensions() && !setup.machine.is_foreign;
   return needs_help ? compile(setup.clang, setup.dialect, /*is_weak=*/true) : build;
 }
 
-BatchRun run_on_reference(const Workbench& bench, const Suite& suite) {
-  const cc::Reference& reference = bench.setup.reference(bench.sandbox);
+BatchRun run_on_reference(const Executor& executor, const Suite& suite) {
+  const cc::Reference& reference = executor.setup.reference(executor.sandbox);
   const Project& project = suite.parsed.project;
-  write_harness(bench.sandbox, suite, all_of(suite), lang::HarnessKind::for_reference);
-  cc::Job job = reference.job(bench.sandbox, cc::Sanitizer::trap, project.waivers);
+  write_harness(executor.sandbox, suite, indices(suite.pieces.size()), lang::HarnessKind::for_reference);
+  cc::Job job = reference.job(executor.sandbox, cc::Sanitizer::trap, project.waivers);
   job.inputs.emplace_back(kHarnessSource);
   const Builder build = [&](std::span<const std::size_t> chosen) {
-    return bench.build_with(reference.compiler(),
-                            project.with_text(std::string(lang::kProbePrelude) + join(suite.pieces, chosen)),
-                            job);
+    return executor.build_with(
+        reference.compiler(),
+        project.with_text(std::string(lang::kProbePrelude) + join(suite.pieces, chosen)), job);
   };
-  return build_and_run(suite.pieces, all_of(suite), build, [&](const std::string& orders) {
-    return cc::Machine().run(bench.sandbox, kHarnessSeconds, {.input = orders}).out;
+  return build_and_run(suite.pieces, indices(suite.pieces.size()), build, [&](const std::string& input) {
+    return cc::Machine().run(executor.sandbox, kHarnessSeconds, {.input = input}).out;
   });
 }
 
-BatchRun run_on_target(const Workbench& bench, const Suite& suite, const std::vector<std::size_t>& chosen,
+BatchRun run_on_target(const Executor& executor, const Suite& suite, const std::vector<std::size_t>& chosen,
                        const Words& flags, bool wants_features) {
   const bool is_weak = !suite.harness_object.empty();
-  if (is_weak) bench.sandbox.write(kHarnessObject, suite.harness_object);
+  if (is_weak) executor.sandbox.write(kHarnessObject, suite.harness_object);
   cc::Job job{.flags = flags, .wants_features = wants_features, .cpu_seconds = 60};
   job.inputs.emplace_back(is_weak ? kHarnessObject : kHarnessSource);
   const Builder build = [&](std::span<const std::size_t> present) {
-    if (!is_weak) write_harness(bench.sandbox, suite, present, lang::HarnessKind::plain);
-    return bench.build(suite.parsed.project.with_text(join(suite.pieces, present)), job);
+    if (!is_weak) write_harness(executor.sandbox, suite, present, lang::HarnessKind::plain);
+    return executor.build(suite.parsed.project.with_text(join(suite.pieces, present)), job);
   };
-  return build_and_run(suite.pieces, chosen, build, [&](const std::string& orders) {
-    std::string output;
-    bench.as_target(
-        [&] { output = bench.setup.machine.run(bench.sandbox, kHarnessSeconds, {.input = orders}).out; });
-    return output;
+  return build_and_run(suite.pieces, chosen, build, [&](const std::string& input) {
+    return executor.as_target(
+        [&] { return executor.setup.machine.run(executor.sandbox, kHarnessSeconds, {.input = input}).out; });
   });
 }
 

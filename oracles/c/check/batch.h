@@ -8,58 +8,60 @@
 #include <vector>
 
 #include "mutators/c/harness.h"
-#include "oracles/c/workbench.h"
+#include "oracles/c/executor.h"
 
-/// Builds and runs the pieces of a suite, all in one file.
+/// These functions build and run the pieces of a suite, all in one file.
 namespace emifuzz::oracles::c {
 
-/// A unit of a suite, or a variant of one, under names of its own.
+/// A `Piece` is a unit of a suite, or a variant of one, under names of its own.
 struct Piece {
   const lang::Unit* unit = nullptr;
   std::vector<lang::Step> steps;
   std::string text;
   std::vector<lang::Input> inputs;
-  /// For each input, from the reference.
+  /// The reference gave these records, one for each input.
   std::vector<lang::CallRecord> expected;
 };
 
-/// Keeps the calls for which `keep` holds.
+/// Returns the text of piece number `index`: the declarations of a unit, as `rewritten` has them.
+std::string piece_text(const lang::Program& program, const lang::Rewritten& rewritten, const lang::Unit& unit,
+                       std::size_t index);
+
 void filter_calls(Piece& piece, const std::function<bool(const lang::Input&, const lang::CallRecord&)>& keep);
 
-/// What became of one piece in one build.
+/// A `PieceRun` holds what became of one piece in one build.
 struct PieceRun {
-  /// Of the piece alone, if it spoilt the build.
+  /// This is the status of the piece alone, if it spoilt the build.
   cc::BuildStatus status = cc::BuildStatus::built;
-  /// Unset if the harness ended before the piece's turn; empty if it ended during it.
+  /// This is unset if the harness ended before the piece's turn, and empty if it ended during it.
   std::optional<std::vector<lang::CallRecord>> records;
 };
 
 struct BatchRun {
   std::vector<PieceRun> pieces;
   std::vector<std::uint32_t> features;
-  /// Those that are known to come from one piece, by its number.
+  /// These features are known to come from one piece, whose number is the key.
   std::map<std::size_t, std::vector<std::uint32_t>> features_by_piece;
-  /// The last build that failed.
+  /// This is the last build that failed.
   cc::Build failure;
 };
 
-/// The pieces of one round, and the file that they come from.
+/// A `Suite` holds the pieces of one round, and the file that they come from.
 struct Suite {
   const ParsedProject& parsed;
   std::vector<Piece> pieces;
-  /// The harness, built once for all sets of flags. It is empty if it is built by a compiler without weak
-  /// symbols, which gets a harness of just the pieces that are in each build.
+  /// The harness is built once for all sets of flags. This is empty for a compiler without weak symbols,
+  /// which gets a harness of just the pieces that are in each build.
   std::string harness_object;
 
-  /// Sets `harness_object`.
-  cc::Build prepare_harness(const Workbench& bench);
+  cc::Build prepare_harness(const Executor& executor);
 };
 
 /// Every piece must have its probes in it.
-BatchRun run_on_reference(const Workbench& bench, const Suite& suite);
+BatchRun run_on_reference(const Executor& executor, const Suite& suite);
 
-/// Of the `chosen` pieces only, which are in ascending order.
-BatchRun run_on_target(const Workbench& bench, const Suite& suite, const std::vector<std::size_t>& chosen,
+/// Builds and runs only the `chosen` pieces, which are in ascending order.
+BatchRun run_on_target(const Executor& executor, const Suite& suite, const std::vector<std::size_t>& chosen,
                        const Words& flags, bool wants_features);
 
 }  // namespace emifuzz::oracles::c

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "oracles/c/check/pipeline.h"
+#include "oracles/c/check/driver.h"
 #include "oracles/c/check/slowdown.h"
 #include "oracles/c/load/load.h"
 #include "targets/unavailable.h"
@@ -10,7 +10,6 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-/// Throws `lang::InputError`.
 ParsedProject parse_case(const Setup& setup, const Case& source) {
   Project project = read_project(source.text);
   apply_options(setup.program, project);
@@ -29,32 +28,32 @@ std::unique_ptr<Driver> driver_for(const Request& request) {
                                                             : function_driver(request);
 }
 
-Report run_checks(const Workbench& bench, const Case& source, const CheckOptions& options,
+Report run_checks(const Executor& executor, const Case& source, const CheckOptions& options,
                   const std::vector<Words>& flag_sets) {
-  const Setup& setup = bench.setup;
+  const Setup& setup = executor.setup;
   const ParsedProject parsed = parse_case(setup, source);
   if (parsed.refusal && !parsed.project.is_compile_only)
     return {.refusal = parsed.refusal->to_line(source.name)};
-  if (states_slowdown(source.text)) return check_stated_slowdown(bench, source.text, flag_sets);
+  if (states_slowdown(source.text)) return check_stated_slowdown(executor, source.text, flag_sets);
   Report report;
   if (setup.judges_source || setup.judges_profile || !setup.mutators.empty() || !setup.judges_time) {
     const Request request{source.name, parsed, options, flag_sets};
-    report = run_pipeline(bench, request, *driver_for(request));
+    report = run_pipeline(executor, request, *driver_for(request));
   }
   if (setup.judges_time && options.effort != Effort::as_written && !report.refusal &&
       report.failures.empty() && !parsed.refusal)
-    check_time(bench, source.name, parsed, options, flag_sets, report);
+    check_time(executor, source.name, parsed, options, flag_sets, report);
   return report;
 }
 
 }  // namespace
 
-Report check(const Workbench& bench, const Case& source, const CheckOptions& options,
+Report check(const Executor& executor, const Case& source, const CheckOptions& options,
              const std::vector<Words>& flag_sets) {
-  const double before = bench.setup.target_cpu_seconds;
+  const double before = executor.setup.target_cpu_seconds;
   Report report;
   try {
-    report = run_checks(bench, source, options, flag_sets);
+    report = run_checks(executor, source, options, flag_sets);
   } catch (const lang::InputError& error) {
     report.refusal = message_at(source.name, {}, error.what());
   } catch (const targets::Unavailable&) {
@@ -62,17 +61,18 @@ Report check(const Workbench& bench, const Case& source, const CheckOptions& opt
   } catch (const std::runtime_error& error) {
     report.verdicts.push_back({Outcome::tool_error, kReferenceRelation, error.what()});
   }
-  report.target_cpu_seconds = bench.setup.target_cpu_seconds - before;
+  report.target_cpu_seconds = executor.setup.target_cpu_seconds - before;
   return report;
 }
 
-Variants variants_of(const Workbench& bench, const Case& source, std::size_t count, std::uint64_t seed) try {
-  const ParsedProject parsed = parse_case(bench.setup, source);
+Variants variants_of(const Executor& executor, const Case& source, std::size_t count,
+                     std::uint64_t seed) try {
+  const ParsedProject parsed = parse_case(executor.setup, source);
   if (parsed.refusal) return {.refusal = parsed.refusal->to_line(source.name)};
   // Where nothing runs nothing is known to be dead, and the variants hold for every input.
   std::vector<lang::Profile> profiles(parsed.programs.size());
-  if (parsed.has_main() && !parsed.project.is_compile_only) {
-    const std::shared_ptr<const ReferenceResult> reference = validate(bench, parsed);
+  if (parsed.is_run()) {
+    const std::shared_ptr<const ReferenceResult> reference = validate(executor, parsed);
     if (reference->refusal) return {.refusal = reference->refusal->to_line(source.name)};
     profiles = reference->profiles;
   }
@@ -80,10 +80,10 @@ Variants variants_of(const Workbench& bench, const Case& source, std::size_t cou
   profiles.resize(1);
   mutators::Random random(seed);
   Variants result;
-  Planner planner(bench, parsed, profiles, random, 0);
+  VariantGenerator generator(executor, parsed, profiles, random, 0);
   constexpr std::size_t kPerCall = 64;
   while (result.variants.size() < count) {
-    const std::vector<Side> sides = planner.next(std::min(kPerCall, count - result.variants.size()));
+    const std::vector<Side> sides = generator.next(std::min(kPerCall, count - result.variants.size()));
     if (sides.empty()) break;
     for (const Side& side : sides)
       result.variants.push_back(

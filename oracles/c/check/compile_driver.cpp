@@ -5,19 +5,15 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-using State = Screened::State;
+using State = ScreenResult::State;
 
 constexpr std::size_t kFilesPerRound = 8;
 
 class CompileDriver : public Driver {
  public:
-  explicit CompileDriver(const Request& request)
-      : request_(request),
-        project_(request.parsed.project),
-        random_(request.options.seed),
-        profiles_(project_.sources.size()) {}
+  using Driver::Driver;
 
-  std::optional<Refusal> validate(const Workbench& /*bench*/, Report& report) override {
+  std::optional<Refusal> validate(const Executor& /*executor*/, Report& report) override {
     const std::optional<Refusal>& refusal = request_.parsed.refusal;
     if (std::ranges::any_of(project_.sources, [](const lang::Source& source) {
           return source.text.size() > lang::kLargestProgram;
@@ -30,19 +26,19 @@ class CompileDriver : public Driver {
 
   [[nodiscard]] std::size_t usual_variants() const override {
     // A generated suite is new code already, and takes seconds to compile.
-    if (request_.options.effort == Effort::sample) return project_.text().size() > 20'000 ? 1 : 4;
+    if (is_sample_) return project_.text().size() > 20'000 ? 1 : 4;
     return std::max<std::size_t>(16, 2 * project_.sources.size());
   }
 
-  Round derive(const Workbench& bench, std::size_t most) override {
+  Round derive(const Executor& executor, std::size_t most) override {
     Round round;
     sides_.clear();
     if (++rounds_ == 1) {
       for (std::size_t source = 0; source < project_.sources.size(); ++source)
         sides_.push_back({.text = project_.sources[source].text, .source = source});
     } else if (!has_failed_ && most > 0) {
-      if (!planner_) planner_.emplace(bench, request_.parsed, profiles_, random_, std::nullopt);
-      sides_ = planner_->next(std::min(most, kFilesPerRound));
+      if (!variants_) variants_.emplace(executor, request_.parsed, profiles_, random_, std::nullopt);
+      sides_ = variants_->next(std::min(most, kFilesPerRound));
       round.variants = sides_.size();
     }
     for (std::size_t set = 0; set < request_.flag_sets.size(); ++set)
@@ -51,13 +47,12 @@ class CompileDriver : public Driver {
     return round;
   }
 
-  Screening screen(const Workbench& bench, const Batch& batch) override {
+  Screening screen(const Executor& executor, const Batch& batch) override {
     Screening screening;
     if (rounds_ > 1 && request_.should_stop()) return screening;
     const Side& side = sides_[batch.sides.front()];
-    const cc::Build build =
-        bench.build(alone(side.source).with_text(side.text),
-                    {.flags = batch.flags, .wants_features = request_.options.effort == Effort::sample});
+    const cc::Build build = executor.build(alone(side.source).with_text(side.text),
+                                           {.flags = batch.flags, .wants_features = is_sample_});
     screening.features = build.features;
     const State state = build.ok() ? State::agrees : state_of_failed(build, screening);
     screening.results.push_back(
@@ -67,12 +62,12 @@ class CompileDriver : public Driver {
 
   [[nodiscard]] std::size_t origin_of(std::size_t side) const override { return sides_[side].source; }
 
-  Judgement confirm(const Workbench& bench, const Mismatch& mismatch) override {
+  Confirmation confirm(const Executor& executor, const Mismatch& mismatch) override {
     Side side = sides_[mismatch.screened.side];
     const Project source = alone(std::exchange(side.source, 0));
-    Judgement judgement = judge(bench, source, side, mismatch.batches.front()->flags);
-    has_failed_ |= judgement.failure.has_value();
-    return judgement;
+    Confirmation confirmation = judge(executor, source, side, mismatch.batches.front()->flags);
+    has_failed_ |= confirmation.failure.has_value();
+    return confirmation;
   }
 
   void conclude(Report& report) override {
@@ -84,13 +79,8 @@ class CompileDriver : public Driver {
     return {.sources = {project_.sources[source]}, .is_compile_only = true};
   }
 
-  const Request& request_;
-  const Project& project_;
-  mutators::Random random_;
-  /// Nothing runs, so nothing is known.
-  std::vector<lang::Profile> profiles_;
-  std::optional<Planner> planner_;
-  std::size_t rounds_ = 0;
+  std::vector<lang::Profile> profiles_{project_.sources.size()};
+  std::optional<VariantGenerator> variants_;
   std::vector<Side> sides_;
   bool has_failed_ = false;
 };

@@ -1,29 +1,24 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "mutators/c/analysis/hazards.h"
-#include "mutators/c/bundle.h"
 #include "mutators/c/generator/generate.h"
-#include "mutators/c/preprocessed.h"
 #include "oracles/c/check/driver.h"
+#include "oracles/c/check/function_units.h"
 #include "oracles/c/check/function_variants.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
-using State = Screened::State;
+using State = ScreenResult::State;
 
-constexpr std::size_t kInputs = 256;
 constexpr std::size_t kVariantsPerRound = 400;
 /// Most bugs show at several levels. So a campaign finds more by building each function at only so many.
 constexpr std::size_t kSetsPerUnit = 2;
 constexpr std::size_t kFewestToShareOut = 50;
-constexpr const char* kUndefined = "the function's behaviour is not defined";
 
-/// How likely these flags are to show a bug that others do not. Loops are transformed most at -O3.
-int promise_of(const Words& flags, bool has_loop) {
+/// Weighs how likely these flags are to show a bug that others do not. Loops are transformed most at -O3.
+int weight_of_flags(const Words& flags, bool has_loop) {
   const auto has = [&](std::string_view flag) { return std::ranges::count(flags, flag) != 0; };
   if (has("-O0")) return 1;
   if (has("-O3")) return has_loop ? 80 : 6;
@@ -41,52 +36,37 @@ std::optional<std::size_t> first_wrong_call(const Piece& piece,
 
 class FunctionDriver : public Driver {
  public:
-  explicit FunctionDriver(const Request& request)
-      : request_(request),
-        program_(request.parsed.first()),
-        is_sample_(request.options.effort == Effort::sample),
-        random_(request.options.seed),
-        suite_{request.parsed} {}
+  using Driver::Driver;
 
-  std::optional<Refusal> validate(const Workbench& bench, Report& report) override {
-    mutator_.emplace(bench.setup, program_);
-    const lang::EffectAnalysis& effects = mutator_->analyses().effects;
-    units_ = lang::find_units(program_, effects);
-    for (const auto& [function, reason] : lang::find_uncalled(program_, effects, units_))
-      leave_out(function, reason);
-    if (units_.empty())
-      return Refusal{
-          .cause =
-              "has no main function, nor any function of integers that could be called; name the file "
-              "with main by --with, or give --compile-only"};
-    for (const lang::Hazard& hazard : lang::find_hazards(program_, effects))
-      hazardous_.insert(hazard.node == lang::kNone ? lang::kNone : program_.root_of(hazard.node));
-    consult_reference(bench, report);
+  std::optional<Refusal> validate(const Executor& executor, Report& report) override {
+    mutator_.emplace(executor.setup, program_);
+    units_.emplace(request_.parsed, mutator_->analyses().effects);
+    suite_.pieces = units_->validate(executor, mutator_->instrumented(), random_, report);
     sources_ = suite_.pieces.size();
-    judges_source_ = bench.setup.judges_source;
-    return sources_ == 0 ? std::optional(first_refusal_) : std::nullopt;
+    judges_source_ = executor.setup.judges_source;
+    return sources_ == 0 ? std::optional(units_->refusal()) : std::nullopt;
   }
 
   [[nodiscard]] std::size_t usual_variants() const override {
     return sources_ * (is_sample_ ? 1 : std::clamp<std::size_t>(kVariantsPerRound / sources_, 2, 24));
   }
 
-  Round derive(const Workbench& bench, std::size_t most) override {
+  Round derive(const Executor& executor, std::size_t most) override {
     const bool is_first = ++rounds_ == 1;
     if (!is_first && (is_sample_ || !wrong_units_.empty())) return {};
     suite_.pieces.resize(sources_);
     add_variants(std::min(most, std::max(kVariantsPerRound, 2 * sources_)));
     Round round{.variants = suite_.pieces.size() - sources_};
     if (!is_first && round.variants == 0) return {};
-    if (const cc::Build harness = suite_.prepare_harness(bench); !harness.ok())
+    if (const cc::Build harness = suite_.prepare_harness(executor); !harness.ok())
       throw lang::InputError(fmt::format("{} cannot compile the test harness: {}",
-                                         bench.setup.compiler.version(), harness.message));
+                                         executor.setup.compiler.version(), harness.message));
     round.batches = share_out(is_first ? 0 : sources_);
     return round;
   }
 
-  Screening screen(const Workbench& bench, const Batch& batch) override {
-    BatchRun run = run_on_target(bench, suite_, batch.sides, batch.flags, is_sample_);
+  Screening screen(const Executor& executor, const Batch& batch) override {
+    BatchRun run = run_on_target(executor, suite_, batch.sides, batch.flags, is_sample_);
     Screening screening{.features = std::move(run.features)};
     // The lines of a batch are not those of the file.
     run.failure.place = {};
@@ -101,7 +81,7 @@ class FunctionDriver : public Driver {
     const std::scoped_lock lock(mutex_);
     wrong_units_.merge(wrong_units);
     for (const auto& [piece, features] : run.features_by_piece)
-      if (!std::ranges::all_of(features, bench.setup.steering.is_covered)) novel_.insert(piece);
+      if (!std::ranges::all_of(features, executor.setup.steering.is_covered)) novel_.insert(piece);
     return screening;
   }
 
@@ -110,118 +90,39 @@ class FunctionDriver : public Driver {
   }
 
   /// A mismatch counts only once it goes wrong as a program of its own, which all the sanitizers accept.
-  Judgement confirm(const Workbench& bench, const Mismatch& mismatch) override {
+  Confirmation confirm(const Executor& executor, const Mismatch& mismatch) override {
     const Piece& piece = suite_.pieces[mismatch.screened.side];
     const auto give_up = [&](std::string reason) {
-      return Judgement{{Outcome::inconclusive, Side::relation_of(piece.steps), std::move(reason)}};
+      return Confirmation{{Outcome::inconclusive, Side::relation_of(piece.steps), std::move(reason)}};
     };
     Project alone = request_.parsed.project.with_text(lang::extract(
-        program_, *piece.unit, piece.inputs[mismatch.screened.input], bench.setup.has_extensions()));
+        program_, *piece.unit, piece.inputs[mismatch.screened.input], executor.setup.has_extensions()));
     alone.is_generated =
-        lang::is_as_generated(program_.name_of(piece.unit->entry)) && !has_hazard(*piece.unit);
-    const ParsedProject parsed = bench.setup.parse_project(std::move(alone));
+        lang::is_as_generated(program_.name_of(piece.unit->entry)) && !units_->has_hazard(*piece.unit);
+    const ParsedProject parsed = executor.setup.parse_project(std::move(alone));
     if (parsed.refusal) return give_up("the function does not compile alone");
     const Side side{piece.steps, lang::Rewritten(parsed.first(), piece.steps).text()};
-    Judgement judgement = judge(bench, parsed.project, side, mismatch.batches.front()->flags);
-    if (judgement.refusal) return give_up(kUndefined);
-    if (judgement.verdict.outcome == Outcome::holds && !judgement.explanation)
+    Confirmation confirmation = judge(executor, parsed.project, side, mismatch.batches.front()->flags);
+    if (confirmation.refusal) return give_up(kUndefined);
+    if (confirmation.verdict.outcome == Outcome::holds && !confirmation.explanation)
       return give_up("it goes wrong only among other functions");
-    if (judgement.failure && judgement.failure->kind == FailureKind::wrong_result)
-      judgement.failure->signature = signature_of(piece, mismatch);
-    return judgement;
+    if (confirmation.failure && confirmation.failure->kind == FailureKind::wrong_result)
+      confirmation.failure->signature = signature_of(piece, mismatch);
+    return confirmation;
   }
 
   void conclude(Report& report) override {
     report.covering_case = novel_pieces();
-    std::size_t count = 0;
-    for (const auto& [reason, names] : left_out_) count += names.size();
-    report.counters["functions"] = sources_ + count;
-    report.counters["functions.failed"] = count;
-    report.notes.push_back(fmt::format("functions that were called: {} of {}", sources_, sources_ + count));
-    for (const auto& [reason, names] : left_out_)
-      report.notes.push_back(fmt::format("not called, as {}: {}", reason, fmt::join(names, ", ")));
+    units_->add_notes(sources_, report);
   }
 
  private:
-  [[nodiscard]] std::string text_of(const lang::Rewritten& rewritten, const lang::Unit& unit,
-                                    std::size_t index) const {
-    // An error has to point at a line of the batch.
-    std::string text = rewritten.text(unit.declarations);
-    if (program_.files.size() > 1 || program_.text.find("#line") != std::string::npos)
-      text = lang::without_line_markers(text);
-    return lang::make_piece(text, unit.own_names, index);
-  }
-
-  [[nodiscard]] bool has_hazard(const lang::Unit& unit) const {
-    return hazardous_.contains(lang::kNone) ||
-           std::ranges::any_of(unit.functions,
-                               [&](lang::NodeId function) { return hazardous_.contains(function); });
-  }
-
-  void leave_out(lang::NodeId function, std::string_view reason) {
-    left_out_[reason].push_back(program_.name_of(function));
-  }
-
-  void set_aside(const lang::Unit& unit, std::string_view reason, std::string cause, Report& report) {
-    if (first_refusal_.cause.empty()) first_refusal_ = {program_.location_of(unit.entry), std::move(cause)};
-    leave_out(unit.entry, reason);
-    report.verdicts.push_back({Outcome::inconclusive, kReferenceRelation, std::string(reason)});
-  }
-
-  /// Makes the units the first pieces, with the calls whose behaviour is defined.
-  void consult_reference(const Workbench& bench, Report& report) {
-    const lang::Rewritten instrumented = mutator_->instrumented();
-    Suite probed{request_.parsed};
-    for (const lang::Unit& unit : units_) {
-      // A generated function costs less to replace than its mismatch would cost to explain.
-      if (has_hazard(unit) && !lang::origin_of(program_.name_of(unit.entry)).empty()) {
-        set_aside(unit, kUndefined, "its behaviour may not be defined", report);
-        continue;
-      }
-      probed.pieces.push_back({.unit = &unit,
-                               .text = text_of(instrumented, unit, probed.pieces.size()),
-                               .inputs = lang::draw_inputs(program_, unit, kInputs, random_)});
-    }
-    if (probed.pieces.empty()) return;
-
-    const BatchRun run = run_on_reference(bench, probed);
-    const lang::Rewritten plain(program_, {});
-    for (std::size_t index = 0; index < probed.pieces.size(); ++index) {
-      Piece& piece = probed.pieces[index];
-      piece.expected = run.pieces[index].records.value_or(std::vector<lang::CallRecord>{});
-      if (piece.expected.empty()) {
-        set_aside(*piece.unit, "the reference cannot run the function",
-                  "the reference cannot run it: " + run.failure.message, report);
-        continue;
-      }
-      count_calls(piece, report);
-      filter_calls(piece,
-                   [](const lang::Input&, const lang::CallRecord& record) { return record.returned != 0; });
-      if (piece.inputs.empty()) {
-        set_aside(*piece.unit, kUndefined, "undefined behaviour on every input tried", report);
-        continue;
-      }
-      piece.text = text_of(plain, *piece.unit, suite_.pieces.size());
-      suite_.pieces.push_back(std::move(piece));
-    }
-  }
-
-  void count_calls(const Piece& piece, Report& report) const {
-    const auto failed = std::ranges::count(piece.expected, 0U, &lang::CallRecord::returned);
-    report.counters["calls"] += piece.inputs.size();
-    report.counters["calls.failed"] += failed;
-    const std::string origin = lang::origin_of(program_.name_of(piece.unit->entry));
-    if (origin.empty()) return;
-    ++report.counters[origin];
-    if (failed == std::ssize(piece.expected)) ++report.counters[origin + ".failed"];
-  }
-
   void add_variants(std::size_t count) {
     const auto add = [&](std::optional<Piece> variant) {
       if (!variant || suite_.pieces.size() == sources_ + count) return false;
       if (!seen_.insert(key_of("", lines_of(variant->steps))).second) return false;
-      variant->text =
-          text_of(lang::Rewritten(program_, variant->steps), *variant->unit, suite_.pieces.size());
+      variant->text = piece_text(program_, lang::Rewritten(program_, variant->steps), *variant->unit,
+                                 suite_.pieces.size());
       suite_.pieces.push_back(std::move(*variant));
       return true;
     };
@@ -235,7 +136,7 @@ class FunctionDriver : public Driver {
     }
   }
 
-  /// The pieces from `first` on, under each set of flags. A unit and its variants go together.
+  /// Returns batches of the pieces from `first` on, by set of flags. A unit and its variants go together.
   std::vector<Batch> share_out(std::size_t first) {
     const std::vector<Words>& flag_sets = request_.flag_sets;
     const bool takes_all = !is_sample_ || sources_ < kFewestToShareOut;
@@ -250,7 +151,7 @@ class FunctionDriver : public Driver {
           return program_.contains(function, lang::Kind::for_loop);
         });
         std::vector<int> weights;
-        for (const Words& flags : flag_sets) weights.push_back(promise_of(flags, has_loop));
+        for (const Words& flags : flag_sets) weights.push_back(weight_of_flags(flags, has_loop));
         while (sets.size() < flag_sets.size() && (takes_all || sets.size() < kSetsPerUnit))
           weights[sets.emplace_back(random_.weighted(weights))] = 0;
       }
@@ -259,9 +160,9 @@ class FunctionDriver : public Driver {
     return batches;
   }
 
-  [[nodiscard]] Screened screened(std::size_t index, const PieceRun& run) const {
+  [[nodiscard]] ScreenResult screened(std::size_t index, const PieceRun& run) const {
     const Piece& piece = suite_.pieces[index];
-    Screened result{index, State::undecided, Side::relation_of(piece.steps), "the batch gave out"};
+    ScreenResult result{index, State::undecided, Side::relation_of(piece.steps), "the batch gave out"};
     if (run.records) {
       const std::optional<std::size_t> wrong = first_wrong_call(piece, *run.records);
       result.state = wrong ? State::differs : State::agrees;
@@ -274,12 +175,11 @@ class FunctionDriver : public Driver {
     return result;
   }
 
-  /// The pieces that took the compiler somewhere new, as a suite of their own.
+  /// Returns the pieces that gave new coverage, as a suite of their own.
   [[nodiscard]] std::string novel_pieces() const {
     std::set<const lang::Unit*> taken = wrong_units_;
     const auto holds_everywhere = [](const lang::Step& step) {
-      const lang::Mutator& mutator = *lang::mutator_named(step.mutator);
-      return !mutator.needs_dead_site && !mutator.needs_values &&
+      return !lang::mutator_named(step.mutator)->uses_profile() &&
              step.rewrite.placement != lang::Placement::in_second_file;
     };
     const lang::Rewritten plain(program_, {});
@@ -288,8 +188,9 @@ class FunctionDriver : public Driver {
       const Piece& piece = suite_.pieces[index];
       if (!taken.insert(piece.unit).second) continue;
       // On other inputs than its own, a variant might run wild.
-      text += std::ranges::all_of(piece.steps, holds_everywhere) ? piece.text
-                                                                 : text_of(plain, *piece.unit, index);
+      text += std::ranges::all_of(piece.steps, holds_everywhere)
+                  ? piece.text
+                  : piece_text(program_, plain, *piece.unit, index);
     }
     return text;
   }
@@ -302,23 +203,14 @@ class FunctionDriver : public Driver {
                        Side::relation_of(piece.steps));
   }
 
-  const Request& request_;
-  const lang::Program& program_;
-  bool is_sample_;
+  const lang::Program& program_ = request_.parsed.first();
   bool judges_source_ = true;
-  mutators::Random random_;
   std::optional<FunctionMutator> mutator_;
-  std::vector<lang::Unit> units_;
-  /// The functions that hold a hazard, and `kNone` if the file as a whole has one.
-  std::set<lang::NodeId> hazardous_;
+  std::optional<CallableUnits> units_;
   /// The first `sources_` pieces are the units themselves, and the rest are the variants of this round.
-  Suite suite_;
+  Suite suite_{request_.parsed};
   std::size_t sources_ = 0;
-  std::size_t rounds_ = 0;
   std::set<std::uint64_t> seen_;
-  /// The names of the functions that are not called, by the reason.
-  std::map<std::string_view, std::vector<std::string>> left_out_;
-  Refusal first_refusal_;
   /// Guards the two sets below while batches are screened.
   std::mutex mutex_;
   std::set<const lang::Unit*> wrong_units_;

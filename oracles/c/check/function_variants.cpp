@@ -7,7 +7,7 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-/// The calls whose argument at one position lies in a range.
+/// A `Slice` is the calls whose argument at one position lies in a range.
 struct Slice {
   std::size_t position = lang::kNone;
   lang::ValueRange range;

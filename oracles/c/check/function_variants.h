@@ -15,13 +15,13 @@ class FunctionMutator {
   FunctionMutator(const Setup& setup, const lang::Program& program);
 
   [[nodiscard]] const lang::Analyses& analyses() const { return analyses_; }
-  /// The program with the probes that fill `CallRecord::covered`.
+  /// Returns the program with the probes that fill `CallRecord::covered`.
   [[nodiscard]] lang::Rewritten instrumented() const { return {program_, probes_.steps}; }
 
   /// Over all inputs little is dead. So a variant is made for one call, and then gets every call that avoids
   /// what it takes for dead. Its text is left to the caller.
   [[nodiscard]] std::optional<Piece> mutate(const Piece& source, mutators::Random& random) const;
-  /// The variant without all that none of the calls runs.
+  /// Returns the variant that lacks every statement which none of the calls runs.
   [[nodiscard]] std::optional<Piece> prune(const Piece& source, mutators::Random& random) const;
 
  private:

@@ -1,38 +1,37 @@
-#include "oracles/c/check/pipeline.h"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
+#include "oracles/c/check/driver.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
-using State = Screened::State;
+using State = ScreenResult::State;
 
-/// For each round. A compiler that gets everything wrong must not make a check take hours.
+/// This limits each round, so that a compiler that gets everything wrong cannot make a check take hours.
 constexpr std::size_t kMostConfirmations = 6;
 constexpr int kCannotStart = 127;
 
 class Pipeline {
  public:
-  Pipeline(const Workbench& bench, const Request& request, Driver& driver)
-      : bench_(bench), benches_(bench, request.options.jobs), request_(request), driver_(driver) {}
+  Pipeline(const Executor& executor, const Request& request, Driver& driver)
+      : executor_(executor), executors_(executor, request.options.jobs), request_(request), driver_(driver) {}
 
   Report run() {
-    if (const std::optional<Refusal> refusal = driver_.validate(bench_, report_))
+    if (const std::optional<Refusal> refusal = driver_.validate(executor_, report_))
       return {.refusal = refusal->to_line(request_.name)};
     std::size_t left = wanted_variants();
     for (bool is_first = true; is_first || !request_.should_stop(); is_first = false) {
-      const Round round = driver_.derive(bench_, left);
+      const Round round = driver_.derive(executor_, left);
       if (round.batches.empty()) break;
       left -= std::min(left, round.variants);
       run_round(round);
       if (is_first && compared_.empty() && rejection_)
         return {.refusal =
                     message_at(request_.name, {rejection_->place.file, rejection_->place.line},
-                               bench_.setup.compiler.version() + " rejects it: " + rejection_->message)};
+                               executor_.setup.compiler.version() + " rejects it: " + rejection_->message)};
     }
     driver_.conclude(report_);
     note_variants();
@@ -58,8 +57,8 @@ class Pipeline {
 
   void run_round(const Round& round) {
     std::vector<Screening> screenings(round.batches.size());
-    benches_.for_each(screenings.size(), [&](const Workbench& bench, std::size_t index) {
-      screenings[index] = driver_.screen(bench, round.batches[index]);
+    executors_.for_each(screenings.size(), [&](const Executor& executor, std::size_t index) {
+      screenings[index] = driver_.screen(executor, round.batches[index]);
     });
     compared_.clear();
     std::set<std::size_t> variants;
@@ -71,10 +70,10 @@ class Pipeline {
       std::ranges::copy(screening.features, std::back_inserter(report_.features));
       if (!screening.rejection.ok()) rejection_ = screening.rejection;
       if (std::ranges::none_of(screening.results,
-                               [](const Screened& result) { return result.state == State::agrees; }) &&
-          std::ranges::count(screening.results, kReferenceRelation, &Screened::relation) != 0)
+                               [](const ScreenResult& result) { return result.state == State::agrees; }) &&
+          std::ranges::count(screening.results, kReferenceRelation, &ScreenResult::relation) != 0)
         require_usable(batch.flags);
-      for (Screened& result : screening.results) {
+      for (ScreenResult& result : screening.results) {
         const bool is_variant = result.relation != kReferenceRelation && result.relation != kProfileRelation;
         if (is_variant) variants.insert(result.side);
         if (is_variant && result.state == State::rejected) rejected_variants.insert(result.side);
@@ -87,7 +86,7 @@ class Pipeline {
     confirm(mismatches);
   }
 
-  void take(Screened result, const Batch& batch, std::vector<Mismatch>& mismatches) {
+  void take(ScreenResult result, const Batch& batch, std::vector<Mismatch>& mismatches) {
     if (result.state == State::agrees || result.state == State::differs) compared_.insert(result.side);
     ++report_.counters["builds"];
     switch (result.state) {
@@ -107,7 +106,7 @@ class Pipeline {
   }
 
   [[nodiscard]] bool is_judged(std::string_view relation) const {
-    return relation != kReferenceRelation || bench_.setup.judges_source ||
+    return relation != kReferenceRelation || executor_.setup.judges_source ||
            request_.options.effort == Effort::as_written;
   }
 
@@ -122,7 +121,7 @@ class Pipeline {
     });
     std::size_t confirmations = 0;
     for (const Mismatch& mismatch : mismatches) {
-      const Screened& screened = mismatch.screened;
+      const ScreenResult& screened = mismatch.screened;
       // Where one side goes wrong, the others of its origin would mostly show the same bug again.
       const auto wrong = wrong_sides_.find(driver_.origin_of(screened.side));
       if (wrong != wrong_sides_.end() && wrong->second != screened.side) continue;
@@ -131,12 +130,12 @@ class Pipeline {
                mismatch.batches.size());
         continue;
       }
-      Judgement judgement = driver_.confirm(bench_, mismatch);
-      record(judgement.verdict, mismatch.batches.size());
-      if (!judgement.failure || !is_judged(screened.relation)) continue;
+      Confirmation confirmation = driver_.confirm(executor_, mismatch);
+      record(confirmation.verdict, mismatch.batches.size());
+      if (!confirmation.failure || !is_judged(screened.relation)) continue;
       wrong_sides_.emplace(driver_.origin_of(screened.side), screened.side);
-      if (std::ranges::count(report_.failures, judgement.failure->signature, &Failure::signature) == 0)
-        report_.failures.push_back(std::move(*judgement.failure));
+      if (std::ranges::count(report_.failures, confirmation.failure->signature, &Failure::signature) == 0)
+        report_.failures.push_back(std::move(*confirmation.failure));
     }
   }
 
@@ -145,22 +144,21 @@ class Pipeline {
   void require_usable(const Words& flags) const {
     const Project trivial{.sources = {{"int main(void) { return 0; }\n"}},
                           .is_compile_only = request_.parsed.project.is_compile_only};
-    const Execution execution = bench_.execute(trivial, {.flags = flags}, 2);
+    const Execution execution = executor_.execute(trivial, {.flags = flags}, 2);
     const bool is_rejected = execution.build.status == cc::BuildStatus::rejected;
     if (is_rejected || execution.behaviour.code == kCannotStart)
       throw targets::Unavailable(
-          fmt::format("{} builds no program with {}: {}", bench_.setup.compiler.version(),
+          fmt::format("{} builds no program with {}: {}", executor_.setup.compiler.version(),
                       targets::process::shell_line(flags),
                       is_rejected ? execution.build.message : "what it writes cannot be started"));
   }
 
-  const Workbench& bench_;
-  Workbenches benches_;
+  const Executor& executor_;
+  ExecutorPool executors_;
   const Request& request_;
   Driver& driver_;
-  /// The sides of the current round that were built and run.
   std::set<std::size_t> compared_;
-  /// By origin.
+  /// This maps an origin to its side that went wrong.
   std::map<std::size_t, std::size_t> wrong_sides_;
   std::optional<cc::Build> rejection_;
   Report report_;
@@ -170,13 +168,13 @@ class Pipeline {
 
 State state_of_failed(const cc::Build& build, Screening& screening) {
   if (build.status != cc::BuildStatus::rejected)
-    return build.status == cc::BuildStatus::gave_out ? State::undecided : State::differs;
+    return build.status == cc::BuildStatus::out_of_resources ? State::undecided : State::differs;
   screening.rejection = build;
   return State::rejected;
 }
 
-Report run_pipeline(const Workbench& bench, const Request& request, Driver& driver) {
-  return Pipeline(bench, request, driver).run();
+Report run_pipeline(const Executor& executor, const Request& request, Driver& driver) {
+  return Pipeline(executor, request, driver).run();
 }
 
 }  // namespace emifuzz::oracles::c

@@ -3,14 +3,13 @@
 
 #include <fmt/core.h>
 
-#include "oracles/c/check/bundle.h"
+#include "oracles/c/bundle.h"
 #include "oracles/c/check/driver.h"
-#include "targets/cc/training.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
-using State = Screened::State;
+using State = ScreenResult::State;
 
 /// Up to this size, starting the tools costs more than compiling does, and variants share a file.
 constexpr std::size_t kLongestBundled = 8000;
@@ -19,26 +18,21 @@ constexpr std::size_t kLargestBundle = 72;
 constexpr std::size_t kUnbundledPerRound = 16;
 constexpr std::size_t kUsualPerSource = 3;
 
-/// What the variants must do under one set of flags.
+/// A `Baseline` holds what the variants must do under one set of flags.
 struct Baseline {
   Words flags;
   Behaviour behaviour;
 };
 
-bool is_split(const Side& side) { return side.text.find(lang::kBeginFile) != std::string::npos; }
+bool is_split(const Side& side) { return lang::has_second_file(side.text); }
 
 class ProgramDriver : public Driver {
  public:
-  explicit ProgramDriver(const Request& request)
-      : request_(request),
-        project_(request.parsed.project),
-        is_sample_(request.options.effort == Effort::sample),
-        random_(request.options.seed),
-        baselines_(request.flag_sets.size()),
-        can_bundle_(project_.is_one_file() && project_.text().size() <= kLongestBundled) {}
+  using Driver::Driver;
 
-  std::optional<Refusal> validate(const Workbench& bench, Report& /*report*/) override {
-    reference_ = c::validate(bench, request_.parsed, is_sample_ ? Patience::short_runs : Patience::long_runs);
+  std::optional<Refusal> validate(const Executor& executor, Report& /*report*/) override {
+    reference_ =
+        c::validate(executor, request_.parsed, is_sample_ ? TimeLimit::sanitized : TimeLimit::optimised);
     return reference_->refusal;
   }
 
@@ -50,7 +44,7 @@ class ProgramDriver : public Driver {
                     project_.is_one_file() ? std::min(most, most * 2000 / (project_.text().size() + 1)) : 0);
   }
 
-  Round derive(const Workbench& bench, std::size_t most) override {
+  Round derive(const Executor& executor, std::size_t most) override {
     sides_ = {{.text = project_.text()}};
     Round round;
     if (++rounds_ == 1) {
@@ -60,26 +54,27 @@ class ProgramDriver : public Driver {
     }
     // After a failure, further variants would mostly show the same bug again.
     if (has_failed_ || request_.options.effort == Effort::as_written) return round;
-    if (!planner_) planner_.emplace(bench, request_.parsed, reference_->profiles, random_, first_chain());
+    if (!variants_)
+      variants_.emplace(executor, request_.parsed, reference_->profiles, random_, first_chain());
     const std::size_t per_round = can_bundle_
                                       ? std::min(kLargestBundle, kBundleBytes / (project_.text().size() + 1))
                                       : kUnbundledPerRound;
-    std::ranges::move(planner_->next(std::min(most, per_round)), std::back_inserter(sides_));
+    std::ranges::move(variants_->next(std::min(most, per_round)), std::back_inserter(sides_));
     round.variants = sides_.size() - 1;
     chosen_set_ = random_.below(baselines_.size());
     add_variant_batches(round);
-    if (rounds_ == 2) add_special_builds(bench.setup, round);
+    if (rounds_ == 2) add_special_builds(executor.setup, round);
     return round;
   }
 
-  Screening screen(const Workbench& bench, const Batch& batch) override {
+  Screening screen(const Executor& executor, const Batch& batch) override {
     Screening screening;
-    const std::set<std::size_t> agreeing = run_bundled(bench, batch);
+    const std::set<std::size_t> agreeing = run_bundled(executor, batch);
     for (const std::size_t side : batch.sides) {
       if (agreeing.contains(side)) {
         screening.results.push_back({side, State::agrees, sides_[side].relation()});
       } else if (rounds_ == 1 || !agreeing.empty() || !request_.should_stop()) {
-        screening.results.push_back(screen_alone(bench, batch, side, screening));
+        screening.results.push_back(screen_alone(executor, batch, side, screening));
       }
     }
     return screening;
@@ -87,27 +82,24 @@ class ProgramDriver : public Driver {
 
   [[nodiscard]] std::size_t origin_of(std::size_t /*side*/) const override { return 0; }
 
-  Judgement confirm(const Workbench& bench, const Mismatch& mismatch) override {
-    Judgement judgement =
-        judge(bench, project_, sides_[mismatch.screened.side], mismatch.batches.front()->flags);
-    has_failed_ |= judgement.failure && (rounds_ > 1 || bench.setup.judges_source);
-    const std::optional<Explanation>& explanation = judgement.explanation;
-    if (rounds_ > 1 || (judgement.verdict.outcome != Outcome::holds && !explanation)) return judgement;
+  Confirmation confirm(const Executor& executor, const Mismatch& mismatch) override {
+    Confirmation confirmation =
+        judge(executor, project_, sides_[mismatch.screened.side], mismatch.batches.front()->flags);
+    has_failed_ |= confirmation.failure && (rounds_ > 1 || executor.setup.judges_source);
+    const std::optional<Explanation>& explanation = confirmation.explanation;
+    if (rounds_ > 1 || (confirmation.verdict.outcome != Outcome::holds && !explanation)) return confirmation;
     // The source is not wrong, so its variants must do what this compiler made of it.
     for (const Batch* batch : mismatch.batches)
-      if (!explanation || judgement.expected.exited())
-        baselines_[batch->set] = {concatenate(batch->flags, explanation ? explanation->cure : Words{}),
-                                  judgement.expected};
+      if (!explanation || confirmation.expected.exited())
+        baselines_[batch->set] = {concatenate(batch->flags, explanation ? explanation->fix : Words{}),
+                                  confirmation.expected};
     if (explanation && std::ranges::count(explanations_, explanation->reason, &Explanation::reason) == 0)
       explanations_.push_back(*explanation);
-    return judgement;
+    return confirmation;
   }
 
   void conclude(Report& report) override {
-    note_coverage(report);
-    note_endings(report);
-    if (!reference_->was_checked_for_unset_values)
-      report.notes.emplace_back("MSan was not used, so a read of unset memory may go unnoticed");
+    add_reference_notes(request_.parsed, *reference_, report);
     for (const Explanation& explanation : explanations_) {
       const std::string place =
           explanation.location.line == 0 ? "" : message_at(request_.name, explanation.location, "");
@@ -115,8 +107,8 @@ class ProgramDriver : public Driver {
         report.refusal = message_at(request_.name, explanation.location, explanation.reason);
       report.notes.push_back(fmt::format(
           "{}{}; so the variants were {}", place, explanation.reason,
-          explanation.cure.empty() ? "compared with this compiler's own build of the source"
-                                   : "built with " + targets::process::shell_line(explanation.cure)));
+          explanation.fix.empty() ? "compared with this compiler's own build of the source"
+                                  : "built with " + targets::process::shell_line(explanation.fix)));
     }
   }
 
@@ -143,13 +135,13 @@ class ProgramDriver : public Driver {
     }
   }
 
-  /// A profile-guided build of the source, and a link-time optimised one of a variant in two files. Each
+  /// Adds a profile-guided build of the source, and a link-time optimised one of a variant in two files. Each
   /// costs as much as a dozen variants of a short program, so the seed chooses one set of flags for it.
   void add_special_builds(const Setup& setup, Round& round) {
     std::vector<std::size_t> sets;
     for (std::size_t set = 0; set < baselines_.size(); ++set)
       if (baselines_[set] && cc::optimises(baselines_[set]->flags) &&
-          std::ranges::count(baselines_[set]->flags, cc::kProfileUse) == 0)
+          !cc::is_profile_guided(baselines_[set]->flags))
         sets.push_back(set);
     if (sets.empty()) return;
     const auto add = [&](std::size_t side, std::string_view flag) {
@@ -162,9 +154,9 @@ class ProgramDriver : public Driver {
       add(static_cast<std::size_t>(split - sides_.begin()), "-flto");
   }
 
-  /// The sides that behave as they must when they share a file. The source goes along as a control: if it
-  /// behaves otherwise there, this program cannot share one.
-  std::set<std::size_t> run_bundled(const Workbench& bench, const Batch& batch) {
+  /// Returns the sides that behave as they must when they share a file. The source goes along as a control:
+  /// if it behaves otherwise there, this program cannot share one.
+  std::set<std::size_t> run_bundled(const Executor& executor, const Batch& batch) {
     if (!can_bundle_ || batch.sides.size() < 3) return {};
     std::vector<std::size_t> sides = batch.sides;
     // Inlining and the like treat `main` specially, so one variant is built alone under one set of flags.
@@ -172,7 +164,7 @@ class ProgramDriver : public Driver {
     Bundle bundle{project_, {}, request_.parsed.first().own_names};
     for (const std::size_t side : sides) bundle.texts.push_back(sides_[side].text);
     bundle.texts.push_back(project_.text());
-    const Behaviours behaviours = run_on_target(bench, bundle, batch.flags, reference_->run_seconds);
+    const Behaviours behaviours = run_on_target(executor, bundle, batch.flags, reference_->run_seconds);
     if (!behaviours || behaviours->back() != baselines_[batch.set]->behaviour) {
       can_bundle_ = false;
       return {};
@@ -183,25 +175,32 @@ class ProgramDriver : public Driver {
     return agreeing;
   }
 
-  Screened screen_alone(const Workbench& bench, const Batch& batch, std::size_t index, Screening& screening) {
+  /// Records the object code of a source under these flags, and says whether it is new.
+  bool is_new_code(const Words& flags, std::size_t source, std::uint64_t code) {
+    const std::scoped_lock lock(mutex_);
+    return seen_codes_.emplace(key_of("", flags), source, code).second;
+  }
+
+  ScreenResult screen_alone(const Executor& executor, const Batch& batch, std::size_t index,
+                            Screening& screening) {
     const Side& side = sides_[index];
     const Project project = side.within(project_);
     const bool is_source = rounds_ == 1;
     const bool is_special = !is_source && batch.flags != baselines_[batch.set]->flags;
     if (side.source != 0)
-      if (const auto code = bench.code_of(project_.sources[side.source], batch.flags))
-        seen_.add(batch.flags, side.source, *code);
+      if (const auto code = executor.code_of(project_.sources[side.source], batch.flags))
+        is_new_code(batch.flags, side.source, *code);
     bool is_new = true;
     const WantsLink wants_link = [&](std::uint64_t code) {
-      is_new = seen_.add(batch.flags, side.source, code) || is_source;
+      is_new = is_new_code(batch.flags, side.source, code) || is_source;
       return is_new;
     };
     const cc::Build build =
-        bench.build(project, {.flags = batch.flags, .wants_features = is_source && is_sample_},
-                    is_special ? nullptr : wants_link);
+        executor.build(project, {.flags = batch.flags, .wants_features = is_source && is_sample_},
+                       is_special ? nullptr : wants_link);
     std::ranges::copy(build.features, std::back_inserter(screening.features));
 
-    Screened result{index, State::duplicate, relation_of(side, batch.flags), build.message};
+    ScreenResult result{index, State::duplicate, relation_of(side, batch.flags), build.message};
     // A compiler need not support a further flag, so only a crash or a wrong result counts against it.
     if (is_special && build.status == cc::BuildStatus::rejected)
       return {index, State::undecided, result.relation,
@@ -210,7 +209,7 @@ class ProgramDriver : public Driver {
       result.state = state_of_failed(build, screening);
       result.actual.output = build.message;
     } else if (is_new) {
-      result.actual = bench.run(project, reference_->run_seconds);
+      result.actual = executor.run(project, reference_->run_seconds);
       const bool agrees =
           result.actual == (is_source ? reference_->behaviour : baselines_[batch.set]->behaviour);
       result.state = agrees ? State::agrees : State::differs;
@@ -219,70 +218,17 @@ class ProgramDriver : public Driver {
     return result;
   }
 
-  void note_coverage(Report& report) const {
-    std::uint64_t statements = 0;
-    std::uint64_t ran = 0;
-    for (std::size_t source = 0; source < reference_->profiles.size(); ++source) {
-      const lang::Program& program = *request_.parsed.programs[source];
-      const lang::Profile& profile = reference_->profiles[source];
-      const std::vector<lang::NodeId> functions = compiled_functions(program);
-      for (const lang::NodeId function : functions) {
-        for (auto probe = profile.reached.lower_bound(function);
-             probe != profile.reached.lower_bound(program[function].end); ++probe) {
-          if (!program[probe->first].is_statement || program[probe->first].kind == lang::Kind::block)
-            continue;
-          ++statements;
-          ran += probe->second ? 1 : 0;
-        }
-      }
-    }
-    report.counters["statements"] = statements;
-    report.counters["statements.ran"] = ran;
-    report.notes.push_back(statements == 0 ? "it is not known which statements ran, so none was pruned"
-                                           : fmt::format("statements that ran: {} of {} ({}%)", ran,
-                                                         statements, 100 * ran / statements));
-  }
-
-  /// All but the static functions that nothing names, of which headers bring many.
-  static std::vector<lang::NodeId> compiled_functions(const lang::Program& program) {
-    std::vector<bool> is_named(program.symbols.size());
-    for (const lang::Node& node : program.nodes)
-      if (node.kind == lang::Kind::reference && node.symbol != lang::kNone) is_named[node.symbol] = true;
-    std::vector<lang::NodeId> functions = program.functions();
-    std::erase_if(functions, [&](lang::NodeId function) {
-      return !is_named[program[function].symbol] && !program.symbols[program[function].symbol].is_external;
-    });
-    return functions;
-  }
-
-  void note_endings(Report& report) const {
-    const std::vector<int>& statuses = reference_->exit_statuses;
-    const auto subject = [&](std::size_t run) {
-      return project_.runs.size() > 1 ? fmt::format("run {}", run + 1) : "the program";
-    };
-    for (std::size_t run = 0; run < statuses.size(); ++run)
-      if (statuses[run] != 0)
-        report.notes.push_back(fmt::format("{} exits with status {}", subject(run), statuses[run]));
-    if (!reference_->behaviour.exited())
-      report.notes.push_back(
-          fmt::format("{} is killed by signal {}", subject(statuses.size()), reference_->behaviour.code));
-  }
-
-  const Request& request_;
-  const Project& project_;
-  bool is_sample_;
-  mutators::Random random_;
   std::shared_ptr<const ReferenceResult> reference_;
-  /// By set of flags; unset where the source went wrong or did not build.
-  std::vector<std::optional<Baseline>> baselines_;
-  std::atomic<bool> can_bundle_;
-  std::optional<Planner> planner_;
-  std::size_t rounds_ = 0;
-  /// Of the current round. The first is the source.
+  /// Each set of flags has one, which is unset where the source went wrong or did not build.
+  std::vector<std::optional<Baseline>> baselines_{request_.flag_sets.size()};
+  std::atomic<bool> can_bundle_ = project_.is_one_file() && project_.text().size() <= kLongestBundled;
+  std::optional<VariantGenerator> variants_;
+  /// These are the sides of the current round. The first is the source.
   std::vector<Side> sides_;
-  /// The set of flags that gets this round's dearer builds.
+  /// This set of flags gets the round's more costly builds.
   std::size_t chosen_set_ = 0;
-  SeenCode seen_;
+  std::mutex mutex_;
+  std::set<std::tuple<std::uint64_t, std::size_t, std::uint64_t>> seen_codes_;
   std::vector<Explanation> explanations_;
   bool has_failed_ = false;
 };

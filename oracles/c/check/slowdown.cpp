@@ -9,6 +9,7 @@
 #include "mutators/c/suite.h"
 #include "oracles/c/check/variants.h"
 #include "oracles/c/expect/validate.h"
+#include "oracles/c/search.h"
 #include "oracles/timing.h"
 
 namespace emifuzz::oracles::c {
@@ -23,13 +24,11 @@ constexpr std::string_view kClosing = "\n#endif\n";
 constexpr double kLeastSeconds = 0.02;
 constexpr double kLongestRunSeconds = 10;
 
-bool is_run(const ParsedProject& parsed) { return parsed.has_main() && !parsed.project.is_compile_only; }
-
-class Stopwatch {
+class SlowdownCheck {
  public:
   /// Each text takes the place of the project's first source.
-  Stopwatch(const Workbench& bench, const Project& project, const Texts& texts, const Words& flags)
-      : bench_(bench), project_(project), texts_(texts), flags_(flags) {}
+  SlowdownCheck(const Executor& executor, const Project& project, const Texts& texts, const Words& flags)
+      : executor_(executor), project_(project), texts_(texts), flags_(flags) {}
 
   /// Adds one verdict, and gives the failure if there is one.
   std::optional<Failure> judge(bool runs, std::vector<Verdict>& verdicts) {
@@ -64,36 +63,37 @@ class Stopwatch {
  private:
   template <typename Work>
   std::optional<double> time(Work work) {
-    const double before = bench_.sandbox.cpu_seconds();
+    const double before = executor_.sandbox.cpu_seconds();
     has_failed_ = has_failed_ || !work();
-    return has_failed_ ? std::nullopt : std::optional(bench_.sandbox.cpu_seconds() - before);
+    return has_failed_ ? std::nullopt : std::optional(executor_.sandbox.cpu_seconds() - before);
   }
 
   std::optional<double> time_compile(std::size_t side) {
     return time([&] {
-      return bench_.build(project_.with_text(texts_.at(side)), {.flags = flags_, .links = false}).ok();
+      return executor_.build(project_.with_text(texts_.at(side)), {.flags = flags_, .links = false}).ok();
     });
   }
 
   std::optional<double> time_run(std::size_t side) {
-    has_failed_ = has_failed_ || !bench_.build(project_.with_text(texts_.at(side)), {.flags = flags_}).ok();
-    return time([&] { return bench_.run(project_, kLongestRunSeconds).exited(); });
+    has_failed_ =
+        has_failed_ || !executor_.build(project_.with_text(texts_.at(side)), {.flags = flags_}).ok();
+    return time([&] { return executor_.run(project_, kLongestRunSeconds).exited(); });
   }
 
-  const Workbench& bench_;
+  const Executor& executor_;
   const Project& project_;
   const Texts& texts_;
   const Words& flags_;
   bool has_failed_ = false;
 };
 
-std::optional<Failure> judge_steps(const Workbench& bench, const ParsedProject& parsed,
+std::optional<Failure> judge_steps(const Executor& executor, const ParsedProject& parsed,
                                    const std::vector<lang::Step>& steps, const Words& flags,
                                    std::vector<Verdict>& verdicts) {
   const lang::Program& program = parsed.first();
   const Texts texts = {program.text, lang::Rewritten(program, steps).text()};
   std::optional<Failure> failure =
-      Stopwatch(bench, parsed.project, texts, flags).judge(is_run(parsed), verdicts);
+      SlowdownCheck(executor, parsed.project, texts, flags).judge(parsed.is_run(), verdicts);
   if (failure) {
     failure->source = parsed.project.to_text();
     failure->steps = lines_of(steps);
@@ -101,7 +101,7 @@ std::optional<Failure> judge_steps(const Workbench& bench, const ParsedProject& 
   return failure;
 }
 
-void time_variants(const Workbench& bench, const ParsedProject& parsed, std::size_t count,
+void time_variants(const Executor& executor, const ParsedProject& parsed, std::size_t count,
                    const std::vector<Words>& flag_sets, mutators::Random& random, Report& report) {
   const lang::Program& program = parsed.first();
   const lang::Analyses analyses(program);
@@ -111,10 +111,10 @@ void time_variants(const Workbench& bench, const ParsedProject& parsed, std::siz
   random.shuffle(mutators);
   for (const lang::Mutator* mutator : mutators) {
     const std::vector<lang::Step> steps =
-        lang::draw_steps(*mutator, {}, analyses.with(nothing_known, program, bench.setup.has_extensions()),
+        lang::draw_steps(*mutator, {}, analyses.with(nothing_known, program, executor.setup.has_extensions()),
                          program.functions(), random);
     if (steps.empty()) continue;
-    if (auto failure = judge_steps(bench, parsed, steps, random.pick(flag_sets), report.verdicts))
+    if (auto failure = judge_steps(executor, parsed, steps, random.pick(flag_sets), report.verdicts))
       return report.failures.push_back(std::move(*failure));
     if (--count == 0) return;
   }
@@ -122,44 +122,44 @@ void time_variants(const Workbench& bench, const ParsedProject& parsed, std::siz
 
 }  // namespace
 
-void check_time(const Workbench& bench, const std::string& name, const ParsedProject& parsed,
+void check_time(const Executor& executor, const std::string& name, const ParsedProject& parsed,
                 const CheckOptions& options, const std::vector<Words>& flag_sets, Report& report) {
   mutators::Random random(options.seed);
   const bool is_sample = options.effort == Effort::sample;
-  if (is_run(parsed)) {
-    if (const std::optional<Refusal> refusal = validate(bench, parsed)->refusal) {
+  if (parsed.is_run()) {
+    if (const std::optional<Refusal> refusal = validate(executor, parsed)->refusal) {
       report.refusal = refusal->to_line(name);
       return;
     }
   }
   if (parsed.has_main())
-    return time_variants(bench, parsed, is_sample ? 2 : SIZE_MAX, flag_sets, random, report);
+    return time_variants(executor, parsed, is_sample ? 2 : SIZE_MAX, flag_sets, random, report);
   const lang::Program& program = parsed.first();
   std::vector<lang::Unit> units = lang::find_units(program, lang::EffectAnalysis(program));
   random.shuffle(units);
   units.resize(std::min<std::size_t>(units.size(), is_sample ? 8 : 64));
   for (const lang::Unit& unit : units)
-    if (const ParsedProject alone = bench.setup.parse_project(
+    if (const ParsedProject alone = executor.setup.parse_project(
             parsed.project.with_text(lang::Rewritten(program, {}).text(unit.declarations)));
         !alone.refusal)
-      time_variants(bench, alone, 1, flag_sets, random, report);
+      time_variants(executor, alone, 1, flag_sets, random, report);
 }
 
 bool states_slowdown(std::string_view text) {
   return text.starts_with(kOpening) && text.find(kClosing, text.find(kMiddle)) != std::string_view::npos;
 }
 
-Report check_stated_slowdown(const Workbench& bench, const std::string& text,
+Report check_stated_slowdown(const Executor& executor, const std::string& text,
                              const std::vector<Words>& flag_sets) {
   const Project project = Project::from_text(text);
   const auto [slow, fast] =
       llvm::StringRef(project.text()).drop_front(kOpening.size()).rsplit(kClosing).first.split(kMiddle);
   const Texts texts = {slow.str(), fast.str()};
-  const ParsedProject parsed = bench.setup.parse_project(project.with_text(texts[0]));
+  const ParsedProject parsed = executor.setup.parse_project(project.with_text(texts[0]));
   Report report;
   for (const Words& flags : flag_sets) {
     std::optional<Failure> failure =
-        Stopwatch(bench, project, texts, flags).judge(is_run(parsed), report.verdicts);
+        SlowdownCheck(executor, project, texts, flags).judge(parsed.is_run(), report.verdicts);
     if (!failure) continue;
     failure->source = text;
     report.failures.push_back(std::move(*failure));
@@ -168,21 +168,17 @@ Report check_stated_slowdown(const Workbench& bench, const std::string& text,
   return report;
 }
 
-Failure shrink_slowdown(const Workbench& bench, const Failure& failure, const ShrinkOptions& options) {
-  const ParsedProject source = bench.setup.parse_project(Project::from_text(failure.source));
-  std::vector<lang::Step> steps = steps_of(failure.steps);
+Failure shrink_slowdown(const Executor& executor, const Failure& failure, const ShrinkOptions& options) {
+  const ParsedProject source = executor.setup.parse_project(Project::from_text(failure.source));
+  if (source.refusal) return failure;
   Failure best = failure;
   std::vector<Verdict> verdicts;
-  for (std::size_t index = steps.size();
-       !source.refusal && index-- > 0 && steps.size() > 1 && !options.should_stop();) {
-    std::vector<lang::Step> fewer = steps;
-    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(index));
-    std::optional<Failure> smaller = judge_steps(bench, source, fewer, failure.flags, verdicts);
-    if (!smaller) continue;
-    steps = std::move(fewer);
-    best = std::move(*smaller);
-    options.on_progress(best);
-  }
+  minimise(steps_of(failure.steps), options.should_stop, [&](const std::vector<lang::Step>& fewer) {
+    const auto smaller =
+        fewer.empty() ? std::nullopt : judge_steps(executor, source, fewer, failure.flags, verdicts);
+    if (smaller) options.on_progress(best = *smaller);
+    return smaller.has_value();
+  });
   return best;
 }
 

@@ -20,7 +20,7 @@ constexpr int kCandidatesPerLink = 3;
 constexpr std::size_t kNodesPerVariant = 3000;
 constexpr std::size_t kLeastTurnsPerSource = 2;
 
-/// Those that ran, and those that they name. A change to any other leaves the code that runs as it was.
+/// Returns the functions that ran, and those that they name. A change to any other cannot show.
 std::vector<lang::NodeId> relevant_functions(const lang::Program& program, const lang::Profile& profile) {
   std::vector<lang::NodeId> functions = program.functions();
   if (profile.reached.empty()) return functions;
@@ -34,7 +34,7 @@ std::vector<lang::NodeId> relevant_functions(const lang::Program& program, const
   return functions;
 }
 
-/// All of them, or a sample in which the long ones are likelier.
+/// Returns all the functions, or a sample in which the long ones are likelier.
 std::vector<lang::NodeId> some_of(const std::vector<lang::NodeId>& functions, const lang::Program& program,
                                   mutators::Random& random) {
   std::vector<int> sizes;
@@ -52,12 +52,12 @@ std::vector<lang::NodeId> some_of(const std::vector<lang::NodeId>& functions, co
 
 }  // namespace
 
-class Planner::SourcePlanner {
+class VariantGenerator::SourceVariants {
  public:
-  SourcePlanner(const Workbench& bench, const ParsedProject& parsed, std::size_t source,
-                const lang::Profile& profile, const lang::Program& donor, mutators::Random& random,
-                std::size_t chain_after)
-      : bench_(bench),
+  SourceVariants(const Executor& executor, const ParsedProject& parsed, std::size_t source,
+                 const lang::Profile& profile, const lang::Program& donor, mutators::Random& random,
+                 std::size_t chain_after)
+      : executor_(executor),
         parsed_(parsed),
         source_(source),
         program_(*parsed.programs[source]),
@@ -68,7 +68,7 @@ class Planner::SourcePlanner {
         seen_({key_of(program_.text)}),
         next_chain_(chain_after) {}
 
-  /// Its share of the variants; zero if it has none to give.
+  /// Returns this source's share of the variants, which is zero if it has none to give.
   [[nodiscard]] int weight() const {
     if (functions_.empty() || is_exhausted_) return 0;
     return 1 + static_cast<int>(
@@ -77,13 +77,13 @@ class Planner::SourcePlanner {
 
   std::vector<Side> next(std::size_t count) {
     if (!analyses_) analyses_.emplace(program_);
-    const lang::Facts facts = analyses_->with(profile_, donor_, bench_.setup.has_extensions());
-    const std::vector<const lang::Mutator*>& mutators = bench_.setup.mutators;
+    const lang::Facts facts = analyses_->with(profile_, donor_, executor_.setup.has_extensions());
+    const std::vector<const lang::Mutator*>& mutators = executor_.setup.mutators;
     const bool is_first = seen_.size() == 1;
     count_ = count;
     if (const lang::Mutator* prune = lang::mutator_named("prune"); std::ranges::count(mutators, prune) != 0)
       add_pruned(*prune, facts);
-    if (seen_.size() > next_chain_ && count > bench_.setup.depth) {
+    if (seen_.size() > next_chain_ && count > executor_.setup.depth) {
       next_chain_ += kVariantsPerChain;
       // The builds for a fresh profile would be a tenth of a short program's whole check.
       add_chain(/*takes_profiles=*/!is_first || count < kVariantsPerChain);
@@ -93,7 +93,7 @@ class Planner::SourcePlanner {
         offer(lang::draw_steps(*mutator, {}, facts, some_of(functions_, program_, random_), random_));
     // A tiny program has only so many variants.
     for (int misses = 0; variants_.size() < count && !is_exhausted_; is_exhausted_ = misses == 20)
-      misses = offer(draw_variant(bench_.setup, facts, some_of(functions_, program_, random_), random_))
+      misses = offer(draw_variant(executor_.setup, facts, some_of(functions_, program_, random_), random_))
                    ? 0
                    : misses + 1;
     return std::exchange(variants_, {});
@@ -133,7 +133,7 @@ class Planner::SourcePlanner {
     }
   }
 
-  /// The variant of `parent` that differs most from the source, and its program.
+  /// Returns the variant of `parent` that differs most from the source, and its program.
   std::optional<std::pair<Side, lang::Program>> next_link(const ParsedProject& parent,
                                                           const lang::Profile& profile,
                                                           std::size_t generation) {
@@ -143,13 +143,15 @@ class Planner::SourcePlanner {
     std::optional<std::pair<Side, lang::Program>> best;
     double farthest = -1;
     for (int candidate = 0; candidate < kCandidatesPerLink; ++candidate) {
-      Side side{draw_variant(bench_.setup, analyses.with(profile, donor_, bench_.setup.has_extensions()),
+      Side side{draw_variant(executor_.setup,
+                             analyses.with(profile, donor_, executor_.setup.has_extensions()),
                              some_of(functions, program, random_), random_)};
       side.text = lang::Rewritten(program, side.steps).text();
       // The next steps could not tell which of two files their support belongs in.
-      if (side.steps.empty() || side.text.find(lang::kBeginFile) != std::string::npos) continue;
+      if (side.steps.empty() || lang::has_second_file(side.text)) continue;
       // The next steps will bring along the same names again.
-      lang::Parsed parsed = bench_.setup.parse(lang::make_piece(side.text, {}, generation), parent.project);
+      lang::Parsed parsed =
+          executor_.setup.parse(lang::make_piece(side.text, {}, generation), parent.project);
       const double distance = parsed.program ? lang::distance(program_, *parsed.program) : -1;
       if (distance <= farthest) continue;
       farthest = distance;
@@ -161,10 +163,10 @@ class Planner::SourcePlanner {
   void add_chain(bool takes_profiles) {
     ParsedProject parent = parsed_.with_first(source_);
     std::string lineage;
-    for (std::size_t generation = 0; generation <= bench_.setup.depth; ++generation) {
+    for (std::size_t generation = 0; generation <= executor_.setup.depth; ++generation) {
       lang::Profile profile = generation == 0 ? profile_ : lang::Profile();
       if (generation > 0 && takes_profiles && !profile_.reached.empty())
-        profile = take_profiles(bench_, parent, lang::ProbeDepth::variables).front();
+        profile = take_profiles(executor_, parent, lang::ProbeDepth::variables).front();
       auto link = next_link(parent, profile, generation);
       if (!link) return;
       Side& side = link->first;
@@ -177,7 +179,7 @@ class Planner::SourcePlanner {
     }
   }
 
-  Workbench bench_;
+  Executor executor_;
   const ParsedProject& parsed_;
   std::size_t source_;
   const lang::Program& program_;
@@ -189,29 +191,29 @@ class Planner::SourcePlanner {
   std::size_t next_chain_;
   std::optional<lang::Analyses> analyses_;
   bool is_exhausted_ = false;
-  /// Those of the current call, and how many it is to give.
+  /// The current call has made these variants, and is to make `count_`.
   std::vector<Side> variants_;
   std::size_t count_ = 0;
 };
 
-Planner::Planner(const Workbench& bench, const ParsedProject& parsed,
-                 const std::vector<lang::Profile>& profiles, mutators::Random& random,
-                 std::optional<std::size_t> chain_after)
+VariantGenerator::VariantGenerator(const Executor& executor, const ParsedProject& parsed,
+                                   const std::vector<lang::Profile>& profiles, mutators::Random& random,
+                                   std::optional<std::size_t> chain_after)
     : random_(random),
-      donor_(bench.setup.parse(lang::generate_suite(kDonorUnits, random, false))
+      donor_(executor.setup.parse(lang::generate_suite(kDonorUnits, random, false))
                  .program.value_or(lang::Program{})) {
   for (std::size_t source = 0; source < profiles.size(); ++source) {
-    if (!parsed.programs[source] || bench.setup.mutators.empty()) continue;
-    auto planner = std::make_unique<SourcePlanner>(bench, parsed, source, profiles[source], donor_, random,
-                                                   chain_after.value_or(SIZE_MAX));
-    if (planner->weight() > 0) sources_.push_back(std::move(planner));
+    if (!parsed.programs[source] || executor.setup.mutators.empty()) continue;
+    auto generator = std::make_unique<SourceVariants>(executor, parsed, source, profiles[source], donor_,
+                                                      random, chain_after.value_or(SIZE_MAX));
+    if (generator->weight() > 0) sources_.push_back(std::move(generator));
   }
-  std::ranges::sort(sources_, std::greater(), &SourcePlanner::weight);
+  std::ranges::sort(sources_, std::greater(), &SourceVariants::weight);
 }
 
-Planner::~Planner() = default;
+VariantGenerator::~VariantGenerator() = default;
 
-std::vector<Side> Planner::next(std::size_t count) {
+std::vector<Side> VariantGenerator::next(std::size_t count) {
   std::vector<Side> variants;
   while (variants.size() < count) {
     std::vector<int> weights;
@@ -228,11 +230,11 @@ std::vector<Side> Planner::next(std::size_t count) {
   return variants;
 }
 
-std::vector<Side> near_variants(const Workbench& bench, const ParsedProject& parsed,
+std::vector<Side> near_variants(const Executor& executor, const ParsedProject& parsed,
                                 const lang::Profile& profile, std::size_t count) {
   mutators::Random random(0);
   const std::vector<lang::Profile> profiles = {profile};
-  return Planner(bench, parsed, profiles, random, std::nullopt).next(count);
+  return VariantGenerator(executor, parsed, profiles, random, std::nullopt).next(count);
 }
 
 std::string Side::label() const {

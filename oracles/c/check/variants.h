@@ -7,64 +7,61 @@
 #include <string_view>
 #include <vector>
 
-#include "oracles/c/workbench.h"
+#include "oracles/c/executor.h"
 
 namespace emifuzz::oracles::c {
 
-/// One source of a program, as it is to be compiled. Without steps it is unchanged.
+/// A `Side` is one source of a program, as it is to be compiled. Without steps it is unchanged.
 struct Side {
   std::vector<lang::Step> steps;
   std::string text;
-  /// For a variant of a variant: the text that its steps apply to, and all the mutators that led there.
+  /// A variant of a variant has the text that its steps apply to, and all the mutators that led there.
   std::string parent;
   std::string lineage;
-  /// Which of the project's sources it stands for.
   std::size_t source = 0;
 
-  /// The names of its mutators, joined by "+".
+  /// Returns the names of its mutators, joined by "+".
   [[nodiscard]] std::string label() const;
-  /// The mutator of the first step, or `kReferenceRelation`.
+  /// Returns the mutator of the first step, or `kReferenceRelation`.
   [[nodiscard]] std::string_view relation() const { return relation_of(steps); }
   static std::string_view relation_of(const std::vector<lang::Step>& steps);
-  /// The whole program, with this side as its first source.
+  /// Returns the whole program, with this side as its first source.
   [[nodiscard]] Project within(const Project& project) const {
     return project.with_first(source).with_text(text);
   }
 };
 
-/// The steps of a variant of `functions`, from a mutator drawn by weight. Empty if none applies.
+/// Returns the steps of a variant of `functions`, from a mutator drawn by weight, or none if none applies.
 std::vector<lang::Step> draw_variant(const Setup& setup, const lang::Facts& facts,
                                      const std::vector<lang::NodeId>& functions, mutators::Random& random);
 
 /// Derives distinct variants of a program, each of which changes one of its sources. Every source that ran
 /// gets some, and one in which more ran gets more.
-class Planner {
+class VariantGenerator {
  public:
   /// `profiles` go by source, and a source past their end is left alone. With `chain_after`, so many variants
-  /// come before the first that is mutated again. All arguments must outlive the planner.
-  Planner(const Workbench& bench, const ParsedProject& parsed, const std::vector<lang::Profile>& profiles,
-          mutators::Random& random, std::optional<std::size_t> chain_after);
-  Planner(const Planner&) = delete;
-  Planner& operator=(const Planner&) = delete;
-  ~Planner();
+  /// come before the first that is mutated again. All arguments must outlive the generator.
+  VariantGenerator(const Executor& executor, const ParsedProject& parsed,
+                   const std::vector<lang::Profile>& profiles, mutators::Random& random,
+                   std::optional<std::size_t> chain_after);
+  VariantGenerator(const VariantGenerator&) = delete;
+  VariantGenerator& operator=(const VariantGenerator&) = delete;
+  ~VariantGenerator();
 
-  /// Up to `count` more. If there is room, dead statements are pruned one by one, and each mutator gets a
-  /// turn.
+  /// Returns up to `count` more. Given room, it prunes dead statements one by one and tries each mutator.
   std::vector<Side> next(std::size_t count);
-  /// How many sources it changes.
-  [[nodiscard]] std::size_t sources() const { return sources_.size(); }
 
  private:
-  class SourcePlanner;
+  class SourceVariants;
 
   mutators::Random& random_;
   lang::Program donor_;
-  std::vector<std::unique_ptr<SourcePlanner>> sources_;
+  std::vector<std::unique_ptr<SourceVariants>> sources_;
   std::size_t turns_ = 0;
 };
 
-/// Variants of the first source alone, none of them mutated twice.
-std::vector<Side> near_variants(const Workbench& bench, const ParsedProject& parsed,
+/// Returns variants of the first source alone, none of them mutated twice.
+std::vector<Side> near_variants(const Executor& executor, const ParsedProject& parsed,
                                 const lang::Profile& profile, std::size_t count);
 
 std::vector<std::string> lines_of(const std::vector<lang::Step>& steps);

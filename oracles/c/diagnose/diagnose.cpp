@@ -1,59 +1,49 @@
 #include "oracles/c/diagnose/diagnose.h"
 
-#include <algorithm>
-#include <functional>
-
 #include <fmt/core.h>
 
 #include "mutators/c/analysis/shape.h"
 #include "mutators/c/generator/generate.h"
 #include "oracles/c/check/variants.h"
 #include "oracles/c/reduce/shrink.h"
+#include "oracles/c/search.h"
 #include "targets/cc/switches.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
-/// The least number from 1 to `high` that passes `test`, given that 0 does not and `high` does.
-std::size_t first_that(std::size_t high, const std::function<bool(std::size_t)>& test) {
-  for (std::size_t low = 0; low + 1 < high;) {
-    const std::size_t middle = (low + high) / 2;
-    (test(middle) ? high : low) = middle;
-  }
-  return high;
-}
-
-struct Inquiry {
+struct BlameSearch {
   [[nodiscard]] Execution attempt(const Words& more) const {
     const cc::Job job{.flags = concatenate(failure.flags, more), .cpu_seconds = 5};
-    return bench.execute(project, job, 1);
+    return executor.execute(project, job, 1);
   }
 
-  [[nodiscard]] bool is_cured_by(const Words& more) const { return is_right(failure, attempt(more)); }
+  [[nodiscard]] bool is_fixed_by(const Words& more) const { return is_right(failure, attempt(more)); }
 
   /// Turns off ever more of `switches`, in order, until the failure goes. Halving finds that point.
-  [[nodiscard]] std::string first_cure(std::vector<cc::Switch> switches, bool must_cure_alone) const {
-    const auto is_cured_by_first = [&](std::size_t count) {
+  [[nodiscard]] std::string first_fix(std::vector<cc::Switch> switches, bool must_fix_alone) const {
+    const auto is_fixed_by_first = [&](std::size_t count) {
       Words flags;
       for (std::size_t index = 0; index < count; ++index) flags.push_back(switches[index].off);
-      return is_cured_by(flags);
+      return is_fixed_by(flags);
     };
-    // One that cures only together with others is passed over, a few times.
-    for (int round = 0; round < 3 && !switches.empty() && is_cured_by_first(switches.size()); ++round) {
+    // A switch that fixes it only together with others is passed over, a few times.
+    for (int round = 0; round < 3 && !switches.empty() && is_fixed_by_first(switches.size()); ++round) {
       const auto found =
-          switches.begin() + static_cast<std::ptrdiff_t>(first_that(switches.size(), is_cured_by_first)) - 1;
-      if (!must_cure_alone || is_cured_by({found->off})) return found->name;
+          switches.begin() + static_cast<std::ptrdiff_t>(bisect(switches.size(), is_fixed_by_first)) - 1;
+      if (!must_fix_alone || is_fixed_by({found->off})) return found->name;
       switches.erase(found);
     }
     return "";
   }
 
   [[nodiscard]] std::string blame_gcc() const {
-    const cc::Compiler& gcc = bench.setup.compiler;
-    if (std::string flag = first_cure(cc::gcc_flags(gcc, bench.sandbox, failure.flags), true); !flag.empty())
+    const cc::Compiler& gcc = executor.setup.compiler;
+    if (std::string flag = first_fix(cc::gcc_flags(gcc, executor.sandbox, failure.flags), true);
+        !flag.empty())
       return flag;
-    bench.sandbox.write(cc::kSourceFile, project.text());
-    const std::string pass = first_cure(cc::gcc_passes(gcc, bench.sandbox, failure.flags), false);
+    executor.sandbox.write(cc::kSourceFile, project.text());
+    const std::string pass = first_fix(cc::gcc_passes(gcc, executor.sandbox, failure.flags), false);
     // Which instance of a pass goes wrong first depends on the case more than on the bug.
     return pass.empty() ? "" : "pass " + pass.substr(0, pass.find_last_not_of("0123456789") + 1);
   }
@@ -62,27 +52,27 @@ struct Inquiry {
     // Without a limit nothing is listed, so this one is merely out of reach.
     const std::vector<std::string> passes =
         cc::llvm_passes_in(attempt(cc::llvm_pass_limit(1 << 30)).build.log);
-    if (passes.empty() || !is_cured_by(cc::llvm_pass_limit(0))) return "";
-    const std::size_t count = first_that(passes.size(), [&](std::size_t limit) {
-      return !is_cured_by(cc::llvm_pass_limit(static_cast<int>(limit)));
+    if (passes.empty() || !is_fixed_by(cc::llvm_pass_limit(0))) return "";
+    const std::size_t count = bisect(passes.size(), [&](std::size_t limit) {
+      return !is_fixed_by(cc::llvm_pass_limit(static_cast<int>(limit)));
     });
     return passes[count - 1];
   }
 
   [[nodiscard]] std::string blame() const {
-    const cc::Family family = bench.setup.compiler.family();
+    const cc::Family family = executor.setup.compiler.family();
     if (family == cc::Family::other || !fails_like(failure, attempt({}))) return "";
     return family == cc::Family::gcc ? blame_gcc() : blame_llvm();
   }
 
-  const Workbench& bench;
+  const Executor& executor;
   const Failure& failure;
   Project project = Project::from_text(failure.repro);
 };
 
 }  // namespace
 
-Diagnosis diagnose(const Workbench& bench, const Failure& failure) {
+Diagnosis diagnose(const Executor& executor, const Failure& failure) {
   const std::string flags = failure.flags.empty() ? "" : " at " + targets::process::shell_line(failure.flags);
   // A crash names its own place, and flags that hide it would only split its group.
   if (failure.kind == FailureKind::crash)
@@ -94,13 +84,13 @@ Diagnosis diagnose(const Workbench& bench, const Failure& failure) {
             .title = fmt::format("tenfold {}{}{}", failure.signature, flags,
                                  change.empty() ? "" : " after " + change)};
   }
-  const Inquiry inquiry{bench, failure};
-  Diagnosis diagnosis{.blame = inquiry.blame()};
+  const BlameSearch search{executor, failure};
+  Diagnosis diagnosis{.blame = search.blame()};
   // A suite's signature begins with the family.
   if (std::string origin = lang::origin_of(failure.signature.substr(0, failure.signature.find(' ')));
       !origin.empty())
     diagnosis.origins = {std::move(origin)};
-  if (const lang::Parsed parsed = bench.setup.parse(inquiry.project.text(), inquiry.project); parsed.program)
+  if (const lang::Parsed parsed = executor.setup.parse(search.project.text(), search.project); parsed.program)
     diagnosis.shape = lang::shape_of(*parsed.program);
   diagnosis.title = (failure.kind == FailureKind::hang ? "compiler hangs" : "wrong code") + flags;
   for (const std::string& trait : diagnosis.shape)

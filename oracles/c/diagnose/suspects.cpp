@@ -1,6 +1,5 @@
-#include "oracles/c/diagnose/suspects.h"
-
 #include "oracles/c/check/variants.h"
+#include "oracles/c/diagnose/diagnose.h"
 #include "oracles/c/reduce/shrink.h"
 #include "oracles/suspicion.h"
 
@@ -9,7 +8,7 @@ namespace {
 
 constexpr std::size_t kVariants = 16;
 constexpr double kRunSeconds = 1;
-/// Few, as each time costs a trap in every block that the compiler runs.
+/// Each time that a block is watched costs a trap in every block that the compiler runs, so this is small.
 constexpr unsigned kTimes = 5;
 
 }  // namespace
@@ -21,9 +20,9 @@ std::vector<Suspect> find_suspects(const Setup& setup, const Failure& reduced, c
   const auto optimiser = cc::Tracer::find_optimiser(setup.compiler, setup.clang, sandbox);
   if (!optimiser) return {};
   cc::Tracer tracer(*optimiser, kTimes, sandbox);
-  const Workbench bench{setup, sandbox, &tracer};
+  const Executor executor{setup, sandbox, &tracer};
   const auto blocks_of = [&](const Project& project, const Words& flags) {
-    return bench.build(project, {.flags = flags, .links = false, .wants_features = true}).features;
+    return executor.build(project, {.flags = flags, .links = false, .wants_features = true}).features;
   };
 
   Spectrum spectrum{.times = kTimes, .violating = {blocks_of(parsed.project, reduced.flags)}};
@@ -33,10 +32,10 @@ std::vector<Suspect> find_suspects(const Setup& setup, const Failure& reduced, c
     spectrum.violating.push_back(blocks_of(whole, first.flags));
   std::vector<Project> neighbours;
   if (!reduced.twin.empty()) neighbours.push_back(Project::from_text(reduced.twin));
-  for (const Side& variant : near_variants(bench, parsed, {}, kVariants))
+  for (const Side& variant : near_variants(executor, parsed, {}, kVariants))
     neighbours.push_back(variant.within(parsed.project));
   for (const Project& neighbour : neighbours)
-    if (is_right(reduced, bench.execute(neighbour, {.flags = reduced.flags}, kRunSeconds)))
+    if (is_right(reduced, executor.execute(neighbour, {.flags = reduced.flags}, kRunSeconds)))
       spectrum.holding.push_back(blocks_of(neighbour, reduced.flags));
   return rank_suspects(spectrum, tracer.binary());
 }

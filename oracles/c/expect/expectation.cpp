@@ -1,24 +1,20 @@
 #include "oracles/c/expect/expectation.h"
 
-#include <algorithm>
-
 #include "mutators/c/analysis/hazards.h"
-#include "mutators/c/experiments/compiler_macros.h"
-#include "oracles/c/expect/order.h"
-#include "targets/cc/training.h"
+#include "mutators/c/experiments/experiments.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
 constexpr const char* kMacros = "the result depends on the compiler's macros";
 
-std::string with_target_macros(const Workbench& bench, const lang::Source& source, const Words& flags) {
-  const Setup& setup = bench.setup;
+std::string with_target_macros(const Executor& executor, const lang::Source& source, const Words& flags) {
+  const Setup& setup = executor.setup;
   if (!lang::leaves_choices(source.text)) return source.text;
   const std::string questions = lang::with_questions(source.text);
-  const auto theirs = setup.compiler.preprocess(bench.sandbox, questions, concatenate(flags, source.flags));
-  const auto ours =
-      setup.clang.preprocess(bench.sandbox, questions, concatenate(setup.dialect, source.flags));
+  const auto theirs =
+      setup.compiler.preprocess(executor.sandbox, questions, concatenate(flags, source.flags));
+  const auto ours = executor.preprocess_reference({questions, source.flags});
   if (!theirs || !ours) return source.text;
   const lang::PreprocessorChoices choices = lang::read_choices(*theirs);
   return choices == lang::read_choices(*ours) ? source.text : lang::with_choices(source.text, choices);
@@ -26,16 +22,12 @@ std::string with_target_macros(const Workbench& bench, const lang::Source& sourc
 
 }  // namespace
 
-Project with_target_macros(const Workbench& bench, const Project& project, const Words& flags) {
+Project with_target_macros(const Executor& executor, const Project& project, const Words& flags) {
   Project result = project;
   for (lang::Source& source : result.sources) {
     const std::uint64_t key = key_of(source.text, concatenate(concatenate({"macros"}, flags), source.flags));
-    std::shared_ptr<const std::string> text = bench.setup.caches.texts.find(key);
-    if (!text) {
-      text = std::make_shared<const std::string>(with_target_macros(bench, source, flags));
-      bench.setup.caches.texts.keep(key, text, text->size());
-    }
-    source.text = *text;
+    source.text = executor.setup.caches.texts.find_or_make(
+        key, [&] { return with_target_macros(executor, source, flags); });
   }
   return result;
 }
@@ -51,22 +43,22 @@ std::optional<Explanation> find_hazard(const ParsedProject& parsed, const Refere
   return std::nullopt;
 }
 
-std::optional<Behaviour> run_unsanitized(const Workbench& bench, const Project& project, double run_seconds,
+std::optional<Behaviour> run_unsanitized(const Executor& executor, const Project& project, double run_seconds,
                                          const Words& more_flags) {
-  if (!bench.build_reference(project, cc::Sanitizer::none, more_flags).ok()) return std::nullopt;
-  return bench.run_here(project, run_seconds);
+  if (!executor.build_reference(project, cc::Sanitizer::none, more_flags).ok()) return std::nullopt;
+  return executor.run_here(project, run_seconds);
 }
 
-Expectation find_expectation(const Workbench& bench, const ParsedProject& parsed,
+Expectation find_expectation(const Executor& executor, const ParsedProject& parsed,
                              std::shared_ptr<const ReferenceResult> reference, const Words& flags) {
   Expectation result{.behaviour = reference->behaviour, .parsed = parsed, .reference = std::move(reference)};
   const double seconds = result.reference->run_seconds;
   std::optional<Explanation> own_choice;
 
-  const Project as_target_reads = with_target_macros(bench, parsed.project, flags);
+  const Project as_target_reads = with_target_macros(executor, parsed.project, flags);
   if (as_target_reads != parsed.project) {
-    ParsedProject other = bench.setup.parse_project(as_target_reads);
-    std::shared_ptr<const ReferenceResult> other_reference = validate(bench, other);
+    ParsedProject other = executor.setup.parse_project(as_target_reads);
+    std::shared_ptr<const ReferenceResult> other_reference = validate(executor, other);
     if (const std::optional<Refusal>& refusal = other_reference->refusal) {
       (refusal->is_build_error ? own_choice : result.obstacle) = {kMacros, refusal->location};
     } else {
@@ -77,7 +69,7 @@ Expectation find_expectation(const Workbench& bench, const ParsedProject& parsed
     }
   }
 
-  if (const auto plain = run_unsanitized(bench, result.parsed.project, seconds);
+  if (const auto plain = run_unsanitized(executor, result.parsed.project, seconds);
       plain && *plain != result.behaviour) {
     result.choice = {"the sanitizers change what the program does"};
     result.behaviour = *plain;
@@ -87,7 +79,7 @@ Expectation find_expectation(const Workbench& bench, const ParsedProject& parsed
   if (result.obstacle) return result;
 
   if (std::optional<OrderDependence> order =
-          find_order_dependence(bench, result.parsed, result.behaviour, seconds)) {
+          find_order_dependence(executor, result.parsed, result.behaviour, seconds)) {
     own_choice = std::move(order->explanation);
     result.alternatives = std::move(order->behaviours);
   }
@@ -100,7 +92,7 @@ Expectation find_expectation(const Workbench& bench, const ParsedProject& parsed
 
   Words unoptimised = concatenate(flags, {"-O0"});
   std::erase(unoptimised, cc::kProfileUse);
-  const Execution own = bench.execute(as_target_reads, {.flags = unoptimised}, seconds);
+  const Execution own = executor.execute(as_target_reads, {.flags = unoptimised}, seconds);
   if (!own.build.ok()) {
     result.obstacle = std::move(own_choice);
   } else if (own.behaviour != result.behaviour || own_choice->is_order) {

@@ -9,49 +9,65 @@
 
 namespace emifuzz::oracles::c {
 
-/// Why two builds of a program may differ though both are correct.
+/// An `Explanation` says why two builds of a program may differ though both are correct.
 struct Explanation {
-  /// One of a few fixed phrases, as they are counted.
+  /// The reason is one of a few fixed phrases, as reasons are counted.
   std::string reason;
   lang::Location location;
-  /// The flags that take this freedom from the compiler, if there are any.
-  Words cure;
+  /// These flags, if there are any, take this freedom from the compiler.
+  Words fix;
   /// The program has no one right result, since that depends on an order of evaluation.
   bool is_order = false;
 };
 
-/// What a correct build by the compiler under test does. It is the reference's behaviour, unless the program
-/// depends on a choice that the two compilers make differently.
+/// An `Expectation` holds what a correct build by the compiler under test does. It is the reference's
+/// behaviour, unless the program depends on a choice that the two compilers make differently.
 struct Expectation {
   Behaviour behaviour;
-  /// That choice, if there is one.
   std::optional<Explanation> choice;
   /// No other compiler can imitate the choice, so `behaviour` is the compiler's own at -O0.
   bool is_own = false;
-  /// What the program does under the other orders of evaluation.
+  /// The program does these things under the other orders of evaluation.
   std::vector<Behaviour> alternatives;
-  /// The program as the preprocessor of the compiler under test reads it, and what the reference says of
-  /// that.
+  /// These are the program as the compiler under test preprocesses it, and what the reference says of that.
   ParsedProject parsed;
   std::shared_ptr<const ReferenceResult> reference;
-  /// If set, that program has undefined behaviour, and nothing can be expected.
+  /// If this is set, that program has undefined behaviour, and nothing can be expected.
   std::optional<Explanation> obstacle;
 };
 
-/// Costs several builds, so it is asked only once two results differ.
-Expectation find_expectation(const Workbench& bench, const ParsedProject& parsed,
+/// This costs several builds, so it is called only once two results differ.
+Expectation find_expectation(const Executor& executor, const ParsedProject& parsed,
                              std::shared_ptr<const ReferenceResult> reference, const Words& flags);
 
-/// The project with the branches and the predefined macros that the compiler under test has under `flags`
-/// written into it. A source on which it agrees with the reference stays as it is.
-Project with_target_macros(const Workbench& bench, const Project& project, const Words& flags);
+/// Returns the project with the branches and the predefined macros that the compiler under test has under
+/// `flags` written into it. A source on which it agrees with the reference stays as it is.
+Project with_target_macros(const Executor& executor, const Project& project, const Words& flags);
 
-/// The first hazard of this kind in code that may have run.
+/// Returns the first hazard of this kind in code that may have run.
 std::optional<Explanation> find_hazard(const ParsedProject& parsed, const ReferenceResult& reference,
                                        lang::Hazard::Kind kind);
 
-/// Of a build by Clang 19 without sanitizers; nothing if it does not build.
-std::optional<Behaviour> run_unsanitized(const Workbench& bench, const Project& project, double run_seconds,
+/// Runs a build by Clang 19 without sanitizers, or returns nothing if there is none.
+std::optional<Behaviour> run_unsanitized(const Executor& executor, const Project& project, double run_seconds,
                                          const Words& more_flags = {});
+
+struct OrderDependence {
+  /// The explanation names one expression whose order matters.
+  Explanation explanation;
+  /// The program does these things as written, and under each order.
+  std::vector<Behaviour> behaviours;
+};
+
+/// Runs the program with all operands evaluated from left to right, and from right to left. Returns nothing
+/// if it then still does what it `usually` does.
+std::optional<OrderDependence> find_order_dependence(const Executor& executor, const ParsedProject& parsed,
+                                                     const Behaviour& usually, double run_seconds);
+
+/// Says why a build of `project` under `flags` may be correct, though it did not behave as expected: the
+/// language leaves open more than sanitizers can see. Each cause is put to the test where it can be, so that
+/// a program which merely could depend on such a thing still counts.
+std::optional<Explanation> explain(const Executor& executor, const Project& project, const Words& flags,
+                                   const Expectation& expectation, const Behaviour& actual);
 
 }  // namespace emifuzz::oracles::c

@@ -1,16 +1,15 @@
-#include "oracles/c/expect/explanation.h"
-
 #include <algorithm>
 #include <set>
 
-#include "mutators/c/experiments/library_results.h"
-#include "mutators/c/library.h"
+#include "mutators/c/analysis/library.h"
+#include "mutators/c/experiments/experiments.h"
+#include "oracles/c/expect/expectation.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
 /// With these, both sides answer as an optimiser that knows nothing would.
-constexpr std::string_view kWithoutInsight = R"c(#define __builtin_constant_p(value) 0
+constexpr std::string_view kFixedOptimiserQueries = R"c(#define __builtin_constant_p(value) 0
 #define __builtin_object_size(pointer, kind) ((kind) < 2 ? (__SIZE_TYPE__)-1 : 0)
 #define __builtin_dynamic_object_size __builtin_object_size
 #line 1
@@ -25,22 +24,16 @@ Behaviour without_signs_of_nan(Behaviour behaviour) {
 
 class Experiments {
  public:
-  Experiments(const Workbench& bench, const Project& project, const Words& flags,
+  Experiments(const Executor& executor, const Project& project, const Words& flags,
               const Expectation& expectation, const Behaviour& actual)
-      : bench_(bench),
-        project_(project),
-        flags_(flags),
-        expectation_(expectation),
-        parsed_(expectation.parsed),
-        actual_(actual),
-        seconds_(expectation.reference->run_seconds) {}
+      : executor_(executor), project_(project), flags_(flags), expectation_(expectation), actual_(actual) {}
 
   [[nodiscard]] std::optional<Explanation> run() const {
     if (without_signs_of_nan(actual_) == without_signs_of_nan(expectation_.behaviour))
       return Explanation{"the result depends on the sign of a NaN"};
-    for (const auto experiment :
-         {&Experiments::by_hazard, &Experiments::by_flag, &Experiments::by_library, &Experiments::by_insight,
-          &Experiments::by_shared_strings, &Experiments::by_unset_value, &Experiments::by_second_compiler})
+    for (const auto experiment : {&Experiments::by_hazard, &Experiments::by_flag, &Experiments::by_library,
+                                  &Experiments::by_optimiser_query, &Experiments::by_shared_strings,
+                                  &Experiments::by_unset_value, &Experiments::by_second_compiler})
       if (std::optional<Explanation> explanation = (this->*experiment)()) return explanation;
     return std::nullopt;
   }
@@ -50,11 +43,17 @@ class Experiments {
     return std::ranges::any_of(parsed_.programs, [&](const auto& program) { return program->traits.*trait; });
   }
 
+  [[nodiscard]] Execution execute(const Project& project, const Words& more_flags = {}) const {
+    return executor_.execute(project, {.flags = concatenate(flags_, more_flags)}, seconds_);
+  }
+  [[nodiscard]] std::optional<Behaviour> run_clang(const std::string& flag) const {
+    return run_unsanitized(executor_, parsed_.project, seconds_, {flag});
+  }
   [[nodiscard]] bool is_waived(std::string_view name) const {
     return std::ranges::count(project_.waivers, name) != 0;
   }
 
-  /// The functions that it calls and leaves to a library or to the compiler.
+  /// Returns the functions that it calls and leaves to a library or to the compiler.
   [[nodiscard]] std::set<std::string> library_functions() const {
     std::set<std::string> names;
     for (const auto& program : parsed_.programs)
@@ -67,11 +66,11 @@ class Experiments {
     return find_hazard(parsed_, *expectation_.reference, lang::Hazard::Kind::undefined);
   }
 
-  /// The freedoms of the compiler that this program could depend on, and that a flag takes away.
-  [[nodiscard]] std::vector<Explanation> freedoms() const {
+  /// Returns the freedoms of the compiler that this program could depend on, and that a flag takes away.
+  [[nodiscard]] std::vector<Explanation> causes_with_a_fix() const {
     std::vector<Explanation> found;
-    const auto add = [&](bool applies, const char* reason, Words cure) {
-      if (applies) found.push_back({.reason = reason, .cure = std::move(cure)});
+    const auto add = [&](bool applies, const char* reason, Words fix) {
+      if (applies) found.push_back({.reason = reason, .fix = std::move(fix)});
     };
     add(has(&lang::Traits::may_break_aliasing), "the program may break the aliasing rules",
         {"-fno-strict-aliasing"});
@@ -87,7 +86,7 @@ class Experiments {
         {"-fno-delete-null-pointer-checks", "-fno-strict-overflow"});
     add(is_waived("alignment"), "the result depends on a pointer whose report is waived",
         {"-fno-tree-vectorize", "-fno-tree-slp-vectorize"});
-    add(is_waived("array-bounds") && bench_.setup.compiler.family() == cc::Family::gcc,
+    add(is_waived("array-bounds") && executor_.setup.compiler.family() == cc::Family::gcc,
         "the result depends on a subscript whose report is waived", {"-fno-aggressive-loop-optimizations"});
     Words unfolded;
     for (const std::string& name : library_functions())
@@ -96,56 +95,52 @@ class Experiments {
     return found;
   }
 
-  [[nodiscard]] bool is_cured_by(const Words& cure) const {
-    const Execution cured = bench_.execute(project_, {.flags = concatenate(flags_, cure)}, seconds_);
-    if (!cured.build.ok()) return false;
-    if (cured.behaviour == expectation_.behaviour) return true;
-    // The compiler's own unoptimised build has that freedom too.
-    return expectation_.is_own && cured.behaviour != actual_ &&
-           cured.behaviour ==
-               bench_.execute(project_, {.flags = concatenate(concatenate(flags_, cure), {"-O0"})}, seconds_)
-                   .behaviour;
+  [[nodiscard]] bool is_fixed_by(const Words& fix) const {
+    const Execution fixed = execute(project_, fix);
+    if (!fixed.build.ok()) return false;
+    if (fixed.behaviour == expectation_.behaviour) return true;
+    // The compiler's own unoptimised build has that cause too.
+    return expectation_.is_own && fixed.behaviour != actual_ &&
+           fixed.behaviour == execute(project_, concatenate(fix, {"-O0"})).behaviour;
   }
 
   [[nodiscard]] std::optional<Explanation> by_flag() const {
-    const std::vector<Explanation> all = freedoms();
-    Words cures;
-    for (const Explanation& freedom : all) cures = concatenate(std::move(cures), freedom.cure);
+    const std::vector<Explanation> all = causes_with_a_fix();
+    Words fixes;
+    for (const Explanation& cause : all) fixes = concatenate(std::move(fixes), cause.fix);
     // Each try builds every file anew, so the usual answer should take only one.
-    if (all.empty() || !is_cured_by(cures)) return std::nullopt;
-    for (const Explanation& freedom : all)
-      if (all.size() == 1 || is_cured_by(freedom.cure)) return freedom;
-    return Explanation{.reason = all.front().reason, .cure = cures};
+    if (all.empty() || !is_fixed_by(fixes)) return std::nullopt;
+    for (const Explanation& cause : all)
+      if (all.size() == 1 || is_fixed_by(cause.fix)) return cause;
+    return Explanation{.reason = all.front().reason, .fix = fixes};
   }
 
-  /// Whether the two sides agree on a program that leaves less open.
+  /// Tells whether the two sides agree on a program that leaves less open.
   [[nodiscard]] bool agree_on(const Project& changed) const {
-    const Execution execution = bench_.execute(changed, {.flags = flags_}, seconds_);
+    const Execution execution = execute(changed);
     // A compiler without GNU C cannot take part, so the question stays open.
     if (!execution.build.ok()) return true;
-    if (expectation_.is_own)
-      return execution.behaviour ==
-             bench_.execute(changed, {.flags = concatenate(flags_, {"-O0"})}, seconds_).behaviour;
-    return execution.behaviour == run_unsanitized(bench_, changed, seconds_).value_or(execution.behaviour);
+    if (expectation_.is_own) return execution.behaviour == execute(changed, {"-O0"}).behaviour;
+    return execution.behaviour == run_unsanitized(executor_, changed, seconds_).value_or(execution.behaviour);
   }
 
   [[nodiscard]] std::optional<Explanation> by_library() const {
     Project changed = parsed_.project;
     for (std::size_t index = 0; index < changed.sources.size(); ++index) {
       const lang::Program& program = *parsed_.programs[index];
-      changed.sources[index].text = lang::Rewritten(program, lang::keep_to_promises(program)).text();
+      changed.sources[index].text = lang::Rewritten(program, lang::keep_to_guarantees(program)).text();
     }
     if (changed == parsed_.project || !agree_on(changed)) return std::nullopt;
     return Explanation{"the result depends on a value of which the library fixes only the sign"};
   }
 
-  [[nodiscard]] std::optional<Explanation> by_insight() const {
+  [[nodiscard]] std::optional<Explanation> by_optimiser_query() const {
     Project changed = parsed_.project;
     for (std::size_t index = 0; index < changed.sources.size(); ++index)
       if (std::ranges::any_of(parsed_.programs[index]->symbols, [](const lang::Symbol& symbol) {
             return symbol.name == "__builtin_constant_p" || symbol.name.ends_with("_object_size");
           }))
-        changed.sources[index].text.insert(0, kWithoutInsight);
+        changed.sources[index].text.insert(0, kFixedOptimiserQueries);
     if (changed == parsed_.project || !agree_on(changed)) return std::nullopt;
     return Explanation{"the result depends on what the optimiser knows"};
   }
@@ -153,15 +148,14 @@ class Experiments {
   /// One build gives every literal storage of its own, and in the other the linker overlaps all that it can.
   [[nodiscard]] std::optional<Explanation> by_shared_strings() const {
     if (!has(&lang::Traits::compares_strings_by_address)) return std::nullopt;
-    const auto apart = run_unsanitized(bench_, parsed_.project, seconds_, {"-fwritable-strings"});
-    const auto shared = run_unsanitized(bench_, parsed_.project, seconds_, {"-Wl,-O2"});
+    const auto apart = run_clang("-fwritable-strings");
+    const auto shared = run_clang("-Wl,-O2");
     if (apart == shared) return std::nullopt;
     // A compiler may share only some of them, so it is also asked to keep them apart.
     const char* flag =
-        bench_.setup.compiler.family() == cc::Family::gcc ? "-fno-merge-constants" : "-fwritable-strings";
+        executor_.setup.compiler.family() == cc::Family::gcc ? "-fno-merge-constants" : "-fwritable-strings";
     if (actual_ != apart && actual_ != shared) {
-      const Behaviour unshared =
-          bench_.execute(project_, {.flags = concatenate(flags_, {flag})}, seconds_).behaviour;
+      const Behaviour unshared = execute(project_, {flag}).behaviour;
       if (unshared != apart && unshared != expectation_.behaviour) return std::nullopt;
     }
     return Explanation{"the result depends on whether string literals share storage"};
@@ -169,8 +163,7 @@ class Experiments {
 
   [[nodiscard]] std::optional<Explanation> by_unset_value() const {
     if (expectation_.reference->was_checked_for_unset_values ||
-        run_unsanitized(bench_, parsed_.project, seconds_, {"-ftrivial-auto-var-init=zero"}) ==
-            run_unsanitized(bench_, parsed_.project, seconds_, {"-ftrivial-auto-var-init=pattern"}))
+        run_clang("-ftrivial-auto-var-init=zero") == run_clang("-ftrivial-auto-var-init=pattern"))
       return std::nullopt;
     return Explanation{"the result depends on a variable that is not set"};
   }
@@ -178,41 +171,39 @@ class Experiments {
   /// It is far likelier that a program leaves its result open than that unrelated compilers both go wrong on
   /// it.
   [[nodiscard]] std::optional<Explanation> by_second_compiler() const {
-    const cc::Family family = bench_.setup.compiler.family();
+    const cc::Family family = executor_.setup.compiler.family();
     const auto disagrees = [&](const auto& run_at) {
       const std::optional<Behaviour> plain = run_at("-O0");
       const std::optional<Behaviour> optimised = run_at("-O2");
       return plain && optimised && (*plain == actual_ || *plain != *optimised);
     };
-    const auto clang = [&](const char* level) {
-      return run_unsanitized(bench_, parsed_.project, seconds_, {level});
-    };
+    const auto clang = [&](const char* level) { return run_clang(level); };
     const auto gcc = [&](const char* level) -> std::optional<Behaviour> {
-      const cc::Compiler* compiler = bench_.setup.gcc(bench_.sandbox);
-      const cc::Job job{.flags = concatenate(bench_.setup.dialect, {level, "-ffp-contract=off"})};
-      if (compiler == nullptr || !bench_.build_with(*compiler, parsed_.project, job).ok())
+      const cc::Compiler* compiler = executor_.setup.gcc(executor_.sandbox);
+      const cc::Job job{.flags = concatenate(executor_.setup.dialect, {level, "-ffp-contract=off"})};
+      if (compiler == nullptr || !executor_.build_with(*compiler, parsed_.project, job).ok())
         return std::nullopt;
-      return bench_.run_here(parsed_.project, seconds_);
+      return executor_.run_here(parsed_.project, seconds_);
     };
     if ((family != cc::Family::clang && disagrees(clang)) || (family != cc::Family::gcc && disagrees(gcc)))
       return Explanation{"a second compiler does not give the reference's result either"};
     return std::nullopt;
   }
 
-  const Workbench& bench_;
+  const Executor& executor_;
   const Project& project_;
   const Words& flags_;
   const Expectation& expectation_;
-  const ParsedProject& parsed_;
+  const ParsedProject& parsed_ = expectation_.parsed;
   const Behaviour& actual_;
-  double seconds_;
+  double seconds_ = expectation_.reference->run_seconds;
 };
 
 }  // namespace
 
-std::optional<Explanation> explain(const Workbench& bench, const Project& project, const Words& flags,
+std::optional<Explanation> explain(const Executor& executor, const Project& project, const Words& flags,
                                    const Expectation& expectation, const Behaviour& actual) {
-  return Experiments(bench, project, flags, expectation, actual).run();
+  return Experiments(executor, project, flags, expectation, actual).run();
 }
 
 }  // namespace emifuzz::oracles::c

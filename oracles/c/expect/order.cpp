@@ -1,34 +1,30 @@
-#include "oracles/c/expect/order.h"
-
 #include <span>
 
-#include "mutators/c/experiments/evaluation_order.h"
-#include "mutators/c/preprocessed.h"
+#include "mutators/c/experiments/experiments.h"
+#include "mutators/c/frontend/preprocessed.h"
+#include "oracles/c/expect/expectation.h"
+#include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
-/// An expression of one source, and how to force its order.
+/// A `Site` is an expression of one source, and how to force its order.
 struct Site {
   std::size_t source;
   lang::OrderStep step;
 };
 
 /// Macros hide expressions from the steps. The result is for Clang 19 alone.
-Project preprocessed(const Workbench& bench, const ParsedProject& parsed) {
+Project preprocessed(const Executor& executor, const ParsedProject& parsed) {
   Project project = parsed.project;
   for (std::size_t index = 0; index < project.sources.size(); ++index) {
     lang::Source& source = project.sources[index];
     if (lang::EffectAnalysis(*parsed.programs[index]).order_hazards().empty()) continue;
     const std::uint64_t key = key_of(source.text, concatenate({"preprocessed"}, source.flags));
-    std::shared_ptr<const std::string> text = bench.setup.caches.texts.find(key);
-    if (!text) {
-      const auto output = bench.setup.clang.preprocess(bench.sandbox, source.text,
-                                                       concatenate(bench.setup.dialect, source.flags));
-      text = std::make_shared<const std::string>(output ? lang::from_preprocessed(*output) : source.text);
-      bench.setup.caches.texts.keep(key, text, text->size());
-    }
-    source.text = *text;
+    source.text = executor.setup.caches.texts.find_or_make(key, [&] {
+      const auto output = executor.preprocess_reference(source);
+      return output ? lang::from_preprocessed(*output) : source.text;
+    });
   }
   return project;
 }
@@ -44,11 +40,11 @@ Project with_order(const ParsedProject& parsed, std::span<const Site> sites) {
 
 }  // namespace
 
-std::optional<OrderDependence> find_order_dependence(const Workbench& bench, const ParsedProject& parsed,
+std::optional<OrderDependence> find_order_dependence(const Executor& executor, const ParsedProject& parsed,
                                                      const Behaviour& usually, double run_seconds) {
-  const Project expanded = preprocessed(bench, parsed);
+  const Project expanded = preprocessed(executor, parsed);
   if (expanded == parsed.project) return std::nullopt;
-  const ParsedProject plain = bench.setup.parse_project(expanded);
+  const ParsedProject plain = executor.setup.parse_project(expanded);
   if (plain.refusal) return std::nullopt;
 
   std::optional<Explanation> explanation;
@@ -59,17 +55,13 @@ std::optional<OrderDependence> find_order_dependence(const Workbench& bench, con
       for (lang::OrderStep& step : lang::force_order(*plain.programs[index], order))
         sites.push_back({index, std::move(step)});
     const auto run_first = [&](std::size_t count) {
-      return run_unsanitized(bench, with_order(plain, std::span(sites).first(count)), run_seconds)
+      return run_unsanitized(executor, with_order(plain, std::span(sites).first(count)), run_seconds)
           .value_or(usually);
     };
     if (sites.empty() || behaviours.emplace_back(run_first(sites.size())) == usually || explanation) continue;
-    // Halving finds the expression with which the result changes.
-    std::size_t high = sites.size();
-    for (std::size_t low = 0; low + 1 < high;) {
-      const std::size_t middle = (low + high) / 2;
-      (run_first(middle) != usually ? high : low) = middle;
-    }
-    const lang::Hazard& hazard = sites[high - 1].step.hazard;
+    const std::size_t needed =
+        bisect(sites.size(), [&](std::size_t first) { return run_first(first) != usually; });
+    const lang::Hazard& hazard = sites[needed - 1].step.hazard;
     explanation = {.reason = hazard.cause, .location = hazard.location, .is_order = true};
   }
   if (!explanation) return std::nullopt;

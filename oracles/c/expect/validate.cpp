@@ -1,14 +1,12 @@
 #include "oracles/c/expect/validate.h"
 
 #include <algorithm>
-#include <cstring>
 #include <set>
 #include <stdexcept>
 
 #include <fmt/core.h>
 
 #include "mutators/c/analysis/hazards.h"
-#include "targets/cc/probe_runtime.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -16,64 +14,9 @@ namespace {
 using targets::process::Ending;
 using targets::process::Result;
 
-constexpr double kShortSeconds = 4;
 /// The sanitizers and the probes may slow an optimised program down this much.
 constexpr double kSanitizerSlowdown = 200;
 constexpr double kLongestSeconds = 120;
-
-/// A project with probes in it, and the means to read them.
-class Instrumented {
- public:
-  /// Only the first `sources` get probes.
-  Instrumented(const ParsedProject& parsed, lang::ProbeDepth depth, std::size_t sources = SIZE_MAX)
-      : parsed_(parsed), project_(parsed.project), probes_(parsed.programs.size()) {
-    for (std::size_t index = 0; index < std::min(sources, probes_.size()); ++index) {
-      const lang::Program& program = *parsed.programs[index];
-      probes_[index] = lang::place_probes(program, depth, index * cc::kProbesPerSource);
-      project_.sources[index].text =
-          std::string(lang::kProbePrelude) + lang::Rewritten(program, probes_[index].steps).text();
-    }
-  }
-
-  [[nodiscard]] const Project& project() const { return project_; }
-
-  /// Makes the next runs record their probes.
-  void clear(const Sandbox& sandbox) const {
-    std::vector<cc::ProbeRecord> records(probes_.size());
-    for (std::size_t index = 0; index < probes_.size(); ++index) {
-      records[index].low = std::ssize(records);
-      records.resize(records.size() + probes_[index].sites.size());
-    }
-    sandbox.write(cc::kProbeFile,
-                  {reinterpret_cast<const char*>(records.data()), records.size() * sizeof records[0]});
-  }
-
-  [[nodiscard]] std::vector<lang::Profile> read(const Sandbox& sandbox) const {
-    const std::string bytes = sandbox.read(cc::kProbeFile);
-    sandbox.remove(cc::kProbeFile);
-    std::vector<lang::Profile> profiles(probes_.size());
-    std::size_t offset = probes_.size() * sizeof(cc::ProbeRecord);
-    for (std::size_t index = 0; index < probes_.size(); ++index) {
-      const lang::Program& program = *parsed_.programs[index];
-      for (const lang::NodeId site : probes_[index].sites) {
-        cc::ProbeRecord record{};
-        if (offset + sizeof record > bytes.size()) return std::vector<lang::Profile>(probes_.size());
-        std::memcpy(&record, &bytes[std::exchange(offset, offset + sizeof record)], sizeof record);
-        if (!lang::is_expression(program[site].kind)) {
-          profiles[index].reached[site] = record.was_hit != 0;
-        } else if (record.was_hit != 0 && !program.traits.has_address_numbers) {
-          profiles[index].values[site] = {record.low, record.high};
-        }
-      }
-    }
-    return profiles;
-  }
-
- private:
-  const ParsedProject& parsed_;
-  Project project_;
-  std::vector<lang::Probes> probes_;
-};
 
 /// MSan objects to a function that returns without a value even if nobody takes it, which C allows.
 std::string with_return_values(const lang::Program& program, const lang::Profile& profile) {
@@ -100,8 +43,8 @@ std::string with_return_values(const lang::Program& program, const lang::Profile
 /// MSan takes memory for unset if code without it has written there.
 bool can_use_msan(const Setup& setup, const Project& project) {
   const auto is_foreign_library = [](const std::string& flag) {
-    return flag.starts_with('/') || (flag.starts_with("-l") && flag != "-lm" && flag != "-lc" &&
-                                     flag != "-ldl" && flag != "-lpthread" && flag != "-lrt");
+    return flag.starts_with('/') ||
+           (flag.starts_with("-l") && !lang::is_among(flag, {"-lm", "-lc", "-ldl", "-lpthread", "-lrt"}));
   };
   return project.objects.empty() && std::ranges::count(project.waivers, cc::kUninitialised) == 0 &&
          std::ranges::none_of(concatenate(setup.link_flags, project.link_flags), is_foreign_library);
@@ -109,8 +52,8 @@ bool can_use_msan(const Setup& setup, const Project& project) {
 
 class Validator {
  public:
-  Validator(const Workbench& bench, const ParsedProject& parsed, Patience patience)
-      : bench_(bench), parsed_(parsed), may_wait_(patience == Patience::long_runs) {}
+  Validator(const Executor& executor, const ParsedProject& parsed, TimeLimit limit)
+      : executor_(executor), parsed_(parsed), may_wait_(limit == TimeLimit::optimised) {}
 
   ReferenceResult run() {
     const Instrumented instrumented(parsed_, lang::ProbeDepth::variables);
@@ -124,15 +67,15 @@ class Validator {
   ReferenceResult run_builds(const Instrumented* instrumented) {
     const Project& project = instrumented != nullptr ? instrumented->project() : parsed_.project;
     if (auto refusal = build(project, cc::Sanitizer::address_and_undefined)) return {std::move(refusal)};
-    if (instrumented != nullptr) instrumented->clear(bench_.sandbox);
+    if (instrumented != nullptr) instrumented->clear(executor_.sandbox);
     ReferenceResult result = run_last_build();
-    result.profiles = instrumented != nullptr ? instrumented->read(bench_.sandbox)
+    result.profiles = instrumented != nullptr ? instrumented->read(executor_.sandbox)
                                               : std::vector<lang::Profile>(project.sources.size());
     if (ran_out_of_time_ && extend_time()) return run_builds(instrumented);
     if (result.refusal) return {result.refusal};
 
     // This build has no probes and another layout of memory, which also shows up a printed address.
-    result.was_checked_for_unset_values = can_use_msan(bench_.setup, project);
+    result.was_checked_for_unset_values = can_use_msan(executor_.setup, project);
     Project returning = parsed_.project;
     for (std::size_t index = 0; index < returning.sources.size(); ++index)
       returning.sources[index].text = with_return_values(*parsed_.programs[index], result.profiles[index]);
@@ -163,16 +106,17 @@ class Validator {
   /// Asks an optimised build whether the program ends at all.
   bool extend_time() {
     if (!std::exchange(may_wait_, false) ||
-        !bench_.build_reference(parsed_.project, cc::Sanitizer::none, {"-O1", "-fno-finite-loops"}).ok())
+        !executor_.build_reference(parsed_.project, cc::Sanitizer::none, {"-O1", "-fno-finite-loops"}).ok())
       return false;
-    const double before = bench_.sandbox.cpu_seconds();
-    if (bench_.run_here(parsed_.project, kShortSeconds).ending == Ending::out_of_time) return false;
-    seconds_ = std::min(kLongestSeconds, 20 + (kSanitizerSlowdown * (bench_.sandbox.cpu_seconds() - before)));
+    const double before = executor_.sandbox.cpu_seconds();
+    if (executor_.run_here(parsed_.project, kShortSeconds).ending == Ending::out_of_time) return false;
+    seconds_ =
+        std::min(kLongestSeconds, 20 + (kSanitizerSlowdown * (executor_.sandbox.cpu_seconds() - before)));
     return true;
   }
 
   [[nodiscard]] std::optional<Refusal> build(const Project& project, cc::Sanitizer sanitizer) const {
-    const cc::Build built = bench_.build_reference(project, sanitizer);
+    const cc::Build built = executor_.build_reference(project, sanitizer);
     if (built.ok()) return std::nullopt;
     if (built.message.starts_with("undefined "))
       return Refusal{
@@ -180,14 +124,14 @@ class Validator {
                                "or --link, or give --compile-only",
                                built.message),
           .is_build_error = true};
-    if (built.status == cc::BuildStatus::gave_out || built.log.find("libclang_rt") != std::string::npos)
+    if (built.status == cc::BuildStatus::out_of_resources || mentions(built.log, "libclang_rt"))
       throw std::runtime_error("the reference compiler failed: " + built.message);
     return Refusal{{built.place.file, built.place.line},
                    "does not build with Clang 19, the reference: " + built.message,
                    /*is_build_error=*/true};
   }
 
-  /// The innermost place of a report that is in the program's own code.
+  /// Returns the innermost place of a report that is in the program's own code.
   [[nodiscard]] lang::Location location_of(const cc::SanitizerReport& report) const {
     for (const cc::Place& place : report.places) {
       const auto has_file = [&](const auto& program) {
@@ -200,8 +144,8 @@ class Validator {
   }
 
   [[nodiscard]] std::optional<Refusal> refusal_of(const Result& run) const {
-    if (run.err.find("hard rss limit exhausted") != std::string::npos ||
-        run.err.find("Sanitizer: requested allocation size") != std::string::npos)
+    if (mentions(run.err, "hard rss limit exhausted") ||
+        mentions(run.err, "Sanitizer: requested allocation size"))
       return Refusal{.cause = "needs more than 2 GiB of memory"};
     if (const auto report = cc::first_report(run.err, parsed_.project.waivers))
       return Refusal{
@@ -218,11 +162,11 @@ class Validator {
     return Refusal{.cause = fmt::format("does not end within {:.0f} s of CPU time", seconds_)};
   }
 
-  /// On each of the program's inputs. The result has no profiles.
+  /// Runs the last build on each of the program's inputs. The result has no profiles.
   ReferenceResult run_last_build() {
     ReferenceResult result;
-    result.behaviour = bench_.run_each(parsed_.project, [&](const cc::Invocation& invocation) {
-      Result run = cc::Reference::run(bench_.sandbox, seconds_, invocation);
+    result.behaviour = executor_.run_each(parsed_.project, [&](const cc::Invocation& invocation) {
+      Result run = cc::Reference::run(executor_.sandbox, seconds_, invocation);
       if (!result.refusal) result.refusal = refusal_of(run);
       if (run.ending == Ending::exited) result.exit_statuses.push_back(run.code);
       ran_out_of_time_ = run.ending == Ending::out_of_time;
@@ -233,7 +177,7 @@ class Validator {
     return result;
   }
 
-  const Workbench& bench_;
+  const Executor& executor_;
   const ParsedProject& parsed_;
   bool may_wait_;
   double seconds_ = kShortSeconds;
@@ -243,41 +187,18 @@ class Validator {
 
 }  // namespace
 
-std::shared_ptr<const ReferenceResult> validate(const Workbench& bench, const ParsedProject& parsed,
-                                                Patience patience) {
+std::shared_ptr<const ReferenceResult> validate(const Executor& executor, const ParsedProject& parsed,
+                                                TimeLimit limit) {
   if (parsed.refusal) return std::make_shared<const ReferenceResult>(ReferenceResult{parsed.refusal});
   const std::uint64_t key = key_of(parsed.project.to_text());
-  if (auto known = bench.setup.caches.references.find(key)) return known;
-  auto result = std::make_shared<const ReferenceResult>(Validator(bench, parsed, patience).run());
+  if (auto known = executor.setup.caches.references.find(key)) return known;
+  auto result = std::make_shared<const ReferenceResult>(Validator(executor, parsed, limit).run());
   constexpr std::size_t kBytesPerProbe = 64;
   std::size_t bytes = sizeof(ReferenceResult) + result->behaviour.output.size();
   for (const lang::Profile& profile : result->profiles)
     bytes += kBytesPerProbe * (profile.reached.size() + profile.values.size());
-  if (!result->refusal) bench.setup.caches.references.keep(key, result, bytes);
+  if (!result->refusal) executor.setup.caches.references.keep(key, result, bytes);
   return result;
-}
-
-std::vector<lang::Profile> take_profiles(const Workbench& bench, const ParsedProject& parsed,
-                                         lang::ProbeDepth depth) {
-  const std::vector<lang::Profile> none(parsed.programs.size());
-  const Instrumented instrumented(parsed, depth);
-  if (!bench.build_reference(instrumented.project(), cc::Sanitizer::trap).ok()) return none;
-  instrumented.clear(bench.sandbox);
-  const bool ran = bench.run_here(parsed.project, kShortSeconds).exited();
-  const std::vector<lang::Profile> profiles = instrumented.read(bench.sandbox);
-  return ran ? profiles : none;
-}
-
-lang::Profile take_own_profile(const Workbench& bench, const ParsedProject& parsed, const Words& flags,
-                               const ReferenceResult& reference) {
-  const Instrumented instrumented(parsed, lang::ProbeDepth::variables, 1);
-  Project project = instrumented.project();
-  project.sources.push_back({std::string(cc::kProbeRuntime)});
-  if (!bench.build(project, {.flags = flags}).ok()) return {};
-  instrumented.clear(bench.sandbox);
-  const bool behaves = bench.run(project, reference.run_seconds) == reference.behaviour;
-  const std::vector<lang::Profile> profiles = instrumented.read(bench.sandbox);
-  return behaves ? profiles.front() : lang::Profile{};
 }
 
 }  // namespace emifuzz::oracles::c

@@ -1,21 +1,15 @@
 #include "oracles/c/export/exports.h"
 
-#include <algorithm>
 #include <stdexcept>
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "mutators/c/project.h"
-#include "oracles/c/export/common.h"
-#include "oracles/c/export/report.h"
 #include "oracles/markdown.h"
-#include "targets/cc/flags.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
-using mutators::c::Project;
 using targets::process::lines_of;
 using targets::process::shell_line;
 
@@ -24,19 +18,19 @@ std::string with_newline(std::string text) {
   return text;
 }
 
-/// To follow a header of comments.
+/// Returns the program in a form that can follow a header of comments.
 std::string program_of(const Failure& failure) {
-  return (contains(failure.repro, "__LINE__") ? "#line 1\n" : "") +
+  return (mentions(failure.repro, "__LINE__") ? "#line 1\n" : "") +
          with_newline(Project::from_text(failure.repro).text());
 }
 
 /// The options that the user put in the compiler's command matter as much as the failure's own.
-targets::process::Words all_flags(const BugReport& bug) {
-  targets::process::Words flags = targets::process::split_words(bug.target.location);
+Words all_flags(const BugReport& bug) {
+  Words flags = targets::process::split_words(bug.target.location);
   std::erase_if(flags,
                 [](const std::string& word) { return !word.starts_with('-') || word.starts_with("-B"); });
-  return targets::process::concatenate(targets::process::concatenate(flags, bug.failure.flags),
-                                       Project::from_text(bug.failure.repro).sources.front().flags);
+  return concatenate(concatenate(flags, bug.failure.flags),
+                     Project::from_text(bug.failure.repro).sources.front().flags);
 }
 
 /// The tests and the script build one file once, and run it here without input.
@@ -45,10 +39,11 @@ void require_plain_build(const BugReport& bug) {
   if (failure.kind == FailureKind::slowdown)
     throw std::invalid_argument("a test cannot tell a slowdown; the Markdown report has both sides");
   const Project project = Project::from_text(failure.repro);
-  if (is_split(failure) || is_trained(failure) || !project.is_one_file() || !project.link_flags.empty())
+  if (lang::has_second_file(failure.repro) || cc::is_profile_guided(failure.flags) ||
+      !project.is_one_file() || !project.link_flags.empty())
     throw std::invalid_argument("the program takes several steps to build; the Markdown report has them");
   if (is_wrong_code(bug) && (!bug.target.runner.empty() || !project.data.empty() ||
-                             project.runs_to_make() != std::vector<mutators::c::Run>(1)))
+                             project.runs_to_make() != std::vector<lang::Run>(1)))
     throw std::invalid_argument(
         "the program needs arguments, input, data or a runner; the Markdown report has them");
 }
@@ -58,20 +53,20 @@ void require_plain_output(const BugReport& bug) {
   require_plain_build(bug);
   const std::string& expected = bug.failure.expected;
   if (!is_wrong_code(bug)) return;
-  if (contains(expected, "[exit status "))
+  if (mentions(expected, "[exit status "))
     throw std::invalid_argument("the correct program does not exit with 0");
-  if (contains(expected, " more bytes]"))
+  if (mentions(expected, " more bytes]"))
     throw std::invalid_argument("the program prints too much; reduce it first");
   for (const char letter : expected)
     if (!llvm::isPrint(letter) && letter != '\n' && letter != '\t')
       throw std::invalid_argument("the program prints something other than ASCII text");
 }
 
-/// For a quoted Tcl word inside a C comment. In a regular expression the escape must survive Tcl's own.
+/// Escapes a quoted Tcl word for a C comment. In a regular expression the escape must survive Tcl's own.
 std::string tcl_text(std::string_view text, bool is_pattern) {
   std::string escaped;
   for (const char letter : text) {
-    if (llvm::isAlnum(letter) || contains(" -=_,:", {&letter, 1})) {
+    if (llvm::isAlnum(letter) || mentions(" -=_,:", {&letter, 1})) {
       escaped += letter;
     } else if (letter == '\n' && is_pattern) {
       escaped += R"(\r?\n)";
@@ -100,7 +95,7 @@ std::string lit(const BugReport& bug) {
   require_plain_output(bug);
   const Failure& failure = bug.failure;
   for (const char* directive : {"RUN:", "CHECK", "XFAIL:", "REQUIRES:", "UNSUPPORTED:", "DEFINE:", "END."})
-    if (contains(failure.repro + failure.expected, directive))
+    if (mentions(failure.repro + failure.expected, directive))
       throw std::invalid_argument(
           fmt::format("lit would take '{}' in the program for a directive", directive));
   std::string flags;
@@ -171,11 +166,10 @@ std::string cvise(const BugReport& bug) {
   if (!project.waivers.empty() || project.has_own_baseline)
     throw std::invalid_argument(
         "the script needs a program that the sanitizers and the reference agree with");
-  const targets::process::Words meaning = targets::cc::meaning_of(all_flags(bug));
+  const Words meaning = cc::meaning_of(all_flags(bug));
   std::string script = fmt::format(
       kScriptHead, fmt::arg("compiler", shell_line(targets::process::split_words(compiler_of(bug)))),
-      fmt::arg("flags",
-               shell_line(targets::process::concatenate(failure.flags, project.sources.front().flags))),
+      fmt::arg("flags", shell_line(concatenate(failure.flags, project.sources.front().flags))),
       fmt::arg("meaning", shell_line(meaning)));
   // A file that only crashes the compiler need not be one that Clang takes.
   if (!project.is_compile_only) script += kScriptWellFormed;
@@ -185,7 +179,7 @@ std::string cvise(const BugReport& bug) {
     return script +
            fmt::format("SECONDS=0\n! (ulimit -t 10 && {}) 2>/dev/null && ((SECONDS >= 9))\n", kCompile);
   if (failure.kind == FailureKind::crash) {
-    // The part of the signature that the compiler prints word for word.
+    // Returns the part of the signature that the compiler prints word for word.
     const std::string message =
         llvm::StringRef(failure.actual).split(" during ").first.split(" in ").first.str();
     const std::string needle = message == "crash" ? "PLEASE submit a bug report" : message;
@@ -193,7 +187,7 @@ std::string cvise(const BugReport& bug) {
       return script + fmt::format("{} 2>/dev/null\n(($? > 128))\n", kCompile);
     return script + fmt::format("{} 2>&1 | grep -qF -- {}\n", kCompile, shell_line({needle}));
   }
-  if (contains(failure.expected, "[exit status "))
+  if (mentions(failure.expected, "[exit status "))
     throw std::invalid_argument("the correct program does not exit with 0");
   script += kScriptWrongCode;
   // Where nothing is to blame, the bug may well be there at -O0 too.

@@ -1,4 +1,3 @@
-#include "oracles/c/export/report.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -8,19 +7,14 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Base64.h>
 
-#include "mutators/c/project.h"
-#include "oracles/c/export/common.h"
+#include "oracles/c/export/exports.h"
 #include "oracles/markdown.h"
-#include "targets/cc/training.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
-using mutators::c::Project;
-using targets::process::concatenate;
 using targets::process::shell_line;
 using targets::process::shell_word;
-using targets::process::Words;
 
 std::string blame_paragraph(const BugReport& bug) {
   const std::string blame = one_line(bug.diagnosis.blame);
@@ -30,7 +24,6 @@ std::string blame_paragraph(const BugReport& bug) {
   return fmt::format("It goes away once `{}` and the optional passes after it are disabled.\n\n", blame);
 }
 
-/// The command that writes these bytes to its standard output.
 std::string print_command(std::string_view bytes) {
   if (!std::ranges::all_of(bytes,
                            [](char letter) { return llvm::isPrint(letter) || llvm::isSpace(letter); }) &&
@@ -44,7 +37,7 @@ std::string print_command(std::string_view bytes) {
   return "printf '" + text + "'";
 }
 
-std::string run_command(const BugReport& bug, const mutators::c::Run& run) {
+std::string run_command(const BugReport& bug, const lang::Run& run) {
   const std::string& runner = bug.target.runner;
   return fmt::format("$ {}{}{}\n", run.input.empty() ? "" : print_command(run.input) + " | ",
                      runner.empty() ? "" : runner + " ", shell_line(concatenate({"./a.out"}, run.arguments)));
@@ -58,7 +51,7 @@ std::string source_name(std::size_t index) {
 std::string file_commands(const Project& project) {
   std::string text;
   for (const auto* files : {&project.objects, &project.data}) {
-    for (const mutators::c::File& file : *files) {
+    for (const lang::File& file : *files) {
       if (const std::filesystem::path folder = std::filesystem::path(file.path).parent_path();
           !folder.empty())
         text += fmt::format("$ mkdir -p -- {}\n", shell_word(folder.native()));
@@ -78,22 +71,22 @@ std::string build_commands(const BugReport& bug, const Project& project) {
 
   std::string text = file_commands(project);
   Words inputs = {"repro.c"};
-  if (is_split(failure)) {
+  if (lang::has_second_file(failure.repro)) {
     text +=
         "$ sed '/begin_file/,/end_file/d' repro.c > first.c\n$ sed -n '/begin_file/,/end_file/p' repro.c > "
         "second.c\n";
     inputs = {"second.c", "first.c"};
   }
   Words untrained = failure.flags;
-  std::erase(untrained, targets::cc::kProfileUse);
+  std::erase(untrained, cc::kProfileUse);
   for (std::size_t index = 1; index < project.sources.size(); ++index) {
     text += command(concatenate(untrained, project.sources[index].flags), {"-c", source_name(index)});
     inputs.push_back(fmt::format("repro{}.o", index + 1));
   }
-  for (const mutators::c::File& file : project.objects) inputs.push_back(file.path);
+  for (const lang::File& file : project.objects) inputs.push_back(file.path);
   inputs = concatenate(concatenate(own_flags, inputs), project.link_flags);
-  if (contains(failure.repro, "math.h")) inputs.emplace_back("-lm");
-  if (is_trained(failure)) {
+  if (mentions(failure.repro, "math.h")) inputs.emplace_back("-lm");
+  if (cc::is_profile_guided(failure.flags)) {
     text += command(concatenate(untrained, {"-fprofile-generate"}), inputs) +
             run_command(bug, project.runs_to_make().front());
     if (is_clang(bug)) text += "$ llvm-profdata merge -o default.profdata *.profraw\n";
@@ -101,7 +94,7 @@ std::string build_commands(const BugReport& bug, const Project& project) {
   return text + command(failure.flags, inputs);
 }
 
-/// What is known of the program, and so why the compiler is to blame.
+/// Says what is known of the program, and so why the compiler is to blame.
 std::string validity_paragraph(const Project& project) {
   if (project.is_compile_only)
     return "The file was only compiled. Nothing is claimed of what it would do if it ran.\n";
@@ -131,7 +124,7 @@ std::string markdown_report(const BugReport& bug) {
   const Project project = Project::from_text(failure.repro);
   const std::string command = build_commands(bug, project);
   std::string runs;
-  for (const mutators::c::Run& run : project.runs_to_make()) runs += run_command(bug, run);
+  for (const lang::Run& run : project.runs_to_make()) runs += run_command(bug, run);
   std::string text =
       fmt::format("# {}: {}\n\n## Version\n\n{}\n## Test case\n\n", one_line(bug.target.version),
                   one_line(bug.diagnosis.title), fenced("", bug.target.build));

@@ -1,4 +1,3 @@
-#include "oracles/c/load/database.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -84,10 +83,9 @@ std::ptrdiff_t common_length(const fs::path& one, const fs::path& other) {
   return std::distance(one.begin(), std::mismatch(one.begin(), one.end(), other.begin(), other.end()).first);
 }
 
-/// An entry that has been read.
 struct Candidate {
   lang::Source source;
-  /// If Clang cannot parse it, the two lists are empty.
+  /// If Clang cannot parse the source, the two lists are empty.
   bool parses = false;
   Words defined;
   Words used;
@@ -121,7 +119,7 @@ class Resolver {
     // A file that Clang cannot parse may be the one that is needed. Its own error is then the best message.
     take_one([&](const Candidate& candidate) {
       return !candidate.parses && std::ranges::any_of(missing_, [&](const std::string& name) {
-        return candidate.source.text.find(name) != std::string::npos;
+        return mentions(candidate.source.text, name);
       });
     });
     return std::move(sources_);

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "mutators/c/frontend/headers.h"
-#include "oracles/c/load/database.h"
 #include "oracles/c/load/sources.h"
 #include "targets/unavailable.h"
 
@@ -22,7 +21,6 @@ constexpr std::size_t kMostDataBytes = 16 << 20;
 /// A finding has to fit in a file that a campaign's folder can hold.
 constexpr std::size_t kLargestCase = 60 << 20;
 
-/// The first of `flags` that is not among `allowed`.
 std::optional<std::string> first_other(const Words& flags, const Words& allowed) {
   const auto found = std::ranges::find_if(
       flags, [&](const std::string& flag) { return std::ranges::count(allowed, flag) == 0; });
@@ -33,8 +31,7 @@ void refuse_by_name(const std::string& path) {
   const std::string name = fs::path(path).filename();
   if (name.ends_with(".json"))
     throw Unavailable(path + ": is not C; name the file that holds main, and give this one with --project");
-  if (name == "Makefile" || name == "makefile" || name == "GNUmakefile" || name == "CMakeLists.txt" ||
-      name == "meson.build")
+  if (lang::is_among(name, {"Makefile", "makefile", "GNUmakefile", "CMakeLists.txt", "meson.build"}))
     throw Unavailable(
         path + ": is not C; have the build write a compile_commands.json, and give that with --project");
 }
@@ -51,7 +48,7 @@ void add_file(const Setup& setup, const std::string& path, Project& project) {
   const std::string name = fs::path(path).filename();
   if (path.starts_with('-')) return add_link_flags({path}, project);
   if (name.ends_with(".h")) throw Unavailable(path + ": is a header; name its folder with -I");
-  if (name.ends_with(".so") || name.find(".so.") != std::string::npos) {
+  if (name.ends_with(".so") || mentions(name, ".so.")) {
     if (!fs::is_regular_file(path)) throw Unavailable(path + ": no such file");
     // The program has to find it again when it starts.
     const fs::path library = fs::absolute(path);
@@ -122,7 +119,7 @@ Case load(const Setup& setup, const Case& file) try {
     if (std::error_code error; !fs::equivalent(path, file.name, error)) add_file(setup, path, project);
   add_link_flags(options.link_flags, project);
   for (const std::string& path : options.data) add_data(path, project);
-  if (project.runs.empty()) project.runs = setup.runs;
+  if (project.runs.empty()) project.runs = options.runs;
 
   Case loaded{file.name, project.to_text()};
   if (loaded.text.size() > kLargestCase)

@@ -9,11 +9,10 @@ namespace emifuzz::oracles::c {
 
 inline constexpr std::string_view kIsCpp = "is C++; emifuzz tests compilers on C only";
 
-/// `Domain::load`: a user's file with its headers, the other files of its program, its data and its runs.
+/// Makes a case of a user's file with its headers, the other files of its program, its data and its runs.
 Case load(const Setup& setup, const Case& file);
 
-/// `Project::from_text`, for a text that anybody may have written. Throws `lang::InputError` if it names a
-/// flag that a project has no use for.
+/// Reads a project that anybody may have written. Throws `lang::InputError` for a flag that is forbidden.
 Project read_project(const std::string& text);
 
 /// Adds what goes for every case of a command: the waivers, and whether anything is run.

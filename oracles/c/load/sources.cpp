@@ -1,14 +1,12 @@
 #include "oracles/c/load/sources.h"
 
-#include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include <fmt/core.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "mutators/c/frontend/headers.h"
-#include "mutators/c/preprocessed.h"
+#include "mutators/c/frontend/preprocessed.h"
 #include "oracles/c/load/load.h"
 #include "targets/unavailable.h"
 
@@ -44,6 +42,11 @@ std::string directives_for(const Words& flags, Words& folders) {
   return macros + includes;
 }
 
+bool is_cpp_name(const std::string& path) {
+  return lang::is_among(llvm::StringRef(fs::path(path).extension().native()).lower(),
+                        {".cpp", ".cc", ".cxx", ".c++", ".cp", ".ii", ".hpp", ".hh", ".hxx"});
+}
+
 }  // namespace
 
 std::string read_bytes(const std::string& path) {
@@ -57,12 +60,6 @@ std::string read_bytes(const std::string& path) {
     error = file.getError();
   }
   throw targets::Unavailable(fmt::format("{}: cannot be read: {}", path, error.message()));
-}
-
-bool is_cpp_name(const std::string& path) {
-  constexpr std::array<std::string_view, 9> kExtensions = {".cpp", ".cc",  ".cxx", ".c++", ".cp",
-                                                           ".ii",  ".hpp", ".hh",  ".hxx"};
-  return std::ranges::count(kExtensions, llvm::StringRef(fs::path(path).extension().native()).lower()) != 0;
 }
 
 lang::Source load_source(const Setup& setup, const Case& file, const Words& flags, bool is_named) try {

@@ -5,8 +5,8 @@
 #include "mutators/c/reduction/candidates.h"
 #include "mutators/c/reduction/linking.h"
 #include "oracles/c/expect/validate.h"
-#include "oracles/c/reduce/minimise.h"
 #include "oracles/c/reduce/passes.h"
+#include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -20,15 +20,12 @@ constexpr std::size_t kUnbatchedTries = 6;
 /// While a program is heavier, it pays to learn its dead code and its values after each cut.
 constexpr std::size_t kProfiledWeight = 2500;
 
-std::size_t fingerprint(const std::string& text) {
-  std::string tokens;
-  for (const lang::Token& token : lang::tokenize(text)) tokens.append(token.text).append(" ");
-  return std::hash<std::string>()(tokens);
-}
+std::uint64_t fingerprint(const std::string& text) { return key_of(lang::spaced_tokens(text)); }
 
-class Cutter {
+class SourceCutter {
  public:
-  Cutter(Reduction& reduction, std::size_t patience) : reduction_(reduction), patience_(patience) {}
+  SourceCutter(Reduction& reduction, std::size_t miss_limit)
+      : reduction_(reduction), miss_limit_(miss_limit) {}
 
   bool run() {
     bool has_cut = false;
@@ -41,12 +38,12 @@ class Cutter {
         has_cut = has_cut_in_this_turn = true;
         continue;
       }
-      if (patience_ != SIZE_MAX ||
-          (!std::exchange(has_cut_in_this_turn, false) && !has_put_off_ && reduction_.checkpoint()))
+      if (miss_limit_ != SIZE_MAX ||
+          (!std::exchange(has_cut_in_this_turn, false) && !has_deferred_ && reduction_.checkpoint()))
         break;
       // A cut that failed may work now that others have been made.
       failed_keys_.clear();
-      has_put_off_ = puts_off_ = false;
+      has_deferred_ = defers_ = false;
       wants_profile = true;
     }
     return has_cut;
@@ -66,7 +63,7 @@ class Cutter {
     weight_when_pruned_ = lang::weight_of(text());
   }
 
-  /// The names that a cut of the first source must leave: `spared`, and those that other files may use.
+  /// Returns the names that a cut of the first source must leave: `spared`, and what other files may use.
   [[nodiscard]] static Words kept_names(const ParsedProject& parsed, const Words& spared) {
     std::set<std::string> names(spared.begin(), spared.end());
     const auto add = [&](const Words& more) { names.insert(more.begin(), more.end()); };
@@ -99,7 +96,7 @@ class Cutter {
   }
 
   bool cut_once(bool wants_profile) {
-    const ParsedProject parsed = reduction_.bench().setup.parse_project(reduction_.current());
+    const ParsedProject parsed = reduction_.executor().setup.parse_project(reduction_.current());
     const Project& project = parsed.project;
     if (parsed.refusal) {
       const lang::Program bare{.text = text()};
@@ -114,7 +111,7 @@ class Cutter {
                                       spared_ ? std::optional(kept_names(parsed, *spared_)) : std::nullopt);
     const bool is_profiled = wants_profile && cuts == lang::Cuts::all;
     const std::vector<lang::Candidate> queue = candidates.propose(
-        is_profiled ? take_profiles(reduction_.bench(), parsed, lang::ProbeDepth::expressions).front()
+        is_profiled ? take_profiles(reduction_.executor(), parsed, lang::ProbeDepth::expressions).front()
                     : lang::Profile{});
     return lang::weight_of(text()) > kHeaviestBatched ? try_in_turn(candidates, queue)
                                                       : try_in_batches(candidates, queue);
@@ -127,19 +124,19 @@ class Cutter {
 
   /// Many candidates take much the same text, and once two of them have failed the others mostly would too.
   /// `failed` has the ranges of those that did.
-  bool is_put_off(const lang::Candidates& candidates, const lang::Candidate& candidate,
-                  std::vector<std::vector<lang::Range>>& failed) {
+  bool is_deferred(const lang::Candidates& candidates, const lang::Candidate& candidate,
+                   std::vector<std::vector<lang::Range>>& failed) {
     const bool has_failed = failed_keys_.contains(candidate.key);
-    if (!puts_off_) return has_failed;
+    if (!defers_) return has_failed;
     std::vector<lang::Range> ranges = candidates.ranges_of(candidate.cut);
     if (has_failed) {
       failed.push_back(std::move(ranges));
       return true;
     }
     const bool is_alike = std::ranges::count_if(failed, [&](const auto& other) {
-                            return lang::likeness(ranges, other) > 0.6;
+                            return lang::overlap_ratio(ranges, other) > 0.6;
                           }) >= 2;
-    has_put_off_ |= is_alike;
+    has_deferred_ |= is_alike;
     return is_alike;
   }
 
@@ -151,14 +148,14 @@ class Cutter {
     std::vector<std::vector<lang::Range>> failed;
     std::size_t misses = 0;
     for (auto next = queue.begin();
-         next != queue.end() && misses < patience_ && !reduction_.options().should_stop();) {
+         next != queue.end() && misses < miss_limit_ && !reduction_.options().should_stop();) {
       const std::size_t weight = lang::weight_of(text());
       if (weight < at_first && (3 * weight < 2 * at_first || next->gain < (at_first - weight) / 16)) break;
       std::vector<std::pair<decltype(next), lang::Cut>> tries;
       std::vector<std::string> texts;
       for (; next != queue.end() && texts.size() < reduction_.jobs(); ++next) {
         std::optional<lang::Cut> both = lang::combine(taken, next->cut);
-        if (!both || is_put_off(candidates, *next, failed)) continue;
+        if (!both || is_deferred(candidates, *next, failed)) continue;
         std::string text = candidates.apply(*both);
         // An earlier cut may have taken most of what this one would.
         const std::size_t least_gain = taken.empty() ? 0 : next->gain / 2;
@@ -190,7 +187,7 @@ class Cutter {
     const std::size_t most = jobs * (reduction_.test().is_batched() ? kLargestBatch : kUnbatchedTries);
     std::set<std::string> seen;
     for (auto next = queue.begin();
-         next != queue.end() && seen.size() < patience_ && !reduction_.options().should_stop();) {
+         next != queue.end() && seen.size() < miss_limit_ && !reduction_.options().should_stop();) {
       std::vector<const lang::Candidate*> batch;
       std::vector<std::string> texts;
       for (std::size_t load = 0; next != queue.end() && batch.size() < most && load < jobs * kBatchWeight;
@@ -244,21 +241,22 @@ class Cutter {
   }
 
   Reduction& reduction_;
-  std::size_t patience_;
+  std::size_t miss_limit_;
   std::size_t weight_when_pruned_ = SIZE_MAX;
   bool has_tried_sweep_ = false;
-  /// The unused functions and variables that the failure needs. If it is unset, no cut takes what is not
-  /// used.
+  /// The failure needs these unused functions and variables. If this is unset, cuts spare all such.
   std::optional<Words> spared_;
   std::set<std::uint64_t> failed_keys_;
-  std::set<std::size_t> failed_texts_;
-  /// Only the first turn puts candidates off.
-  bool puts_off_ = true;
-  bool has_put_off_ = false;
+  std::set<std::uint64_t> failed_texts_;
+  /// Only the first turn defers candidates.
+  bool defers_ = true;
+  bool has_deferred_ = false;
 };
 
 }  // namespace
 
-bool cut_source(Reduction& reduction, std::size_t patience) { return Cutter(reduction, patience).run(); }
+bool cut_source(Reduction& reduction, std::size_t miss_limit) {
+  return SourceCutter(reduction, miss_limit).run();
+}
 
 }  // namespace emifuzz::oracles::c

@@ -5,13 +5,14 @@
 #include <tuple>
 
 #include "mutators/c/analysis/hazards.h"
-#include "oracles/c/check/bundle.h"
+#include "oracles/c/bundle.h"
 #include "oracles/c/expect/validate.h"
+#include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
-/// Enough to tell a compiler that hangs from one that does not, on a program small enough to count.
+/// This is enough to tell whether a compiler hangs, on a program small enough to count.
 constexpr double kHangSeconds = 3;
 
 std::size_t count_hazards(const lang::Program& program) {
@@ -20,9 +21,9 @@ std::size_t count_hazards(const lang::Program& program) {
 
 }  // namespace
 
-InterestingnessTest::InterestingnessTest(const Workbench& bench, const Failure& failure,
+InterestingnessTest::InterestingnessTest(const Executor& executor, const Failure& failure,
                                          const ParsedProject& parsed)
-    : setup_(&bench.setup),
+    : setup_(&executor.setup),
       failure_(failure),
       must_parse_(!parsed.refusal),
       has_own_baseline_(parsed.project.has_own_baseline) {
@@ -33,18 +34,18 @@ InterestingnessTest::InterestingnessTest(const Workbench& bench, const Failure& 
     hazards_ += project.is_compile_only ? 0 : count_hazards(*program);
   }
   if (project.is_compile_only) return;
-  original_ = run_reference(bench, project);
+  original_ = run_reference(executor, project);
   // Cuts often make a loop endless, and each such candidate costs all the time that it is allowed.
-  const double before = bench.sandbox.cpu_seconds();
-  std::ignore = bench.run_here(project, run_seconds_);
-  run_seconds_ = 0.03 + (5 * (bench.sandbox.cpu_seconds() - before));
+  const double before = executor.sandbox.cpu_seconds();
+  std::ignore = executor.run_here(project, run_seconds_);
+  run_seconds_ = 0.03 + (5 * (executor.sandbox.cpu_seconds() - before));
   if (failure.kind == FailureKind::wrong_result)
-    wrong_ending_ = bench.execute(project, {.flags = failure.flags}, run_seconds_).behaviour.ending;
+    wrong_ending_ = executor.execute(project, {.flags = failure.flags}, run_seconds_).behaviour.ending;
 
   const Bundle bundle{project, {project.text()}, parsed.first().own_names};
-  can_bundle_ = run_on_reference(bench, bundle, run_seconds_) == std::vector{original_};
+  can_bundle_ = run_on_reference(executor, bundle, run_seconds_) == std::vector{original_};
   if (!can_bundle_ || has_own_baseline_ || failure.kind != FailureKind::wrong_result) return;
-  const Behaviours target = run_on_target(bench, bundle, failure.flags, run_seconds_);
+  const Behaviours target = run_on_target(executor, bundle, failure.flags, run_seconds_);
   is_batched_ = target && target->front() != original_;
 }
 
@@ -59,9 +60,10 @@ std::optional<std::vector<std::string>> InterestingnessTest::admit(const Project
   return std::move(parsed.program->own_names);
 }
 
-Behaviour InterestingnessTest::run_reference(const Workbench& bench, const Project& project) const {
-  if (!bench.build_reference(project, cc::Sanitizer::trap).ok()) return {targets::process::Ending::signalled};
-  return bench.run_here(project, run_seconds_);
+Behaviour InterestingnessTest::run_reference(const Executor& executor, const Project& project) const {
+  if (!executor.build_reference(project, cc::Sanitizer::trap).ok())
+    return {targets::process::Ending::signalled};
+  return executor.run_here(project, run_seconds_);
 }
 
 bool InterestingnessTest::is_usable(const Behaviour& reference) const {
@@ -77,24 +79,24 @@ bool InterestingnessTest::is_wrong(const Behaviour& actual, const Behaviour& ref
   return actual != reference && (actual.exited() || actual.ending == wrong_ending_);
 }
 
-bool InterestingnessTest::fails_alone(const Workbench& bench, const Project& project,
+bool InterestingnessTest::fails_alone(const Executor& executor, const Project& project,
                                       const Behaviour& reference) const {
   cc::Job job{.flags = failure_.flags};
   if (failure_.kind == FailureKind::hang) job.cpu_seconds = kHangSeconds;
   if (failure_.kind != FailureKind::wrong_result) {
-    const cc::Build build = bench.build(project, job);
+    const cc::Build build = executor.build(project, job);
     return !build.ok() && build.message == failure_.actual;
   }
-  const Execution execution = bench.execute(project, job, run_seconds_);
+  const Execution execution = executor.execute(project, job, run_seconds_);
   if (!execution.build.ok() || !is_wrong(execution.behaviour, reference)) return false;
   job.flags.emplace_back("-O0");
-  return !has_own_baseline_ || execution.behaviour != bench.execute(project, job, run_seconds_).behaviour;
+  return !has_own_baseline_ || execution.behaviour != executor.execute(project, job, run_seconds_).behaviour;
 }
 
-bool InterestingnessTest::seems_to_fail(const Workbench& bench, const Project& project) const {
-  if (project.is_compile_only) return fails_alone(bench, project, {});
-  const Behaviour reference = run_reference(bench, project);
-  return is_usable(reference) && fails_alone(bench, project, reference);
+bool InterestingnessTest::seems_to_fail(const Executor& executor, const Project& project) const {
+  if (project.is_compile_only) return fails_alone(executor, project, {});
+  const Behaviour reference = run_reference(executor, project);
+  return is_usable(reference) && fails_alone(executor, project, reference);
 }
 
 std::vector<lang::Warning> InterestingnessTest::new_warnings_in(const lang::Program& program) const {
@@ -110,57 +112,46 @@ bool InterestingnessTest::has_new_warnings(const Project& project) const {
          });
 }
 
-bool InterestingnessTest::fails_under_sanitizers(const Workbench& bench, const Project& project) const {
-  if (project.is_compile_only) return fails_alone(bench, project, {});
-  const auto reference = validate(bench, setup_->parse_project(project), Patience::short_runs);
-  return !reference->refusal && fails_alone(bench, project, reference->behaviour);
+bool InterestingnessTest::fails_under_sanitizers(const Executor& executor, const Project& project) const {
+  if (project.is_compile_only) return fails_alone(executor, project, {});
+  const auto reference = validate(executor, setup_->parse_project(project), TimeLimit::sanitized);
+  return !reference->refusal && fails_alone(executor, project, reference->behaviour);
 }
 
-std::vector<bool> InterestingnessTest::screen_admitted(const Workbench& bench, const Project& project,
-                                                       const std::vector<std::string>& texts,
-                                                       const std::vector<std::string>& names) const {
-  std::vector<bool> fails(texts.size());
-  const Behaviours references =
-      can_bundle_ ? run_on_reference(bench, {project, texts, names}, run_seconds_) : std::nullopt;
-  if (!references) {
-    for (std::size_t index = 0; index < texts.size(); ++index)
-      fails[index] = seems_to_fail(bench, project.with_text(texts[index]));
-    return fails;
-  }
-  std::vector<std::size_t> usable;
-  Bundle bundle{project, {}, names};
-  for (std::size_t index = 0; index < texts.size(); ++index) {
-    if (!is_usable((*references)[index])) continue;
-    usable.push_back(index);
-    bundle.texts.push_back(texts[index]);
-  }
-  const Behaviours results = is_batched_ && !usable.empty()
-                                 ? run_on_target(bench, bundle, failure_.flags, run_seconds_)
-                                 : std::nullopt;
-  for (std::size_t at = 0; at < usable.size(); ++at) {
-    const Behaviour& reference = (*references)[usable[at]];
-    fails[usable[at]] = results ? is_wrong((*results)[at], reference)
-                                : fails_alone(bench, project.with_text(bundle.texts[at]), reference);
-  }
-  return fails;
-}
-
-std::vector<bool> InterestingnessTest::screen(const Workbench& bench, const Project& project,
+std::vector<bool> InterestingnessTest::screen(const Executor& executor, const Project& project,
                                               const std::vector<std::string>& texts) const {
-  std::vector<std::size_t> positions;
-  std::vector<std::string> admitted;
+  std::vector<std::size_t> admitted;
   std::set<std::string> names;
   for (std::size_t index = 0; index < texts.size(); ++index) {
     const auto own_names = admit(project, texts[index]);
     if (!own_names) continue;
-    positions.push_back(index);
-    admitted.push_back(texts[index]);
+    admitted.push_back(index);
     names.insert(own_names->begin(), own_names->end());
   }
+  Bundle bundle{project, {}, {names.begin(), names.end()}};
+  for (const std::size_t index : admitted) bundle.texts.push_back(texts[index]);
   std::vector<bool> fails(texts.size());
-  if (admitted.empty()) return fails;
-  const std::vector<bool> results = screen_admitted(bench, project, admitted, {names.begin(), names.end()});
-  for (std::size_t at = 0; at < positions.size(); ++at) fails[positions[at]] = results[at];
+  const Behaviours references =
+      can_bundle_ && !admitted.empty() ? run_on_reference(executor, bundle, run_seconds_) : std::nullopt;
+  if (!references) {
+    for (const std::size_t index : admitted)
+      fails[index] = seems_to_fail(executor, project.with_text(texts[index]));
+    return fails;
+  }
+
+  std::vector<std::size_t> usable = indices(admitted.size());
+  std::erase_if(usable, [&](std::size_t at) { return !is_usable((*references)[at]); });
+  bundle.texts.clear();
+  for (const std::size_t at : usable) bundle.texts.push_back(texts[admitted[at]]);
+  const Behaviours results = is_batched_ && !usable.empty()
+                                 ? run_on_target(executor, bundle, failure_.flags, run_seconds_)
+                                 : std::nullopt;
+  for (std::size_t at = 0; at < usable.size(); ++at) {
+    const Behaviour& reference = (*references)[usable[at]];
+    fails[admitted[usable[at]]] = results
+                                      ? is_wrong((*results)[at], reference)
+                                      : fails_alone(executor, project.with_text(bundle.texts[at]), reference);
+  }
   return fails;
 }
 

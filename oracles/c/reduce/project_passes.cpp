@@ -1,21 +1,20 @@
 #include <algorithm>
 #include <map>
-#include <numeric>
 
-#include "mutators/c/preprocessed.h"
+#include "mutators/c/frontend/preprocessed.h"
 #include "mutators/c/reduction/candidates.h"
 #include "mutators/c/reduction/linking.h"
 #include "mutators/c/reduction/tidy.h"
 #include "oracles/c/expect/expectation.h"
-#include "oracles/c/reduce/minimise.h"
 #include "oracles/c/reduce/passes.h"
+#include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
 /// Each try at a file's lines costs a build, and a file that is no text has no lines to spare.
 constexpr std::size_t kMostChunksOfInput = 200;
-/// Enough to find the one or two dead statements that a bug needs. The later passes deal with more.
+/// This is enough to find the one or two dead statements that a bug needs. Later passes deal with more.
 constexpr std::size_t kMostTriesOnDeadCode = 24;
 
 template <typename Item>
@@ -48,13 +47,11 @@ void drop_lines(Reduction& reduction, const std::function<std::string&(Project&)
   }
 }
 
-std::optional<std::string> with_macros_expanded(const Workbench& bench, const lang::Source& source) {
-  const Words flags = concatenate(bench.setup.dialect, source.flags);
-  const auto code = bench.setup.clang.preprocess(bench.sandbox, source.text,
-                                                 concatenate(flags, {"-P", "-fkeep-system-includes"}));
-  if (!code || code->find("#include") == std::string::npos) return code;
-  const auto macros = bench.setup.clang.preprocess(bench.sandbox, source.text, concatenate(flags, {"-dM"}));
-  return lang::feature_macros(source.text, macros.value_or("")) + *code;
+std::optional<std::string> with_macros_expanded(const Executor& executor, const lang::Source& source) {
+  const auto code = executor.preprocess_reference(source, {"-P", "-fkeep-system-includes"});
+  if (!code || !mentions(*code, "#include")) return code;
+  return lang::feature_macros(source.text, executor.preprocess_reference(source, {"-dM"}).value_or("")) +
+         *code;
 }
 
 bool has_macros(const std::string& text) {
@@ -64,9 +61,9 @@ bool has_macros(const std::string& text) {
   });
 }
 
-/// The forms of one source that are easier to cut, the best first.
+/// Returns the forms of one source that are easier to cut, the best first.
 std::vector<std::string> plainer_forms(const Reduction& reduction, const lang::Source& source) {
-  const Workbench& bench = reduction.bench();
+  const Executor& executor = reduction.executor();
   const Words& flags = reduction.best().flags;
   std::vector<std::string> forms;
   const auto add = [&](const std::optional<std::string>& form) {
@@ -76,12 +73,12 @@ std::vector<std::string> plainer_forms(const Reduction& reduction, const lang::S
   };
   if (has_macros(source.text)) {
     const lang::Source as_target_reads =
-        with_target_macros(bench, {.sources = {source}}, flags).sources.front();
-    add(with_macros_expanded(bench, as_target_reads));
-    if (as_target_reads != source) add(with_macros_expanded(bench, source));
+        with_target_macros(executor, {.sources = {source}}, flags).sources.front();
+    add(with_macros_expanded(executor, as_target_reads));
+    if (as_target_reads != source) add(with_macros_expanded(executor, source));
     if (reduction.current().is_compile_only)
-      add(bench.setup.compiler.preprocess(bench.sandbox, source.text,
-                                          concatenate(concatenate(flags, source.flags), {"-P"})));
+      add(executor.setup.compiler.preprocess(executor.sandbox, source.text,
+                                             concatenate(concatenate(flags, source.flags), {"-P"})));
   }
   add(lang::without_line_markers(source.text));
   return forms;
@@ -108,7 +105,7 @@ bool take_changes(Reduction& reduction, const Project& changed) {
 }
 
 bool drop_unneeded_declarations(Reduction& reduction) {
-  const ParsedProject parsed = reduction.bench().setup.parse_project(reduction.current());
+  const ParsedProject parsed = reduction.executor().setup.parse_project(reduction.current());
   if (parsed.refusal) return false;
   const std::vector<std::string> needed = lang::needed_externals(trees_of(parsed));
   Project swept = parsed.project;
@@ -130,7 +127,7 @@ bool drop_unneeded_declarations(Reduction& reduction) {
          take_changes(reduction, swept);
 }
 
-/// The cuts of the first source's dead code, but for those after which Clang would warn.
+/// Returns the cuts of the first source's dead code, but for those after which Clang would warn.
 std::vector<lang::Cut> tidy_dead_code_cuts(const Reduction& reduction, const ParsedProject& parsed,
                                            const lang::Profile& profile) {
   const lang::Program& program = parsed.first();
@@ -144,7 +141,7 @@ std::vector<lang::Cut> tidy_dead_code_cuts(const Reduction& reduction, const Par
   };
   // Mostly it is a function's last cut that takes the statement which kept it from ending without a value.
   for (const bool spares_all : {false, true}) {
-    const lang::Parsed pruned = reduction.bench().setup.parse(
+    const lang::Parsed pruned = reduction.executor().setup.parse(
         lang::apply_edits(program.text, lang::united(all_cuts())), parsed.project);
     if (!pruned.program) break;
     const std::vector<lang::Warning> warnings = reduction.test().new_warnings_in(*pruned.program);
@@ -162,11 +159,9 @@ std::vector<lang::Cut> tidy_dead_code_cuts(const Reduction& reduction, const Par
 /// Makes as many of these cuts in one source as the failure survives, within a few tries.
 void take_some_cuts(Reduction& reduction, std::size_t source, const std::vector<lang::Cut>& cuts) {
   const std::string text = reduction.current().sources[source].text;
-  std::vector<std::size_t> left(cuts.size());
-  std::iota(left.begin(), left.end(), 0);
   std::size_t tries = 0;
   const auto should_stop = [&] { return tries >= kMostTriesOnDeadCode || reduction.options().should_stop(); };
-  minimise(left, should_stop, [&](const std::vector<std::size_t>& kept) {
+  minimise(indices(cuts.size()), should_stop, [&](const std::vector<std::size_t>& kept) {
     ++tries;
     std::vector<lang::Cut> made;
     for (std::size_t index = 0; index < cuts.size(); ++index)
@@ -212,15 +207,13 @@ void preprocess(Reduction& reduction) {
 }
 
 bool absorb_headers(Reduction& reduction) {
-  const Workbench& bench = reduction.bench();
+  const Executor& executor = reduction.executor();
   const Project& project = reduction.current();
-  if (!project.is_compile_only || project.text().find("#include") == std::string::npos) return false;
-  const auto whole = bench.setup.clang.preprocess(
-      bench.sandbox, project.text(),
-      concatenate(concatenate(bench.setup.dialect, project.sources.front().flags), {"-P"}));
-  const lang::Parsed parsed = bench.setup.parse(whole.value_or("#error"), project);
+  if (!project.is_compile_only || !mentions(project.text(), "#include")) return false;
+  const auto whole = executor.preprocess_reference(project.sources.front(), {"-P"});
+  const lang::Parsed parsed = executor.setup.parse(whole.value_or("#error"), project);
   if (!parsed.program) return false;
-  const lang::Parsed own = bench.setup.parse(project.text(), project);
+  const lang::Parsed own = executor.setup.parse(project.text(), project);
   return own.program && reduction.try_texts({lang::Candidates(*parsed.program, lang::Cuts::all,
                                                               lang::external_definitions(*own.program))
                                                  .apply({})});
@@ -228,10 +221,10 @@ bool absorb_headers(Reduction& reduction) {
 
 bool drop_dead_code(Reduction& reduction) {
   const bool has_swept = drop_unneeded_declarations(reduction);
-  const ParsedProject parsed = reduction.bench().setup.parse_project(reduction.current());
+  const ParsedProject parsed = reduction.executor().setup.parse_project(reduction.current());
   if (parsed.refusal || reduction.options().should_stop()) return has_swept;
   const std::vector<lang::Profile> profiles =
-      take_profiles(reduction.bench(), parsed, lang::ProbeDepth::statements);
+      take_profiles(reduction.executor(), parsed, lang::ProbeDepth::statements);
   std::vector<std::vector<lang::Cut>> cuts;
   Project pruned = parsed.project;
   for (std::size_t index = 0; index < pruned.sources.size(); ++index) {
@@ -249,7 +242,7 @@ bool drop_dead_code(Reduction& reduction) {
 }
 
 bool join_sources(Reduction& reduction) {
-  const ParsedProject parsed = reduction.bench().setup.parse_project(reduction.current());
+  const ParsedProject parsed = reduction.executor().setup.parse_project(reduction.current());
   if (parsed.refusal) return false;
   Project joined = parsed.project;
   joined.sources = {{lang::join(trees_of(parsed)), parsed.project.sources.front().flags}};

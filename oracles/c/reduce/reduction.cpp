@@ -6,6 +6,7 @@
 #include "mutators/c/reduction/candidates.h"
 #include "mutators/c/reduction/tidy.h"
 #include "oracles/c/check/judge.h"
+#include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -29,19 +30,20 @@ Project tidied(const Setup& setup, Project project, bool renames) {
   return project;
 }
 
-Reduction::Reduction(const Workbench& bench, const Failure& failure, const ShrinkOptions& options)
-    : benches_(bench, options.jobs),
+Reduction::Reduction(const Executor& executor, const Failure& failure, const ShrinkOptions& options)
+    : executors_(executor, options.jobs),
       options_(options),
       best_(failure),
       confirmed_(Project::from_text(failure.repro)),
       current_(confirmed_),
-      test_(bench, failure, bench.setup.parse_project(current_)) {}
+      test_(executor, failure, executor.setup.parse_project(current_)) {}
 
 std::vector<bool> Reduction::screen_under_sanitizers(const std::vector<std::string>& texts) {
   std::vector<char> fails(texts.size());
-  benches_.for_each(texts.size(), [&](const Workbench& bench, std::size_t index) {
-    fails[index] = static_cast<char>(test_.admit(current_, texts[index]) &&
-                                     test_.fails_under_sanitizers(bench, current_.with_text(texts[index])));
+  executors_.for_each(texts.size(), [&](const Executor& executor, std::size_t index) {
+    fails[index] =
+        static_cast<char>(test_.admit(current_, texts[index]) &&
+                          test_.fails_under_sanitizers(executor, current_.with_text(texts[index])));
   });
   sanitized_.clear();
   for (std::size_t index = 0; index < texts.size(); ++index)
@@ -56,9 +58,10 @@ std::vector<bool> Reduction::screen(const std::vector<std::string>& texts) {
   const std::size_t share =
       current_.is_one_file() && !current_.is_compile_only ? (texts.size() + jobs() - 1) / jobs() : 1;
   std::vector<std::vector<bool>> parts(texts.empty() ? 0 : (texts.size() + share - 1) / share);
-  benches_.for_each(parts.size(), [&](const Workbench& bench, std::size_t part) {
-    parts[part] = test_.screen(
-        bench, current_, {&texts[part * share], texts.data() + std::min((part + 1) * share, texts.size())});
+  executors_.for_each(parts.size(), [&](const Executor& executor, std::size_t part) {
+    parts[part] =
+        test_.screen(executor, current_,
+                     {&texts[part * share], texts.data() + std::min((part + 1) * share, texts.size())});
   });
   std::vector<bool> fails;
   for (const std::vector<bool>& part : parts) fails.insert(fails.end(), part.begin(), part.end());
@@ -72,7 +75,7 @@ bool Reduction::accept(Project project) {
     return is_confirmed;
   }
   if (failed_checkpoints_ > 0 && std::ranges::count(sanitized_, project) == 0 &&
-      !test_.fails_under_sanitizers(bench(), project))
+      !test_.fails_under_sanitizers(executor(), project))
     return false;
   current_ = unconfirmed_.emplace_back(std::move(project));
   return true;
@@ -80,7 +83,7 @@ bool Reduction::accept(Project project) {
 
 bool Reduction::try_project(Project project) {
   return project != current_ && !options_.should_stop() && !test_.has_new_warnings(project) &&
-         test_.seems_to_fail(bench(), project) && accept(std::move(project));
+         test_.seems_to_fail(executor(), project) && accept(std::move(project));
 }
 
 bool Reduction::try_texts(const std::vector<std::string>& texts) {
@@ -92,7 +95,7 @@ bool Reduction::try_texts(const std::vector<std::string>& texts) {
 
 bool Reduction::confirm(const Project& project) {
   if (project != confirmed_) {
-    std::optional<Failure> found = judge(bench(), project, best_.flags).failure;
+    std::optional<Failure> found = judge(executor(), project, best_.flags).failure;
     if (!found || found->kind != best_.kind ||
         (found->kind == FailureKind::crash && found->actual != best_.actual))
       return false;
@@ -111,15 +114,13 @@ bool Reduction::confirm(const Project& project) {
 }
 
 bool Reduction::checkpoint() {
-  const std::vector<Project> way = std::exchange(unconfirmed_, {});
+  const std::vector<Project> path = std::exchange(unconfirmed_, {});
   // Tidying every file of a project would have each of them built again.
-  if (way.empty() || (way.back().is_one_file() && confirm(tidied(bench().setup, way.back()))) ||
-      confirm(way.back()))
+  if (path.empty() || (path.back().is_one_file() && confirm(tidied(executor().setup, path.back()))) ||
+      confirm(path.back()))
     return true;
-  for (std::size_t good = 0, bad = way.size(); good + 1 < bad;) {
-    const std::size_t middle = (good + bad) / 2;
-    (confirm(way[middle - 1]) ? good : bad) = middle;
-  }
+  // Each program that is confirmed on the path becomes `confirmed_`.
+  bisect(path.size(), [&](std::size_t steps) { return !confirm(path[steps - 1]); });
   current_ = confirmed_;
   // The sanitizers catch most of what misleads the test. If they did not, the judge has to see each step for
   // a while, which is longer every time.
@@ -133,10 +134,10 @@ bool Reduction::checkpoint_if_due() {
   return weight * 4 >= weight_of(confirmed_) || weight <= kLightestCheckpoint || checkpoint();
 }
 
-void Reduction::turn() { std::ranges::rotate(current_.sources, current_.sources.begin() + 1); }
+void Reduction::rotate_sources() { std::ranges::rotate(current_.sources, current_.sources.begin() + 1); }
 
 void Reduction::refit_test() {
-  test_ = InterestingnessTest(bench(), best_, bench().setup.parse_project(current_));
+  test_ = InterestingnessTest(executor(), best_, executor().setup.parse_project(current_));
 }
 
 }  // namespace emifuzz::oracles::c

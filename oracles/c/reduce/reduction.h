@@ -7,62 +7,60 @@
 
 namespace emifuzz::oracles::c {
 
-/// The state of one reduction. It moves on by the word of the interestingness test, and has the judge confirm
-/// the way from time to time.
+/// A `Reduction` holds the smallest program so far. It moves on when the interestingness test accepts a
+/// smaller one, and has the judge confirm its progress from time to time.
 class Reduction {
  public:
-  Reduction(const Workbench& bench, const Failure& failure, const ShrinkOptions& options);
+  Reduction(const Executor& executor, const Failure& failure, const ShrinkOptions& options);
 
-  [[nodiscard]] const Workbench& bench() const { return benches_.first(); }
-  [[nodiscard]] std::size_t jobs() const { return benches_.size(); }
+  [[nodiscard]] const Executor& executor() const { return executors_.first(); }
+  [[nodiscard]] std::size_t jobs() const { return executors_.size(); }
   [[nodiscard]] const ShrinkOptions& options() const { return options_; }
   [[nodiscard]] const InterestingnessTest& test() const { return test_; }
-  /// The smallest program that seems to fail.
+  /// Returns the smallest program that seems to fail.
   [[nodiscard]] const Project& current() const { return current_; }
-  /// The smallest that is known to.
+  /// Returns the smallest failure that the judge has confirmed.
   [[nodiscard]] const Failure& best() const { return best_; }
 
-  /// For each text of the first source, whether the program then seems to fail.
+  /// Tells for each text of the first source whether the program then seems to fail.
   std::vector<bool> screen(const std::vector<std::string>& texts);
   /// Moves on to a program that seems to fail. Once a checkpoint has failed it looks closer, and may say no.
   bool accept(Project project);
-  /// Moves on to this program if it seems to fail.
+  /// These two move on to the project, or to the first of the texts, if it seems to fail.
   bool try_project(Project project);
-  /// Moves on to the first of these texts with which the program seems to fail.
   bool try_texts(const std::vector<std::string>& texts);
   /// Moves on to this program if the judge finds that it fails in the same way.
   bool confirm(const Project& project);
 
   /// Has the judge confirm the current program, or else falls back to the last one that it accepts.
   bool checkpoint();
-  /// Does that if the program has lost most of its weight since the last time.
+  /// Makes a checkpoint if the program has lost most of its weight since the last one.
   bool checkpoint_if_due();
-  /// Makes the next source the first.
-  void turn();
+  void rotate_sources();
   /// Fits the test to the current program, which may have become one that can be bundled.
   void refit_test();
 
  private:
   std::vector<bool> screen_under_sanitizers(const std::vector<std::string>& texts);
 
-  Workbenches benches_;
+  ExecutorPool executors_;
   const ShrinkOptions& options_;
   Failure best_;
   Project confirmed_;
   Project current_;
   InterestingnessTest test_;
-  /// The programs from `confirmed_` to `current_`.
+  /// These programs lead from `confirmed_` to `current_`.
   std::vector<Project> unconfirmed_;
-  /// Those that passed the last screen under the sanitizers.
+  /// These programs passed the last screen under the sanitizers.
   std::vector<Project> sanitized_;
   std::size_t failed_checkpoints_ = 0;
   std::size_t steps_to_judge_ = 0;
 };
 
-/// Of all its sources together, as `lang::weight_of`.
+/// Returns the sum of `lang::weight_of` over the sources.
 std::size_t weight_of(const Project& project);
 
-/// With short names where it has one source, and laid out afresh.
+/// Lays the sources out afresh, and shortens the names if there is only one.
 Project tidied(const Setup& setup, Project project, bool renames = true);
 
 }  // namespace emifuzz::oracles::c

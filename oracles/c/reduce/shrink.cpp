@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "oracles/c/check/bundle.h"
+#include "oracles/c/bundle.h"
 #include "oracles/c/check/judge.h"
 #include "oracles/c/check/slowdown.h"
-#include "oracles/c/reduce/minimise.h"
 #include "oracles/c/reduce/passes.h"
+#include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -18,26 +18,27 @@ constexpr std::size_t kTwinTries = 6;
 /// Heavier sources are better left apart, where a cut costs the build of only one of them.
 constexpr std::size_t kHeaviestJoin = 250'000;
 /// At first each source of a project gets only its most promising cuts.
-constexpr std::size_t kFirstPatience = 6;
-constexpr std::size_t kLastPatience = 2000;
+constexpr std::size_t kFirstMissLimit = 6;
+constexpr std::size_t kLastMissLimit = 2000;
 
-double run_seconds_of(const Workbench& bench, const Project& project) {
+double run_seconds_of(const Executor& executor, const Project& project) {
   return project.is_compile_only
              ? 0
-             : std::max(kRunSeconds, validate(bench, bench.setup.parse_project(project))->run_seconds);
+             : std::max(kRunSeconds, validate(executor, executor.setup.parse_project(project))->run_seconds);
 }
 
-/// The same failure with as few of its steps as still show it.
-Failure drop_steps(const Workbench& bench, Failure failure, const ShrinkOptions& options,
+/// Returns the same failure with as few of its steps as still show it.
+Failure drop_steps(const Executor& executor, Failure failure, const ShrinkOptions& options,
                    double run_seconds) {
   std::vector<lang::Step> steps = steps_of(failure.steps);
   const Project project = Project::from_text(failure.repro);
-  const lang::Parsed source =
-      steps.empty() ? lang::Parsed{} : bench.setup.parse(Project::from_text(failure.source).text(), project);
+  const lang::Parsed source = steps.empty()
+                                  ? lang::Parsed{}
+                                  : executor.setup.parse(Project::from_text(failure.source).text(), project);
   if (!source.program || lang::Rewritten(*source.program, steps).text() != project.text()) return failure;
   steps = minimise(std::move(steps), options.should_stop, [&](const std::vector<lang::Step>& fewer) {
     const Project smaller = project.with_text(lang::Rewritten(*source.program, fewer).text());
-    if (!fails_like(failure, bench.execute(smaller, {.flags = failure.flags}, run_seconds))) return false;
+    if (!fails_like(failure, executor.execute(smaller, {.flags = failure.flags}, run_seconds))) return false;
     failure.repro = smaller.to_text();
     return true;
   });
@@ -47,9 +48,9 @@ Failure drop_steps(const Workbench& bench, Failure failure, const ShrinkOptions&
   return failure;
 }
 
-/// The same failure with as few of its flags as still show it. The level of optimisation stays, as do the
-/// flags that say what the program means.
-Failure drop_flags(const Workbench& bench, Failure failure, const ShrinkOptions& options,
+/// Returns the same failure with as few of its flags as still show it. The level of optimisation stays, as do
+/// the flags that say what the program means.
+Failure drop_flags(const Executor& executor, Failure failure, const ShrinkOptions& options,
                    double run_seconds) {
   std::vector<Words> settings;
   for (const std::string& flag : failure.flags) {
@@ -68,9 +69,9 @@ Failure drop_flags(const Workbench& bench, Failure failure, const ShrinkOptions&
     for (std::size_t index = 0; index < settings.size(); ++index)
       if (std::ranges::count(optional, index) == std::ranges::count(kept, index))
         flags = concatenate(std::move(flags), settings[index]);
-    if (!fails_like(failure, bench.execute(project, {.flags = flags}, run_seconds))) return false;
-    // One of the flags may have taken a freedom from the compiler, without which the difference is its right.
-    if (!judge(bench, project, flags).failure) return false;
+    if (!fails_like(failure, executor.execute(project, {.flags = flags}, run_seconds))) return false;
+    // One of the flags may have taken a freedom from the compiler, without which the difference is allowed.
+    if (!judge(executor, project, flags).failure) return false;
     failure.flags = std::move(flags);
     return true;
   });
@@ -78,27 +79,27 @@ Failure drop_flags(const Workbench& bench, Failure failure, const ShrinkOptions&
 }
 
 /// Gives a reduced failure the nearest variant that is compiled correctly.
-void find_twin(const Workbench& bench, Failure& failure) {
-  const ParsedProject parsed = bench.setup.parse_project(Project::from_text(failure.repro));
+void find_twin(const Executor& executor, Failure& failure) {
+  const ParsedProject parsed = executor.setup.parse_project(Project::from_text(failure.repro));
   if (parsed.refusal) return;
   const Project& project = parsed.project;
   std::vector<Side> variants = near_variants(
-      bench, parsed,
+      executor, parsed,
       project.is_compile_only ? lang::Profile()
-                              : take_profiles(bench, parsed, lang::ProbeDepth::statements).front(),
+                              : take_profiles(executor, parsed, lang::ProbeDepth::statements).front(),
       kTwinCandidates);
   std::ranges::sort(variants, {}, [](const Side& side) { return std::pair(side.text.size(), side.text); });
   Bundle bundle{project, {}, parsed.first().own_names};
   for (const Side& variant : variants) bundle.texts.push_back(variant.text);
   const Behaviours screened = failure.kind == FailureKind::wrong_result && !variants.empty()
-                                  ? run_on_target(bench, bundle, failure.flags, 0.2)
+                                  ? run_on_target(executor, bundle, failure.flags, 0.2)
                                   : std::nullopt;
   std::size_t tries = 0;
   for (std::size_t index = 0; index < variants.size() && tries < kTwinTries; ++index) {
     if (screened && (*screened)[index].describe() != failure.expected) continue;
     ++tries;
     const Project twin = project.with_text(lang::format(variants[index].text));
-    if (!is_right(failure, bench.execute(twin, {.flags = failure.flags, .cpu_seconds = 3}, kRunSeconds)))
+    if (!is_right(failure, executor.execute(twin, {.flags = failure.flags, .cpu_seconds = 3}, kRunSeconds)))
       continue;
     failure.twin = twin.to_text();
     failure.steps = lines_of(variants[index].steps);
@@ -108,28 +109,28 @@ void find_twin(const Workbench& bench, Failure& failure) {
 
 /// Cuts the sources of a project until they can be joined, or until nothing more can be cut.
 void reduce_sources(Reduction& reduction) {
-  for (std::size_t patience = kFirstPatience; !reduction.options().should_stop();) {
+  for (std::size_t miss_limit = kFirstMissLimit; !reduction.options().should_stop();) {
     bool has_cut = drop_dead_code(reduction);
     if (reduction.current().sources.size() == 1) return;
-    const bool is_last_turn = patience > kLastPatience;
+    const bool is_last_turn = miss_limit > kLastMissLimit;
     if ((is_last_turn || weight_of(reduction.current()) <= kHeaviestJoin) && join_sources(reduction)) return;
     if (is_last_turn) return;
-    for (std::size_t left = reduction.current().sources.size(); left > 0; --left, reduction.turn())
-      has_cut |= cut_source(reduction, patience);
-    if (!has_cut) patience *= 4;
+    for (std::size_t left = reduction.current().sources.size(); left > 0; --left, reduction.rotate_sources())
+      has_cut |= cut_source(reduction, miss_limit);
+    if (!has_cut) miss_limit *= 4;
   }
 }
 
-/// Whether the judge needs no word of where the program came from.
-bool stands_without_origin(Reduction& reduction) {
+/// Tells whether the failure stands without the assumption that the program is as it was generated.
+bool fails_without_generated_mark(Reduction& reduction) {
   Project project = reduction.current();
   project.is_generated = false;
   return reduction.confirm(project);
 }
 
-Failure reduce_program(const Workbench& bench, const Failure& failure, const ShrinkOptions& options) {
-  Reduction reduction(bench, failure, options);
-  if (reduction.current().is_generated && !stands_without_origin(reduction)) {
+Failure reduce_program(const Executor& executor, const Failure& failure, const ShrinkOptions& options) {
+  Reduction reduction(executor, failure, options);
+  if (reduction.current().is_generated && !fails_without_generated_mark(reduction)) {
     // Any other cut could bring in what the generator kept out, and nothing would then tell.
     drop_dead_code(reduction);
   } else {
@@ -149,8 +150,8 @@ Failure reduce_program(const Workbench& bench, const Failure& failure, const Shr
     project.waivers = fewer;
     return reduction.confirm(project);
   });
-  if (!reduction.confirm(tidied(bench.setup, reduction.current())))
-    reduction.confirm(tidied(bench.setup, reduction.current(), /*renames=*/false));
+  if (!reduction.confirm(tidied(executor.setup, reduction.current())))
+    reduction.confirm(tidied(executor.setup, reduction.current(), /*renames=*/false));
   return reduction.best();
 }
 
@@ -167,27 +168,28 @@ bool is_right(const Failure& failure, const Execution& execution) {
          (failure.kind != FailureKind::wrong_result || execution.behaviour.describe() == failure.expected);
 }
 
-Failure shrink(const Workbench& bench, const Failure& failure, const ShrinkOptions& options) {
-  if (failure.kind == FailureKind::slowdown) return shrink_slowdown(bench, failure, options);
+Failure shrink(const Executor& executor, const Failure& failure, const ShrinkOptions& options) {
+  if (failure.kind == FailureKind::slowdown) return shrink_slowdown(executor, failure, options);
   if (options.should_stop()) return failure;
   // What is expected must be in today's words, whichever release stored the failure.
   const Project project = Project::from_text(failure.repro);
-  const std::optional<Failure> again = judge(bench, project, failure.flags).failure;
+  const std::optional<Failure> again = judge(executor, project, failure.flags).failure;
   if (!again || again->kind != failure.kind) return failure;
   Failure start = failure;
   start.repro = again->repro;
   start.expected = again->expected;
   start.actual = again->actual;
 
-  const double run_seconds = run_seconds_of(bench, Project::from_text(start.repro));
-  start = drop_flags(bench, drop_steps(bench, std::move(start), options, run_seconds), options, run_seconds);
+  const double run_seconds = run_seconds_of(executor, Project::from_text(start.repro));
+  start = drop_flags(executor, drop_steps(executor, std::move(start), options, run_seconds), options,
+                     run_seconds);
   if (options.should_stop()) return failure;
-  Failure result = reduce_program(bench, start, options);
+  Failure result = reduce_program(executor, start, options);
   // Unless something was cut, the judge has not seen this program.
   if (result.repro == start.repro && start.repro != again->repro) return failure;
-  // The cuts may have freed it of more flags.
-  result = drop_flags(bench, std::move(result), options, run_seconds);
-  if (result.twin.empty() && !options.should_stop()) find_twin(bench, result);
+  // After the cuts, the failure may need fewer flags.
+  result = drop_flags(executor, std::move(result), options, run_seconds);
+  if (result.twin.empty() && !options.should_stop()) find_twin(executor, result);
   return result;
 }
 

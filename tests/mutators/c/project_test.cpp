@@ -4,8 +4,8 @@
 
 #include <gmock/gmock.h>
 
-#include "mutators/c/experiments/compiler_macros.h"
-#include "mutators/c/preprocessed.h"
+#include "mutators/c/experiments/experiments.h"
+#include "mutators/c/frontend/preprocessed.h"
 #include "mutators/c/reduction/cut.h"
 #include "mutators/c/reduction/linking.h"
 #include "tests/mutators/c/support.h"

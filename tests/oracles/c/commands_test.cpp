@@ -82,7 +82,7 @@ TEST_F(CCommands, RespectTheMachineOfACrossCompiler) {
 
 TEST_F(CCommands, RunACampaignOnACompilerWithoutBuiltins) {
   const Result run = emifuzz("run cc --cc tcc --jobs 1 --runs 7 --seed 1");
-  ASSERT_LE(run.status, 1) << run;
+  ASSERT_EQ(run.status, 0) << run;
   const Result status = emifuzz("status --json");
   EXPECT_GT(status.number(".counters[\"functions-compared\"]"), 200);
   EXPECT_LT(status.number(".inconclusive"), status.number(".checks") / 10);

@@ -1,4 +1,3 @@
-#include <map>
 #include <set>
 
 #include "mutators/c/generator/generate.h"
@@ -10,49 +9,14 @@ namespace {
 
 using testing::HasSubstr;
 
-/// For each mutator, text that it writes and that the program does not hold.
-const std::map<std::string, std::string> kMarks = {
-    {"prune", R"(if \(never[_p0-9]*\) ;)"},
-    {"dead-code", R"((if|while) \(emi_(zero|volatile))"},
-    {"splice", R"(if \(never[_p0-9]*\) \{ )"},
-    {"false-block", R"((if|while) \(.*\) \{ )"},
-    {"true-guard", R"(\{ if \()"},
-    {"restore", "emi_(saved|turn)"},
-    {"identity", R"(\(\((int|short)\)\()"},
-    {"identity-call", "emi_same"},
-    {"opaque-value", "emi_value"},
-    {"constant-value", R"(emi_known|\(\(int\)[0-9])"},
-    {"branch-form", R"(switch \(!|\(void\)\(|\{ if \(x < 9)"},
-    {"switch-form", "emi_key"},
-    {"loop-form", R"(\{ int i = 0; )"},
-    {"storage", "emi_stored"},
-    {"inlining", "__attribute__"},
-    {"swap-statements", "^(int main|static int span).*;.*;"},
-    {"swap-functions", R"(^static int [^{]*\);)"},
-    {"swap-fields", "short high; int low"},
-    {"swap-cases", "case 2.*case 1"},
-    {"swap-operands", R"(\) (\+|\*|!=) \()"},
-    {"invert-branch", R"(!\()"},
-    {"mirror", R"(\) [<>]=? \()"},
-    {"de-morgan", R"(!\(!\()"},
-    {"reverse-loop", R"(\{ i--;)"},
-    {"induction", "emi_index[0-9]"},
-    {"encode", "emi_coded"},
-    {"encode-condition", R"(\) \? [0-9]+ : [0-9]+\))"},
-    {"outline", "emi_part"},
-    {"inline", "emi_done"},
-    {"split-loop", R"(for \(; )"},
-    {"fuse-loops", R"(squares.*\[i\].*cubes)"},
-    {"peel", R"(do \{)"},
-    {"unroll", R"(\) break;)"},
-    {"aggregate", "emi_all"},
-    {"scatter", "emi_piece"},
-    {"split-file", "emi_far"},
-};
+/// A mutator's mark is a regular expression for text that only it writes into the roomy program.
+std::string mark_of(const std::string& mutator) {
+  return targets::cc::capture(read_file("tests/mutators/c/transforms/" + mutator + ".txt"), "^// mark: (.+)");
+}
 
 constexpr const char* kSpoilOutput = "s/%d:%d/%d-%d/";
 
-/// The mutators that are in a class, or those that are not.
+/// Returns the mutators that are in a class, or those that are not.
 std::vector<std::string> mutators_by_class(std::string_view category, bool is_in_it) {
   std::vector<std::string> names;
   for (const RelationInfo& relation : system().relations)
@@ -66,7 +30,8 @@ class CMutator : public testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(Each, CMutator, testing::ValuesIn(mutators_by_class("", false)), as_test_name);
 
 TEST_P(CMutator, CatchesAFaultThatTheSourceDoesNotTrigger) {
-  const std::string fault = "/" + kMarks.at(GetParam()) + "/,$ " + kSpoilOutput;
+  ASSERT_NE(mark_of(GetParam()), "");
+  const std::string fault = "/" + mark_of(GetParam()) + "/,$ " + kSpoilOutput;
   const auto domain = system().open({.release = faulty("wrong", fault),
                                      .flag_sets = {{"-O1"}},
                                      .relations = {"reference", GetParam()},
@@ -80,7 +45,7 @@ TEST_P(CMutator, CatchesAFaultThatTheSourceDoesNotTrigger) {
   EXPECT_EQ(failure.actual, "8-25\n");
 }
 
-/// By one of its mutators.
+/// The parameter is one mutator of the class.
 class CMutatorClass : public testing::TestWithParam<std::string> {
  protected:
   static std::string_view category() {
@@ -98,7 +63,7 @@ TEST_P(CMutatorClass, IsAloneInTriggeringItsFault) {
       open("gcc", mutators_by_class(category(), false)).checker->variants(roomy_program(), 60, 1);
   ASSERT_EQ(others.variants.size(), 60U);
   for (const Variant& variant : others.variants)
-    EXPECT_EQ(targets::cc::capture(variant.text, "(" + kMarks.at(GetParam()) + ")"), "") << variant.label;
+    EXPECT_EQ(targets::cc::capture(variant.text, "(" + mark_of(GetParam()) + ")"), "") << variant.label;
 }
 
 TEST_P(CMutatorClass, HoldsOnGeneratedFunctions) {

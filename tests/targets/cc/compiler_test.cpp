@@ -4,9 +4,9 @@
 
 #include <gmock/gmock.h>
 
-#include "targets/cc/dialect.h"
 #include "targets/cc/machine.h"
 #include "targets/cc/messages.h"
+#include "targets/cc/reference.h"
 #include "targets/cc/sanitizers.h"
 #include "targets/cc/switches.h"
 #include "targets/unavailable.h"
@@ -46,10 +46,11 @@ TEST(CrashSignature, IsOtherwiseThePassAndTheTopFrames) {
 
 TEST(Build, IsNoCrashIfTheMachineGaveOut) {
   EXPECT_EQ(interpret({.code = 4, .err = "gcc: internal compiler error: Killed (program cc1)\n"}).status,
-            BuildStatus::gave_out);
+            BuildStatus::out_of_resources);
   EXPECT_EQ(interpret({.code = 1, .err = "LLVM ERROR: out of memory\nStack dump:\n"}).status,
-            BuildStatus::gave_out);
-  EXPECT_EQ(interpret({.ending = process::Ending::signalled, .code = SIGKILL}).status, BuildStatus::gave_out);
+            BuildStatus::out_of_resources);
+  EXPECT_EQ(interpret({.ending = process::Ending::signalled, .code = SIGKILL}).status,
+            BuildStatus::out_of_resources);
   EXPECT_EQ(interpret({.ending = process::Ending::signalled, .code = SIGSEGV}).status, BuildStatus::crashed);
 }
 

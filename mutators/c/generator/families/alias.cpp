@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Stores and loads through pointers that may or may not point at the same object.
+/// Writes stores and loads through pointers that may or may not point at the same object.
 std::string write_alias_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

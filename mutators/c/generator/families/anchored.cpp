@@ -9,7 +9,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// An expression, and its value on the one input that the function is written for.
+/// This pairs an expression with its value on the one input that the function is written for.
 struct Known {
   std::string text;
   std::int64_t value;
@@ -77,7 +77,7 @@ class Writer {
     return total;
   }
 
-  /// With a constant that brings it back near zero, so that it can be multiplied again.
+  /// Adds a constant that brings the value back near zero, so that it can be multiplied again.
   Known balanced() {
     Known total = sum();
     const std::int64_t goal = random_.percent(85) ? random_.between(-3, 3) : large();
@@ -98,7 +98,7 @@ class Writer {
                 random_.one_of({"", "="}), bound, is_upper ? '-' : '+', step);
   }
 
-  /// A comparison that comes out as `outcome`.
+  /// Returns a comparison that comes out as `outcome`.
   std::string test(bool outcome) {
     const Known left = random_.percent(45) ? variable() : sum();
     const std::int64_t bound = random_.percent(50) ? large() : random_.between(-2, 2);

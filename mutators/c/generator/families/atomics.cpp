@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Atomic operations whose results are only tested, which optimisers turn into single instructions.
+/// Writes atomic operations whose results are only tested, which optimisers turn into single instructions.
 std::string write_atomics_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// A rotation, or something that only looks like one.
+/// Returns a rotation, or something that only looks like one.
 std::string rotation(Draft& draft, const std::string& value, int width) {
   Random& random = draft.random;
   if (random.percent(20)) width = random.one_of({8, 16, 32});
@@ -46,7 +46,7 @@ std::string bit_test(Draft& draft, const std::string& value) {
   return fmt::format("({} ? {} : {})", test, terms.constant(), terms.operand());
 }
 
-/// The idioms that optimisers turn into single instructions, among masks and shifts.
+/// Writes the idioms that optimisers turn into single instructions, among masks and shifts.
 std::string write_bits_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -14,7 +14,7 @@ std::string bit_count(Draft& draft) {
                             : call;
 }
 
-/// Bit counts and checked arithmetic, whose ranges optimisers know, and then a use of that knowledge.
+/// Writes bit counts and checked arithmetic, whose ranges optimisers know, and then a use of that knowledge.
 std::string write_builtin_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

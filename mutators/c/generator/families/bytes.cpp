@@ -5,7 +5,7 @@ namespace {
 
 constexpr int kBytes = 32;
 
-/// A lane of the union, all of whose members are plain integers without padding.
+/// Returns a lane of the union, all of whose members are plain integers without padding.
 std::string lane(Random& random, std::string_view object) {
   const int size = random.one_of({1, 1, 2, 4, 8});
   const std::string index = random.percent(85) ? fmt::format("{}", random.between(0, 8 / size))
@@ -13,13 +13,13 @@ std::string lane(Random& random, std::string_view object) {
   return fmt::format("{}.by{}[{}]", object, size, index);
 }
 
-/// At most half of the union.
+/// The size is at most half of the union.
 std::string length(Random& random) {
   if (random.percent(60)) return fmt::format("{}", random.one_of({1, 2, 3, 4, 5, 7, 8, 9, 12, 16}));
   return random.one_of({"(b & 7)", "(b & 12)", "(b & 3) + 4", "(b & 1 ? 3 : 8)", "(b & 8) + 8"});
 }
 
-/// Bytes that are stored in one width and read in another, from tables whose contents are known too.
+/// Writes bytes that are stored in one width and read in another, from tables whose contents are known too.
 std::string write_bytes_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

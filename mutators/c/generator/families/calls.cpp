@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Helpers that are called more than once, so that what is known of their arguments must be merged.
+/// Writes helpers that are called more than once, so that what is known of their arguments must be merged.
 std::string write_calls_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// A few operations in a row, through temporaries that narrow and widen.
+/// Writes a few operations in a row, through temporaries that narrow and widen.
 std::string write_chain_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

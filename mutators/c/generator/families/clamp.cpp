@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Minima and maxima of minima and maxima, whose limits are close, equal or crossed.
+/// Writes minima and maxima of minima and maxima, whose limits are close, equal or crossed.
 std::string write_clamp_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

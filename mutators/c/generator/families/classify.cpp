@@ -32,7 +32,7 @@ std::string test(Random& random, bool with_nan) {
   }
 }
 
-/// Zeros, infinities, NaN and subnormals, under tests from which an optimiser derives their ranges.
+/// Writes zeros, infinities, NaN and subnormals, under tests from which an optimiser derives their ranges.
 std::string write_classify_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
@@ -44,7 +44,7 @@ std::string write_classify_function(Draft& draft) {
     for (int count = random.between(1, 2); count > 0; --count)
       draft.line("if (a & {}) {} = {};", random.one_of({1, 2, 4, 8}), name, special(random, with_nan));
   }
-  // One operation, so that there is nothing to fuse.
+  // There is only one operation, so that there is nothing to fuse.
   const std::string value =
       with_nan
           ? random.one_of({"x + y", "x - y", "x * y", "x / y", "x - x", "x * 0", "__builtin_sqrt(x)", "-x"})

@@ -30,8 +30,8 @@ std::string open_loop(Draft& draft, const std::string& counter, bool is_byte, co
   return counter;
 }
 
-/// Nested short loops over constants, whose counters are narrow, may be global, and live on afterwards. An
-/// optimiser works out part of it, and has to get the rest right.
+/// Writes nested short loops over constants, whose counters are narrow, may be global, and live on
+/// afterwards. An optimiser works out part of it, and has to get the rest right.
 std::string write_counters_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

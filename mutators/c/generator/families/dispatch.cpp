@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Calls through pointers, tables and structures, whose targets an optimiser may come to know.
+/// Writes calls through pointers, tables and structures, whose targets an optimiser may come to know.
 std::string write_dispatch_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
@@ -13,7 +13,7 @@ std::string write_dispatch_function(Draft& draft) {
   std::string body;
   const auto callee = [&] {
     Terms inner = draft.terms_over({"x", "*p"});
-    // Twins invite merging.
+    // Equal functions invite merging.
     if (body.empty() || random.percent(70))
       body =
           fmt::format("{}return {};", random.percent(50) ? fmt::format("*p = {}; ", inner.expression(1)) : "",

@@ -21,8 +21,8 @@ std::string join(Draft& draft, const std::string& left, const std::string& right
   return fmt::format("({} {} {})", left, random.one_of({"+", "-", "-", "*", "/", "&", "|", "^"}), right);
 }
 
-/// f(g(a) op g(b)), from which optimisers factor g out, or into which they distribute f. Either may be right
-/// only as long as nothing wraps around.
+/// Writes f(g(a) op g(b)), from which optimisers factor g out, or into which they distribute f. Either may be
+/// right only as long as nothing wraps around.
 std::string write_factor_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

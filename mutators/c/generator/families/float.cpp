@@ -3,8 +3,8 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Small whole numbers and halves. A product of two, and sums of a few of those, are exact even in `float`;
-/// so neither rounding nor a fused multiply-add can show.
+/// Writes small whole numbers and halves. A product of two, and sums of a few of those, are exact even in
+/// `float`; so neither rounding nor a fused multiply-add can show.
 std::string write_float_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// An object on the heap, filled, moved and read, so that optimisers may do without it.
+/// Writes an object on the heap, filled, moved and read, so that optimisers may do without it.
 std::string write_heap_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

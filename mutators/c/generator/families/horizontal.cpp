@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "mutators/c/frontend/tokens.h"
 #include "mutators/c/generator/draft.h"
-#include "mutators/c/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -17,8 +17,8 @@ std::string joined(Draft& draft, std::string_view operation, const std::string& 
   return fmt::format("({} {} {})", total, operation, lane);
 }
 
-/// Like computations side by side, on operands of mixed widths and sorts, which are then summed up or stored.
-/// A vectoriser gathers them, and computes them in the narrowest type that it thinks safe.
+/// Writes like computations side by side, on operands of mixed widths and sorts, which are then summed up or
+/// stored. A vectoriser gathers them, and computes them in the narrowest type that it thinks safe.
 std::string write_horizontal_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -1,7 +1,7 @@
 #include <array>
 
+#include "mutators/c/frontend/tokens.h"
 #include "mutators/c/generator/draft.h"
-#include "mutators/c/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -63,7 +63,8 @@ std::string instance(Draft& draft) {
   return random.percent(40) ? terms.near_copy(text) : text;
 }
 
-/// The arithmetic identities that optimisers match, in types and with operands for which they may not hold.
+/// Writes the arithmetic identities that optimisers match, in types and with operands for which they may not
+/// hold.
 std::string write_idiom_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

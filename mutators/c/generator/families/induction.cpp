@@ -29,7 +29,7 @@ std::string header(Draft& draft) {
   }
 }
 
-/// Loops whose trip counts and final values optimisers try to work out, or to vectorise.
+/// Writes loops whose trip counts and final values optimisers try to work out, or to vectorise.
 std::string write_induction_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Blocks joined by `goto`, into loops with several entries too. Each jump back uses up fuel.
+/// Writes blocks joined by `goto`, into loops with several entries too. Each jump back uses up fuel.
 std::string write_jumps_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

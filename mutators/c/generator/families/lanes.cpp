@@ -1,10 +1,11 @@
+#include "mutators/c/frontend/tokens.h"
 #include "mutators/c/generator/draft.h"
-#include "mutators/c/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Nearly the same statement for each of a few neighbouring elements, to be merged into one wide operation.
+/// Writes nearly the same statement for each of a few neighbouring elements, to be merged into one wide
+/// operation.
 std::string write_lanes_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -18,7 +18,7 @@ std::string linear(Draft& draft) {
   }
 }
 
-/// Inequalities between linear terms, where each tells the optimiser something about the next.
+/// Writes inequalities between linear terms, where each tells the optimiser something about the next.
 std::string write_linear_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -3,7 +3,8 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Nests that walk a matrix the wrong way round, with a sum in the inner loop, to be interchanged or jammed.
+/// Writes nests that walk a matrix the wrong way round, with a sum in the inner loop, to be interchanged or
+/// jammed.
 std::string write_matrix_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -5,7 +5,7 @@ namespace {
 
 constexpr int kRows = 4;
 
-/// Loops that store to arrays, with and without dependences between their turns.
+/// Writes loops that store to arrays, with and without dependences between their turns.
 std::string write_nest_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

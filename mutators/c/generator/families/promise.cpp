@@ -3,8 +3,8 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Promises that a branch is never taken, from which an optimiser learns ranges and bits. It must not apply
-/// them before, or beside, the place where they hold. The inputs that break one are dropped.
+/// Writes promises that a branch is never taken, from which an optimiser learns ranges and bits. It must not
+/// apply them before, or beside, the place where they hold. The inputs that break one are dropped.
 std::string write_promise_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

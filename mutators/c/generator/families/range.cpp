@@ -18,7 +18,7 @@ std::string test_of(Draft& draft, const std::string& value, int base) {
   }
 }
 
-/// Many tests of one value, which become a single range, a bit test or a table.
+/// Writes many tests of one value, which become a single range, a bit test or a table.
 std::string write_range_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -11,7 +11,7 @@ std::string field(Draft& draft, int number, int bit_field_chance) {
                      random.percent(35) ? random.one_of({1, 1, 2, 8, 16}) : random.between(1, 31));
 }
 
-/// Structures and bit-fields: set, compared, copied whole, and passed by value.
+/// Writes structures and bit-fields: set, compared, copied whole, and passed by value.
 std::string write_record_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

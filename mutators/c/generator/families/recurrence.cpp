@@ -8,8 +8,8 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// A loop that hands values on from one turn to the next, and out of the last: earlier elements, the last
-/// index at which something held, second counters.
+/// Writes a loop that hands values on from one turn to the next, and out of the last: earlier elements, the
+/// last index at which something held, second counters.
 std::string write_recurrence_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

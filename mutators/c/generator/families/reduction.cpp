@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// A counted loop of a few statements that feed one accumulator, as vectorisers like them.
+/// Writes a counted loop of a few statements that feed one accumulator, as vectorisers like them.
 std::string write_reduction_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// A bitwise CRC, or a loop that counts bits: optimisers replace either as a whole.
+/// Writes a bitwise CRC, or a loop that counts bits: optimisers replace either as a whole.
 std::string over_bits(Draft& draft) {
   Random& random = draft.random;
   const std::string type =
@@ -33,7 +33,7 @@ std::string over_bits(Draft& draft) {
   return random.percent(80) ? "bits" : "bits ^ data";
 }
 
-/// A search through arrays that may leave early, after which its counters and stores are looked at.
+/// Writes a search through arrays that may leave early, after which its counters and stores are looked at.
 std::string write_scan_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;
@@ -42,7 +42,7 @@ std::string write_scan_function(Draft& draft) {
   const int length = random.one_of({16, 19, 32, 33, 48});
   const std::string data = draft.array(terms.type(), length + 8);
   const std::string copy = draft.array(terms.type(), length + 8);
-  // Somewhere, it finds what it looks for.
+  // Somewhere, the search finds what it looks for.
   if (random.percent(60)) draft.line("{}[(unsigned)b % {}] = a;", data, length);
   const std::string carried = draft.local(terms.type(), terms.operand());
   const std::string first = random.one_of({"0", "0", "1", "3", "(b & 7)"});

@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Mostly one of the things just compared: that makes minima, maxima and clamps, and their near misses.
+/// Mostly picks one of the things just compared: that makes minima, maxima and clamps, and their near misses.
 std::string outcome(Draft& draft, const std::string& left, const std::string& right) {
   Random& random = draft.random;
   if (random.percent(25)) return random.percent(60) ? draft.terms.operand() : draft.terms.expression(1);
@@ -11,7 +11,7 @@ std::string outcome(Draft& draft, const std::string& left, const std::string& ri
   return random.percent(20) ? draft.terms.near_copy(compared) : compared;
 }
 
-/// Comparisons of one value that choose among a few others.
+/// Writes comparisons of one value that choose among a few others.
 std::string write_select_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

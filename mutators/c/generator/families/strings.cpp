@@ -42,7 +42,7 @@ std::string question(Draft& draft) {
   }
 }
 
-/// Strings whose lengths an optimiser follows through copies and stores, and questions about them.
+/// Writes strings whose lengths an optimiser follows through copies and stores, and questions about them.
 std::string write_strings_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// A `switch` that may become a table, a bit test, arithmetic, or the states of a threaded loop.
+/// Writes a `switch` that may become a table, a bit test, arithmetic, or the states of a threaded loop.
 std::string write_switch_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -26,8 +26,8 @@ void statement(Draft& draft, const std::vector<std::string>& targets, int depth)
   draft.line("}}");
 }
 
-/// Short branches and loops over a few variables. What a branch teaches about a value must be forgotten when
-/// code moves out of it.
+/// Writes short branches and loops over a few variables. What a branch teaches about a value must be
+/// forgotten when code moves out of it.
 std::string write_tangle_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -3,7 +3,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// The lanes are unsigned and never shifted or divided by, as no sanitizer watches them.
+/// Writes the lanes are unsigned and never shifted or divided by, as no sanitizer watches them.
 std::string write_vectors_function(Draft& draft) {
   Terms& terms = draft.terms;
   Random& random = draft.random;

@@ -6,12 +6,12 @@ namespace emifuzz::mutators::c {
 namespace {
 
 struct Wide {
-  /// Without its sign.
+  /// The name has no sign.
   std::string name;
   int bits;
 };
 
-/// Integers that a machine has no register for, which a compiler splits into words or masks.
+/// This writes integers that a machine has no register for, which a compiler splits into words or masks.
 class WideWriter {
  public:
   WideWriter(Draft& draft, std::vector<Wide> types) : draft_(&draft), types_(std::move(types)) {}
@@ -50,7 +50,7 @@ class WideWriter {
     return count < type.bits && random.percent(75) ? count : random.between(0, type.bits - 1);
   }
 
-  /// A plain integer, moved to where it straddles words or fills the top.
+  /// Returns a plain integer, moved to where it straddles words or fills the top.
   std::string spread(const Wide& type, const std::string& spelling) {
     Random& random = draft_->random;
     const std::string value = draft_->terms.variable();

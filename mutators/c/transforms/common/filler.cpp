@@ -1,8 +1,5 @@
-#include "mutators/c/transforms/common/filler.h"
-
-#include <fmt/core.h>
-
 #include "mutators/c/generator/terms.h"
+#include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {
 namespace {

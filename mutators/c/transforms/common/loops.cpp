@@ -1,7 +1,5 @@
 #include "mutators/c/transforms/common/loops.h"
 
-#include <algorithm>
-
 namespace emifuzz::mutators::c {
 
 bool is_plain_loop(const Facts& facts, NodeId id) {

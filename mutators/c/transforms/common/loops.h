@@ -1,33 +1,29 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {
 
-/// A `for` or `while` loop, as pieces of a pattern.
+/// A `Loop` holds a `for` or `while` loop as pieces of a pattern. The step may be empty; the body has braces.
 struct Loop {
-  /// With its semicolon, even if it is empty.
+  /// The start has its semicolon, even if it is empty.
   std::string start;
-  /// "1" if there is none.
+  /// The test is "1" if the loop has none.
   std::string test;
-  /// May be empty.
   std::string step;
-  /// In braces.
   std::string body;
   Jumps jumps;
 };
 
-/// A `for` or `while` loop whose parts may be moved and copied.
+/// Tells whether a node is a `for` or `while` loop whose parts may be moved and copied.
 bool is_plain_loop(const Facts& facts, NodeId id);
-/// Of a plain loop, for a pattern at `site`.
+/// Takes a plain loop apart, for a pattern at `site`.
 Loop parts_of_loop(const Program& program, NodeId site, NodeId loop);
 
-/// `for (T i = first; i < bound; i++) body`, where the body changes none of the three.
+/// A `CountedLoop` is `for (T i = first; i < bound; i++) body`, where the body changes none of the three.
 struct CountedLoop {
-  /// The `variable` node.
   NodeId counter;
   NodeId first;
   NodeId bound;

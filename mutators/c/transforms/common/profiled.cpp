@@ -1,11 +1,9 @@
 #include "mutators/c/transforms/common/profiled.h"
 
-#include <algorithm>
-
 namespace emifuzz::mutators::c {
 namespace {
 
-/// The statement always evaluates it, and nothing can change before that.
+/// Tells whether the statement always evaluates `use`, and nothing can change before that.
 bool is_read_first(const Facts& facts, NodeId use, NodeId statement) {
   const Program& program = facts.program;
   for (NodeId id = use; id != statement; id = program[id].parent) {

@@ -2,14 +2,13 @@
 
 #include "mutators/c/transforms/common/text.h"
 
-/// Preconditions on statements that several mutators share.
+/// Several mutators share these preconditions on statements.
 namespace emifuzz::mutators::c {
 
-/// The jumps that lead out of a statement.
 struct Jumps {
   bool breaks = false;
   bool continues = false;
-  /// By `return` or `goto`.
+  /// A `return` or a `goto` leaves the statement.
   bool leaves = false;
 
   [[nodiscard]] bool any() const { return breaks || continues || leaves; }
@@ -17,19 +16,22 @@ struct Jumps {
 
 Jumps jumps_out_of(const Program& program, NodeId statement);
 
-/// Other code may be put just before it.
+/// Tells whether other code may be put just before a node.
 bool takes_code_before(const Node& node);
 
-/// A second copy would compile, and share all that the first does.
+/// Tells whether a second copy of the statement would compile, and share all state with the first.
 bool can_copy(const Facts& facts, NodeId statement);
 
-/// Without it, compilers would warn that the function may end without a value.
+/// Tells whether, without the statement, compilers would warn that the function may end without a value.
 bool keeps_function_from_ending(const Facts& facts, NodeId statement);
 
-/// Neither jumps, prints, or touches what the other writes; so they may run in any order.
+/// Tells whether two statements may run in any order: neither jumps, prints, or uses what the other writes.
 bool are_independent(const Facts& facts, NodeId first, NodeId second);
 
-/// The node that defines the symbol lies within `scope`.
+/// Tells whether the node that defines the symbol lies within `scope`.
 bool is_defined_within(const Program& program, SymbolId symbol, NodeId scope);
+
+/// Writes statements that compile just before `statement`, and disturb its flow. They must never run.
+std::string filler(const Facts& facts, NodeId statement, Random& random);
 
 }  // namespace emifuzz::mutators::c

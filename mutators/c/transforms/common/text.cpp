@@ -1,14 +1,15 @@
 #include "mutators/c/transforms/common/text.h"
 
-#include <algorithm>
 #include <array>
 #include <set>
+
+#include "mutators/c/analysis/library.h"
 
 namespace emifuzz::mutators::c {
 
 bool can_move(const Program& program, NodeId id) {
   const std::string_view text = program.text_of(id);
-  // The first two mean something in a step.
+  // "@" and "##" mean something in a step.
   return !text.empty() && !mentions(text, "@") && !mentions(text, "##") && !mentions(text, "\\\n") &&
          !mentions(text, "\\\r") && !(program[id].has_macro && program.has_shifting_macros);
 }
@@ -37,8 +38,25 @@ bool has_only_plain_words(const Program& program, NodeId id) {
   });
 }
 
-bool mentions(std::string_view text, std::string_view word) {
-  return text.find(word) != std::string_view::npos;
+bool uses_frame(const Program& program, NodeId id) {
+  return std::ranges::any_of(program.subtree(id), [&](NodeId inner) {
+    return program[inner].kind == Kind::call && program[inner].symbol != kNone &&
+           depends_on_frame(program.name_of(inner));
+  });
+}
+
+bool has_local_types(const Program& program, NodeId function) {
+  return mentions(program.text_of(function), "enum") ||
+         std::ranges::any_of(program.subtree(function), [&](NodeId id) {
+           const std::string_view text = program.text_of(id);
+           return program[id].kind == Kind::declaration &&
+                  (program[id].children.empty() || text.find('{') < text.find('='));
+         });
+}
+
+std::string head_of(const Program& program, NodeId id) {
+  const Range head{program[id].range.begin, program[program[id].children.back()].range.begin};
+  return on_one_line(std::string(program.text_of(head)));
 }
 
 std::string fresh_name(std::string_view stem, NodeId site) { return fmt::format("emi_{}{}", stem, site); }

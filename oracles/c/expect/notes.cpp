@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include "oracles/c/expect/validate.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+/// Returns all but the static functions that nothing names, of which headers bring many.
+std::vector<lang::NodeId> compiled_functions(const lang::Program& program) {
+  std::vector<bool> is_named(program.symbols.size());
+  for (const lang::Node& node : program.nodes)
+    if (node.kind == lang::Kind::reference && node.symbol != lang::kNone) is_named[node.symbol] = true;
+  std::vector<lang::NodeId> functions = program.functions();
+  std::erase_if(functions, [&](lang::NodeId function) {
+    return !is_named[program[function].symbol] && !program.symbols[program[function].symbol].is_external;
+  });
+  return functions;
+}
+
+void note_coverage(const ParsedProject& parsed, const ReferenceResult& reference, Report& report) {
+  std::uint64_t statements = 0;
+  std::uint64_t ran = 0;
+  for (std::size_t source = 0; source < reference.profiles.size(); ++source) {
+    const lang::Program& program = *parsed.programs[source];
+    const lang::Profile& profile = reference.profiles[source];
+    const std::vector<lang::NodeId> functions = compiled_functions(program);
+    for (const lang::NodeId function : functions) {
+      for (auto probe = profile.reached.lower_bound(function);
+           probe != profile.reached.lower_bound(program[function].end); ++probe) {
+        if (!program[probe->first].is_statement || program[probe->first].kind == lang::Kind::block) continue;
+        ++statements;
+        ran += probe->second ? 1 : 0;
+      }
+    }
+  }
+  report.counters["statements"] = statements;
+  report.counters["statements.ran"] = ran;
+  report.notes.push_back(statements == 0 ? "it is not known which statements ran, so none was pruned"
+                                         : fmt::format("statements that ran: {} of {} ({}%)", ran, statements,
+                                                       100 * ran / statements));
+}
+
+void note_endings(const ParsedProject& parsed, const ReferenceResult& reference, Report& report) {
+  const std::vector<int>& statuses = reference.exit_statuses;
+  const auto subject = [&](std::size_t run) {
+    return parsed.project.runs.size() > 1 ? fmt::format("run {}", run + 1) : "the program";
+  };
+  for (std::size_t run = 0; run < statuses.size(); ++run)
+    if (statuses[run] != 0)
+      report.notes.push_back(fmt::format("{} exits with status {}", subject(run), statuses[run]));
+  if (!reference.behaviour.exited())
+    report.notes.push_back(
+        fmt::format("{} is killed by signal {}", subject(statuses.size()), reference.behaviour.code));
+}
+
+}  // namespace
+
+void add_reference_notes(const ParsedProject& parsed, const ReferenceResult& reference, Report& report) {
+  note_coverage(parsed, reference, report);
+  note_endings(parsed, reference, report);
+  if (!reference.was_checked_for_unset_values)
+    report.notes.emplace_back("MSan was not used, so a read of unset memory may go unnoticed");
+}
+
+}  // namespace emifuzz::oracles::c
