@@ -6,18 +6,18 @@
 
 namespace emifuzz::fuzzer::campaign {
 
-/// How much of a campaign's CPU time goes to triage.
+/// Says how much of a campaign's CPU time goes to triage.
 struct Budget {
   static constexpr double kShare = 0.25;
   /// Past this share, failures that look like known bugs are left waiting.
   static constexpr double kStaleShare = 0.125;
-  /// Lets the first findings be reduced at once, and those of a very short campaign at all.
+  /// This advance lets the first findings be reduced at once, and those of a very short campaign at all.
   static constexpr double kAdvanceSeconds = 3;
   static constexpr double kWrapUpShare = 0.1;
-  /// What may be spent at the end so that a campaign with failures has a finding to show.
+  /// This much may be spent at the end, so that a campaign with failures has a finding to show.
   static constexpr double kFirstResultSeconds = 30;
 
-  /// Both include the reductions in progress.
+  /// Both times include the reductions in progress.
   double cpu_seconds = 0;
   double triage_cpu_seconds = 0;
   std::uint64_t cases = 0;
@@ -28,14 +28,15 @@ struct Budget {
   [[nodiscard]] bool allows_promising_work() const { return credit() > 0; }
   [[nodiscard]] bool allows_stale_work() const { return credit(kStaleShare) > 0; }
 
-  /// What one attempt at a reduction may use, so that no one finding holds up the others. It goes by what a
-  /// case costs, which is milliseconds for one target and seconds for another, and doubles with each attempt.
+  /// Returns what one attempt at a reduction may use, so that no one finding holds up the others. It goes by
+  /// what a case costs, which is milliseconds for one target and seconds for another, and doubles with each
+  /// attempt.
   [[nodiscard]] double slice(unsigned attempts) const {
     const double case_seconds = (cpu_seconds - triage_cpu_seconds) / static_cast<double>(cases + 1);
     return std::ldexp(std::clamp(20 * case_seconds, 2.0, 60.0), static_cast<int>(attempts));
   }
 
-  /// What triage may still use once a run that took `run_cpu_seconds` has reached its limit.
+  /// Returns what triage may still use once a run that took `run_cpu_seconds` has reached its limit.
   [[nodiscard]] double wrap_up(double run_cpu_seconds) const {
     return std::min(credit(), std::max(kWrapUpShare * run_cpu_seconds, kAdvanceSeconds));
   }

@@ -1,22 +1,20 @@
 #include "fuzzer/campaign/interrupt.h"
 
-#include <array>
 #include <csignal>
+#include <initializer_list>
 
 namespace emifuzz::fuzzer::campaign {
 namespace {
-
-constexpr std::array kInterrupts = {SIGINT, SIGTERM, SIGHUP};
 
 volatile std::sig_atomic_t received = 0;
 
 }  // namespace
 
 void catch_interrupts() {
-  for (const int signal : kInterrupts) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction action{};
     sigaction(signal, nullptr, &action);
-    if (signal == SIGHUP && action.sa_handler == SIG_IGN) continue;  // Under nohup.
+    if (signal == SIGHUP && action.sa_handler == SIG_IGN) continue;  // nohup has asked for that.
     action.sa_handler = [](int) { received = 1; };
     action.sa_flags = SA_RESTART | (signal == SIGINT ? static_cast<int>(SA_RESETHAND) : 0);
     sigaction(signal, &action, nullptr);
@@ -28,11 +26,5 @@ void catch_interrupts() {
 }
 
 bool interrupted() { return received != 0; }
-
-void restore_default_signals() {
-  for (const int signal : kInterrupts) std::signal(signal, SIG_DFL);
-  std::signal(SIGPIPE, SIG_DFL);
-  std::signal(SIGXFSZ, SIG_DFL);
-}
 
 }  // namespace emifuzz::fuzzer::campaign

@@ -5,7 +5,5 @@ namespace emifuzz::fuzzer::campaign {
 /// From now on, Ctrl-C, SIGTERM and SIGHUP only ask this process to stop. A second Ctrl-C ends it at once.
 void catch_interrupts();
 bool interrupted();
-/// For a forked child, which has nothing to save.
-void restore_default_signals();
 
 }  // namespace emifuzz::fuzzer::campaign

@@ -34,7 +34,7 @@ corpus::Target common_target(std::vector<corpus::Path> campaigns, const corpus::
   return target;
 }
 
-/// Of two states of one campaign, the later holds all of the earlier.
+/// Of two states of one campaign, the later one includes the earlier one.
 void add_parts(Parts& parts, Parts more) {
   for (auto& [key, part] : more)
     if (!parts.contains(key) || part.state.cpu_seconds >= parts[key].state.cpu_seconds)

@@ -11,13 +11,13 @@
 
 namespace emifuzz::fuzzer::campaign {
 
-/// One of several campaigns that import each other's corpus.
+/// A shard is one of several campaigns that import each other's corpus.
 struct Shard {
   corpus::Path shared_folder;
   std::uint64_t number = 0;
 };
 
-/// What the user asks of one run of a campaign.
+/// Holds what the user asks of one run of a campaign.
 struct Settings {
   oracles::System system;
   oracles::DomainOptions domain;
@@ -25,11 +25,11 @@ struct Settings {
   corpus::Path out;
   unsigned jobs = 1;
   std::uint64_t seed = 0;
-  /// It stops at the first of these that it reaches. They count this run alone.
+  /// The run stops at the first of these limits that it reaches. They count this run alone.
   std::optional<double> wall_seconds;
   std::optional<double> cpu_seconds;
   std::optional<std::uint64_t> runs;
-  /// Besides the built-in ones.
+  /// These are the user's seeds, which come on top of the built-in ones.
   std::vector<oracles::Case> seeds;
   /// Nothing is generated, and the built-in seeds are left out.
   bool only_seeds = false;

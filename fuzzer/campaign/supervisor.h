@@ -14,7 +14,7 @@
 namespace emifuzz::fuzzer::campaign {
 
 struct JobProgress {
-  /// "fuzzing", "reducing", "rechecking" or "idle".
+  /// This is "fuzzing", "reducing", "rechecking" or "idle".
   std::string_view activity;
   std::uint64_t cases = 0;
   std::uint64_t resident_bytes = 0;
@@ -22,21 +22,21 @@ struct JobProgress {
 
 struct Progress {
   const corpus::CampaignState& state;
-  /// Since this run began.
+  /// This counts from the start of this run.
   double wall_seconds = 0;
   std::size_t groups = 0;
   std::size_t pending = 0;
   /// The workers have stopped, and triage is finishing.
   bool wrapping_up = false;
-  /// The share of its nearest limit that this run has used, if it has one.
+  /// This is the share of its nearest limit that this run has used, if it has a limit.
   std::optional<double> done;
   std::vector<JobProgress> jobs;
 };
 
-/// How a campaign tells a person what goes on.
+/// A campaign calls these to tell a person what goes on.
 struct Observer {
   std::function<void(const corpus::CampaignState&, bool resumed)> on_start;
-  /// About once a second.
+  /// This is called about once a second.
   std::function<void(const Progress&)> on_progress;
   std::function<void(const corpus::Finding&, const triage::Filing&)> on_filed;
   std::function<void(const std::string&)> on_notice;

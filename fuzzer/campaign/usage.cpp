@@ -1,24 +1,26 @@
 #include "fuzzer/campaign/usage.h"
 
-#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-#include <cctype>
 #include <chrono>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
+#include <utility>
 
 #include <fmt/core.h>
+#include <llvm/Support/Threading.h>
 
-#include "corpus/errors.h"
 #include "corpus/files.h"
 #include "targets/cpu_time.h"
 
 namespace emifuzz::fuzzer::campaign {
 namespace {
 
-/// As numbered in proc(5).
+/// The fields are numbered as in proc(5).
 enum Field : std::uint8_t {
   first_number = 4,
   parent = 4,
@@ -29,15 +31,11 @@ enum Field : std::uint8_t {
   resident_pages = 24,
 };
 
-/// The numbers of /proc/PID/stat, indexed by `Field`.
+/// Returns the numbers of /proc/PID/stat, indexed by `Field`.
 std::vector<long long> read_stat(pid_t process) {
   std::vector<long long> fields(resident_pages + 1);
   std::string text;
-  try {
-    text = corpus::read_file(fmt::format("/proc/{}/stat", process));
-  } catch (const corpus::BadInput&) {
-    return fields;
-  }
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), text, '\0');
   // The name, in parentheses, may hold anything. The state's one letter follows it.
   const std::size_t name_end = text.rfind(") ");
   if (name_end == std::string::npos) return fields;
@@ -47,7 +45,7 @@ std::vector<long long> read_stat(pid_t process) {
   return fields;
 }
 
-/// Empty on a kernel without this file, where a process then counts only once it has ended.
+/// The list is empty on a kernel without this file, where a process then counts only once it has ended.
 std::vector<pid_t> listed_children(pid_t process) {
   std::ifstream list(fmt::format("/proc/{0}/task/{0}/children", process));
   return {std::istream_iterator<pid_t>(list), {}};
@@ -78,20 +76,25 @@ double wall_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-unsigned core_count() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<unsigned>(CPU_COUNT(&allowed));
-  return static_cast<unsigned>(sysconf(_SC_NPROCESSORS_ONLN));
+unsigned core_count() { return llvm::hardware_concurrency().compute_thread_count(); }
+
+void adopt_orphans() {
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  // Whoever started us may have ignored this signal, which would discard the status of every child.
+  std::signal(SIGCHLD, SIG_DFL);
 }
 
-std::vector<pid_t> own_children() {
-  // /proc/self/task/*/children would be quicker, but not every kernel has it.
-  std::vector<pid_t> children;
-  for (const corpus::Path& entry : corpus::list_folder("/proc")) {
-    const pid_t process = std::atoi(entry.filename().c_str());
-    if (process > 0 && read_stat(process)[parent] == getpid()) children.push_back(process);
+void end_orphans(const std::set<pid_t>& spared) {
+  // Each one that dies hands its own children on to us.
+  for (bool found = true; std::exchange(found, false);) {
+    // /proc/self/task/*/children would be quicker, but not every kernel has it.
+    for (const corpus::Path& entry : corpus::list_folder("/proc")) {
+      const pid_t process = std::atoi(entry.filename().c_str());
+      if (process > 0 && !spared.contains(process) && read_stat(process)[parent] == getpid() &&
+          kill(process, SIGKILL) == 0)
+        found |= waitpid(process, nullptr, 0) == process;
+    }
   }
-  return children;
 }
 
 }  // namespace emifuzz::fuzzer::campaign

@@ -3,28 +3,48 @@
 #include <sys/types.h>
 
 #include <cstdint>
-#include <vector>
+#include <set>
 
-/// What the kernel says of processes.
+/// These functions ask the kernel about time and processes.
 namespace emifuzz::fuzzer::campaign {
 
 struct Usage {
   double own_cpu_seconds = 0;
-  /// With all its descendants, such as a database server.
+  /// This includes all descendants, such as a database server.
   double cpu_seconds = 0;
   std::uint64_t resident_bytes = 0;
 };
 
-/// All zero if there is no such process.
+/// Returns zeros if there is no such process.
 Usage usage_of(pid_t process);
-/// Of this process and the children that it has waited for.
+/// Returns the CPU time of this process and of the children that it has waited for.
 double cpu_seconds_so_far();
-/// The same, with the children that still run, such as an SQL engine. It reads files, and so costs more.
+/// Adds the children that still run, such as an SQL engine. It reads files, and so costs more.
 double cpu_seconds_with_descendants();
-/// From a clock that never jumps.
+/// Reads a clock that never jumps.
 double wall_seconds();
-/// The cores that this process may use.
+/// Counts the cores that this process may use.
 unsigned core_count();
-std::vector<pid_t> own_children();
+
+/// Makes the orphans of our children ours, so that `end_orphans` can find them and their CPU time counts.
+void adopt_orphans();
+/// Kills and waits for every child of this process but those in `spared`.
+void end_orphans(const std::set<pid_t>& spared);
+
+/// A timer is due once in every period, for the first time one period after it was made.
+class Timer {
+ public:
+  explicit Timer(double period_seconds) : period_(period_seconds) {}
+
+  bool is_due() {
+    if (wall_seconds() < next_) return false;
+    next_ = wall_seconds() + period_;
+    return true;
+  }
+
+ private:
+  double period_;
+  double next_ = wall_seconds() + period_;
+};
 
 }  // namespace emifuzz::fuzzer::campaign

@@ -16,7 +16,7 @@ corpus::Features distinct(corpus::Features features) {
   return features;
 }
 
-/// Another release may hash other things.
+/// The scheme names our release, since another one may hash other things.
 std::string scheme_for(std::string_view coverage) { return EMIFUZZ_VERSION " " + std::string(coverage); }
 
 }  // namespace
@@ -25,7 +25,7 @@ FeatureSet Pool::covered_in(const corpus::Path& root, std::string_view coverage)
   const corpus::CaseStore store(root, scheme_for(coverage));
   FeatureSet covered;
   for (const std::string& name : store.names())
-    covered.add(store.features(name).value_or(corpus::Features()));
+    if (const auto features = store.features(name)) covered.insert(features->begin(), features->end());
   return covered;
 }
 
@@ -36,14 +36,16 @@ Pool::Pool(const corpus::Path& root, std::string_view coverage)
     const std::optional<corpus::Features> features = store_.features(name);
     const std::optional<std::string> text = store_.text(name);
     if (!features || !text || corpus::digest(*text) != name) continue;
-    covered_.add(*features);
+    covered_.insert(features->begin(), features->end());
     entries_[name] = {text->size(), distinct(*features)};
   }
   minimise();
 }
 
 bool Pool::offer(std::string_view text, const corpus::Features& features) {
-  if (!covered_.add(features)) return false;
+  const std::size_t before = covered_.size();
+  covered_.insert(features.begin(), features.end());
+  if (covered_.size() == before) return false;
   Entry entry{text.size(), distinct(features)};
   const std::string name = store_.add(text, entry.features);
   entries_[name] = std::move(entry);
@@ -56,7 +58,8 @@ void Pool::import(const corpus::Path& root, std::set<std::string>& seen) {
   for (const std::string& name : theirs.names()) {
     if (entries_.contains(name) || !seen.insert(name).second) continue;
     const std::optional<corpus::Features> features = theirs.features(name);
-    if (!features || covered_.contains(*features)) continue;
+    if (!features || std::ranges::all_of(*features, [&](auto feature) { return covered_.contains(feature); }))
+      continue;
     if (const std::optional<std::string> text = theirs.text(name); text && corpus::digest(*text) == name)
       offer(*text, *features);
   }

@@ -4,14 +4,16 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <unordered_set>
 
 #include "corpus/case_store.h"
-#include "fuzzer/guidance/feature_set.h"
 
 namespace emifuzz::fuzzer::guidance {
 
-/// A campaign's corpus: only cases that brought a new feature, and no more of them than cover all features.
+using FeatureSet = std::unordered_set<std::uint32_t>;
+
+/// A campaign's stored corpus. It takes only cases that bring a new feature, and keeps no more than cover
+/// them all.
 class Pool {
  public:
   struct Entry {
@@ -22,7 +24,7 @@ class Pool {
   /// Features that came from another `coverage` count as unknown.
   Pool(const corpus::Path& root, std::string_view coverage);
 
-  /// What such a pool would cover. It changes nothing, so the campaign may be running.
+  /// Returns what such a pool would cover. It changes nothing, so the campaign may be running.
   static FeatureSet covered_in(const corpus::Path& root, std::string_view coverage);
 
   /// Stores the case if it has a new feature, and says whether it did.
@@ -32,7 +34,7 @@ class Pool {
   /// Removes the cases whose features all occur in others, the longest first.
   void minimise();
 
-  /// By name in the store. Cases whose features are not known are left out.
+  /// Returns the cases by their names in the store. Those whose features are not known are left out.
   [[nodiscard]] const std::map<std::string, Entry>& entries() const { return entries_; }
   [[nodiscard]] const FeatureSet& covered() const { return covered_; }
   [[nodiscard]] const corpus::CaseStore& store() const { return store_; }

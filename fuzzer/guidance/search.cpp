@@ -16,10 +16,11 @@ struct Part {
   bool Search::* is_on;
 };
 
-constexpr std::array<Part, 4> kParts = {{{"feedback", &Search::feedback},
+constexpr std::array<Part, 5> kParts = {{{"feedback", &Search::feedback},
                                          {"crossover", &Search::crossover},
                                          {"diversity", &Search::diversity},
-                                         {"yield", &Search::yield}}};
+                                         {"yield", &Search::yield},
+                                         {"uniform", &Search::uniform}}};
 
 }  // namespace
 
@@ -30,10 +31,13 @@ Search Search::named(std::string_view names) {
     const auto* part = std::ranges::find(kParts, name, &Part::name);
     if (part == kParts.end())
       throw corpus::BadInput(fmt::format(
-          "--search has no part '{}'; it takes blind, or some of feedback,crossover,diversity,yield", name));
+          "--search has no part '{}'; it takes blind, or some of feedback,crossover,diversity,yield,uniform",
+          name));
     search.*part->is_on = true;
   }
-  if (search.crossover && !search.feedback) throw corpus::BadInput("--search crossover needs feedback too");
+  if ((search.crossover || search.uniform) && !search.feedback)
+    throw corpus::BadInput(
+        fmt::format("--search {} needs feedback too", search.crossover ? "crossover" : "uniform"));
   return search;
 }
 

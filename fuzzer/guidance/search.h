@@ -6,18 +6,20 @@
 
 namespace emifuzz::fuzzer::guidance {
 
-/// The parts of a campaign's search that are on. With none it is blind: coverage is only measured.
+/// Says which parts of a campaign's search are on. With none it is blind: coverage is only measured.
 struct Search {
   /// Mutates the cases that reached new features.
   bool feedback = false;
-  /// Crosses two of those.
+  /// Crosses two of those cases.
   bool crossover = false;
   /// Prefers cases that are far from the recent ones.
   bool diversity = false;
   /// Shifts effort towards what finds new groups.
   bool yield = false;
+  /// Picks the cases to mutate uniformly, in place of libFuzzer's schedule.
+  bool uniform = false;
 
-  /// "blind", or names with commas between them. Throws `corpus::BadInput`.
+  /// Parses "blind", or names with commas between them. Throws `corpus::BadInput`.
   static Search named(std::string_view names);
   [[nodiscard]] std::vector<std::string> names() const;
 };

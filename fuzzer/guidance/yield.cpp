@@ -20,25 +20,25 @@ struct Record {
   double repeats = 0;
 };
 
-/// By name. They compete only with each other.
-using League = std::map<std::string, Record>;
+/// Holds the relations or the families by name. Each is compared only with its own kind.
+using Records = std::map<std::string, Record>;
 
-void credit(League& league, const corpus::Counts& reduced_by_name, const corpus::GroupRecord& group) {
+void credit(Records& records, const corpus::Counts& reduced_by_name, const corpus::GroupRecord& group) {
   const auto hits = static_cast<double>(group.reduced + group.alike);
   for (const auto& [name, reduced] : reduced_by_name) {
-    const auto record = league.find(name);
-    if (record == league.end() || group.reduced == 0) continue;
+    const auto record = records.find(name);
+    if (record == records.end() || group.reduced == 0) continue;
     const double share = static_cast<double>(reduced) / static_cast<double>(group.reduced);
     record->second.novelty += group.known ? 0 : share / std::sqrt(hits);
     record->second.repeats += share * std::max(0.0, hits - (group.known ? 0 : kUsefulHits));
   }
 }
 
-void rate(const League& league, mutators::Emphasis& emphasis) {
+void rate(const Records& records, mutators::Emphasis& emphasis) {
   Record total;
-  for (const auto& [name, record] : league)
+  for (const auto& [name, record] : records)
     total = {total.effort + record.effort, total.novelty + record.novelty, total.repeats + record.repeats};
-  for (const auto& [name, record] : league) {
+  for (const auto& [name, record] : records) {
     const double share = record.effort / std::max(total.effort, 1.0);
     const double gain = (record.novelty + kPriorNovelty) / (share * total.novelty + kPriorNovelty);
     const double waste = (record.repeats + kPriorRepeats) / (share * total.repeats + kPriorRepeats);
@@ -53,8 +53,8 @@ void rate(const League& league, mutators::Emphasis& emphasis) {
 
 mutators::Emphasis emphasis_by_yield(const corpus::Tally& tally,
                                      const std::map<std::string, corpus::GroupRecord>& groups) {
-  League relations;
-  League families;
+  Records relations;
+  Records families;
   for (const auto& [name, relation] : tally.relations)
     relations[name].effort = static_cast<double>(relation.checks());
   for (const auto& [key, count] : tally.counters)

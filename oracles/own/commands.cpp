@@ -134,7 +134,7 @@ class CommandRunner final : public Runner {
         {.arguments = std::move(arguments),
          .limits = {.cpu_seconds = question.spec.cpu_seconds, .memory_bytes = 0, .output_bytes = 16 << 20},
          .input_file = kInputFile,
-         .is_jailed = true});
+         .is_isolated = true});
     if (result.ending == process::Ending::signalled && result.code != SIGKILL)
       return {sql::Status::crashed, fmt::format("{} is killed by signal {}", program, result.code)};
     if (result.ending != process::Ending::exited)

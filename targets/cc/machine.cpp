@@ -85,7 +85,7 @@ process::Command program_command(process::Sandbox& sandbox, const Invocation& in
   const std::filesystem::path way_up = std::filesystem::path(".").lexically_relative(invocation.folder);
   return {.arguments = concatenate({way_up / kProgramFile}, invocation.arguments),
           .input_file = std::string(invocation.input.empty() ? "" : kInputFile),
-          .is_jailed = true,
+          .is_isolated = true,
           .folder = invocation.folder};
 }
 

@@ -21,7 +21,7 @@ struct Binary::File {
 
 namespace {
 
-/// Version 1, with the encodings of 32 bits that every linker writes.
+/// This is version 1, with the encodings of 32 bits that every linker writes.
 constexpr std::string_view kUsualIndexHeader = "\x01\x1b\x03\x3b";
 
 std::int32_t word_at(std::string_view bytes, std::uint64_t offset) {
@@ -106,7 +106,8 @@ Blocks Binary::blocks() const {
 }
 
 std::vector<std::string> Binary::functions_at(const Blocks& addresses) const {
-  // By where they end. The full table also has the functions that the loader does not know.
+  // The functions are sorted by where they end. The full table also has the functions that the loader does
+  // not know.
   std::map<std::uint64_t, llvm::object::ELFSymbolRef> functions;
   for (const auto& table : {file_->elf().symbols(), file_->elf().getDynamicSymbolIterators()})
     for (const llvm::object::ELFSymbolRef& symbol : table)

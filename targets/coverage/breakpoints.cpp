@@ -48,7 +48,7 @@ bool Breakpoints::work_here() {
 }
 
 Breakpoints::Breakpoints(const Binary& binary, char* base)
-    : base_(base), blocks_(binary.blocks()), times_(blocks_.size()) {
+    : base_(base), blocks_(binary.blocks()), reports_(blocks_.size()) {
   if (active != nullptr)
     throw std::system_error(EBUSY, std::generic_category(), "cannot set breakpoints twice");
   const Binary::Section text = binary.section(".text").value();
@@ -93,9 +93,10 @@ void Breakpoints::on_trap(int signal, siginfo_t* /*info*/, void* context) {
 
 Blocks Breakpoints::take(unsigned times) {
   Blocks blocks;
+  ++runs_;
   for (const std::uint32_t index : fired_) {
     blocks.push_back(blocks_[index]);
-    if (++times_[index] < times) base_[blocks_[index]] = kBreakpoint;
+    if (stays_watched(++reports_[index], times, runs_)) base_[blocks_[index]] = kBreakpoint;
   }
   fired_.clear();
   return blocks;

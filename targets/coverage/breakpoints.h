@@ -16,22 +16,23 @@ class Breakpoints final : public Watch {
   Breakpoints(const Binary& binary, char* base);
   ~Breakpoints() override;
 
-  /// It takes an x86-64 processor, a system that lets code be written to, and no debugger.
+  /// Breakpoints need an x86-64 processor, a system that lets code be written to, and no debugger.
   static bool work_here();
 
   Blocks take(unsigned times) override;
 
  private:
   static void on_trap(int signal, siginfo_t* info, void* context);
-  /// False if there is no breakpoint of ours at `place`.
+  /// Returns false if there is no breakpoint of ours at `place`.
   bool disarm(const char* place);
 
   char* base_;
   Blocks blocks_;
-  // For each block.
+  // These two have an element for each block.
   std::vector<char> originals_;
-  std::vector<unsigned> times_;
-  /// Indexes into `blocks_`. It has room for all, as the handler must not allocate.
+  std::vector<unsigned> reports_;
+  std::uint64_t runs_ = 0;
+  /// This holds indexes into `blocks_`. It has room for all, as the handler must not allocate.
   std::vector<std::uint32_t> fired_;
   struct sigaction previous_{};
 };

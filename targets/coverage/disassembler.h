@@ -8,16 +8,16 @@
 
 namespace emifuzz::targets::coverage {
 
-/// The instruction that traps. It is one byte long, so it fits at the start of any block.
+/// The instruction that traps is one byte long, so it fits at the start of any block.
 inline constexpr char kBreakpoint = '\xcc';
 
-/// For x86-64.
+/// Decodes x86-64 code.
 class Disassembler {
  public:
   Disassembler();
   ~Disassembler();
 
-  /// Appends where the blocks of one function begin; nothing if it does not decode to its very end.
+  /// Appends where the blocks of one function begin, or nothing if it does not decode to its very end.
   void add_blocks(std::string_view code, std::uint32_t address, Blocks& blocks) const;
 
  private:

@@ -18,7 +18,7 @@ namespace {
 constexpr std::string_view kCountersSection = "__sancov_cntrs";
 constexpr std::string_view kAddressesSection = "__sancov_pcs";
 
-/// Where address 0 of a loaded library lies.
+/// Returns where address 0 of a loaded library lies.
 char* base_of(const std::string& library) {
   const std::unique_ptr<void, int (*)(void*)> handle(dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD),
                                                      dlclose);
@@ -35,22 +35,23 @@ class SanitizerCounters final : public Watch {
       : base_(base),
         counters_(base + binary.section(kCountersSection)->address, binary.section(kCountersSection)->size),
         places_(reinterpret_cast<const Place*>(base + binary.section(kAddressesSection)->address)),
-        times_(counters_.size()) {
+        reports_(counters_.size()) {
     std::ranges::fill(counters_, 0);
   }
 
   Blocks take(unsigned times) override {
     Blocks blocks;
+    ++runs_;
     for (std::size_t index = 0; index < counters_.size(); ++index) {
-      if (std::exchange(counters_[index], 0) == 0 || times_[index] >= times) continue;
-      ++times_[index];
+      if (std::exchange(counters_[index], 0) == 0 || !stays_watched(reports_[index], times, runs_)) continue;
+      ++reports_[index];
       blocks.push_back(static_cast<std::uint32_t>(places_[index].address - base_));
     }
     return blocks;
   }
 
  private:
-  /// An entry of SanitizerCoverage's PC table.
+  /// This is an entry of SanitizerCoverage's PC table.
   struct Place {
     const char* address;
     std::uintptr_t flags;
@@ -59,7 +60,8 @@ class SanitizerCounters final : public Watch {
   const char* base_;
   std::span<char> counters_;
   const Place* places_;
-  std::vector<unsigned> times_;
+  std::vector<unsigned> reports_;
+  std::uint64_t runs_ = 0;
 };
 
 bool has_counters(const Binary& binary) {

@@ -10,19 +10,27 @@
 namespace emifuzz::targets::coverage {
 
 enum class Method : std::uint8_t {
-  /// No blocks, but what the target says of its own work.
+  /// There are no blocks; the features are what the target says of its own work.
   portable,
-  /// One-shot breakpoints on an unmodified binary. They cost nothing once they have fired.
+  /// An unmodified binary gets breakpoints, which cost nothing once they are removed.
   breakpoints,
-  /// The counters that -fsanitize=fuzzer-no-link compiles in.
+  /// The library has the counters that -fsanitize=fuzzer-no-link compiles in.
   sanitizer_coverage,
 };
 
-/// "portable", "breakpoints" or "sanitizer-coverage".
+/// Returns "portable", "breakpoints" or "sanitizer-coverage".
 std::string_view name_of(Method method);
 
-/// The best that this machine has for a shared library.
+/// Returns the best method that this machine has for a shared library.
 Method method_for(const std::string& library);
+
+/// Says whether a block is watched further, after it was reported in `reports` of `runs` runs. A common block
+/// is dropped after `times` reports, as each costs a trap. A rare one stays, so that a schedule sees which
+/// cases reach it.
+constexpr bool stays_watched(unsigned reports, unsigned times, std::uint64_t runs) {
+  constexpr std::uint64_t kRunsPerReportOfARareBlock = 200;
+  return reports < times + runs / kRunsPerReportOfARareBlock;
+}
 
 /// Tells which blocks of a library have run in this process. There can be only one at a time, and only one
 /// thread may use the library.
@@ -36,7 +44,8 @@ class Watch {
   Watch& operator=(const Watch&) = delete;
   virtual ~Watch() = default;
 
-  /// The blocks that have run since the last call. One that has come back `times` times is watched no longer.
+  /// Returns the watched blocks that have run since the last call. `stays_watched` says for how long a block
+  /// is watched.
   virtual Blocks take(unsigned times) = 0;
 };
 

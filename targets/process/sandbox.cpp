@@ -13,7 +13,7 @@ namespace emifuzz::targets::process {
 namespace {
 
 // Each line names the process group that runs now, or none. The input ends when its writer dies.
-constexpr std::string_view kJanitorScript = R"(trap '' HUP INT TERM
+constexpr std::string_view kCleanerScript = R"(trap '' HUP INT TERM
 while read -r line && [ "$line" != done ]; do group=$line; done
 [ -z "$group" ] || kill -s KILL -- "-$group"
 rm -rf -- "$1" || { sleep 1; chmod -R u+rwx -- "$1"; rm -rf -- "$1"; })";
@@ -80,7 +80,7 @@ Sandbox::Sandbox()
   auto [ours, theirs] = make_socket_pair();
   if (mkdtemp(folder_.data()) == nullptr) throw_errno("cannot make the temporary folder " + folder_);
   try {
-    janitor_.emplace(Launch{.arguments = {"/bin/sh", "-c", std::string(kJanitorScript), "janitor", folder_},
+    cleaner_.emplace(Launch{.arguments = {"/bin/sh", "-c", std::string(kCleanerScript), "cleaner", folder_},
                             .environment = {"PATH=/usr/bin:/bin"},
                             .streams = {{theirs.get(), nowhere.get(), nowhere.get()}},
                             .stop_signal = 0});
@@ -88,19 +88,19 @@ Sandbox::Sandbox()
     rmdir(folder_.c_str());
     throw;
   }
-  janitor_socket_ = std::move(ours);
+  cleaner_socket_ = std::move(ours);
 }
 
 Sandbox::~Sandbox() {
   // A forked copy of us leaves the folder to the original.
-  if (getpid() == owner_) send_all(janitor_socket_, "done\n");
+  if (getpid() == owner_) send_all(cleaner_socket_, "done\n");
 }
 
 bool Sandbox::can_isolate() {
   if (std::exchange(has_tried_isolation_, true)) return namespaces_.has_value();
   namespaces_ = make_namespaces(folder_);
   // Some kernels let namespaces be made but not entered.
-  if (namespaces_ && !run({.arguments = {"/bin/sh", "-c", ":"}, .is_jailed = true}).succeeded())
+  if (namespaces_ && !run({.arguments = {"/bin/sh", "-c", ":"}, .is_isolated = true}).succeeded())
     namespaces_.reset();
   return namespaces_.has_value();
 }
@@ -112,7 +112,7 @@ std::string Sandbox::describe() {
 }
 
 Result Sandbox::run(const Command& command) {
-  const bool is_isolated = command.is_jailed && can_isolate();
+  const bool is_isolated = command.is_isolated && can_isolate();
   const Descriptor input =
       open_or_fail(command.input_file.empty() ? "/dev/null" : path_of(command.input_file), O_RDONLY);
   Pipe out = make_pipe();
@@ -125,7 +125,7 @@ Result Sandbox::run(const Command& command) {
                .streams = {{input.get(), out.writer.get(), err.writer.get()}},
                .limits = command.limits,
                .namespaces = is_isolated ? &*namespaces_ : nullptr,
-               .announce_to = janitor_socket_.get()});
+               .announce_to = cleaner_socket_.get()});
   out.writer = Descriptor();
   err.writer = Descriptor();
 
@@ -133,7 +133,7 @@ Result Sandbox::run(const Command& command) {
   const std::optional<Ending> stopped = watch(child, out.reader, err.reader, command.limits, result);
   // Until the leader is reaped, its id cannot come to name another group.
   child.kill();
-  send_all(janitor_socket_, "\n");
+  send_all(cleaner_socket_, "\n");
   const Exit exit = child.wait();
   result.cpu_seconds = exit.cpu_seconds;
   cpu_seconds_ += result.cpu_seconds;

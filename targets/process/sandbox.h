@@ -18,8 +18,8 @@ struct Command {
   /// Each "NAME=value" is added to our own environment.
   std::vector<std::string> environment;
   /// Where `Sandbox::can_isolate`, the command has no network and can write only to the sandbox.
-  bool is_jailed = false;
-  /// The working folder, relative to the sandbox.
+  bool is_isolated = false;
+  /// The working folder is relative to the sandbox.
   std::string folder;
 };
 
@@ -27,7 +27,7 @@ enum class Ending : std::uint8_t { exited, signalled, out_of_time, too_much_outp
 
 struct Result {
   Ending ending = Ending::exited;
-  /// The exit status, or the number of the signal.
+  /// This is the exit status, or the number of the signal.
   int code = 0;
   std::string out;
   std::string err;
@@ -37,7 +37,7 @@ struct Result {
 };
 
 /// A private temporary folder in which commands run, one at a time, under limits. Neither the folder nor any
-/// process outlives it, even if we are killed: a janitor process waits for that. Failures of the machine are
+/// process outlives it, even if we are killed: a cleaner process waits for that. Failures of the machine are
 /// thrown as `std::system_error`.
 class Sandbox {
  public:
@@ -67,8 +67,8 @@ class Sandbox {
 
   std::string folder_;
   pid_t owner_ = getpid();
-  Descriptor janitor_socket_;
-  std::optional<Child> janitor_;
+  Descriptor cleaner_socket_;
+  std::optional<Child> cleaner_;
   double cpu_seconds_ = 0;
   bool has_tried_isolation_ = false;
   std::optional<Namespaces> namespaces_;

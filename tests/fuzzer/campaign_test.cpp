@@ -67,15 +67,21 @@ TEST_F(Campaign, OnACorrectTargetFindsNothingAndCountsEverything) {
   EXPECT_THAT(emifuzz("status").out, ContainsRegex("idle .*never ran"));
 }
 
-TEST_F(Campaign, MutatesItsCorpusAndNeverCutsACaseShort) {
-  run("--runs 300");
-  std::size_t most_numbers = 0;
-  for (const corpus::Path& path : corpus::list_folder(out / "corpus")) {
-    const std::string text = corpus::read_file(path);
-    EXPECT_TRUE(text.ends_with('\n') && text.size() <= 64) << text;
-    most_numbers = std::max<std::size_t>(most_numbers, std::count(text.begin(), text.end(), '\n'));
-  }
-  EXPECT_GT(most_numbers, 8);  // The generator makes no more than that.
+TEST_F(Campaign, MutatesItsCorpusUnlessBlindAndNeverCutsACaseShort) {
+  const auto most_numbers = [&](const std::string& options) {
+    std::filesystem::remove_all(out);
+    EXPECT_EQ(run("--runs 300 " + options).number(".cases"), 300);
+    std::ptrdiff_t most = 0;
+    for (const corpus::Path& path : corpus::list_folder(out / "corpus")) {
+      const std::string text = corpus::read_file(path);
+      EXPECT_TRUE(text.ends_with('\n') && text.size() <= 64) << text;
+      most = std::max(most, std::ranges::count(text, '\n'));
+    }
+    return most;
+  };
+  EXPECT_EQ(most_numbers("--search blind"), 8);  // The generator makes no more than that.
+  EXPECT_GT(most_numbers(""), 8);
+  EXPECT_GT(most_numbers("--search feedback,crossover,uniform"), 8);
 }
 
 TEST_F(Campaign, GroupsManyFailuresIntoTheirBugsAndPrintsCommandsThatReplayThem) {

@@ -11,8 +11,8 @@
 
 #include "corpus/errors.h"
 #include "fuzzer/campaign/budget.h"
-#include "fuzzer/campaign/child.h"
-#include "fuzzer/campaign/scoreboard.h"
+#include "fuzzer/campaign/jobs/job_process.h"
+#include "fuzzer/campaign/jobs/shared_state.h"
 #include "fuzzer/campaign/self_test.h"
 #include "fuzzer/cli/options.h"
 #include "fuzzer/guidance/pool.h"
@@ -133,7 +133,7 @@ TEST(Yield, FavoursRareGroupsAndShunsRepeatsButStarvesNothing) {
   }
 }
 
-std::vector<campaign::Message> run_to_its_end(campaign::Child& child) {
+std::vector<campaign::Message> run_to_its_end(campaign::JobProcess& child) {
   std::vector<campaign::Message> messages;
   while (!child.exit()) {
     for (campaign::Message& message : child.receive()) messages.push_back(std::move(message));
@@ -142,26 +142,28 @@ std::vector<campaign::Message> run_to_its_end(campaign::Child& child) {
   return messages;
 }
 
-TEST(Child, DeliversMessagesLargerThanItsPipeAndItsLastWords) {
+TEST(JobProcess, DeliversMessagesLargerThanItsSocketAndItsLastWords) {
   const tests::TemporaryFolder folder;
   const std::string large(5 << 20, 'x');
-  campaign::Child child(folder / "child", [&](const campaign::Channel& channel) {
-    channel.send(campaign::Message::Kind::notice, large);
+  campaign::JobProcess child(folder / "child", [&](const campaign::Channel& channel) {
+    channel.send(campaign::Message{campaign::Message::Kind::notice, large});
     throw std::runtime_error("farewell");
   });
   const std::vector<campaign::Message> messages = run_to_its_end(child);
   ASSERT_EQ(messages.size(), 1);
   EXPECT_TRUE(messages[0].payload == large);
-  EXPECT_EQ(child.exit()->describe(), "exit status 1: farewell");
+  EXPECT_EQ(child.describe_exit(), "exit status 1: farewell");
 }
 
-TEST(Child, CannotFillTheDiskByPrinting) {
+TEST(JobProcess, CannotFillTheMemoryByPrinting) {
   const tests::TemporaryFolder folder;
-  campaign::Child child(folder / "child", [](const campaign::Channel&) {
+  campaign::JobProcess child(folder / "child", [](const campaign::Channel& channel) {
     std::fputs(std::string(5 << 20, 'x').c_str(), stderr);
+    channel.send(campaign::Message{campaign::Message::Kind::paused});
+    pause();
   });
-  run_to_its_end(child);
-  EXPECT_LE(std::filesystem::file_size(folder / "child/output.log"), 1 << 20);
+  while (child.receive().empty() && !child.exit()) usleep(1000);
+  EXPECT_LE(child.child().log().size(), 1 << 20);
 }
 
 TEST(SelfTest, PassesOnEverySystem) {
@@ -172,7 +174,7 @@ TEST(SelfTest, PassesOnEverySystem) {
   }
 }
 
-TEST(Scoreboard, KeepsTheTallyAndTheCaseOfChildrenThatCrash) {
+TEST(SharedState, KeepsTheTallyAndTheCaseOfChildrenThatCrash) {
   const oracles::Report report{.verdicts = {{Outcome::holds, "a"},
                                             {Outcome::violated, "a"},
                                             {Outcome::crashed, "b"},
@@ -181,44 +183,44 @@ TEST(Scoreboard, KeepsTheTallyAndTheCaseOfChildrenThatCrash) {
                                .counters = {{"x", 3}, {"x.failed", 0}},
                                .target_cpu_seconds = 0.5};
   const tests::TemporaryFolder folder;
-  campaign::Scoreboard scoreboard;
+  campaign::SharedState shared;
   corpus::Tally expected;
   for (int life = 0; life < 2; ++life) {
-    campaign::Child child(folder / "child", [&](const campaign::Channel&) {
-      scoreboard.begin_case("fine");
-      scoreboard.end_case(report);
-      scoreboard.begin_case("fatal");
+    campaign::JobProcess child(folder / "child", [&](const campaign::Channel&) {
+      shared.begin_case("fine");
+      shared.end_case(report);
+      shared.begin_case("fatal");
       std::raise(SIGSEGV);
     });
     run_to_its_end(child);
-    EXPECT_THAT(child.exit()->describe(), testing::StartsWith("SIGSEGV in "));
-    EXPECT_EQ(scoreboard.take_case_in_flight(), "fatal");
-    EXPECT_TRUE(scoreboard.audit());
-    EXPECT_EQ(scoreboard.tally(), expected += triage::tally_of(report));
+    EXPECT_THAT(child.describe_exit(), testing::StartsWith("SIGSEGV in "));
+    EXPECT_EQ(shared.take_case_in_flight(), "fatal");
+    EXPECT_TRUE(shared.audit());
+    EXPECT_EQ(shared.tally(), expected += triage::tally_of(report));
   }
 }
 
-TEST(Scoreboard, OutlivesATargetThatOverwritesIt) {
+TEST(SharedState, OutlivesATargetThatOverwritesIt) {
   const oracles::Report report{.verdicts = {{Outcome::holds, "a"}}};
   const tests::TemporaryFolder folder;
-  campaign::Scoreboard scoreboard;
+  campaign::SharedState shared;
   const auto live = [&](const std::function<void()>& work) {
-    scoreboard.reset_for_new_child();
-    campaign::Child child(folder / "child", [&](const campaign::Channel&) { work(); });
+    shared.reset_for_new_child();
+    campaign::JobProcess child(folder / "child", [&](const campaign::Channel&) { work(); });
     run_to_its_end(child);
-    return scoreboard.audit();
+    return shared.audit();
   };
   std::uint64_t cases = 0;
   for (const int byte : {0x00, 0x41, 0xff}) {
-    EXPECT_TRUE(live([&] { scoreboard.end_case(report); }));
+    EXPECT_TRUE(live([&] { shared.end_case(report); }));
     EXPECT_FALSE(live([&] {
       std::ifstream maps("/proc/self/maps");
       for (std::string line; std::getline(maps, line);)
         if (line.find(" rw-s ") != std::string::npos)
           std::memset(reinterpret_cast<void*>(std::stoull(line, nullptr, 16)), byte, 4096);
     }));
-    EXPECT_EQ(scoreboard.tally().total().held, ++cases);
-    EXPECT_EQ(scoreboard.tally().cases, cases);
+    EXPECT_EQ(shared.tally().total().held, ++cases);
+    EXPECT_EQ(shared.tally().cases, cases);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "tests/fuzzer/session.h"
 #include "tests/planted/sqlite/engines.h"
+#include "tests/targets/coverage/machine.h"
 
 namespace emifuzz::tests {
 namespace {
@@ -21,8 +22,8 @@ class Search : public Session {
 TEST_F(Search, SaysWhereItsCoverageComesFromAndMeasuresTheCorpusAgainIfThatChanges) {
   const Result portable = run("--runs 30 --no-breakpoints --search blind");
   EXPECT_EQ(portable.json("[.coverage, .search]"), R"(["portable",[]])") << portable;
-  if (emifuzz("doctor sqlite").out.find("breakpoints on") == std::string::npos)
-    GTEST_SKIP() << "this machine has no breakpoints";
+  if (!has_breakpoints()) GTEST_SKIP() << "this machine has no breakpoints";
+  EXPECT_THAT(emifuzz("doctor sqlite").out, HasSubstr("breakpoints on"));
   const Result watched = run("--runs 30 --search feedback,crossover");
   EXPECT_EQ(watched.json("[.coverage, .search]"), R"(["breakpoints",["feedback","crossover"]])") << watched;
   EXPECT_GT(watched.number(".features"), 3 * portable.number(".features"));
@@ -31,7 +32,8 @@ TEST_F(Search, SaysWhereItsCoverageComesFromAndMeasuresTheCorpusAgainIfThatChang
 }
 
 TEST_F(Search, ListsTheFunctionsThatItHasNotReached) {
-  if (run("--runs 1").json(".coverage") != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
+  if (!has_breakpoints()) GTEST_SKIP() << "this machine has no breakpoints";
+  ASSERT_EQ(run("--runs 1").json(".coverage"), "breakpoints");
   const Result listed = emifuzz("coverage --match sqlite3_backup_step,sqlite3_step --all --json");
   const auto reached = [&](const std::string& name) {
     return listed.number(".functions[] | select(.function == \"" + name + "\").reached");
@@ -77,7 +79,7 @@ TEST_F(Search, CountsTheGroupsThatOneRelationAloneFinds) {
   const Result result = run("--runs 1 --corpus bad.sql --relations opaque-filter --lib " +
                             std::filesystem::absolute(kFaultySqlite).string());
   EXPECT_EQ(result.json(".relations[\"opaque-filter\"] | [.groups, .sole_groups]"), "[1,1]") << result;
-  if (result.json(".coverage") == "breakpoints")
+  if (has_breakpoints())
     EXPECT_THAT(shell("emifuzz show emifuzz-out/findings/*").out,
                 ContainsRegex("suspects +[0-9.]+ sqlite3_step"));
 }
@@ -88,6 +90,7 @@ TEST_F(Search, NamesTheCauseOfBadOptions) {
   for (const auto& [options, message] : std::vector<std::pair<std::string, std::string>>{
            {"run sqlite --search luck", "no part 'luck'"},
            {"run sqlite --search crossover", "needs feedback"},
+           {"run sqlite --search uniform", "uniform needs feedback"},
            {"run sqlite --model bad.toml", "bad.toml:3: expected a string"},
            {"run sqlite --model other.toml", "is a model for gcc, not for sqlite"},
            {"configurations sqlite --strength 6", "choose a lower one"},

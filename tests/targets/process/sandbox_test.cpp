@@ -125,23 +125,23 @@ TEST(Sandbox, IsNotDisturbedByInterruptedCalls) {
   EXPECT_EQ(result.out, "one\ntwo\n");
 }
 
-TEST(Sandbox, JailsACommandWhereBubblewrapWorks) {
+TEST(Sandbox, IsolatesACommandWhereBubblewrapWorks) {
   Sandbox sandbox;
   const Sandbox outside;
-  const auto jailed = [&](const std::string& script, Limits limits = {}) {
-    return sandbox.run({.arguments = {"/bin/sh", "-c", script}, .limits = limits, .is_jailed = true});
+  const auto isolated = [&](const std::string& script, Limits limits = {}) {
+    return sandbox.run({.arguments = {"/bin/sh", "-c", script}, .limits = limits, .is_isolated = true});
   };
-  EXPECT_TRUE(jailed("echo in > own && echo out > /dev/null").succeeded());
+  EXPECT_TRUE(isolated("echo in > own && echo out > /dev/null").succeeded());
   EXPECT_EQ(sandbox.read("own"), "in\n");
-  EXPECT_EQ(jailed("kill -s SEGV $$").ending, Ending::signalled);
-  EXPECT_EQ(jailed("while :; do :; done", {.cpu_seconds = 0.1}).ending, Ending::out_of_time);
+  EXPECT_EQ(isolated("kill -s SEGV $$").ending, Ending::signalled);
+  EXPECT_EQ(isolated("while :; do :; done", {.cpu_seconds = 0.1}).ending, Ending::out_of_time);
   ASSERT_EQ(sandbox.can_isolate(),
             shell(sandbox, "bwrap --unshare-user --unshare-net --ro-bind / / true").succeeded());
   if (!sandbox.can_isolate()) GTEST_SKIP() << "bubblewrap does not work here";
-  EXPECT_FALSE(jailed("echo out > " + shell_line({outside.folder() + "/file"})).succeeded());
+  EXPECT_FALSE(isolated("echo out > " + shell_line({outside.folder() + "/file"})).succeeded());
   EXPECT_EQ(outside.read("file"), "");
-  EXPECT_NE(jailed("readlink /proc/self/ns/net").out, shell(sandbox, "readlink /proc/self/ns/net").out);
-  EXPECT_EQ(jailed("grep CapEff /proc/self/status").out, "CapEff:\t0000000000000000\n");
+  EXPECT_NE(isolated("readlink /proc/self/ns/net").out, shell(sandbox, "readlink /proc/self/ns/net").out);
+  EXPECT_EQ(isolated("grep CapEff /proc/self/status").out, "CapEff:\t0000000000000000\n");
 }
 
 TEST(Words, SurviveAShell) {

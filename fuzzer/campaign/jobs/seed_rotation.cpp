@@ -1,4 +1,4 @@
-#include "fuzzer/campaign/seed_rotation.h"
+#include "fuzzer/campaign/jobs/seed_rotation.h"
 
 #include <algorithm>
 

@@ -15,9 +15,9 @@ class SeedRotation {
  public:
   struct Entry {
     const oracles::Case* file;
-    /// As `Domain::load` gave it; unset until this worker first takes it.
+    /// This is unset until the worker first loads the file.
     std::optional<oracles::Case> loaded;
-    /// Over the whole campaign.
+    /// These count the whole campaign.
     corpus::SeedFigures figures;
   };
 
@@ -26,15 +26,15 @@ class SeedRotation {
   SeedRotation(const std::vector<oracles::Case>& seeds, const corpus::SeedTable& so_far, std::size_t job,
                std::size_t jobs, bool goes_by_cases);
 
-  /// Null if this job does not have it.
+  /// Returns null if this job does not have the file.
   Entry* find(const oracles::Case& file);
-  /// The usable seed that has had least so far. One that mostly fails would find its bug again and again, and
-  /// is given only if `takes_failing` and there is no other. Null if there is none.
+  /// Returns the usable seed that has had least so far, or null. One that mostly fails would find its bug
+  /// again and again, and is given only if `takes_failing` and there is no other.
   Entry* next(bool takes_failing);
 
   /// Counts one case that came from a seed.
   void record(Entry& entry, const oracles::Report& report, double cpu_seconds, bool is_first_visit);
-  /// The figures that have come together since the last call.
+  /// Returns the figures that have been added since the last call.
   corpus::SeedTable take_news() { return std::exchange(news_, {}); }
 
  private:

@@ -1,4 +1,4 @@
-#include "fuzzer/campaign/scoreboard.h"
+#include "fuzzer/campaign/jobs/shared_state.h"
 
 #include <semaphore.h>
 #include <sys/mman.h>
@@ -6,14 +6,13 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cerrno>
 #include <new>
-#include <system_error>
 
 #include <llvm/Support/Errno.h>
 
 #include "corpus/files.h"
 #include "targets/cpu_time.h"
+#include "targets/process/descriptor.h"
 
 namespace emifuzz::fuzzer::campaign {
 namespace {
@@ -23,7 +22,7 @@ constexpr std::size_t kMaxRows = 4096;
 constexpr std::size_t kMaxRowsWithToolErrors = kMaxRows / 2;
 constexpr std::size_t kMaxKeyBytes = 240;
 constexpr double kNoCase = -1;
-/// Inaccessible, on both sides, so that a runaway write faults before it arrives.
+/// This much is inaccessible on both sides, so that a runaway write faults before it arrives.
 constexpr std::size_t kGuardBytes = 1 << 20;
 
 /// No count grows by a million million between two looks.
@@ -34,14 +33,14 @@ bool follows(Count now, Count before) {
 
 }  // namespace
 
-enum class Scoreboard::Section : char { held, violated, crashed, inconclusive, tool_error, counter };
+enum class SharedState::Section : char { held, violated, crashed, inconclusive, tool_error, counter };
 
 /// The arrays of text are not initialised, so their pages cost nothing until they are used.
-struct Scoreboard::Shared {
+struct SharedState::Memory {
   struct Row {
     std::atomic<std::uint64_t> count;
     std::size_t key_bytes;
-    /// The section, a name, a zero byte and a detail.
+    /// A key is the section, a name, a zero byte and a detail.
     std::array<char, kMaxKeyBytes> key;
 
     [[nodiscard]] std::string_view key_text() const { return {key.data(), std::min(key_bytes, key.size())}; }
@@ -65,40 +64,40 @@ struct Scoreboard::Shared {
   std::array<char, corpus::kMaxFileBytes> case_text;
 };
 
-Scoreboard::Scoreboard() {
-  void* area = mmap(nullptr, sizeof(Shared) + 2 * kGuardBytes, PROT_NONE,
+SharedState::SharedState() {
+  void* area = mmap(nullptr, sizeof(Memory) + 2 * kGuardBytes, PROT_NONE,
                     MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (area == MAP_FAILED ||
-      mprotect(static_cast<char*>(area) + kGuardBytes, sizeof(Shared), PROT_READ | PROT_WRITE) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot share memory");
-  shared_ = new (static_cast<char*>(area) + kGuardBytes) Shared;
+      mprotect(static_cast<char*>(area) + kGuardBytes, sizeof(Memory), PROT_READ | PROT_WRITE) != 0)
+    targets::process::throw_errno("cannot share memory");
+  memory_ = new (static_cast<char*>(area) + kGuardBytes) Memory;
   reset_for_new_child();
 }
 
-Scoreboard::~Scoreboard() {
-  munmap(reinterpret_cast<char*>(shared_) - kGuardBytes, sizeof(Shared) + 2 * kGuardBytes);
+SharedState::~SharedState() {
+  munmap(reinterpret_cast<char*>(memory_) - kGuardBytes, sizeof(Memory) + 2 * kGuardBytes);
 }
 
-void Scoreboard::begin_case(std::string_view text) {
-  shared_->case_bytes = text.copy(shared_->case_text.data(), shared_->case_text.size());
-  shared_->busy_since = targets::own_cpu_seconds();
-  shared_->in_flight = true;
-  ++shared_->cases_begun;
+void SharedState::begin_case(std::string_view text) {
+  memory_->case_bytes = text.copy(memory_->case_text.data(), memory_->case_text.size());
+  memory_->busy_since = targets::own_cpu_seconds();
+  memory_->in_flight = true;
+  ++memory_->cases_begun;
 }
 
-void Scoreboard::note_emphasis(const mutators::Emphasis& emphasis) {
-  shared_->emphasis_bytes =
-      emphasis.to_text().copy(shared_->emphasis_text.data(), shared_->emphasis_text.size());
+void SharedState::note_emphasis(const mutators::Emphasis& emphasis) {
+  memory_->emphasis_bytes =
+      emphasis.to_text().copy(memory_->emphasis_text.data(), memory_->emphasis_text.size());
 }
 
-mutators::Emphasis Scoreboard::emphasis() const {
+mutators::Emphasis SharedState::emphasis() const {
   return mutators::Emphasis::from_text(
-      {shared_->emphasis_text.data(), std::min(shared_->emphasis_bytes, shared_->emphasis_text.size())});
+      {memory_->emphasis_text.data(), std::min(memory_->emphasis_bytes, memory_->emphasis_text.size())});
 }
 
-Scoreboard::Streaks Scoreboard::end_case(const oracles::Report& report) {
-  shared_->in_flight = false;
-  shared_->busy_since = targets::own_cpu_seconds();
+SharedState::Streaks SharedState::end_case(const oracles::Report& report) {
+  memory_->in_flight = false;
+  memory_->busy_since = targets::own_cpu_seconds();
   bool decided = false;
   bool tool_failed = false;
   for (const auto& [outcome, relation, reason] : report.verdicts) {
@@ -114,49 +113,49 @@ Scoreboard::Streaks Scoreboard::end_case(const oracles::Report& report) {
     tool_failed = tool_failed || outcome == tool_error;
   }
   for (const auto& [name, count] : report.counters) add(Section::counter, name, "", count);
-  shared_->target_cpu_seconds += report.target_cpu_seconds;
-  shared_->refused += report.refusal ? 1 : 0;
-  ++shared_->cases;
+  memory_->target_cpu_seconds += report.target_cpu_seconds;
+  memory_->refused += report.refusal ? 1 : 0;
+  ++memory_->cases;
 
-  Streaks& streaks = shared_->streaks;
+  Streaks& streaks = memory_->streaks;
   streaks = decided ? Streaks() : Streaks{streaks.undecided + 1, tool_failed ? streaks.tool_errors + 1 : 0};
   return streaks;
 }
 
-void Scoreboard::add(Section section, std::string_view name, std::string_view detail, std::uint64_t count) {
+void SharedState::add(Section section, std::string_view name, std::string_view detail, std::uint64_t count) {
   key_.assign(1, static_cast<char>(section)).append(name).append(1, '\0').append(detail);
   key_.resize(std::min(key_.size(), kMaxKeyBytes));
   // A child starts without the rows that those before it have added.
-  const std::size_t used = shared_->row_count;
-  for (std::size_t row = rows_.size(); row < used; ++row) rows_.emplace(shared_->rows[row].key_text(), row);
+  const std::size_t used = memory_->row_count;
+  for (std::size_t row = rows_.size(); row < used; ++row) rows_.emplace(memory_->rows[row].key_text(), row);
 
   if (const auto row = rows_.find(key_); row != rows_.end()) {
-    shared_->rows[row->second].count += count;
+    memory_->rows[row->second].count += count;
   } else if (section == Section::tool_error && used >= kMaxRowsWithToolErrors && detail != "other") {
     add(section, name, "other", count);
   } else if (used < kMaxRows) {
-    Shared::Row& fresh = shared_->rows[used];
+    Memory::Row& fresh = memory_->rows[used];
     fresh.key_bytes = key_.copy(fresh.key.data(), fresh.key.size());
     fresh.count = count;
-    ++shared_->row_count;
+    ++memory_->row_count;
   }
 }
 
-bool Scoreboard::take_pause_request() { return shared_->pause_requested.exchange(false); }
+bool SharedState::take_pause_request() { return memory_->pause_requested.exchange(false); }
 
-void Scoreboard::wait_for_resume() { llvm::sys::RetryAfterSignal(-1, sem_wait, &shared_->resumed); }
+void SharedState::wait_for_resume() { llvm::sys::RetryAfterSignal(-1, sem_wait, &memory_->resumed); }
 
-bool Scoreboard::audit() {
-  Counts now{shared_->cases_begun, shared_->cases, shared_->refused, shared_->target_cpu_seconds};
-  const std::size_t used = shared_->row_count;
+bool SharedState::audit() {
+  Counts now{memory_->cases_begun, memory_->cases, memory_->refused, memory_->target_cpu_seconds};
+  const std::size_t used = memory_->row_count;
   if (used < audited_keys_.size() || used > kMaxRows || !follows(now.cases_begun, audited_.cases_begun) ||
       !follows(now.cases, audited_.cases) || !follows(now.refused, audited_.refused) ||
       !follows(now.target_cpu_seconds, audited_.target_cpu_seconds))
     return false;
   std::vector<std::string> new_keys;
   for (std::size_t row = 0; row < used; ++row) {
-    const std::string_view key = shared_->rows[row].key_text();
-    now.rows.push_back(shared_->rows[row].count);
+    const std::string_view key = memory_->rows[row].key_text();
+    now.rows.push_back(memory_->rows[row].count);
     const bool is_old = row < audited_keys_.size();
     if (!follows(now.rows.back(), is_old ? audited_.rows[row] : 0) ||
         (is_old ? key != audited_keys_[row] : key.size() < 2))
@@ -168,7 +167,7 @@ bool Scoreboard::audit() {
   return true;
 }
 
-corpus::Tally Scoreboard::tally() const {
+corpus::Tally SharedState::tally() const {
   corpus::Tally tally{.cases = audited_.cases,
                       .refused = audited_.refused,
                       .target_cpu_seconds = audited_.target_cpu_seconds};
@@ -190,40 +189,40 @@ corpus::Tally Scoreboard::tally() const {
   return tally;
 }
 
-std::uint64_t Scoreboard::cases_begun() const { return shared_->cases_begun; }
+std::uint64_t SharedState::cases_begun() const { return memory_->cases_begun; }
 
-std::optional<double> Scoreboard::busy_since() const {
-  const double since = shared_->busy_since;
+std::optional<double> SharedState::busy_since() const {
+  const double since = memory_->busy_since;
   return since == kNoCase ? std::nullopt : std::optional(since);
 }
 
-std::optional<std::string> Scoreboard::take_case_in_flight() {
-  if (!shared_->in_flight.exchange(false)) return std::nullopt;
-  return std::string(shared_->case_text.data(), std::min(shared_->case_bytes, shared_->case_text.size()));
+std::optional<std::string> SharedState::take_case_in_flight() {
+  if (!memory_->in_flight.exchange(false)) return std::nullopt;
+  return std::string(memory_->case_text.data(), std::min(memory_->case_bytes, memory_->case_text.size()));
 }
 
-void Scoreboard::reset_for_new_child() {
+void SharedState::reset_for_new_child() {
   if (!audit()) {
-    shared_->cases_begun = audited_.cases_begun;
-    shared_->cases = audited_.cases;
-    shared_->refused = audited_.refused;
-    shared_->target_cpu_seconds = audited_.target_cpu_seconds;
-    shared_->streaks = {};
-    shared_->row_count = audited_keys_.size();
+    memory_->cases_begun = audited_.cases_begun;
+    memory_->cases = audited_.cases;
+    memory_->refused = audited_.refused;
+    memory_->target_cpu_seconds = audited_.target_cpu_seconds;
+    memory_->streaks = {};
+    memory_->row_count = audited_keys_.size();
     for (std::size_t row = 0; row < audited_keys_.size(); ++row) {
-      Shared::Row& mended = shared_->rows[row];
-      mended.key_bytes = audited_keys_[row].copy(mended.key.data(), mended.key.size());
-      mended.count = audited_.rows[row];
+      Memory::Row& restored = memory_->rows[row];
+      restored.key_bytes = audited_keys_[row].copy(restored.key.data(), restored.key.size());
+      restored.count = audited_.rows[row];
     }
   }
-  sem_init(&shared_->resumed, /*pshared=*/1, 0);
-  shared_->pause_requested = false;
-  shared_->busy_since = kNoCase;
-  shared_->in_flight = false;
+  sem_init(&memory_->resumed, /*pshared=*/1, 0);
+  memory_->pause_requested = false;
+  memory_->busy_since = kNoCase;
+  memory_->in_flight = false;
 }
 
-void Scoreboard::request_pause(bool wanted) { shared_->pause_requested = wanted; }
+void SharedState::request_pause(bool wanted) { memory_->pause_requested = wanted; }
 
-void Scoreboard::resume() { sem_post(&shared_->resumed); }
+void SharedState::resume() { sem_post(&memory_->resumed); }
 
 }  // namespace emifuzz::fuzzer::campaign

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+
+#include "corpus/finding.h"
+#include "fuzzer/campaign/assignments.h"
+#include "fuzzer/campaign/jobs/job_process.h"
+#include "fuzzer/campaign/jobs/shared_state.h"
+
+/// These functions run in the supervisor's children.
+namespace emifuzz::fuzzer::campaign {
+
+/// Fuzzes, with the target in this very process where it can be.
+[[noreturn]] void fuzz(const Settings& settings, const Assignment& assignment, const guidance::Pool& pool,
+                       const corpus::SeedTable& seeds, SharedState& shared, const Channel& channel);
+
+/// Checks the case over which a worker died again, with the target in another process.
+void recheck(const Settings& settings, const Assignment& assignment, std::string_view text,
+             SharedState& shared, const Channel& channel);
+
+/// Makes one attempt to reduce a pending finding, and sends how far it has come now and then. It ranks
+/// suspects unless the finding lands in one of `groups`.
+void attempt_reduction(const Settings& settings, const corpus::Finding& finding,
+                       const std::map<std::string, corpus::GroupRecord>& groups, double cpu_seconds,
+                       const Channel& channel);
+
+}  // namespace emifuzz::fuzzer::campaign
