@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-/// The data of this folder as it was at build time, sorted by path.
+/// These functions return the data of this folder as it was at build time, sorted by path.
 namespace emifuzz::corpus {
 
 struct BuiltInFile {
@@ -11,11 +11,11 @@ struct BuiltInFile {
   std::string_view text;
 };
 
-/// From corpus/seeds, as "SYSTEM/FILE".
+/// The paths are "SYSTEM/FILE", below corpus/seeds.
 std::vector<BuiltInFile> built_in_seeds();
-/// From corpus/models, as "FILE".
+/// The paths are "FILE", below corpus/models.
 std::vector<BuiltInFile> built_in_models();
-/// From corpus/regressions, as "findings/ID/FILE".
+/// The paths are "findings/ID/FILE", below corpus/regressions.
 std::vector<BuiltInFile> built_in_regressions();
 
 }  // namespace emifuzz::corpus

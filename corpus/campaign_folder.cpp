@@ -2,13 +2,12 @@
 
 #include <fcntl.h>
 
-#include <array>
 #include <cerrno>
 #include <cstring>
 #include <ctime>
 #include <random>
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include "corpus/errors.h"
 #include "corpus/finding_store.h"
@@ -26,7 +25,7 @@ constexpr const char* kLockFile = ".lock";
 constexpr std::uintmax_t kFreeSpaceFloor = std::uintmax_t{32} << 20;
 constexpr std::size_t kMaxToolErrorCases = 10;
 
-// A POSIX record lock: it works on NFS, and forked workers do not inherit it.
+// The lock is a POSIX record lock, because that works on NFS and forked workers do not inherit it.
 struct flock whole_file() { return {.l_type = F_WRLCK, .l_whence = SEEK_SET}; }
 
 Descriptor take_lock(const Path& root) {
@@ -156,12 +155,6 @@ std::optional<Path> CampaignFolder::keep_tool_error(std::string_view text, std::
   return path;
 }
 
-std::string utc_now() {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts));
-  return text.data();
-}
+std::string utc_now() { return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))); }
 
 }  // namespace emifuzz::corpus

@@ -11,21 +11,21 @@
 
 namespace emifuzz::corpus {
 
-/// The present time, as "2031-01-31T23:59:59Z".
+/// Returns the present time, as in "2031-01-31T23:59:59Z".
 std::string utc_now();
 
 // Anybody may read a campaign's folder at any time. These throw `BadInput`.
 
 bool is_campaign(const Path& root);
 CampaignState load_campaign(const Path& root);
-/// Empty if `root` has none.
+/// Returns an empty ledger if `root` has none.
 Ledger load_ledger(const Path& root);
 /// Whether another process holds the folder. The holder itself must not ask: that would drop its lock.
 bool is_running(const Path& root);
 
-/// Where the shards that share `root` have their own campaign folders.
+/// Returns the folder in which the shards that share `root` have their own campaign folders.
 Path shards_folder(const Path& root);
-/// The campaigns there that have begun.
+/// Lists the shards that have begun.
 std::vector<Path> list_shards(const Path& root);
 
 /// The counts of one campaign. A merged folder keeps those of each, so that merging it again adds nothing.
@@ -35,7 +35,7 @@ struct Part {
 };
 
 bool is_merged(const Path& root);
-/// By a key that stands for the campaign. One that was not merged is its own only part.
+/// Returns the parts under keys that identify their campaigns. An unmerged campaign is its own only part.
 std::map<std::string, Part> load_parts(const Path& root);
 
 /// The sole right to change a campaign's folder. It ends with this object or this process.
@@ -55,7 +55,8 @@ class CampaignFolder {
   void save_part(const std::string& key, const Part& part) const;
   /// Throws `WriteFailed` if the disk is nearly full.
   void require_free_space() const;
-  /// Keeps the first few cases on which emifuzz itself failed, and says where.
+  /// Keeps the first few cases on which emifuzz itself failed, and returns the path of this one if it is
+  /// kept.
   [[nodiscard]] std::optional<Path> keep_tool_error(std::string_view text, std::string_view extension) const;
 
  private:

@@ -14,9 +14,9 @@ namespace emifuzz::corpus {
 /// How far a campaign has walked its covering array.
 struct Walk {
   std::string model;
-  /// 0 if it has none.
+  /// The strength is 0 if the campaign has no array.
   unsigned strength = 0;
-  /// Of the rows, so that a run with another array starts afresh.
+  /// The digest of the rows makes a run with another array start afresh.
   std::string digest;
   std::uint64_t rows = 0;
   std::uint64_t paired_rows = 0;
@@ -30,15 +30,15 @@ struct Walk {
 
 /// What has come of one of the user's seeds.
 struct SeedFigures {
-  /// The seed itself and those that were made from it.
+  /// This counts the seed itself and the cases that were made from it.
   std::uint64_t cases = 0;
   std::uint64_t checks = 0;
-  /// The cases with a failure.
+  /// This counts the cases that had a failure.
   std::uint64_t failures = 0;
   double cpu_seconds = 0;
-  /// Why it is not used; empty if it is.
+  /// Why the seed is not used, or empty if it is.
   std::string refusal;
-  /// What its check said of what was tested.
+  /// The notes of the seed's check on what was tested.
   std::vector<std::string> notes;
 
   /// The refusal and the notes of `later` take the place of these, if it has any.
@@ -54,12 +54,12 @@ struct SeedFigures {
   bool operator==(const SeedFigures&) const = default;
 };
 
-/// By the seed's path.
+/// The key is the seed's path.
 using SeedTable = std::map<std::string, SeedFigures>;
 
-/// campaign.json. The figures add up over all runs in the folder; the settings are those of the last.
+/// The content of campaign.json. Figures add up over all runs in the folder; settings are the last run's.
 struct CampaignState {
-  /// Random, and the same for good, so that `merge` knows a campaign again wherever it lies.
+  /// The id is random and never changes, so that `merge` recognises a campaign that was moved.
   std::string id;
   Target target;
   std::vector<std::vector<std::string>> flag_sets;
@@ -74,7 +74,7 @@ struct CampaignState {
   unsigned jobs = 0;
   std::string started_at;
   std::string updated_at;
-  /// The temporary folder of a run that has not ended in order.
+  /// The temporary folder of a run that has not ended cleanly.
   std::string scratch;
 
   double wall_seconds = 0;
@@ -83,7 +83,7 @@ struct CampaignState {
   /// The campaign's CPU time when the corpus last grew.
   double last_feature_cpu_seconds = 0;
   Tally tally;
-  /// All that workers reported, whatever became of them.
+  /// This counts every failure that a worker reported, whether or not it was kept.
   std::uint64_t failures = 0;
   std::uint64_t restarts = 0;
   std::uint64_t corpus_cases = 0;
@@ -100,11 +100,11 @@ struct GroupRecord {
   /// The failures that were passed over because the last one with their signature was reduced into it.
   std::uint64_t alike = 0;
   double first_cpu_seconds = 0;
-  /// `reduced`, by the relation that caught them.
+  /// The reduced failures, counted by the relation that caught them.
   Counts relations;
-  /// `reduced`, by the families of cases that they come from.
+  /// The reduced failures, counted by the families of cases that they come from.
   Counts origins;
-  /// It was passed over for `--known`.
+  /// The group was passed over because of `--known`.
   bool known = false;
 
   bool operator==(const GroupRecord&) const = default;
@@ -113,7 +113,7 @@ struct GroupRecord {
 struct SignatureRecord {
   /// The reductions in a row that brought no new group.
   unsigned repeats = 0;
-  /// Where the last one landed; empty if it was flaky.
+  /// The group of the last reduction, or empty if that failure was flaky.
   std::string group;
 
   bool operator==(const SignatureRecord&) const = default;
@@ -127,13 +127,13 @@ struct Sample {
   bool operator==(const Sample&) const = default;
 };
 
-/// ledger.json: what a campaign has learned that its findings do not show.
+/// The content of ledger.json, which is what a campaign has learned that its findings do not show.
 struct Ledger {
   std::map<std::string, GroupRecord> groups;
   std::map<std::string, SignatureRecord> signatures;
   /// Digests of the seeds that have been checked.
   std::set<std::string> seeds;
-  /// The campaign's course, oldest first.
+  /// Samples of the campaign's progress, oldest first.
   std::vector<Sample> timeline;
 
   bool operator==(const Ledger&) const = default;

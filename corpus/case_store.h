@@ -21,12 +21,12 @@ class CaseStore {
 
   [[nodiscard]] const Path& folder() const { return cases_; }
   [[nodiscard]] std::vector<std::string> names() const;
-  /// Nothing if it is missing.
+  /// Returns nothing if the case is missing.
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const;
-  /// Nothing if they are missing, damaged or of another scheme.
+  /// Returns nothing if the features are missing, damaged or of another scheme.
   [[nodiscard]] std::optional<Features> features(const std::string& name) const;
 
-  /// Returns its name.
+  /// Stores a case and returns its name.
   std::string add(std::string_view text, const Features& features);
   void remove(const std::string& name);
 
@@ -36,7 +36,7 @@ class CaseStore {
   std::string header_;
 };
 
-/// Four bytes each, low byte first.
+/// Encodes each feature in four bytes, low byte first.
 std::string pack(const Features& features);
 Features unpack_features(std::string_view bytes);
 

@@ -112,8 +112,7 @@ std::vector<Path> list_folder(const Path& folder) {
     if (!entry.path().filename().native().starts_with('.')) entries.push_back(entry.path());
   if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory)
     throw BadInput(fmt::format("{}: {}", folder.string(), error.message()));
-  std::sort(entries.begin(), entries.end(),
-            [](const Path& left, const Path& right) { return left.native() < right.native(); });
+  std::ranges::sort(entries, {}, [](const Path& entry) -> auto& { return entry.native(); });
   return entries;
 }
 

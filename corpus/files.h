@@ -23,7 +23,7 @@ class Descriptor {
 
   [[nodiscard]] int get() const { return number_; }
   explicit operator bool() const { return number_ >= 0; }
-  /// False, with `errno` set, if not all could be written.
+  /// Returns false, with `errno` set, if not all bytes could be written.
   [[nodiscard]] bool write_all(std::string_view bytes) const;
 
  private:
@@ -35,14 +35,14 @@ std::string read_text(const Path& path);
 /// Throws `BadInput`, also for a file of more than `kMaxFileBytes`.
 std::string read_file(const Path& path);
 
-/// The entries of a folder, sorted, without hidden ones. None if there is no such folder.
+/// Lists the entries of a folder that are not hidden, sorted. A missing folder has none.
 std::vector<Path> list_folder(const Path& folder);
 
 // These throw `WriteFailed`. Wherever they are interrupted, a reader sees the old content or the new.
 
 void make_folder(const Path& folder);
 void write_file(const Path& path, std::string_view text);
-/// The same without waiting for the disk, for a file whose reader can tell if a power cut has damaged it.
+/// Does not wait for the disk, so the file's reader must be able to tell if a power cut has damaged it.
 void write_file_unsynced(const Path& path, std::string_view text);
 /// Writes all of `files` or none. Other files that `folder` already holds stay.
 void write_folder(const Path& folder, const std::map<std::string, std::string_view>& files);
@@ -51,7 +51,7 @@ void remove_folder(const Path& folder);
 /// Deletes what interrupted writes have left in `folder`.
 void remove_unfinished_writes(const Path& folder);
 
-/// SHA-1 in hexadecimal, which is how libFuzzer names the files of a corpus.
+/// Returns the SHA-1 in hexadecimal, which is how libFuzzer names the files of a corpus.
 std::string digest(std::string_view text);
 
 }  // namespace emifuzz::corpus

@@ -20,7 +20,7 @@ struct Target {
   std::string compiler;
   std::string runner;
 
-  /// Wherever it is installed.
+  /// Compares two releases, wherever they are installed.
   [[nodiscard]] bool is_same_release(const Target& other) const {
     return name == other.name && version == other.version && build == other.build;
   }
@@ -44,11 +44,11 @@ struct Evidence {
 };
 
 enum class Stage : std::uint8_t {
-  /// Saved as it was seen, or partly reduced. It may well be the same bug as another.
+  /// The finding is as it was seen, or partly reduced. It may well be the same bug as another.
   pending,
-  /// Confirmed, reduced and grouped.
+  /// The finding is confirmed, reduced and grouped.
   reduced,
-  /// Did not fail every time that it was tried again.
+  /// The finding did not fail every time that it was tried again.
   flaky,
 };
 inline constexpr std::array<std::string_view, 3> kStageNames = {"pending", "reduced", "flaky"};
@@ -76,7 +76,7 @@ struct Confirmation {
 };
 
 struct Reduction {
-  /// Of confirming, shrinking and diagnosing, over all attempts.
+  /// The time spent on confirming, shrinking and diagnosing, over all attempts.
   double cpu_seconds = 0;
   unsigned attempts = 0;
   /// The size of the reproducer as first seen.
@@ -97,10 +97,10 @@ struct Suspect {
 struct Finding {
   std::string id;
   Stage stage = Stage::pending;
-  /// Of its case files, with the dot.
+  /// The extension of the case files, with the dot.
   std::string extension;
   Target target;
-  /// The smallest form so far.
+  /// The evidence is that of the smallest form so far.
   Evidence evidence;
   std::string first_case;
   /// The campaign's CPU time, and the time in UTC, when it was first seen.
@@ -118,7 +118,7 @@ struct Finding {
   std::string caught_by;
   /// The families of cases that it comes from.
   std::vector<std::string> origins;
-  /// Of its group: the target's functions that are most likely at fault, if they could be ranked.
+  /// The target's functions that are most likely at fault for the finding's group, if they could be ranked.
   std::vector<Suspect> suspects;
 
   [[nodiscard]] const std::string& first_relation() const {

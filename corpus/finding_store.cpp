@@ -20,7 +20,7 @@ constexpr const char* kMarkFile = "mark.json";
 constexpr std::size_t kFindingsPerThread = 500;
 constexpr std::array kStages = {Stage::reduced, Stage::pending, Stage::flaky};
 
-/// Without a trailing slash, and with a name of its own even if it was given as ".".
+/// Returns the path without a trailing slash, and with a name of its own even if it was given as ".".
 Path with_name(const Path& folder) {
   Path path = folder.lexically_normal();
   if (!path.has_filename()) path = path.parent_path();
@@ -68,14 +68,12 @@ Path stage_folder(const Path& root, Stage stage) {
 }
 
 bool is_finding(const Path& folder) {
-  const std::vector<Path> files = list_folder(folder);
-  return std::any_of(files.begin(), files.end(),
-                     [](const Path& file) { return file.filename() == kManifestFile; });
+  return std::ranges::count(list_folder(folder), folder / kManifestFile) != 0;
 }
 
 bool is_collection(const Path& root) {
-  return std::any_of(kStages.begin(), kStages.end(),
-                     [&](Stage stage) { return fs::is_directory(stage_folder(root, stage)); });
+  return std::ranges::any_of(kStages,
+                             [&](Stage stage) { return fs::is_directory(stage_folder(root, stage)); });
 }
 
 std::optional<Path> root_of(const Path& folder) {
@@ -125,7 +123,7 @@ Collection load_collection(const Path& root) {
   std::set<std::string> ids;
   for (Loaded& each : loaded) {
     if (!each.error.empty()) collection.errors.push_back(std::move(each.error));
-    // One that is being moved on from pending is in two places for a moment.
+    // A finding that is being moved out of pending is in two places for a moment.
     if (each.stored && ids.insert(each.stored->finding.id).second)
       collection.findings.push_back(std::move(*each.stored));
   }

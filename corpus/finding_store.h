@@ -17,18 +17,18 @@ struct StoredFinding {
 
 /// The findings below one folder: a campaign's, or any other that is laid out as ROOT/findings/ID.
 struct Collection {
-  /// Reduced, then pending, then flaky; each sorted by id.
+  /// The reduced findings come first, then the pending and the flaky ones, each sorted by id.
   std::vector<StoredFinding> findings;
-  /// One line for each that could not be read, naming the file.
+  /// Each finding that could not be read has a line here, which names the file.
   std::vector<std::string> errors;
 };
 
-/// Where the findings of a stage lie below `root`.
+/// Returns the folder below `root` that holds the findings of a stage.
 Path stage_folder(const Path& root, Stage stage);
 
 bool is_finding(const Path& folder);
 bool is_collection(const Path& root);
-/// The collection that holds the finding in `folder`, if it lies in one.
+/// Returns the collection that holds the finding in `folder`, if there is one.
 std::optional<Path> root_of(const Path& folder);
 
 /// Throws `BadInput`. A finding's id is the name of its folder.
@@ -37,7 +37,7 @@ Collection load_collection(const Path& root);
 
 /// Writes or replaces the finding. A mark that is in the folder stays, unless the finding has its own.
 void save_finding(const Path& folder, const Finding& finding);
-/// Saves it in the folder for its stage and id below `root`, and returns that.
+/// Saves a finding in the folder for its stage and id below `root`, and returns that folder.
 Path add_finding(const Path& root, const Finding& finding);
 
 std::optional<Mark> load_mark(const Path& folder);

@@ -104,59 +104,45 @@ void read_optional(const Json& object, const char* key, T& into) {
   if (const auto found = object.find(key); found != object.end() && !found->is_null()) found->get_to(into);
 }
 
+/// Visits each member of a finding that is stored as it is, under a key that may be absent.
+void for_each_optional_key(auto& finding, auto visit) {
+  visit("id", finding.id);
+  visit("extension", finding.extension);
+  visit("steps", finding.evidence.steps);
+  visit("expected", finding.evidence.expected);
+  visit("actual", finding.evidence.actual);
+  visit("signature", finding.evidence.signature);
+  visit("cpu_seconds", finding.cpu_seconds);
+  visit("found_at", finding.found_at);
+  visit("confirmation", finding.confirmation);
+  visit("reduction", finding.reduction);
+  visit("group", finding.group);
+  visit("blame", finding.blame);
+  visit("shape", finding.shape);
+  visit("caught_by", finding.caught_by);
+  visit("title", finding.title);
+  visit("origins", finding.origins);
+  visit("suspects", finding.suspects);
+}
+
 Json write_finding(const Finding& finding) {
   const Evidence& evidence = finding.evidence;
-  Json json;
-  json["id"] = finding.id;
-  json["stage"] = name_of(finding.stage);
-  json["extension"] = finding.extension;
-  json["kind"] = evidence.kind;
-  json["relation"] = evidence.relation;
-  json["target"] = finding.target;
+  Json json = {{"kind", evidence.kind}, {"relation", evidence.relation}, {"target", finding.target}};
   json["target"]["flags"] = evidence.flags;
-  json["steps"] = evidence.steps;
-  json["expected"] = evidence.expected;
-  json["actual"] = evidence.actual;
-  json["signature"] = evidence.signature;
-  json["cpu_seconds"] = finding.cpu_seconds;
-  json["found_at"] = finding.found_at;
-  json["confirmation"] = finding.confirmation;
-  json["reduction"] = finding.reduction;
-  json["group"] = finding.group.empty() ? Json() : Json(finding.group);
-  json["blame"] = finding.blame;
-  json["shape"] = finding.shape;
-  json["title"] = finding.title;
-  json["caught_by"] = finding.caught_by;
-  json["origins"] = finding.origins;
-  json["suspects"] = finding.suspects;
+  json["stage"] = name_of(finding.stage);
+  for_each_optional_key(finding, [&](const char* key, const auto& member) { json[key] = member; });
+  if (finding.group.empty()) json["group"] = nullptr;
   return json;
 }
 
 Finding read_finding(const Json& json) {
   Finding finding;
-  Evidence& evidence = finding.evidence;
-  json.at("kind").get_to(evidence.kind);
-  json.at("relation").get_to(evidence.relation);
+  json.at("kind").get_to(finding.evidence.kind);
+  json.at("relation").get_to(finding.evidence.relation);
   json.at("target").get_to(finding.target);
-  json.at("target").at("flags").get_to(evidence.flags);
+  json.at("target").at("flags").get_to(finding.evidence.flags);
   finding.stage = named<Stage>(kStageNames, json.value("stage", "reduced"));
-  read_optional(json, "id", finding.id);
-  read_optional(json, "extension", finding.extension);
-  read_optional(json, "steps", evidence.steps);
-  read_optional(json, "expected", evidence.expected);
-  read_optional(json, "actual", evidence.actual);
-  read_optional(json, "signature", evidence.signature);
-  read_optional(json, "cpu_seconds", finding.cpu_seconds);
-  read_optional(json, "found_at", finding.found_at);
-  read_optional(json, "confirmation", finding.confirmation);
-  read_optional(json, "reduction", finding.reduction);
-  read_optional(json, "group", finding.group);
-  read_optional(json, "blame", finding.blame);
-  read_optional(json, "shape", finding.shape);
-  read_optional(json, "caught_by", finding.caught_by);
-  read_optional(json, "title", finding.title);
-  read_optional(json, "origins", finding.origins);
-  read_optional(json, "suspects", finding.suspects);
+  for_each_optional_key(finding, [&](const char* key, auto& member) { read_optional(json, key, member); });
   return finding;
 }
 
@@ -205,11 +191,8 @@ std::string pack(const SeedTable& seeds) {
 SeedTable unpack_seeds(std::string_view bytes) { return Json::from_cbor(bytes).get<SeedTable>(); }
 
 std::string encode(const Ledger& ledger) {
-  Json json;
-  json["groups"] = ledger.groups;
-  json["seeds"] = ledger.seeds;
-  json["timeline"] = ledger.timeline;
-  // A list, because a key could not hold raw bytes.
+  Json json = {{"groups", ledger.groups}, {"seeds", ledger.seeds}, {"timeline", ledger.timeline}};
+  // The signatures are a list, because a key could not hold raw bytes.
   Json& signatures = json["signatures"] = Json::array();
   for (const auto& [signature, record] : ledger.signatures)
     signatures.emplace_back(record)["signature"] = signature;

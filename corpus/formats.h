@@ -15,10 +15,10 @@ namespace emifuzz::corpus {
 /// Raise it for a change that an older emifuzz would misread, and keep reading all lower numbers.
 inline constexpr int kFormat = 1;
 
-/// finding.json: a finding without its case texts and its mark, which have files of their own.
+/// The content of finding.json. A finding's case texts and its mark have files of their own.
 struct Manifest {
   Finding finding;
-  /// The size of each of those files, by which a truncated one is told.
+  /// The size of each case file, which shows whether it was truncated.
   std::map<std::string, std::size_t> files;
 };
 
@@ -32,7 +32,7 @@ Mark decode_mark(std::string_view text, const std::string& origin);
 CampaignState decode_campaign(std::string_view text, const std::string& origin);
 Ledger decode_ledger(std::string_view text, const std::string& origin);
 
-/// A whole finding in one string, for a pipe between processes of one build.
+/// These encode a whole value in one string, for a pipe between processes of one build.
 std::string pack(const Finding& finding);
 Finding unpack(std::string_view bytes);
 std::string pack(const SeedTable& seeds);

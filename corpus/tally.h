@@ -14,7 +14,7 @@ struct RelationTally {
   std::uint64_t held = 0;
   std::uint64_t violated = 0;
   std::uint64_t crashed = 0;
-  /// By reason.
+  /// The inconclusive checks are counted by reason.
   Counts inconclusive;
 
   [[nodiscard]] std::uint64_t checks() const { return held + violated; }
@@ -31,10 +31,10 @@ struct Tally {
   std::map<std::string, RelationTally> relations;
   /// Failures of emifuzz or its environment, by message.
   Counts tool_errors;
-  /// The domain's own.
+  /// The counters that the domain itself defines.
   Counts counters;
 
-  /// All relations together.
+  /// Adds up all relations.
   [[nodiscard]] RelationTally total() const;
   /// Messages may hold anything, so past a number of different ones they are counted together.
   void count_tool_error(const std::string& message, std::uint64_t count = 1);

@@ -12,10 +12,10 @@ namespace emifuzz::mutators {
 /// just passed is the better bet.
 class Diversity {
  public:
-  /// Of `candidates` draws, the one whose nearest neighbour among the recent choices is farthest away.
+  /// Draws `candidates` texts, and returns the one that is farthest from its nearest recent choice.
   std::string choose(int candidates, const std::function<std::string()>& draw);
 
-  /// From 0 to 1: the share of their pairs of neighbouring tokens that two texts do not have in common.
+  /// Returns the share, from 0 to 1, of pairs of neighbouring tokens that two texts do not have in common.
   /// Numbers and numbered names count as alike.
   static double distance(std::string_view left, std::string_view right);
 

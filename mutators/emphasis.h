@@ -14,13 +14,13 @@ class Emphasis {
   static constexpr int kUsual = 100;
 
   void set(std::string name, int percent) { percents_[std::move(name)] = percent; }
-  /// In percent of the usual.
+  /// Returns the weight of `name`, in percent of the usual.
   [[nodiscard]] int of(std::string_view name) const {
     const auto found = percents_.find(name);
     return found == percents_.end() ? kUsual : found->second;
   }
 
-  /// A line for each name that is set.
+  /// Writes a line for each name that is set.
   [[nodiscard]] std::string to_text() const;
   static Emphasis from_text(std::string_view text);
 

@@ -18,20 +18,20 @@ class Random {
 
   std::uint64_t next();
 
-  /// Uniform in [0, bound); `bound` is positive.
+  /// Draws uniformly from [0, bound), where `bound` is positive.
   std::size_t below(std::size_t bound) {
     assert(bound > 0);
     return next() % bound;
   }
 
-  /// Uniform in [low, high].
+  /// Draws uniformly from [low, high].
   int between(int low, int high) {
     return low + static_cast<int>(below(static_cast<std::size_t>(high - low) + 1));
   }
 
   bool percent(int chance) { return static_cast<int>(below(100)) < chance; }
 
-  /// An index drawn in proportion to `weights`, of which one at least is positive.
+  /// Draws an index in proportion to `weights`, of which at least one is positive.
   std::size_t weighted(std::span<const int> weights);
 
   template <typename Range>

@@ -5,13 +5,14 @@
 #include <set>
 
 #include <fmt/core.h>
-#include <llvm/Support/JSON.h>
+#include <nlohmann/json.hpp>
 
 #include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::report {
 namespace {
 
+using Json = nlohmann::json;
 using triage::Ruling;
 using triage::Standing;
 
@@ -43,7 +44,7 @@ class JunitSuite {
  public:
   explicit JunitSuite(std::string name) : name_(std::move(name)) {}
 
-  /// `outcome` is the element that says why it did not pass, or empty.
+  /// `outcome` names the element that says why the test did not pass, and is empty if it did.
   void add(const std::string& name, const std::string& outcome, const std::string& message,
            const std::string& detail = "") {
     ++counts_["tests"];
@@ -90,7 +91,7 @@ std::string uri_of(const corpus::Path& path) {
   return uri;
 }
 
-/// Brackets would make a link, and a brace a placeholder.
+/// Escapes brackets, which would make a link, and braces, which would make a placeholder.
 std::string sarif_text(std::string_view text) {
   std::string escaped;
   for (const char letter : legible(text)) {
@@ -101,22 +102,21 @@ std::string sarif_text(std::string_view text) {
   return escaped;
 }
 
-llvm::json::Object sarif_result(const Ruling& ruling) {
-  using llvm::json::Array;
-  using llvm::json::Object;
+Json sarif_result(const Ruling& ruling) {
   const corpus::Finding& finding = ruling.stored.finding;
   const bool is_new = ruling.standing == Standing::fresh;
-  Object place{{"artifactLocation", Object{{"uri", uri_of(ruling.stored.repro_path())}}},
-               {"region", Object{{"startLine", 1}}}};
-  return Object{{"ruleId", legible(finding.evidence.kind)},
-                {"level", is_new ? "error" : "note"},
-                {"baselineState", is_new ? "new" : "unchanged"},
-                {"message", Object{{"text", sarif_text(title_of(finding) + '\n' + explanation_of(ruling))}}},
-                {"locations", Array{Object{{"physicalLocation", std::move(place)}}}},
-                {"partialFingerprints", Object{{"group/v1", legible(label_of(finding))}}}};
+  Json result = {{"ruleId", legible(finding.evidence.kind)},
+                 {"level", is_new ? "error" : "note"},
+                 {"baselineState", is_new ? "new" : "unchanged"}};
+  result["message"]["text"] = sarif_text(title_of(finding) + '\n' + explanation_of(ruling));
+  result["partialFingerprints"]["group/v1"] = legible(label_of(finding));
+  Json& place = result["locations"][0]["physicalLocation"];
+  place["artifactLocation"]["uri"] = uri_of(ruling.stored.repro_path());
+  place["region"]["startLine"] = 1;
+  return result;
 }
 
-/// On one line, with nothing in it that Markdown would act on.
+/// Puts text on one line, and escapes all that Markdown would act on.
 std::string markdown_text(std::string_view text) {
   std::string escaped;
   for (const char letter : legible(brief(text, 200))) {
@@ -158,30 +158,23 @@ std::string to_junit(const Smoke& smoke) {
 }
 
 std::string to_sarif(const Smoke& smoke) {
-  using llvm::json::Array;
-  using llvm::json::Object;
-  Array results;
+  Json log = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
+  Json& run = log["runs"][0];
+  run["invocations"][0]["executionSuccessful"] = smoke.problem.empty();
+  run["properties"]["seed"] = std::to_string(smoke.status.state.seed);
+  Json& results = run["results"] = Json::array();
   std::set<std::string> kinds;
   for (const Ruling* ruling : smoke.rulings()) {
     if (ruling->standing >= Standing::passes) continue;
     results.push_back(sarif_result(*ruling));
     kinds.insert(legible(ruling->stored.finding.evidence.kind));
   }
-  Array rules;
+  Json rules = Json::array();
   for (const std::string& kind : kinds)
-    rules.push_back(Object{
-        {"id", kind}, {"shortDescription", Object{{"text", "Metamorphic testing found a bug: " + kind}}}});
-  Object driver{{"name", "emifuzz"}, {"version", EMIFUZZ_VERSION}, {"rules", std::move(rules)}};
-  Object run{{"tool", Object{{"driver", std::move(driver)}}},
-             {"invocations", Array{Object{{"executionSuccessful", smoke.problem.empty()}}}},
-             {"results", std::move(results)},
-             {"properties", Object{{"seed", std::to_string(smoke.status.state.seed)}}}};
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  llvm::json::OStream(stream, 2).value(Object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-                                              {"version", "2.1.0"},
-                                              {"runs", Array{std::move(run)}}});
-  return text + '\n';
+    rules.push_back(
+        {{"id", kind}, {"shortDescription", {{"text", "Metamorphic testing found a bug: " + kind}}}});
+  run["tool"]["driver"] = {{"name", "emifuzz"}, {"version", EMIFUZZ_VERSION}, {"rules", rules}};
+  return log.dump(2) + '\n';
 }
 
 std::string to_markdown(const Smoke& smoke) {

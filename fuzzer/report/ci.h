@@ -8,7 +8,7 @@
 namespace emifuzz::fuzzer::report {
 
 std::string to_junit(const Smoke& smoke);
-/// SARIF 2.1.0.
+/// The version of SARIF is 2.1.0.
 std::string to_sarif(const Smoke& smoke);
 std::string to_markdown(const Smoke& smoke);
 

@@ -42,7 +42,7 @@ bool is_in_background() {
   return foreground > 0 && foreground != getpgrp();
 }
 
-/// A failure is ignored: nobody is left to tell.
+/// A failure to write is ignored, as there is nowhere left to report it.
 void put(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
 }  // namespace

@@ -22,15 +22,15 @@ class Console {
   ~Console() { clear_progress(); }
 
   void line(std::string_view text);
-  /// As "emifuzz: TEXT".
+  /// Writes "emifuzz: TEXT".
   void complain(std::string_view text);
-  /// May be called as often as one likes.
+  /// Shows progress. It limits its own rate, so it may be called at any rate.
   void progress(std::string_view text);
-  /// Progress in several lines, which may hold colours. False if there is no terminal with room for them.
+  /// Shows progress in several lines, which may hold colours. Returns false if no terminal has room for them.
   bool panel(const std::string& lines, std::size_t columns);
   void clear_progress();
 
-  /// By `NO_COLOR` and the locale.
+  /// Reads the style from `NO_COLOR` and the locale.
   [[nodiscard]] static Style style();
 
  private:

@@ -26,7 +26,7 @@ void append(std::vector<Edit>& edits, char sign, Lines lines) {
   for (const std::string_view line : lines) edits.push_back({sign, line});
 }
 
-/// By the longest common subsequence.
+/// Aligns two texts by their longest common subsequence of lines.
 void align(std::vector<Edit>& edits, Lines before, Lines after) {
   std::size_t left = 0;
   std::size_t right = 0;

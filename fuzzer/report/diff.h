@@ -5,8 +5,7 @@
 
 namespace emifuzz::fuzzer::report {
 
-/// The lines of both texts, each behind "- ", "+ " or two spaces. Long stretches that they share are cut to
-/// "...".
+/// Lists the lines of both texts, each behind "- ", "+ " or two spaces. Long shared stretches become "...".
 std::string diff(std::string_view before, std::string_view after);
 
 }  // namespace emifuzz::fuzzer::report

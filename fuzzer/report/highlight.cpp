@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::report {
@@ -14,11 +16,7 @@ bool is_in_word(unsigned char byte) { return std::isalnum(byte) != 0 || byte == 
 }  // namespace
 
 Highlighter::Highlighter(const oracles::Syntax& syntax) : syntax_(syntax) {
-  for (std::string_view rest = syntax.keywords; !rest.empty();) {
-    const std::string_view word = rest.substr(0, rest.find(' '));
-    keywords_.insert(word);
-    rest.remove_prefix(std::min(rest.size(), word.size() + 1));
-  }
+  for (const llvm::StringRef word : llvm::split(syntax.keywords, ' ')) keywords_.insert(word);
 }
 
 std::string Highlighter::html(std::string_view code) const {

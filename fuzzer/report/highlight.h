@@ -18,7 +18,7 @@ class Highlighter {
  private:
   struct Token {
     std::size_t length;
-    /// Zero for none.
+    /// The HTML element that marks the token, or 0 for plain text.
     char tag;
   };
 

@@ -4,7 +4,7 @@
 
 #include "fuzzer/report/results.h"
 
-/// What `--json` prints. Keys may be added, but scripts rely on those that are there.
+/// These functions give what `--json` prints. Keys may be added, but scripts rely on those that are there.
 namespace emifuzz::fuzzer::report {
 
 std::string to_json(const Status& status);

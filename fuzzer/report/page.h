@@ -10,14 +10,14 @@ namespace emifuzz::fuzzer::report {
 
 struct Page {
   triage::Overview overview;
-  /// Absent for a mere folder of findings.
+  /// The state is absent for a folder that holds only findings.
   std::optional<corpus::CampaignState> state;
-  /// One for each campaign that went into it.
+  /// Each campaign that was merged into the folder has a timeline.
   std::vector<std::vector<corpus::Sample>> timelines;
   std::vector<oracles::System> systems;
 };
 
-/// One file that loads nothing else and runs no script.
+/// Returns one HTML file that loads nothing else and runs no script.
 std::string to_html(const Page& page);
 
 }  // namespace emifuzz::fuzzer::report

@@ -15,7 +15,7 @@ constexpr double kRight = 322;
 constexpr double kTop = 10;
 constexpr double kBottom = 160;
 
-/// 1, 2 or 5 times a power of ten, of which at most five reach `highest`.
+/// Returns 1, 2 or 5 times a power of ten, so that at most five steps reach `highest`.
 double tick_step(double highest) {
   const double power = std::pow(10, std::floor(std::log10(highest / 5)));
   for (const double factor : {1, 2, 5})

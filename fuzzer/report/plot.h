@@ -11,7 +11,7 @@ struct Point {
   double value = 0;
 };
 
-/// An HTML figure with one line for each series, over CPU time. Both axes start at zero.
+/// Returns an HTML figure with one line for each series, over CPU time. Both axes start at zero.
 std::string plot(std::string_view title, const std::vector<std::vector<Point>>& series);
 
 }  // namespace emifuzz::fuzzer::report

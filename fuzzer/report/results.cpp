@@ -47,7 +47,7 @@ std::string replay_command(const corpus::Path& folder) {
 
 std::vector<std::pair<std::string, std::uint64_t>> by_frequency(const corpus::Counts& counts) {
   std::vector<std::pair<std::string, std::uint64_t>> sorted(counts.begin(), counts.end());
-  std::sort(sorted.begin(), sorted.end(), [](auto& left, auto& right) {
+  std::ranges::sort(sorted, [](auto& left, auto& right) {
     return std::tie(right.second, left.first) < std::tie(left.second, right.first);
   });
   return sorted;

@@ -12,7 +12,7 @@
 #include "oracles/reach.h"
 #include "oracles/system.h"
 
-/// What each command has to say. text.h and json.h render every one of these.
+/// Each struct here is the result of a command. text.h and json.h render every one of them.
 namespace emifuzz::fuzzer::report {
 
 struct Status {
@@ -21,7 +21,7 @@ struct Status {
   bool running = false;
 };
 
-/// The end of `run`.
+/// The result of `run`.
 struct Summary {
   Status status;
 };
@@ -29,22 +29,22 @@ struct Summary {
 struct Smoke {
   Status status;
   std::optional<oracles::TargetInfo> baseline;
-  /// One for each group.
+  /// These hold one entry for each group.
   std::vector<triage::Ruling> regressions;
   std::vector<triage::Ruling> found;
-  /// Why the run proves nothing, if it does not.
+  /// Why the run proves nothing, or empty if it is sound.
   std::string problem;
 
-  /// Both kinds together.
+  /// Returns the regressions, followed by what was found.
   [[nodiscard]] std::vector<const triage::Ruling*> rulings() const;
   [[nodiscard]] std::size_t count(triage::Standing standing) const;
-  /// "failed: 2 new bugs", "passed: no new bug".
+  /// Writes "failed: 2 new bugs" or "passed: no new bug".
   [[nodiscard]] std::string conclusion() const;
 };
 
 struct Listing {
   triage::Overview overview;
-  /// Also lists each pending and flaky finding.
+  /// Whether each pending and flaky finding is listed too.
   bool all = false;
 };
 
@@ -67,7 +67,7 @@ struct Replays {
 struct Reductions {
   struct Entry {
     corpus::Finding finding;
-    /// Absent if its group has smaller ones.
+    /// The folder is absent if the finding's group already has smaller ones.
     std::optional<corpus::Path> folder;
   };
   std::vector<Entry> entries;
@@ -97,7 +97,7 @@ struct Arrangement {
 };
 
 struct Coverage {
-  /// Only those that were asked for.
+  /// The functions that were asked for.
   std::vector<oracles::Reach> functions;
   /// Whether the text lists them all.
   bool all = false;
@@ -111,26 +111,26 @@ struct Health {
   std::vector<Section> sections;
 };
 
-/// Its title, or what can be said before it has one.
+/// Returns a finding's title, or its kind and relation before it has one.
 std::string title_of(const corpus::Finding& finding);
-/// Its title on one line, with what is to blame if the title does not say.
+/// Puts a finding's title on one line, and adds the blame if the title lacks it.
 std::string headline(const corpus::Finding& finding);
-/// Its group's id, or its own before it has a group.
+/// Returns the id of a finding's group, or its own id before it has a group.
 std::string label_of(const corpus::Finding& finding);
 
-/// The command that replays a finding on the target where it was found.
+/// Returns the command that replays a finding on the target where it was found.
 std::string replay_command(const corpus::Path& folder);
 
-/// The most frequent first.
+/// Sorts counts, with the most frequent first.
 std::vector<std::pair<std::string, std::uint64_t>> by_frequency(const corpus::Counts& counts);
 
-/// For each relation, the groups that it has caught.
+/// Counts the groups that each relation has caught.
 corpus::Counts groups_by_relation(const triage::Overview& overview);
-/// The same, but only those that no other relation has caught.
+/// Counts the groups that each relation has caught and no other has.
 corpus::Counts sole_groups_by_relation(const triage::Overview& overview);
-/// How a campaign shifts its effort as it stands.
+/// Returns how the campaign now shifts its effort between relations.
 mutators::Emphasis emphasis_of(const Status& status);
-/// What a campaign's features are, in the singular.
+/// Returns the singular noun for a campaign's features.
 std::string_view feature_noun(const corpus::CampaignState& state);
 
 }  // namespace emifuzz::fuzzer::report

@@ -34,11 +34,6 @@ struct Pane {
   std::vector<Row> rows;
 };
 
-std::size_t columns_of(std::string_view text) {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
-}
-
 std::string repeated(std::string_view piece, std::size_t times) {
   std::string text;
   while (times-- > 0) text += piece;
@@ -74,9 +69,9 @@ class Painter {
   [[nodiscard]] std::string row(const Pane& pane, std::size_t index) const {
     if (index >= pane.rows.size()) return std::string(kPaneColumns, ' ');
     const Row& row = pane.rows[index];
-    const std::size_t room = kPaneColumns - std::min(columns_of(row.value), kPaneColumns - 6);
+    const std::size_t room = kPaneColumns - std::min(characters_in(row.value), kPaneColumns - 6);
     const std::string label = ' ' + brief(printable(row.label), room - 2);
-    return label + std::string(room - columns_of(label), ' ') + paint(row.colour, row.value);
+    return label + std::string(room - characters_in(label), ' ') + paint(row.colour, row.value);
   }
 
   Style style_;

@@ -16,9 +16,9 @@ class Screen {
 
   explicit Screen(Style style) : style_(style) {}
 
-  /// The state before any progress, so that a resumed campaign's counts do not pass for news.
+  /// Takes the state before any progress, so that a resumed campaign's counts are not shown as new.
   void start(const corpus::CampaignState& state);
-  /// Fewer than 24 lines.
+  /// Returns fewer than 24 lines.
   std::string render(const campaign::Progress& progress);
 
  private:
@@ -30,7 +30,7 @@ class Screen {
   };
 
   void remember(const campaign::Progress& progress);
-  /// How fast a count has grown from each recent moment to the next.
+  /// Draws how fast a count has grown from each recent moment to the next.
   [[nodiscard]] std::string sparkline(std::uint64_t Moment::* count) const;
 
   Style style_;
@@ -39,7 +39,7 @@ class Screen {
   std::optional<double> last_failure_;
 };
 
-/// The same on one line.
+/// Gives the status on one line, for where a `Screen` does not fit.
 std::string progress_line(const campaign::Progress& progress);
 
 }  // namespace emifuzz::fuzzer::report

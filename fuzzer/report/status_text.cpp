@@ -1,18 +1,16 @@
 // The text of `status`, `findings`, `smoke` and the end of `run`.
 
 #include <algorithm>
-#include <cctype>
 #include <tuple>
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringRef.h>
 
 #include "fuzzer/report/text.h"
 #include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::report {
 namespace {
-
-using Rows = std::vector<std::vector<std::string>>;
 
 /// A topic with more details than this is set in two columns.
 constexpr std::size_t kLongestSingleColumn = 12;
@@ -23,7 +21,7 @@ std::string share(std::uint64_t part, std::uint64_t whole) {
   return percent(static_cast<double>(part), static_cast<double>(whole));
 }
 
-/// "time-out (12), error (3), 2 others".
+/// Writes "time-out (12), error (3), 2 others".
 std::string most_frequent(const corpus::Counts& counts, std::size_t shown) {
   const auto sorted = by_frequency(counts);
   std::vector<std::string> parts;
@@ -138,7 +136,7 @@ struct Counter {
   }
 };
 
-/// By topic. Those without one come under the empty topic.
+/// Groups counters by the topic before their slash. Those without one come under the empty topic.
 std::map<std::string, std::vector<Counter>> counters_by_topic(const corpus::Counts& counts) {
   std::map<std::string, Counter> counters;
   for (const auto& [key, count] : counts) {
@@ -175,8 +173,7 @@ std::string topic_table(std::string topic, std::vector<Counter> details) {
     return std::tuple(left.failed_share(), left.count, right.name) >
            std::tuple(right.failed_share(), right.count, left.name);
   });
-  std::transform(topic.begin(), topic.end(), topic.begin(),
-                 [](unsigned char letter) { return std::toupper(letter); });
+  topic = llvm::StringRef(topic).upper();
   const std::size_t height =
       details.size() > kLongestSingleColumn ? (details.size() + 1) / 2 : details.size();
   Rows rows(1 + height);
@@ -220,7 +217,7 @@ std::string ungrouped(const triage::Overview& overview, bool in_full) {
   return text;
 }
 
-/// "3 passes, 1 known".
+/// Writes "passes: 3, known: 1".
 std::string standings(const std::vector<triage::Ruling>& rulings) {
   std::map<triage::Standing, std::size_t> counts;
   for (const triage::Ruling& ruling : rulings) ++counts[ruling.standing];

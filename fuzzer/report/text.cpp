@@ -13,8 +13,6 @@
 namespace emifuzz::fuzzer::report {
 namespace {
 
-using Rows = std::vector<std::vector<std::string>>;
-
 constexpr std::size_t kMaxValueBytes = 200;
 constexpr std::size_t kMaxFailuresShown = 5;
 /// `check` prints a longer reproducer only with `--json`; it is of little use before it is reduced.
@@ -87,7 +85,7 @@ std::string describe_failures(const triage::Trial& trial, const std::string& tar
                             target_options);
 }
 
-/// How many of a file's queries went through a relation, and why the others did not.
+/// Says how many of a file's queries went through a relation, and why the others did not.
 std::string describe_queries(const oracles::Report& report) {
   constexpr std::string_view kTopic = "only run/";
   const auto queries = report.counters.find("queries");

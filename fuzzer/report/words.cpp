@@ -11,11 +11,16 @@ namespace {
 
 bool is_within_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
+/// Returns the length of the character that `text` begins with, or 0 if that is not one that XML can hold.
+std::size_t character_length(std::string_view text) {
+  const auto* bytes = reinterpret_cast<const llvm::UTF8*>(text.data());
+  if (text.starts_with("\uFFFE") || text.starts_with("\uFFFF")) return 0;
+  return llvm::getUTF8SequenceSize(bytes, bytes + text.size());
+}
+
 }  // namespace
 
-std::string number(std::uint64_t value) {
-  return value < 1000 ? std::to_string(value) : fmt::format("{},{:03}", number(value / 1000), value % 1000);
-}
+std::string number(std::uint64_t value) { return fmt::format("{}", fmt::group_digits(value)); }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", number(count), noun, count == 1 ? "" : "s");
@@ -42,11 +47,8 @@ std::string printable(std::string_view text) {
   std::string shown;
   for (const char letter : text) {
     const auto byte = static_cast<unsigned char>(letter);
-    if (std::iscntrl(byte) != 0 && letter != '\n' && letter != '\t') {
-      shown += fmt::format("\\x{:02x}", byte);
-    } else {
-      shown += letter;
-    }
+    const bool is_control = std::iscntrl(byte) != 0 && letter != '\n' && letter != '\t';
+    shown += is_control ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
   }
   return shown;
 }
@@ -56,18 +58,10 @@ std::string legible(std::string_view text) {
     return std::string(text);
   std::string shown;
   while (!text.empty()) {
-    const auto* bytes = reinterpret_cast<const llvm::UTF8*>(text.data());
-    // XML has no way to write U+FFFE and U+FFFF.
-    const bool is_character =
-        bytes[0] < 0x80 || (llvm::isLegalUTF8Sequence(bytes, bytes + text.size()) != 0 &&
-                            !text.starts_with("\xef\xbf\xbe") && !text.starts_with("\xef\xbf\xbf"));
-    const std::size_t length = is_character ? llvm::getNumBytesForUTF8(bytes[0]) : 1;
-    if (is_character) {
-      shown += text.substr(0, length);
-    } else {
-      shown += fmt::format("\\x{:02x}", bytes[0]);
-    }
-    text.remove_prefix(length);
+    const std::size_t length = character_length(text);
+    shown +=
+        length > 0 ? text.substr(0, length) : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
+    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return printable(shown);
 }
@@ -95,6 +89,10 @@ std::string brief(std::string_view text, std::size_t width) {
   return line.substr(0, end) + "...";
 }
 
+std::size_t characters_in(std::string_view text) {
+  return text.size() - std::ranges::count_if(text, is_within_character);
+}
+
 std::string from_difference(std::string_view text, std::string_view other) {
   constexpr std::size_t kLongestStart = 100;
   constexpr std::size_t kContext = 40;
@@ -112,7 +110,7 @@ std::string indented(std::string_view text, std::string_view margin) {
   return result;
 }
 
-std::string table(std::string_view alignments, const std::vector<std::vector<std::string>>& rows) {
+std::string table(std::string_view alignments, const Rows& rows) {
   std::vector<std::size_t> widths(alignments.size());
   for (const auto& row : rows)
     for (std::size_t column = 0; column < row.size(); ++column)

@@ -9,7 +9,7 @@ namespace emifuzz::mutators::config {
 namespace {
 
 constexpr int kTries = 1000;
-/// As `Spec::model` orders them.
+/// The choices of a variable that lists no values, in the order of `Spec::model`.
 enum Edge : std::uint8_t { kLeast, kGreatest, kAny };
 
 bool is_whole(const Value& value) { return value.text.find_first_of(".e") == std::string::npos; }

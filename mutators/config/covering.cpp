@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kMostExtraRowsPercent = 15;
 constexpr std::size_t kMostRows = 20'000;
-/// Of a search for one row that obeys the constraints.
+/// This limits the search for one row that obeys the constraints.
 constexpr std::size_t kMostSteps = 1'000'000;
 /// The search tries fewer candidates for a row as each comes to cost more.
 constexpr std::size_t kCombinationsPerRow = 12'000;
@@ -83,7 +83,7 @@ class Solver {
 std::vector<CoveringArray::Pair> pairs_among(const Model& model, const std::vector<Row>& rows) {
   std::vector<CoveringArray::Pair> pairs;
   std::vector<bool> is_paired(rows.size());
-  // First among rows that have no partner yet, so that few have to run twice.
+  // Rows that have no partner yet are paired first, so that few have to run twice.
   for (const int most_paired : {0, 1}) {
     for (std::size_t first = 0; first < rows.size(); ++first) {
       for (std::size_t second = 0; second < rows.size(); ++second) {
@@ -112,8 +112,8 @@ class Builder {
         candidates_(std::clamp<std::size_t>(kCombinationsPerRow / open_.combinations(), 1, kMostCandidates)) {
   }
 
-  /// A follow-up is taken if it has at least `share` of the best row's new tuples. Nothing if that takes
-  /// more than `most_rows`.
+  /// A follow-up is taken if it has at least `share` of the best row's new tuples. Returns nothing if the
+  /// array would need more than `most_rows`.
   std::optional<CoveringArray> build(std::optional<double> share, std::size_t most_rows) && {
     CoveringArray array;
     while (std::optional<Candidate> best = best_row()) {
@@ -163,7 +163,7 @@ class Builder {
     return {std::move(row), gain};
   }
 
-  /// Nothing once every tuple is covered, or known to break a constraint.
+  /// Returns nothing once every tuple is covered, or known to break a constraint.
   std::optional<Candidate> best_row() {
     std::vector<std::size_t> all(model_.parameters.size());
     std::iota(all.begin(), all.end(), 0);

@@ -16,17 +16,16 @@ struct CoveringArray {
 
   std::vector<Row> rows;
   std::size_t tuples = 0;
-  /// Enough of them that each row which a relation of the model pairs with another is in one.
+  /// Every row that a relation of the model can pair with another is in one of these pairs.
   std::vector<Pair> pairs;
 
   [[nodiscard]] bool is_paired(std::size_t row) const;
   [[nodiscard]] std::size_t paired_rows() const;
 };
 
-// Both give the same array every time. They throw `std::invalid_argument` if the model allows no row, or is
-// too large.
+// These are deterministic. They throw `std::invalid_argument` if the model allows no row or is too large.
 
-/// As few rows as a greedy search reaches.
+/// Returns as few rows as a greedy search reaches.
 CoveringArray plain_array(const Model& model, std::size_t strength);
 
 /// Takes a follow-up of an earlier row wherever that covers nearly as much as the best row would, since such

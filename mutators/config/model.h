@@ -8,17 +8,17 @@
 
 namespace emifuzz::mutators::config {
 
-/// For each parameter, the index of its value.
+/// A row holds the index of each parameter's value.
 using Row = std::vector<std::uint8_t>;
 
 struct Parameter {
   std::string name;
   std::vector<std::string> values;
-  /// Of the model's file.
+  /// The line of the model's file that declares it.
   int line = 0;
 };
 
-/// That a parameter has one of some values.
+/// A term says that a parameter has one of some values.
 struct Term {
   std::size_t parameter = 0;
   /// Bit i stands for value i.
@@ -35,7 +35,7 @@ bool meets(const Row& row, const Terms& terms);
 struct Relation {
   std::string name;
   std::vector<std::size_t> changes;
-  /// What each of the two must be like besides.
+  /// The terms that each of the two rows must meet besides.
   Terms source;
   Terms follow_up;
 

@@ -12,25 +12,25 @@
 /// What the readers of models and specs share. All throw `std::invalid_argument` ("LINE: cause").
 namespace emifuzz::mutators::config {
 
-/// It refuses a newer `format` than `kFormat`.
+/// Refuses a document whose `format` this emifuzz does not read.
 toml::table parse_document(std::string_view text);
 
 [[noreturn]] void refuse(const toml::node& place, const std::string& cause);
 void require_known_keys(const toml::table& table, std::initializer_list<std::string_view> known);
 
 const toml::table& as_table(const toml::node& node, std::string_view what);
-/// Those of a list of tables; none if there is no such key.
+/// Returns the tables of a list, or none if there is no such key.
 std::vector<const toml::table*> tables_at(const toml::table& document, std::string_view key);
 std::string string_at(const toml::node& node);
-/// A string, or each of a list of strings.
+/// Reads one string or a list of strings.
 std::vector<std::string> strings_at(const toml::node& node);
-/// A string as it is, or a number in its shortest form.
+/// Returns a string as it is, or a number in its shortest form.
 std::string scalar_at(const toml::node& node);
 
 std::size_t parameter_named(const Model& model, std::string_view name, const toml::node& place);
-/// Of a table that gives some parameters one value or a list; none if there is no such key.
+/// Reads a table that gives some parameters one value or a list. A missing key gives no terms.
 Terms terms_at(const Model& model, const toml::table& owner, std::string_view key);
-/// A table with `never`, or with `if` and `then`.
+/// Reads a table with `never`, or with `if` and `then`.
 void add_constraint(Model& model, const toml::table& table);
 
 }  // namespace emifuzz::mutators::config

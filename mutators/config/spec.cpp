@@ -37,7 +37,7 @@ double number_at(const toml::table& table, std::string_view key, double least, d
   return *number;
 }
 
-/// In hexadecimal where TOML could not hold it: a column may have any bytes.
+/// A column may hold any bytes, so a value that TOML could not hold is written in hexadecimal.
 std::string to_toml(const Value& value) {
   if (!std::ranges::all_of(value.text, llvm::isPrint) || value.text.find('\'') != std::string::npos)
     return fmt::format("{{ hex = '{}', string = {} }}", llvm::toHex(value.text), value.is_string);

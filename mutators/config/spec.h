@@ -14,7 +14,7 @@ namespace emifuzz::mutators::config {
 
 struct Value {
   std::string text;
-  /// In SQL it takes quotes.
+  /// A string takes quotes in SQL.
   bool is_string = false;
 
   [[nodiscard]] std::optional<double> number() const;
@@ -43,10 +43,10 @@ struct Spec {
     [[nodiscard]] bool is_met(const Values& values) const;
   };
 
-  /// Of SQL, one word: the text. Of a command, its arguments.
+  /// The arguments of a command, or SQL text as a single word.
   using Words = std::vector<std::string>;
 
-  /// All its texts may hold ${NAME}.
+  /// Every text of a side may hold ${NAME}.
   struct Side {
     std::vector<Words> before;
     Words run;
@@ -65,11 +65,11 @@ struct Spec {
     int repeat = 1;
   };
 
-  /// What makes a spec one case. It is the last table of its text.
+  /// An instance makes a spec one case. It is the last table of the spec's text.
   struct Instance {
     std::size_t relation = 0;
     Values values;
-    /// Of the covering array, if the values come from one.
+    /// The row of the covering array, if the values come from one.
     std::optional<std::size_t> row;
   };
 
@@ -78,19 +78,19 @@ struct Spec {
 
   std::string target;
   std::string set_up;
-  /// By name, for the folder in which a command runs.
+  /// The name and content of each file to put in the folder in which a command runs.
   std::map<std::string, std::string> files;
-  /// With which a command may exit.
+  /// The statuses with which a command may exit.
   std::vector<int> statuses = {0};
   double cpu_seconds = 10;
   std::vector<Variable> variables;
-  /// A parameter for each variable, with the constraints. One that is not listed has the values "least",
-  /// "greatest" and "any".
+  /// The model has the constraints and a parameter for each variable. A variable without a list has the
+  /// values "least", "greatest" and "any".
   Model model;
   std::vector<Requirement> requirements;
   std::vector<Relation> relations;
   std::optional<Instance> instance;
-  /// Without the instance.
+  /// The text of the file, without the instance.
   std::string text;
 
   [[nodiscard]] std::string text_with(const Instance& chosen) const;
@@ -100,9 +100,8 @@ struct Spec {
 Spec parse_spec(std::string_view text);
 bool is_instance(std::string_view text);
 
-/// Replaces each ${NAME} by what `spell` makes of its value, each ${NAME:raw} by the value's own text, and
-/// $${ by
-/// ${. Throws `std::out_of_range` with a name that has no value.
+/// Replaces each ${NAME} by what `spell` makes of its value, and each ${NAME:raw} by the value's own text.
+/// $${ stands for a plain ${. Throws `std::out_of_range` with a name that has no value.
 std::string substitute(std::string_view pattern, const Values& values,
                        const std::function<std::string(const Value&)>& spell = nullptr);
 

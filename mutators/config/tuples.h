@@ -15,21 +15,21 @@ class Tuples {
  public:
   static constexpr std::size_t kMaxTuples = 1'000'000;
 
-  /// All are open. Throws `std::invalid_argument` if they are more than `kMaxTuples`.
+  /// All tuples start open. Throws `std::invalid_argument` if they are more than `kMaxTuples`.
   Tuples(const Model& model, std::size_t strength);
 
   [[nodiscard]] std::size_t size() const { return is_open_.size(); }
-  /// Of the sets of `strength` parameters.
+  /// Counts the sets of `strength` parameters.
   [[nodiscard]] std::size_t combinations() const { return starts_.size(); }
 
-  /// The number of open tuples in a row.
+  /// Counts the open tuples in a row.
   [[nodiscard]] std::size_t gain(const Row& row) const;
-  /// For each value of `parameter`: how many open tuples with that parameter the row would then have.
+  /// Counts, for each value of `parameter`, the open tuples with that parameter that the row would then have.
   [[nodiscard]] std::vector<std::size_t> gains(const Row& row, std::size_t parameter) const;
   /// Closes the tuples of a row, and returns how many of them were open.
   std::size_t close(const Row& row);
 
-  /// An open tuple, if there is one.
+  /// Draws an open tuple, if there is one.
   std::optional<std::size_t> draw(Random& random) const;
   [[nodiscard]] Terms terms_of(std::size_t tuple) const;
   void close(std::size_t tuple) { is_open_[tuple] = 0; }
@@ -51,11 +51,11 @@ class Tuples {
   std::size_t strength_;
   /// Each parameter's number of values.
   std::vector<std::uint32_t> sizes_;
-  /// `strength_` for each combination.
+  /// Each combination has `strength_` digits in a row.
   std::vector<Digit> digits_;
   /// Each combination's first tuple.
   std::vector<std::size_t> starts_;
-  /// By parameter.
+  /// The combinations that each parameter is part of.
   std::vector<std::vector<Use>> uses_;
   std::vector<std::uint8_t> is_open_;
 };
