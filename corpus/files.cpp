@@ -12,7 +12,6 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/SHA1.h>
 
 #include "corpus/errors.h"
@@ -171,16 +170,6 @@ void remove_unfinished_writes(const Path& folder) {
 
 std::string digest(std::string_view text) {
   return llvm::toHex(llvm::SHA1::hash(llvm::arrayRefFromStringRef(text)), /*LowerCase=*/true);
-}
-
-std::string read_text(const Path& path) {
-  std::string bytes = read_file(path);
-  const llvm::ArrayRef<char> view(bytes.data(), bytes.size());
-  if (!llvm::hasUTF16ByteOrderMark(view)) return bytes;
-  std::string text;
-  if (!llvm::convertUTF16ToUTF8String(view, text))
-    throw BadInput(path.string() + ": begins like UTF-16, but is not valid as that");
-  return text;
 }
 
 }  // namespace emifuzz::corpus

@@ -30,8 +30,6 @@ class Descriptor {
   int number_;
 };
 
-/// `read_file`, for what a person wrote: UTF-16 with a byte-order mark becomes UTF-8.
-std::string read_text(const Path& path);
 /// Throws `BadInput`, also for a file of more than `kMaxFileBytes`.
 std::string read_file(const Path& path);
 

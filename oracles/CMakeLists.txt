@@ -1,1 +1,1 @@
-emifuzz_library(oracles emifuzz_mutators emifuzz_targets)
+emifuzz_library(oracles emifuzz_mutators emifuzz_targets nlohmann_json::nlohmann_json)

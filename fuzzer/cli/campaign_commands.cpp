@@ -9,7 +9,7 @@
 #include "fuzzer/cli/campaigning.h"
 #include "fuzzer/cli/commands.h"
 #include "fuzzer/guidance/pool.h"
-#include "fuzzer/report/page.h"
+#include "fuzzer/report/html/page.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
 

@@ -7,7 +7,7 @@
 #include "corpus/errors.h"
 #include "fuzzer/campaign/supervisor.h"
 #include "fuzzer/cli/commands.h"
-#include "fuzzer/report/screen.h"
+#include "fuzzer/report/terminal/screen.h"
 #include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::cli {

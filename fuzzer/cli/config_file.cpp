@@ -5,6 +5,7 @@
 
 #include "corpus/errors.h"
 #include "corpus/files.h"
+#include "fuzzer/cli/context.h"
 
 namespace emifuzz::fuzzer::cli {
 namespace {
@@ -22,7 +23,7 @@ std::string text_of(const toml::node& node, const Setting& setting) {
 }
 
 toml::table parse(const std::string& path) {
-  const std::string text = corpus::read_text(path);
+  const std::string text = read_case(path).text;
   if (text.size() > kMaxConfigBytes)
     throw corpus::BadInput(fmt::format("{}: larger than the limit of {} KiB", path, kMaxConfigBytes >> 10));
   try {

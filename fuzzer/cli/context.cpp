@@ -14,6 +14,7 @@
 #include "fuzzer/campaign/usage.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/overview.h"
+#include "mutators/text.h"
 #include "targets/process/words.h"
 
 namespace emifuzz::fuzzer::cli {
@@ -192,7 +193,11 @@ void Context::write(const std::string& text) const {
     throw corpus::WriteFailed(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
 }
 
-oracles::Case read_case(const corpus::Path& path) { return {path.string(), corpus::read_text(path)}; }
+oracles::Case read_case(const corpus::Path& path) {
+  std::optional<std::string> text = mutators::decode_text(corpus::read_file(path));
+  if (!text) throw corpus::BadInput(path.string() + ": begins like UTF-16, but is not valid as that");
+  return {path.string(), std::move(*text)};
+}
 
 bool is_plain_file(const std::string& name) {
   const corpus::Path path = name;

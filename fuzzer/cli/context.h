@@ -7,8 +7,8 @@
 
 #include "corpus/finding_store.h"
 #include "fuzzer/cli/options.h"
-#include "fuzzer/report/console.h"
 #include "fuzzer/report/json.h"
+#include "fuzzer/report/terminal/console.h"
 #include "fuzzer/report/text.h"
 #include "oracles/system.h"
 

@@ -91,7 +91,7 @@ TEST_F(Store, ReplacingAFindingKeepsTheUsersFilesButNoStaleTwin) {
   EXPECT_EQ(load_finding(path).finding, finding);
 }
 
-TEST_F(Store, AFailedWriteLeavesTheOldFindingAndNoLitter) {
+TEST_F(Store, AFailedWriteLeavesTheOldFindingAndNoTemporaryFiles) {
   const Path path = add_finding(root, sample_finding("a"));
   {
     const FileSizeLimit limit(2000);
@@ -189,7 +189,7 @@ TEST_F(Store, ACampaignRefusesAnotherTargetANewerFormatAndAForeignFolder) {
   EXPECT_FALSE(fs::exists(folder / "home/.lock"));
 }
 
-// Written by the first release. These files must never be changed: a new format gets a new folder.
+// The first release wrote these files. They must never be changed: a new format gets a new folder.
 TEST_F(Store, FormatOneStillOpens) {
   const Path old = "tests/corpus/format-1";
   const CampaignState state = load_campaign(old);

@@ -116,6 +116,8 @@ TEST_F(Own, ReadsSqllogictestParametersAndUtf16AndCountsWhatOnlyRan) {
               ContainsRegex("through a relation: 1 of 2\n  1 only ran: a function that may differ"));
   home.write("c.test", "statement ok\nCREATE TABLE t(a)\n\nquery I\nSELECT b FROM t\n----\n");
   EXPECT_THAT(emifuzz("check sqlite c.test").err, HasSubstr("c.test:5: no such column"));
+  home.write("bom.sql", "\uFEFFCREATE TABLE t(a);\r\nSELECT a FROM t;\r\n");
+  EXPECT_THAT(emifuzz("check sqlite bom.sql").out, HasSubstr("through a relation: 1 of 1"));
   home.write("cr.sql", "-- old\rSELECT 1;\r");
   EXPECT_THAT(emifuzz("check sqlite cr.sql").err, HasSubstr("end in a bare CR"));
   home.write("d.sql",

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "corpus/finding_store.h"
-#include "fuzzer/report/highlight.h"
+#include "fuzzer/report/html/highlight.h"
 #include "tests/corpus/sample.h"
 #include "tests/fuzzer/session.h"
 

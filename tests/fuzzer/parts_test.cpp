@@ -18,7 +18,7 @@
 #include "fuzzer/guidance/pool.h"
 #include "fuzzer/guidance/yield.h"
 #include "fuzzer/report/diff.h"
-#include "fuzzer/report/screen.h"
+#include "fuzzer/report/terminal/screen.h"
 #include "fuzzer/report/text.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"

@@ -33,7 +33,7 @@ Model random_model(Random& random) {
   return model;
 }
 
-/// By brute force, and without the model's own test of a row.
+/// Works by brute force, and without the model's own test of a row.
 std::vector<Row> allowed_rows(const Model& model) {
   std::vector<Row> rows = {{}};
   for (const Parameter& parameter : model.parameters) {
@@ -51,7 +51,7 @@ std::vector<Row> allowed_rows(const Model& model) {
   return rows;
 }
 
-/// Each is a row with 255 for the parameters that are not in it.
+/// A tuple is a row with 255 for the parameters that are not in it.
 std::set<Row> tuples_of(const std::vector<Row>& rows, std::size_t strength) {
   std::set<Row> tuples;
   for (const Row& row : rows) {

@@ -15,6 +15,7 @@
 #include "mutators/c/frontend/invocation.h"
 #include "mutators/c/frontend/tokens.h"
 #include "mutators/c/project.h"
+#include "mutators/text.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -128,10 +129,10 @@ class Inliner {
 
   std::string text_of(clang::FileEntryRef file) {
     const auto buffer = sources_.getMemoryBufferForFileOrNone(file);
-    llvm::StringRef bytes = buffer ? buffer->getBuffer() : "#error this header cannot be read";
-    bytes.consume_front("\xEF\xBB\xBF");
-    bytes_ += bytes.size();
-    return bytes.str();
+    std::string text = (buffer ? decode_text(buffer->getBuffer()) : std::nullopt)
+                           .value_or("#error this header cannot be read");
+    bytes_ += text.size();
+    return text;
   }
 
   /// Returns the length of a byte-order mark that `text_of` has taken off.

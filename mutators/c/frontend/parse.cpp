@@ -19,7 +19,6 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr const char* kFileName = "/emifuzz/case.c";
 
 /// These warnings show undefined behaviour that Clang may fold away, or that no sanitizer looks for.
@@ -131,7 +130,6 @@ Parsed parse(std::string text, const ParseOptions& options) {
     return {.error = fmt::format("larger than {} MiB", kLargestProgram >> 20)};
   if (text.find('\0') != std::string::npos) return {.error = "holds NUL bytes; it is binary, or UTF-16 text"};
   if (has_endless_chain(text)) return {.error = "a statement is too long or nested too deeply"};
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   Program program{.text = std::move(text), .has_other_files = options.has_other_files};
   ParseOptions warned = options;
   warned.flags.emplace_back("-Wuninitialized");

@@ -34,7 +34,6 @@ std::string_view read_statement(Token first, Lexer& lexer) {
 }  // namespace
 
 std::vector<Piece> split(std::string_view script, const Syntax& syntax) {
-  if (script.starts_with("\xEF\xBB\xBF")) script.remove_prefix(3);
   std::vector<Piece> pieces;
   Lexer lexer(script, syntax);
   const char* counted = script.data();

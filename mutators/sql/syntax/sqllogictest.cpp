@@ -17,7 +17,6 @@ enum class Place : std::uint8_t { between_records, in_sql, in_skipped_part };
 }  // namespace
 
 std::optional<std::string> script_from_sqllogictest(std::string_view text, std::string_view engine) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::string script;
   Place place = Place::between_records;
   bool has_begun = false;

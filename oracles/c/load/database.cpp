@@ -5,8 +5,8 @@
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
 #include <fmt/core.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/VirtualFileSystem.h>
+#include <nlohmann/json.hpp>
 
 #include "mutators/c/frontend/headers.h"
 #include "mutators/c/reduction/linking.h"
@@ -46,22 +46,20 @@ std::vector<Entry> read_entries(const Case& database) {
   const auto unusable = [&](const std::string& cause) {
     return targets::Unavailable(fmt::format("{}: is no compilation database: {}", database.name, cause));
   };
-  llvm::StringRef text = database.text;
-  text.consume_front("\xEF\xBB\xBF");
-  // Both readers below recurse without a limit.
-  constexpr std::size_t kMostOpenBrackets = 64;
-  std::size_t open = 0;
-  for (const char letter : text) {
-    open += letter == '[' || letter == '{' ? 1 : 0;
-    open -= (letter == ']' || letter == '}') && open > 0 ? 1 : 0;
-    if (open > kMostOpenBrackets) throw unusable("it is nested too deeply");
+  // Clang's reader takes any YAML, recurses without a limit, and prints its complaints itself.
+  try {
+    constexpr int kDeepest = 64;
+    std::ignore = nlohmann::json::parse(database.text, [&](int depth, auto /*event*/, auto& /*value*/) {
+      if (depth > kDeepest) throw unusable("it is nested too deeply");
+      return true;
+    });
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view cause = error.what();  // "[json.exception.kind.number] cause"
+    throw unusable(fmt::format("it is not JSON: {:.160}", cause.substr(cause.find("] ") + 2)));
   }
-  // Clang's reader takes any YAML, and prints its complaints itself.
-  if (llvm::Expected<llvm::json::Value> json = llvm::json::parse(text); !json)
-    throw unusable("it is not JSON: " + llvm::toString(json.takeError()));
   std::string error;
   auto parsed = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
-      text, error, clang::tooling::JSONCommandLineSyntax::Gnu);
+      database.text, error, clang::tooling::JSONCommandLineSyntax::Gnu);
   if (!parsed) throw unusable(error);
 
   std::vector<Entry> entries;

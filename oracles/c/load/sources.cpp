@@ -7,6 +7,7 @@
 
 #include "mutators/c/frontend/headers.h"
 #include "mutators/c/frontend/preprocessed.h"
+#include "mutators/text.h"
 #include "oracles/c/load/load.h"
 #include "targets/unavailable.h"
 
@@ -66,17 +67,16 @@ lang::Source load_source(const Setup& setup, const Case& file, const Words& flag
   if (is_cpp_name(file.name)) throw lang::InputError(std::string(kIsCpp));
   if (file.text.size() > lang::kLargestProgram)
     throw lang::InputError(fmt::format("is larger than {} MiB", lang::kLargestProgram >> 20));
-  if (file.text.find('\0') != std::string::npos)
+  const std::optional<std::string> content = mutators::decode_text(file.text);
+  if (!content || file.text.find('\0') != std::string::npos)
     throw lang::InputError("holds NUL bytes; it is binary, or UTF-16 text");
-  llvm::StringRef content = file.text;
-  content.consume_front("\xEF\xBB\xBF");
 
   lang::Source source{.flags = concatenate(cc::language_flags_of(flags), cc::instruction_flags_of(flags))};
   Words folders;
   const std::string name(is_named ? lang::display_path(file.name) : lang::kOwnFileName);
   std::string text = directives_for(flags, folders);
   if (is_named) text += fmt::format("#line 1 {}\n", lang::string_literal(name));
-  text += lang::from_preprocessed(content.str());
+  text += lang::from_preprocessed(*content);
   source.text = lang::with_headers_inlined(text, file.name, name,
                                            setup.parse_options(concatenate(folders, source.flags)));
   return source;

@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include <fmt/core.h>
-#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "mutators/random.h"
@@ -12,6 +11,7 @@
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/syntax/split.h"
+#include "mutators/text.h"
 #include "oracles/sql/expect/rows.h"
 #include "targets/unavailable.h"
 
@@ -89,13 +89,10 @@ class Copier {
       ask(std::string(targets::sql::command::kLoadImage).append(bytes));
       return;
     }
-    std::string converted;
-    if (const llvm::ArrayRef<char> view(bytes.data(), bytes.size());
-        llvm::hasUTF16ByteOrderMark(view) && llvm::convertUTF16ToUTF8String(view, converted))
-      bytes = converted;
-    if (bytes.find('\0') != std::string_view::npos) refuse("is neither an SQLite database nor SQL");
+    const std::optional<std::string> text = mutators::decode_text(bytes);
+    if (!text || text->find('\0') != std::string::npos) refuse("is neither an SQLite database nor SQL");
     ask(std::string(targets::sql::command::kOpen));
-    for (const m::Piece& piece : m::split(bytes))
+    for (const m::Piece& piece : m::split(*text))
       if (const Result result =
               piece.type == m::Piece::Type::statement ? run(std::string(piece.text)) : Result();
           !result.ok())

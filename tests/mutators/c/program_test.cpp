@@ -66,7 +66,7 @@ TEST(FrontEnd, RefusesWhatIsTooLargeOrTooDeep) {
 }
 
 TEST(FrontEnd, ReadsFilesAsEditorsSaveThem) {
-  const Program program = parsed("\xEF\xBB\xBF// caf\xE9\r\nint f(int x) {\r\n  return x;\r\n}\r\n");
+  const Program program = parsed("// caf\xE9\r\nint f(int x) {\r\n  return x;\r\n}\r\n");
   EXPECT_EQ(program[find(program, "return x;")].line, 3);
 }
 

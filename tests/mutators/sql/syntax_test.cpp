@@ -77,7 +77,7 @@ TEST(SqlSyntax, RefusesDeepNestingOfEveryShape) {
 
 TEST(SqlSplit, CutsAsTheShellDoes) {
   std::vector<std::pair<std::string_view, int>> found;
-  for (const Piece& piece : split("\xEF\xBB\xBF-- a;\r\n.mode csv\r\nSELECT ';' /* ; */ , 2;;\r\n"
+  for (const Piece& piece : split("-- a;\r\n.mode csv\r\nSELECT ';' /* ; */ , 2;;\r\n"
                                   "CREATE TRIGGER g AFTER INSERT ON t BEGIN\nSELECT 1; END; SELECT 'open",
                                   sqlite().syntax)) {
     found.emplace_back(piece.text, piece.line);

@@ -1,4 +1,4 @@
-#include "fuzzer/report/page.h"
+#include "fuzzer/report/html/page.h"
 
 #include <algorithm>
 #include <map>
@@ -6,9 +6,9 @@
 #include <fmt/core.h>
 
 #include "fuzzer/report/diff.h"
-#include "fuzzer/report/highlight.h"
-#include "fuzzer/report/page_style.h"
-#include "fuzzer/report/plot.h"
+#include "fuzzer/report/html/highlight.h"
+#include "fuzzer/report/html/page_style.h"
+#include "fuzzer/report/html/plot.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
 

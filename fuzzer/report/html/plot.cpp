@@ -1,4 +1,4 @@
-#include "fuzzer/report/plot.h"
+#include "fuzzer/report/html/plot.h"
 
 #include <algorithm>
 #include <cmath>

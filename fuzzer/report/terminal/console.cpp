@@ -1,4 +1,4 @@
-#include "fuzzer/report/console.h"
+#include "fuzzer/report/terminal/console.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "fuzzer/report/highlight.h"
+#include "fuzzer/report/html/highlight.h"
 
 #include <algorithm>
 #include <cctype>

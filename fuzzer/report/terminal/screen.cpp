@@ -1,4 +1,4 @@
-#include "fuzzer/report/screen.h"
+#include "fuzzer/report/terminal/screen.h"
 
 #include <algorithm>
 #include <array>

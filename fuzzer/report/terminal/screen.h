@@ -5,7 +5,7 @@
 #include <string>
 
 #include "fuzzer/campaign/supervisor.h"
-#include "fuzzer/report/console.h"
+#include "fuzzer/report/terminal/console.h"
 
 namespace emifuzz::fuzzer::report {
 
