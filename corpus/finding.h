@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,10 +16,8 @@ struct Target {
   std::string version;
   std::string location;
   std::string build;
-  /// The values of `--lib`, `--cc` and `--runner` that open it again.
-  std::string library;
-  std::string compiler;
-  std::string runner;
+  /// The values of the options that open it again, by their stored keys. Format 1 always has these three.
+  std::map<std::string, std::string> options = {{"compiler", ""}, {"library", ""}, {"runner", ""}};
 
   /// Compares two releases, wherever they are installed.
   [[nodiscard]] bool is_same_release(const Target& other) const {

@@ -13,9 +13,24 @@ namespace emifuzz::corpus {
 
 using Json = nlohmann::json;
 
+// A target's options are stored beside its other members.
+static void to_json(Json& json, const Target& target) {
+  json = {{"name", target.name},
+          {"version", target.version},
+          {"location", target.location},
+          {"build", target.build}};
+  json.update(target.options);
+}
+
+static void from_json(const Json& json, Target& target) {
+  target = {json.value("name", ""), json.value("version", ""), json.value("location", ""),
+            json.value("build", "")};
+  for (const auto& [key, value] : json.items())
+    if (value.is_string() || target.options.contains(key)) value.get_to(target.options[key]);
+  for (const char* key : {"name", "version", "location", "build"}) target.options.erase(key);
+}
+
 // A key that is absent keeps its default, so one can be added without a new format number.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Target, name, version, location, build, library, compiler,
-                                                runner)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Confirmation, reproduced, tries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reduction, cpu_seconds, attempts, original_bytes, complete)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RelationTally, held, violated, crashed, inconclusive)

@@ -40,20 +40,17 @@ oracles::BugReport bug_report_of(const corpus::Finding& finding) {
   const corpus::Evidence& evidence = finding.evidence;
   const std::string title =
       finding.title.empty() ? fmt::format("{} ({})", evidence.kind, evidence.relation) : finding.title;
+  std::map<std::string, std::string> options = target.options;
   return {.failure = failure_of(finding),
           .diagnosis = {.blame = finding.blame, .shape = finding.shape, .title = title},
-          .target = {target.name, target.version, target.location, target.build, target.runner}};
+          .target = {target.name, target.version, target.location, target.build, options["runner"], options}};
 }
 
 corpus::Target target_of(const oracles::Domain& domain) {
-  oracles::TargetInfo info = domain.target;
-  return {info.name,
-          info.version,
-          info.location,
-          info.build,
-          info.recorded["library"],
-          info.recorded["compiler"],
-          info.recorded["runner"]};
+  const oracles::TargetInfo& info = domain.target;
+  corpus::Target target{info.name, info.version, info.location, info.build};
+  for (const auto& [key, value] : info.recorded) target.options[key] = value;
+  return target;
 }
 
 oracles::DomainOptions replay_options(const oracles::System& system, const corpus::Target& recorded,
@@ -61,11 +58,9 @@ oracles::DomainOptions replay_options(const oracles::System& system, const corpu
                                       const oracles::DomainOptions& given) {
   oracles::DomainOptions options = given.for_one_case();
   if (options.flag_sets.empty() && !flags.empty()) options.flag_sets = {flags};
-  const std::map<std::string, std::string> values = {
-      {"library", recorded.library}, {"compiler", recorded.compiler}, {"runner", recorded.runner}};
   for (const oracles::Option* option : system.options) {
-    const auto value = values.find(std::string(option->stored_as));
-    if (value == values.end() || !options.all(*option).empty()) continue;
+    const auto value = recorded.options.find(std::string(option->stored_as));
+    if (value == recorded.options.end() || !options.all(*option).empty()) continue;
     if (option->role == oracles::Option::Role::release) {
       options.release = options.release.value_or(value->second);
     } else {

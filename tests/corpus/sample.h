@@ -13,7 +13,11 @@ inline corpus::Finding sample_finding(const std::string& id, const std::string& 
       .id = id,
       .stage = corpus::Stage::reduced,
       .extension = ".toy",
-      .target = {"toy", "1.0", "/lib/toy.so", "toy build", "toy.so", "cc"},
+      .target = {"toy",
+                 "1.0",
+                 "/lib/toy.so",
+                 "toy build",
+                 {{"library", "toy.so"}, {"compiler", "cc"}, {"runner", ""}, {"arch", "toy64"}}},
       .evidence =
           {"wrong-result", "reorder", {"-O2", "-g"}, "1\n13\n", {"13"}, repro, "twin\n", "13", "0", "sig"},
       .first_case = "5\n1\n13\n",

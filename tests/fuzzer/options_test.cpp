@@ -43,7 +43,7 @@ TEST_F(DeclaredOptions, AnEngineIgnoresThoseOfTheCompilerThatReleasedScriptsMayG
 TEST(ReplayOptions, TakeFromTheFindingWhatTheCommandLineLeavesOpen) {
   const oracles::System system = compiler_system();
   const oracles::Option& runner = *system.option_for(Role::runner);
-  const corpus::Target recorded{.compiler = "gcc-12", .runner = "qemu"};
+  const corpus::Target recorded{.options = {{"compiler", "gcc-12"}, {"runner", "qemu"}}};
 
   const auto own =
       fuzzer::triage::replay_options(system, recorded, {"-O2"}, {.relations = {"prune"}, .strength = 2});
