@@ -49,7 +49,7 @@ void Configurations::arrange() {
   } catch (const std::invalid_argument& cause) {
     throw targets::Unavailable(fmt::format("{}: {}", name_, cause.what()));
   }
-  // In the order of the rows, as the first ones cover most.
+  // The stops keep the order of the rows, as the first rows cover most.
   for (std::size_t row = 0; row < array_.rows.size(); ++row) {
     if (!array_.is_paired(row)) stops_.push_back({row});
     for (const auto [source, follow_up] : array_.pairs)

@@ -13,45 +13,44 @@
 
 namespace emifuzz::oracles {
 
-/// A covering array over a target's settings, and a walk through it.
+/// Holds a covering array over a target's settings, whose rows the checks take in turn.
 class Configurations {
  public:
-  /// For each value of the model, whether the target at hand can take it.
+  /// Says for each value of the model whether the open target can take it.
   using Screen = std::function<std::vector<bool>(const std::vector<std::string>& values)>;
 
-  /// What one check runs under: a pair of rows, or a row that has no partner.
+  /// One check runs under a pair of rows, or under a row that has no partner.
   struct Stop {
     std::size_t row;
     std::optional<std::size_t> follow_up;
   };
 
-  /// The key of the counter by which a report says that it ran under a row, less the row's number.
+  /// A report counts the rows that it ran under by this prefix and the row's number.
   static constexpr std::string_view kCounterPrefix = "configuration/";
 
   /// `target` is as models name it. Throws `targets::Unavailable`, with the line of a mistake in the model.
   Configurations(const DomainOptions& options, std::string_view target, const Screen& screen);
 
-  /// Of a model that is at hand.
   Configurations(std::string name, mutators::config::Model model, unsigned strength);
 
-  /// Of the model's file.
+  /// Returns the name of the model's file.
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const mutators::config::Model& model() const { return model_; }
   [[nodiscard]] unsigned strength() const { return strength_; }
   [[nodiscard]] const mutators::config::CoveringArray& array() const { return array_; }
-  /// The values that the target cannot take.
+  /// Returns the values that the target cannot take.
   [[nodiscard]] const std::vector<std::string>& left_out() const { return left_out_; }
 
   [[nodiscard]] const std::vector<Stop>& stops() const { return stops_; }
-  /// The next stop for a `sample` check, and all for any other.
+  /// Returns the next stop for a `sample` check, and all of them for any other.
   [[nodiscard]] std::vector<Stop> stops_for(const CheckOptions& options) const;
   static void count(const Stop& stop, Report& report);
 
-  /// The values of a row that are not empty, of the parameters for which `wanted` holds.
+  /// Returns a row's values that are not empty, for the parameters for which `wanted` holds.
   [[nodiscard]] std::vector<std::string> values_of(
       std::size_t row, const std::function<bool(std::size_t parameter)>& wanted = nullptr) const;
   [[nodiscard]] std::size_t tuples_in(const std::set<std::size_t>& rows) const;
-  /// For comparison: the array that it would be without pairing.
+  /// Returns the array that the model would have without pairing, for comparison.
   [[nodiscard]] mutators::config::CoveringArray without_pairing() const;
 
  private:

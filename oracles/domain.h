@@ -16,17 +16,17 @@
 namespace emifuzz::oracles {
 
 struct Case {
-  /// The path or label that messages use.
+  /// Messages call the case by this path or label.
   std::string name;
   std::string text;
 };
 
 enum class Effort : std::uint8_t {
-  /// Derives nothing: judges a reproducer as it stands.
+  /// The check derives nothing, and judges a reproducer as it stands.
   as_written,
-  /// A few follow-ups, as pays best in a campaign. Also collects features.
+  /// The check derives a few follow-ups, as pays best in a campaign, and collects features.
   sample,
-  /// Every relation that applies, many times over, for a case that somebody cares about.
+  /// The check tries every relation that applies many times over, as a user's own case deserves.
   exhaustive,
 };
 
@@ -34,35 +34,34 @@ struct CheckOptions {
   Effort effort = Effort::sample;
   /// The same text, options, steering and target give the same verdicts.
   std::uint64_t seed = 0;
-  /// Counts a campaign's checks, so that a `sample` can take the next of the configurations.
+  /// The turn counts a campaign's checks, so that a `sample` can take the next configuration.
   std::uint64_t turn = 0;
-  /// If set, may be told of the line that is being checked.
+  /// A check may tell this function which line it has reached.
   std::function<void(int line)> on_progress;
-  /// The follow-ups of each program or query in an `exhaustive` check; unset for as many as suit the case.
+  /// An `exhaustive` check derives this many follow-ups of each program or query. The default suits the case.
   std::optional<std::size_t> variants;
-  /// If set, it is asked between follow-ups, by any thread, and ends the check once it says yes. Without
-  /// `variants`, a domain may go on deriving until then.
+  /// Any thread may call this between follow-ups, and the check ends once it returns true.
   std::function<bool()> should_stop;
-  /// The cores that the check may keep busy.
+  /// The check may keep this many cores busy.
   unsigned jobs = 1;
 };
 
-/// What a campaign has learned of where to look.
+/// A campaign steers the generator by what it has learned.
 struct Steering {
   mutators::Emphasis emphasis;
-  /// Of a few candidate cases, take the one that is farthest from the recent ones.
+  /// The generator draws a few candidates, and takes the one that is farthest from the recent cases.
   bool prefers_distant = false;
   std::function<bool(std::uint32_t feature)> is_covered = [](std::uint32_t) { return false; };
 };
 
 struct TargetInfo {
-  /// As on the command line: "sqlite", "cc".
+  /// The name is the one on the command line, such as "sqlite" or "cc".
   std::string name;
-  /// "3.40.1", "gcc 12.2.0".
+  /// A version reads like "3.40.1" or "gcc 12.2.0".
   std::string version;
-  /// The library's path or the compiler's command.
+  /// The location is the library's path or the compiler's command.
   std::string location;
-  /// What a maintainer needs to identify the build: a source id, or the `--version` banner.
+  /// A maintainer identifies the build by this source id or `--version` banner.
   std::string build;
   /// The command that runs what the compiler builds, if it needs one.
   std::string runner;
@@ -72,42 +71,41 @@ struct TargetInfo {
 
 struct ShrinkOptions {
   unsigned jobs = 1;
-  /// Asked between candidates. Once it says yes, the best so far is returned.
+  /// The reducer calls this between candidates, and returns the best so far once it is true.
   std::function<bool()> should_stop = [] { return false; };
-  /// Told of each smaller failure.
+  /// The reducer passes each smaller failure to this function.
   std::function<void(const Failure&)> on_progress = [](const Failure&) {};
 };
 
-/// Why a reduced failure happens. Two failures of one kind with equal `blame` and `shape` are one group.
+/// Says why a reduced failure happens. Failures of one kind with equal `blame` and `shape` are one group.
 struct Diagnosis {
-  /// That without which the bug goes away ("-ftree-vrp", "partial index"); empty if nothing was found.
+  /// The blame is the flag, pass or index that the bug needs, or is empty if none was found.
   std::string blame;
-  /// The traits of the case and of its transformations that tell bugs apart, sorted. For a crash, its
-  /// assertion or top frames.
+  /// These sorted traits of the case tell bugs apart. A crash has its assertion or top frames here.
   std::vector<std::string> shape;
-  /// One line for lists and for the title of a report.
+  /// The title is one line, for lists and reports.
   std::string title;
-  /// The families of cases that it comes from, as `mutators::Emphasis` names them.
+  /// The case comes from these families, as `mutators::Emphasis` names them.
   std::vector<std::string> origins;
 };
 
-/// A function of the target that runs when the relation is violated, and seldom when it holds.
+/// A suspect is a function of the target that runs when the relation is violated, and seldom when it holds.
 struct Suspect {
   std::string function;
-  /// From 0 to 1.
+  /// The score lies between 0 and 1.
   double score = 0;
 };
 
 class Configurations;
 
 struct Variant {
-  /// The relation or transformations that made it.
+  /// The label names the relation or the transformations that made the variant.
   std::string label;
   std::string text;
 };
 
 struct Variants {
-  /// As `Report::refusal`.
+  /// The refusal means the same as `Report::refusal`.
   std::optional<std::string> refusal;
   std::vector<Variant> variants;
 };
@@ -173,7 +171,7 @@ struct Domain {
   std::shared_ptr<CaseChecker> checker;
   std::shared_ptr<FailureReducer> reducer;
   std::shared_ptr<FailureDiagnoser> diagnoser;
-  /// The names of the selected relations of `DomainOptions::spec`.
+  /// These are the selected relations of `DomainOptions::spec`.
   std::vector<std::string> own_relations;
 };
 

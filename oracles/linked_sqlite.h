@@ -8,16 +8,16 @@
 
 namespace emifuzz::oracles {
 
-/// The SQLite that this program is linked with, under the relations of a campaign. It is for a fuzzing engine
-/// that brings its own coverage, isolation and triage, and needs no library but fmt.
+/// Checks the SQLite that this program is linked with, under the relations of a campaign. It serves a fuzzing
+/// engine that brings its own coverage, isolation and triage, and needs no library but fmt.
 class LinkedSqlite {
  public:
   LinkedSqlite();
   ~LinkedSqlite();
 
-  /// The next case, from one of the corpus and perhaps another.
+  /// Makes the next case from one of the corpus, and perhaps from a second.
   [[nodiscard]] std::string breed(std::string_view text, std::string_view other, std::uint64_t seed) const;
-  /// The reproducer of a failure, if there is one. The same text gives the same answer.
+  /// Returns the reproducer of a failure, if there is one. The same text gives the same result.
   std::optional<std::string> check(std::string_view text);
 
  private:

@@ -5,10 +5,10 @@
 
 namespace emifuzz::oracles {
 
-/// A block of code, in a fence that nothing in the text can close.
+/// Puts code in a fence that nothing in the text can close.
 std::string fenced(std::string_view language, std::string_view text);
 
-/// Made safe for a heading, a code span or a one-line comment.
+/// Makes a text safe for a heading, a code span or a one-line comment.
 std::string one_line(std::string text);
 
 }  // namespace emifuzz::oracles

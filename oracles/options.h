@@ -10,14 +10,13 @@
 
 namespace emifuzz::oracles {
 
-/// An option of the command line that a system declares. The program learns of it only from here.
+/// A system declares each of its command-line options so. The program learns of them in no other way.
 struct Option {
   /// The role decides which commands take the option, and whether the replay of a finding keeps it.
   enum class Role : std::uint8_t {
     /// The option names the release under test. Its value goes to `DomainOptions::release`.
     release,
-    /// The option names a running server instead. Its value may hold a password, and is never stored or
-    /// shown.
+    /// The option names a running server instead. Its value may hold a password, so it is never stored.
     server,
     /// The option says how to run what the target builds.
     runner,
@@ -41,7 +40,7 @@ struct Option {
   Takes takes = Takes::one;
   std::string_view help;
   std::string_view short_name;
-  /// The key under which a finding's target records the value, if it does.
+  /// A finding's target records the value under this key, unless the key is empty.
   std::string_view stored_as;
   /// Makes a typed value independent of the current folder. It may throw `std::invalid_argument`.
   std::string (*normalise)(const std::string& value) = nullptr;
@@ -53,23 +52,23 @@ struct Option {
   bool needs_seeds = false;
 };
 
-/// One value of a declared option.
+/// An argument is one value of a declared option.
 struct Argument {
   const Option* option;
   std::string value;
-  /// The contents of the file, if the option reads one.
+  /// The contents are those of the named file, if the option reads one.
   std::string contents;
 
   bool operator==(const Argument&) const = default;
 };
 
-/// All that a system needs to open a domain.
+/// A system opens a domain from these options alone.
 struct DomainOptions {
-  /// A library, a folder of programs or a compiler's command. Without it, the machine's own is tested.
+  /// The release is a library, a folder of programs or a compiler's command. The default is the machine's.
   std::optional<std::string> release;
-  /// The values of the system's other options.
+  /// The arguments are the values of the system's other options.
   std::vector<Argument> arguments;
-  /// A TOML file of the user's own relations, which a campaign then checks instead of those built in.
+  /// A campaign checks the relations of this TOML file instead of those built in.
   std::optional<Case> spec;
   /// If this is empty, the system chooses the flags.
   std::vector<std::vector<std::string>> flag_sets;
@@ -82,7 +81,7 @@ struct DomainOptions {
   /// The features of a `sample` check are the target's basic blocks where that can be done, instead of the
   /// portable ones. An engine needs `in_process` for it, and only one such domain can be open.
   bool watches_blocks = false;
-  /// The strength of the covering array whose configurations are used, or 0 for none.
+  /// Checks run under the rows of a covering array of this strength, unless it is 0.
   unsigned strength = 0;
   /// The first of these TOML files that is for this target gives the parameters of that array.
   std::vector<Case> models;

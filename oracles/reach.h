@@ -8,14 +8,14 @@
 
 namespace emifuzz::oracles {
 
-/// How much of one function of a target has run.
+/// Says how much of one function of a target has run.
 struct Reach {
   std::string function;
   std::size_t blocks = 0;
   std::size_t reached = 0;
 };
 
-/// For each function of `Domain::watched_file` that has a symbol; those with most blocks left come first.
+/// Lists the functions of `CaseChecker::watched_file` that have a symbol, with most blocks left first.
 std::vector<Reach> reach_in(const std::string& file, const std::function<bool(std::uint32_t block)>& has_run);
 
 }  // namespace emifuzz::oracles

@@ -17,7 +17,7 @@ struct Runs {
 
 struct Standing {
   double score = 0;
-  /// Of its blocks, those that have this score.
+  /// This many of the function's blocks have that score.
   std::size_t blocks = 0;
 };
 

@@ -7,7 +7,7 @@
 
 namespace emifuzz::oracles {
 
-/// Which blocks of a target ran in each of some groups of runs. A group is a source with its follow-ups:
+/// Records which blocks of a target ran in each group of runs. A group is a source with its follow-ups:
 /// nothing tells which of those went wrong, so a block counts if any of them ran it.
 struct Spectrum {
   /// A block need be reported for only so many groups, if the violating ones come first. One that is reported
@@ -18,7 +18,7 @@ struct Spectrum {
   std::vector<targets::coverage::Blocks> holding;
 };
 
-/// The few functions whose blocks have the highest Ochiai score.
+/// Returns the few functions whose blocks have the highest Ochiai score.
 std::vector<Suspect> rank_suspects(const Spectrum& spectrum, const targets::coverage::Binary& binary);
 
 }  // namespace emifuzz::oracles

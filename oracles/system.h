@@ -12,29 +12,29 @@ namespace emifuzz::oracles {
 
 struct RelationInfo {
   std::string_view name;
-  /// One of `mutators::category`.
+  /// The category is one of `mutators::category`.
   std::string_view category;
   std::string_view rule;
   std::string_view precondition;
-  /// It is used only when asked for.
+  /// An opt-in relation is used only when the user names it.
   bool is_opt_in = false;
 };
 
-/// Between two configurations that the model pairs. `DomainOptions::strength` asks for it.
+/// This relation holds between two configurations that the model pairs. A strength selects it.
 inline constexpr std::string_view kConfigurationRelation = "configuration";
 inline constexpr std::string_view kSlowdownRelation = "slowdown";
 
 bool is_selected(const RelationInfo& relation, const DomainOptions& options);
 
-/// One line of `emifuzz doctor`.
+/// A health check is one line of `emifuzz doctor`.
 struct HealthCheck {
   std::string subject;
   bool ok = false;
-  /// What was found or, if not `ok`, what to do.
+  /// The detail says what was found or, if not `ok`, what to do.
   std::string detail;
 };
 
-/// What an export may say about a finding.
+/// An export is written from these facts about a finding.
 struct BugReport {
   Failure failure;
   Diagnosis diagnosis;
@@ -48,32 +48,32 @@ struct ExportFormat {
   std::string (*render)(const BugReport&);
 };
 
-/// The two texts whose difference explains a failure.
+/// The difference between these two texts explains a failure.
 struct Sides {
   std::string source;
   std::string follow_up;
 };
 
-/// Enough of a language to colour its text. Block comments and quotes are taken to be as in both C and SQL.
+/// Says enough of a language to colour its text. Block comments and quotes are as in both C and SQL.
 struct Syntax {
   std::string_view line_comment;
-  /// Separated by spaces.
+  /// Spaces separate the keywords.
   std::string_view keywords;
-  /// Whether a backslash keeps a quote from ending its string.
+  /// A backslash keeps a quote from ending its string.
   bool has_escapes = false;
 };
 
-/// A kind of target, and all that can be said of it without having one at hand.
+/// Describes a kind of target without opening it.
 struct System {
   std::string_view name;
-  /// Of its cases, with the dot.
+  /// The files of its cases have this extension, which includes the dot.
   std::string_view extension;
-  /// The longest case that a campaign keeps.
+  /// A campaign keeps no longer case than this.
   std::size_t max_case_bytes;
   /// A `sample` check that takes longer than this much of the caller's own CPU time is stuck.
   double stuck_cpu_seconds;
   std::vector<RelationInfo> relations;
-  /// The first is "markdown".
+  /// The first format is "markdown".
   std::vector<ExportFormat> exports;
   /// Throws `targets::Unavailable`.
   std::function<Domain(const DomainOptions&)> open;
@@ -84,13 +84,13 @@ struct System {
   std::function<Report(const DomainOptions&)> self_test;
   std::vector<const Option*> options;
   Syntax syntax;
-  /// The parts of the search that find most bugs here, as `--search` takes them.
+  /// These parts of the search find most bugs here, and are written as `--search` takes them.
   std::string_view default_search = "feedback,crossover,diversity,yield";
   /// Removes what killed processes have left outside our own folders, such as on a user's server.
   void (*clean_up)(const DomainOptions&) = [](const DomainOptions&) {};
-  /// Whether `doctor` finds fault with its absence only when asked about it.
+  /// `doctor` objects to the absence of an optional system only when it is asked about that system.
   bool is_optional = false;
-  /// That of its cases' other files, if they have a second one.
+  /// The files of its cases may have this extension instead.
   std::string_view other_extension;
   /// A check that has `should_stop` but no `variants` goes on until it is told to stop.
   bool checks_until_stopped = false;
@@ -99,10 +99,10 @@ struct System {
   [[nodiscard]] const Option* option_for(Option::Role role) const;
 };
 
-/// Whether a file of this name holds a user's own relations.
+/// Returns whether a file of this name holds a user's own relations.
 bool is_spec_name(std::string_view path);
 
-/// Every system that emifuzz can test.
+/// Lists every system that emifuzz can test.
 std::vector<System> systems();
 
 }  // namespace emifuzz::oracles

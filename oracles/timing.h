@@ -11,17 +11,17 @@ inline constexpr double kSlowdownFactor = 10;
 inline constexpr int kSlowdownRounds = 20;
 
 struct Slowdown {
-  /// 0 for the source, 1 for the follow-up.
+  /// The side is 0 for the source, and 1 for the follow-up.
   std::size_t slow_side;
-  /// The medians.
+  /// Both times are medians.
   double slow_seconds;
   double fast_seconds;
 
-  /// "120 ms against 3.1 ms".
+  /// Returns a text such as "120 ms against 3.1 ms".
   [[nodiscard]] std::string describe() const;
 };
 
-/// A sign test of whether one of two sides takes more than `kSlowdownFactor` times the CPU time of the other.
+/// Makes a sign test of whether one side takes more than `kSlowdownFactor` times the CPU time of the other.
 /// A first round picks the side, which must then be that slow in each of `kSlowdownRounds` more. If the
 /// median ratio is within the factor, that happens by chance at most once in 2^20 times, about a million.
 ///

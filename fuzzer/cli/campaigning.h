@@ -6,10 +6,10 @@
 #include "fuzzer/campaign/settings.h"
 #include "fuzzer/cli/context.h"
 
-/// What `run` and `smoke` share.
+/// The commands `run` and `smoke` share these functions.
 namespace emifuzz::fuzzer::cli {
 
-/// Why a run proves nothing.
+/// Says why a run proves nothing.
 struct Futility {
   ExitStatus status;
   std::string message;

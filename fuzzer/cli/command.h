@@ -144,7 +144,7 @@ class Command {
     option("--known", "DIR", options_.known,
            "Pass over the bugs in this folder of findings, unless marked fixed");
   }
-  /// For a command that has a folder of its own.
+  /// Adds --out to a command that has a folder of its own.
   void out(const char* folder, const char* help) {
     option("--out", "DIR", options_.out, fmt::format("{} [{}]", help, folder));
     app_.preparse_callback([&options = options_, folder](std::size_t) { options.out = folder; });

@@ -6,14 +6,14 @@
 namespace emifuzz::fuzzer::cli {
 
 struct Setting {
-  /// "FILE:LINE".
+  /// The place reads "FILE:LINE".
   std::string place;
   std::string key;
-  /// As they would be typed. A list gives several.
+  /// The values are written as they would be typed. A list gives several.
   std::vector<std::string> values;
 };
 
-/// The keys of a TOML file without tables. Throws `corpus::BadInput`.
+/// Reads the keys of a TOML file without tables. Throws `corpus::BadInput`.
 std::vector<Setting> read_config_file(const std::string& path);
 
 }  // namespace emifuzz::fuzzer::cli

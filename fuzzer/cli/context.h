@@ -17,18 +17,18 @@ namespace emifuzz::fuzzer::cli {
 enum class ExitStatus : std::uint8_t {
   nothing_found = 0,
   found = 1,
-  /// Bad usage or unusable input.
+  /// The usage was bad, or the input unusable.
   unusable = 2,
   /// emifuzz or its environment failed.
   broken = 3,
-  /// What `git bisect run` takes for "cannot tell".
+  /// `git bisect run` takes this status for "cannot tell".
   skip = 125,
 };
 
-/// What every command is given. Bad input makes its functions throw `corpus::BadInput`.
+/// Every command is given a context. Bad input makes its functions throw `corpus::BadInput`.
 class Context {
  public:
-  /// Where only the model is named.
+  /// This strength applies where only the model is named.
   static constexpr unsigned kUsualStrength = 2;
 
   Context(const Options& given, const std::vector<oracles::System>& known_systems, report::Console& errors)
@@ -39,7 +39,7 @@ class Context {
   report::Console& console;
 
   [[nodiscard]] const oracles::System& system_named(std::string_view name) const;
-  /// The one that `--target` names, or else the first whose cases have this file's extension.
+  /// Returns the system that `--target` names, or else the first whose cases have this file's extension.
   [[nodiscard]] const oracles::System& system_of_file(const corpus::Path& path) const;
   /// Returns the options with this role that the command line gives, whichever system declares them.
   [[nodiscard]] std::vector<const oracles::Option*> given(oracles::Option::Role role) const;
@@ -50,8 +50,8 @@ class Context {
                                                       unsigned strength = 0) const;
   [[nodiscard]] unsigned jobs() const;
 
-  /// By its folder or a file in it, or by the start of its id or its group's below `--out`. A group stands
-  /// for its smallest finding.
+  /// `name` is a finding's folder, a file in it, or the start of its id or its group's below `--out`. A group
+  /// stands for its smallest finding.
   [[nodiscard]] corpus::StoredFinding find_finding(const std::string& name) const;
 
   template <typename Result>
@@ -64,7 +64,7 @@ class Context {
 };
 
 oracles::Case read_case(const corpus::Path& path);
-/// Whether it names a case by itself rather than a finding or a folder of them.
+/// Returns whether `name` is a case by itself, and neither a finding nor a folder of them.
 bool is_plain_file(const std::string& name);
 /// Applies `Option::normalise`.
 std::string normalised(const oracles::Option& option, const std::string& value);

@@ -37,7 +37,7 @@ report::Files::Entry render(const oracles::ExportFormat& format, const oracles::
   return entry;
 }
 
-/// A copy that is fit for a repository: small, with its report, and without the paths of this machine.
+/// Writes a copy that is fit for a repository: small, with its report, and without local paths.
 report::Files::Entry export_regression(corpus::Finding finding, const oracles::System& system,
                                        const corpus::Path& root) {
   finding.target = {

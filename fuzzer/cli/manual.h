@@ -3,17 +3,17 @@
 #include <string>
 #include <vector>
 
-/// The man page and the shell's completion. Both are made from the parser's own description, so neither can
-/// fall behind it.
+/// The man page and the shell's completion are made from the parser's own description, so neither can fall
+/// behind it.
 namespace emifuzz::fuzzer::cli {
 
 struct OptionHelp {
-  /// "--lib", or "TARGET" for one that goes by its position.
+  /// A name reads like "--lib", or like "TARGET" for an option that goes by its position.
   std::string name;
-  /// "PATH"; empty for a flag and for one that goes by its position.
+  /// The value's name is empty for a flag, and for an option that goes by its position.
   std::string value;
   std::string help;
-  /// The words that it takes, if they can be listed.
+  /// The option takes these words, if they can be listed.
   std::vector<std::string> choices;
   bool is_required = false;
 

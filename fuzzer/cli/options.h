@@ -12,19 +12,19 @@ namespace emifuzz::fuzzer::cli {
 
 inline constexpr std::uint64_t kMaxVariants = 100'000;
 
-/// The command line as it was typed. Each command reads those fields that it has options for.
+/// Holds the command line as it was typed. Each command reads those fields that it has options for.
 struct Options {
   bool json = false;
   std::optional<std::string> config;
-  /// The name of a system.
+  /// The target is the name of a system.
   std::string target;
-  /// Files, folders and ids.
+  /// The inputs are files, folders and ids.
   std::vector<std::string> inputs;
   std::string out = "emifuzz-out";
-  /// Where a command writes what it makes.
+  /// A command writes what it makes to this path.
   std::string to;
 
-  /// The values of the options that systems declare, by the option's name. A flag has one empty value.
+  /// Holds the values of the options that systems declare, by name. A flag has one empty value.
   std::map<std::string_view, std::vector<std::string>> declared;
   std::optional<std::size_t> variants;
   std::vector<std::string> relations;
@@ -50,14 +50,14 @@ struct Options {
   std::size_t count = 5;
   bool all = false;
   bool git_bisect = false;
-  /// Parts of the names of functions.
+  /// `coverage` lists the functions that have one of these in their names.
   std::vector<std::string> matches;
   std::string state;
   std::string note;
   std::string format = "markdown";
 };
 
-/// "90s", "10m", "8h", "14d" or "1h30m", in seconds. A bare number is seconds. Throws `corpus::BadInput`.
+/// Reads "90s", "10m", "8h", "14d", "1h30m" or a bare number as seconds. Throws `corpus::BadInput`.
 double parse_duration(std::string_view text);
 
 }  // namespace emifuzz::fuzzer::cli

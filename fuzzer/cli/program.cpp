@@ -38,7 +38,7 @@ constexpr const char* kFooter = R"(Examples:
 Exit status: 0 nothing found, 1 at least one finding, 2 bad usage or unusable input,
 3 emifuzz or its environment failed.)";
 
-/// What the command line has said stays.
+/// Applies a setting of the TOML file, unless the command line has given the same option.
 void apply(const Setting& setting, CLI::App& command) {
   CLI::Option* option = command.get_option_no_throw(setting.key == "target" ? "TARGET" : "--" + setting.key);
   if (option == nullptr || setting.key == "config" || setting.key == "help")
@@ -84,7 +84,7 @@ class Parser {
     add_system_commands();
   }
 
-  /// Null if there is nothing left to do, because help was asked for and given.
+  /// Returns null if there is nothing left to do, because help was asked for and given.
   Handler parse(int argc, char** argv) {
     try {
       app_.parse(argc, argv);
@@ -338,9 +338,9 @@ class Parser {
   Options options_;
   Handler handler_ = nullptr;
   std::string generate_;
-  /// By command.
+  /// The key is a command's name.
   std::map<std::string, std::string> examples_;
-  /// By option.
+  /// The key is an option's name.
   std::map<std::string, std::vector<std::string>> choices_;
   std::string target_help_;
   std::string format_help_ = "markdown, regression or all [markdown]";

@@ -6,7 +6,7 @@
 
 namespace emifuzz::fuzzer::cli {
 
-/// The whole program, for these systems. Returns its exit status.
+/// Runs the whole program for these systems, and returns its exit status.
 int run_program(int argc, char** argv, const std::vector<oracles::System>& systems);
 
 }  // namespace emifuzz::fuzzer::cli

@@ -75,7 +75,7 @@ class Reducer {
   std::optional<double> cpu_seconds_;
 };
 
-/// Into a folder that is no campaign's. Only a finding that is done with goes into findings/.
+/// Reduces into a folder that is no campaign's. Only a finished finding goes into findings/.
 Entries reduce_into(const Reducer& reducer, const corpus::Finding& finding, const corpus::Path& root) {
   if (corpus::is_campaign(root))
     throw corpus::BadInput(fmt::format("{}: holds a campaign; choose another --to", root.string()));
@@ -115,7 +115,7 @@ Entries reduce_file(const Context& context, const Reducer& reducer, const std::s
   return reduce_into(reducer, finding, context.options.to.empty() ? kDefaultFolder : context.options.to);
 }
 
-/// The pending findings of a campaign, or the one with this id, filed as the campaign would file them.
+/// Reduces the pending findings of a campaign, or only one, and files them as the campaign would.
 Entries reduce_backlog(const Context& context, const Reducer& reducer, const corpus::Path& root,
                        const std::optional<corpus::Finding>& only) {
   if (!context.given(oracles::Option::Role::release).empty())
@@ -150,7 +150,7 @@ Entries reduce_finding(const Context& context, const Reducer& reducer, const cor
     return corpus::is_campaign(*root) ? reduce_backlog(context, reducer, *root, stored.finding)
                                       : reduce_into(reducer, stored.finding, *root);
   }
-  // In place. The finding keeps its stage and its group until the new attempt has come to an end.
+  // The finding is reduced in place, and keeps its stage and group until the attempt has come to an end.
   const auto save = [&](corpus::Finding so_far) {
     if (so_far.stage == corpus::Stage::pending) {
       so_far.stage = stored.finding.stage;

@@ -54,7 +54,7 @@ std::set<std::string_view> targets_meant(const Context& context) {
   return willing.empty() ? meant : willing;
 }
 
-/// False if something there could not be read.
+/// Returns false if something under `name` could not be read.
 bool collect_replayables(const Context& context, const std::string& name, std::vector<Replayable>& found) {
   // The findings folder itself stands for the collection around it.
   const corpus::Path root = corpus::is_collection(name)

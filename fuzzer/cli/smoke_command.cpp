@@ -96,7 +96,7 @@ std::vector<Ruling> judge_campaign(const Context& context, triage::Gate gate,
   return rulings;
 }
 
-/// So that the folder holds all that the reports point to, and a replay needs no options.
+/// Copies them into the folder, so that it holds all that the reports point to and a replay needs no options.
 void keep_failing_regressions(report::Smoke& result) {
   for (Ruling& ruling : result.regressions) {
     corpus::StoredFinding& stored = ruling.stored;
@@ -123,7 +123,7 @@ ExitStatus smoke(const Context& context) {
   if (!settings.wall_seconds && !settings.cpu_seconds && !settings.runs)
     settings.wall_seconds = kDefaultSeconds;
 
-  // First, or a baseline that is loaded could pass for the system's library of the same name.
+  // The target is opened first, or a loaded baseline could pass for the system's library of the same name.
   settings.system.open(settings.domain);
   report::Smoke result;
   std::optional<oracles::DomainOptions> baseline;
@@ -134,7 +134,7 @@ ExitStatus smoke(const Context& context) {
     if (release == nullptr)
       throw corpus::BadInput(fmt::format("--baseline does not apply to {}", settings.system.name));
     baseline = settings.domain;
-    // Or the server under test would be its own baseline.
+    // The server under test must not be its own baseline.
     baseline->drop(oracles::Option::Role::server);
     baseline->release = normalised(*release, *options.baseline);
     result.baseline = settings.system.open(*baseline).target;

@@ -7,7 +7,7 @@
 namespace emifuzz::fuzzer::triage {
 namespace {
 
-/// Read from disk each time, since people mark findings while the campaign runs.
+/// The mark is read from disk each time, since people mark findings while the campaign runs.
 corpus::State state_on_disk(const corpus::Path& folder) {
   try {
     return corpus::load_mark(folder).value_or(corpus::Mark()).state;
@@ -97,7 +97,7 @@ std::optional<corpus::Path> Archive::keep_if_small(corpus::Finding finding, std:
                   [&](const Member& member) { return member.repro_digest == digest; }))
     return std::nullopt;
 
-  // The one for which they were ranked may have to make way.
+  // The finding for which the suspects were ranked may have to make way.
   for (const Member& member : members)
     if (finding.suspects.empty()) finding.suspects = member.suspects;
   corpus::Path folder = corpus::add_finding(root_, finding);

@@ -10,11 +10,11 @@
 
 namespace emifuzz::fuzzer::triage {
 
-/// What became of a finding that triage has finished with.
+/// Says what became of a finding that triage has finished with.
 struct Filing {
   enum class As : std::uint8_t {
     new_group,
-    /// Its group had been marked fixed, and is new again.
+    /// The group had been marked fixed, and is new again.
     returned,
     repeat,
     known,
@@ -22,7 +22,7 @@ struct Filing {
   };
 
   As as;
-  /// Where it was stored, if it was.
+  /// The folder is empty if the finding was only counted.
   std::optional<corpus::Path> folder;
 };
 
@@ -55,7 +55,7 @@ class Archive {
   corpus::Path root_;
   corpus::Ledger& ledger_;
   std::set<std::string> known_groups_;
-  /// By group, the smallest first.
+  /// Each group has its smallest member first.
   std::map<std::string, std::vector<Member>> members_;
   std::multiset<std::string> flaky_signatures_;
 };

@@ -27,7 +27,7 @@ std::set<std::size_t> words_of(std::string_view signature) {
   return words;
 }
 
-/// The first element with the highest score; `end()` if no element has one.
+/// Returns the first element with the highest score, or `end()` if no element has one.
 template <typename Range, typename Score>
 auto best_of(Range& range, Score score) {
   auto best = range.end();
@@ -124,7 +124,7 @@ double Backlog::promise(const Waiting& waiting) const {
   if (waiting.entry.attempts >= kMaxAttempts) return std::numeric_limits<double>::lowest();
   double novelty = 0;
   for (const std::size_t word : waiting.words) novelty += 1.0 / (1 + word_reductions_[word]);
-  // Below 1, so that it only orders entries of equal staleness.
+  // This part stays below 1, so that it only orders entries of equal staleness.
   novelty /= static_cast<double>(waiting.words.size() + 1) * (1 + waiting.entry.attempts);
   // Of two that are otherwise alike, the shorter is reduced sooner.
   const double length = static_cast<double>(waiting.entry.bytes) * 1e-12;

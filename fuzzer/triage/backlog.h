@@ -35,9 +35,9 @@ class Backlog {
 
   /// Returns what has no place: `entry` itself, one that it displaces, or nothing.
   std::optional<Entry> offer(Entry entry);
-  /// Adds it whatever the bounds, as it had a place before.
+  /// Adds the entry whatever the bounds, as it had a place before.
   void restore(Entry entry);
-  /// Takes out the entry to reduce next. With `promising_only`, nothing if all that waits looks known.
+  /// Takes out the entry to reduce next. `promising_only` passes over those that look known.
   std::optional<Entry> take(bool promising_only);
   [[nodiscard]] bool has_work(bool promising_only) const;
   /// Records where a reduction of this signature landed.
@@ -48,9 +48,9 @@ class Backlog {
  private:
   struct Waiting {
     Entry entry;
-    /// Indexes into `word_reductions_`.
+    /// These are indexes into `word_reductions_`.
     std::vector<std::size_t> words;
-    /// 0 if its signature was never tried; else 1, and one more for each reduction since its last new group.
+    /// The staleness is 0 for an untried signature, else 1 plus its reductions since its last new group.
     unsigned staleness = 0;
   };
   using Position = std::vector<Waiting>::iterator;
@@ -62,7 +62,7 @@ class Backlog {
 
   std::map<std::string, corpus::SignatureRecord>& history_;
   std::vector<unsigned> word_reductions_;
-  /// In the order of arrival.
+  /// The entries are in the order of their arrival.
   std::vector<Waiting> waiting_;
   unsigned turns_ = 0;
 };

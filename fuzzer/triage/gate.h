@@ -10,9 +10,9 @@
 
 namespace emifuzz::fuzzer::triage {
 
-/// What a finding means for the target that a CI job tests. Those that fail there come first.
+/// Says what a finding means for the target that a CI job tests. The failing values come first.
 enum class Standing : std::uint8_t {
-  /// It fails there, and nothing excuses that.
+  /// The finding fails on the target, and nothing excuses that.
   fresh,
   in_baseline,
   known,
@@ -22,11 +22,11 @@ enum class Standing : std::uint8_t {
   tool_error,
 };
 
-/// "new", "in-baseline", "known", "passes", "undecided" or "tool-error".
+/// Returns "new", "in-baseline", "known", "passes", "undecided" or "tool-error".
 std::string_view name_of(Standing standing);
 
 struct Ruling {
-  /// With what the target under test answered, if it failed.
+  /// If the finding failed, its evidence holds what the target under test answered.
   corpus::StoredFinding stored;
   Standing standing = Standing::passes;
   std::string reason;

@@ -9,8 +9,8 @@
 
 namespace emifuzz::fuzzer::triage {
 
-/// A campaign's findings on their way from a worker, through pending/, to findings/ or flaky/. Whatever it
-/// has accepted is on disk at every moment.
+/// Takes a campaign's findings from a worker, through pending/, to findings/ or flaky/. Whatever it has
+/// accepted is on disk at every moment.
 class TriageQueue {
  public:
   TriageQueue(const Overview& overview, corpus::Ledger& ledger, const KnownBugs& known);
@@ -27,7 +27,7 @@ class TriageQueue {
 
   [[nodiscard]] std::size_t groups() const { return archive_.groups(); }
   [[nodiscard]] std::size_t pending() const { return pending_ids_.size(); }
-  /// Whether any reduction has ever come to an end here.
+  /// Returns whether any reduction has ever come to an end here.
   [[nodiscard]] bool has_results() const { return !ledger_.groups.empty(); }
 
  private:
@@ -38,7 +38,7 @@ class TriageQueue {
   corpus::Ledger& ledger_;
   Archive archive_;
   Backlog backlog_;
-  /// Waiting or lent out.
+  /// These findings are waiting or lent out.
   std::set<std::string> pending_ids_;
 };
 

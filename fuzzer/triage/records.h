@@ -7,7 +7,7 @@
 #include "corpus/tally.h"
 #include "oracles/system.h"
 
-/// Between what the oracles say and what the corpus keeps. Neither library knows the other.
+/// These functions convert between the oracles' values and the corpus's, as neither library knows the other.
 namespace emifuzz::fuzzer::triage {
 
 corpus::Evidence evidence_of(const oracles::Failure& failure);
@@ -22,7 +22,7 @@ oracles::DomainOptions replay_options(const oracles::System& system, const corpu
                                       const std::vector<std::string>& flags,
                                       const oracles::DomainOptions& given);
 
-/// A failure as it is first seen: pending, with an id that follows from its content.
+/// Makes a pending finding of a failure, with an id that follows from its content.
 corpus::Finding new_finding(const oracles::Failure& failure, const corpus::Target& target,
                             std::string_view extension);
 

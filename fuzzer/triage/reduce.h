@@ -13,12 +13,12 @@ inline constexpr unsigned kConfirmationTries = 3;
 struct ReduceOptions {
   unsigned jobs = 1;
   std::function<bool()> should_stop = [] { return false; };
-  /// Diagnose what there is when stopped. Otherwise the finding stays pending, because the shape of a
-  /// half-reduced case would pass for a group of its own.
+  /// A last attempt diagnoses what there is when it is stopped. Any other leaves the finding pending, because
+  /// the shape of a half-reduced case would pass for a group of its own.
   bool last_attempt = false;
-  /// Told of the finding once it is confirmed, and then of each smaller form.
+  /// This function gets the finding once it is confirmed, and then each smaller form.
   std::function<void(const corpus::Finding&)> on_progress = [](const corpus::Finding&) {};
-  /// Ranking them costs as much as a few reductions, so a campaign does it once for each group.
+  /// Ranking suspects costs as much as a few reductions, so a campaign does it once for each group.
   std::function<bool(const std::string& group)> wants_suspects = [](const std::string&) { return true; };
 };
 
@@ -26,7 +26,7 @@ struct ReduceOptions {
 /// accounts for `Reduction::cpu_seconds` and `Reduction::attempts`.
 corpus::Finding reduce(const oracles::Domain& domain, corpus::Finding finding, const ReduceOptions& options);
 
-/// The same for every finding of one system with this kind, blame and shape, on any release.
+/// The id is the same for every finding of one system with this kind, blame and shape, on any release.
 std::string group_id(const corpus::Finding& finding);
 
 }  // namespace emifuzz::fuzzer::triage

@@ -12,29 +12,29 @@ namespace emifuzz::fuzzer::triage {
 
 enum class Answer : std::uint8_t { fails, passes, cannot_tell, tool_error };
 
-/// "fails", "passes", "cannot-tell" or "tool-error".
+/// Returns "fails", "passes", "cannot-tell" or "tool-error".
 std::string_view name_of(Answer answer);
 
-/// What one target makes of one case.
+/// Says what one target makes of one case.
 struct Trial {
-  /// The finding's id or the file's path.
+  /// The name is the finding's id or the file's path.
   std::string name;
   std::string title;
   oracles::TargetInfo target;
   Answer answer = Answer::cannot_tell;
-  /// Why, if it neither fails nor passes.
+  /// The reason is set if the case neither fails nor passes.
   std::string reason;
   oracles::Report report;
 };
 
-/// Null if there is none.
+/// Returns null if no verdict has this outcome.
 const oracles::Verdict* first_verdict(const oracles::Report& report, oracles::Outcome outcome);
 
 /// Loads a file and checks it. A case passes only if some relation held on it.
 Trial try_case(const oracles::Domain& domain, const oracles::Case& subject,
                const oracles::CheckOptions& options);
 
-/// A reproducer, and the target to run it on.
+/// Holds a reproducer, and the target to run it on.
 struct Replayable {
   const oracles::System* system;
   oracles::DomainOptions options;
@@ -57,12 +57,12 @@ class Replayer {
   bool missed_a_target_ = false;
 };
 
-/// A bug's life over releases. The numbers are indexes into `trials`.
+/// Traces a bug over releases. The numbers are indexes into `trials`.
 struct History {
-  /// The oldest release first.
+  /// The oldest release comes first.
   std::vector<Trial> trials;
   std::optional<std::size_t> first_bad;
-  /// The first that passes after the last that fails.
+  /// This release is the first that passes after the last that fails.
   std::optional<std::size_t> first_fixed;
 };
 

@@ -4,7 +4,7 @@
 
 namespace emifuzz::oracles::own {
 
-/// Any program, under the relations of a spec.
+/// Describes the target `command`, which is any program under the relations of a spec.
 System command_system();
 
 }  // namespace emifuzz::oracles::own

@@ -23,8 +23,7 @@ using sql::Expectation;
 /// No file of a spec's begins with a dot.
 constexpr const char* kInputFile = ".input";
 
-/// A word that is just one parameter goes if that is empty, so a flag can be left out. No value is ever
-/// split.
+/// A word that is just one empty parameter is dropped, so a flag can be left out. No value is ever split.
 process::Words arguments_of(const Spec::Words& patterns, const config::Values& values) {
   process::Words words;
   for (const std::string& pattern : patterns) {

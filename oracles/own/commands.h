@@ -10,7 +10,7 @@ namespace emifuzz::oracles::own {
 /// Runs sides that are commands, each in a new folder. A line of standard output is a row.
 std::unique_ptr<Runner> command_runner();
 
-/// What a side does, as lines for a shell that is in an empty folder.
+/// Writes what a side does as lines for a shell that is in an empty folder.
 std::string shell_lines(const Spec& spec, const Spec::Side& side, const mutators::config::Values& values);
 
 }  // namespace emifuzz::oracles::own

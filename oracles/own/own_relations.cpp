@@ -55,7 +55,7 @@ class OwnRelations final : public CaseGenerator,
     Spec spec;
     std::string folder;
     mutators::config::Columns columns;
-    /// Indexes into the spec's relations.
+    /// These are indexes into the spec's relations.
     std::vector<std::size_t> selected;
     std::optional<Configurations> configurations;
   };
@@ -75,7 +75,7 @@ class OwnRelations final : public CaseGenerator,
   unsigned strength_;
   std::optional<Loaded> campaign_;
   std::size_t generated_ = 0;
-  /// Verdicts refer to these.
+  /// Verdicts point into these names.
   std::set<std::string, std::less<>> names_;
 };
 

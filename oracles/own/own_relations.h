@@ -10,19 +10,19 @@
 #include "oracles/sql/expect/rows.h"
 #include "oracles/system.h"
 
-/// The relations that a user declares in a TOML file. A case is that file with an instance at its end.
+/// A user declares these relations in a TOML file, the spec. A case is a spec with an instance at its end.
 namespace emifuzz::oracles::own {
 
 using mutators::config::Spec;
 
-/// One instance, with one way to pair its sides.
+/// A comparison is one instance, with one way to pair its sides.
 struct Question {
   const Spec& spec;
   const Spec::Instance& instance;
   sql::Expectation expect;
-  /// Their results are taken together.
+  /// The results of the follow-ups are taken together.
   std::span<const Spec::Side> follow_ups;
-  /// If set, a failure of this relation whose data to start from, as the user's may no longer be at hand.
+  /// If this failure is set, the sides start from its data, as the user's may no longer be at hand.
   const Failure* earlier = nullptr;
 
   [[nodiscard]] const Spec::Relation& relation() const { return spec.relations[instance.relation]; }
@@ -33,9 +33,9 @@ struct Answer {
   std::string reason;
   /// The spec is at fault, whatever the values: its SQL is rejected, or its program is missing.
   bool is_mistake = false;
-  /// Its kind, its reproducer, and what was expected and seen.
+  /// The runner fills in the kind, the reproducer, and what was expected and seen.
   Failure failure;
-  /// Of the source's result, for guidance.
+  /// The number of rows in the source's result guides the search.
   std::size_t rows = 0;
 };
 
@@ -47,7 +47,7 @@ class Runner {
   Runner& operator=(const Runner&) = delete;
   virtual ~Runner() = default;
 
-  /// As a spec's `target` names it.
+  /// Returns the name by which a spec's `target` calls it.
   [[nodiscard]] virtual std::string_view name() const = 0;
   /// Checks that the spec suits this target, and gives the values of its columns. Throws
   /// `std::invalid_argument` ("LINE: cause").
