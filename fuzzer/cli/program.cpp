@@ -13,8 +13,8 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "corpus/errors.h"
-#include "fuzzer/cli/command.h"
-#include "fuzzer/cli/commands.h"
+#include "fuzzer/cli/command_builder.h"
+#include "fuzzer/cli/commands/commands.h"
 #include "fuzzer/cli/config_file.h"
 #include "fuzzer/cli/manual.h"
 #include "fuzzer/report/words.h"
@@ -137,8 +137,8 @@ class Parser {
     return commands;
   }
 
-  Command add(const char* name, const char* group, Handler handler, const char* summary,
-              const char* examples) {
+  CommandBuilder add(const char* name, const char* group, Handler handler, const char* summary,
+                     const char* examples) {
     CLI::App* app = app_.add_subcommand(name, summary)->group(group);
     app->footer(fmt::format("Examples:\n{}", report::indented(examples, "  ")));
     examples_[name] = examples;
@@ -148,7 +148,7 @@ class Parser {
   }
 
   void add_campaign_commands() {
-    Command command = add(
+    CommandBuilder command = add(
         "run", "Campaigns", run, "Fuzz a target; run again on the same --out, it resumes",
         "emifuzz run sqlite --time 10m\n"
         "emifuzz run sqlite --lib ./libsqlite3.so --out nightly --known corpus/regressions\n"
@@ -162,7 +162,7 @@ class Parser {
     command.number("--shard", options_.shard,
                    "Be this one of several campaigns that share the folder and their corpus", 0);
 
-    Command smoking =
+    CommandBuilder smoking =
         add("smoke", "Campaigns", smoke, "Replay the regressions, fuzz for a minute, and report for CI",
             "emifuzz smoke sqlite --lib new/libsqlite3.so --baseline old/libsqlite3.so\n"
             "emifuzz smoke cc --cc build/bin/clang --known known-bugs\n"
@@ -178,7 +178,7 @@ class Parser {
         "emifuzz status\nemifuzz status nightly --json")
         .folder("The campaign folder [emifuzz-out]");
 
-    Command covering =
+    CommandBuilder covering =
         add("coverage", "Campaigns", coverage,
             "List the functions of the target that a campaign has reached least",
             "emifuzz coverage --match where,flatten\nemifuzz coverage nightly --match vect --all");
@@ -187,22 +187,22 @@ class Parser {
         ->delimiter(',');
     covering.flag("--all", options_.all, "List them all, and not just the first 30");
 
-    Command merging =
+    CommandBuilder merging =
         add("merge", "Campaigns", merge, "Join campaigns on one target, and group their findings",
             "emifuzz merge monday tuesday --out week\nemifuzz merge /shared/campaign\n"
             "\nMerging a campaign again adds only what is new in it.");
     merging.inputs("DIR", "Campaigns, or folders that shards share");
     merging.out("emifuzz-merged", "The merged folder");
 
-    Command reporting = add("report", "Campaigns", write_report,
-                            "Write one HTML page with plots, and every group's reproducer",
-                            "emifuzz report\nemifuzz report nightly --to public/index.html");
+    CommandBuilder reporting = add("report", "Campaigns", write_report,
+                                   "Write one HTML page with plots, and every group's reproducer",
+                                   "emifuzz report\nemifuzz report nightly --to public/index.html");
     reporting.folder("A campaign, or another folder of findings [emifuzz-out]");
     reporting.option("--to", "FILE", options_.to, "The page [DIR/report.html]");
   }
 
   void add_case_commands() {
-    Command checking =
+    CommandBuilder checking =
         add("check", "Your own cases", check,
             "Try every relation that applies on SQL or C files, or those of a TOML file",
             "emifuzz check sqlite queries.sql --db app.db\nemifuzz check command "
@@ -225,7 +225,7 @@ class Parser {
     checking.number("--jobs", options_.jobs, "Builds of a C program to make at once [every core]", 1,
                     kMaxJobs);
 
-    Command mutating =
+    CommandBuilder mutating =
         add("mutate", "Your own cases", mutate, "Print the variants of a case, or write them to a folder",
             "emifuzz mutate queries.sql\nemifuzz mutate program.c --count 100 --to variants");
     mutating.input("FILE", "The case");
@@ -239,8 +239,9 @@ class Parser {
   }
 
   void add_finding_commands() {
-    Command listing = add("findings", "Findings", findings, "List the groups of findings, one for each bug",
-                          "emifuzz findings\nemifuzz findings corpus/regressions --json");
+    CommandBuilder listing =
+        add("findings", "Findings", findings, "List the groups of findings, one for each bug",
+            "emifuzz findings\nemifuzz findings corpus/regressions --json");
     listing.folder("A campaign, or another folder of findings [emifuzz-out]");
     listing.flag("--all", options_.all, "Also list each finding that is flaky or not yet reduced");
 
@@ -248,13 +249,13 @@ class Parser {
         "emifuzz show g1a2b3c4d\nemifuzz show nightly/findings/0123456789")
         .finding();
 
-    Command marking = add("mark", "Findings", mark, "Say what has become of a finding's group",
-                          "emifuzz mark g1a2b3c4d reported --note 'forum post of 3 May'");
+    CommandBuilder marking = add("mark", "Findings", mark, "Say what has become of a finding's group",
+                                 "emifuzz mark g1a2b3c4d reported --note 'forum post of 3 May'");
     marking.finding();
     marking.option("STATE", "", options_.state, "new, known, reported, fixed or invalid")->required();
     marking.option("--note", "TEXT", options_.note, "A remark to keep with it");
 
-    Command replaying = add(
+    CommandBuilder replaying = add(
         "replay", "Findings", replay, "Tell whether findings still fail",
         "emifuzz replay emifuzz-out/findings/0123456789\n"
         "emifuzz replay corpus/regressions --lib ./libsqlite3.so\n"
@@ -264,13 +265,13 @@ class Parser {
     replaying.ids();
     replaying.release();
     replaying.flags();
-    replaying.declared({Command::Role::mode});
+    replaying.declared({CommandBuilder::Role::mode});
     replaying.option("--target", "NAME", options_.target,
                      "Of a folder, only this target's; the target for a plain file");
     replaying.flag("--all", options_.all, "Of a folder, also those that are flaky or not yet reduced");
     replaying.flag("--git-bisect", options_.git_bisect, "Exit with 125 when it cannot tell");
 
-    Command reducing = add(
+    CommandBuilder reducing = add(
         "reduce", "Findings", reduce, "Shrink a finding or any failing file, and name what is to blame",
         "emifuzz reduce big.c --cc gcc-12\nemifuzz reduce 0123456789\nemifuzz reduce emifuzz-out --time 5m\n"
         "\nCtrl-C keeps the smallest form so far.");
@@ -291,17 +292,18 @@ class Parser {
     reducing.text("--cpu-time", "TIME", options_.cpu_time, "Stop after this much CPU time");
     reducing.number("--jobs", options_.jobs, "Candidates to try at once [every core]", 1, kMaxJobs);
 
-    Command bisecting =
+    CommandBuilder bisecting =
         add("bisect", "Findings", bisect, "Find the first bad and the first fixed one among releases",
             "emifuzz bisect g1a2b3c4d --lib releases/*/libsqlite3.so\n"
             "emifuzz bisect repro.c --flags=-O2 --cc gcc-11 gcc-12 gcc-13");
     bisecting.finding();
-    bisecting.declared({Command::Role::release, Command::Role::runner}, /*takes_many_releases=*/true);
+    bisecting.declared({CommandBuilder::Role::release, CommandBuilder::Role::runner},
+                       /*takes_many_releases=*/true);
     bisecting.flags();
     bisecting.programs();
     bisecting.language();
 
-    Command exporting =
+    CommandBuilder exporting =
         add("export", "Findings", export_finding, "Write a finding as a bug report or as a test",
             "emifuzz export g1a2b3c4d > report.md\nemifuzz export g1a2b3c4d --format all --to bug\n"
             "emifuzz export g1a2b3c4d --format regression --to corpus/regressions");
@@ -314,7 +316,7 @@ class Parser {
     add("relations", "About", relations, "List the relations, with their rules and preconditions",
         "emifuzz relations sqlite")
         .option("TARGET", "", options_.target, "Only this target's");
-    Command arranging =
+    CommandBuilder arranging =
         add("configurations", "About", configurations, "Print the covering array that --strength walks",
             "emifuzz configurations cc --cc gcc-12\nemifuzz configurations sqlite --strength 3 --model "
             "mine.toml");
@@ -324,7 +326,7 @@ class Parser {
     arranging.database();
     arranging.spec();
 
-    Command examining =
+    CommandBuilder examining =
         add("doctor", "About", doctor, "Check that the targets and all that they need are there",
             "emifuzz doctor\nemifuzz doctor cc --cc gcc-12");
     examining.option("TARGET", "", options_.target, "Only this target");

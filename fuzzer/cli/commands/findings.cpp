@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "corpus/errors.h"
-#include "fuzzer/cli/commands.h"
+#include "fuzzer/cli/commands/commands.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
 

@@ -1,4 +1,4 @@
-#include "fuzzer/cli/trials.h"
+#include "fuzzer/cli/commands/exit_status.h"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include "corpus/errors.h"
 #include "fuzzer/campaign/usage.h"
-#include "fuzzer/cli/commands.h"
-#include "fuzzer/cli/trials.h"
+#include "fuzzer/cli/commands/commands.h"
+#include "fuzzer/cli/commands/exit_status.h"
 #include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::cli {

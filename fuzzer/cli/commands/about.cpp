@@ -6,7 +6,7 @@
 #include "corpus/errors.h"
 #include "fuzzer/campaign/scratch.h"
 #include "fuzzer/campaign/usage.h"
-#include "fuzzer/cli/commands.h"
+#include "fuzzer/cli/commands/commands.h"
 #include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::cli {

@@ -1,3 +1,5 @@
+#include "fuzzer/triage/reduce.h"
+
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -6,11 +8,10 @@
 #include "corpus/errors.h"
 #include "fuzzer/campaign/interrupt.h"
 #include "fuzzer/campaign/usage.h"
-#include "fuzzer/cli/commands.h"
+#include "fuzzer/cli/commands/commands.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/queue.h"
 #include "fuzzer/triage/records.h"
-#include "fuzzer/triage/reduce.h"
 
 namespace emifuzz::fuzzer::cli {
 namespace {

@@ -10,13 +10,13 @@
 namespace emifuzz::fuzzer::cli {
 
 /// Says why a run proves nothing.
-struct Futility {
+struct RunProblem {
   ExitStatus status;
   std::string message;
 };
 
 campaign::Settings settings_of(const Context& context);
 /// Runs the campaign, with its progress on standard error.
-std::optional<Futility> conduct(const Context& context, const campaign::Settings& settings);
+std::optional<RunProblem> run_campaign(const Context& context, const campaign::Settings& settings);
 
 }  // namespace emifuzz::fuzzer::cli

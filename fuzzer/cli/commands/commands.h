@@ -4,34 +4,34 @@
 
 namespace emifuzz::fuzzer::cli {
 
-// campaign_commands.cpp
+// These are in campaigns.cpp.
 ExitStatus run(const Context& context);
 ExitStatus status(const Context& context);
 ExitStatus coverage(const Context& context);
 ExitStatus merge(const Context& context);
 ExitStatus write_report(const Context& context);
 
-// case_commands.cpp
+// These are in cases.cpp.
 ExitStatus check(const Context& context);
 ExitStatus mutate(const Context& context);
 
-// replay_commands.cpp
+// These are in replay.cpp.
 ExitStatus replay(const Context& context);
 ExitStatus bisect(const Context& context);
 
-// finding_commands.cpp
+// These are in findings.cpp.
 ExitStatus findings(const Context& context);
 ExitStatus show(const Context& context);
 ExitStatus mark(const Context& context);
 ExitStatus export_finding(const Context& context);
 
-// reduce_command.cpp
+// This is in reduce.cpp.
 ExitStatus reduce(const Context& context);
 
-// smoke_command.cpp
+// This is in smoke.cpp.
 ExitStatus smoke(const Context& context);
 
-// system_commands.cpp
+// These are in about.cpp.
 ExitStatus relations(const Context& context);
 ExitStatus configurations(const Context& context);
 ExitStatus doctor(const Context& context);

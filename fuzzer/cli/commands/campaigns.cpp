@@ -6,8 +6,8 @@
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
 #include "fuzzer/campaign/merge.h"
-#include "fuzzer/cli/campaigning.h"
-#include "fuzzer/cli/commands.h"
+#include "fuzzer/cli/commands/commands.h"
+#include "fuzzer/cli/commands/fuzzing.h"
 #include "fuzzer/guidance/pool.h"
 #include "fuzzer/report/html/page.h"
 #include "fuzzer/report/words.h"
@@ -28,13 +28,13 @@ ExitStatus run(const Context& context) {
     settings.shard = {settings.out, *shard};
     settings.out = corpus::shards_folder(settings.out) / std::to_string(*shard);
   }
-  const std::optional<Futility> futility = conduct(context, settings);
+  const std::optional<RunProblem> problem = run_campaign(context, settings);
   const report::Summary summary{{corpus::load_campaign(settings.out), triage::survey(settings.out)}};
   context.print(summary);
   if (summary.status.overview.has_news()) return ExitStatus::found;
-  if (!futility) return ExitStatus::nothing_found;
-  context.console.complain(futility->message);
-  return futility->status;
+  if (!problem) return ExitStatus::nothing_found;
+  context.console.complain(problem->message);
+  return problem->status;
 }
 
 ExitStatus status(const Context& context) {

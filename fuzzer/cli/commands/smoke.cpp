@@ -9,8 +9,8 @@
 #include "corpus/errors.h"
 #include "fuzzer/campaign/interrupt.h"
 #include "fuzzer/campaign/scratch.h"
-#include "fuzzer/cli/campaigning.h"
-#include "fuzzer/cli/commands.h"
+#include "fuzzer/cli/commands/commands.h"
+#include "fuzzer/cli/commands/fuzzing.h"
 #include "fuzzer/report/ci.h"
 #include "fuzzer/report/words.h"
 
@@ -109,9 +109,9 @@ void keep_failing_regressions(report::Smoke& result) {
   }
 }
 
-std::optional<Futility> tool_error_in(const report::Smoke& result) {
+std::optional<RunProblem> tool_error_in(const report::Smoke& result) {
   for (const Ruling* ruling : result.rulings())
-    if (ruling->standing == Standing::tool_error) return Futility{ExitStatus::broken, ruling->reason};
+    if (ruling->standing == Standing::tool_error) return RunProblem{ExitStatus::broken, ruling->reason};
   return std::nullopt;
 }
 
@@ -151,20 +151,20 @@ ExitStatus smoke(const Context& context) {
     result.regressions = judge_all(context, gate, regressions);
   }
 
-  std::optional<Futility> futility = conduct(context, settings);
+  std::optional<RunProblem> problem = run_campaign(context, settings);
   result.status = {corpus::load_campaign(settings.out), triage::survey(settings.out)};
   result.found = judge_campaign(context, new_gate(), result.status.overview);
   keep_failing_regressions(result);
-  if (!futility) futility = tool_error_in(result);
-  if (!futility && campaign::interrupted()) futility = {ExitStatus::broken, "it was interrupted"};
-  if (futility) result.problem = futility->message;
+  if (!problem) problem = tool_error_in(result);
+  if (!problem && campaign::interrupted()) problem = {ExitStatus::broken, "it was interrupted"};
+  if (problem) result.problem = problem->message;
 
   corpus::write_file(settings.out / "junit.xml", report::to_junit(result));
   corpus::write_file(settings.out / "results.sarif", report::to_sarif(result));
   corpus::write_file(settings.out / "summary.md", report::to_markdown(result));
   context.print(result);
   if (result.count(Standing::fresh) > 0) return ExitStatus::found;
-  return futility ? futility->status : ExitStatus::nothing_found;
+  return problem ? problem->status : ExitStatus::nothing_found;
 }
 
 }  // namespace emifuzz::fuzzer::cli

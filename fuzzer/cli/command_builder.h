@@ -33,11 +33,11 @@ inline CLI::Validator whole_number(std::uint64_t least, std::uint64_t most) {
 }
 
 /// Declares one command. Options that several commands share are worded here once.
-class Command {
+class CommandBuilder {
  public:
   using Role = oracles::Option::Role;
 
-  Command(CLI::App& app, Options& options, const std::vector<oracles::System>& systems)
+  CommandBuilder(CLI::App& app, Options& options, const std::vector<oracles::System>& systems)
       : app_(app), options_(options), systems_(systems) {}
 
   template <typename Value>

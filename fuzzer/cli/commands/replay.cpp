@@ -4,8 +4,8 @@
 
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
-#include "fuzzer/cli/commands.h"
-#include "fuzzer/cli/trials.h"
+#include "fuzzer/cli/commands/commands.h"
+#include "fuzzer/cli/commands/exit_status.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
 

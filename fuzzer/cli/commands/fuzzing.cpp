@@ -1,4 +1,4 @@
-#include "fuzzer/cli/campaigning.h"
+#include "fuzzer/cli/commands/fuzzing.h"
 
 #include <random>
 
@@ -6,8 +6,8 @@
 
 #include "corpus/errors.h"
 #include "fuzzer/campaign/supervisor.h"
-#include "fuzzer/cli/commands.h"
 #include "fuzzer/report/terminal/screen.h"
+#include "fuzzer/cli/commands/commands.h"
 #include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::cli {
@@ -119,13 +119,13 @@ campaign::Settings settings_of(const Context& context) {
   return settings;
 }
 
-std::optional<Futility> conduct(const Context& context, const campaign::Settings& settings) {
+std::optional<RunProblem> run_campaign(const Context& context, const campaign::Settings& settings) {
   report::Screen screen(report::Console::style());
   const corpus::Tally tally = campaign::run(settings, observer_of(context.console, screen, settings));
   const corpus::RelationTally total = tally.total();
   if (total.checks() + total.crashed > 0) return std::nullopt;
   const bool is_broken = !tally.tool_errors.empty();
-  return Futility{
+  return RunProblem{
       is_broken ? ExitStatus::broken : ExitStatus::unusable,
       "this run decided no check" + most_common(is_broken ? tally.tool_errors : total.inconclusive)};
 }
