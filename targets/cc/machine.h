@@ -16,7 +16,7 @@ struct Invocation {
   std::string folder;
 };
 
-/// Returns the command that makes that start in the jail. It writes the input to the sandbox.
+/// Returns the command that makes that start, isolated. It writes the input to the sandbox.
 process::Command program_command(process::Sandbox& sandbox, const Invocation& invocation);
 
 /// A `Machine` is what a compiler builds for, by default this one. machine.cpp has all facts about machines.

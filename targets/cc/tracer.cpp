@@ -115,6 +115,7 @@ Build Tracer::build(const Compiler& compiler, Job job) {
   job.wants_features = false;
   job.environment.emplace_back(kPreload);
   Build build = compiler.build(sandbox_, job);
+  ++builds_;
   auto& header = *reinterpret_cast<ImageHeader*>(image_);
   const std::span log(reinterpret_cast<const ImageLogEntry*>(&header + 1),
                       std::min(std::exchange(header.count, 0), kImageLogCapacity));
@@ -125,7 +126,9 @@ Build Tracer::build(const Compiler& compiler, Job job) {
     if (function[0] != '\0')
       build.features_by_function[{function.data(), strnlen(function.data(), function.size())}].push_back(
           block);
-    if (times_ > 1 && ++times_seen_[block] < times_)
+    // Most blocks are dropped at their first report, and those need no count.
+    if (coverage::stays_watched(1, times_, builds_) &&
+        coverage::stays_watched(++times_seen_[block], times_, builds_))
       image_[kImageCodeOffset + block - header.address] = coverage::kBreakpoint;
   }
   return build;

@@ -90,16 +90,16 @@ Blocks Binary::blocks() const {
   const std::string_view records = bytes().substr(frames.file_offset, frames.size);
   constexpr std::size_t kFirstEntry = 12;
   constexpr std::size_t kLengthInRecord = 12;
-  const Disassembler disassembler;
-  Blocks blocks;
+  std::vector<FunctionCode> functions;
   for (std::size_t at = kFirstEntry; at + 8 <= entries.size(); at += 8) {
     const std::uint64_t start = index.address + word_at(entries, at);
     const std::uint64_t record = index.address + word_at(entries, at + 4) - frames.address;
     const auto length = static_cast<std::uint32_t>(word_at(records, record + kLengthInRecord));
     if (start < text.address || start + length > text.address + text.size) continue;
-    disassembler.add_blocks(bytes().substr(text.file_offset + (start - text.address), length),
-                            static_cast<std::uint32_t>(start), blocks);
+    functions.push_back({static_cast<std::uint32_t>(start),
+                         bytes().substr(text.file_offset + (start - text.address), length)});
   }
+  Blocks blocks = blocks_of(functions);
   if (!std::ranges::is_sorted(blocks)) std::ranges::sort(blocks);
   blocks.erase(std::unique(blocks.begin(), blocks.end()), blocks.end());
   return blocks;

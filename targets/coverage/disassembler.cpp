@@ -27,9 +27,7 @@ const llvm::Target& x86_target() {
   return *llvm::TargetRegistry::lookupTarget(kTriple, error);
 }
 
-}  // namespace
-
-struct Disassembler::Parts {
+struct Disassembler {
   const llvm::Target& target = x86_target();
   std::unique_ptr<llvm::MCRegisterInfo> registers{target.createMCRegInfo(kTriple)};
   std::unique_ptr<llvm::MCAsmInfo> syntax{target.createMCAsmInfo(*registers, kTriple, {})};
@@ -40,11 +38,7 @@ struct Disassembler::Parts {
   std::unique_ptr<llvm::MCInstrAnalysis> analysis{target.createMCInstrAnalysis(instructions.get())};
 };
 
-Disassembler::Disassembler() : parts_(std::make_unique<Parts>()) {}
-
-Disassembler::~Disassembler() = default;
-
-void Disassembler::add_blocks(std::string_view code, std::uint32_t address, Blocks& blocks) const {
+void add_blocks(const Disassembler& x86, std::string_view code, std::uint32_t address, Blocks& blocks) {
   const llvm::ArrayRef<std::uint8_t> bytes = llvm::arrayRefFromStringRef(code);
   // A jump may aim past a prefix, into the middle of an instruction. So a block needs both marks.
   constexpr std::uint8_t kInstruction = 1;
@@ -53,22 +47,30 @@ void Disassembler::add_blocks(std::string_view code, std::uint32_t address, Bloc
   bool follows_branch = true;
   for (std::uint64_t at = 0, size = 0; at < code.size(); at += size) {
     llvm::MCInst instruction;
-    if (parts_->decoder->getInstruction(instruction, size, bytes.drop_front(at), at, llvm::nulls()) !=
+    if (x86.decoder->getInstruction(instruction, size, bytes.drop_front(at), at, llvm::nulls()) !=
         llvm::MCDisassembler::Success)
       return;
     if (code[at] != kBreakpoint) marks[at] |= kInstruction;
     // What lies behind the padding after a jump is reached through a table, if by no branch.
-    if (follows_branch && parts_->instructions->getName(instruction.getOpcode()).starts_with("NOOP"))
-      continue;
+    if (follows_branch && x86.instructions->getName(instruction.getOpcode()).starts_with("NOOP")) continue;
     if (follows_branch) marks[at] |= kEntered;
-    const bool is_branch = parts_->analysis->isBranch(instruction);
-    follows_branch = is_branch || parts_->analysis->isReturn(instruction);
+    const bool is_branch = x86.analysis->isBranch(instruction);
+    follows_branch = is_branch || x86.analysis->isReturn(instruction);
     if (std::uint64_t goal = 0;
-        is_branch && parts_->analysis->evaluateBranch(instruction, at, size, goal) && goal < code.size())
+        is_branch && x86.analysis->evaluateBranch(instruction, at, size, goal) && goal < code.size())
       marks[goal] |= kEntered;
   }
   for (std::uint32_t at = 0; at < marks.size(); ++at)
     if (marks[at] == (kInstruction | kEntered)) blocks.push_back(address + at);
+}
+
+}  // namespace
+
+Blocks blocks_of(std::span<const FunctionCode> functions) {
+  const Disassembler x86;
+  Blocks blocks;
+  for (const auto& [address, bytes] : functions) add_blocks(x86, bytes, address, blocks);
+  return blocks;
 }
 
 }  // namespace emifuzz::targets::coverage

@@ -8,6 +8,7 @@
 #include "oracles/configurations.h"
 #include "targets/unavailable.h"
 #include "tests/oracles/c/support.h"
+#include "tests/targets/coverage/machine.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -40,7 +41,8 @@ INSTANTIATE_TEST_SUITE_P(Each, CTracing, testing::Values("gcc", "clang-19"), as_
 TEST_P(CTracing, TellsEachBlockOnceAndChangesNoVerdict) {
   const auto domain = system().open(
       {.release = GetParam(), .flag_sets = {{"-O3"}}, .relations = {"reference"}, .watches_blocks = true});
-  if (domain.checker->coverage() != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
+  if (!tests::has_breakpoints()) GTEST_SKIP() << "this machine has no breakpoints";
+  ASSERT_EQ(domain.checker->coverage(), "breakpoints");
   std::set<std::uint32_t> covered;
   domain.generator->steer({.is_covered = [&](std::uint32_t block) { return covered.contains(block); }});
   const auto check = [&](const std::string& text) {
@@ -61,7 +63,8 @@ TEST(CSuspects, AreFunctionsOfTheCompiler) {
   const auto domain = system().open({.release = faulty("wrong", "s/(\\w+) \\+ 77/\\1 % 77/"),
                                      .flag_sets = {{"-O2"}},
                                      .watches_blocks = true});
-  if (domain.checker->coverage() != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
+  if (!tests::has_breakpoints()) GTEST_SKIP() << "this machine has no breakpoints";
+  ASSERT_EQ(domain.checker->coverage(), "breakpoints");
   const Failure failure =
       domain.checker
           ->check({"case.c",

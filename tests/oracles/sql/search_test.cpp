@@ -9,10 +9,10 @@
 #include "oracles/sql/check/configurations.h"
 #include "oracles/sql/reduce/reducer.h"
 #include "oracles/sql/systems.h"
-#include "targets/coverage/watch.h"
 #include "targets/unavailable.h"
 #include "tests/oracles/sql/bench.h"
 #include "tests/planted/sqlite/engines.h"
+#include "tests/targets/coverage/machine.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -38,7 +38,8 @@ TEST(SqlCoverage, BreakpointsTellNewBlocksAndChangeNoVerdict) {
   const std::string plain = kTable + std::string("SELECT a FROM t WHERE b > 1");
   const Report unwatched = sample(system_of(sqlite_product()).open({.in_process = true}), plain);
   const auto domain = system_of(sqlite_product()).open({.in_process = true, .watches_blocks = true});
-  if (domain.checker->coverage() != "breakpoints") GTEST_SKIP() << "this machine has no breakpoints";
+  if (!tests::has_breakpoints()) GTEST_SKIP() << "this machine has no breakpoints";
+  ASSERT_EQ(domain.checker->coverage(), "breakpoints");
   const Report first = sample(domain, plain);
   EXPECT_GT(first.features.size(), 2000);
   EXPECT_EQ(count_of(first, Outcome::holds), count_of(unwatched, Outcome::holds));
@@ -63,8 +64,7 @@ TEST(SqlCoverage, TakesSanitizerCoverageWhereTheLibraryHasIt) {
 
 TEST(SqlSuspects, TheFunctionWithThePlantedBugComesFirst) {
   const auto domain = system_of(sqlite_product()).open({.release = tests::kFaultySqlite});
-  if (targets::coverage::method_for(tests::kFaultySqlite) == targets::coverage::Method::portable)
-    GTEST_SKIP() << "this machine has no breakpoints";
+  if (!tests::has_breakpoints()) GTEST_SKIP() << "this machine has no breakpoints";
   const Failure first =
       sample(domain, kTable + std::string("SELECT a FROM t WHERE b BETWEEN 1 AND 2"), Effort::exhaustive)
           .failures.at(0);
