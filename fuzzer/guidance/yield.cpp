@@ -10,7 +10,7 @@ constexpr double kLeastFactor = 0.4;
 constexpr double kGreatestFactor = 2.5;
 /// Up to this many hits, a group may still turn out to hold a second bug.
 constexpr double kUsefulHits = 3;
-/// What each is taken to have found, and repeated, before anything is known. More make the shift slower.
+/// Each record starts with this much novelty and repetition. Larger priors make the effort shift more slowly.
 constexpr double kPriorNovelty = 1.5;
 constexpr double kPriorRepeats = 10;
 
