@@ -40,16 +40,22 @@ std::optional<Features> CaseStore::features(const std::string& name) const {
   const std::optional<std::string> bytes = read_if_there(features_ / name);
   if (!bytes || !bytes->starts_with(header_) || (bytes->size() - header_.size()) % kFeatureBytes != 0)
     return std::nullopt;
-  return unpack_features(std::string_view(*bytes).substr(header_.size()));
+  Features features;
+  for (std::size_t at = header_.size(); at < bytes->size(); at += kFeatureBytes)
+    features.push_back(llvm::support::endian::read32le(&(*bytes)[at]));
+  return features;
 }
 
 std::string CaseStore::add(std::string_view text, const Features& features) {
   std::string name = digest(text);
+  std::string bytes = header_ + std::string(features.size() * kFeatureBytes, '\0');
+  for (std::size_t i = 0; i < features.size(); ++i)
+    llvm::support::endian::write32le(&bytes[header_.size() + i * kFeatureBytes], features[i]);
   make_folder(features_);
   make_folder(cases_);
   // A young campaign adds hundreds a second. A case is named by its digest, and features can be measured
   // again.
-  write_file_unsynced(features_ / name, header_ + pack(features));
+  write_file_unsynced(features_ / name, bytes);
   write_file_unsynced(cases_ / name, text);
   return name;
 }
@@ -58,20 +64,6 @@ void CaseStore::remove(const std::string& name) {
   std::error_code ignored;
   std::filesystem::remove(cases_ / name, ignored);
   std::filesystem::remove(features_ / name, ignored);
-}
-
-std::string pack(const Features& features) {
-  std::string bytes(features.size() * kFeatureBytes, '\0');
-  for (std::size_t i = 0; i < features.size(); ++i)
-    llvm::support::endian::write32le(&bytes[i * kFeatureBytes], features[i]);
-  return bytes;
-}
-
-Features unpack_features(std::string_view bytes) {
-  Features features(bytes.size() / kFeatureBytes);
-  for (std::size_t i = 0; i < features.size(); ++i)
-    features[i] = llvm::support::endian::read32le(&bytes[i * kFeatureBytes]);
-  return features;
 }
 
 }  // namespace emifuzz::corpus

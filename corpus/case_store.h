@@ -36,8 +36,4 @@ class CaseStore {
   std::string header_;
 };
 
-/// Encodes each feature in four bytes, low byte first.
-std::string pack(const Features& features);
-Features unpack_features(std::string_view bytes);
-
 }  // namespace emifuzz::corpus
