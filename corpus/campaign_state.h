@@ -127,6 +127,11 @@ struct Sample {
   bool operator==(const Sample&) const = default;
 };
 
+inline constexpr std::size_t kMaxSamples = 200;
+
+/// Adds the newest sample. However long a campaign runs, its samples stay few and spread over all of it.
+void extend(std::vector<Sample>& timeline, const Sample& sample);
+
 /// The content of ledger.json, which is what a campaign has learned that its findings do not show.
 struct Ledger {
   std::map<std::string, GroupRecord> groups;

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "corpus/campaign_state.h"
 #include "corpus/errors.h"
-#include "corpus/timeline.h"
 
 namespace emifuzz::fuzzer::campaign {
 namespace {

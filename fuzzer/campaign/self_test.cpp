@@ -1,8 +1,7 @@
-#include "fuzzer/campaign/self_test.h"
-
 #include <stdexcept>
 
 #include "corpus/errors.h"
+#include "fuzzer/campaign/supervisor.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/replay.h"
 

@@ -12,7 +12,6 @@
 #include "fuzzer/campaign/budget.h"
 #include "fuzzer/campaign/interrupt.h"
 #include "fuzzer/campaign/jobs/job.h"
-#include "fuzzer/campaign/self_test.h"
 #include "fuzzer/triage/records.h"
 
 namespace emifuzz::fuzzer::campaign {

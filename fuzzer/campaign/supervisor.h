@@ -42,6 +42,10 @@ struct Observer {
   std::function<void(const std::string&)> on_notice;
 };
 
+/// Proves that a mismatch would be noticed on this target. Throws `corpus::BadInput` if the target cannot
+/// even run the test, and `std::runtime_error` if the fault is ours.
+void run_self_test(const oracles::System& system, const oracles::DomainOptions& options);
+
 /// Runs or resumes the campaign in `settings.out` until a limit or an interrupt, and returns the tally of
 /// this run. However it ends, all that it has found is on disk and no process of it is left.
 ///

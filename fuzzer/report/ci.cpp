@@ -1,6 +1,5 @@
 #include "fuzzer/report/ci.h"
 
-#include <algorithm>
 #include <cctype>
 #include <set>
 

@@ -1,5 +1,3 @@
-#include "fuzzer/report/diff.h"
-
 #include <algorithm>
 #include <span>
 #include <vector>

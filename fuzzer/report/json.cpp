@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "fuzzer/report/diff.h"
+#include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
 
 namespace emifuzz::fuzzer::report {

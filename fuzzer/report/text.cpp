@@ -6,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "fuzzer/report/diff.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
 

@@ -37,6 +37,9 @@ std::size_t characters_in(std::string_view text);
 std::string from_difference(std::string_view text, std::string_view other);
 std::string indented(std::string_view text, std::string_view margin = "    ");
 
+/// Lists the lines of both texts, each behind "- ", "+ " or two spaces. Long shared stretches become "...".
+std::string diff(std::string_view before, std::string_view after);
+
 using Rows = std::vector<std::vector<std::string>>;
 
 /// Aligns rows in columns. `alignments` has 'l' or 'r' for each column.

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "targets/process/channel.h"
-#include "targets/process/namespaces.h"
 
 namespace emifuzz::targets::process {
 
@@ -24,6 +23,17 @@ struct Limits {
   /// This much wall time ends a command that waits for something. No verdict may rest on it.
   double stall_seconds = 0;
 };
+
+/// The user, mount and network namespaces, in the order in which they are entered.
+using Namespaces = std::array<Descriptor, 3>;
+
+/// Has bubblewrap make namespaces in which there is no network, and only `folder` can be written. It runs
+/// once and then exits: entering its namespaces costs next to nothing, and hides no status or signal.
+/// Returns nothing where bubblewrap is missing or does not work.
+std::optional<Namespaces> make_namespaces(const std::string& folder);
+
+/// Moves this process into the namespaces for good. It does not allocate.
+bool enter(const Namespaces& namespaces);
 
 /// Says how to start an executable file. One that cannot be started exits with 127.
 struct Launch {

@@ -1,5 +1,3 @@
-#include "targets/process/namespaces.h"
-
 #include <fcntl.h>
 #include <linux/securebits.h>
 #include <sched.h>

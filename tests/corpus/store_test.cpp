@@ -7,11 +7,11 @@
 
 #include "corpus/built_in.h"
 #include "corpus/campaign_folder.h"
+#include "corpus/campaign_state.h"
 #include "corpus/case_store.h"
 #include "corpus/errors.h"
 #include "corpus/finding_store.h"
 #include "corpus/formats.h"
-#include "corpus/timeline.h"
 #include "mutators/random.h"
 #include "tests/corpus/sample.h"
 #include "tests/temporary_folder.h"

@@ -1,6 +1,5 @@
 #include "fuzzer/campaign/jobs/job.h"
 
-#include <algorithm>
 #include <csignal>
 #include <stdexcept>
 #include <utility>

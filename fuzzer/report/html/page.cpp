@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "fuzzer/report/diff.h"
 #include "fuzzer/report/html/highlight.h"
 #include "fuzzer/report/html/page_style.h"
 #include "fuzzer/report/html/plot.h"

@@ -1,4 +1,4 @@
-#include "corpus/timeline.h"
+#include "corpus/campaign_state.h"
 
 namespace emifuzz::corpus {
 
