@@ -50,7 +50,7 @@ Words lenient_flags() {
 Reference::Reference(const Words& dialect, process::Sandbox& sandbox)
     : clang_(Compiler::known_clang(find_reference_compiler(), "19")),
       flags_(concatenate(concatenate(lenient_flags(), dialect), {"-O0", "-ffp-contract=off"})) {
-  // It links the sanitizers' libraries in half the time.
+  // LLD links the sanitizers' libraries in half the time.
   if (const auto linker = process::find_program("ld.lld-19")) flags_.push_back("--ld-path=" + *linker);
   sandbox.write(kSourceFile, kProbeRuntime);
   const Job job{.flags = {"-O1"}, .output = std::string(kRuntimeObject), .links = false};

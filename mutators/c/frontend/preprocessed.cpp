@@ -23,7 +23,7 @@ constexpr std::string_view kForClang = R"c(#ifdef __clang__
 #line 1
 )c";
 
-/// For Clang, they declare types whose names are keywords in GCC.
+/// For Clang, glibc's headers declare types whose names are keywords in GCC.
 constexpr std::string_view kForGcc = R"c(#define _Float32 Float32
 #define _Float32x Float32x
 #define _Float64 Float64

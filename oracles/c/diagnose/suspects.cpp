@@ -26,7 +26,7 @@ std::vector<Suspect> find_suspects(const Setup& setup, const Failure& reduced, c
   };
 
   Spectrum spectrum{.times = kTimes, .violating = {blocks_of(parsed.project, reduced.flags)}};
-  // Of several sources there is no telling which was compiled wrongly.
+  // In a program of several sources, it is not known which was compiled wrongly.
   if (const Project whole = Project::from_text(first.repro);
       first.repro != reduced.repro && whole.is_one_file())
     spectrum.violating.push_back(blocks_of(whole, first.flags));

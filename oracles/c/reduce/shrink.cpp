@@ -171,7 +171,7 @@ bool is_right(const Failure& failure, const Execution& execution) {
 Failure shrink(const Executor& executor, const Failure& failure, const ShrinkOptions& options) {
   if (failure.kind == FailureKind::slowdown) return shrink_slowdown(executor, failure, options);
   if (options.should_stop()) return failure;
-  // What is expected must be in today's words, whichever release stored the failure.
+  // Another release may have stored the failure, and described behaviours differently.
   const Project project = Project::from_text(failure.repro);
   const std::optional<Failure> again = judge(executor, project, failure.flags).failure;
   if (!again || again->kind != failure.kind) return failure;
