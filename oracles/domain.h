@@ -63,10 +63,12 @@ struct TargetInfo {
   std::string location;
   /// A maintainer identifies the build by this source id or `--version` banner.
   std::string build;
-  /// The command that runs what the compiler builds, if it needs one.
-  std::string runner;
   /// These values open the same target again. Each has the `Option::stored_as` of its option as its key.
   std::map<std::string, std::string> recorded;
+
+  [[nodiscard]] std::string option(const std::string& key) const {
+    return recorded.contains(key) ? recorded.at(key) : "";
+  }
 };
 
 struct ShrinkOptions {

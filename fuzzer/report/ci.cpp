@@ -12,8 +12,8 @@ namespace emifuzz::fuzzer::report {
 namespace {
 
 using Json = nlohmann::json;
-using triage::Ruling;
-using triage::Standing;
+using triage::GateResult;
+using triage::GateStatus;
 
 // GitHub refuses a summary of more than 1 MiB.
 constexpr std::size_t kMaxQuotedBytes = 16 << 10;
@@ -24,8 +24,8 @@ std::string quoted_repro(const corpus::Finding& finding) {
   return repro.size() <= kMaxQuotedBytes ? repro : repro.substr(0, kMaxQuotedBytes) + "\n[cut off]\n";
 }
 
-std::string explanation_of(const Ruling& ruling) {
-  const corpus::Finding& finding = ruling.stored.finding;
+std::string explanation_of(const GateResult& result) {
+  const corpus::Finding& finding = result.stored.finding;
   std::string text;
   const auto add = [&](std::string_view label, const std::string& value) {
     if (!value.empty()) text += fmt::format("{}: {}\n", label, brief(value, 300));
@@ -34,8 +34,8 @@ std::string explanation_of(const Ruling& ruling) {
   add("expected", from_difference(finding.evidence.expected, finding.evidence.actual));
   add("actual", from_difference(finding.evidence.actual, finding.evidence.expected));
   add("blame", finding.blame);
-  add("note", ruling.reason);
-  add("replay", replay_command(ruling.stored.folder));
+  add("note", result.reason);
+  add("replay", replay_command(result.stored.folder));
   return text;
 }
 
@@ -54,16 +54,16 @@ class JunitSuite {
     cases_ += "</testcase>\n";
   }
 
-  void add(const Ruling& ruling) {
-    const corpus::Finding& finding = ruling.stored.finding;
+  void add(const GateResult& result) {
+    const corpus::Finding& finding = result.stored.finding;
     const std::string name = fmt::format("{} {}", label_of(finding), brief(title_of(finding), 200));
-    switch (ruling.standing) {
-      case Standing::passes: return add(name, "", "");
-      case Standing::fresh:
+    switch (result.status) {
+      case GateStatus::passes: return add(name, "", "");
+      case GateStatus::fresh:
         return add(name, "failure", finding.evidence.kind,
-                   explanation_of(ruling) + '\n' + quoted_repro(finding));
-      case Standing::tool_error: return add(name, "error", ruling.reason);
-      default: return add(name, "skipped", std::string(name_of(ruling.standing)), ruling.reason);
+                   explanation_of(result) + '\n' + quoted_repro(finding));
+      case GateStatus::tool_error: return add(name, "error", result.reason);
+      default: return add(name, "skipped", std::string(name_of(result.status)), result.reason);
     }
   }
 
@@ -101,18 +101,18 @@ std::string sarif_text(std::string_view text) {
   return escaped;
 }
 
-Json sarif_result(const Ruling& ruling) {
-  const corpus::Finding& finding = ruling.stored.finding;
-  const bool is_new = ruling.standing == Standing::fresh;
-  Json result = {{"ruleId", legible(finding.evidence.kind)},
-                 {"level", is_new ? "error" : "note"},
-                 {"baselineState", is_new ? "new" : "unchanged"}};
-  result["message"]["text"] = sarif_text(title_of(finding) + '\n' + explanation_of(ruling));
-  result["partialFingerprints"]["group/v1"] = legible(label_of(finding));
-  Json& place = result["locations"][0]["physicalLocation"];
-  place["artifactLocation"]["uri"] = uri_of(ruling.stored.repro_path());
+Json sarif_result(const GateResult& result) {
+  const corpus::Finding& finding = result.stored.finding;
+  const bool is_new = result.status == GateStatus::fresh;
+  Json json = {{"ruleId", legible(finding.evidence.kind)},
+               {"level", is_new ? "error" : "note"},
+               {"baselineState", is_new ? "new" : "unchanged"}};
+  json["message"]["text"] = sarif_text(title_of(finding) + '\n' + explanation_of(result));
+  json["partialFingerprints"]["group/v1"] = legible(label_of(finding));
+  Json& place = json["locations"][0]["physicalLocation"];
+  place["artifactLocation"]["uri"] = uri_of(result.stored.repro_path());
   place["region"]["startLine"] = 1;
-  return result;
+  return json;
 }
 
 /// Puts text on one line, and escapes all that Markdown would act on.
@@ -136,10 +136,10 @@ std::string code_block(std::string_view text, std::string_view language) {
 std::string to_junit(const Smoke& smoke) {
   const corpus::CampaignState& state = smoke.status.state;
   JunitSuite regressions(fmt::format("emifuzz.{}.regressions", state.target.name));
-  for (const Ruling& ruling : smoke.regressions) regressions.add(ruling);
+  for (const GateResult& result : smoke.regressions) regressions.add(result);
   JunitSuite fuzzing(fmt::format("emifuzz.{}.fuzzing", state.target.name));
   fuzzing.add("the campaign decides checks", smoke.problem.empty() ? "" : "error", smoke.problem);
-  for (const Ruling& ruling : smoke.found) fuzzing.add(ruling);
+  for (const GateResult& result : smoke.found) fuzzing.add(result);
 
   std::string properties;
   const auto add = [&](std::string_view name, const std::string& value) {
@@ -161,12 +161,12 @@ std::string to_sarif(const Smoke& smoke) {
   Json& run = log["runs"][0];
   run["invocations"][0]["executionSuccessful"] = smoke.problem.empty();
   run["properties"]["seed"] = std::to_string(smoke.status.state.seed);
-  Json& results = run["results"] = Json::array();
+  Json& listed = run["results"] = Json::array();
   std::set<std::string> kinds;
-  for (const Ruling* ruling : smoke.rulings()) {
-    if (ruling->standing >= Standing::passes) continue;
-    results.push_back(sarif_result(*ruling));
-    kinds.insert(legible(ruling->stored.finding.evidence.kind));
+  for (const GateResult* result : smoke.results()) {
+    if (result->status >= GateStatus::passes) continue;
+    listed.push_back(sarif_result(*result));
+    kinds.insert(legible(result->stored.finding.evidence.kind));
   }
   Json rules = Json::array();
   for (const std::string& kind : kinds)
@@ -187,16 +187,16 @@ std::string to_markdown(const Smoke& smoke) {
   std::string rows;
   std::string details;
   std::size_t detailed = 0;
-  for (const Ruling* ruling : smoke.rulings()) {
-    if (ruling->standing == Standing::passes) continue;
-    const corpus::Finding& finding = ruling->stored.finding;
+  for (const GateResult* result : smoke.results()) {
+    if (result->status == GateStatus::passes) continue;
+    const corpus::Finding& finding = result->stored.finding;
     const std::string label = markdown_text(label_of(finding));
     const std::string title = markdown_text(title_of(finding));
-    rows += fmt::format("| {} | {} | {} | {} |\n", label, name_of(ruling->standing),
+    rows += fmt::format("| {} | {} | {} | {} |\n", label, name_of(result->status),
                         markdown_text(finding.evidence.kind), title);
-    if (ruling->standing != Standing::fresh || ++detailed > kMaxDetailedBugs) continue;
+    if (result->status != GateStatus::fresh || ++detailed > kMaxDetailedBugs) continue;
     details +=
-        fmt::format("\n### {}: {}\n\n{}\n{}", label, title, code_block(explanation_of(*ruling), ""),
+        fmt::format("\n### {}: {}\n\n{}\n{}", label, title, code_block(explanation_of(*result), ""),
                     code_block(quoted_repro(finding),
                                markdown_text(finding.extension.substr(finding.extension.empty() ? 0 : 1))));
   }

@@ -179,14 +179,14 @@ Json status_json(const Status& status) {
   return json;
 }
 
-Json trial_json(const triage::Trial& trial) {
-  Json json = tally_json(triage::tally_of(trial.report));
-  json.update({{"name", trial.name},
-               {"target", target_json(trial.target)},
-               {"result", name_of(trial.answer)},
-               {"reason", trial.reason},
-               {"notes", trial.report.notes},
-               {"failures", list(trial.report.failures, [](const oracles::Failure& failure) {
+Json result_json(const triage::CaseResult& result) {
+  Json json = tally_json(triage::tally_of(result.report));
+  json.update({{"name", result.name},
+               {"target", target_json(result.target)},
+               {"result", name_of(result.status)},
+               {"reason", result.reason},
+               {"notes", result.report.notes},
+               {"failures", list(result.report.failures, [](const oracles::Failure& failure) {
                   return evidence_json(triage::evidence_of(failure), /*with_texts=*/true);
                 })}});
   return json;
@@ -203,17 +203,17 @@ std::string to_json(const Summary& summary) {
 }
 
 std::string to_json(const Smoke& smoke) {
-  const auto ruling_json = [](const triage::Ruling& ruling) {
-    Json json = stored_json(ruling.stored);
-    json.update({{"standing", name_of(ruling.standing)}, {"reason", ruling.reason}});
+  const auto gate_json = [](const triage::GateResult& result) {
+    Json json = stored_json(result.stored);
+    json.update({{"standing", name_of(result.status)}, {"reason", result.reason}});
     return json;
   };
   Json json = status_json(smoke.status);
-  json.update({{"new", smoke.count(triage::Standing::fresh)},
+  json.update({{"new", smoke.count(triage::GateStatus::fresh)},
                {"problem", smoke.problem.empty() ? Json() : Json(smoke.problem)},
                {"baseline", smoke.baseline ? target_json(*smoke.baseline) : Json()},
-               {"regressions", list(smoke.regressions, ruling_json)},
-               {"found", list(smoke.found, ruling_json)}});
+               {"regressions", list(smoke.regressions, gate_json)},
+               {"found", list(smoke.found, gate_json)}});
   return print(json);
 }
 
@@ -235,15 +235,17 @@ std::string to_json(const Explanation& explanation) {
                 {"replay", replay_command(stored.folder)}});
 }
 
-std::string to_json(const Checks& checks) { return print({{"results", list(checks.trials, trial_json)}}); }
+std::string to_json(const Checks& checks) { return print({{"results", list(checks.results, result_json)}}); }
 
-std::string to_json(const Replays& replays) { return print({{"results", list(replays.trials, trial_json)}}); }
+std::string to_json(const Replays& replays) {
+  return print({{"results", list(replays.results, result_json)}});
+}
 
 std::string to_json(const triage::History& history) {
   const auto target_at = [&](std::optional<std::size_t> index) {
-    return index ? target_json(history.trials[*index].target) : Json();
+    return index ? target_json(history.results[*index].target) : Json();
   };
-  return print({{"results", list(history.trials, trial_json)},
+  return print({{"results", list(history.results, result_json)},
                 {"first_bad", target_at(history.first_bad)},
                 {"first_fixed", target_at(history.first_fixed)}});
 }

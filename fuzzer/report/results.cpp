@@ -8,19 +8,19 @@
 
 namespace emifuzz::fuzzer::report {
 
-std::vector<const triage::Ruling*> Smoke::rulings() const {
-  std::vector<const triage::Ruling*> all;
+std::vector<const triage::GateResult*> Smoke::results() const {
+  std::vector<const triage::GateResult*> all;
   for (const auto* list : {&regressions, &found})
-    for (const triage::Ruling& ruling : *list) all.push_back(&ruling);
+    for (const triage::GateResult& result : *list) all.push_back(&result);
   return all;
 }
 
-std::size_t Smoke::count(triage::Standing standing) const {
-  return static_cast<std::size_t>(std::ranges::count(rulings(), standing, &triage::Ruling::standing));
+std::size_t Smoke::count(triage::GateStatus wanted) const {
+  return static_cast<std::size_t>(std::ranges::count(results(), wanted, &triage::GateResult::status));
 }
 
 std::string Smoke::conclusion() const {
-  if (const std::size_t fresh = count(triage::Standing::fresh); fresh > 0)
+  if (const std::size_t fresh = count(triage::GateStatus::fresh); fresh > 0)
     return "failed: " + counted(fresh, "new bug");
   return problem.empty() ? "passed: no new bug" : "broken: " + problem;
 }

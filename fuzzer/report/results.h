@@ -30,14 +30,14 @@ struct Smoke {
   Status status;
   std::optional<oracles::TargetInfo> baseline;
   /// These hold one entry for each group.
-  std::vector<triage::Ruling> regressions;
-  std::vector<triage::Ruling> found;
+  std::vector<triage::GateResult> regressions;
+  std::vector<triage::GateResult> found;
   /// Why the run proves nothing, or empty if it is sound.
   std::string problem;
 
   /// Returns the regressions, followed by what was found.
-  [[nodiscard]] std::vector<const triage::Ruling*> rulings() const;
-  [[nodiscard]] std::size_t count(triage::Standing standing) const;
+  [[nodiscard]] std::vector<const triage::GateResult*> results() const;
+  [[nodiscard]] std::size_t count(triage::GateStatus wanted) const;
   /// Writes "failed: 2 new bugs" or "passed: no new bug".
   [[nodiscard]] std::string conclusion() const;
 };
@@ -55,13 +55,13 @@ struct Explanation {
 };
 
 struct Checks {
-  std::vector<triage::Trial> trials;
+  std::vector<triage::CaseResult> results;
   /// The options that named the target, as they would be typed again.
   std::string target_options;
 };
 
 struct Replays {
-  std::vector<triage::Trial> trials;
+  std::vector<triage::CaseResult> results;
 };
 
 struct Reductions {

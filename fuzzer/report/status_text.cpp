@@ -218,12 +218,11 @@ std::string ungrouped(const triage::Overview& overview, bool in_full) {
 }
 
 /// Writes "passes: 3, known: 1".
-std::string standings(const std::vector<triage::Ruling>& rulings) {
-  std::map<triage::Standing, std::size_t> counts;
-  for (const triage::Ruling& ruling : rulings) ++counts[ruling.standing];
+std::string standings(const std::vector<triage::GateResult>& results) {
+  std::map<triage::GateStatus, std::size_t> counts;
+  for (const triage::GateResult& result : results) ++counts[result.status];
   std::vector<std::string> parts;
-  for (const auto& [standing, count] : counts)
-    parts.push_back(fmt::format("{}: {}", name_of(standing), count));
+  for (const auto& [status, count] : counts) parts.push_back(fmt::format("{}: {}", name_of(status), count));
   return parts.empty() ? "none" : join(parts, ", ");
 }
 
@@ -269,11 +268,11 @@ std::string to_text(const Smoke& smoke) {
     rows.push_back({"baseline", fmt::format("{} ({})", smoke.baseline->version, smoke.baseline->location)});
   rows.push_back({"reports", (smoke.status.overview.root / "{junit.xml,results.sarif,summary.md}").string()});
   std::string text = figures(smoke.status) + '\n' + table("ll", rows) + '\n';
-  for (const auto* ruling : smoke.rulings()) {
-    if (ruling->standing != triage::Standing::fresh) continue;
-    const corpus::Finding& finding = ruling->stored.finding;
+  for (const auto* result : smoke.results()) {
+    if (result->status != triage::GateStatus::fresh) continue;
+    const corpus::Finding& finding = result->stored.finding;
     text += fmt::format("{}  {}\n           {}\n", label_of(finding), headline(finding),
-                        replay_command(ruling->stored.folder));
+                        replay_command(result->stored.folder));
   }
   return text + fmt::format("smoke test with seed {} {}\n", smoke.status.state.seed, smoke.conclusion());
 }

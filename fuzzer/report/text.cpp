@@ -71,8 +71,8 @@ std::string describe(const oracles::Failure& failure) {
   return text + indented(table("ll", rows));
 }
 
-std::string describe_failures(const triage::Trial& trial, const std::string& target_options) {
-  const std::vector<oracles::Failure>& failures = trial.report.failures;
+std::string describe_failures(const triage::CaseResult& result, const std::string& target_options) {
+  const std::vector<oracles::Failure>& failures = result.report.failures;
   std::string text;
   for (std::size_t i = 0; i < std::min(failures.size(), kMaxFailuresShown); ++i)
     text += describe(failures[i]);
@@ -80,7 +80,7 @@ std::string describe_failures(const triage::Trial& trial, const std::string& tar
     text += fmt::format("  and {} more\n", failures.size() - kMaxFailuresShown);
   if (const std::string& repro = failures.front().repro; lines_of(repro).size() <= kMaxReproLines)
     text += fmt::format("\n{}\n", indented(repro));
-  return text + fmt::format("  To make a report of it: emifuzz reduce {}{}\n", shell_word(trial.name),
+  return text + fmt::format("  To make a report of it: emifuzz reduce {}{}\n", shell_word(result.name),
                             target_options);
 }
 
@@ -100,10 +100,10 @@ std::string describe_queries(const oracles::Report& report) {
                      number(queries->second), others);
 }
 
-std::string answer_of(const triage::Trial& trial) {
-  std::string answer(name_of(trial.answer));
-  std::replace(answer.begin(), answer.end(), '-', ' ');
-  return answer;
+std::string status_text(const triage::CaseResult& result) {
+  std::string status(name_of(result.status));
+  std::replace(status.begin(), status.end(), '-', ' ');
+  return status;
 }
 
 }  // namespace
@@ -132,57 +132,57 @@ std::string to_text(const Explanation& explanation) {
 
 std::string to_text(const Checks& checks) {
   std::string text;
-  for (const triage::Trial& trial : checks.trials) {
-    if (trial.answer != triage::Answer::fails && trial.answer != triage::Answer::passes) continue;
-    const corpus::RelationTally total = triage::tally_of(trial.report).total();
+  for (const triage::CaseResult& result : checks.results) {
+    if (result.status != triage::CaseStatus::fails && result.status != triage::CaseStatus::passes) continue;
+    const corpus::RelationTally total = triage::tally_of(result.report).total();
     std::vector<std::string> parts = {counted(total.held, "check") + " held"};
     if (total.violated > 0) parts.push_back(number(total.violated) + " violated");
     if (total.crashed > 0) parts.push_back(number(total.crashed) + " crashed");
     for (const auto& [reason, count] : total.inconclusive)
       parts.push_back(fmt::format("{} inconclusive ({})", number(count), reason));
-    text += fmt::format("{}: {} on {} {}: {}\n", trial.name, answer_of(trial), trial.target.name,
-                        trial.target.version, join(parts, ", "));
-    text += describe_queries(trial.report);
-    for (const std::string& note : trial.report.notes) text += fmt::format("  {}\n", note);
-    if (trial.answer == triage::Answer::fails) text += describe_failures(trial, checks.target_options);
+    text += fmt::format("{}: {} on {} {}: {}\n", result.name, status_text(result), result.target.name,
+                        result.target.version, join(parts, ", "));
+    text += describe_queries(result.report);
+    for (const std::string& note : result.report.notes) text += fmt::format("  {}\n", note);
+    if (result.status == triage::CaseStatus::fails) text += describe_failures(result, checks.target_options);
   }
   return text;
 }
 
 std::string to_text(const Replays& replays) {
-  if (replays.trials.empty()) return "";
+  if (replays.results.empty()) return "";
   Rows rows = {{"FINDING", "TARGET", "RESULT", "TITLE"}};
   corpus::Counts answers;
-  for (const triage::Trial& trial : replays.trials) {
-    rows.push_back({trial.name, trial.target.name + ' ' + trial.target.version, answer_of(trial),
-                    brief(trial.title, 100)});
-    ++answers[answer_of(trial)];
+  for (const triage::CaseResult& result : replays.results) {
+    rows.push_back({result.name, result.target.name + ' ' + result.target.version, status_text(result),
+                    brief(result.title, 100)});
+    ++answers[status_text(result)];
   }
   std::string text = table("llll", rows);
-  if (replays.trials.size() == 1) {
-    for (const oracles::Failure& failure : replays.trials.front().report.failures)
+  if (replays.results.size() == 1) {
+    for (const oracles::Failure& failure : replays.results.front().report.failures)
       text += '\n' + describe(failure);
     return text;
   }
   std::vector<std::string> parts;
-  for (const auto& [answer, count] : answers) parts.push_back(fmt::format("{}: {}", answer, count));
+  for (const auto& [status, count] : answers) parts.push_back(fmt::format("{}: {}", status, count));
   return fmt::format("{}\n{}\n", text, join(parts, ", "));
 }
 
 std::string to_text(const triage::History& history) {
   Rows rows = {{"VERSION", "RESULT", "LOCATION"}};
-  for (const triage::Trial& trial : history.trials)
-    rows.push_back({trial.target.version, answer_of(trial), trial.target.location});
+  for (const triage::CaseResult& result : history.results)
+    rows.push_back({result.target.version, status_text(result), result.target.location});
   const auto name = [&](std::optional<std::size_t> index) {
-    return index ? fmt::format("{} ({})", history.trials[*index].target.version,
-                               history.trials[*index].target.location)
+    return index ? fmt::format("{} ({})", history.results[*index].target.version,
+                               history.results[*index].target.location)
                  : "none of these";
   };
   const bool has_good_start =
       history.first_bad &&
-      std::any_of(history.trials.begin(),
-                  history.trials.begin() + static_cast<std::ptrdiff_t>(*history.first_bad),
-                  [](const triage::Trial& trial) { return trial.answer == triage::Answer::passes; });
+      std::any_of(
+          history.results.begin(), history.results.begin() + static_cast<std::ptrdiff_t>(*history.first_bad),
+          [](const triage::CaseResult& result) { return result.status == triage::CaseStatus::passes; });
   return fmt::format("{}\nfirst bad:   {}{}\nfirst fixed: {}\n", table("lll", rows), name(history.first_bad),
                      history.first_bad && !has_good_start ? ", or an older one" : "",
                      name(history.first_fixed));

@@ -7,53 +7,54 @@
 
 namespace emifuzz::fuzzer::triage {
 
-std::string_view name_of(Standing standing) {
+std::string_view name_of(GateStatus status) {
   constexpr std::array<std::string_view, 6> kNames = {"new",    "in-baseline", "known",
                                                       "passes", "undecided",   "tool-error"};
-  return kNames.at(static_cast<std::size_t>(standing));
+  return kNames.at(static_cast<std::size_t>(status));
 }
 
-Ruling Gate::judge(const corpus::StoredFinding& stored) {
-  Ruling ruling = judge_once(stored);
+GateResult Gate::judge(const corpus::StoredFinding& stored) {
+  GateResult result = judge_once(stored);
   // An old bug that shows only now and then must not fail somebody's change.
-  for (unsigned tries = 1; tries < kConfirmationTries && ruling.standing == Standing::fresh; ++tries) {
-    ruling = judge_once(stored);
-    if (ruling.standing == Standing::passes) return {stored, Standing::undecided, "it is flaky"};
+  for (unsigned tries = 1; tries < kConfirmationTries && result.status == GateStatus::fresh; ++tries) {
+    result = judge_once(stored);
+    if (result.status == GateStatus::passes) return {stored, GateStatus::undecided, "it is flaky"};
   }
-  return ruling;
+  return result;
 }
 
-Ruling Gate::judge_once(const corpus::StoredFinding& stored) {
-  const Trial trial = replay(on_target_, target_, stored);
-  switch (trial.answer) {
-    case Answer::passes: return {stored, Standing::passes};
-    case Answer::cannot_tell: return {stored, Standing::undecided, trial.reason};
-    case Answer::tool_error: return {stored, Standing::tool_error, trial.reason};
-    case Answer::fails: break;
+GateResult Gate::judge_once(const corpus::StoredFinding& stored) {
+  const CaseResult now = replay(on_target_, target_, stored);
+  switch (now.status) {
+    case CaseStatus::passes: return {stored, GateStatus::passes};
+    case CaseStatus::cannot_tell: return {stored, GateStatus::undecided, now.reason};
+    case CaseStatus::tool_error: return {stored, GateStatus::tool_error, now.reason};
+    case CaseStatus::fails: break;
   }
-  Ruling ruling{stored, Standing::fresh};
-  ruling.stored.finding.evidence.expected = trial.report.failures.front().expected;
-  ruling.stored.finding.evidence.actual = trial.report.failures.front().actual;
+  GateResult result{stored, GateStatus::fresh};
+  result.stored.finding.evidence.expected = now.report.failures.front().expected;
+  result.stored.finding.evidence.actual = now.report.failures.front().actual;
   if (known_.groups.contains(stored.finding.group)) {
-    ruling.standing = Standing::known;
+    result.status = GateStatus::known;
   } else if (baseline_) {
-    const Trial before = replay(on_baseline_, *baseline_, stored);
-    if (before.answer == Answer::fails) ruling.standing = Standing::in_baseline;
-    if (before.answer == Answer::tool_error) ruling.standing = Standing::tool_error;
+    const CaseResult before = replay(on_baseline_, *baseline_, stored);
+    if (before.status == CaseStatus::fails) result.status = GateStatus::in_baseline;
+    if (before.status == CaseStatus::tool_error) result.status = GateStatus::tool_error;
     // A bug in a feature that the baseline lacks is a new bug.
-    if (!before.reason.empty()) ruling.reason = "the baseline cannot tell: " + before.reason;
+    if (!before.reason.empty()) result.reason = "the baseline cannot tell: " + before.reason;
   }
-  return ruling;
+  return result;
 }
 
-Ruling Gate::judge(const Group& group) {
-  Ruling gravest = judge(group.smallest());
-  for (std::size_t i = 1; i < group.members.size() && gravest.standing != Standing::fresh; ++i)
-    if (Ruling other = judge(group.members[i]); other.standing < gravest.standing) gravest = std::move(other);
-  return gravest;
+GateResult Gate::judge(const Group& group) {
+  GateResult worst = judge(group.smallest());
+  for (std::size_t i = 1; i < group.members.size() && worst.status != GateStatus::fresh; ++i)
+    if (GateResult other = judge(group.members[i]); other.status < worst.status) worst = std::move(other);
+  return worst;
 }
 
-Trial Gate::replay(Replayer& replayer, oracles::DomainOptions options, const corpus::StoredFinding& stored) {
+CaseResult Gate::replay(Replayer& replayer, oracles::DomainOptions options,
+                        const corpus::StoredFinding& stored) {
   const corpus::Evidence& evidence = stored.finding.evidence;
   // A finding has its own files and runs.
   options.drop(oracles::Option::Role::input);

@@ -11,7 +11,7 @@
 namespace emifuzz::fuzzer::triage {
 
 /// Says what a finding means for the target that a CI job tests. The failing values come first.
-enum class Standing : std::uint8_t {
+enum class GateStatus : std::uint8_t {
   /// The finding fails on the target, and nothing excuses that.
   fresh,
   in_baseline,
@@ -23,12 +23,12 @@ enum class Standing : std::uint8_t {
 };
 
 /// Returns "new", "in-baseline", "known", "passes", "undecided" or "tool-error".
-std::string_view name_of(Standing standing);
+std::string_view name_of(GateStatus status);
 
-struct Ruling {
+struct GateResult {
   /// If the finding failed, its evidence holds what the target under test answered.
   corpus::StoredFinding stored;
-  Standing standing = Standing::passes;
+  GateStatus status = GateStatus::passes;
   std::string reason;
 };
 
@@ -39,13 +39,13 @@ class Gate {
        std::optional<oracles::DomainOptions> baseline, const KnownBugs& known)
       : system_(system), target_(std::move(target)), baseline_(std::move(baseline)), known_(known) {}
 
-  Ruling judge(const corpus::StoredFinding& stored);
+  GateResult judge(const corpus::StoredFinding& stored);
   /// A group is new if any of its findings is, since it may hold an old bug beside a new one.
-  Ruling judge(const Group& group);
+  GateResult judge(const Group& group);
 
  private:
-  Ruling judge_once(const corpus::StoredFinding& stored);
-  Trial replay(Replayer& replayer, oracles::DomainOptions options, const corpus::StoredFinding& stored);
+  GateResult judge_once(const corpus::StoredFinding& stored);
+  CaseResult replay(Replayer& replayer, oracles::DomainOptions options, const corpus::StoredFinding& stored);
 
   const oracles::System& system_;
   oracles::DomainOptions target_;

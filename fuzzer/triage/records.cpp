@@ -40,10 +40,9 @@ oracles::BugReport bug_report_of(const corpus::Finding& finding) {
   const corpus::Evidence& evidence = finding.evidence;
   const std::string title =
       finding.title.empty() ? fmt::format("{} ({})", evidence.kind, evidence.relation) : finding.title;
-  std::map<std::string, std::string> options = target.options;
   return {.failure = failure_of(finding),
           .diagnosis = {.blame = finding.blame, .shape = finding.shape, .title = title},
-          .target = {target.name, target.version, target.location, target.build, options["runner"], options}};
+          .target = {target.name, target.version, target.location, target.build, target.options}};
 }
 
 corpus::Target target_of(const oracles::Domain& domain) {

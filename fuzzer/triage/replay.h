@@ -10,18 +10,18 @@
 
 namespace emifuzz::fuzzer::triage {
 
-enum class Answer : std::uint8_t { fails, passes, cannot_tell, tool_error };
+enum class CaseStatus : std::uint8_t { fails, passes, cannot_tell, tool_error };
 
 /// Returns "fails", "passes", "cannot-tell" or "tool-error".
-std::string_view name_of(Answer answer);
+std::string_view name_of(CaseStatus status);
 
 /// Says what one target makes of one case.
-struct Trial {
+struct CaseResult {
   /// The name is the finding's id or the file's path.
   std::string name;
   std::string title;
   oracles::TargetInfo target;
-  Answer answer = Answer::cannot_tell;
+  CaseStatus status = CaseStatus::cannot_tell;
   /// The reason is set if the case neither fails nor passes.
   std::string reason;
   oracles::Report report;
@@ -31,8 +31,8 @@ struct Trial {
 const oracles::Verdict* first_verdict(const oracles::Report& report, oracles::Outcome outcome);
 
 /// Loads a file and checks it. A case passes only if some relation held on it.
-Trial try_case(const oracles::Domain& domain, const oracles::Case& subject,
-               const oracles::CheckOptions& options);
+CaseResult check_case(const oracles::Domain& domain, const oracles::Case& subject,
+                      const oracles::CheckOptions& options);
 
 /// Holds a reproducer, and the target to run it on.
 struct Replayable {
@@ -47,7 +47,7 @@ struct Replayable {
 class Replayer {
  public:
   /// A target that cannot be opened cannot tell.
-  Trial replay(const Replayable& replayable);
+  CaseResult replay(const Replayable& replayable);
   [[nodiscard]] bool missed_a_target() const { return missed_a_target_; }
 
  private:
@@ -57,16 +57,16 @@ class Replayer {
   bool missed_a_target_ = false;
 };
 
-/// Traces a bug over releases. The numbers are indexes into `trials`.
+/// Traces a bug over releases. The numbers are indexes into `results`.
 struct History {
   /// The oldest release comes first.
-  std::vector<Trial> trials;
+  std::vector<CaseResult> results;
   std::optional<std::size_t> first_bad;
   /// This release is the first that passes after the last that fails.
   std::optional<std::size_t> first_fixed;
 };
 
-/// Sorts the trials by version; builds of one version stay in the order given.
-History trace_history(std::vector<Trial> trials);
+/// Sorts the results by version; builds of one version stay in the order given.
+History trace_history(std::vector<CaseResult> results);
 
 }  // namespace emifuzz::fuzzer::triage

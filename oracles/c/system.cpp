@@ -106,7 +106,6 @@ Domain open(const DomainOptions& options) {
                      compiler.version(),
                      targets::process::shell_line(compiler.command()),
                      compiler.banner(),
-                     runner,
                      {{"compiler", target->setup.program.compiler}, {"runner", runner}}},
           .generator = program_generator(target),
           .checker = std::make_shared<ProgramChecker>(target, options.watches_blocks),

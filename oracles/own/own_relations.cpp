@@ -89,10 +89,10 @@ OwnRelations::OwnRelations(const DomainOptions& options, Meter meter, std::uniqu
     campaign_ = read(*options.spec, strength_);
     // A campaign should not start on a relation that can never be checked.
     mutators::Random random(0);
-    Report trial;
+    Report first_checks;
     for (const std::size_t relation : campaign_->selected)
       check_instance(campaign_->spec, draw(*campaign_, relation, std::nullopt, random), Effort::exhaustive,
-                     trial);
+                     first_checks);
   } catch (const std::invalid_argument& mistake) {
     throw targets::Unavailable(fmt::format("{}:{}", options.spec->name, mistake.what()));
   }

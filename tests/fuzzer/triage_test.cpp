@@ -178,14 +178,15 @@ TEST(Reduce, AStoppedReductionHasNoGroupUntilItsLastAttempt) {
 }
 
 TEST(History, OrdersByVersionAndSkipsWhatCannotTell) {
-  const auto trial = [](const char* version, Answer answer) {
-    return Trial{.target = {.version = version}, .answer = answer};
+  const auto result = [](const char* version, CaseStatus status) {
+    return CaseResult{.target = {.version = version}, .status = status};
   };
-  const History history = trace_history({trial("3.30.1", Answer::cannot_tell), trial("3.10.0", Answer::fails),
-                                         trial("3.9.2", Answer::passes), trial("3.40.0", Answer::passes),
-                                         trial("3.20.0", Answer::passes), trial("3.28.0", Answer::fails)});
-  EXPECT_EQ(history.trials.at(*history.first_bad).target.version, "3.10.0");
-  EXPECT_EQ(history.trials.at(*history.first_fixed).target.version, "3.40.0");
+  const History history =
+      trace_history({result("3.30.1", CaseStatus::cannot_tell), result("3.10.0", CaseStatus::fails),
+                     result("3.9.2", CaseStatus::passes), result("3.40.0", CaseStatus::passes),
+                     result("3.20.0", CaseStatus::passes), result("3.28.0", CaseStatus::fails)});
+  EXPECT_EQ(history.results.at(*history.first_bad).target.version, "3.10.0");
+  EXPECT_EQ(history.results.at(*history.first_fixed).target.version, "3.40.0");
 }
 
 }  // namespace

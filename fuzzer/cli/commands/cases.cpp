@@ -9,8 +9,8 @@
 namespace emifuzz::fuzzer::cli {
 namespace {
 
-using triage::Answer;
-using triage::Trial;
+using triage::CaseResult;
+using triage::CaseStatus;
 
 std::string typed_target_options(const Options& options, const oracles::System& system) {
   std::string text = " --target " + report::shell_word(options.target);
@@ -47,7 +47,7 @@ ExitStatus check(const Context& context) {
   report::Checks checks{.target_options = typed_target_options(options, system)};
   for (const std::string& path : options.inputs) {
     const std::string progress =
-        fmt::format("checking {} ({} of {})", path, checks.trials.size() + 1, options.inputs.size());
+        fmt::format("checking {} ({} of {})", path, checks.results.size() + 1, options.inputs.size());
     context.console.progress(progress);
     oracles::CheckOptions checking{
         .effort = oracles::Effort::exhaustive,
@@ -60,19 +60,19 @@ ExitStatus check(const Context& context) {
       // Each file gets an equal share of what is left.
       const double now = campaign::cpu_seconds_with_descendants();
       const double end =
-          now + ((*cpu_seconds - now) / static_cast<double>(options.inputs.size() - checks.trials.size()));
+          now + ((*cpu_seconds - now) / static_cast<double>(options.inputs.size() - checks.results.size()));
       checking.should_stop = [end] { return campaign::cpu_seconds_with_descendants() >= end; };
     }
-    Trial trial{.name = path, .target = domain.target};
+    CaseResult result{.name = path, .target = domain.target};
     try {
-      trial = triage::try_case(domain, read_case(path), checking);
+      result = triage::check_case(domain, read_case(path), checking);
     } catch (const corpus::BadInput& error) {
-      trial.reason = error.what();
+      result.reason = error.what();
     }
-    add_trial(context, checks.trials, std::move(trial));
+    add_result(context, checks.results, std::move(result));
   }
   context.print(checks);
-  return status_of(checks.trials, any_is(checks.trials, Answer::cannot_tell));
+  return status_of(checks.results, any_is(checks.results, CaseStatus::cannot_tell));
 }
 
 ExitStatus mutate(const Context& context) {

@@ -4,25 +4,26 @@
 
 namespace emifuzz::fuzzer::cli {
 
-using triage::Answer;
-using triage::Trial;
+using triage::CaseResult;
+using triage::CaseStatus;
 
-bool any_is(const std::vector<Trial>& trials, Answer answer) {
-  return std::any_of(trials.begin(), trials.end(),
-                     [&](const Trial& trial) { return trial.answer == answer; });
+bool any_is(const std::vector<CaseResult>& results, CaseStatus status) {
+  return std::any_of(results.begin(), results.end(),
+                     [&](const CaseResult& result) { return result.status == status; });
 }
 
-ExitStatus status_of(const std::vector<Trial>& trials, bool is_incomplete) {
-  if (any_is(trials, Answer::fails)) return ExitStatus::found;
-  if (any_is(trials, Answer::tool_error)) return ExitStatus::broken;
-  return is_incomplete || !any_is(trials, Answer::passes) ? ExitStatus::unusable : ExitStatus::nothing_found;
+ExitStatus status_of(const std::vector<CaseResult>& results, bool is_incomplete) {
+  if (any_is(results, CaseStatus::fails)) return ExitStatus::found;
+  if (any_is(results, CaseStatus::tool_error)) return ExitStatus::broken;
+  return is_incomplete || !any_is(results, CaseStatus::passes) ? ExitStatus::unusable
+                                                               : ExitStatus::nothing_found;
 }
 
-void add_trial(const Context& context, std::vector<Trial>& trials, Trial trial) {
+void add_result(const Context& context, std::vector<CaseResult>& results, CaseResult result) {
   // A target that cannot be opened gives every finding the same reason.
-  const bool is_news = std::ranges::find(trials, trial.reason, &Trial::reason) == trials.end();
-  if (is_news && !trial.reason.empty()) context.console.complain(trial.reason);
-  trials.push_back(std::move(trial));
+  const bool is_news = std::ranges::find(results, result.reason, &CaseResult::reason) == results.end();
+  if (is_news && !result.reason.empty()) context.console.complain(result.reason);
+  results.push_back(std::move(result));
 }
 
 }  // namespace emifuzz::fuzzer::cli

@@ -94,19 +94,19 @@ Entries reduce_file(const Context& context, const Reducer& reducer, const std::s
   const double cpu_before = campaign::cpu_seconds_so_far();
   context.console.progress("checking " + path);
   oracles::Domain domain = system.open(options);
-  const triage::Trial trial = triage::try_case(domain, read_case(path),
-                                               {.effort = oracles::Effort::exhaustive,
-                                                .seed = context.options.seed.value_or(0),
-                                                .variants = context.options.variants,
-                                                .jobs = context.jobs()});
-  if (trial.answer == triage::Answer::tool_error) throw std::runtime_error(trial.reason);
-  if (trial.answer == triage::Answer::cannot_tell) throw corpus::BadInput(trial.reason);
-  if (trial.answer == triage::Answer::passes) {
+  const triage::CaseResult result = triage::check_case(domain, read_case(path),
+                                                       {.effort = oracles::Effort::exhaustive,
+                                                        .seed = context.options.seed.value_or(0),
+                                                        .variants = context.options.variants,
+                                                        .jobs = context.jobs()});
+  if (result.status == triage::CaseStatus::tool_error) throw std::runtime_error(result.reason);
+  if (result.status == triage::CaseStatus::cannot_tell) throw corpus::BadInput(result.reason);
+  if (result.status == triage::CaseStatus::passes) {
     context.console.complain(fmt::format("{}: does not fail on {} {}, so there is nothing to reduce", path,
-                                         system.name, trial.target.version));
+                                         system.name, result.target.version));
     return {};
   }
-  const std::vector<oracles::Failure>& failures = trial.report.failures;
+  const std::vector<oracles::Failure>& failures = result.report.failures;
   const auto smallest = std::min_element(
       failures.begin(), failures.end(),
       [](const auto& left, const auto& right) { return left.repro.size() < right.repro.size(); });

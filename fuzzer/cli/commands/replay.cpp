@@ -13,10 +13,10 @@ namespace emifuzz::fuzzer::cli {
 namespace {
 
 using Role = oracles::Option::Role;
-using triage::Answer;
+using triage::CaseResult;
+using triage::CaseStatus;
 using triage::Replayable;
 using triage::Replayer;
-using triage::Trial;
 
 Replayable replayable_of(const Context& context, const corpus::StoredFinding& stored) {
   const corpus::Finding& finding = stored.finding;
@@ -102,15 +102,16 @@ ExitStatus replay(const Context& context) {
   report::Replays replays;
   for (const Replayable& replayable : replayables) {
     context.console.progress(
-        fmt::format("replaying {} of {}", replays.trials.size() + 1, replayables.size()));
-    add_trial(context, replays.trials, replayer.replay(replayable));
+        fmt::format("replaying {} of {}", replays.results.size() + 1, replayables.size()));
+    add_result(context, replays.results, replayer.replay(replayable));
   }
   context.print(replays);
 
-  const ExitStatus status = status_of(replays.trials, !is_complete || replayer.missed_a_target());
+  const ExitStatus status = status_of(replays.results, !is_complete || replayer.missed_a_target());
   if (!context.options.git_bisect || status == ExitStatus::found) return status;
   // git would take any other status for "bad".
-  const bool is_good = status == ExitStatus::nothing_found && !any_is(replays.trials, Answer::cannot_tell);
+  const bool is_good =
+      status == ExitStatus::nothing_found && !any_is(replays.results, CaseStatus::cannot_tell);
   return is_good ? status : ExitStatus::skip;
 }
 
@@ -128,18 +129,19 @@ ExitStatus bisect(const Context& context) {
   Replayable replayable = find_replayable(context, options.inputs.front());
   const std::vector<std::string>& releases = options.declared.at(given.front()->name);
   Replayer replayer;
-  std::vector<Trial> trials;
+  std::vector<CaseResult> results;
   for (const std::string& release : releases) {
-    context.console.progress(fmt::format("trying {} of {}: {}", trials.size() + 1, releases.size(), release));
+    context.console.progress(
+        fmt::format("trying {} of {}: {}", results.size() + 1, releases.size(), release));
     replayable.options.release = normalised(*replayable.system->option_for(Role::release), release);
-    Trial trial = replayer.replay(replayable);
-    if (!trial.reason.empty())
-      context.console.complain(fmt::format("{}: {}", trial.target.version, trial.reason));
-    trials.push_back(std::move(trial));
+    CaseResult result = replayer.replay(replayable);
+    if (!result.reason.empty())
+      context.console.complain(fmt::format("{}: {}", result.target.version, result.reason));
+    results.push_back(std::move(result));
   }
-  const triage::History history = triage::trace_history(std::move(trials));
+  const triage::History history = triage::trace_history(std::move(results));
   context.print(history);
-  return status_of(history.trials, replayer.missed_a_target());
+  return status_of(history.results, replayer.missed_a_target());
 }
 
 }  // namespace emifuzz::fuzzer::cli

@@ -18,8 +18,8 @@ namespace emifuzz::fuzzer::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using triage::Ruling;
-using triage::Standing;
+using triage::GateResult;
+using triage::GateStatus;
 
 constexpr double kDefaultSeconds = 60;
 /// Tells the folder of a smoke test from that of a campaign, which must never be moved aside.
@@ -69,49 +69,49 @@ std::vector<triage::Group> read_regressions(const Context& context, const corpus
   return groups;
 }
 
-std::vector<Ruling> judge_all(const Context& context, triage::Gate& gate,
-                              const std::vector<triage::Group>& groups) {
-  std::vector<Ruling> rulings;
+std::vector<GateResult> judge_all(const Context& context, triage::Gate& gate,
+                                  const std::vector<triage::Group>& groups) {
+  std::vector<GateResult> results;
   for (const triage::Group& group : groups) {
-    context.console.progress(fmt::format("replaying {} of {}", rulings.size() + 1, groups.size()));
-    rulings.push_back(gate.judge(group));
+    context.console.progress(fmt::format("replaying {} of {}", results.size() + 1, groups.size()));
+    results.push_back(gate.judge(group));
   }
-  return rulings;
+  return results;
 }
 
-std::vector<Ruling> judge_campaign(const Context& context, triage::Gate gate,
-                                   const triage::Overview& overview) {
-  std::vector<Ruling> rulings = judge_all(context, gate, overview.groups);
+std::vector<GateResult> judge_campaign(const Context& context, triage::Gate gate,
+                                       const triage::Overview& overview) {
+  std::vector<GateResult> results = judge_all(context, gate, overview.groups);
   // What the reducer did not get to must not pass unseen. But only a group can be told to be known.
-  bool is_settled =
-      !context.options.known.empty() || std::ranges::count(rulings, Standing::fresh, &Ruling::standing) > 0;
+  bool is_settled = !context.options.known.empty() ||
+                    std::ranges::count(results, GateStatus::fresh, &GateResult::status) > 0;
   for (const corpus::StoredFinding& stored : overview.pending) {
     if (is_settled) break;
-    Ruling ruling = gate.judge(stored);
-    is_settled = ruling.standing == Standing::fresh;
-    if (is_settled) rulings.push_back(std::move(ruling));
+    GateResult result = gate.judge(stored);
+    is_settled = result.status == GateStatus::fresh;
+    if (is_settled) results.push_back(std::move(result));
   }
   for (const corpus::StoredFinding& stored : overview.flaky)
-    rulings.push_back({stored, Standing::undecided, "it is flaky"});
-  return rulings;
+    results.push_back({stored, GateStatus::undecided, "it is flaky"});
+  return results;
 }
 
 /// Copies them into the folder, so that it holds all that the reports point to and a replay needs no options.
-void keep_failing_regressions(report::Smoke& result) {
-  for (Ruling& ruling : result.regressions) {
-    corpus::StoredFinding& stored = ruling.stored;
-    if (ruling.standing == Standing::passes) {
+void keep_failing_regressions(report::Smoke& summary) {
+  for (GateResult& result : summary.regressions) {
+    corpus::StoredFinding& stored = result.stored;
+    if (result.status == GateStatus::passes) {
       stored.folder.clear();
       continue;
     }
-    stored.finding.target = result.status.state.target;
-    stored.folder = corpus::add_finding(result.status.overview.root / "regressions", stored.finding);
+    stored.finding.target = summary.status.state.target;
+    stored.folder = corpus::add_finding(summary.status.overview.root / "regressions", stored.finding);
   }
 }
 
-std::optional<RunProblem> tool_error_in(const report::Smoke& result) {
-  for (const Ruling* ruling : result.rulings())
-    if (ruling->standing == Standing::tool_error) return RunProblem{ExitStatus::broken, ruling->reason};
+std::optional<RunProblem> tool_error_in(const report::Smoke& summary) {
+  for (const GateResult* result : summary.results())
+    if (result->status == GateStatus::tool_error) return RunProblem{ExitStatus::broken, result->reason};
   return std::nullopt;
 }
 
@@ -125,7 +125,7 @@ ExitStatus smoke(const Context& context) {
 
   // The target is opened first, or a loaded baseline could pass for the system's library of the same name.
   settings.system.open(settings.domain);
-  report::Smoke result;
+  report::Smoke summary;
   std::optional<oracles::DomainOptions> baseline;
   if (options.baseline) {
     if (options.baseline->empty())
@@ -137,7 +137,7 @@ ExitStatus smoke(const Context& context) {
     // The server under test must not be its own baseline.
     baseline->drop(oracles::Option::Role::server);
     baseline->release = normalised(*release, *options.baseline);
-    result.baseline = settings.system.open(*baseline).target;
+    summary.baseline = settings.system.open(*baseline).target;
   }
   const auto new_gate = [&] {
     return triage::Gate(settings.system, settings.domain, baseline, settings.known);
@@ -148,22 +148,22 @@ ExitStatus smoke(const Context& context) {
     make_room(context, settings.out);
     context.console.line("replaying " + report::counted(regressions.size(), "regression"));
     triage::Gate gate = new_gate();
-    result.regressions = judge_all(context, gate, regressions);
+    summary.regressions = judge_all(context, gate, regressions);
   }
 
   std::optional<RunProblem> problem = run_campaign(context, settings);
-  result.status = {corpus::load_campaign(settings.out), triage::survey(settings.out)};
-  result.found = judge_campaign(context, new_gate(), result.status.overview);
-  keep_failing_regressions(result);
-  if (!problem) problem = tool_error_in(result);
+  summary.status = {corpus::load_campaign(settings.out), triage::survey(settings.out)};
+  summary.found = judge_campaign(context, new_gate(), summary.status.overview);
+  keep_failing_regressions(summary);
+  if (!problem) problem = tool_error_in(summary);
   if (!problem && campaign::interrupted()) problem = {ExitStatus::broken, "it was interrupted"};
-  if (problem) result.problem = problem->message;
+  if (problem) summary.problem = problem->message;
 
-  corpus::write_file(settings.out / "junit.xml", report::to_junit(result));
-  corpus::write_file(settings.out / "results.sarif", report::to_sarif(result));
-  corpus::write_file(settings.out / "summary.md", report::to_markdown(result));
-  context.print(result);
-  if (result.count(Standing::fresh) > 0) return ExitStatus::found;
+  corpus::write_file(settings.out / "junit.xml", report::to_junit(summary));
+  corpus::write_file(settings.out / "results.sarif", report::to_sarif(summary));
+  corpus::write_file(settings.out / "summary.md", report::to_markdown(summary));
+  context.print(summary);
+  if (summary.count(GateStatus::fresh) > 0) return ExitStatus::found;
   return problem ? problem->status : ExitStatus::nothing_found;
 }
 

@@ -42,7 +42,7 @@ void require_plain_build(const BugReport& bug) {
   if (lang::has_second_file(failure.repro) || cc::is_profile_guided(failure.flags) ||
       !project.is_one_file() || !project.link_flags.empty())
     throw std::invalid_argument("the program takes several steps to build; the Markdown report has them");
-  if (is_wrong_code(bug) && (!bug.target.runner.empty() || !project.data.empty() ||
+  if (is_wrong_code(bug) && (!bug.target.option("runner").empty() || !project.data.empty() ||
                              project.runs_to_make() != std::vector<lang::Run>(1)))
     throw std::invalid_argument(
         "the program needs arguments, input, data or a runner; the Markdown report has them");

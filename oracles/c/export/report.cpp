@@ -38,7 +38,7 @@ std::string print_command(std::string_view bytes) {
 }
 
 std::string run_command(const BugReport& bug, const lang::Run& run) {
-  const std::string& runner = bug.target.runner;
+  const std::string runner = bug.target.option("runner");
   return fmt::format("$ {}{}{}\n", run.input.empty() ? "" : print_command(run.input) + " | ",
                      runner.empty() ? "" : runner + " ", shell_line(concatenate({"./a.out"}, run.arguments)));
 }

@@ -149,7 +149,7 @@ Domain open_toy(const DomainOptions& options) {
   const auto toy = std::make_shared<Toy>(options);
   const std::string library = options.release.value_or("");
   const std::string version = library.empty() ? "1.0" : library.substr(0, library.find(':'));
-  return {{"toy", version, library, "toy build", "", {{"library", library}}}, toy, toy, toy, toy};
+  return {{"toy", version, library, "toy build", {{"library", library}}}, toy, toy, toy, toy};
 }
 
 constexpr Option kLibraryOption{.name = "--lib",
