@@ -78,7 +78,7 @@ struct System {
   /// Throws `targets::Unavailable`.
   std::function<Domain(const DomainOptions&)> open;
   std::function<std::vector<HealthCheck>(const DomainOptions&)> examine;
-  Sides (*sides)(const Failure&);
+  std::function<Sides(const Failure&)> sides;
   /// Judges a trivial case in which a mismatch has been planted, so a working domain reports a violation.
   /// Throws `targets::Unavailable`.
   std::function<Report(const DomainOptions&)> self_test;

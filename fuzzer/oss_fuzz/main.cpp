@@ -18,7 +18,7 @@ std::string_view as_text(const std::uint8_t* data, std::size_t size) {
   return {reinterpret_cast<const char*>(data), size};
 }
 
-/// Leaves out the last statements if need be. Each has a line of its own.
+/// Copies as many whole lines as fit. Each statement has a line of its own.
 std::size_t put(std::string_view text, std::uint8_t* out, std::size_t max_size) {
   if (text.size() > max_size) text = text.substr(0, text.substr(0, max_size).rfind('\n') + 1);
   return text.copy(reinterpret_cast<char*>(out), max_size);

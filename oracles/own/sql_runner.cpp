@@ -7,7 +7,7 @@
 
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/check/judge.h"
-#include "oracles/sql/reduce/thinning.h"
+#include "oracles/sql/reduce/set_up.h"
 
 namespace emifuzz::oracles::own {
 namespace {
@@ -17,23 +17,17 @@ namespace m = mutators::sql;
 
 constexpr std::size_t kMostColumnValues = 10'000;
 
-std::vector<std::string> statements_in(std::string_view script) {
-  std::vector<std::string> statements;
-  for (const m::Piece& piece : m::split(script))
-    if (piece.type == m::Piece::Type::statement) statements.emplace_back(piece.text);
-  return statements;
-}
-
 std::string literal_of(const config::Value& value) {
   if (value.is_string) return sql::literal_of(value.text);
   // After a minus sign, another would begin a comment.
   return value.text.starts_with('-') ? "(" + value.text + ")" : value.text;
 }
 
-sql::Experiment experiment_of(const Question& question) {
+sql::Experiment experiment_of(const Question& question, const m::Syntax& syntax) {
   const auto add = [&](const Spec::Words& words, std::vector<std::string>& statements) {
-    std::ranges::move(statements_in(config::substitute(words.front(), question.instance.values, literal_of)),
-                      std::back_inserter(statements));
+    std::ranges::move(
+        sql::statements_in(config::substitute(words.front(), question.instance.values, literal_of), syntax),
+        std::back_inserter(statements));
   };
   const Spec::Relation& relation = question.relation();
   sql::Experiment experiment{.expect = question.expect, .tolerance = relation.tolerance};
@@ -49,16 +43,17 @@ sql::Experiment experiment_of(const Question& question) {
 
 class SqlRunner final : public Runner {
  public:
-  SqlRunner(const m::Language& language, targets::sql::Engine& engine,
+  SqlRunner(const sql::EngineTraits& traits, targets::sql::Engine& engine,
             const std::vector<std::string>& user_data)
-      : user_data_(user_data), database_(engine, sql::kPatientLimits, language) {}
+      : user_data_(user_data), database_(engine, sql::kPatientLimits, traits) {}
 
   [[nodiscard]] std::string_view name() const override { return database_.language().name; }
 
   config::Columns prepare(const Spec& spec) override {
     for (const Spec::Relation& relation : spec.relations) {
-      const auto is_sql = [](const Spec::Side& side) {
-        return side.is_sql && side.input.empty() && !statements_in(side.run.front()).empty();
+      const auto is_sql = [&](const Spec::Side& side) {
+        return side.is_sql && side.input.empty() &&
+               !sql::statements_in(side.run.front(), database_.syntax()).empty();
       };
       if (!is_sql(relation.source) || !std::ranges::all_of(relation.follow_ups, is_sql))
         throw std::invalid_argument(fmt::format(
@@ -72,7 +67,7 @@ class SqlRunner final : public Runner {
   }
 
   Answer ask(const Question& question) override {
-    const sql::Experiment experiment = experiment_of(question);
+    const sql::Experiment experiment = experiment_of(question, database_.syntax());
     if (question.earlier != nullptr)
       return ask_on(set_up_of(*question.earlier, experiment.settings.size()), experiment, question);
     if (question.spec.set_up != built_from_) build(question.spec);
@@ -86,7 +81,7 @@ class SqlRunner final : public Runner {
   void build(const Spec& spec) {
     database_.replace_set_up(user_data_);
     built_from_.reset();
-    for (const std::string& statement : statements_in(spec.set_up)) {
+    for (const std::string& statement : sql::statements_in(spec.set_up, database_.syntax())) {
       const sql::Result result = database_.extend(statement);
       if (result.ok()) continue;
       const std::size_t place = spec.text.find(statement.substr(0, statement.find('\n')));
@@ -100,9 +95,10 @@ class SqlRunner final : public Runner {
 
   std::vector<config::Value> values_of(const Spec::Variable& variable) {
     const std::size_t dot = variable.column.find('.');
-    const std::string table = m::quote_name(variable.column.substr(0, dot));
-    // With its table, as an unknown name in quotes would be taken for a string.
-    const std::string column = table + "." + m::quote_name(variable.column.substr(dot + 1));
+    const std::string table = m::quote_name(variable.column.substr(0, dot), database_.syntax());
+    // The column is qualified, since an unknown name in quotes would be taken for a string.
+    const std::string column =
+        table + "." + m::quote_name(variable.column.substr(dot + 1), database_.syntax());
     const sql::Result result = database_.query(
         fmt::format("SELECT DISTINCT {0} FROM {1} WHERE {0} IS NOT NULL ORDER BY 1", column, table));
     if (result.rows.empty())
@@ -121,9 +117,8 @@ class SqlRunner final : public Runner {
 
   /// The engine's own words tell a user most.
   Answer explain(const sql::Experiment& experiment, const std::string& reason) {
-    std::vector<std::string> sides = experiment.source;
-    sides.insert(sides.end(), experiment.follow_up.begin(), experiment.follow_up.end());
-    const sql::Database::Excursion seen = sql::run_follow_ups(experiment, sides, database_);
+    const std::vector<std::string> sides = sql::concatenate({experiment.source, experiment.follow_up});
+    const sql::PreparedResults seen = sql::run_follow_ups(experiment, sides, database_);
     for (const auto* results : {&seen.of_preparation, &seen.of_queries})
       for (const sql::Result& result : *results)
         if (result.status == sql::Status::rejected)
@@ -131,13 +126,13 @@ class SqlRunner final : public Runner {
     return {Outcome::inconclusive, reason};
   }
 
-  static sql::SetUp set_up_of(const Failure& failure, std::size_t settings) {
-    sql::SetUp set_up = sql::parse_script(m::split(failure.repro)).value().first_set_up();
+  [[nodiscard]] sql::SetUp set_up_of(const Failure& failure, std::size_t settings) const {
+    sql::SetUp set_up = sql::parse_script(m::split(failure.repro, database_.syntax())).value().first_set_up();
     set_up.resize(set_up.size() - std::min(settings, set_up.size()));
     return set_up;
   }
 
-  /// As a script on a new database, with as little of the data as shows a failure.
+  /// Runs the experiment as a script on a new database, with as little of the data as shows a failure.
   Answer ask_on(sql::SetUp set_up, const sql::Experiment& experiment, const Question& question) {
     sql::Database database = database_.scratch();
     const auto script_on = [&](const sql::SetUp& data) {
@@ -148,11 +143,11 @@ class SqlRunner final : public Runner {
       return {Outcome::inconclusive,
               seen.outcome == Outcome::holds ? std::string(sql::kOnlyAfterOthers) : seen.reason};
     // With fewer rows, a statistical test would be at its very edge.
-    const bool thins = experiment.expect != sql::Expectation::same_distribution &&
-                       seen.kind != FailureKind::hang &&
-                       (question.earlier != nullptr || sql::is_bulky(set_up));
-    if (thins) {
-      set_up = sql::thinned(std::move(set_up), [&](const sql::SetUp& fewer) {
+    const bool reduces = experiment.expect != sql::Expectation::same_distribution &&
+                         seen.kind != FailureKind::hang &&
+                         (question.earlier != nullptr || sql::is_large(set_up));
+    if (reduces) {
+      set_up = sql::reduce_set_up(std::move(set_up), database.syntax(), [&](const sql::SetUp& fewer) {
         sql::Observation again = sql::run_script(script_on(fewer), database);
         // Most relations would break on a table that has lost all its rows, and for good reason.
         const bool is_same =
@@ -166,15 +161,15 @@ class SqlRunner final : public Runner {
 
   const std::vector<std::string>& user_data_;
   sql::Database database_;
-  /// The spec's set-up that `database_` has.
+  /// This is the text of the spec's set-up from which `database_` was built.
   std::optional<std::string> built_from_;
 };
 
 }  // namespace
 
-std::unique_ptr<Runner> sql_runner(const m::Language& language, targets::sql::Engine& engine,
+std::unique_ptr<Runner> sql_runner(const sql::EngineTraits& traits, targets::sql::Engine& engine,
                                    const std::vector<std::string>& user_data) {
-  return std::make_unique<SqlRunner>(language, engine, user_data);
+  return std::make_unique<SqlRunner>(traits, engine, user_data);
 }
 
 }  // namespace emifuzz::oracles::own

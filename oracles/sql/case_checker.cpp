@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "mutators/sql/syntax/sqllogictest.h"
-#include "oracles/sql/check/configurations.h"
+#include "oracles/sql/load/configurations.h"
 #include "oracles/sql/setup.h"
 
 namespace emifuzz::oracles::sql {
@@ -66,9 +66,9 @@ class SqlChecker final : public CaseChecker {
         options.effort == Effort::as_written
             ? std::nullopt
             : m::script_from_sqllogictest(source.text, m::lower(setup_->product.title));
-    const std::vector<m::Piece> pieces = m::split(converted ? *converted : source.text);
-    if (std::none_of(pieces.begin(), pieces.end(),
-                     [](const m::Piece& piece) { return piece.type == m::Piece::Type::statement; })) {
+    const std::vector<m::Piece> pieces =
+        m::split(converted ? *converted : source.text, setup_->dialect.syntax());
+    if (std::ranges::count(pieces, m::Piece::Type::statement, &m::Piece::type) == 0) {
       const bool ends_lines_with_cr =
           source.text.find('\r') != std::string::npos && source.text.find('\n') == std::string::npos;
       return {
@@ -95,9 +95,9 @@ class SqlChecker final : public CaseChecker {
                                                       .depth = 0,
                                                       .samples = setup_->context.samples};
       context.configuration = changing_settings(*configurations_, stop);
-      // A copy has its pages already.
+      // Settings such as the size of pages would come too late for the copy of a user's data.
       const std::string settings = setup_->copy ? "" : fixed_settings(*configurations_, stop);
-      std::vector<m::Piece> all = m::split(settings);
+      std::vector<m::Piece> all = m::split(settings, setup_->dialect.syntax());
       all.insert(all.end(), pieces.begin(), pieces.end());
       Report more = run_checker(context, source, all, options, scripts);
       more.verdicts.insert(more.verdicts.end(), report.verdicts.begin(), report.verdicts.end());

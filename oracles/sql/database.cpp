@@ -1,57 +1,34 @@
 #include "oracles/sql/database.h"
 
 #include <algorithm>
-#include <array>
 
-#include "mutators/sql/syntax/lexer.h"
-#include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/split.h"
+#include "oracles/sql/literals.h"
+#include "targets/sql/shell_commands.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
-
-namespace m = mutators::sql;
-
-const std::array<std::string, 2> kSchemaQueries = {"SELECT name, sql FROM sqlite_master",
-                                                   "SELECT name, sql FROM sqlite_temp_master"};
-
-m::Catalog catalog_from(std::span<const Result> schemas) {
-  m::Catalog catalog;
-  for (const Result& schema : schemas) {
-    std::vector<std::pair<std::string_view, m::Node>> objects;
-    for (const targets::sql::Row& row : schema.rows) {
-      const auto* name = std::get_if<std::string>(&row.front());
-      const auto* sql = std::get_if<std::string>(&row.back());
-      if (name != nullptr && sql != nullptr && !name->starts_with("sqlite_"))
-        objects.emplace_back(*name, m::parse_statement(*sql).tree);
-    }
-    // A virtual table tells which tables are its shadows, and a view needs the tables that it reads.
-    const auto turn = [](const auto& object) {
-      return object.second.is(m::Kind::create_virtual) ? 0 : object.second.is(m::Kind::create_view) ? 2 : 1;
-    };
-    for (const int now : {0, 1, 2}) {
-      for (const auto& object : objects) {
-        if (turn(object) == now && !catalog.is_shadow_table(object.first)) catalog.learn(object.second);
-      }
-    }
-  }
-  return catalog;
-}
 
 bool survived(const Result& result) { return result.status < Status::lost; }
 
 }  // namespace
 
-Database Database::with_short_values() {
-  built_ = false;
-  targets::sql::Limits limits = limits_;
-  limits.value_bytes = 1 << 15;
-  return {engine_, limits, language_};
+std::vector<std::string> concatenate(std::initializer_list<std::span<const std::string>> parts) {
+  std::vector<std::string> all;
+  for (const auto part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
+
+std::vector<std::string> statements_in(std::string_view script, const m::Syntax& syntax) {
+  std::vector<std::string> statements;
+  for (const m::Piece& piece : m::split(script, syntax))
+    if (piece.type == m::Piece::Type::statement) statements.emplace_back(piece.text);
+  return statements;
 }
 
 Database Database::scratch() {
   built_ = false;
-  return {engine_, limits_, language_};
+  return {engine_, limits_, traits_};
 }
 
 void Database::replace_set_up(std::vector<std::string> set_up) {
@@ -61,109 +38,108 @@ void Database::replace_set_up(std::vector<std::string> set_up) {
   built_ = false;
 }
 
-std::vector<Result> Database::run_from_scratch(std::span<const std::string> commands) {
-  std::vector<std::string> all = {std::string(targets::sql::command::kOpen)};
-  all.insert(all.end(), commands.begin(), commands.end());
-  std::vector<Result> results = engine_.run(all, limits_);
-  results.erase(results.begin());
+std::vector<Result> Database::run_from_scratch(std::span<const std::string> statements) {
   built_ = false;
-  return results;
+  if (engine_.reset().engine_died()) return {statements.size(), {Status::lost, "the engine had died"}};
+  return run_lines(engine_, statements, limits_);
 }
 
 bool Database::accepts(std::string_view script) {
-  std::vector<std::string> statements;
-  for (const m::Piece& piece : m::split(script)) statements.emplace_back(piece.text);
+  const std::vector<std::string> statements = statements_in(script, syntax());
   // A new database costs some engines as much as fifty queries.
-  const bool leaves_no_trace =
-      language_.is_typed && (script.starts_with("SELECT") || script.starts_with("SET"));
-  const std::vector<Result> results = leaves_no_trace ? run(statements) : run_from_scratch(statements);
-  return std::all_of(results.begin(), results.end(), [](const Result& result) { return result.ok(); });
+  const bool leaves_no_trace = script.starts_with("SELECT") || script.starts_with("SET");
+  return std::ranges::all_of(leaves_no_trace ? run(statements) : run_from_scratch(statements), &Result::ok);
 }
 
-std::vector<Result> Database::run(std::span<const std::string> commands) {
-  if (!built_) {
-    const std::vector<Result> built = run_from_scratch(set_up_);
-    // What kills the set-up kills all that would follow it.
-    if (const auto fatal = std::find_if_not(built.begin(), built.end(), survived); fatal != built.end())
-      return {commands.size(), *fatal};
-  }
-  std::vector<Result> results = engine_.run(commands, limits_);
-  built_ = std::all_of(results.begin(), results.end(), survived);
+std::optional<Result> Database::build() {
+  if (built_) return std::nullopt;
+  const std::vector<Result> results = run_from_scratch(set_up_);
+  const auto fatal = std::ranges::find_if_not(results, survived);
+  built_ = fatal == results.end();
+  return built_ ? std::nullopt : std::optional(*fatal);
+}
+
+std::vector<Result> Database::run(std::span<const std::string> statements) {
+  if (const std::optional<Result> fatal = build()) return {statements.size(), *fatal};
+  std::vector<Result> results = run_lines(engine_, statements, limits_);
+  built_ = std::ranges::all_of(results, survived);
   return results;
 }
 
 Result Database::query(const std::string& statement) { return std::move(run({&statement, 1}).front()); }
 
 std::optional<double> Database::time(std::span<const std::string> statements) {
-  if (!built_) run({});
+  build();
   const double before = engine_.cpu_seconds();
   if (!std::ranges::all_of(run(statements), &Result::ok)) return std::nullopt;
   return engine_.cpu_seconds() - before;
 }
 
+std::vector<std::uint32_t> Database::plan_features(const std::string& query) {
+  if (build()) return {};
+  targets::sql::PlanFeatures features = engine_.plan_features(query, limits_);
+  built_ = survived({features.status});
+  return std::move(features.hashes);
+}
+
+bool Database::cache_queries(bool is_on) {
+  if (build()) return false;
+  const Result result = engine_.cache_queries(is_on);
+  built_ = survived(result);
+  return result.ok();
+}
+
 Result Database::extend(const std::string& statement) {
   Result result = query(statement);
   if (result.status == Status::gave_up) built_ = false;
-  // In SQLite, a statement that fails may keep the rows that it had changed by then.
-  if (result.ok() || (result.status == Status::failed && !language_.is_typed)) set_up_.push_back(statement);
+  if (result.ok() || (result.status == Status::failed && traits_.restoration.failure_keeps_changes))
+    set_up_.push_back(statement);
   catalog_.reset();
   return result;
 }
 
-m::Catalog Database::declared_catalog(std::span<const std::string> more) const {
-  m::Catalog catalog(language_);
-  for (const std::span<const std::string> statements : {std::span<const std::string>(set_up_), more})
-    for (const std::string& statement : statements)
-      if (m::Lexer(statement).next().is("CREATE") || m::Lexer(statement).next().is("ALTER"))
-        catalog.learn(m::parse_statement(statement).tree);
-  return catalog;
-}
-
 const m::Catalog& Database::catalog() {
-  if (!catalog_) catalog_ = language_.is_typed ? declared_catalog({}) : catalog_from(run(kSchemaQueries));
+  if (!catalog_) catalog_ = inspector().catalog(*this, {}, {});
   return *catalog_;
 }
 
-m::Catalog Database::catalog_after(std::span<const std::string> preparation,
-                                   std::span<const std::string> undo) {
-  if (language_.is_typed) return declared_catalog(preparation);
-  return catalog_from(excursion(preparation, kSchemaQueries, undo).of_queries);
-}
+PreparedResults Database::run_and_restore(std::span<const std::string> preparation,
+                                          std::span<const std::string> queries,
+                                          std::span<const std::string> undo) {
+  const Restoration& how = traits_.restoration;
+  const bool changes_data = undo.empty() && !preparation.empty();
+  const bool rolls_back = changes_data && std::ranges::all_of(preparation, how.can_roll_back) &&
+                          std::ranges::all_of(queries, how.can_roll_back);
+  const bool rebuilds =
+      (changes_data && !rolls_back) || std::ranges::count(undo, targets::sql::command::kOpen) > 0;
+  const std::span begin(&how.begin, rolls_back ? 1 : 0);
+  if (rolls_back) undo = how.roll_back;
 
-Database::Excursion Database::excursion(std::span<const std::string> preparation,
-                                        std::span<const std::string> queries,
-                                        std::span<const std::string> undo) {
-  Excursion seen = one_excursion(preparation, queries, undo);
-  if (!language_.is_typed || !undo.empty() || preparation.empty() ||
-      !std::ranges::all_of(seen.of_preparation, &Result::ok))
-    return seen;
-  // There an error ends the transaction, so the queries after it need another.
-  for (std::size_t next = 1; next < queries.size(); ++next) {
-    if (!seen.of_queries[next - 1].ok())
-      std::ranges::move(one_excursion(preparation, queries.subspan(next), undo).of_queries,
-                        seen.of_queries.begin() + static_cast<std::ptrdiff_t>(next));
-  }
+  PreparedResults seen;
+  do {
+    const auto rest = queries.subspan(seen.of_queries.size());
+    std::vector<Result> results = run(concatenate({begin, preparation, rest, undo}));
+    const auto first = results.begin() + std::ssize(begin);
+    const auto middle = first + std::ssize(preparation);
+    auto last = middle + std::ssize(rest);
+    built_ &= !rebuilds && std::ranges::all_of(last, results.end(), &Result::ok);
+    // The queries after such an error need another transaction.
+    if (rolls_back && how.error_ends_transaction && std::ranges::all_of(first, middle, &Result::ok))
+      last = std::ranges::next(std::ranges::find_if_not(middle, last, &Result::ok), 1, last);
+    if (seen.of_queries.empty()) std::move(first, middle, std::back_inserter(seen.of_preparation));
+    seen.of_queries.insert(seen.of_queries.end(), std::move_iterator(middle), std::move_iterator(last));
+  } while (seen.of_queries.size() < queries.size());
   return seen;
 }
 
-Database::Excursion Database::one_excursion(std::span<const std::string> preparation,
-                                            std::span<const std::string> queries,
-                                            std::span<const std::string> undo) {
-  const bool changes_data = undo.empty() && !preparation.empty();
-  std::vector<std::string> commands;
-  if (changes_data) commands.push_back(language_.begin);
-  commands.insert(commands.end(), preparation.begin(), preparation.end());
-  commands.insert(commands.end(), queries.begin(), queries.end());
-  if (changes_data) commands.insert(commands.end(), language_.roll_back.begin(), language_.roll_back.end());
-  commands.insert(commands.end(), undo.begin(), undo.end());
-
-  std::vector<Result> results = run(commands);
-  const auto first = std::make_move_iterator(results.begin() + (changes_data ? 1 : 0));
-  const auto middle = first + std::ssize(preparation);
-  const auto last = middle + std::ssize(queries);
-  built_ &= std::all_of(last.base(), results.end(), [](const Result& result) { return result.ok(); });
-  built_ &= std::ranges::count(undo, targets::sql::command::kOpen) == 0;
-  return {{first, middle}, {middle, last}};
+m::Dialect probe_dialect(targets::sql::Engine& engine, const EngineTraits& traits) {
+  Database database(engine, kPatientLimits, traits);
+  const std::string listing(traits.language.switches_query);
+  std::vector<m::Switch> switches;
+  for (const Row& row : listing.empty() ? Rows() : database.query(listing).rows)
+    switches.push_back({text_of(row.at(0)), text_of(row.at(1)), text_of(row.at(2))});
+  return m::Dialect::probe([&](std::string_view script) { return database.accepts(script); }, traits.language,
+                           std::move(switches));
 }
 
 }  // namespace emifuzz::oracles::sql

@@ -1,11 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <span>
-#include <string>
-#include <vector>
 
-#include "mutators/sql/meaning/catalog.h"
+#include "oracles/sql/engines/traits.h"
 #include "targets/sql/engine.h"
 
 namespace emifuzz::oracles::sql {
@@ -17,67 +14,69 @@ using targets::sql::Status;
 inline constexpr targets::sql::Limits kCampaignLimits = {.steps = 100'000, .rows = 2'000};
 inline constexpr targets::sql::Limits kPatientLimits = {.steps = 50'000'000, .rows = 1'000'000};
 
-/// The database that a set-up builds. Whenever something has spoiled it, it is built again before its next
-/// use.
+std::vector<std::string> concatenate(std::initializer_list<std::span<const std::string>> parts);
+/// Returns the statements of a script, without its comments and shell commands.
+std::vector<std::string> statements_in(std::string_view script, const m::Syntax& syntax);
+
+struct PreparedResults {
+  std::vector<Result> of_preparation;
+  std::vector<Result> of_queries;
+};
+
+/// The database that a set-up builds. Whenever its state may have changed, it is rebuilt before its next use.
+/// Wherever it takes statements, it takes the commands of targets/sql/shell_commands.h too.
 class Database {
  public:
-  Database(targets::sql::Engine& engine, targets::sql::Limits limits,
-           const mutators::sql::Language& language = mutators::sql::sqlite_language())
-      : engine_(engine), limits_(limits), language_(language) {}
+  Database(targets::sql::Engine& engine, targets::sql::Limits limits, const EngineTraits& traits)
+      : engine_(engine), limits_(limits), traits_(traits) {}
 
-  [[nodiscard]] const mutators::sql::Language& language() const { return language_; }
+  [[nodiscard]] const m::Language& language() const { return traits_.language; }
+  [[nodiscard]] const m::Syntax& syntax() const { return traits_.language.syntax; }
+  [[nodiscard]] const Inspector& inspector() const { return traits_.inspector; }
 
-  /// Another on the same engine, under which no value can be long. Using either spoils the other.
-  [[nodiscard]] Database with_short_values();
-
-  /// The same, with the same limits and no set-up.
+  /// Returns a database without set-up on the same engine. It may be used until this one is used again.
   [[nodiscard]] Database scratch();
-
-  /// `Limits::query_steps`, from here on.
   void limit_queries(std::uint64_t steps) { limits_.query_steps = steps; }
+  void limit_values(std::int64_t bytes) { limits_.value_bytes = bytes; }
 
   [[nodiscard]] const std::vector<std::string>& set_up() const { return set_up_; }
   void replace_set_up(std::vector<std::string> set_up);
   /// Runs one more statement, which joins the set-up unless it is sure to have had no effect.
   Result extend(const std::string& statement);
+  /// The catalog is valid until the set-up changes.
+  const m::Catalog& catalog();
 
-  /// As SQLite reports it; of another engine, as the set-up declares it. Valid until the set-up changes.
-  const mutators::sql::Catalog& catalog();
-  /// The catalog that `preparation` would leave.
-  mutators::sql::Catalog catalog_after(std::span<const std::string> preparation,
-                                       std::span<const std::string> undo);
-
-  /// For statements that change nothing.
+  /// Runs a statement that changes nothing.
   Result query(const std::string& statement);
-  /// The CPU time that such statements take; nothing if one of them fails.
+  /// Returns the CPU time that such statements take, or nothing if one of them fails.
   std::optional<double> time(std::span<const std::string> statements);
+  std::vector<std::uint32_t> plan_features(const std::string& query);
+  /// Returns false if the engine has no cache of compiled queries.
+  bool cache_queries(bool is_on);
 
-  struct Excursion {
-    std::vector<Result> of_preparation;
-    std::vector<Result> of_queries;
-  };
-  /// Runs `preparation` and `queries`, then `undo` or, if that is empty, a rollback.
-  Excursion excursion(std::span<const std::string> preparation, std::span<const std::string> queries,
-                      std::span<const std::string> undo);
-
-  /// Runs commands on a new, empty database.
-  std::vector<Result> run_from_scratch(std::span<const std::string> commands);
-
-  /// Whether every statement of a script succeeds on an empty database. There must be no set-up.
+  /// Runs `preparation` and `queries`, and then restores the state: by `undo` or, if that is empty, as the
+  /// engine's `Restoration` says.
+  PreparedResults run_and_restore(std::span<const std::string> preparation,
+                                  std::span<const std::string> queries, std::span<const std::string> undo);
+  /// Runs statements on a new, empty database.
+  std::vector<Result> run_from_scratch(std::span<const std::string> statements);
+  /// Says whether every statement of a script succeeds on an empty database. There must be no set-up.
   bool accepts(std::string_view script);
 
  private:
-  std::vector<Result> run(std::span<const std::string> commands);
-  Excursion one_excursion(std::span<const std::string> preparation, std::span<const std::string> queries,
-                          std::span<const std::string> undo);
-  [[nodiscard]] mutators::sql::Catalog declared_catalog(std::span<const std::string> more) const;
+  /// Runs the set-up if need be, and returns the result that spoiled it, if one did.
+  std::optional<Result> build();
+  std::vector<Result> run(std::span<const std::string> statements);
 
   targets::sql::Engine& engine_;
   targets::sql::Limits limits_;
-  const mutators::sql::Language& language_;
+  const EngineTraits& traits_;
   std::vector<std::string> set_up_;
-  std::optional<mutators::sql::Catalog> catalog_;
+  std::optional<m::Catalog> catalog_;
   bool built_ = false;
 };
+
+/// Asks an engine which parts of its language this release has.
+m::Dialect probe_dialect(targets::sql::Engine& engine, const EngineTraits& traits);
 
 }  // namespace emifuzz::oracles::sql

@@ -38,7 +38,7 @@ class SqlTriage final : public FailureReducer, public FailureDiagnoser {
 
   Diagnosis diagnose(const Failure& failure) override {
     Database database = setup_->empty_database(kPatientLimits);
-    return sql::diagnose(failure, database, setup_->dialect, setup_->release.version_number);
+    return sql::diagnose(failure, database, setup_->dialect);
   }
 
   std::vector<Suspect> suspects(const Failure& reduced, const Failure& first) override {
@@ -50,8 +50,9 @@ class SqlTriage final : public FailureReducer, public FailureDiagnoser {
         targets::coverage::method_for(setup_->release.watched_library) == Method::portable)
       return {};
     Database database = setup_->empty_database(kHastyLimits);
-    return rank_suspects(spectrum_of(reduced, first, database, setup_->dialect,
-                                     *setup_->release.open_engine(/*in_process=*/false), kPatientLimits),
+    const auto watched = setup_->release.open_engine(/*in_process=*/false);
+    return rank_suspects(spectrum_of(reduced, first, database, setup_->dialect, *watched,
+                                     {*watched, kPatientLimits, setup_->product.traits}),
                          *binary);
   }
 
@@ -61,9 +62,8 @@ class SqlTriage final : public FailureReducer, public FailureDiagnoser {
   /// preconditions we know.
   Failure shrink_stated(const Failure& failure, const ShrinkOptions& options) {
     std::string statements;
-    for (const m::Piece& piece : m::split(failure.repro)) {
-      if (piece.type == m::Piece::Type::statement) statements.append(piece.text).append(";\n");
-    }
+    for (const std::string& each : statements_in(failure.repro, setup_->dialect.syntax()))
+      statements += each + ";\n";
     for (const Failure& found : checker_->check({"", statements}, {Effort::exhaustive, 0}).failures) {
       if (found.kind == failure.kind) return shrink(found, options);
     }
@@ -87,7 +87,7 @@ Domain open_domain(const Product& product, const DomainOptions& options) {
   const auto setup = std::make_shared<Setup>(product, options);
   const Domain own = own::open_domain(
       options, setup->release.info, [setup](const auto& check) { return setup->measure(check); },
-      own::sql_runner(product.language, *setup->own_engine, setup->data.set_up));
+      own::sql_runner(product.traits, *setup->own_engine, setup->data.set_up));
   const std::shared_ptr<CaseChecker> checker = make_checker(setup, options);
   const auto triage = std::make_shared<SqlTriage>(setup, checker);
   return own::combine({setup->release.info, make_generator(setup), checker, triage, triage}, own);
@@ -95,16 +95,16 @@ Domain open_domain(const Product& product, const DomainOptions& options) {
 
 std::vector<HealthCheck> examine(const Product& product, const DomainOptions& options) {
   const auto about = [&](std::string_view what) { return fmt::format("{} {}", product.title, what); };
-  const std::string subject = about(product.options.front() == &kLibraryOption ? "library" : "server");
+  const std::string subject = about(product.release_noun);
   try {
     const Setup setup(product, options);
     std::string missing;
     for (const std::string_view feature : setup.dialect.missing())
       missing.append(missing.empty() ? "all but " : ", ").append(feature);
-    const std::string switches = setup.dialect.is_typed() ? std::to_string(setup.dialect.switches().size())
-                                 : setup.release.can_switch_optimizer_off
-                                     ? "present"
-                                     : "absent: no optimizations-off relation, and less blame";
+    const std::string switches =
+        setup.dialect.has(m::Capability::planner_switches) ? std::to_string(setup.dialect.switches().size())
+        : setup.can_disable_optimizer                      ? "present"
+                                      : "absent: no optimizations-off relation, and less blame";
     return {{subject, true, fmt::format("{} at {}", setup.release.info.version, setup.release.info.location)},
             {about("language"), true, missing.empty() ? "all that emifuzz generates" : missing},
             {about("coverage"), true, describe_coverage(setup)},

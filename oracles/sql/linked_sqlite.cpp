@@ -2,6 +2,7 @@
 
 #include "mutators/sql/generate/cases.h"
 #include "oracles/sql/check/checker.h"
+#include "oracles/sql/engines/sqlite/traits.h"
 #include "targets/sqlite/engine.h"
 
 namespace emifuzz::oracles {
@@ -11,15 +12,13 @@ namespace m = mutators::sql;
 struct LinkedSqlite::State {
   targets::sqlite::Library library = targets::sqlite::Library::linked();
   targets::sqlite::Engine engine{library};
-  m::Dialect dialect = m::Dialect::probe([this](std::string_view script) {
-    return sql::Database(engine, sql::kCampaignLimits).accepts(script);
-  });
+  m::Dialect dialect = sql::probe_dialect(engine, sql::sqlite_traits());
   std::vector<const sql::Relation*> relations;
 };
 
 LinkedSqlite::LinkedSqlite() : state_(std::make_unique<State>()) {
   for (const sql::Relation& relation : sql::relations())
-    if (!relation.info.is_opt_in && relation.suits(m::sqlite_language()))
+    if (!relation.info.is_opt_in && relation.suits(state_->dialect.language()))
       state_->relations.push_back(&relation);
 }
 
@@ -39,10 +38,10 @@ std::optional<std::string> LinkedSqlite::check(std::string_view text) {
                                   .relations = state_->relations,
                                   .depth = DomainOptions().depth,
                                   .reads_plans = false};
-  sql::Database database(state_->engine, sql::kCampaignLimits);
+  sql::Database database(state_->engine, sql::kCampaignLimits, sql::sqlite_traits());
   Report report =
       sql::Checker(context, database, source, {Effort::sample, std::hash<std::string_view>()(text)})
-          .run(m::split(source.text));
+          .run(m::split(source.text, database.syntax()));
   if (report.failures.empty()) return std::nullopt;
   return std::move(report.failures.front().repro);
 }

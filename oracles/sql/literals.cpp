@@ -24,7 +24,7 @@ std::string blob_literal(std::string_view bytes) {
       fmt::join(std::span(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()), ""));
 }
 
-/// Well-formed UTF-8 without control characters. LLVM's test would tie the plain libFuzzer target to LLVM.
+/// Accepts well-formed UTF-8 without control characters. The plain libFuzzer target cannot link LLVM's test.
 bool is_printable(std::string_view text) {
   constexpr std::array<char32_t, 5> kLeastOfLength = {' ', 0x110000, 0x80, 0x800, 0x10000};
   for (std::size_t at = 0; at < text.size();) {
@@ -48,6 +48,11 @@ std::string literal_of_text(const std::string& text) {
 }
 
 }  // namespace
+
+std::string text_of(const Value& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  return text != nullptr ? *text : "";
+}
 
 std::string literal_of(const Value& value) {
   if (const auto* integer = std::get_if<std::int64_t>(&value)) return std::to_string(*integer);

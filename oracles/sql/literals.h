@@ -11,9 +11,11 @@ using targets::sql::Row;
 using targets::sql::Value;
 using Rows = std::vector<Row>;
 
-/// SQL for a value, on one line. A real has all its digits.
+/// Returns the text that a value holds, or nothing if it has another type.
+std::string text_of(const Value& value);
+/// Writes a value as SQL, on one line. A real keeps all its digits.
 std::string literal_of(const Value& value);
-/// One line for people, cut short if the rows are many or long.
+/// Writes rows as one line for people, which is cut short if they are many or long.
 std::string describe(const Rows& rows);
 
 }  // namespace emifuzz::oracles::sql

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 
-#include "mutators/sql/languages/language.h"
+#include "oracles/sql/engines/traits.h"
+#include "oracles/sql/load/user_data.h"
 #include "oracles/system.h"
 #include "targets/sql/engine.h"
 
@@ -28,23 +30,19 @@ struct Release {
   TargetInfo info;
   /// Each call gives another database. `in_process` is as in `DomainOptions`.
   std::function<std::unique_ptr<targets::sql::Engine>(bool in_process)> open_engine;
-  /// The library whose basic blocks its engines report; empty if they do not.
+  /// The engines report the basic blocks of this library. It is empty if they report none.
   std::string watched_library;
-  /// As `sqlite3_libversion_number`, by which the optimisations are named.
-  int version_number = 0;
-  /// Whether `Language::optimizer_off` works in this build.
-  bool can_switch_optimizer_off = true;
 };
 
-/// How an exported finding is run without emifuzz.
+/// Says how an exported finding is run without emifuzz.
 struct Shell {
-  /// For a maintainer to type.
+  /// A report tells the maintainer to type this.
   std::string_view usage;
-  /// Lines of bash that define the function `run`. That reads a script, and prints a line for each row.
+  /// These lines of bash define the function `run`, which reads a script, and prints a line for each row.
   std::string_view runner;
-  /// The command of the shell's that prints the rest of its line.
+  /// This command of the shell prints the rest of its line.
   std::string_view echo;
-  /// Extended regular expressions for its errors: those that are the engine's fault, and those that say that
+  /// These extended regular expressions match the errors that are the engine's fault, and those that say that
   /// this release cannot run the script.
   std::string_view faults;
   std::string_view refusals;
@@ -52,27 +50,40 @@ struct Shell {
 
 /// A make of SQL engine.
 struct Product {
-  /// As its makers write it.
+  /// The title is spelled as its makers do.
   std::string_view title;
-  const mutators::sql::Language& language;
+  EngineTraits traits;
   /// Throws `targets::Unavailable`.
   Release (*load)(const DomainOptions&);
-  /// What to do if that fails.
+  /// `doctor` gives this advice if `load` fails.
   std::string_view remedy;
   Shell shell;
   /// The first option names the release.
   std::vector<const Option*> options = {&kLibraryOption, &kDatabaseOption};
   decltype(System::clean_up) clean_up = System().clean_up;
-  /// Only until export/shell_scripts.cpp uses `options.front()->name`.
-  std::string_view release_option = options.front()->name;
+  /// Reads the file of `kDatabaseOption`. It is null if the engine takes none.
+  UserData (*read_user_data)(const std::string& path, targets::sql::Engine& engine) = nullptr;
+  /// `doctor` calls a release by this word.
+  std::string_view release_noun = "library";
+  /// The rest become members of the `System`. An engine that limits its statements by time needs these long
+  /// seconds, since a case may reach that limit several times.
+  double stuck_cpu_seconds = 12.0 * targets::sql::kHangSeconds;
+  std::string_view default_search = "feedback,diversity,yield";
+  bool is_optional = true;
 };
 
-// One for each file in products/, and listed in systems.cpp.
-const Product& sqlite_product();
-const Product& postgres_product();
-const Product& duckdb_product();
+/// This is the one list of engines. Each defines NAME_product() in engines/NAME/product.cpp.
+#define EMIFUZZ_SQL_ENGINES(ENGINE) \
+  ENGINE(sqlite)                    \
+  ENGINE(postgres)                  \
+  ENGINE(duckdb)
 
-/// The product that a finding's target names. Throws `std::invalid_argument`.
+#define EMIFUZZ_DECLARE_PRODUCT(name) const Product& name##_product();
+EMIFUZZ_SQL_ENGINES(EMIFUZZ_DECLARE_PRODUCT)
+#define EMIFUZZ_LIST_PRODUCT(name) name##_product,
+inline constexpr std::array kProducts = {EMIFUZZ_SQL_ENGINES(EMIFUZZ_LIST_PRODUCT)};
+
+/// Returns the product that a finding's target names. Throws `std::invalid_argument`.
 const Product& product_named(std::string_view name);
 
 }  // namespace emifuzz::oracles::sql

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "oracles/sql/domain.h"
-#include "targets/sql/watched_engine.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::oracles::sql {
@@ -11,18 +9,18 @@ namespace {
 
 using targets::coverage::Method;
 
-/// The checker limits the queries further; this is for copying and indexing whole tables.
+/// These limits allow for copying and indexing whole tables. The checker limits the queries further.
 constexpr targets::sql::Limits kUserDataLimits = {.steps = 500'000'000, .rows = kCampaignLimits.rows};
 /// A block is reported for its first few cases, so that a shorter one can take the first one's place in the
 /// corpus.
 constexpr unsigned kReportsPerBlock = 3;
 
 std::vector<const Relation*> selected_relations(const DomainOptions& options, const m::Language& language,
-                                                const Release& release) {
+                                                bool can_disable_optimizer) {
   std::vector<const Relation*> selected;
   for (const Relation& relation : relations()) {
     if (is_selected(relation.info, options) && relation.suits(language) &&
-        (release.can_switch_optimizer_off || relation.info.name != "optimizations-off"))
+        (can_disable_optimizer || relation.info.name != "optimizations-off"))
       selected.push_back(&relation);
   }
   return selected;
@@ -30,31 +28,22 @@ std::vector<const Relation*> selected_relations(const DomainOptions& options, co
 
 UserData data_of(const DomainOptions& options, const Product& product, targets::sql::Engine& engine) {
   if (!options.has(Option::Role::data)) return {};
-  if (product.language.is_typed)
+  if (product.read_user_data == nullptr)
     throw targets::Unavailable(
         fmt::format("--db takes only SQLite's data; for {}, start the .sql file with it", product.title));
-  return UserData::read(options.value(kDatabaseOption), engine);
+  return product.read_user_data(options.value(kDatabaseOption), engine);
 }
 
 }  // namespace
-
-m::Dialect probe_dialect(targets::sql::Engine& engine, const m::Language& language) {
-  Database database(engine, kPatientLimits, language);
-  std::vector<m::Switch> switches;
-  for (const Row& row :
-       language.switches_query.empty() ? Rows() : database.query(std::string(language.switches_query)).rows)
-    switches.push_back({std::get<std::string>(row.at(0)), std::get<std::string>(row.at(1)),
-                        std::get<std::string>(row.at(2))});
-  return m::Dialect::probe([&](std::string_view script) { return database.accepts(script); }, language,
-                           std::move(switches));
-}
 
 Setup::Setup(const Product& kind, const DomainOptions& options)
     : product(kind),
       release(product.load(options)),
       engine(release.open_engine(options.in_process)),
-      dialect(probe_dialect(*engine, product.language)),
-      selected(selected_relations(options, product.language, release)),
+      dialect(probe_dialect(*engine, product.traits)),
+      can_disable_optimizer(std::ranges::all_of(
+          empty_database(kPatientLimits).run_from_scratch(dialect.language().optimizer_off), &Result::ok)),
+      selected(selected_relations(options, dialect.language(), can_disable_optimizer)),
       context{dialect, selected, options.depth},
       method(options.watches_blocks && !release.watched_library.empty()
                  ? targets::coverage::method_for(release.watched_library)
@@ -67,13 +56,13 @@ Setup::Setup(const Product& kind, const DomainOptions& options)
   if (options.has(Option::Role::data) && !options.spec) {
     context.samples = &data.samples;
     copy_engine = release.open_engine(options.in_process);
-    copy.emplace(*copy_engine, options.in_process ? kUserDataLimits : kPatientLimits)
+    copy.emplace(*copy_engine, options.in_process ? kUserDataLimits : kPatientLimits, product.traits)
         .replace_set_up(data.set_up);
     if (copy->catalog().tables().empty())
       throw targets::Unavailable(options.value(kDatabaseOption) + ": holds no table");
   }
   context.reads_plans = method == Method::portable || !options.in_process;
-  if (!context.reads_plans) take_blocks(*engine, kReportsPerBlock);
+  if (!context.reads_plans) engine->take_blocks(kReportsPerBlock);
 }
 
 Report Setup::measure(const std::function<Report()>& check) {
@@ -83,7 +72,7 @@ Report Setup::measure(const std::function<Report()>& check) {
   const double before = cpu_seconds();
   Report report = check();
   report.target_cpu_seconds = cpu_seconds() - before;
-  if (!context.reads_plans) report.features = take_blocks(*engine, kReportsPerBlock);
+  if (!context.reads_plans) report.features = engine->take_blocks(kReportsPerBlock);
   return report;
 }
 

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "oracles/sql/check/checker.h"
-#include "oracles/sql/load/user_data.h"
 #include "oracles/sql/product.h"
 #include "targets/coverage/watch.h"
 
@@ -17,7 +16,7 @@ struct Setup {
   /// Throws `targets::Unavailable`.
   Setup(const Product& kind, const DomainOptions& options);
 
-  Database empty_database(const targets::sql::Limits& limits) { return {*engine, limits, product.language}; }
+  Database empty_database(const targets::sql::Limits& limits) { return {*engine, limits, product.traits}; }
   /// This is the `own::Meter` of all the engines here.
   Report measure(const std::function<Report()>& check);
 
@@ -25,6 +24,7 @@ struct Setup {
   Release release;
   std::unique_ptr<targets::sql::Engine> engine;
   m::Dialect dialect;
+  bool can_disable_optimizer;
   std::vector<const Relation*> selected;
   CheckContext context;
   targets::coverage::Method method;
@@ -34,7 +34,7 @@ struct Setup {
   std::unique_ptr<targets::sql::Engine> own_engine;
   std::unique_ptr<targets::sql::Engine> copy_engine;
   std::optional<Database> copy;
-  /// The literals of values that recent queries returned, newest first.
+  /// These are literals of values that recent queries returned, newest first.
   std::vector<std::string> seen_values;
 };
 

@@ -7,7 +7,6 @@
 namespace emifuzz::oracles::sql {
 
 System system_of(const Product& product);
-/// One for each product.
 std::vector<System> systems();
 
 }  // namespace emifuzz::oracles::sql

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "targets/cpu_time.h"
-#include "targets/sql/fence.h"
+#include "targets/sql/statement_filter.h"
 #include "targets/sql/text_results.h"
 
 namespace emifuzz::targets::duckdb {
@@ -29,7 +29,7 @@ constexpr std::array<std::pair<const char*, const char*>, 6> kConfiguration = {{
 }};
 
 Result error_from(std::string_view message) {
-  // The rest quotes the statement, or is a stack trace.
+  // The other lines quote the statement, or are a stack trace.
   message = message.substr(0, message.find('\n'));
   const auto is = [&](std::string_view sort) { return message.starts_with(sort); };
   Status status = Status::failed;
@@ -69,7 +69,7 @@ Engine::~Engine() {
 
 void Engine::tick(int /*signal*/, siginfo_t* info, void* /*context*/) {
   auto& self = *static_cast<Engine*>(info->si_value.sival_ptr);
-  // It only sets a flag. If DuckDB never looks at that, the silence makes a hang.
+  // An interrupt only sets a flag. If DuckDB never reads it, the lack of progress counts as a hang.
   if (self.ticks_left_ == 0) return self.library_.interrupt(self.connection_);
   if (self.ticks_left_ > 0) self.ticks_left_ = self.ticks_left_ - 1;
   if (self.on_progress_) self.on_progress_();
@@ -80,7 +80,8 @@ void Engine::close() {
   library_.close(&database_);
 }
 
-void Engine::open() {
+Result Engine::reset() {
+  const double before = own_cpu_seconds();
   close();
   Library::Handle config = nullptr;
   library_.create_config(&config);
@@ -91,32 +92,30 @@ void Engine::open() {
             library_.connect(database_, &connection_) == Library::kSuccess;
   library_.destroy_config(&config);
   if (!is_open) throw std::runtime_error("DuckDB cannot open a database in memory without external access");
+  cpu_seconds_ += own_cpu_seconds() - before;
+  return {};
 }
 
-std::vector<Result> Engine::run(std::span<const std::string> commands, const sql::Limits& limits) {
+std::vector<Result> Engine::execute(std::span<const std::string> statements, const sql::Limits& limits) {
+  if (connection_ == nullptr) reset();
   const double before = own_cpu_seconds();
   const timespec period = {0, kTickMilliseconds * 1'000'000};
   const itimerspec ticking = {period, period};
   timer_settime(timer_, 0, &ticking, nullptr);
   std::vector<Result> results;
-  for (const std::string& command : commands) results.push_back(run_command(command, limits));
+  for (const std::string& statement : statements) results.push_back(execute_one(statement, limits));
   const itimerspec stopped{};
   timer_settime(timer_, 0, &stopped, nullptr);
   cpu_seconds_ += own_cpu_seconds() - before;
   return results;
 }
 
-Result Engine::run_command(const std::string& command, const sql::Limits& limits) {
-  using sql::command::kPlanFeatures;
-  if (connection_ == nullptr || command == sql::command::kOpen) open();
-  if (command == sql::command::kOpen) return {};
-  if (command.starts_with(kPlanFeatures))
-    return sql::features_of_plan(execute("EXPLAIN " + command.substr(kPlanFeatures.size()), limits));
-  std::optional<Result> refusal = sql::refusal_of(command);
-  return refusal ? std::move(*refusal) : execute(command, limits);
+sql::PlanFeatures Engine::plan_features(const std::string& query, const sql::Limits& limits) {
+  return sql::features_of_plan(execute(std::array{"EXPLAIN " + query}, limits).front());
 }
 
-Result Engine::execute(const std::string& statement, const sql::Limits& limits) {
+Result Engine::execute_one(const std::string& statement, const sql::Limits& limits) {
+  if (std::optional<Result> refusal = sql::refusal_of(statement)) return std::move(*refusal);
   Library::Table table{};
   const auto ticks = static_cast<int>(1 + sql::milliseconds_for(statement, limits) / kTickMilliseconds);
   ticks_left_ = ticks;

@@ -10,7 +10,7 @@
 
 namespace emifuzz::targets::duckdb {
 
-/// DuckDB in this process, on this thread alone, without files, network or extensions.
+/// Runs DuckDB in this process, on this thread alone, without files, network or extensions.
 class Engine final : public sql::Engine {
  public:
   explicit Engine(Library library, std::function<void()> on_progress = {});
@@ -18,14 +18,15 @@ class Engine final : public sql::Engine {
   Engine& operator=(const Engine&) = delete;
   ~Engine() override;
 
-  std::vector<sql::Result> run(std::span<const std::string> commands, const sql::Limits& limits) override;
+  sql::Result reset() override;
+  std::vector<sql::Result> execute(std::span<const std::string> statements,
+                                   const sql::Limits& limits) override;
+  sql::PlanFeatures plan_features(const std::string& query, const sql::Limits& limits) override;
   double cpu_seconds() override { return cpu_seconds_; }
 
  private:
-  sql::Result run_command(const std::string& command, const sql::Limits& limits);
-  void open();
   void close();
-  sql::Result execute(const std::string& statement, const sql::Limits& limits);
+  sql::Result execute_one(const std::string& statement, const sql::Limits& limits);
   sql::Result read(Library::Table& table, const sql::Limits& limits) const;
   /// DuckDB has no progress handler, so a timer of CPU time takes its place.
   static void tick(int signal, siginfo_t* info, void* context);
@@ -35,7 +36,7 @@ class Engine final : public sql::Engine {
   Library::Handle database_ = nullptr;
   Library::Handle connection_ = nullptr;
   timer_t timer_{};
-  /// Until the running statement is interrupted; negative between statements.
+  /// The running statement is interrupted when this reaches 0. It is negative between statements.
   volatile std::sig_atomic_t ticks_left_ = -1;
   double cpu_seconds_ = 0;
 };

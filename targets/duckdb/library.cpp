@@ -16,7 +16,7 @@ namespace emifuzz::targets::duckdb {
 namespace {
 
 /// A release may come with a newer libstdc++ than ours, which it can have only in a namespace of its own.
-void* load_apart(const char* file) {
+void* load_in_own_namespace(const char* file) {
   void* libc = dlmopen(LM_ID_NEWLM, LIBC_SO, RTLD_NOW | RTLD_LOCAL);
   if (libc == nullptr) return nullptr;
   // The two copies of libc number their thread-specific keys alike, and keep the values in the same slots.
@@ -38,7 +38,7 @@ Library Library::load(const std::string& path) {
   const char* file = path.empty() ? "libduckdb.so" : path.c_str();
   void* handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
   const std::string problem = handle == nullptr ? dlerror() : "";
-  if (handle == nullptr) handle = load_apart(file);
+  if (handle == nullptr) handle = load_in_own_namespace(file);
   if (handle == nullptr) throw Unavailable("cannot load DuckDB: " + problem);
   link_map* loaded = nullptr;
   dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded));

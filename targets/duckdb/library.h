@@ -6,19 +6,18 @@
 
 namespace emifuzz::targets::duckdb {
 
-/// A release of DuckDB from 0.9 on, loaded at run time. It stays loaded, so a copy of this is valid for good.
+/// A release of DuckDB from 0.9 on, loaded at run time. It is never unloaded, so copies stay valid.
 /// Debian has no duckdb.h, so the few parts of the C API that we call are declared here.
 struct Library {
   /// Loads `path`, or libduckdb.so wherever the loader finds it. Throws `Unavailable`.
   static Library load(const std::string& path);
 
   using Handle = void*;
-  /// `duckdb_result`, which the caller has to make room for.
+  /// This has the size of `duckdb_result`, which the caller must allocate.
   using Table = std::array<void*, 6>;
   /// The values of `duckdb_type` that we tell apart. All up to `decimal` can be read as text.
   // NOLINTNEXTLINE(performance-enum-size): as in the C API.
   enum class Type : int { boolean = 1, unsigned_bigint = 9, float4, float8, hugeint = 16, decimal = 19 };
-  /// `DuckDBSuccess`.
   static constexpr int kSuccess = 0;
 
   std::string path;

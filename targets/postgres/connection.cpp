@@ -66,7 +66,7 @@ sql::Value value_at(const PGresult* part, int column) {
   }
 }
 
-/// By SQLSTATE, as appendix A of the manual lists them.
+/// Appendix A of PostgreSQL's manual lists the SQLSTATE codes.
 Status status_of(std::string_view state) {
   if (state == "XX000") return Status::internal_error;
   if (state.starts_with("XX")) return Status::corrupt;
@@ -98,11 +98,11 @@ Connection::Connection(const Address& address) : connection_(nullptr, PQfinish) 
   const std::array<const char*, 6> values = {"10",   "emifuzz", address.dsn.c_str(), address.database.c_str(),
                                              "UTF8", nullptr};
   connection_.reset(PQconnectdbParams(names.data(), values.data(), /*expand_dbname=*/1));
-  const auto note_dismissal = [](void* is_dismissed, const PGresult* notice) {
+  const auto note_termination = [](void* is_terminated, const PGresult* notice) {
     const char* state = PQresultErrorField(notice, PG_DIAG_SQLSTATE);
-    if (state != nullptr && status_of(state) == Status::lost) *static_cast<bool*>(is_dismissed) = true;
+    if (state != nullptr && status_of(state) == Status::lost) *static_cast<bool*>(is_terminated) = true;
   };
-  PQsetNoticeReceiver(connection_.get(), note_dismissal, is_dismissed_.get());
+  PQsetNoticeReceiver(connection_.get(), note_termination, is_terminated_.get());
   if (is_open()) return;
   problem_ = PQerrorMessage(connection_.get());
   problem_ = problem_.substr(0, problem_.find('\n'));
@@ -129,7 +129,7 @@ Result Connection::execute(const std::string& statement, std::size_t most_rows) 
       row.push_back(value_at(part.get(), column));
     if (result.rows.size() > most_rows) result = {Status::gave_up, "too many rows"};
   }
-  if (result.status == Status::crashed && *is_dismissed_)
+  if (result.status == Status::crashed && *is_terminated_)
     return {Status::lost, "the server ended the session"};
   return result;
 }

@@ -1,10 +1,11 @@
 #include "targets/postgres/engine.h"
 
+#include <array>
 #include <chrono>
 
 #include <fmt/core.h>
 
-#include "targets/sql/fence.h"
+#include "targets/sql/statement_filter.h"
 #include "targets/sql/text_results.h"
 #include "targets/unavailable.h"
 
@@ -15,8 +16,8 @@ using sql::Result;
 using sql::Status;
 
 /// Every table that is dropped leaves dead rows in the catalogs, and every one that is read a cache entry.
-constexpr unsigned kEmptyingsPerSession = 100;
-/// The server's limit is by the clock, which a busy machine stretches.
+constexpr unsigned kResetsPerSession = 100;
+/// The server measures its limit by the wall clock, which a busy machine stretches.
 constexpr std::int64_t kClockPerCpuTime = 2;
 
 void configure(Connection& session) {
@@ -28,49 +29,49 @@ void configure(Connection& session) {
 
 }  // namespace
 
-std::vector<Result> Engine::run(std::span<const std::string> commands, const sql::Limits& limits) {
+Result Engine::reset() {
   if (!host_) host_ = make_host_();
+  if (empty_database().ok()) return {};
+  // The server may have ended the session while it was idle.
+  session_.reset();
+  if (const Result again = empty_database(); !again.ok())
+    throw Unavailable("cannot empty the scratch database: " + again.message);
+  return {};
+}
+
+std::vector<Result> Engine::execute(std::span<const std::string> statements, const sql::Limits& limits) {
+  if (!session_) reset();
   std::vector<Result> results;
-  for (const std::string& command : commands) {
-    if (!session_ || command == sql::command::kOpen) {
-      // The last session may have been ended while it was idle.
-      if (!empty_database().ok()) session_.reset();
-      if (const Result again = session_ ? Result() : empty_database(); !again.ok())
-        throw Unavailable("cannot empty the scratch database: " + again.message);
-    }
-    results.push_back(command == sql::command::kOpen ? Result() : run_command(command, limits));
+  for (const std::string& statement : statements) {
+    results.push_back(execute_one(statement, limits));
     if (session_.value().is_open()) continue;
     results.back() = host_->explain(std::move(results.back()));
     session_.reset();
     break;
   }
-  results.resize(commands.size(), {Status::lost, "the session had ended"});
+  results.resize(statements.size(), {Status::lost, "the session had ended"});
   return results;
 }
 
 Result Engine::empty_database() {
-  const bool is_worn = ++emptyings_ % kEmptyingsPerSession == 0;
-  if (!session_ || is_worn) session_ = host_->connect();
+  const bool renews_session = ++resets_ % kResetsPerSession == 0;
+  if (!session_ || renews_session) session_ = host_->connect();
   timeout_milliseconds_ = 0;
   for (const char* statement :
        {"ROLLBACK", "DISCARD ALL", "DROP SCHEMA IF EXISTS public CASCADE", "CREATE SCHEMA public",
-        "SET search_path = public", is_worn ? "VACUUM" : ""}) {
+        "SET search_path = public", renews_session ? "VACUUM" : ""}) {
     if (Result result = session_->execute(statement); !result.ok()) return result;
   }
   configure(*session_);
   return {};
 }
 
-Result Engine::run_command(const std::string& command, const sql::Limits& limits) {
-  using sql::command::kPlanFeatures;
-  if (command.starts_with(kPlanFeatures))
-    return sql::features_of_plan(
-        execute("EXPLAIN (COSTS OFF) " + command.substr(kPlanFeatures.size()), limits));
-  std::optional<Result> refusal = sql::refusal_of(command);
-  return refusal ? std::move(*refusal) : execute(command, limits);
+sql::PlanFeatures Engine::plan_features(const std::string& query, const sql::Limits& limits) {
+  return sql::features_of_plan(execute(std::array{"EXPLAIN (COSTS OFF) " + query}, limits).front());
 }
 
-Result Engine::execute(const std::string& statement, const sql::Limits& limits) {
+Result Engine::execute_one(const std::string& statement, const sql::Limits& limits) {
+  if (std::optional<Result> refusal = sql::refusal_of(statement)) return std::move(*refusal);
   Connection& session = session_.value();
   const std::int64_t timeout = kClockPerCpuTime * sql::milliseconds_for(statement, limits);
   // A lower limit is only worth a statement of its own if it is much lower.

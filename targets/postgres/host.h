@@ -4,7 +4,7 @@
 
 namespace emifuzz::targets::postgres {
 
-/// Provides a database that nobody else uses, for as long as it lives. Its failures are `Unavailable`.
+/// Provides a database that nobody else uses, for as long as it lives. It throws `Unavailable`.
 class Host {
  public:
   Host() = default;
@@ -12,11 +12,11 @@ class Host {
   Host& operator=(const Host&) = delete;
   virtual ~Host() = default;
 
-  /// An open session. After a crash, this waits for the server to be back.
+  /// Opens a session. After a crash, this waits for the server to be back.
   virtual Connection connect() = 0;
-  /// What is known of why a session has ended, beyond what `seen` says.
+  /// Adds to `seen` what the host knows of why the session has ended.
   virtual sql::Result explain(sql::Result seen) { return seen; }
-  /// What the server has used for us so far, if that can be known.
+  /// Returns the CPU time of our sessions so far, or 0 if that cannot be known.
   virtual double cpu_seconds() { return 0; }
 };
 

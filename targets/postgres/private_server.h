@@ -1,16 +1,16 @@
 #pragma once
 
-#include <sys/types.h>
-
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "targets/postgres/host.h"
+#include "targets/process/child.h"
 #include "targets/process/sandbox.h"
 
 namespace emifuzz::targets::postgres {
 
-/// The folder of initdb and postgres: `given`, or else the newest that is installed. Throws `Unavailable`.
+/// Returns the folder of initdb and postgres: `given`, or else the newest installed. Throws `Unavailable`.
 std::string find_bindir(const std::string& given);
 
 /// A new cluster in a temporary folder, with a server that listens only on a socket in there. Neither
@@ -18,9 +18,6 @@ std::string find_bindir(const std::string& given);
 class PrivateServer final : public Host {
  public:
   explicit PrivateServer(std::string bindir);
-  PrivateServer(const PrivateServer&) = delete;
-  PrivateServer& operator=(const PrivateServer&) = delete;
-  ~PrivateServer() override;
 
   Connection connect() override;
   sql::Result explain(sql::Result seen) override;
@@ -30,15 +27,14 @@ class PrivateServer final : public Host {
   [[nodiscard]] Address address(const std::string& role) const;
 
  private:
-  [[nodiscard]] pid_t launch(std::vector<std::string> arguments) const;
+  [[nodiscard]] process::Launch launch_of(std::vector<std::string> arguments) const;
   void start();
-  void stop();
 
   std::string bindir_;
   process::Sandbox folder_;
-  /// Of the cluster's folder. The path of a socket must be short, and through this it is.
-  int data_ = -1;
-  pid_t server_ = -1;
+  /// The path of a socket must be short, so it leads through this descriptor of the cluster's folder.
+  process::Descriptor data_;
+  std::optional<process::Child> server_;
   pid_t backend_ = -1;
   double earlier_cpu_seconds_ = 0;
   double backend_cpu_seconds_ = 0;

@@ -24,58 +24,61 @@ Connection connect_or_fail(const Address& address, int tries) {
   }
 }
 
-void drop(const std::string& name, Connection& keeper) {
+void drop(const std::string& name, Connection& lock_holder) {
   // A statement of ours may still be running there. FORCE came with release 13.
-  if (!keeper.execute(fmt::format("DROP DATABASE IF EXISTS {} WITH (FORCE)", name)).ok())
-    keeper.execute("DROP DATABASE IF EXISTS " + name);
+  if (!lock_holder.execute(fmt::format("DROP DATABASE IF EXISTS {} WITH (FORCE)", name)).ok())
+    lock_holder.execute("DROP DATABASE IF EXISTS " + name);
 }
 
-void drop_unclaimed(Connection& keeper) {
-  const std::string prefix = keeper.ask(kPrefix);
+void drop_unclaimed(Connection& lock_holder) {
+  const std::string prefix = lock_holder.ask(kPrefix);
   if (prefix.empty()) return;
-  const sql::Result found =
-      keeper.execute(fmt::format("SELECT datname::text FROM pg_database WHERE datname ~ '^{}[0-9a-f]{{16}}$' "
-                                 "AND pg_get_userbyid(datdba) = current_user",
-                                 prefix));
+  const sql::Result found = lock_holder.execute(
+      fmt::format("SELECT datname::text FROM pg_database WHERE datname ~ '^{}[0-9a-f]{{16}}$' "
+                  "AND pg_get_userbyid(datdba) = current_user",
+                  prefix));
   for (const sql::Row& row : found.rows) {
     const auto& name = std::get<std::string>(row.front());
-    if (keeper.ask(fmt::format("SELECT pg_try_advisory_lock(hashtext('{}'))::text", name)) != "true")
+    if (lock_holder.ask(fmt::format("SELECT pg_try_advisory_lock(hashtext('{}'))::text", name)) != "true")
       continue;
-    drop(name, keeper);
-    keeper.execute(fmt::format("SELECT pg_advisory_unlock(hashtext('{}'))", name));
+    drop(name, lock_holder);
+    lock_holder.execute(fmt::format("SELECT pg_advisory_unlock(hashtext('{}'))", name));
   }
 }
 
 }  // namespace
 
 ScratchDatabase::ScratchDatabase(std::string dsn)
-    : dsn_(std::move(dsn)), keeper_(connect_or_fail({dsn_}, 1)) {
-  drop_unclaimed(keeper_);
+    : dsn_(std::move(dsn)), lock_holder_(connect_or_fail({dsn_}, 1)) {
+  drop_unclaimed(lock_holder_);
   std::random_device chance;
-  const std::string prefix = keeper_.ask(kPrefix);
+  const std::string prefix = lock_holder_.ask(kPrefix);
   if (prefix.empty()) throw Unavailable("cannot name a scratch database: pg_database cannot be read");
   name_ = fmt::format("{}{:08x}{:08x}", prefix, chance(), chance());
   claim();
 }
 
 ScratchDatabase::~ScratchDatabase() {
-  if (!keeper_.execute("SELECT 1").ok()) keeper_ = Connection({dsn_});
-  drop(name_, keeper_);
+  if (!lock_holder_.execute("SELECT 1").ok()) lock_holder_ = Connection({dsn_});
+  drop(name_, lock_holder_);
 }
 
 void ScratchDatabase::claim() {
-  const sql::Result locked = keeper_.execute(fmt::format("SELECT pg_advisory_lock(hashtext('{}'))", name_));
+  const sql::Result locked =
+      lock_holder_.execute(fmt::format("SELECT pg_advisory_lock(hashtext('{}'))", name_));
   if (!locked.ok()) throw Unavailable("cannot lock a scratch database: " + locked.message);
-  if (!keeper_.ask(fmt::format("SELECT datname::text FROM pg_database WHERE datname = '{}'", name_)).empty())
+  if (!lock_holder_.ask(fmt::format("SELECT datname::text FROM pg_database WHERE datname = '{}'", name_))
+           .empty())
     return;
-  const sql::Result created = keeper_.execute(fmt::format("CREATE DATABASE {} TEMPLATE template0", name_));
+  const sql::Result created =
+      lock_holder_.execute(fmt::format("CREATE DATABASE {} TEMPLATE template0", name_));
   if (!created.ok()) throw Unavailable("cannot create a scratch database: " + created.message);
 }
 
 Connection ScratchDatabase::connect() {
   // A crash ends every session, and the lock with it.
-  if (!keeper_.execute("SELECT 1").ok()) {
-    keeper_ = connect_or_fail({dsn_}, kRecoveryTries);
+  if (!lock_holder_.execute("SELECT 1").ok()) {
+    lock_holder_ = connect_or_fail({dsn_}, kRecoveryTries);
     claim();
   }
   for (int tries = kRecoveryTries; tries > 0; --tries) {
@@ -84,13 +87,13 @@ Connection ScratchDatabase::connect() {
     if (reached == name_) return connection;
     if (connection.is_open()) break;
   }
-  // Its schema is about to be dropped.
+  // The engine would drop the schema of whichever database this session has reached.
   throw Unavailable(
       "--dsn leads to another database than the scratch one; name the server, and not a pooler");
 }
 
 void ScratchDatabase::drop_abandoned(const std::string& dsn) {
-  if (Connection keeper({dsn}); keeper.is_open()) drop_unclaimed(keeper);
+  if (Connection lock_holder({dsn}); lock_holder.is_open()) drop_unclaimed(lock_holder);
 }
 
 }  // namespace emifuzz::targets::postgres

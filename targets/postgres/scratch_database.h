@@ -23,8 +23,8 @@ class ScratchDatabase final : public Host {
   void claim();
 
   std::string dsn_;
-  /// To the database that the user named. It holds the lock that marks ours as in use.
-  Connection keeper_;
+  /// This session is on the database that the user named, and holds the lock that marks ours as in use.
+  Connection lock_holder_;
   std::string name_;
 };
 

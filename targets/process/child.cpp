@@ -212,7 +212,8 @@ bool Child::has_exited() const {
 }
 
 void Child::kill() const {
-  if (!exit_) ::kill(-pid_, stop_signal_);
+  // If we ourselves run under limits, the child could not make a group of its own.
+  if (!exit_ && ::kill(-pid_, stop_signal_) != 0) ::kill(pid_, stop_signal_);
 }
 
 const Exit& Child::wait() {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -12,21 +13,22 @@ namespace emifuzz::targets::sql {
 struct Blob {
   std::string bytes;
   auto operator<=>(const Blob&) const = default;
+  static auto fields(auto& self) { return std::tie(self.bytes); }
 };
 
-/// NULL, integer, real, text or blob. Values of two types are never equal.
+/// A value is NULL, an integer, a real, a text or a blob. Values of different types are never equal.
 using Value = std::variant<std::monostate, std::int64_t, double, std::string, Blob>;
 using Row = std::vector<Value>;
 
 enum class Status : std::uint8_t {
   ok,
-  /// It did not compile, and had no effect.
+  /// The statement did not compile, and had no effect.
   rejected,
-  /// An ordinary error while it ran.
+  /// The statement met an ordinary error while it ran.
   failed,
-  /// It went past a limit of ours.
+  /// The statement went past one of its `Limits`.
   gave_up,
-  /// The engine died before it, or was killed from outside.
+  /// The engine had died before the statement, or was killed from outside.
   lost,
   // From here on, the engine is at fault.
   internal_error,
@@ -37,58 +39,51 @@ enum class Status : std::uint8_t {
 
 struct Result {
   Status status = Status::ok;
-  /// The error; for a crash, its assertion or top frames.
+  /// For a crash, the message is its assertion or its top frames.
   std::string message;
   std::vector<Row> rows;
-  /// Roughly, as `Limits` counts them.
+  /// The work done, roughly, in the unit of `Limits::steps`.
   std::uint64_t steps = 0;
 
   [[nodiscard]] bool ok() const { return status == Status::ok; }
   [[nodiscard]] bool engine_at_fault() const { return status >= Status::internal_error; }
+  [[nodiscard]] bool engine_died() const { return status == Status::lost || status >= Status::crashed; }
+  static auto fields(auto& self) { return std::tie(self.status, self.message, self.rows, self.steps); }
 };
+
+/// Hashes that stand for the parts of a query's plan. There are none unless the status is `ok`.
+struct PlanFeatures {
+  Status status = Status::ok;
+  std::vector<std::uint32_t> hashes;
+};
+
+/// Recognises a query in the form that emifuzz prints.
+inline bool is_query(std::string_view statement) {
+  return statement.starts_with("SELECT ") || statement.starts_with("WITH ");
+}
 
 inline constexpr int kHangSeconds = 5;
 
-/// For each statement. Its length is counted in the engine's own steps, which do not depend on the machine.
+/// The limits of one statement. Work is counted in the engine's own steps, which do not depend on the
+/// machine.
 struct Limits {
   std::uint64_t steps;
   std::size_t rows;
-  /// This much CPU time without a few thousand steps is a hang. Only an engine in another process can be
-  /// stopped then.
+  /// This much CPU time without progress is a hang, which can be stopped only in another process.
   std::int64_t stall_milliseconds = std::int64_t{kHangSeconds} * 1000;
   /// The longest string, blob or row.
   std::int64_t value_bytes = 64 << 20;
   /// A lower limit of steps for queries alone.
   std::uint64_t query_steps = UINT64_MAX;
+
+  [[nodiscard]] std::uint64_t steps_for(std::string_view statement) const {
+    return query_steps < steps && is_query(statement) ? query_steps : steps;
+  }
 };
 
-/// Commands that an engine takes besides SQL. All but the last four are spelled as in the sqlite3 shell.
-/// Every engine has `kOpen` and `kPlanFeatures`; only SQLite has the rest.
-namespace command {
-/// Drops the database and starts an empty one.
-inline constexpr std::string_view kOpen = ".open :memory:";
-/// Followed by a mask of the optimisations to switch off.
-inline constexpr std::string_view kOptimizations = ".testctrl optimizations ";
-/// Followed by a name and an SQL literal in double quotes.
-inline constexpr std::string_view kSetParameter = ".parameter set ";
-inline constexpr std::string_view kClearParameters = ".parameter clear";
-/// Followed by the bytes of a database file, which take the place of the database.
-inline constexpr std::string_view kLoadImage = ".load-image ";
-/// Followed by a query, which is not run. Gives one row of hashes of its plan.
-inline constexpr std::string_view kPlanFeatures = ".plan-features ";
-/// From the first to the second, or to any other such command, a query that comes again is not compiled
-/// again.
-inline constexpr std::string_view kKeepQueries = ".keep-queries on";
-inline constexpr std::string_view kDropQueries = ".keep-queries off";
+inline Result unknown_command() { return {Status::rejected, "not a command that emifuzz knows"}; }
 
-}  // namespace command
-
-/// As we print one.
-inline bool is_query(std::string_view command) {
-  return command.starts_with("SELECT ") || command.starts_with("WITH ");
-}
-
-/// A database of its own. Nothing that it is told can reach a file of the user's.
+/// A connection to a private database. No statement can reach a file of the user's through it.
 class Engine {
  public:
   Engine() = default;
@@ -96,10 +91,31 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
-  /// Runs the commands in order, past any error, and gives a result for each.
-  virtual std::vector<Result> run(std::span<const std::string> commands, const Limits& limits) = 0;
-  /// The CPU time that it has used so far.
+  /// Drops the database with all its settings, and starts an empty one.
+  virtual Result reset() = 0;
+  /// Runs the statements in order, past any error, and returns a result for each.
+  virtual std::vector<Result> execute(std::span<const std::string> statements, const Limits& limits) = 0;
+  /// Plans a query without running it.
+  virtual PlanFeatures plan_features(const std::string& query, const Limits& limits) = 0;
+  /// Returns the CPU time that the engine has used so far.
   virtual double cpu_seconds() = 0;
+
+  // An engine overrides those of the following that it can do.
+
+  /// Replaces the database by the bytes of a database file.
+  virtual Result load_image(const std::string& /*bytes*/) { return unknown_command(); }
+  /// Binds a named parameter of all later statements to the value of an SQL literal.
+  virtual Result set_parameter(const std::string& /*name*/, const std::string& /*literal*/) {
+    return unknown_command();
+  }
+  virtual Result clear_parameters() { return unknown_command(); }
+  /// Switches off the optimisations whose bits are set, and switches on all others.
+  virtual Result disable_optimizations(unsigned /*mask*/) { return unknown_command(); }
+  /// While the cache is on, a repeated query is not compiled again. Each call that changes the engine's
+  /// state, other than `execute`, switches it off. An engine that plans with the rows in view has no cache.
+  virtual Result cache_queries(bool /*is_on*/) { return unknown_command(); }
+  /// Calls `coverage::Watch::take` on the engine's code. The first call starts the watch.
+  virtual std::vector<std::uint32_t> take_blocks(unsigned /*times*/) { return {}; }
 };
 
 }  // namespace emifuzz::targets::sql

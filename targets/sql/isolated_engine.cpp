@@ -1,127 +1,164 @@
 #include "targets/sql/isolated_engine.h"
 
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/time.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <array>
-#include <csignal>
 #include <cstring>
-#include <system_error>
 #include <utility>
-
-#include <llvm/Support/Errno.h>
 
 #include "targets/cpu_time.h"
 #include "targets/crash_report.h"
+#include "targets/process/child.h"
 
 namespace emifuzz::targets::sql {
 namespace {
 
-constexpr int kChildSocket = 3;
+enum class Method : std::uint8_t {
+  reset,
+  execute,
+  plan,
+  image,
+  parameter,
+  clear,
+  optimizations,
+  cache,
+  blocks
+};
 
-void restart_hang_timer(const Limits& limits) {
-  const itimerval timer = {.it_interval = {},
-                           .it_value = {.tv_sec = limits.stall_milliseconds / 1000,
-                                        .tv_usec = limits.stall_milliseconds % 1000 * 1000}};
-  setitimer(ITIMER_PROF, &timer, nullptr);
+/// One call of a method of `Engine`, with those arguments that it takes.
+struct Request {
+  Method method{};
+  std::vector<std::string> texts;
+  unsigned number = 0;
+  Limits limits{};
+
+  static auto fields(auto& self) { return std::tie(self.method, self.texts, self.number, self.limits); }
+};
+
+/// Each statement of a batch gets a reply of its own, so that a crash is pinned on the right one.
+struct Reply {
+  Result result;
+  /// These are the features of a plan, or blocks.
+  std::vector<std::uint32_t> numbers;
+  double cpu_seconds = 0;
+
+  static auto fields(auto& self) { return std::tie(self.result, self.numbers, self.cpu_seconds); }
+};
+
+Reply answer(Engine& engine, const Request& request, std::size_t statement) {
+  const auto& [method, texts, number, limits] = request;
+  switch (method) {
+    case Method::reset: return {engine.reset()};
+    case Method::execute: return {std::move(engine.execute({&texts[statement], 1}, limits).front())};
+    case Method::image: return {engine.load_image(texts[0])};
+    case Method::parameter: return {engine.set_parameter(texts[0], texts[1])};
+    case Method::clear: return {engine.clear_parameters()};
+    case Method::optimizations: return {engine.disable_optimizations(number)};
+    case Method::cache: return {engine.cache_queries(number != 0)};
+    case Method::blocks: return {{}, engine.take_blocks(number)};
+    case Method::plan: break;
+  }
+  PlanFeatures features = engine.plan_features(texts[0], limits);
+  return {{features.status}, std::move(features.hashes)};
 }
 
-[[noreturn]] void serve(const IsolatedEngine::Factory& factory, int socket, int log) noexcept {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const rlimit no_core = {0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);
-  // Ctrl-C reaches the whole process group, and must not look like a crash.
+void serve(const EngineFactory& factory, process::Channel& channel) {
+  // A scheduler may signal every process of a job, and that must not look like a crash.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);
-  dup2(log, STDERR_FILENO);
-  dup2(socket, kChildSocket);
-  close_range(kChildSocket + 1, ~0U, 0);
   report_fatal_signals({SIGTRAP, SIGPROF});
-
-  Wire wire(kChildSocket);
-  Limits limits{};
-  double cpu_seconds = 0;
-  const std::unique_ptr<Engine> engine = factory([&] { restart_hang_timer(limits); });
-  while (const std::optional<Request> request = wire.receive_request()) {
-    limits = request->limits;
-    for (const std::string& command : request->commands) {
-      restart_hang_timer(limits);
+  itimerval stall{};
+  const auto restart_hang_timer = [&] { setitimer(ITIMER_PROF, &stall, nullptr); };
+  const std::unique_ptr<Engine> engine = factory(restart_hang_timer);
+  while (const std::optional<Request> request = channel.receive<Request>()) {
+    const std::int64_t milliseconds = request->limits.stall_milliseconds;
+    stall.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000};
+    const std::size_t replies = request->method == Method::execute ? request->texts.size() : 1;
+    for (std::size_t statement = 0; statement < replies; ++statement) {
+      restart_hang_timer();
       const double before = own_cpu_seconds();
-      Result result = std::move(engine->run({&command, 1}, limits).front());
-      cpu_seconds += own_cpu_seconds() - before;
-      wire.send({std::move(result), cpu_seconds});
+      Reply reply = answer(*engine, *request, statement);
+      reply.cpu_seconds = own_cpu_seconds() - before;
+      channel.send(reply);
     }
   }
+  // Destroying the engine would only take time.
   _exit(0);
 }
 
-std::string describe_crash(int signal, std::string_view log, std::string_view library) {
-  if (const std::size_t at = log.find("Assertion"); at != std::string_view::npos)
-    return std::string(log.substr(at, log.find('\n', at) - at));
-  return (signal == SIGPROF ? "no progress" : std::string("SIG") + sigabbrev_np(signal)) +
-         top_frames(log, library);
+Result cause_of_death(process::Child& child, std::string_view library) {
+  const auto [signal, status, cpu_seconds] = child.wait();
+  if (signal == 0) return {Status::crashed, "exit status " + std::to_string(status)};
+  if (signal == SIGKILL || signal == SIGHUP || signal == SIGQUIT || signal == SIGXCPU)
+    return {Status::lost, "the engine was killed"};
+  const Status fault = signal == SIGPROF ? Status::hung : Status::crashed;
+  const std::string log = child.log();
+  if (const std::size_t at = log.find("Assertion"); at != std::string::npos)
+    return {fault, log.substr(at, log.find('\n', at) - at)};
+  return {fault, (signal == SIGPROF ? "no progress" : std::string("SIG") + sigabbrev_np(signal)) +
+                     top_frames(log, library)};
 }
+
+class IsolatedEngine final : public Engine {
+ public:
+  IsolatedEngine(EngineFactory factory, std::string library)
+      : factory_(std::move(factory)), library_(std::move(library)) {}
+
+  std::vector<Result> execute(std::span<const std::string> statements, const Limits& limits) override {
+    send({Method::execute, {statements.begin(), statements.end()}, 0, limits});
+    std::vector<Result> results;
+    while (child_ && results.size() < statements.size()) results.push_back(receive().result);
+    results.resize(statements.size(), {Status::lost, "the engine had died"});
+    return results;
+  }
+  PlanFeatures plan_features(const std::string& query, const Limits& limits) override {
+    Reply reply = call({Method::plan, {query}, 0, limits});
+    return {reply.result.status, std::move(reply.numbers)};
+  }
+  Result set_parameter(const std::string& name, const std::string& literal) override {
+    return call({Method::parameter, {name, literal}}).result;
+  }
+  Result reset() override { return call({Method::reset}).result; }
+  Result load_image(const std::string& bytes) override { return call({Method::image, {bytes}}).result; }
+  Result clear_parameters() override { return call({Method::clear}).result; }
+  Result disable_optimizations(unsigned mask) override {
+    return call({Method::optimizations, {}, mask}).result;
+  }
+  Result cache_queries(bool is_on) override { return call({Method::cache, {}, is_on}).result; }
+  std::vector<std::uint32_t> take_blocks(unsigned times) override {
+    return call({Method::blocks, {}, times}).numbers;
+  }
+  double cpu_seconds() override { return cpu_seconds_; }
+
+ private:
+  void send(const Request& request) {
+    if (!child_) child_.emplace([this](process::Channel& channel) { serve(factory_, channel); });
+    child_->channel().send(request);
+  }
+
+  Reply receive() {
+    if (std::optional<Reply> reply = child_->channel().receive<Reply>()) {
+      cpu_seconds_ += reply->cpu_seconds;
+      return std::move(*reply);
+    }
+    Reply death{cause_of_death(*child_, library_)};
+    child_.reset();
+    return death;
+  }
+
+  Reply call(const Request& request) {
+    send(request);
+    return receive();
+  }
+
+  EngineFactory factory_;
+  std::string library_;
+  std::optional<process::Child> child_;
+  double cpu_seconds_ = 0;
+};
 
 }  // namespace
 
-IsolatedEngine::~IsolatedEngine() {
-  if (!wire_) return;
-  kill(child_, SIGKILL);
-  reap();
-}
-
-void IsolatedEngine::start() {
-  std::array<int, 2> ends{};
-  log_ = memfd_create("engine-log", MFD_CLOEXEC);
-  if (log_ < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot connect to the engine's process");
-  }
-  child_ = fork();
-  if (child_ < 0)
-    throw std::system_error(errno, std::generic_category(), "cannot start the engine's process");
-  if (child_ == 0) {
-    close(ends[0]);
-    serve(factory_, ends[1], log_);
-  }
-  close(ends[1]);
-  wire_.emplace(ends[0]);
-}
-
-Result IsolatedEngine::reap() {
-  wire_.reset();
-  int status = 0;
-  llvm::sys::RetryAfterSignal(-1, waitpid, child_, &status, 0);
-  earlier_cpu_seconds_ += std::exchange(child_cpu_seconds_, 0);
-  std::string log(1 << 14, '\0');
-  log.resize(static_cast<std::size_t>(std::max<ssize_t>(0, pread(log_, log.data(), log.size(), 0))));
-  close(log_);
-
-  if (WIFEXITED(status)) return {Status::crashed, "exit status " + std::to_string(WEXITSTATUS(status))};
-  const int signal = WTERMSIG(status);
-  if (signal == SIGKILL || signal == SIGHUP || signal == SIGQUIT || signal == SIGXCPU)
-    return {Status::lost, "the engine was killed"};
-  return {signal == SIGPROF ? Status::hung : Status::crashed, describe_crash(signal, log, library_)};
-}
-
-std::vector<Result> IsolatedEngine::run(std::span<const std::string> commands, const Limits& limits) {
-  if (!wire_) start();
-  wire_->send(commands, limits);
-  std::vector<Result> results;
-  while (wire_ && results.size() < commands.size()) {
-    std::optional<Reply> reply = wire_->receive_reply();
-    if (reply) child_cpu_seconds_ = reply->cpu_seconds;
-    results.push_back(reply ? std::move(reply->result) : reap());
-  }
-  results.resize(commands.size(), {Status::lost, "the engine had died"});
-  return results;
-}
-
-std::unique_ptr<Engine> open_engine(IsolatedEngine::Factory factory, std::string library, bool in_process) {
+std::unique_ptr<Engine> open_engine(EngineFactory factory, std::string library, bool in_process) {
   if (in_process) return factory(nullptr);
   return std::make_unique<IsolatedEngine>(std::move(factory), std::move(library));
 }

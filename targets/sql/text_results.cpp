@@ -26,8 +26,8 @@ Value real_number(std::string_view text) {
   return std::isnan(real) ? Value("NaN") : Value(real);
 }
 
-Result features_of_plan(Result plan) {
-  Row features;
+PlanFeatures features_of_plan(const Result& plan) {
+  PlanFeatures features{plan.status};
   std::size_t previous = 0;
   for (const Row& row : plan.rows) {
     const auto* line = std::get_if<std::string>(&row.back());
@@ -37,17 +37,16 @@ Result features_of_plan(Result plan) {
       if (word.size() < 4 || word[0] < 'A' || word[0] > 'Z' || word.find_first_of("0123456789.") != word.npos)
         continue;
       const std::size_t name = std::hash<std::string_view>()(word);
-      features.emplace_back(static_cast<std::int64_t>(name + 31 * previous));
+      features.hashes.push_back(static_cast<std::uint32_t>(name + 31 * previous));
       previous = name;
     }
   }
-  plan.rows = {std::move(features)};
-  return plan;
+  return features;
 }
 
 std::int64_t milliseconds_for(std::string_view statement, const Limits& limits) {
   constexpr std::uint64_t kLongest = 30'000;
-  const std::uint64_t steps = is_query(statement) ? std::min(limits.steps, limits.query_steps) : limits.steps;
+  const std::uint64_t steps = limits.steps_for(statement);
   return static_cast<std::int64_t>(std::clamp<std::uint64_t>(steps / kStepsPerMillisecond, 1, kLongest));
 }
 

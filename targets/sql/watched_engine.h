@@ -4,28 +4,24 @@
 #include <string>
 
 #include "targets/coverage/watch.h"
-#include "targets/sql/engine.h"
 
 namespace emifuzz::targets::sql {
 
-/// An engine in this process whose basic blocks can be asked for, by a command, so from another process too.
-class WatchedEngine final : public Engine {
+/// Adds block coverage to an engine that runs in this process, from a loaded library that has a `path`.
+template <typename Base>
+class Watched final : public Base {
  public:
-  /// `library` is the loaded file that holds the engine's code.
-  WatchedEngine(std::unique_ptr<Engine> engine, std::string library)
-      : engine_(std::move(engine)), library_(std::move(library)) {}
+  Watched(const auto& library, auto on_progress)
+      : Base(library, std::move(on_progress)), path_(library.path) {}
 
-  std::vector<Result> run(std::span<const std::string> commands, const Limits& limits) override;
-  double cpu_seconds() override { return engine_->cpu_seconds(); }
+  coverage::Blocks take_blocks(unsigned times) override {
+    if (!watch_) watch_ = coverage::Watch::start(path_);
+    return watch_->take(times);
+  }
 
  private:
-  std::unique_ptr<Engine> engine_;
-  std::string library_;
+  std::string path_;
   std::unique_ptr<coverage::Watch> watch_;
 };
-
-/// `coverage::Watch::take`, of a `WatchedEngine` or of an engine that isolates one. The first call starts the
-/// watch.
-coverage::Blocks take_blocks(Engine& engine, unsigned times);
 
 }  // namespace emifuzz::targets::sql

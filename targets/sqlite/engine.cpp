@@ -6,27 +6,21 @@
 namespace emifuzz::targets::sqlite {
 namespace {
 
-using sql::is_query;
 using sql::Result;
 using sql::Status;
 
 constexpr int kStepsPerCall = 2000;
 
-bool consume(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
 }  // namespace
 
 Engine::Engine(Library library, std::function<void()> on_progress)
     : library_(std::move(library)), on_progress_(std::move(on_progress)), database_(nullptr, library_.close) {
-  open();
+  reset();
 }
 
-void Engine::open() {
-  parameters_.clear();
+Result Engine::reset() {
+  meter_.start();
+  clear_parameters();
   database_.reset();
   image_ = std::string();
   sqlite3* opened = nullptr;
@@ -37,15 +31,17 @@ void Engine::open() {
   library_.db_config(opened, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);
   library_.db_config(opened, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
 
-  execute("PRAGMA temp_store = MEMORY");
+  execute_one("PRAGMA temp_store = MEMORY");
   library_.progress_handler(opened, kStepsPerCall, count_steps, this);
+  meter_.stop();
+  return {};
 }
 
-Result Engine::load_image(std::string_view bytes) {
+Result Engine::load_image(const std::string& bytes) {
   if (library_.deserialize == nullptr)
     return {Status::rejected,
             "this SQLite has no sqlite3_deserialize; give its SQL instead: sqlite3 FILE .dump"};
-  open();
+  reset();
   image_ = bytes;
   // These two bytes of the header ask for a write-ahead log, which a database in memory cannot have.
   constexpr std::size_t kFormatVersions = 18;
@@ -64,43 +60,46 @@ int Engine::count_steps(void* engine) {
   return static_cast<int>(self.steps_ > self.most_steps_);
 }
 
-std::vector<Result> Engine::run(std::span<const std::string> commands, const sql::Limits& limits) {
+void Engine::impose(const sql::Limits& limits, std::string_view statement) {
+  steps_ = 0;
+  most_steps_ = limits.steps_for(statement);
+  most_rows_ = limits.rows;
+  library_.limit(database_.get(), SQLITE_LIMIT_LENGTH, static_cast<int>(limits.value_bytes));
+}
+
+std::vector<Result> Engine::execute(std::span<const std::string> statements, const sql::Limits& limits) {
   meter_.start();
-  limits_ = limits;
   std::vector<Result> results;
-  results.reserve(commands.size());
-  for (const std::string& command : commands) {
-    steps_ = 0;
-    most_steps_ = is_query(command) ? std::min(limits.steps, limits.query_steps) : limits.steps;
-    library_.limit(database_.get(), SQLITE_LIMIT_LENGTH, static_cast<int>(limits.value_bytes));
-    results.push_back(run_command(command));
+  results.reserve(statements.size());
+  for (const std::string& statement : statements) {
+    impose(limits, statement);
+    results.push_back(cache_ && sql::is_query(statement) ? execute_cached(statement)
+                                                         : execute_one(statement));
     results.back().steps = steps_;
   }
   meter_.stop();
   return results;
 }
 
-Result Engine::run_command(const std::string& text) {
-  std::string_view command = text;
-  if (kept_ && is_query(command)) return execute_kept(text);
-  if (!command.starts_with('.')) return execute(command);
-  if (consume(command, sql::command::kPlanFeatures)) return plan_features(command);
-  kept_.reset();
-  if (command == sql::command::kKeepQueries) kept_.emplace();
-  if (kept_ || command == sql::command::kDropQueries) return {};
+Result Engine::set_parameter(const std::string& name, const std::string& literal) {
+  parameters_[name] = literal;
+  return cache_queries(false);
+}
 
-  if (consume(command, sql::command::kLoadImage)) return load_image(command);
-  if (consume(command, sql::command::kSetParameter)) return set_parameter(command);
-  if (command == sql::command::kOpen) {
-    open();
-  } else if (command == sql::command::kClearParameters) {
-    parameters_.clear();
-  } else if (consume(command, sql::command::kOptimizations) && library_.test_control != nullptr) {
-    const auto mask = static_cast<unsigned>(std::strtoul(std::string(command).c_str(), nullptr, 0));
-    library_.test_control(SQLITE_TESTCTRL_OPTIMIZATIONS, database_.get(), mask);
-  } else {
-    return {Status::rejected, "not a command that emifuzz knows"};
-  }
+Result Engine::clear_parameters() {
+  parameters_.clear();
+  return cache_queries(false);
+}
+
+Result Engine::disable_optimizations(unsigned mask) {
+  if (library_.test_control == nullptr) return sql::unknown_command();
+  library_.test_control(SQLITE_TESTCTRL_OPTIMIZATIONS, database_.get(), mask);
+  return cache_queries(false);
+}
+
+Result Engine::cache_queries(bool is_on) {
+  cache_.reset();
+  if (is_on) cache_.emplace();
   return {};
 }
 
@@ -140,7 +139,7 @@ sql::Value Engine::value_at(sqlite3_stmt* statement, int column) const {
   }
 }
 
-Result Engine::execute(std::string_view text) {
+Result Engine::execute_one(std::string_view text) {
   Statement statement(nullptr, library_.finalize);
   Result result = prepare(text, statement);
   if (!statement) return result;
@@ -156,8 +155,8 @@ Result Engine::execute(std::string_view text) {
   return read_rows(statement.get());
 }
 
-Result Engine::execute_kept(const std::string& query) {
-  Statement& statement = kept_->try_emplace(query, nullptr, library_.finalize).first->second;
+Result Engine::execute_cached(const std::string& query) {
+  Statement& statement = cache_->try_emplace(query, nullptr, library_.finalize).first->second;
   if (!statement) {
     if (Result result = prepare(query, statement); !statement) return result;
   }
@@ -171,7 +170,7 @@ Result Engine::read_rows(sqlite3_stmt* statement) {
   Result result;
   int code = SQLITE_OK;
   while ((code = library_.step(statement)) == SQLITE_ROW) {
-    if (result.rows.size() == limits_.rows) return {Status::gave_up, "too many rows"};
+    if (result.rows.size() == most_rows_) return {Status::gave_up, "too many rows"};
     result.rows.reserve(kUsualRows);
     sql::Row& row = result.rows.emplace_back();
     const int width = library_.column_count(statement);
@@ -182,32 +181,20 @@ Result Engine::read_rows(sqlite3_stmt* statement) {
   return result;
 }
 
-Result Engine::set_parameter(std::string_view name_and_value) {
-  const std::size_t opening = name_and_value.find(" \"");
-  if (opening == std::string_view::npos || name_and_value.size() < opening + 3 ||
-      !name_and_value.ends_with('"')) {
-    return {Status::rejected, "expected .parameter set NAME \"LITERAL\""};
-  }
-  parameters_[std::string(name_and_value.substr(0, opening))] =
-      name_and_value.substr(opening + 2, name_and_value.size() - opening - 3);
-  return {};
-}
-
-/// Every pair of neighbouring opcodes in the query's program.
-Result Engine::plan_features(std::string_view query) {
+/// Hashes every two neighbouring opcodes of the query's program.
+sql::PlanFeatures Engine::plan_features(const std::string& query, const sql::Limits& limits) {
+  meter_.start();
+  const std::string explain = "EXPLAIN " + query;
+  impose(limits, explain);
   Statement statement(nullptr, library_.finalize);
-  Result result = prepare(std::string("EXPLAIN ").append(query), statement);
-  if (!statement) return result;
-  sql::Row& features = result.rows.emplace_back();
-  std::size_t previous = 0;
-
-  while (library_.step(statement.get()) == SQLITE_ROW) {
+  sql::PlanFeatures features{prepare(explain, statement).status};
+  for (std::size_t previous = 0; statement && library_.step(statement.get()) == SQLITE_ROW;) {
     const auto* name = reinterpret_cast<const char*>(library_.column_text(statement.get(), 1));
     const std::size_t opcode = std::hash<std::string_view>()(name == nullptr ? "" : name);
-    features.emplace_back(static_cast<std::int64_t>(opcode + 31 * previous));
-    previous = opcode;
+    features.hashes.push_back(static_cast<std::uint32_t>(opcode + 31 * std::exchange(previous, opcode)));
   }
-  return result;
+  meter_.stop();
+  return features;
 }
 
 }  // namespace emifuzz::targets::sqlite

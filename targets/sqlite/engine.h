@@ -13,26 +13,29 @@
 
 namespace emifuzz::targets::sqlite {
 
-/// SQLite in this process.
-class Engine final : public sql::Engine {
+/// Runs SQLite in this process.
+class Engine : public sql::Engine {
  public:
   explicit Engine(Library library, std::function<void()> on_progress = {});
 
-  std::vector<sql::Result> run(std::span<const std::string> commands, const sql::Limits& limits) override;
-  double cpu_seconds() override { return meter_.read(); }
+  sql::Result reset() final;
+  std::vector<sql::Result> execute(std::span<const std::string> statements, const sql::Limits& limits) final;
+  sql::PlanFeatures plan_features(const std::string& query, const sql::Limits& limits) final;
+  double cpu_seconds() final { return meter_.read(); }
+  sql::Result load_image(const std::string& bytes) final;
+  sql::Result set_parameter(const std::string& name, const std::string& literal) final;
+  sql::Result clear_parameters() final;
+  sql::Result disable_optimizations(unsigned mask) final;
+  sql::Result cache_queries(bool is_on) final;
 
  private:
   using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
-  sql::Result run_command(const std::string& text);
-  void open();
-  sql::Result load_image(std::string_view bytes);
+  void impose(const sql::Limits& limits, std::string_view statement);
   sql::Result prepare(std::string_view text, Statement& statement);
-  sql::Result execute(std::string_view text);
-  sql::Result execute_kept(const std::string& query);
+  sql::Result execute_one(std::string_view text);
+  sql::Result execute_cached(const std::string& query);
   sql::Result read_rows(sqlite3_stmt* statement);
-  sql::Result set_parameter(std::string_view name_and_value);
-  sql::Result plan_features(std::string_view query);
 
   [[nodiscard]] sql::Value value_at(sqlite3_stmt* statement, int column) const;
   [[nodiscard]] sql::Result error(int code, sql::Status otherwise) const;
@@ -40,14 +43,14 @@ class Engine final : public sql::Engine {
 
   Library library_;
   std::function<void()> on_progress_;
-  /// What the database reads, if it was loaded.
+  /// A database that `load_image` made reads these bytes in place.
   std::string image_;
   std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database_;
-  /// After the database, as they must go first.
-  std::optional<std::unordered_map<std::string, Statement>> kept_;
-  /// Each name with the literal that it is bound to.
+  /// The cache follows the database, since its statements must be destroyed first.
+  std::optional<std::unordered_map<std::string, Statement>> cache_;
+  /// Maps each name to the literal that it is bound to.
   std::map<std::string, std::string> parameters_;
-  sql::Limits limits_{};
+  std::size_t most_rows_ = 0;
   std::uint64_t steps_ = 0;
   std::uint64_t most_steps_ = 0;
   CpuMeter meter_;

@@ -15,7 +15,7 @@ namespace {
 
 constexpr const char* kSealedVfs = "emifuzz-sealed";
 constexpr sqlite3_int64 kHeapLimit = sqlite3_int64{2} << 30;
-/// 2020-01-01, in milliseconds of the Julian calendar.
+/// The clock stands at 2020-01-01, in milliseconds of the Julian calendar.
 constexpr sqlite3_int64 kFixedTime = 212444596800000;
 
 class Symbols {
@@ -39,7 +39,7 @@ class Symbols {
   std::string path_;
 };
 
-/// A file system without files or libraries, under a clock that stands still.
+/// Makes a file system that has no files or libraries, and whose clock stands still.
 sqlite3_vfs sealed(sqlite3_vfs vfs) {
   vfs.zName = kSealedVfs;
   vfs.iVersion = 2;
@@ -75,7 +75,7 @@ void seal(const Symbols& symbols) {
   symbols.bind(remove, "vfs_unregister");
   symbols.bind_optional(limit_heap, "hard_heap_limit64");
 
-  // For speed alone: no locks, and no block of pages reserved for each temporary b-tree. Both calls do
+  // These only save time, on locks and on the pages that each temporary b-tree would reserve. Both calls do
   // nothing if the library is in use already.
   config(SQLITE_CONFIG_SINGLETHREAD);
   config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0);
@@ -109,7 +109,6 @@ Library bind(void* handle, const std::string& file) {
   const Symbols symbols(handle, file);
   Library library;
   symbols.bind(library.libversion, "libversion");
-  symbols.bind(library.libversion_number, "libversion_number");
   symbols.bind(library.sourceid, "sourceid");
   symbols.bind(library.open, "open");
   symbols.bind(library.close, "close");

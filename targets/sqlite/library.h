@@ -6,19 +6,18 @@
 
 namespace emifuzz::targets::sqlite {
 
-/// A release of SQLite, loaded at run time. Only its header is ours: were we to link one release, every other
-/// would bind to it. A loaded library stays loaded, so a copy of this is valid for good.
+/// A release of SQLite, loaded at run time. emifuzz links none, since every other release would bind to that
+/// one's symbols. A library is never unloaded, so a copy of this struct stays valid.
 struct Library {
   /// Loads `path`, or the system's library if that is empty, and cuts it off from the file system.
   /// Throws `Unavailable`.
   static Library load(const std::string& path);
-  /// The same for a release that is part of this program, and whose symbols that exports.
+  /// Does the same for a release that is linked into this program, which must export its symbols.
   static Library linked();
 
   std::string path;
 
   decltype(&sqlite3_libversion) libversion = nullptr;
-  decltype(&sqlite3_libversion_number) libversion_number = nullptr;
   decltype(&sqlite3_sourceid) sourceid = nullptr;
   decltype(&sqlite3_open) open = nullptr;
   decltype(&sqlite3_close) close = nullptr;
@@ -40,9 +39,9 @@ struct Library {
   decltype(&sqlite3_column_text) column_text = nullptr;
   decltype(&sqlite3_column_blob) column_blob = nullptr;
   decltype(&sqlite3_column_bytes) column_bytes = nullptr;
-  /// Null in most builds before 3.36.
+  /// This is null in most builds before 3.36.
   decltype(&sqlite3_deserialize) deserialize = nullptr;
-  /// Null in a build with SQLITE_UNTESTABLE.
+  /// This is null in a build with SQLITE_UNTESTABLE.
   decltype(&sqlite3_test_control) test_control = nullptr;
 };
 

@@ -13,25 +13,26 @@
 
 #include <fmt/core.h>
 
+#include "oracles/sql/engines/sqlite/traits.h"
 #include "oracles/sql/expect/premises.h"
 #include "targets/sqlite/engine.h"
 #include "tests/bench/tools.h"
+#include "tests/planted/sqlite/wrapped_engine.h"
 
 namespace emifuzz::bench {
 namespace {
 
 namespace sql = oracles::sql;
-using targets::sql::Limits;
 
-/// About as many as a campaign checks in 25 CPU-seconds.
+/// A campaign checks about this many cases in 25 CPU-seconds.
 constexpr std::size_t kCases = 3000;
 /// A fault that has acted in so many of them without a wrong result is taken for harmless.
 constexpr std::size_t kPatience = 120;
 constexpr int kNoFault = -1;
 constexpr int kHangSeconds = 3;
 
-struct Switchboard {
-  explicit Switchboard(const std::string& library) {
+struct FaultTable {
+  explicit FaultTable(const std::string& library) {
     void* handle = dlopen(library.c_str(), RTLD_NOW);
     fault = static_cast<int*>(dlsym(handle, "emifuzz_fault"));
     fired = static_cast<unsigned char*>(dlsym(handle, "emifuzz_fired"));
@@ -46,22 +47,18 @@ struct Switchboard {
 };
 
 /// Lets a `Database` look at a connection as it stands.
-class AsItStands final : public targets::sql::Engine {
+class UnresetEngine final : public tests::WrappedEngine {
  public:
-  explicit AsItStands(targets::sql::Engine& engine) : engine_(engine) {}
-
-  std::vector<sql::Result> run(std::span<const std::string> commands, const Limits& limits) override {
-    if (commands.size() == 1 && commands.front() == targets::sql::command::kOpen) return {{}};
-    return engine_.run(commands, limits);
-  }
-  double cpu_seconds() override { return 0; }
+  using WrappedEngine::WrappedEngine;
 
  private:
-  targets::sql::Engine& engine_;
+  Result run_line(const std::string& line, const Limits& limits) override {
+    return line == targets::sql::command::kOpen ? Result() : WrappedEngine::run_line(line, limits);
+  }
 };
 
-/// What a child has found out, in memory that survives its crash.
-struct Fate {
+/// Holds what a child has found out, in memory that survives its crash.
+struct FaultEffects {
   /// A query that has one right result returned other rows.
   bool has_wrong_rows = false;
   /// A statement that works without the fault ended in an error.
@@ -70,39 +67,45 @@ struct Fate {
   std::array<char, 1500> evidence{};
 };
 
-/// The faulty engine, with the perfect oracle beside it: each command also runs without the fault.
-class Doubled final : public targets::sql::Engine {
+/// Runs the faulty engine with a perfect oracle beside it: each command also runs without the fault.
+class ComparedEngine final : public tests::WrappedEngine {
  public:
-  Doubled(const targets::sqlite::Library& library, const Switchboard& board, int fault, Fate& fate)
-      : faulty_(library), sound_(library), board_(board), fault_(fault), fate_(fate) {}
+  ComparedEngine(const targets::sqlite::Library& library, const FaultTable& faults, int fault,
+                 FaultEffects& effects)
+      : WrappedEngine(std::make_shared<targets::sqlite::Engine>(library)),
+        sound_(std::make_shared<targets::sqlite::Engine>(library)),
+        faults_(faults),
+        fault_(fault),
+        effects_(effects) {}
 
-  std::vector<sql::Result> run(std::span<const std::string> commands, const Limits& limits) override {
-    std::vector<sql::Result> results;
-    for (const std::string& command : commands) {
-      *board_.fault = fault_;
-      results.push_back(std::move(faulty_.run({&command, 1}, limits).front()));
-      *board_.fault = kNoFault;
-      if (!fate_.has_wrong_rows) compare(command, results.back(), sound_.run({&command, 1}, limits).front());
-    }
-    return results;
+  Result cache_queries(bool is_on) override {
+    sound_->cache_queries(is_on);
+    return WrappedEngine::cache_queries(is_on);
   }
-  double cpu_seconds() override { return 0; }
 
  private:
+  Result run_line(const std::string& line, const Limits& limits) override {
+    *faults_.fault = fault_;
+    Result result = WrappedEngine::run_line(line, limits);
+    *faults_.fault = kNoFault;
+    if (!effects_.has_wrong_rows) compare(line, result, run_lines(*sound_, {&line, 1}, limits).front());
+    return result;
+  }
+
   void compare(const std::string& command, const sql::Result& got, const sql::Result& right) {
     // Once the two databases differ, so may all else.
     is_apart_ = command != targets::sql::command::kOpen &&
                 (is_apart_ || (got.ok() != right.ok() && !is_query(command)));
     if (!right.ok() || got.status == sql::Status::gave_up) return;
     if (!got.ok()) {
-      if (!std::exchange(fate_.has_wrong_error, true)) note(command + "\n  fails: " + got.message);
+      if (!std::exchange(effects_.has_wrong_error, true)) note(command + "\n  fails: " + got.message);
       return;
     }
     if (is_apart_ || !is_query(command) || sql::meets(sql::Expectation::equal, right.rows, got.rows)) return;
-    AsItStands view(sound_);
-    sql::Database database(view, sql::kCampaignLimits);
+    UnresetEngine view(sound_);
+    sql::Database database(view, sql::kCampaignLimits, sql::sqlite_traits());
     if (!sql::unmet_premise({.source = {command}}, database).empty()) return;
-    fate_.has_wrong_rows = true;
+    effects_.has_wrong_rows = true;
     note(fmt::format("{}\n  returns {}\n  and not {}", command, sql::describe(got.rows),
                      sql::describe(right.rows)));
   }
@@ -113,14 +116,13 @@ class Doubled final : public targets::sql::Engine {
   }
 
   void note(const std::string& text) {
-    fate_.evidence.at(text.copy(fate_.evidence.data(), fate_.evidence.size() - 1)) = '\0';
+    effects_.evidence.at(text.copy(effects_.evidence.data(), effects_.evidence.size() - 1)) = '\0';
   }
 
-  targets::sqlite::Engine faulty_;
-  targets::sqlite::Engine sound_;
-  const Switchboard& board_;
+  std::shared_ptr<Engine> sound_;
+  const FaultTable& faults_;
   int fault_;
-  Fate& fate_;
+  FaultEffects& effects_;
   bool is_apart_ = false;
 };
 
@@ -128,16 +130,16 @@ class Hunt {
  public:
   Hunt(const std::string& path, std::uint64_t seed)
       : library_(targets::sqlite::Library::load(path)),
-        board_(library_.path),
+        faults_(library_.path),
         sound_(library_),
         workload_(sound_, kCases, seed),
-        cases_of_(board_.descriptions.size()) {
+        cases_of_(faults_.descriptions.size()) {
     for (std::size_t index = 0; index < workload_.size(); ++index) {
-      std::memset(board_.fired, 0, cases_of_.size());
+      std::memset(faults_.fired, 0, cases_of_.size());
       // A case that shows one of the release's own bugs would be caught whatever the fault.
       if (!workload_.check(index, sound_).failures.empty()) continue;
       for (std::size_t fault = 0; fault < cases_of_.size(); ++fault)
-        if (board_.fired[fault] != 0) cases_of_[fault].push_back(index);
+        if (faults_.fired[fault] != 0) cases_of_[fault].push_back(index);
     }
   }
 
@@ -145,19 +147,19 @@ class Hunt {
     std::vector<std::size_t> order(cases_of_.size());
     std::iota(order.begin(), order.end(), 0);
     mutators::Random(seed).shuffle(order);
-    auto* fate = static_cast<Fate*>(
-        mmap(nullptr, sizeof(Fate), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+    auto* effects = static_cast<FaultEffects*>(
+        mmap(nullptr, sizeof(FaultEffects), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
     std::map<std::string_view, std::size_t> counts;
     for (const std::size_t fault : order) {
       if (counts["caught"] + counts["survives"] >= wanted) break;
-      *fate = {};
-      const std::string_view end = cases_of_[fault].empty() ? "unreached" : try_fault(fault, *fate);
+      *effects = {};
+      const std::string_view end = cases_of_[fault].empty() ? "unreached" : try_fault(fault, *effects);
       ++counts[end];
-      fmt::print("{:10}{}\n", end, board_.descriptions[fault]);
-      if (end == "survives") fmt::print("  {}\n", fate->evidence.data());
+      fmt::print("{:10}{}\n", end, faults_.descriptions[fault]);
+      if (end == "survives") fmt::print("  {}\n", effects->evidence.data());
       std::fflush(stdout);
     }
-    munmap(fate, sizeof(Fate));
+    munmap(effects, sizeof(FaultEffects));
     const std::size_t seen = counts["caught"] + counts["survives"];
     const auto percent = [](std::size_t part, std::size_t whole) {
       return 100.0 * static_cast<double>(part) / static_cast<double>(std::max<std::size_t>(whole, 1));
@@ -172,38 +174,39 @@ class Hunt {
   }
 
  private:
-  std::string_view try_fault(std::size_t fault, Fate& fate) {
+  std::string_view try_fault(std::size_t fault, FaultEffects& effects) {
     const pid_t child = fork();
     if (child == 0) {
-      check_under(fault, fate);
+      check_under(fault, effects);
       _exit(0);
     }
     int status = 0;
     waitpid(child, &status, 0);
     if (status != 0) return "crashes";
-    if (fate.is_caught) return "caught";
-    return fate.has_wrong_rows || fate.has_wrong_error ? "survives" : "harmless";
+    if (effects.is_caught) return "caught";
+    return effects.has_wrong_rows || effects.has_wrong_error ? "survives" : "harmless";
   }
 
-  void check_under(std::size_t fault, Fate& fate) {
+  void check_under(std::size_t fault, FaultEffects& effects) {
     const rlimit no_core{0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
     close(STDERR_FILENO);
-    Doubled engine(library_, board_, static_cast<int>(fault), fate);
+    ComparedEngine engine(library_, faults_, static_cast<int>(fault), effects);
     std::size_t tried = 0;
     for (const std::size_t index : cases_of_[fault]) {
       const itimerval timer{{}, {kHangSeconds, 0}};
       setitimer(ITIMER_PROF, &timer, nullptr);
-      fate.is_caught = !workload_.check(index, engine).failures.empty();
-      if (fate.is_caught || (++tried == kPatience && !fate.has_wrong_rows && !fate.has_wrong_error)) return;
+      effects.is_caught = !workload_.check(index, engine).failures.empty();
+      if (effects.is_caught || (++tried == kPatience && !effects.has_wrong_rows && !effects.has_wrong_error))
+        return;
     }
   }
 
   targets::sqlite::Library library_;
-  Switchboard board_;
+  FaultTable faults_;
   targets::sqlite::Engine sound_;
   Workload workload_;
-  /// For each fault, the cases in which it would act.
+  /// Lists for each fault the cases in which it would act.
   std::vector<std::vector<std::size_t>> cases_of_;
 };
 

@@ -9,7 +9,7 @@
 /// The measurements that the program itself cannot make. scripts/bench and scripts/bench-faults run them.
 namespace emifuzz::bench {
 
-/// An amalgamation of SQLite with a switchable fault at every place of its planner and code generator that
+/// Gives an amalgamation of SQLite a switchable fault at every place of its planner and code generator that
 /// takes one of three mechanical changes.
 std::string plant_faults(const std::string& amalgamation);
 

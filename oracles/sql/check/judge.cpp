@@ -1,16 +1,16 @@
 #include "oracles/sql/check/judge.h"
 
+#include <cctype>
+
 #include <fmt/core.h>
 
 #include "mutators/sql/syntax/printer.h"
-#include "oracles/sql/diagnose/messages.h"
 #include "oracles/sql/expect/premises.h"
-#include "oracles/sql/expect/tampering.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
 
-Ruling inconclusive(std::string_view reason) {
+Evidence inconclusive(std::string_view reason) {
   return {{.outcome = Outcome::inconclusive, .reason = std::string(reason)}};
 }
 
@@ -25,11 +25,9 @@ std::vector<const Result*> pointers_to(const std::vector<Result>& results) {
 Script script_of(const Experiment& experiment, const std::string& relation,
                  const std::vector<std::string>& set_up) {
   using Role = Script::Role;
-  std::vector<std::string> first = set_up;
-  first.insert(first.end(), experiment.settings.begin(), experiment.settings.end());
   return {experiment.expect,
           relation,
-          {{Role::set_up, std::move(first)},
+          {{Role::set_up, concatenate({set_up, experiment.settings})},
            {Role::source, experiment.source},
            {Role::set_up, experiment.preparation},
            {Role::follow_up, experiment.follow_up}},
@@ -37,60 +35,70 @@ Script script_of(const Experiment& experiment, const std::string& relation,
           experiment.tolerance};
 }
 
-Database::Excursion run_sources(const Experiment& model, std::span<const std::string> queries,
-                                Database& database) {
-  return database.excursion(model.settings, queries,
-                            std::span(model.undo).first(model.settings.empty() ? 0 : model.undo.size()));
+PreparedResults run_sources(const Experiment& model, std::span<const std::string> queries,
+                            Database& database) {
+  return database.run_and_restore(
+      model.settings, queries, std::span(model.undo).first(model.settings.empty() ? 0 : model.undo.size()));
 }
 
-Database::Excursion run_follow_ups(const Experiment& model, std::span<const std::string> queries,
-                                   Database& database) {
-  std::vector<std::string> preparation = model.settings;
-  preparation.insert(preparation.end(), model.preparation.begin(), model.preparation.end());
-  return database.excursion(preparation, queries, model.undo);
+PreparedResults run_follow_ups(const Experiment& model, std::span<const std::string> queries,
+                               Database& database) {
+  return database.run_and_restore(concatenate({model.settings, model.preparation}), queries, model.undo);
 }
 
 Observation run_in_place(const Experiment& experiment, Database& database) {
   if (experiment.expect == Expectation::similar_time)
     return observe_time(experiment.source, experiment.follow_up, database);
-  const Database::Excursion source = run_sources(experiment, experiment.source, database);
-  const Database::Excursion follow_up = run_follow_ups(experiment, experiment.follow_up, database);
+  const PreparedResults source = run_sources(experiment, experiment.source, database);
+  const PreparedResults follow_up = run_follow_ups(experiment, experiment.follow_up, database);
   return observe(experiment.expect, pointers_to(source.of_queries), follow_up.of_preparation,
                  pointers_to(follow_up.of_queries), experiment.tolerance);
 }
 
-Ruling judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect) {
-  const std::string sql = m::print(query);
+Evidence judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect) {
+  const std::string sql = m::spell(query, database.syntax());
   const m::Analysis analysis(query, database.catalog());
   if (const auto hazard = analysis.footprint().hazard; !hazard.empty() && step.relation != kRuns)
     return inconclusive(hazard);
   const auto ask = [&](const std::string& question) {
-    Result answer = ask_plainly(question, database);
+    Result answer = query_unoptimized(question, database);
     return answer.ok() ? std::optional(std::move(answer.rows)) : std::nullopt;
   };
   std::optional<Experiment> experiment =
       derive({query, sql, analysis, database.catalog(), dialect, ask}, step);
   if (!experiment) return inconclusive("the relation does not apply");
 
-  Ruling ruling{run_in_place(*experiment, database), std::move(*experiment)};
-  if (!ruling.seen.failed()) return ruling;
+  Evidence evidence{run_in_place(*experiment, database), std::move(*experiment)};
+  if (!evidence.seen.failed()) return evidence;
   if (is_tampered_with(database)) return inconclusive("the script may break what the engine takes on trust");
-  const Experiment& sides = ruling.experiment;
-  if (ruling.seen.kind == FailureKind::wrong_result) {
+  const Experiment& sides = evidence.experiment;
+  if (evidence.seen.kind == FailureKind::wrong_result) {
     if (const auto unmet = unmet_premise(sides, database); !unmet.empty()) return inconclusive(unmet);
   }
-  const FailureKind kind = ruling.seen.kind;
-  ruling.script = script_of(sides, step.relation, database.set_up());
+  const FailureKind kind = evidence.seen.kind;
+  evidence.script = script_of(sides, step.relation, database.set_up());
   if (kind == FailureKind::hang) {
     // One call of a function may rightly take minutes on a value of megabytes.
-    Database frugal = database.with_short_values();
-    ruling.seen = run_script(ruling.script, frugal);
+    Database frugal = database.scratch();
+    frugal.limit_values(1 << 15);
+    evidence.seen = run_script(evidence.script, frugal);
   } else {
-    ruling.seen = run_script(ruling.script, database);
+    evidence.seen = run_script(evidence.script, database);
   }
-  if (ruling.seen.outcome == Outcome::inconclusive) return ruling;
-  if (!ruling.seen.failed() || ruling.seen.kind != kind) return inconclusive(kOnlyAfterOthers);
-  return ruling;
+  if (evidence.seen.outcome == Outcome::inconclusive) return evidence;
+  if (!evidence.seen.failed() || evidence.seen.kind != kind) return inconclusive(kOnlyAfterOthers);
+  return evidence;
+}
+
+std::string without_particulars(std::string_view message) {
+  // What follows a quote or a bracket is the engine's view of the case.
+  std::string general;
+  for (const char letter : message.substr(0, message.find_first_of("\"[({"))) {
+    const bool is_digit = std::isdigit(static_cast<unsigned char>(letter)) != 0;
+    if (!is_digit || !general.ends_with('N')) general += is_digit ? 'N' : letter;
+  }
+  general.erase(general.find_last_not_of(" :") + 1);
+  return general;
 }
 
 Failure failure_from(const Script& script, const Observation& seen) {
@@ -118,12 +126,12 @@ Failure failure_from(const Script& script, const Observation& seen) {
   return failure;
 }
 
-Failure failure_from(const Ruling& ruling, const std::vector<std::string>& set_up, const Node& query,
+Failure failure_from(const Evidence& evidence, const Database& database, const Node& query,
                      const Step& step) {
-  Failure failure = failure_from(ruling.script, ruling.seen);
+  Failure failure = failure_from(evidence.script, evidence.seen);
   failure.source.clear();
-  for (const std::string& statement : set_up) failure.source.append(statement).append(";\n");
-  failure.source.append(m::print(query)).append(";\n");
+  for (const std::string& statement : database.set_up()) failure.source.append(statement).append(";\n");
+  failure.source.append(m::print(query, database.syntax())).append(";\n");
   failure.steps = {to_text(step)};
   return failure;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,9 +8,9 @@
 
 namespace emifuzz::oracles::sql {
 
-struct Ruling {
+struct Evidence {
   Observation seen;
-  /// Set if `seen` failed.
+  /// The experiment is set if it ran, and the script if `seen` failed.
   Experiment experiment;
   Script script;
 };
@@ -23,10 +22,10 @@ Script script_of(const Experiment& experiment, const std::string& relation,
                  const std::vector<std::string>& set_up);
 
 /// These run any queries as an experiment like `model` runs that side, and leave the database as it was.
-Database::Excursion run_sources(const Experiment& model, std::span<const std::string> queries,
-                                Database& database);
-Database::Excursion run_follow_ups(const Experiment& model, std::span<const std::string> queries,
-                                   Database& database);
+PreparedResults run_sources(const Experiment& model, std::span<const std::string> queries,
+                            Database& database);
+PreparedResults run_follow_ups(const Experiment& model, std::span<const std::string> queries,
+                               Database& database);
 
 /// Runs an experiment on the database as it stands, and leaves that as it was.
 Observation run_in_place(const Experiment& experiment, Database& database);
@@ -34,12 +33,13 @@ Observation run_in_place(const Experiment& experiment, Database& database);
 /// Decides whether a step shows a failure on a numbered query. Every failure that is reported, and every
 /// candidate of the reducer, passes through here: the step must apply, the premises must hold, and the script
 /// that a user will get must fail on a new database.
-Ruling judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect);
+Evidence judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect);
 
-/// The evidence for a ruling that failed.
-Failure failure_from(const Ruling& ruling, const std::vector<std::string>& set_up, const Node& query,
-                     const Step& step);
-/// The same for a script whose derivation is unknown.
+Failure failure_from(const Evidence& evidence, const Database& database, const Node& query, const Step& step);
+/// This failure has no steps, since it is not known how the script was derived.
 Failure failure_from(const Script& script, const Observation& seen);
+
+/// Strips an engine's message of the names and numbers that differ from one case to the next.
+std::string without_particulars(std::string_view message);
 
 }  // namespace emifuzz::oracles::sql

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "oracles/timing.h"
+#include "targets/sql/shell_commands.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -17,13 +18,6 @@ constexpr std::array<std::string_view, 3> kMarkers = {"-- set-up", "-- source", 
 constexpr std::string_view kExpectMarker = "-- expect: ";
 constexpr std::string_view kReturnedMarker = "-- returned: ";
 constexpr std::string_view kRelationMarker = "-- relation: ";
-
-/// The others only change how the shell prints.
-bool changes_the_engine(std::string_view dot_command) {
-  namespace command = targets::sql::command;
-  return dot_command == command::kOpen || dot_command == command::kClearParameters ||
-         dot_command.starts_with(command::kOptimizations) || dot_command.starts_with(command::kSetParameter);
-}
 
 Rows rows_of(std::span<const Result* const> side) {
   Rows rows;
@@ -145,7 +139,7 @@ std::string_view marker_of(Script::Role role) { return kMarkers.at(static_cast<s
 std::string print(const Script::Section& section) {
   std::string text;
   for (const std::string& command : section.commands)
-    text.append(command).append(command.starts_with('.') ? "\n" : ";\n");
+    text.append(command).append(targets::sql::is_shell_command(command) ? "\n" : ";\n");
   return text;
 }
 
@@ -190,7 +184,7 @@ std::optional<Script> parse_script(std::span<const Piece> pieces) {
     } else if (piece.text.starts_with(kRelationMarker)) {
       script.relation = piece.text.substr(kRelationMarker.size());
     } else if (piece.type == Piece::Type::statement ||
-               (piece.type == Piece::Type::dot_command && changes_the_engine(piece.text))) {
+               (piece.type == Piece::Type::dot_command && targets::sql::changes_the_engine(piece.text))) {
       script.sections.back().commands.emplace_back(piece.text);
     }
   }

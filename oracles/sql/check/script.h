@@ -14,7 +14,7 @@
 
 namespace emifuzz::oracles::sql {
 
-/// A plain script for the sqlite3 shell that states its own relation: the form of repro.sql.
+/// A plain script for an engine's shell that states its own relation. This is the form of repro.sql.
 struct Script {
   enum class Role : std::uint8_t { set_up, source, follow_up };
   struct Section {
@@ -23,24 +23,23 @@ struct Script {
   };
 
   Expectation expect = Expectation::runs;
-  /// The name of the relation that made it, if it says.
+  /// This names the relation that made the script, and may be empty.
   std::string relation;
   std::vector<Section> sections;
-  /// What its comments say that each side returned.
+  /// The comments of a reproducer record what each side returned.
   std::vector<std::string> returned;
-  /// For the expectations that have one.
   double tolerance = 0;
 
   [[nodiscard]] std::vector<std::string> commands_of(Role role) const;
-  /// The commands before the source.
+  /// Returns the commands before the source.
   [[nodiscard]] std::vector<std::string> first_set_up() const;
 };
 
-/// What running two sides showed.
+/// Records what running two sides showed.
 struct Observation {
   Outcome outcome = Outcome::holds;
   FailureKind kind = FailureKind::wrong_result;
-  /// Why it is inconclusive, or what the engine's fault was.
+  /// The reason says why the outcome is inconclusive, or what the engine's fault was.
   std::string reason;
   Rows source;
   Rows follow_up;
@@ -50,7 +49,7 @@ struct Observation {
 
 inline constexpr const char* kPastLimit = "a statement went past the limit of steps, rows or memory";
 
-/// What a result that is not `ok` means for a check.
+/// Says what a result that is not `ok` means for a check.
 Observation observe_error(const Result& result);
 
 /// Judges results in the order in which they came. An error anywhere is inconclusive.
@@ -65,17 +64,17 @@ Observation observe_time(const std::vector<std::string>& source, const std::vect
 /// Runs the script on a new database.
 Observation run_script(const Script& script, Database& database);
 
-/// The comment that opens a section.
+/// Returns the comment that opens a section.
 std::string_view marker_of(Script::Role role);
 
-/// Its commands alone, one a line.
+/// Prints the commands of a section, one a line, without its marker.
 std::string print(const Script::Section& section);
 
 /// With `seen`, comments say what came back.
 std::string print(const Script& script, const Observation* seen = nullptr);
 
-/// Empty unless comments say "-- expect:" and "-- source". Throws `std::invalid_argument` ("line: cause") if
-/// the relation is unknown or lacks a side.
+/// Returns nothing unless comments say "-- expect:" and "-- source". Throws `std::invalid_argument` ("line:
+/// cause") if the relation is unknown or lacks a side.
 std::optional<Script> parse_script(std::span<const mutators::sql::Piece> pieces);
 
 }  // namespace emifuzz::oracles::sql

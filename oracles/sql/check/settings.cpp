@@ -1,28 +1,22 @@
 #include "oracles/sql/check/settings.h"
 
 #include <array>
-#include <cstdlib>
 
 #include <fmt/core.h>
 
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/split.h"
+#include "targets/sql/shell_commands.h"
 
 namespace emifuzz::oracles::sql {
 
+using targets::sql::mask_in;
 using targets::sql::command::kOptimizations;
 
-std::optional<unsigned> mask_in(const std::string& setting) {
-  if (!setting.starts_with(kOptimizations) || setting.size() == kOptimizations.size()) return std::nullopt;
-  char* end = nullptr;
-  const auto mask = static_cast<unsigned>(std::strtoul(&setting[kOptimizations.size()], &end, 0));
-  return *end == '\0' ? std::optional(mask) : std::nullopt;
-}
-
 bool is_setting(std::string_view setting) {
-  const std::vector<m::Piece> pieces = m::split(setting);
-  const m::Token verb = m::Lexer(setting).next();
+  const std::vector<m::Piece> pieces = m::split(setting, m::kNotation);
+  const m::Token verb = m::Lexer(setting, m::kNotation).next();
   return pieces.size() == 1 && pieces[0].text == setting && (verb.is("PRAGMA") || verb.is("SET")) &&
          !m::mentions(setting, "\n");
 }
@@ -38,7 +32,7 @@ std::optional<SettingsPair> settings_from(const std::vector<Node>& arguments) {
       continue;
     }
     if (!argument.is(Kind::literal)) return std::nullopt;
-    std::string setting = m::Lexer(argument.text).next().unquoted();
+    std::string setting = m::string_value(argument.text);
     if (const std::optional<unsigned> mask = mask_in(setting)) {
       masks.at(side) |= *mask;
     } else if (is_setting(setting)) {

@@ -1,26 +1,15 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
-#include "mutators/sql/meaning/dialect.h"
 #include "oracles/sql/check/script.h"
 
-/// Finds that without which a failing script holds.
+/// These functions look for the optimisation, setting or index that a failing script needs.
 namespace emifuzz::oracles::sql {
 
-/// The highest bit whose optimisation the failure needs. A later optimisation tends to be the more specific,
-/// and to rest on earlier ones such as the flattener.
-std::optional<unsigned> blamed_bit(const Script& script, Database& database);
-
-/// Whether the failure needs the optimiser at all.
-bool needs_optimizer(const Script& script, Database& database);
-
-/// "index i0" or the like; empty if none.
+/// Says whether the script holds once these settings come before it.
+bool holds_with(Script script, const std::vector<std::string>& settings, Database& database);
+/// Returns "index i0" or the like, or nothing.
 std::string blamed_index(const Script& script, Database& database);
-
-/// `Diagnosis::blame`. `version` is SQLite's `sqlite3_libversion_number`.
-std::string blame_for(const Script& script, Database& database, const mutators::sql::Dialect& dialect,
-                      int version);
+/// Returns `Diagnosis::blame`.
+std::string blame_for(const Script& script, Database& database, const m::Dialect& dialect);
 
 }  // namespace emifuzz::oracles::sql

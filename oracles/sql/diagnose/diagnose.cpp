@@ -10,7 +10,6 @@
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/parser.h"
 #include "oracles/sql/diagnose/blame.h"
-#include "oracles/sql/diagnose/messages.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -25,7 +24,7 @@ struct Trait {
   Level level;
 };
 
-/// The constructs that have code of their own in a planner, and the trait that each counts as. The others
+/// These constructs have code of their own in a planner, and each counts as a trait. The others
 /// only carry a bug's values around, and come and go between its reduced cases.
 constexpr auto kTraits = std::to_array<Trait>({
     {"generated-column", "generated column", Level::schema},
@@ -80,23 +79,22 @@ constexpr auto kTraits = std::to_array<Trait>({
     {"large-number", "large number", Level::expression},
 });
 
-/// So many traits of the schema and the query rarely meet in two bugs.
+/// This many traits of the schema and the query rarely meet in two bugs.
 constexpr std::size_t kTellingTraits = 3;
 
-void add_traits(const Node& statement, Traits& traits) {
+void add_traits(const Node& statement, const Inspector& inspector, Traits& traits) {
   // Statistics only choose among plans that exist anyway.
-  if (statement.is(Kind::update) && statement[slot::kTarget].text.starts_with("sqlite_")) return;
+  if (statement.is(Kind::update) && inspector.is_internal_table(statement[slot::kTarget].text)) return;
   for (const std::string_view construct : m::constructs_in(statement)) {
-    const auto* found = std::find_if(kTraits.begin(), kTraits.end(),
-                                     [&](const Trait& trait) { return trait.construct == construct; });
+    const auto* found = std::ranges::find(kTraits, construct, &Trait::construct);
     if (found != kTraits.end()) traits.insert(found->name);
   }
 }
 
-Traits traits_of(const std::vector<Node>& statements) {
+Traits traits_of(const std::vector<Node>& statements, const Inspector& inspector) {
   Traits traits;
   for (const Node& statement : statements) {
-    add_traits(statement, traits);
+    add_traits(statement, inspector, traits);
     if (!statement.is(Kind::create_virtual) || !statement.label.starts_with("rtree") ||
         !statement[0].present())
       continue;
@@ -126,7 +124,7 @@ Traits down_to(Level level, const Traits& traits) {
   return kept;
 }
 
-/// Whether the sides would agree if 1 were 1.0.
+/// Says whether the sides would agree if 1 were 1.0.
 bool differ_only_in_realness(const Script& script, Database& database) {
   Observation seen = run_script(script, database);
   for (Rows* side : {&seen.source, &seen.follow_up}) {
@@ -148,6 +146,10 @@ std::vector<std::string> origins_of(const std::vector<Node>& statements) {
   return {rules.begin(), rules.end()};
 }
 
+std::string title_of(std::string_view what, const Traits& traits) {
+  return fmt::format("{} with {}{}", what, traits.empty() ? "a plain query" : "", fmt::join(traits, ", "));
+}
+
 bool fails_integrity_check(const Script& script, Database& database) {
   const Script check = script_of(integrity_experiment(), "", script.first_set_up());
   return run_script(check, database).failed();
@@ -155,45 +157,38 @@ bool fails_integrity_check(const Script& script, Database& database) {
 
 }  // namespace
 
-std::string cheap_signature(const Ruling& ruling, const Node& query, Database& database) {
+std::string cheap_signature(const Script& script, const Node& query, Database& database) {
   Traits traits;
-  add_traits(query, traits);
+  add_traits(query, database.inspector(), traits);
   const m::Analysis analysis(query, database.catalog());
-  for (const m::Table* read : analysis.footprint().reads) add_traits(read->definition, traits);
-  if (database.language().is_typed)
-    return fmt::format("{}: {}", needs_optimizer(ruling.script, database) ? "optimiser" : "-",
-                       fmt::to_string(fmt::join(traits, ", ")));
-  const std::optional<unsigned> bit =
-      ruling.seen.kind == FailureKind::slowdown ? std::nullopt : blamed_bit(ruling.script, database);
-  return fmt::format("{}: {}", bit ? std::to_string(*bit) : "-", fmt::to_string(fmt::join(traits, ", ")));
+  for (const m::Table* read : analysis.footprint().reads)
+    add_traits(read->definition, database.inspector(), traits);
+  return fmt::format("{}: {}", database.inspector().quick_blame(script, database), fmt::join(traits, ", "));
 }
 
-Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect& dialect, int version) {
-  const std::optional<Script> script = parse_script(m::split(failure.repro));
+Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect& dialect) {
+  const std::optional<Script> script = parse_script(m::split(failure.repro, database.syntax()));
   Diagnosis diagnosis;
   if (!script) return diagnosis;
+  const std::vector<Node> statements = m::parse_script(failure.source, database.syntax());
+  Traits traits = traits_of(statements, database.inspector());
+  const bool message_suffices = database.inspector().message_identifies_bug(failure);
   if (failure.kind == FailureKind::crash || failure.kind == FailureKind::hang) {
     diagnosis.shape = {failure.actual};
     diagnosis.title = failure.actual;
-    // Every program of every statement runs in this one function.
-    if (m::mentions(failure.actual, " in sqlite3VdbeExec")) {
-      for (const std::string_view trait : down_to(Level::query, traits_of(m::parse_script(failure.source))))
-        diagnosis.shape.emplace_back(trait);
-    }
+    if (!message_suffices)
+      for (const std::string_view trait : down_to(Level::query, traits)) diagnosis.shape.emplace_back(trait);
     return diagnosis;
   }
-  const std::vector<Node> statements = m::parse_script(failure.source);
   diagnosis.origins = origins_of(statements);
-  Traits traits = traits_of(statements);
   if (failure.kind == FailureKind::slowdown) {
     traits = down_to(Level::query, traits);
     diagnosis.shape.assign(traits.begin(), traits.end());
-    diagnosis.title = fmt::format("Tenfold time with {}",
-                                  traits.empty() ? "a plain query" : fmt::to_string(fmt::join(traits, ", ")));
+    diagnosis.title = title_of("Tenfold time", traits);
     return diagnosis;
   }
-  diagnosis.blame = blame_for(*script, database, dialect, version);
-  if (failure.kind == FailureKind::internal_error && dialect.is_typed()) {
+  diagnosis.blame = blame_for(*script, database, dialect);
+  if (failure.kind == FailureKind::internal_error && message_suffices) {
     diagnosis.title = without_particulars(failure.actual);
     diagnosis.shape = {diagnosis.title};
     for (const std::string_view trait : down_to(Level::schema, traits)) diagnosis.shape.emplace_back(trait);
@@ -208,7 +203,7 @@ Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect&
                           : failure.kind == FailureKind::wrong_result     ? "Wrong result"
                           : failure.kind == FailureKind::corruption       ? "Corruption"
                                                                           : "Internal error";
-  if (!dialect.is_typed() && fails_integrity_check(*script, database)) {
+  if (dialect.has(m::Capability::integrity_check) && fails_integrity_check(*script, database)) {
     what = "Failed integrity check";
     if (const std::string index = blamed_index(*script, database); !index.empty()) diagnosis.blame = index;
     traits = of_schema;
@@ -224,9 +219,7 @@ Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect&
     if (std::ranges::count(kCanonical, failure.relation) == 0) traits.insert(failure.relation);
   }
   diagnosis.shape.assign(traits.begin(), traits.end());
-  traits = down_to(Level::expression, traits);
-  diagnosis.title = fmt::format("{} with {}", what,
-                                traits.empty() ? "a plain query" : fmt::to_string(fmt::join(traits, ", ")));
+  diagnosis.title = title_of(what, down_to(Level::expression, traits));
   return diagnosis;
 }
 

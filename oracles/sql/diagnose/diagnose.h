@@ -7,10 +7,9 @@
 
 namespace emifuzz::oracles::sql {
 
-/// What can be said of a wrong result before it is reduced: see `Failure::signature`.
-std::string cheap_signature(const Ruling& ruling, const Node& query, Database& database);
+/// Returns the `Failure::signature` of a wrong result that is not yet reduced.
+std::string cheap_signature(const Script& script, const Node& query, Database& database);
 
-/// `version` is SQLite's `sqlite3_libversion_number`.
-Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect& dialect, int version);
+Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect& dialect);
 
 }  // namespace emifuzz::oracles::sql

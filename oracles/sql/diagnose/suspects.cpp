@@ -7,7 +7,7 @@
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/check/judge.h"
-#include "targets/sql/watched_engine.h"
+#include "oracles/sql/reduce/reducer.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -17,31 +17,29 @@ constexpr std::size_t kMostNeighbours = 40;
 /// Many neighbours take the faulty path too, and hold only because their rows hide it.
 constexpr unsigned kTimes = 14;
 
-/// The nearest first.
+/// Returns the nearest neighbours first.
 std::vector<Script> holding_neighbours(const Failure& failure, Database& database,
                                        const m::Dialect& dialect) {
-  std::vector<Node> statements = m::parse_script(failure.source);
-  const std::optional<Step> step = failure.steps.size() == 1 ? parse_step(failure.steps[0]) : std::nullopt;
-  if (!step || statements.empty()) return {};
-  Node query = std::move(statements.back());
-  statements.pop_back();
+  std::optional<Derivation> derivation = derivation_of(failure, database.syntax());
+  if (!derivation) return {};
+  const Step& step = derivation->step;
   std::multimap<std::size_t, Script, std::greater<>> by_size;
   std::size_t tries = 0;
   const auto note = [&](const m::Specimen& candidate) {
     ++tries;
-    const Node smaller = m::parse_statement(m::print(candidate.query())).tree;
+    const Node smaller =
+        m::parse_statement(m::print(candidate.query(), database.syntax()), database.syntax()).tree;
     if (smaller != candidate.query() || !smaller.is(Kind::select)) return false;
-    database.replace_set_up(candidate.set_up_text());
-    const Ruling ruling =
-        judge(smaller, {step->relation, std::max(candidate.site(), 1), step->variant, candidate.arguments()},
+    database.replace_set_up(candidate.set_up_text(database.syntax()));
+    const Evidence evidence =
+        judge(smaller, {step.relation, std::max(candidate.site(), 1), step.variant, candidate.arguments()},
               database, dialect);
-    if (ruling.seen.outcome == Outcome::holds)
+    if (evidence.seen.outcome == Outcome::holds)
       by_size.emplace(m::complexity(candidate.tree()),
-                      script_of(ruling.experiment, step->relation, database.set_up()));
+                      script_of(evidence.experiment, step.relation, database.set_up()));
     return false;
   };
-  m::shrink({std::move(statements), std::move(query), step->site, step->arguments}, note,
-            [&] { return tries >= kMostTries; });
+  m::shrink(std::move(derivation->specimen), note, [&] { return tries >= kMostTries; });
   std::vector<Script> scripts;
   for (auto& [size, script] : by_size)
     if (scripts.size() < kMostNeighbours) scripts.push_back(std::move(script));
@@ -51,27 +49,25 @@ std::vector<Script> holding_neighbours(const Failure& failure, Database& databas
 }  // namespace
 
 Spectrum spectrum_of(const Failure& reduced, const Failure& first, Database& judging,
-                     const m::Dialect& dialect, targets::sql::Engine& watched,
-                     const targets::sql::Limits& limits) {
+                     const m::Dialect& dialect, targets::sql::Engine& watched, Database observed) {
   const std::vector<Script> neighbours = holding_neighbours(reduced, judging, dialect);
   if (neighbours.empty()) return {};
   std::vector<Script> violating;
   for (const Failure* failure : {&reduced, &first}) {
-    std::optional<Script> script = parse_script(m::split(failure->repro));
+    std::optional<Script> script = parse_script(m::split(failure->repro, judging.syntax()));
     if (script && (failure == &reduced || first.repro != reduced.repro))
       violating.push_back(std::move(*script));
   }
-  Database database(watched, limits);
   const auto run_and_close = [&](const Script& script) {
-    run_script(script, database);
-    database.run_from_scratch({});
+    run_script(script, observed);
+    observed.run_from_scratch({});
   };
-  // Otherwise they alone run what an engine does once, such as raising the high-water marks of its allocator.
+  // This first run uses up what an engine does only once, such as raising its allocator's high-water marks.
   for (const Script& script : violating) run_and_close(script);
-  take_blocks(watched, kTimes);
+  watched.take_blocks(kTimes);
   const auto blocks_of = [&](const Script& script) {
     run_and_close(script);
-    return take_blocks(watched, kTimes);
+    return watched.take_blocks(kTimes);
   };
   Spectrum spectrum{.times = kTimes};
   for (const Script& script : violating) spectrum.violating.push_back(blocks_of(script));

@@ -6,10 +6,9 @@
 
 namespace emifuzz::oracles::sql {
 
-/// The groups that hold are the same step on sources that are one edit smaller than the reduced one.
-/// `judging` derives them, and `watched` runs nothing but their scripts.
+/// Collects the blocks of the failure, and of the same step on sources that are one edit smaller and hold.
+/// `judging` derives those, and `watched`, the engine of `observed`, runs nothing but their scripts.
 Spectrum spectrum_of(const Failure& reduced, const Failure& first, Database& judging,
-                     const m::Dialect& dialect, targets::sql::Engine& watched,
-                     const targets::sql::Limits& limits);
+                     const m::Dialect& dialect, targets::sql::Engine& watched, Database observed);
 
 }  // namespace emifuzz::oracles::sql

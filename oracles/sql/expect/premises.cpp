@@ -4,16 +4,15 @@
 #include <cmath>
 #include <map>
 
+#include "mutators/sql/meaning/determinacy.h"
 #include "mutators/sql/syntax/parser.h"
-#include "mutators/sql/transform/standard.h"
-#include "oracles/sql/expect/tampering.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
 
 using Demand = m::Obligation::Demand;
 
-/// One value for all those that compare equal. Where the collation is unknown, for all that might.
+/// Maps all values that compare equal to one. Where the collation is unknown, it maps all that might.
 Value representative(const Value& value, m::Collation collation) {
   if (const auto* real = std::get_if<double>(&value)) {
     const bool is_integer = std::trunc(*real) == *real && *real >= -0x1p63 && *real < 0x1p63;
@@ -51,47 +50,15 @@ bool are_identical(const Row& left, const Row& right) {
       [&](const Value& a, const Value& b) { return a == b && is_negative(a) == is_negative(b); });
 }
 
-/// Runs queries between the commands that switch the optimiser off and on, after what `prepared` prepares.
-std::vector<Result> run_plainly(std::span<const std::string> queries, const Experiment* prepared,
-                                Database& database) {
-  const m::Language& language = database.language();
-  std::vector<std::string> commands = language.optimizer_off;
-  for (const std::string& query : queries) commands.push_back(m::spelled_in(language, query));
-  commands.insert(commands.end(), language.optimizer_on.begin(), language.optimizer_on.end());
-  std::vector<Result> results =
-      (prepared != nullptr ? database.excursion(prepared->preparation, commands, prepared->undo)
-                           : database.excursion({}, commands, {}))
-          .of_queries;
-  results.erase(results.begin(), results.begin() + std::ssize(language.optimizer_off));
-  return results;
+bool has_volatile_check(const m::Table& table, const m::TypeSystem& types) {
+  const auto is_volatile = [&](const Node& node) {
+    return node.is(Kind::call) ? !m::is_deterministic(node, types)
+                               : node.is(Kind::literal) && node.text.starts_with("CURRENT_");
+  };
+  return m::any_node(table.definition, [&](const Node& node) {
+    return node.is(Kind::check) && m::any_node(node, is_volatile);
+  });
 }
-
-std::string_view unmet_on_side(const std::vector<std::string>& side, bool ordered, const m::Catalog& catalog,
-                               const Experiment* prepared, Database& database) {
-  std::vector<m::Obligation> obligations;
-  for (const std::string& sql : side) {
-    // What is executed is the source, with a parameter for a constant.
-    if (sql == kChangedRows || sql.starts_with("PRAGMA") || sql.starts_with("EXECUTE")) continue;
-    const Node query = m::parse_statement(sql).tree;
-    if (!query.is(Kind::select)) return "a follow-up nests too deep";
-    for (m::Obligation& obligation : m::obligations_of(query, catalog, ordered)) {
-      if (!obligation.can_be_met()) return obligation.unmet;
-      obligations.push_back(std::move(obligation));
-    }
-  }
-  if (obligations.empty()) return "";
-
-  std::vector<std::string> probes;
-  for (const m::Obligation& obligation : obligations) probes.push_back(obligation.probe);
-  const std::vector<Result> seen = run_plainly(probes, prepared, database);
-  for (std::size_t place = 0; place < obligations.size(); ++place) {
-    const Result& result = seen[place];
-    if (!result.ok() || !is_met(obligations[place], result.rows)) return obligations[place].unmet;
-  }
-  return "";
-}
-
-}  // namespace
 
 bool is_met(const m::Obligation& obligation, const Rows& rows) {
   if (obligation.demand == Demand::exact_sum) return add_up_exactly(rows);
@@ -109,24 +76,71 @@ bool is_met(const m::Obligation& obligation, const Rows& rows) {
   return true;
 }
 
+/// Runs queries after the preparation of an experiment, with the optimiser switched off.
+std::vector<Result> run_unoptimized(std::span<const std::string> queries, const Experiment& prepared,
+                                    Database& database) {
+  const m::Language& language = database.language();
+  const std::vector<std::string> statements =
+      concatenate({language.optimizer_off, queries, language.optimizer_on});
+  std::vector<Result> results =
+      database.run_and_restore(prepared.preparation, statements, prepared.undo).of_queries;
+  results.erase(results.begin(), results.begin() + std::ssize(language.optimizer_off));
+  return results;
+}
+
+std::string_view unmet_on_side(const std::vector<std::string>& side, bool ordered, const m::Catalog& catalog,
+                               const Experiment& prepared, Database& database) {
+  std::vector<m::Obligation> obligations;
+  for (const std::string& sql : side) {
+    // An EXECUTE runs the source, with a parameter in place of a constant.
+    if (sql == kChangedRows || sql.starts_with("PRAGMA") || sql.starts_with("EXECUTE")) continue;
+    const Node query = m::parse_statement(sql, database.syntax()).tree;
+    if (!query.is(Kind::select)) return "a follow-up nests too deep";
+    for (m::Obligation& obligation : m::obligations_of(query, catalog, ordered)) {
+      if (!obligation.can_be_met()) return obligation.unmet;
+      obligations.push_back(std::move(obligation));
+    }
+  }
+  if (obligations.empty()) return "";
+
+  std::vector<std::string> probes;
+  for (const m::Obligation& obligation : obligations) probes.push_back(obligation.probe);
+  const std::vector<Result> seen = run_unoptimized(probes, prepared, database);
+  for (std::size_t place = 0; place < obligations.size(); ++place) {
+    const Result& result = seen[place];
+    if (!result.ok() || !is_met(obligations[place], result.rows)) return obligations[place].unmet;
+  }
+  return "";
+}
+
+}  // namespace
+
+bool is_tampered_with(Database& database) {
+  return std::ranges::any_of(
+             database.catalog().tables(),
+             [&](const m::Table& table) { return has_volatile_check(table, database.language().types); }) ||
+         database.inspector().bypasses_safeguards(database);
+}
+
 std::string_view unmet_premise(const Experiment& experiment, Database& database) {
   if (database.catalog().hides_a_table()) return "a temporary table hides another of its name";
-  if (catalog_is_mistaken(database)) return "a table that we read otherwise than the engine does";
+  if (database.inspector().catalog_is_mistaken(database))
+    return "a table that we read otherwise than the engine does";
   if (experiment.expect == Expectation::estimate_at_most) return "";
   const bool ordered =
       experiment.expect == Expectation::same_order || experiment.expect == Expectation::reversed;
-  if (const auto unmet = unmet_on_side(experiment.source, ordered, database.catalog(), nullptr, database);
+  if (const auto unmet = unmet_on_side(experiment.source, ordered, database.catalog(), {}, database);
       !unmet.empty())
     return unmet;
   if (experiment.preparation.empty())
-    return unmet_on_side(experiment.follow_up, ordered, database.catalog(), nullptr, database);
+    return unmet_on_side(experiment.follow_up, ordered, database.catalog(), {}, database);
   return unmet_on_side(experiment.follow_up, ordered,
-                       database.catalog_after(experiment.preparation, experiment.undo), &experiment,
-                       database);
+                       database.inspector().catalog(database, experiment.preparation, experiment.undo),
+                       experiment, database);
 }
 
-Result ask_plainly(const std::string& sql, Database& database) {
-  return std::move(run_plainly({&sql, 1}, nullptr, database).front());
+Result query_unoptimized(const std::string& sql, Database& database) {
+  return std::move(run_unoptimized({&sql, 1}, {}, database).front());
 }
 
 }  // namespace emifuzz::oracles::sql

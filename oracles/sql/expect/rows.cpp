@@ -93,12 +93,12 @@ bool are_alike(Rows source, Rows follow_up) {
   return 2 * std::exp(-2 * gap * gap * size) >= kFalseAlarmRate;
 }
 
-/// From the top line of a plan.
+/// Reads the estimate from the top line of a plan.
 double estimate_in(const Rows& plan) {
   constexpr std::string_view kMark = " rows=";
-  const auto* line = plan.empty() || plan[0].empty() ? nullptr : std::get_if<std::string>(plan[0].data());
-  const std::size_t at = line != nullptr ? line->rfind(kMark) : std::string::npos;
-  return at == std::string::npos ? 0 : std::strtod(&(*line)[at + kMark.size()], nullptr);
+  const std::string line = plan.empty() || plan[0].empty() ? "" : text_of(plan[0][0]);
+  const std::size_t at = line.rfind(kMark);
+  return at == std::string::npos ? 0 : std::strtod(&line[at + kMark.size()], nullptr);
 }
 
 }  // namespace
@@ -111,8 +111,7 @@ std::string_view describe(Expectation expectation) {
 }
 
 std::optional<Expectation> expectation_named(std::string_view name) {
-  const auto* found = std::find_if(kWordings.begin(), kWordings.end(),
-                                   [&](const Wording& wording) { return wording.name == name; });
+  const auto* found = std::ranges::find(kWordings, name, &Wording::name);
   if (found == kWordings.end()) return std::nullopt;
   return static_cast<Expectation>(found - kWordings.begin());
 }

@@ -10,7 +10,7 @@ namespace emifuzz::oracles::sql {
 
 /// How the rows of a follow-up must stand to those of the source. Rows are compared whole, with their types.
 enum class Expectation : std::uint8_t {
-  /// As multisets.
+  /// The sides are equal as multisets.
   equal,
   same_set,
   same_order,
@@ -21,13 +21,13 @@ enum class Expectation : std::uint8_t {
   same_count,
   /// The follow-up's one value is the number of the source's rows.
   count,
-  /// Nothing but that the engine survives.
+  /// The engine only has to survive.
   runs,
-  /// Neither takes tenfold the time of the other. The rows do not matter.
+  /// Neither side takes tenfold the time of the other. The rows do not matter.
   similar_time,
   /// The follow-up has no more rows than the source.
   count_at_most,
-  /// In the same order, with numbers that differ by no more than the tolerance, or that share of the larger.
+  /// The order is the same, and numbers differ by at most the tolerance, or by that share of the larger.
   close,
   /// The follow-up's numbers, all together, add up to those of the source, within the tolerance.
   sums_to,
@@ -40,7 +40,7 @@ enum class Expectation : std::uint8_t {
 
 std::string_view name_of(Expectation expectation);
 std::optional<Expectation> expectation_named(std::string_view name);
-/// In words, to follow "The follow-up should return".
+/// The description is worded to follow "The follow-up should return".
 std::string_view describe(Expectation expectation);
 
 bool meets(Expectation expectation, const Rows& source, const Rows& follow_up, double tolerance = 0);

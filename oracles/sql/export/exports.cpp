@@ -2,12 +2,13 @@
 
 #include <stdexcept>
 
-#include "oracles/sql/export/formats.h"
+#include "oracles/sql/product.h"
 
 namespace emifuzz::oracles::sql {
 
-Script script_in(const Failure& failure) {
-  std::optional<Script> script = parse_script(mutators::sql::split(failure.repro));
+Script script_in(const BugReport& bug) {
+  const m::Syntax& syntax = product_named(bug.target.name).traits.language.syntax;
+  std::optional<Script> script = parse_script(m::split(bug.failure.repro, syntax));
   if (!script) throw std::invalid_argument("the reproducer does not state its relation");
   return std::move(*script);
 }
@@ -19,12 +20,12 @@ std::vector<ExportFormat> export_formats() {
           {"cvise", "interesting.sh", interestingness_test}};
 }
 
-Sides sides_of(const Failure& failure) {
-  const std::optional<Script> script = parse_script(mutators::sql::split(failure.repro));
+Sides sides_of(const Failure& failure, const m::Syntax& syntax) {
+  const std::optional<Script> script = parse_script(m::split(failure.repro, syntax));
   if (!script || script->expect == Expectation::runs) return {};
   Sides sides;
   for (const Script::Section& section : script->sections) {
-    // What runs between the sides is part of what makes the follow-up another.
+    // The set-up between the sides is part of what makes the follow-up differ.
     if (section.role == Script::Role::source) {
       sides.source += print(section);
     } else if (section.role == Script::Role::follow_up || !sides.source.empty()) {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "oracles/sql/check/relation.h"
-#include "oracles/sql/export/formats.h"
+#include "oracles/sql/export/exports.h"
 #include "oracles/sql/product.h"
 
 namespace emifuzz::oracles::sql {
@@ -26,7 +26,7 @@ std::string expected_and_actual(const Script& script, const Failure& failure) {
 }  // namespace
 
 std::string markdown_report(const BugReport& bug) {
-  const Script script = script_in(bug.failure);
+  const Script script = script_in(bug);
   const std::string version = one_line(bug.target.version);
   const Product& product = product_named(bug.target.name);
   std::string text =

@@ -1,11 +1,10 @@
-
 #include <stdexcept>
 
 #include <fmt/core.h>
 
 #include "mutators/sql/syntax/tree.h"
 #include "oracles/markdown.h"
-#include "oracles/sql/export/formats.h"
+#include "oracles/sql/export/exports.h"
 #include "oracles/sql/product.h"
 #include "targets/process/words.h"
 
@@ -80,7 +79,7 @@ std::string_view comparison_for(Expectation expect) {
 }  // namespace
 
 std::string shell_test(const BugReport& bug) {
-  const Script script = script_in(bug.failure);
+  const Script script = script_in(bug);
   const Product& product = product_named(bug.target.name);
   const Shell& shell = product.shell;
   std::string commands;
@@ -99,8 +98,8 @@ std::string shell_test(const BugReport& bug) {
 
 std::string interestingness_test(const BugReport& bug) {
   const Product& product = product_named(bug.target.name);
-  return fmt::format(kInterestingnessTest, fmt::arg("target", product.language.name),
-                     fmt::arg("option", product.release_option),
+  return fmt::format(kInterestingnessTest, fmt::arg("target", product.traits.language.name),
+                     fmt::arg("option", product.options.front()->name),
                      fmt::arg("release", targets::process::shell_line({bug.target.location})));
 }
 

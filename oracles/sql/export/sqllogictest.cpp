@@ -7,34 +7,34 @@
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
 #include "oracles/markdown.h"
-#include "oracles/sql/export/formats.h"
+#include "oracles/sql/export/exports.h"
 #include "oracles/sql/product.h"
+#include "targets/sql/shell_commands.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
 
-namespace m = mutators::sql;
 using Role = Script::Role;
 
-/// The rows that `describe` wrote, each a list of literals.
+/// Parses the rows that `describe` wrote. Each becomes a list of literals.
 std::vector<m::Node> rows_in(std::string_view description) {
   if (!description.starts_with('(')) return {};
   std::string list;
-  m::Lexer lexer(description);
+  m::Lexer lexer(description, m::kNotation);
   int depth = 0;
   for (m::Token token = lexer.next(); token.kind != m::TokenKind::end; token = lexer.next()) {
     if (token.is("(") && depth++ == 0) list += list.empty() ? "" : ", ";
     if (token.is(")")) --depth;
     list.append(token.text).append(token.is("-") ? "" : " ");
   }
-  const m::Node values = m::parse_statement("VALUES " + list).tree;
+  const m::Node values = m::parse_statement("VALUES " + list, m::kNotation).tree;
   if (!values.is(m::Kind::select))
     throw std::invalid_argument("the queries return too much; reduce the finding first");
   return values[m::slot::kBody].kids;
 }
 
-/// As a runner writes a value of type T.
-std::string text_of(const m::Node& value) {
+/// Writes a value as a runner does in a column of type T.
+std::string runner_text(const m::Node& value) {
   if (m::is_null_literal(value)) return "NULL";
   const bool is_string = value.text.starts_with('\'');
   const bool is_short_number = value.text.size() <= 15 &&
@@ -43,17 +43,17 @@ std::string text_of(const m::Node& value) {
   if (!value.is(m::Kind::literal) || (!is_string && !is_short_number && !m::is_integer_literal(value))) {
     throw std::invalid_argument("runners do not agree on how to write one of the values");
   }
-  std::string text = is_string ? m::Lexer(value.text).next().unquoted() : value.text;
+  std::string text = is_string ? m::string_value(value.text) : value.text;
   std::replace_if(text.begin(), text.end(), [](char letter) { return letter < ' ' || letter > '~'; }, '@');
   return text.empty() ? "(empty)" : text;
 }
 
-/// One value a line.
+/// Writes one value a line.
 std::string results_of(const std::vector<m::Node>& rows, bool sorted) {
   std::vector<std::vector<std::string>> texts;
   for (const m::Node& row : rows) {
     std::vector<std::string>& values = texts.emplace_back();
-    for (const m::Node& value : row.kids) values.push_back(text_of(value));
+    for (const m::Node& value : row.kids) values.push_back(runner_text(value));
   }
   if (sorted) std::sort(texts.begin(), texts.end());
   std::string lines;
@@ -69,7 +69,7 @@ const std::string& as_record(const std::string& statement) {
     if (m::mentions(statement, unsafe))
       throw std::invalid_argument("a statement has a line that would end its record");
   }
-  if (statement.starts_with('.'))
+  if (targets::sql::is_shell_command(statement))
     throw std::invalid_argument("the format has no equivalent of " + one_line(statement));
   return statement;
 }
@@ -84,7 +84,7 @@ std::string statement_records(const std::vector<std::string>& statements) {
 }  // namespace
 
 std::string sqllogictest_file(const BugReport& bug) {
-  const Script script = script_in(bug.failure);
+  const Script script = script_in(bug);
   std::string text = fmt::format("# {}\n# Fails on {} {}. Found by emifuzz.\n", one_line(bug.diagnosis.title),
                                  product_named(bug.target.name).title, one_line(bug.target.version));
   if (script.returned.empty()) {
@@ -108,10 +108,10 @@ std::string sqllogictest_file(const BugReport& bug) {
       "\nquery {} {}", std::string((source.empty() ? follow_up : source).front().kids.size(), 'T'),
       ordered ? "nosort" : "rowsort");
 
-  // No runner can switch SQLite's optimisations off, so the rows that came back without them stand in the
-  // file.
-  const bool states_rows =
-      script.relation == "optimizations-off" && !product_named(bug.target.name).language.is_typed;
+  // No runner takes a shell command that switches optimisations off, so the file states the rows instead.
+  const bool states_rows = script.relation == "optimizations-off" &&
+                           std::ranges::any_of(product_named(bug.target.name).traits.language.optimizer_off,
+                                               targets::sql::is_shell_command);
   text +=
       states_rows
           ? "# The expected rows are those that come back with all optimisations off.\n"

@@ -10,12 +10,12 @@
 namespace emifuzz::oracles::sql {
 namespace {
 
-std::optional<Node> literal_in(std::string_view sql) {
-  std::optional<Node> value = m::parse_expression(sql);
+std::optional<Node> literal_in(std::string_view sql, const m::Syntax& syntax) {
+  std::optional<Node> value = m::parse_expression(sql, syntax);
   return value && value->is(Kind::literal) ? value : std::nullopt;
 }
 
-/// From the middle of the first rows, so that a range on it keeps some and drops some.
+/// Takes a value from the middle of the first rows, so that a range on it keeps some and drops some.
 std::optional<Node> value_beside(const Node& parameter, const m::Analysis& analysis, Database& database) {
   const Node* parent = analysis.at(parameter).parent;
   if (parent->is(Kind::list)) parent = analysis.at(*parent).parent;
@@ -23,28 +23,29 @@ std::optional<Node> value_beside(const Node& parameter, const m::Analysis& analy
     const m::Binding& binding = analysis.at(sibling).binding;
     if (!sibling.is(Kind::column) || binding.source == nullptr || binding.source->table == nullptr) continue;
     const Rows rows = database
-                          .query(fmt::format("SELECT {0} FROM {1} WHERE {0} NOTNULL LIMIT 100",
-                                             m::quote_name(binding.column->name),
-                                             m::quote_name(binding.source->table->name)))
+                          .query(fmt::format("SELECT {0} FROM {1} WHERE {0} IS NOT NULL LIMIT 100",
+                                             m::quote_name(binding.column->name, database.syntax()),
+                                             m::quote_name(binding.source->table->name, database.syntax())))
                           .rows;
-    if (!rows.empty()) return literal_in(literal_of(rows[rows.size() / 2].front()));
+    if (!rows.empty()) return literal_in(literal_of(rows[rows.size() / 2].front()), m::kNotation);
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-bool Parameters::learn(std::string_view dot_command) {
-  m::Lexer lexer(dot_command.substr(1));
+bool Parameters::learn(std::string_view dot_command, const m::Syntax& syntax) {
+  m::Lexer lexer(dot_command.substr(1), syntax);
   const std::string_view verb = lexer.next().text;
   if (!verb.starts_with("para") || !lexer.next().is("SET")) return false;
   const std::string name = lexer.next().unquoted();
   std::string_view rest = lexer.rest_of_line();
   rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(" \t")));
   // The shell takes one layer of quotes off, and reads what is then no literal as text.
-  const std::string value =
-      rest.starts_with('"') || rest.starts_with('\'') ? m::Lexer(rest).next().unquoted() : std::string(rest);
-  values_[name] = literal_in(value).value_or(m::string_literal(value));
+  const std::string value = rest.starts_with('"') || rest.starts_with('\'')
+                                ? m::Lexer(rest, syntax).next().unquoted()
+                                : std::string(rest);
+  values_[name] = literal_in(value, syntax).value_or(m::string_literal(value));
   return true;
 }
 
@@ -59,7 +60,7 @@ void Parameters::bind(Node& query, Database& database) const {
     const m::Site& site = analysis.at(node);
     const std::string name = node.text == "?" ? fmt::format("?{}", ++last_number) : node.text;
     const bool is_count = site.parent->is(Kind::select);
-    // There a number would name a column.
+    // In ORDER BY and GROUP BY, a number would name a column.
     if (site.parent->is(Kind::ordering) ||
         (site.parent->is(Kind::list) && analysis.at(*site.parent).parent->is(Kind::core)))
       return;

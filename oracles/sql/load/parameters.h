@@ -9,14 +9,14 @@
 
 namespace emifuzz::oracles::sql {
 
-/// The parameters of a user's queries. Left unbound they would be NULL, and most queries would return
-/// nothing.
+/// Gives values to the parameters of a user's queries. Left unbound they would be NULL, and most queries
+/// would return nothing.
 class Parameters {
  public:
-  /// False unless it is the shell's `.parameter set NAME VALUE`.
-  bool learn(std::string_view dot_command);
+  /// Returns false unless the command is the shell's `.parameter set NAME VALUE`.
+  bool learn(std::string_view dot_command, const m::Syntax& syntax);
 
-  /// Puts a literal for each: the value that has been set, or else one that the column beside it has.
+  /// Replaces each parameter by the value that was set, or else by one from the column beside it.
   void bind(Node& query, Database& database) const;
 
  private:

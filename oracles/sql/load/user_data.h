@@ -4,18 +4,12 @@
 #include <vector>
 
 #include "mutators/sql/generate/samples.h"
-#include "oracles/sql/database.h"
 
 namespace emifuzz::oracles::sql {
 
 /// A user's database, as `--db` names it. The file is read once and never opened by an engine. All work is on
 /// a copy in memory that these statements build, so a finding is plain SQL like any other.
 struct UserData {
-  static constexpr std::size_t kLargestFile = std::size_t{64} << 20;
-
-  /// Of a database file, or of a script such as a dump. Throws `targets::Unavailable`.
-  static UserData read(const std::string& path, targets::sql::Engine& engine);
-
   std::vector<std::string> set_up;
   mutators::sql::Samples samples;
 };

@@ -7,19 +7,17 @@
 #include "mutators/sql/shrink/polish.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
-#include "mutators/sql/transform/standard.h"
 #include "oracles/sql/check/judge.h"
-#include "oracles/sql/diagnose/messages.h"
+#include "targets/sql/shell_commands.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
 
 std::size_t rank_of(std::string_view relation) {
-  return static_cast<std::size_t>(std::find(kCanonical.begin(), kCanonical.end(), relation) -
-                                  kCanonical.begin());
+  return static_cast<std::size_t>(std::ranges::find(kCanonical, relation) - kCanonical.begin());
 }
 
-/// Up to the first frame, so that a smaller case may reach the same fault by another way.
+/// Keeps only the first frame, so that a smaller case may reach the same fault by another way.
 std::string_view fault_of(std::string_view reason) { return reason.substr(0, reason.find(" < ")); }
 
 class Reducer {
@@ -27,8 +25,7 @@ class Reducer {
   Reducer(const Failure& failure, Database& database, const m::Dialect& dialect, const ShrinkOptions& options)
       : best_(failure), database_(database), dialect_(dialect), options_(options) {}
 
-  Failure run(std::vector<Node> set_up, Node query, const Step& step) && {
-    m::Specimen specimen(std::move(set_up), std::move(query), step.site, step.arguments);
+  Failure run(m::Specimen specimen, const Step& step) && {
     step_ = step;
     if (!still_fails(specimen)) return std::move(best_);
     const m::StillFails test = [this](const m::Specimen& candidate) { return still_fails(candidate); };
@@ -59,11 +56,12 @@ class Reducer {
   }
 
   bool fails_under(const m::Specimen& candidate, std::string_view relation, std::size_t variant) {
-    // Through its text, so that an edit which left no well-formed tree goes no further.
-    const std::string sql = m::print(candidate.query());
-    Node query = m::parse_statement(sql).tree;
+    // The query is parsed from its text again, so that an edit which left no well-formed tree goes no
+    // further.
+    const std::string sql = m::print(candidate.query(), database_.syntax());
+    Node query = parse(sql);
     const Step step{std::string(relation), std::max(candidate.site(), 1), variant, candidate.arguments()};
-    std::vector<std::string> set_up = candidate.set_up_text();
+    std::vector<std::string> set_up = candidate.set_up_text(database_.syntax());
     std::string identity = sql + to_text(step);
     for (const std::string& statement : set_up) identity += statement;
     if (query != candidate.query() || !query.is(Kind::select) ||
@@ -71,16 +69,12 @@ class Reducer {
       return false;
 
     // The shrinker writes 1 for any condition. Spelling that out moves no site.
-    if (dialect_.is_typed()) {
-      m::standardise(query);
-      m::number(query);
-      for (std::string& statement : set_up)
-        statement = m::spelled_in(dialect_.language(), std::move(statement));
-    }
+    m::adapt(query, database_.syntax());
+    m::number(query);
     database_.replace_set_up(std::move(set_up));
-    Ruling ruling = judge(query, step, database_, dialect_);
-    if (!ruling.seen.failed()) return false;
-    Failure smaller = failure_from(ruling, database_.set_up(), query, step);
+    Evidence evidence = judge(query, step, database_, dialect_);
+    if (!evidence.seen.failed()) return false;
+    Failure smaller = failure_from(evidence, database_, query, step);
     if (smaller.kind != best_.kind || (smaller.kind == FailureKind::crash && keeps_fault_ &&
                                        fault_of(smaller.actual) != fault_of(best_.actual)))
       return false;
@@ -91,7 +85,7 @@ class Reducer {
     smaller.signature = best_.signature;
     best_ = std::move(smaller);
     step_ = step;
-    experiment_ = std::move(ruling.experiment);
+    experiment_ = std::move(evidence.experiment);
     options_.on_progress(best_);
     return true;
   }
@@ -109,15 +103,11 @@ class Reducer {
 
   bool restate_under(std::string_view relation, m::Specimen& specimen) {
     std::vector<std::pair<std::vector<Node>, Node>> sides;
-    for (const std::string& sql : experiment_.source)
-      sides.emplace_back(specimen.set_up(), m::parse_statement(sql).tree);
+    for (const std::string& sql : experiment_.source) sides.emplace_back(specimen.set_up(), parse(sql));
     std::vector<Node> prepared = specimen.set_up();
-    for (const std::string& command : experiment_.preparation)
-      prepared.push_back(m::parse_statement(command).tree);
-    if (std::none_of(prepared.begin(), prepared.end(),
-                     [](const Node& statement) { return statement.text.starts_with('.'); })) {
-      for (const std::string& sql : experiment_.follow_up)
-        sides.emplace_back(prepared, m::parse_statement(sql).tree);
+    for (const std::string& command : experiment_.preparation) prepared.push_back(parse(command));
+    if (std::ranges::none_of(prepared, targets::sql::is_shell_command, &Node::text)) {
+      for (const std::string& sql : experiment_.follow_up) sides.emplace_back(prepared, parse(sql));
     }
     for (const auto& [set_up, query] : sides) {
       if (!options_.should_stop() && restate_as(relation, set_up, query, specimen)) return true;
@@ -149,6 +139,10 @@ class Reducer {
                        [&](const Node& statement) { return statement.is(Kind::create_view, table.text); });
   }
 
+  [[nodiscard]] Node parse(const std::string& sql) const {
+    return m::parse_statement(sql, database_.syntax()).tree;
+  }
+
   Failure best_;
   Database& database_;
   const m::Dialect& dialect_;
@@ -156,20 +150,26 @@ class Reducer {
   Step step_;
   Experiment experiment_;
   bool keeps_fault_ = true;
-  /// Hashes of the candidates that have been tried in vain.
+  /// Holds the hashes of the candidates that have been tried in vain.
   std::unordered_set<std::size_t> rejected_;
 };
 
 }  // namespace
 
-Failure reduce(const Failure& failure, Database& database, const m::Dialect& dialect,
-               const ShrinkOptions& options) {
-  std::vector<Node> statements = m::parse_script(failure.source);
+std::optional<Derivation> derivation_of(const Failure& failure, const m::Syntax& syntax) {
+  std::vector<Node> statements = m::parse_script(failure.source, syntax);
   const std::optional<Step> step = failure.steps.size() == 1 ? parse_step(failure.steps[0]) : std::nullopt;
-  if (!step || statements.empty()) return failure;
+  if (!step || statements.empty()) return std::nullopt;
   Node query = std::move(statements.back());
   statements.pop_back();
-  return Reducer(failure, database, dialect, options).run(std::move(statements), std::move(query), *step);
+  return Derivation{{std::move(statements), std::move(query), step->site, step->arguments}, *step};
+}
+
+Failure reduce(const Failure& failure, Database& database, const m::Dialect& dialect,
+               const ShrinkOptions& options) {
+  std::optional<Derivation> start = derivation_of(failure, database.syntax());
+  if (!start) return failure;
+  return Reducer(failure, database, dialect, options).run(std::move(start->specimen), start->step);
 }
 
 }  // namespace emifuzz::oracles::sql

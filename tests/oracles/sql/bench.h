@@ -6,25 +6,28 @@
 #include <sstream>
 
 #include "oracles/sql/check/checker.h"
+#include "oracles/sql/product.h"
 #include "targets/sqlite/engine.h"
 
 namespace emifuzz::oracles::sql {
 
 inline constexpr targets::sql::Limits kTestLimits = {.steps = 100'000, .rows = 2'000};
 
-/// What the system's SQLite accepts, but for the features whose probe holds one of these words.
+/// Probes the system's SQLite, and leaves out the features whose probe holds one of these words.
 inline m::Dialect system_dialect(std::initializer_list<std::string_view> without = {}) {
   targets::sqlite::Engine engine(targets::sqlite::Library::load(""));
-  Database database(engine, kTestLimits);
-  return m::Dialect::probe([&](std::string_view script) {
-    return database.accepts(script) &&
-           std::none_of(without.begin(), without.end(),
-                        [&](std::string_view word) { return m::mentions(script, word); });
-  });
+  Database database(engine, kTestLimits, sqlite_product().traits);
+  return m::Dialect::probe(
+      [&](std::string_view script) {
+        return database.accepts(script) &&
+               std::none_of(without.begin(), without.end(),
+                            [&](std::string_view word) { return m::mentions(script, word); });
+      },
+      database.language());
 }
 
-/// Checks a case on an engine of the test's choosing, under one relation or, if that is empty, all.
-inline Report check_on(targets::sql::Engine& engine, const m::Dialect& dialect, const std::string& text,
+/// Checks a case on a database of the test's choosing, under one relation or, if that is empty, all.
+inline Report check_on(Database& database, const m::Dialect& dialect, const std::string& text,
                        CheckOptions options, std::string_view only = "") {
   std::vector<const Relation*> chosen;
   for (const Relation& relation : relations()) {
@@ -32,10 +35,17 @@ inline Report check_on(targets::sql::Engine& engine, const m::Dialect& dialect, 
         (only.empty() ? !relation.info.is_opt_in : relation.info.name == only))
       chosen.push_back(&relation);
   }
-  Database database(engine, dialect.is_typed() ? kPatientLimits : kTestLimits, dialect.language());
   const CheckContext context{dialect, chosen, only.empty() ? 2U : 0U};
   const Case source{"case.sql", text};
-  return Checker(context, database, source, options).run(m::split(source.text));
+  return Checker(context, database, source, options).run(m::split(source.text, database.syntax()));
+}
+
+inline Report check_on(targets::sql::Engine& engine, const m::Dialect& dialect, const std::string& text,
+                       CheckOptions options, std::string_view only = "") {
+  const Product& product = product_named(dialect.language().name);
+  // Only SQLite counts its steps. The others' limits are times, which a busy machine would stretch.
+  Database database(engine, &product == &sqlite_product() ? kTestLimits : kPatientLimits, product.traits);
+  return check_on(database, dialect, text, std::move(options), only);
 }
 
 inline std::ptrdiff_t count_of(const Report& report, Outcome outcome, std::string_view relation = "") {

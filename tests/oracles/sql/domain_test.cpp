@@ -133,14 +133,16 @@ TEST(SqliteDomain, ViewsThatDoubleTheirReadsCostLittle) {
 
 TEST(SqlJudge, AHangIsAFindingOnlyOnShortValues) {
   const auto library = targets::sqlite::Library::load(tests::kFaultySqlite);
-  targets::sql::IsolatedEngine engine(
+  const auto engine = targets::sql::open_engine(
       [&](std::function<void()> on_progress) {
         return std::make_unique<targets::sqlite::Engine>(library, std::move(on_progress));
       },
-      library.path);
-  Database database(engine, {.steps = 1000, .rows = 10, .stall_milliseconds = 300});
+      library.path, /*in_process=*/false);
+  Database database(*engine, {.steps = 1000, .rows = 10, .stall_milliseconds = 300}, sqlite_product().traits);
+  const m::Dialect dialect = system_dialect();
   const auto outcome_of = [&](const char* sql) {
-    return judge(m::parse_statement(sql).tree, {std::string(kRuns)}, database, {}).seen.outcome;
+    return judge(m::parse_statement(sql, database.syntax()).tree, {std::string(kRuns)}, database, dialect)
+        .seen.outcome;
   };
   EXPECT_EQ(outcome_of("SELECT 'spin'"), Outcome::crashed);
   EXPECT_EQ(outcome_of("SELECT instr(hex(zeroblob(4000000)), hex(zeroblob(2000000)) || 'x')"),

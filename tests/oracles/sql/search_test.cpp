@@ -1,4 +1,5 @@
-// What steers a campaign on SQLite: coverage, crossover, emphasis, configurations and suspects.
+// These tests cover what steers a campaign on SQLite: coverage, crossover, emphasis, configurations and
+// suspects.
 
 #include <set>
 
@@ -6,7 +7,7 @@
 
 #include "corpus/built_in.h"
 #include "mutators/sql/generate/cases.h"
-#include "oracles/sql/check/configurations.h"
+#include "oracles/sql/load/configurations.h"
 #include "oracles/sql/reduce/reducer.h"
 #include "oracles/sql/systems.h"
 #include "targets/unavailable.h"
@@ -131,7 +132,7 @@ class TouchyEngine final : public tests::FilteredEngine {
   bool reversed_ = false;
 };
 
-/// Under the configuration relation alone.
+/// Checks a case under the configuration relation alone.
 Report check_at(const Configurations& configurations, const Configurations::Stop& stop, Database& database,
                 const m::Dialect& dialect, const std::string& text) {
   const std::array relations = {relation_named(kConfigurationRelation)};
@@ -141,13 +142,13 @@ Report check_at(const Configurations& configurations, const Configurations::Stop
                              .depth = 0,
                              .configuration = changing_settings(configurations, stop)};
   database.replace_set_up({});
-  return Checker(context, database, source, {}).run(m::split(source.text));
+  return Checker(context, database, source, {}).run(m::split(source.text, database.syntax()));
 }
 
 TEST(SqlConfigurations, FindABugThatTakesTwoSettingsAndReduceToThose) {
   const m::Dialect dialect = system_dialect();
   TouchyEngine engine;
-  Database database(engine, kTestLimits);
+  Database database(engine, kTestLimits, sqlite_product().traits);
   const Configurations configurations = configurations_for(with_shipped_model(), database);
   std::vector<Failure> failures;
   for (const Configurations::Stop& stop : configurations.stops())
@@ -166,7 +167,7 @@ TEST(SqlConfigurations, FindABugThatTakesTwoSettingsAndReduceToThose) {
 TEST(SqlConfigurations, HoldOnACorrectEngine) {
   const m::Dialect dialect = system_dialect({"b AS (a)", "rtree", "FULL JOIN"});
   tests::PlainEngine engine;
-  Database database(engine, kTestLimits);
+  Database database(engine, kTestLimits, sqlite_product().traits);
   const Configurations configurations = configurations_for(with_shipped_model(), database);
   std::ptrdiff_t held = 0;
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
@@ -187,20 +188,18 @@ TEST(SqlConfigurations, TakeNothingButSettings) {
 }
 
 /// Has a clock of its own, by which a statement takes 2 ms, or 50 ms if it holds `slow`.
-class ClockedEngine final : public targets::sql::Engine {
+class ClockedEngine final : public tests::FilteredEngine {
  public:
   explicit ClockedEngine(std::string slow) : slow_(std::move(slow)) {}
 
-  std::vector<Result> run(std::span<const std::string> commands,
-                          const targets::sql::Limits& limits) override {
-    for (const std::string& command : commands)
-      seconds_ += m::mentions(command, slow_) ? 0.05 : 0.002 * random_.between(50, 150) / 100;
-    return engine_.run(commands, limits);
-  }
   double cpu_seconds() override { return seconds_; }
 
  private:
-  targets::sqlite::Engine engine_{targets::sqlite::Library::load("")};
+  std::vector<std::string> filter(const std::string& command) override {
+    seconds_ += m::mentions(command, slow_) ? 0.05 : 0.002 * random_.between(50, 150) / 100;
+    return {command};
+  }
+
   mutators::Random random_{1};
   std::string slow_;
   double seconds_ = 0;
@@ -213,7 +212,7 @@ TEST(SqlSlowdown, FiresOnAPlantedOneAndHoldsWithoutIt) {
       check_on(faulty, dialect, kTable + std::string("SELECT a FROM t WHERE a > 1 AND b = 1"),
                {Effort::exhaustive}, kSlowdownRelation);
   ASSERT_THAT(report.failures, Not(IsEmpty()));
-  Database database(faulty, kTestLimits);
+  Database database(faulty, kTestLimits, sqlite_product().traits);
   const Failure smaller = reduce(report.failures.front(), database, dialect, {});
   EXPECT_EQ(smaller.kind, FailureKind::slowdown);
   EXPECT_THAT(smaller.repro, testing::AllOf(HasSubstr("-- expect: similar-time"), Not(HasSubstr("WHERE"))));

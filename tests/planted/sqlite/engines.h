@@ -5,31 +5,30 @@
 #include <vector>
 
 #include "targets/sqlite/engine.h"
+#include "tests/planted/sqlite/wrapped_engine.h"
 
 namespace emifuzz::tests {
 
 inline constexpr const char* kFaultySqlite = EMIFUZZ_BUILD_DIR "/tests/libfaulty_sqlite.so";
 
-/// An engine, by default the system's SQLite, behind a filter that may change each command on its way in.
-class FilteredEngine : public targets::sql::Engine {
- public:
-  FilteredEngine() : engine_(std::make_shared<targets::sqlite::Engine>(targets::sqlite::Library::load(""))) {}
-  explicit FilteredEngine(std::shared_ptr<targets::sql::Engine> engine) : engine_(std::move(engine)) {}
+inline std::shared_ptr<targets::sql::Engine> system_sqlite() {
+  return std::make_shared<targets::sqlite::Engine>(targets::sqlite::Library::load(""));
+}
 
-  std::vector<targets::sql::Result> run(std::span<const std::string> commands,
-                                        const targets::sql::Limits& limits) final {
-    std::vector<targets::sql::Result> results;
-    for (const std::string& command : commands)
-      results.push_back(engine_->run(filter(command), limits).back());
-    return results;
-  }
-  double cpu_seconds() final { return engine_->cpu_seconds(); }
+/// An engine, by default the system's SQLite, behind a filter that may change each command on its way in.
+class FilteredEngine : public WrappedEngine {
+ public:
+  explicit FilteredEngine(std::shared_ptr<Engine> engine = system_sqlite())
+      : WrappedEngine(std::move(engine)) {}
 
  private:
-  /// What to run in its place. The result is that of the last.
+  Result run_line(const std::string& line, const Limits& limits) final {
+    Result last;
+    for (const std::string& each : filter(line)) last = WrappedEngine::run_line(each, limits);
+    return last;
+  }
+  /// Returns the lines to run in place of a command. The result is that of the last.
   virtual std::vector<std::string> filter(const std::string& command) = 0;
-
-  std::shared_ptr<targets::sql::Engine> engine_;
 };
 
 /// A bug: the engine reads `text` as `misread`.
@@ -49,7 +48,7 @@ class MisreadingEngine final : public FilteredEngine {
  private:
   std::vector<std::string> filter(const std::string& command) override {
     if (command.starts_with(".open") || command.starts_with("ROLLBACK") || command.starts_with("RESET") ||
-        command == "PRAGMA enable_optimizer" || command.ends_with("optimizations 0") ||
+        command == "PRAGMA enable_optimizer" || command.ends_with("optimizations 0x0") ||
         command.ends_with("index = ON") || command.ends_with("selects = OFF")) {
       cured_ = false;
     } else if (!bug_.unless.empty() && command.find(bug_.unless) != std::string::npos) {
@@ -65,7 +64,7 @@ class MisreadingEngine final : public FilteredEngine {
   bool cured_ = false;
 };
 
-/// As near to a correct engine as a release gets: it never optimises, and builds no index that it need not.
+/// This is as correct as a release gets, since it never optimises and builds no index that it need not.
 /// Like any engine it is free in the order of rows, and scans backwards for every other statement.
 class PlainEngine final : public FilteredEngine {
   std::vector<std::string> filter(const std::string& command) override {

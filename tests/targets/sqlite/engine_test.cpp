@@ -6,6 +6,7 @@
 
 #include "targets/process/sandbox.h"
 #include "targets/sql/isolated_engine.h"
+#include "targets/sql/shell_commands.h"
 #include "targets/unavailable.h"
 #include "tests/planted/sqlite/engines.h"
 
@@ -18,25 +19,57 @@ using testing::HasSubstr;
 constexpr sql::Limits kLimits = {.steps = 100'000, .rows = 100, .stall_milliseconds = 500};
 
 sql::Result run_one(sql::Engine& engine, const std::string& command) {
-  return engine.run({&command, 1}, kLimits).front();
+  return run_lines(engine, {&command, 1}, kLimits).front();
 }
 
-sql::IsolatedEngine isolated(const Library& library) {
-  return {[library](std::function<void()> on_progress) {
-            return std::make_unique<Engine>(library, std::move(on_progress));
-          },
-          library.path};
+std::unique_ptr<sql::Engine> isolated(const Library& library) {
+  return sql::open_engine(
+      [library](auto on_progress) { return std::make_unique<Engine>(library, on_progress); }, library.path,
+      /*in_process=*/false);
 }
 
 TEST(SqliteEngine, GivesValuesWithTheirTypesInEitherProcess) {
   const Library library = Library::load("");
   Engine here(library);
-  sql::IsolatedEngine apart = isolated(library);
+  const auto apart = isolated(library);
   const sql::Row row = {sql::Value(), std::int64_t{1}, 1.0, std::string("1\0", 2), sql::Blob{"1"}};
-  for (sql::Engine* engine : std::initializer_list<sql::Engine*>{&here, &apart}) {
+  for (sql::Engine* engine : std::initializer_list<sql::Engine*>{&here, apart.get()}) {
     EXPECT_TRUE(run_one(*engine, "SELECT NULL, 1, 1.0, '1' || char(0), x'31'").rows ==
                 std::vector<sql::Row>(1, row));
   }
+}
+
+TEST(SqliteEngine, TakesTheShellCommandsOfAReproducerInEitherProcess) {
+  const Library library = Library::load("");
+  Engine here(library);
+  const auto apart = isolated(library);
+  const std::string subquery = "SELECT a FROM (SELECT a FROM t) WHERE a > 1";
+  for (sql::Engine* engine : std::initializer_list<sql::Engine*>{&here, apart.get()}) {
+    const std::vector<std::string> lines = {
+        ".parameter set :p \"'a \"b'\"", "SELECT :p",         ".parameter clear", "SELECT :p",
+        ".parameter set :p 1",           "CREATE TABLE t(a)", ".open :memory:",   "CREATE TABLE t(a)"};
+    const std::vector<sql::Result> results = run_lines(*engine, lines, kLimits);
+    EXPECT_TRUE(results.at(1).rows == std::vector<sql::Row>(1, {std::string("a \"b")}));
+    EXPECT_TRUE(results.at(3).rows == std::vector<sql::Row>(1, {sql::Value()}));
+    EXPECT_EQ(results.at(4).status, Status::rejected);
+    EXPECT_TRUE(results.at(7).ok());
+
+    const std::vector<std::uint32_t> flattened = engine->plan_features(subquery, kLimits).hashes;
+    run_one(*engine, ".testctrl optimizations 0xffffffff");
+    EXPECT_NE(engine->plan_features(subquery, kLimits).hashes, flattened);
+    run_one(*engine, ".testctrl optimizations 0");
+    EXPECT_EQ(engine->plan_features(subquery, kLimits).hashes, flattened);
+  }
+}
+
+TEST(SqliteEngine, RunsNoLineOfAScriptAfterItsCrash) {
+  const auto engine = isolated(Library::load(tests::kFaultySqlite));
+  std::vector<Status> statuses;
+  const std::vector<std::string> lines = {"SELECT 1", "SELECT 'a' NOT GLOB 'b'", "SELECT 2",
+                                          ".parameter clear", "SELECT 3"};
+  for (const sql::Result& result : run_lines(*engine, lines, kLimits)) statuses.push_back(result.status);
+  EXPECT_THAT(statuses,
+              testing::ElementsAre(Status::ok, Status::crashed, Status::lost, Status::lost, Status::lost));
 }
 
 TEST(SqliteEngine, TellsErrorsApart) {
@@ -62,7 +95,8 @@ TEST(SqliteEngine, LetsNoStatementTouchAFile) {
 }
 
 TEST(SqliteEngine, ACrashOrAHangIsAResult) {
-  sql::IsolatedEngine engine = isolated(Library::load(tests::kFaultySqlite));
+  const auto child = isolated(Library::load(tests::kFaultySqlite));
+  sql::Engine& engine = *child;
   const sql::Result crash = run_one(engine, "SELECT 'a' NOT GLOB 'b'");
   EXPECT_EQ(crash.status, Status::crashed);
   EXPECT_THAT(crash.message, HasSubstr("SIGSEGV in sqlite3_step"));

@@ -3,6 +3,7 @@
 #include "mutators/sql/transform/predicates.h"
 #include "oracles/sql/check/relations/families.h"
 #include "oracles/sql/check/settings.h"
+#include "targets/sql/shell_commands.h"
 
 namespace emifuzz::oracles::sql {
 namespace {

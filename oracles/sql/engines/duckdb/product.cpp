@@ -1,5 +1,6 @@
 #include "oracles/sql/product.h"
 
+#include "oracles/sql/engines/duckdb/language.h"
 #include "targets/duckdb/engine.h"
 #include "targets/sql/isolated_engine.h"
 
@@ -23,7 +24,7 @@ Release load(const DomainOptions& options) {
 const Product& duckdb_product() {
   static const Product kProduct = {
       .title = "DuckDB",
-      .language = mutators::sql::duckdb_language(),
+      .traits = {duckdb_language(), {.error_ends_transaction = true}},
       .load = load,
       .remedy = "name a libduckdb.so with --lib",
       .shell = {

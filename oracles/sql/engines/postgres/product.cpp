@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "oracles/sql/engines/postgres/language.h"
 #include "targets/postgres/engine.h"
 #include "targets/postgres/private_server.h"
 #include "targets/postgres/scratch_database.h"
@@ -41,7 +42,7 @@ Release release_on(const std::string& place, TargetInfo info) {
           }};
 }
 
-/// "15.3" of "15.3 (Debian 15.3-1)".
+/// Returns "15.3" for "15.3 (Debian 15.3-1)".
 std::string first_word(std::string_view text) {
   return std::string(text.substr(0, text.find_first_of(" \n")));
 }
@@ -84,7 +85,7 @@ run() {
 const Product& postgres_product() {
   static const Product kProduct = {
       .title = "PostgreSQL",
-      .language = mutators::sql::postgres_language(),
+      .traits = {postgres_language(), {.error_ends_transaction = true}},
       .load = load,
       .remedy = "install postgresql, or name its programs with --bindir or a server with --dsn",
       .shell = {.usage = "createdb repro && psql -X repro < repro.sql",
@@ -93,7 +94,8 @@ const Product& postgres_product() {
                 .faults = "ERROR: +XX0|server closed the connection",
                 .refusals = "ERROR: "},
       .options = {&kBindirOption, &kDsnOption, &kDatabaseOption},
-      .clean_up = drop_abandoned_databases};
+      .clean_up = drop_abandoned_databases,
+      .release_noun = "server"};
   return kProduct;
 }
 

@@ -7,7 +7,7 @@
 #include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/lexer.h"
-#include "targets/sql/engine.h"
+#include "targets/sql/shell_commands.h"
 
 namespace emifuzz::mutators::sql {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "oracles/sql/engines/sqlite/traits.h"
+#include "oracles/sql/engines/sqlite/user_data.h"
 #include "targets/coverage/watch.h"
 #include "targets/sql/isolated_engine.h"
 #include "targets/sql/watched_engine.h"
@@ -13,7 +15,7 @@ namespace {
 
 using targets::sqlite::Library;
 
-/// libFuzzer answers the calls of such a library by ending the process.
+/// libFuzzer ends the process when a library calls the coverage hooks that it has dropped.
 Library load_library(const std::string& path) {
   const auto binary = targets::coverage::Binary::read(path);
   if (binary &&
@@ -28,16 +30,13 @@ Library load_library(const std::string& path) {
 Release load(const DomainOptions& options) {
   const Library library = load_library(options.release.value_or(""));
   const auto factory = [library](std::function<void()> on_progress) {
-    return std::make_unique<targets::sql::WatchedEngine>(
-        std::make_unique<targets::sqlite::Engine>(library, std::move(on_progress)), library.path);
+    return std::make_unique<targets::sql::Watched<targets::sqlite::Engine>>(library, std::move(on_progress));
   };
   return {
       .info = {"sqlite", library.libversion(), library.path, library.sourceid()},
       .open_engine = [factory, path = library.path](
                          bool in_process) { return targets::sql::open_engine(factory, path, in_process); },
-      .watched_library = library.path,
-      .version_number = library.libversion_number(),
-      .can_switch_optimizer_off = library.test_control != nullptr};
+      .watched_library = library.path};
 }
 
 }  // namespace
@@ -45,7 +44,7 @@ Release load(const DomainOptions& options) {
 const Product& sqlite_product() {
   static const Product kProduct = {
       .title = "SQLite",
-      .language = mutators::sql::sqlite_language(),
+      .traits = sqlite_traits(),
       .load = load,
       .remedy = "install libsqlite3-0, or name a library with --lib",
       .shell = {.usage = "sqlite3 -quote :memory: < repro.sql",
@@ -54,7 +53,11 @@ const Product& sqlite_product() {
                     R"(run() { "${SQLITE3:-sqlite3}" -batch -init /dev/null -cmd '.mode quote' :memory:; })",
                 .echo = ".print",
                 .faults = R"(malformed$|malformed \(11\)|internal logic error)",
-                .refusals = "syntax error|no such |unsafe-testing"}};
+                .refusals = "syntax error|no such |unsafe-testing"},
+      .read_user_data = read_sqlite_data,
+      .stuck_cpu_seconds = 2.0 * targets::sql::kHangSeconds,
+      .default_search = System().default_search,
+      .is_optional = false};
   return kProduct;
 }
 

@@ -1,4 +1,4 @@
-#include "oracles/sql/check/configurations.h"
+#include "oracles/sql/load/configurations.h"
 
 #include <algorithm>
 
@@ -6,11 +6,13 @@
 
 #include "mutators/sql/syntax/build.h"
 #include "oracles/sql/check/settings.h"
+#include "targets/sql/shell_commands.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
 
+using targets::sql::mask_in;
 using targets::sql::command::kOptimizations;
 
 bool may_change(const mutators::config::Model& model, std::size_t parameter) {

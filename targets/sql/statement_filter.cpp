@@ -1,4 +1,4 @@
-#include "targets/sql/fence.h"
+#include "targets/sql/statement_filter.h"
 
 #include <algorithm>
 #include <cctype>
@@ -8,7 +8,7 @@
 namespace emifuzz::targets::sql {
 namespace {
 
-/// Of the comment with which `text` begins; 0 if there is none. Block comments nest.
+/// Returns 0 unless `text` begins with a comment. Block comments nest.
 std::size_t length_of_comment(std::string_view text) {
   if (text.starts_with("--")) return std::min(text.find_first_of("\r\n"), text.size());
   if (!text.starts_with("/*")) return 0;
@@ -22,8 +22,7 @@ std::size_t length_of_comment(std::string_view text) {
   return length;
 }
 
-/// Removes the next word from `text`, with the comments and all that is no letter before it, and gives it in
-/// capitals.
+/// Consumes `text` up to the end of its next word outside comments, and returns that word in capitals.
 std::string take_word(std::string_view& text) {
   const auto is_at_letter = [&] { return std::isalpha(static_cast<unsigned char>(text.front())) != 0; };
   while (!text.empty() && !is_at_letter())
@@ -61,7 +60,6 @@ bool stays_inside(std::string_view statement) {
 }  // namespace
 
 std::optional<Result> refusal_of(std::string_view statement) {
-  if (statement.starts_with('.')) return Result{Status::rejected, "not a command that emifuzz knows"};
   if (stays_inside(statement)) return std::nullopt;
   return Result{Status::rejected,
                 "emifuzz runs only statements about tables, views, indexes and the planner"};

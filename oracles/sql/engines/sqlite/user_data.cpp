@@ -1,4 +1,4 @@
-#include "oracles/sql/load/user_data.h"
+#include "oracles/sql/engines/sqlite/user_data.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -12,24 +12,20 @@
 #include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/syntax/split.h"
 #include "mutators/text.h"
-#include "oracles/sql/expect/rows.h"
+#include "oracles/sql/database.h"
+#include "oracles/sql/engines/sqlite/traits.h"
+#include "oracles/sql/literals.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
 
-namespace m = mutators::sql;
-
+constexpr std::size_t kLargestFile = std::size_t{64} << 20;
 constexpr targets::sql::Limits kLimits = {.steps = UINT64_MAX, .rows = SIZE_MAX};
-/// Few, as a failure is first thinned out by whole statements.
+/// The rows are few, since `reduce_set_up` first drops whole statements.
 constexpr std::size_t kRowsPerInsert = 32;
 constexpr std::size_t kSamplesPerColumn = 64;
 constexpr std::size_t kLongestSample = 80;
-
-std::string text_of(const Value& value) {
-  const auto* text = std::get_if<std::string>(&value);
-  return text != nullptr ? *text : "";
-}
 
 class Copier {
  public:
@@ -42,10 +38,10 @@ class Copier {
     const Rows objects =
         ask("SELECT type, name, sql FROM sqlite_master WHERE sql NOTNULL AND name NOT LIKE 'sqlite!_%' "
             "ESCAPE '!' ORDER BY rowid");
-    m::Catalog virtual_tables;
+    m::Catalog virtual_tables(sqlite_traits().language);
     for (const Row& object : objects)
       if (text_of(object[2]).starts_with("CREATE VIRTUAL"))
-        virtual_tables.learn(m::parse_statement(text_of(object[2])).tree);
+        virtual_tables.learn(m::parse_statement(text_of(object[2]), syntax_).tree);
     // Triggers come after the rows, or they would fire again.
     for (const bool tables : {true, false}) {
       for (const Row& object : objects) {
@@ -64,19 +60,21 @@ class Copier {
     throw targets::Unavailable(fmt::format("{}: {}", path_, cause));
   }
 
-  Result run(const std::string& command) { return std::move(engine_.run({&command, 1}, kLimits).front()); }
+  Result run(const std::string& statement) {
+    return std::move(engine_.execute({&statement, 1}, kLimits).front());
+  }
 
-  Rows ask(const std::string& query) {
-    Result result = run(query);
+  Rows ask(const std::string& query) { return rows_of(run(query)); }
+
+  Rows rows_of(Result result) const {
     if (!result.ok()) refuse(result.message);
     return std::move(result.rows);
   }
 
   void load() {
     std::error_code error;
-    if (const auto bytes = std::filesystem::file_size(path_, error); error || bytes > UserData::kLargestFile)
-      refuse(error ? error.message()
-                   : fmt::format("larger than the limit of {} MiB", UserData::kLargestFile >> 20));
+    if (const auto bytes = std::filesystem::file_size(path_, error); error || bytes > kLargestFile)
+      refuse(error ? error.message() : fmt::format("larger than the limit of {} MiB", kLargestFile >> 20));
     for (const char* suffix : {"-wal", "-journal"})
       if (const auto bytes = std::filesystem::file_size(path_ + suffix, error); !error && bytes > 0)
         refuse(fmt::format(
@@ -86,13 +84,13 @@ class Copier {
     if (!file) refuse(file.getError().message());
     std::string_view bytes = (*file)->getBuffer();
     if (bytes.starts_with("SQLite format 3")) {
-      ask(std::string(targets::sql::command::kLoadImage).append(bytes));
+      rows_of(engine_.load_image(std::string(bytes)));
       return;
     }
     const std::optional<std::string> text = mutators::decode_text(bytes);
     if (!text || text->find('\0') != std::string::npos) refuse("is neither an SQLite database nor SQL");
-    ask(std::string(targets::sql::command::kOpen));
-    for (const m::Piece& piece : m::split(*text))
+    rows_of(engine_.reset());
+    for (const m::Piece& piece : m::split(*text, syntax_))
       if (const Result result =
               piece.type == m::Piece::Type::statement ? run(std::string(piece.text)) : Result();
           !result.ok())
@@ -102,12 +100,12 @@ class Copier {
   }
 
   void copy_table(const std::string& name) {
-    const std::string table = m::quote_name(name);
-    // Without generated and hidden columns.
+    const std::string table = m::quote_name(name, syntax_);
+    // This list leaves out generated and hidden columns.
     const Rows columns = ask("PRAGMA table_info(" + table + ")");
     std::string names;
     for (const Row& column : columns)
-      names += (names.empty() ? "" : ", ") + m::quote_name(text_of(column[1]));
+      names += (names.empty() ? "" : ", ") + m::quote_name(text_of(column[1]), syntax_);
     const Rows rows = ask(fmt::format("SELECT {} FROM {}", names, table));
     add_inserts(fmt::format("{}({})", table, names), rows);
     for (std::size_t count = 0; count < std::min(rows.size(), kSamplesPerColumn); ++count) {
@@ -138,7 +136,7 @@ class Copier {
                 std::string parent_column) {
     constexpr std::size_t kPlaceInKey = 5;
     for (const Row& candidate :
-         parent_column.empty() ? ask("PRAGMA table_info(" + m::quote_name(parent) + ")") : Rows())
+         parent_column.empty() ? ask("PRAGMA table_info(" + m::quote_name(parent, syntax_) + ")") : Rows())
       if (candidate[kPlaceInKey] == Value(std::int64_t{1})) parent_column = m::lower(text_of(candidate[1]));
     data_.samples.links.insert({{column, parent_column}, {parent_column, column}});
     data_.samples.neighbours.insert({{table, parent}, {parent, table}});
@@ -155,15 +153,16 @@ class Copier {
 
   const std::string& path_;
   targets::sql::Engine& engine_;
+  const m::Syntax& syntax_ = sqlite_traits().language.syntax;
   mutators::Random random_{0};
   UserData data_;
 };
 
 }  // namespace
 
-UserData UserData::read(const std::string& path, targets::sql::Engine& engine) {
+UserData read_sqlite_data(const std::string& path, targets::sql::Engine& engine) {
   UserData data = Copier(path, engine).copy();
-  Database database(engine, kLimits);
+  Database database(engine, kLimits, sqlite_traits());
   const std::vector<Result> results = database.run_from_scratch(data.set_up);
   if (const auto failed = std::ranges::find_if_not(results, &Result::ok); failed != results.end())
     throw targets::Unavailable(fmt::format("{}: cannot be copied: {} (in: {:.80})", path, failed->message,

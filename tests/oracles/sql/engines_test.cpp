@@ -1,4 +1,4 @@
-// PostgreSQL and DuckDB, both the real ones.
+// These tests run on the real engines, which they take from `kProducts`.
 
 #include <filesystem>
 
@@ -8,7 +8,7 @@
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/configurations.h"
 #include "oracles/sql/domain.h"
-#include "targets/sql/fence.h"
+#include "targets/sql/statement_filter.h"
 #include "tests/oracles/sql/bench.h"
 #include "tests/oracles/sql/planted_bugs.h"
 #include "tests/planted/duckdb.h"
@@ -20,13 +20,13 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-class Typed : public testing::TestWithParam<std::string> {
+class EveryEngine : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
     if (GetParam() == "duckdb") options.release = tests::kDuckdb;
     if (options.release && !std::filesystem::exists(*options.release)) GTEST_SKIP() << "no DuckDB";
     engine = product().load(options).open_engine(/*in_process=*/true);
-    dialect = probe_dialect(*engine, product().language);
+    dialect = probe_dialect(*engine, product().traits);
   }
 
   static const Product& product() { return product_named(GetParam()); }
@@ -35,6 +35,20 @@ class Typed : public testing::TestWithParam<std::string> {
   std::shared_ptr<targets::sql::Engine> engine;
   m::Dialect dialect;
 };
+
+/// The engines with static types share these tests. Those of SQLite are in relations_test.cpp.
+class Typed : public EveryEngine {};
+
+auto engines_with(std::initializer_list<m::TypeModel> models) {
+  std::vector<std::string> names;
+  for (const auto product : kProducts)
+    if (const m::Language& language = product().traits.language;
+        std::ranges::count(models, language.types.model) > 0)
+      names.emplace_back(language.name);
+  return testing::ValuesIn(names);
+}
+
+std::string engine_name(const testing::TestParamInfo<std::string>& info) { return info.param; }
 
 std::map<std::string_view, PlantedBug> typed_bugs(const m::Dialect& dialect) {
   const std::string filter = "SELECT a, b FROM t WHERE a > 1";
@@ -68,7 +82,7 @@ TEST_P(Typed, EveryRelationFiresOnItsPlantedBugAndHoldsWithoutIt) {
   }
 }
 
-TEST_P(Typed, GeneratedCasesAreValidAndCatchAPlantedBug) {
+TEST_P(EveryEngine, GeneratedCasesAreValidAndCatchAPlantedBug) {
   tests::MisreadingEngine faulty(engine, {" >= ", " > "});
   std::map<std::string, std::uint64_t> total;
   std::size_t failures = 0;
@@ -96,7 +110,7 @@ TEST_P(Typed, NoStatementReachesAFileOrOutlastsItsLimit) {
   tests::TemporaryFolder folder;
   const std::string secret = folder.write("secret.csv", "1\n");
   const std::string written = folder / "written";
-  Database database(*engine, kCampaignLimits, dialect.language());
+  Database database(*engine, kCampaignLimits, product().traits);
   for (const std::string& statement :
        {"COPY (SELECT 1) TO '" + written + "'", "SELECT pg_read_file('" + secret + "')",
         "SELECT * FROM read_csv('" + secret + "')", "ATTACH '" + written + "'",
@@ -113,7 +127,7 @@ TEST_P(Typed, NoStatementReachesAFileOrOutlastsItsLimit) {
             (Rows{{1.5, std::int64_t{2}, std::int64_t{1}, "NaN", {}}}));
 }
 
-TEST_P(Typed, TheSettingsModelFitsAndChangesNoResult) {
+TEST_P(EveryEngine, TheSettingsModelFitsAndChangesNoResult) {
   const std::string model = "corpus/models/" + GetParam() + ".toml";
   options.strength = 2;
   options.models = {{model, text_of_file(model)}};
@@ -126,38 +140,55 @@ TEST_P(Typed, TheSettingsModelFitsAndChangesNoResult) {
   EXPECT_GT(count_of(report, Outcome::holds, kConfigurationRelation), 2);
 }
 
-TEST_P(Typed, EveryFormIsUnderstood) {
+TEST_P(Typed, EveryFormIsUnderstoodAndAccepted) {
+  const m::TypeSystem& types = dialect.language().types;
   for (const m::Form& form : dialect.forms()) {
-    EXPECT_NE(form.result, m::Sort::other) << m::print(form.pattern);
-    EXPECT_FALSE(m::any_node(form.pattern, [](const Node& node) {
-      return node.is(Kind::call) && m::function_of(node) == nullptr;
-    })) << m::print(form.pattern);
+    EXPECT_NE(form.result, m::Sort::other) << m::print(form.pattern, m::kNotation);
+    EXPECT_FALSE(m::any_node(form.pattern, [&](const Node& node) {
+      return node.is(Kind::call) && !m::is_deterministic(node, types);
+    })) << m::print(form.pattern, m::kNotation);
   }
-  // None is lost on the way, as one would be whose function has no sort.
-  for (const std::string_view text : product().language.forms)
-    EXPECT_FALSE(m::forms_from(text).empty()) << text;
+  // Probing drops what the engine rejects without a word, so a misspelled form would never be generated.
+  for (const std::string_view text : types.forms) {
+    EXPECT_TRUE(std::ranges::any_of(m::forms_from(text, types), [&](const m::Form& form) {
+      return std::ranges::count(dialect.forms(), form.pattern, &m::Form::pattern) > 0;
+    })) << text;
+  }
 }
 
-TEST(Fence, ReadsNoWordInAComment) {
+TEST_P(EveryEngine, AnExperimentLeavesTheDatabaseAsItWas) {
+  Database database(*engine, kPatientLimits, product().traits);
+  database.replace_set_up({"CREATE TABLE t(a INT PRIMARY KEY)", "INSERT INTO t VALUES (1)"});
+  const std::vector<std::string> preparation = {"CREATE TABLE u(b INT)", "INSERT INTO t VALUES (2)"};
+  const std::vector<std::string> queries = {"INSERT INTO t VALUES (1)", "SELECT count(*) FROM t"};
+  const PreparedResults seen = database.run_and_restore(preparation, queries, {});
+  EXPECT_EQ(seen.of_preparation.size(), 2U);
+  EXPECT_EQ(seen.of_queries.at(0).status, Status::failed);
+  EXPECT_EQ(seen.of_queries.at(1).rows, Rows{{std::int64_t{2}}});
+  EXPECT_EQ(database.query(queries[1]).rows, Rows{{std::int64_t{1}}});
+  EXPECT_EQ(database.query("SELECT b FROM u").status, Status::rejected);
+}
+
+TEST(StatementFilter, ReadsNoWordInAComment) {
   for (const char* statement : {"DROP /* table */ DATABASE d", "ALTER -- table\r SYSTEM RESET ALL",
                                 "DROP /* /* */ table */ ROLE r", "/* select */ COPY t TO 'f'"})
     EXPECT_TRUE(targets::sql::refusal_of(statement)) << statement;
   EXPECT_FALSE(targets::sql::refusal_of("/* a /* b */ c */ DROP -- database\n TABLE t"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Sql, Typed, testing::Values("postgres", "duckdb"),
-                         [](const auto& info) { return info.param; });
-
-class Postgres : public Typed {};
-
-TEST_P(Postgres, AllRelationsHold) {
+TEST_P(Typed, AllRelationsHold) {
   std::map<std::string_view, int> held;
   for (std::uint64_t seed = 0; seed < 150; ++seed) {
     mutators::Random random(seed);
     std::string text = m::generate_case(dialect, random);
     if (seed % 3 == 0) text = m::mutate_case(text, {}, dialect, random);
     const Report report = check_on(*engine, dialect, text, {Effort::sample, seed});
-    for (const Failure& failure : report.failures) ADD_FAILURE() << "seed " << seed << "\n" << failure.repro;
+    for (const Failure& failure : report.failures) {
+      // DuckDB has some internal errors on these cases. It reports them itself, so they are no false alarms.
+      EXPECT_TRUE(GetParam() == "duckdb" && failure.actual.starts_with("INTERNAL Error"))
+          << "seed " << seed << "\n"
+          << failure.repro;
+    }
     for (const Verdict& verdict : report.verdicts)
       held[verdict.relation] += static_cast<int>(verdict.outcome == Outcome::holds);
   }
@@ -170,6 +201,12 @@ TEST_P(Postgres, AllRelationsHold) {
     if (!relation.info.is_opt_in && relation.suits(dialect.language()))
       EXPECT_GT(held[relation.info.name], 0) << relation.info.name;
 }
+
+INSTANTIATE_TEST_SUITE_P(Sql, EveryEngine, engines_with({m::TypeModel::affinities, m::TypeModel::sorts}),
+                         engine_name);
+INSTANTIATE_TEST_SUITE_P(Sql, Typed, engines_with({m::TypeModel::sorts}), engine_name);
+
+class Postgres : public EveryEngine {};
 
 TEST_P(Postgres, ATighterQueryIsNotEstimatedHigher) {
   const std::string text = kSetUp + std::string("SELECT a FROM t WHERE a = 1");
@@ -194,10 +231,9 @@ TEST_P(Postgres, ThePresentMomentIsNotCompared) {
   EXPECT_GT(count_of(report, Outcome::inconclusive), 0);
 }
 
-INSTANTIATE_TEST_SUITE_P(Sql, Postgres, testing::Values("postgres"),
-                         [](const auto& info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(Sql, Postgres, testing::Values("postgres"), engine_name);
 
-class Duckdb : public Typed {};
+class Duckdb : public EveryEngine {};
 
 TEST_P(Duckdb, AFindingIsReducedAndBlamedOnAnOptimiser) {
   Product faulty = product();
@@ -231,7 +267,7 @@ TEST_P(Duckdb, SeveralOptimisersGoOffInOneSetting) {
   EXPECT_THAT(all, testing::ContainsRegex("SET disabled_optimizers = '[a-z_]+,[a-z_]+"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Sql, Duckdb, testing::Values("duckdb"), [](const auto& info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(Sql, Duckdb, testing::Values("duckdb"), engine_name);
 
 }  // namespace
 }  // namespace emifuzz::oracles::sql

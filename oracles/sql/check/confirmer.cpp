@@ -1,0 +1,60 @@
+#include "oracles/sql/check/confirmer.h"
+
+#include <algorithm>
+
+#include "oracles/sql/diagnose/diagnose.h"
+#include "oracles/sql/reduce/set_up.h"
+
+namespace emifuzz::oracles::sql {
+
+void Confirmer::conclude(SourceQuery& source, const Plan& plan, const Observation& screened,
+                         std::span<const std::string> more_set_up) {
+  constexpr std::size_t kMostFailures = 20;
+  const std::string_view relation = plan.relation->info.name;
+  const bool is_cheap = effort != Effort::sample && source.most_steps < 5 * kLeastSteps;
+  source.overlong_checks += static_cast<int>(screened.reason == kPastLimit && !is_cheap);
+  if (!screened.failed()) return add_verdict(source, {screened.outcome, relation, screened.reason});
+
+  const SetUp before = database.set_up();
+  database.replace_set_up(concatenate({before, more_set_up}));
+  // The probes of the premises run without optimisations, and may take much longer than the sides.
+  database.limit_queries(samples_user_data ? 10 * kMostStepsOnUserData : UINT64_MAX);
+  if (Evidence evidence = judge(source.query, plan.step, database, dialect); evidence.seen.failed()) {
+    add_verdict(source, {evidence.seen.outcome, relation, ""});
+    source.failed = true;
+    if (report.failures.size() < (samples_user_data ? 1 : kMostFailures))
+      add_failure(source, plan.step, std::move(evidence));
+  } else {
+    const bool holds = evidence.seen.outcome == Outcome::holds;
+    add_verdict(source, {Outcome::inconclusive, relation,
+                         holds ? std::string(kOnlyAfterOthers) : evidence.seen.reason});
+  }
+  database.replace_set_up(before);
+}
+
+void Confirmer::add_verdict(SourceQuery& source, Verdict verdict) {
+  if (verdict.outcome == Outcome::inconclusive) source.why_undecided = verdict.reason;
+  source.is_decided |= verdict.outcome != Outcome::inconclusive;
+  report.verdicts.push_back(std::move(verdict));
+}
+
+void Confirmer::add_failure(const SourceQuery& source, const Step& step, Evidence evidence) {
+  Database scratch = database.scratch();
+  SetUp set_up = database.set_up();
+  if (is_large(set_up) && evidence.seen.kind != FailureKind::hang) {
+    set_up = reduce_set_up(std::move(set_up), database.syntax(), [&](const SetUp& fewer) {
+      scratch.replace_set_up(fewer);
+      Evidence again = judge(source.query, step, scratch, dialect);
+      if (!again.seen.failed() || again.seen.kind != evidence.seen.kind) return false;
+      evidence = std::move(again);
+      return true;
+    });
+  }
+  scratch.replace_set_up(std::move(set_up));
+  Failure failure = failure_from(evidence, scratch, source.query, step);
+  if (failure.signature.empty()) failure.signature = cheap_signature(evidence.script, source.query, scratch);
+  if (std::ranges::count(report.failures, failure.signature, &Failure::signature) == 0)
+    report.failures.push_back(std::move(failure));
+}
+
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "oracles/domain.h"
+#include "oracles/sql/check/judge.h"
+#include "oracles/sql/check/planner.h"
+
+namespace emifuzz::oracles::sql {
+
+/// A follow-up that hides a join's conditions may take millions of times as long as its source. So it gets
+/// only these steps plus a multiple of the source's, and on a user's data no more than the second number.
+inline constexpr std::uint64_t kLeastSteps = 200'000;
+inline constexpr std::uint64_t kMostStepsOnUserData = 3'000'000;
+
+/// A query from which follow-ups are derived, and what its checks have shown so far.
+struct SourceQuery {
+  Node query;
+  std::string sql;
+  /// The case has the query on this line and in this form. A query that we derived has line 0.
+  int line = 0;
+  std::string_view written;
+  unsigned depth = 0;
+  /// Each follow-up may take this many steps.
+  std::uint64_t most_steps = UINT64_MAX;
+  int overlong_checks = 0;
+  bool failed = false;
+  bool is_decided = false;
+  std::string why_undecided = "no relation applies";
+};
+
+/// Turns what screening has seen into the verdicts and failures of a report. It has `judge` confirm each
+/// mismatch.
+struct Confirmer {
+  Report& report;
+  Database& database;
+  const m::Dialect& dialect;
+  Effort effort;
+  bool samples_user_data;
+
+  /// `more_set_up` holds any statements that ran between the database's set-up and the experiment.
+  void conclude(SourceQuery& source, const Plan& plan, const Observation& screened,
+                std::span<const std::string> more_set_up = {});
+  void add_verdict(SourceQuery& source, Verdict verdict);
+
+ private:
+  void add_failure(const SourceQuery& source, const Step& step, Evidence evidence);
+};
+
+}  // namespace emifuzz::oracles::sql

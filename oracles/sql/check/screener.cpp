@@ -1,0 +1,158 @@
+#include "oracles/sql/check/screener.h"
+
+#include <algorithm>
+
+#include "mutators/sql/syntax/printer.h"
+
+namespace emifuzz::oracles::sql {
+namespace {
+
+/// Most bugs need both the right plan and the right rows. Compiling a query costs twice as much as running
+/// it, so the experiments that need no preparation run again, still compiled, on this many other sets of
+/// rows.
+constexpr int kOtherRowSets = 3;
+constexpr std::size_t kMostDeferred = 240;
+
+std::vector<const Result*> take(const Result*& next, std::size_t count) {
+  std::vector<const Result*> taken;
+  while (taken.size() < count) taken.push_back(next++);
+  return taken;
+}
+
+/// Returns statements that give each ordinary table other rows.
+std::vector<std::string> refill(const m::Catalog& catalog, m::Generator& generator) {
+  std::vector<std::string> statements;
+  for (const m::Table& table : catalog.tables()) {
+    if (!table.ordinary()) continue;
+    statements.push_back("DELETE FROM " + m::quote_name(table.name, catalog.syntax()));
+    statements.push_back(m::spell(generator.changes().fill(table), catalog.syntax()));
+  }
+  return statements;
+}
+
+}  // namespace
+
+Screener::Screener(Confirmer& confirmer, bool tries_other_rows)
+    : confirmer_(confirmer),
+      database_(confirmer.database),
+      tries_other_rows_(tries_other_rows && database_.cache_queries(true)) {}
+
+const Result& Screener::result_of(const std::string& sql) {
+  const auto [entry, is_new] = results_.try_emplace(sql);
+  if (is_new) entry->second = database_.query(sql);
+  return entry->second;
+}
+
+std::vector<const Result*> Screener::results_of(const std::vector<std::string>& side) {
+  std::vector<const Result*> results;
+  for (const std::string& sql : side) results.push_back(&result_of(sql));
+  return results;
+}
+
+void Screener::screen(SourceQuery& source, Plan plan) {
+  const Experiment& experiment = plan.experiment;
+  // A deferred plan's source runs now too, since a preparation can leave traces in the planner.
+  const std::vector<const Result*> of_source = results_of(experiment.source);
+  if (experiment.expect == Expectation::similar_time)
+    return confirmer_.conclude(source, plan, run_in_place(experiment, database_));
+  if (!experiment.preparation.empty()) return deferred_.push_back({&source, std::move(plan)});
+  const Observation seen = observe(experiment.expect, of_source, {}, results_of(experiment.follow_up));
+  confirmer_.conclude(source, plan, seen);
+  if (tries_other_rows_ && !plan.relation->rests_on_rows && seen.outcome == Outcome::holds)
+    repeatable_.push_back({&source, std::move(plan)});
+}
+
+void Screener::bound_memory() {
+  if (deferred_.size() <= kMostDeferred && results_.size() <= 10 * kMostDeferred) return;
+  run_deferred();
+  results_.clear();
+}
+
+void Screener::finish(m::Generator& generator) {
+  if (tries_other_rows_) {
+    run_on_other_rows(generator);
+    database_.cache_queries(false);
+  }
+  run_deferred();
+}
+
+void Screener::run_on_other_rows(m::Generator& generator) {
+  // All sets are drawn first, as judging a failure replaces the generator's catalog.
+  std::vector<std::vector<std::string>> refills;
+  for (int count = 0; count < kOtherRowSets && !repeatable_.empty(); ++count)
+    refills.push_back(refill(database_.catalog(), generator));
+
+  std::vector<std::string> queries;
+  std::unordered_map<std::string_view, std::size_t> place_of;
+  std::vector<std::size_t> places;
+  for (const Pending& each : repeatable_) {
+    for (const auto* side : {&each.plan.experiment.source, &each.plan.experiment.follow_up}) {
+      for (const std::string& sql : *side) {
+        const auto [entry, is_new] = place_of.try_emplace(sql, queries.size());
+        if (is_new) queries.push_back(sql);
+        places.push_back(entry->second);
+      }
+    }
+  }
+
+  for (const std::vector<std::string>& refill : refills) {
+    if (refill.empty()) return;
+    const PreparedResults seen = database_.run_and_restore(refill, queries, {});
+    // The schema may refuse the rows, which says nothing of the queries.
+    const auto is_refused = [](const Result& result) { return !result.ok() && !result.engine_at_fault(); };
+    if (std::ranges::any_of(seen.of_preparation, is_refused)) continue;
+    std::vector<const Result*> results;
+    results.reserve(places.size());
+    for (const std::size_t place : places) results.push_back(&seen.of_queries[place]);
+    std::span<const Result* const> rest = results;
+    for (const auto& [source, plan] : repeatable_) {
+      const Experiment& experiment = plan.experiment;
+      const auto sides = rest.first(experiment.source.size() + experiment.follow_up.size());
+      rest = rest.subspan(sides.size());
+      if (source->failed) continue;
+      const Observation observed = observe(experiment.expect, sides.first(experiment.source.size()),
+                                           seen.of_preparation, sides.last(experiment.follow_up.size()));
+      confirmer_.conclude(*source, plan, observed, refill);
+    }
+  }
+}
+
+void Screener::run_deferred() {
+  std::ranges::sort(deferred_, {}, &Pending::key);
+  for (auto first = deferred_.begin(); first != deferred_.end();) {
+    const auto last = std::ranges::upper_bound(first, deferred_.end(), first->key(), {}, &Pending::key);
+    run_together({first, last});
+    first = last;
+  }
+  deferred_.clear();
+}
+
+void Screener::run_together(std::span<const Pending> batch) {
+  const Experiment& model = batch.front().plan.experiment;
+  // Without settings of their own, the sources have run already.
+  const bool has_settings = !model.settings.empty();
+  std::vector<std::string> sources;
+  std::vector<std::string> follow_ups;
+  std::uint64_t most_steps = 0;
+  for (const auto& [source, plan] : batch) {
+    if (has_settings) std::ranges::copy(plan.experiment.source, std::back_inserter(sources));
+    std::ranges::copy(plan.experiment.follow_up, std::back_inserter(follow_ups));
+    most_steps = std::max(most_steps, source->most_steps);
+  }
+  database_.limit_queries(most_steps);
+  const PreparedResults before = has_settings ? run_sources(model, sources, database_) : PreparedResults();
+  const PreparedResults after = run_follow_ups(model, follow_ups, database_);
+  const Result* next_source = before.of_queries.data();
+  const Result* next_follow_up = after.of_queries.data();
+  for (const auto& [source, plan] : batch) {
+    const Experiment& experiment = plan.experiment;
+    const auto of_source =
+        has_settings ? take(next_source, experiment.source.size()) : results_of(experiment.source);
+    const auto of_follow_up = take(next_follow_up, experiment.follow_up.size());
+    if (!source->failed)
+      confirmer_.conclude(*source, plan,
+                          observe(experiment.expect, of_source, after.of_preparation, of_follow_up));
+  }
+}
+
+}  // namespace emifuzz::oracles::sql

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <tuple>
+#include <unordered_map>
+
+#include "oracles/sql/check/confirmer.h"
+
+namespace emifuzz::oracles::sql {
+
+/// Runs many experiments on one state of the database as cheaply as it can: they share the results of their
+/// queries, and their preparations. Each observation goes to the `Confirmer`.
+class Screener {
+ public:
+  /// With `tries_other_rows`, and an engine that can keep queries compiled, experiments also run on other
+  /// rows.
+  Screener(Confirmer& confirmer, bool tries_other_rows);
+
+  const Result& result_of(const std::string& sql);
+  /// Runs the experiment, or defers it if it has a preparation. `source` must last until `finish`.
+  void screen(SourceQuery& source, Plan plan);
+  /// Runs the deferred experiments and forgets all results, if either have piled up.
+  void bound_memory();
+  void finish(m::Generator& generator);
+
+ private:
+  struct Pending {
+    SourceQuery* source;
+    Plan plan;
+
+    /// Experiments with equal keys can run together.
+    [[nodiscard]] auto key() const { return std::tie(plan.experiment.preparation, plan.experiment.settings); }
+  };
+
+  std::vector<const Result*> results_of(const std::vector<std::string>& side);
+  void run_on_other_rows(m::Generator& generator);
+  void run_deferred();
+  void run_together(std::span<const Pending> batch);
+
+  Confirmer& confirmer_;
+  Database& database_;
+  bool tries_other_rows_;
+  std::unordered_map<std::string, Result> results_;
+  std::vector<Pending> deferred_;
+  /// These experiments have held, and must hold on any other rows too.
+  std::vector<Pending> repeatable_;
+};
+
+}  // namespace emifuzz::oracles::sql

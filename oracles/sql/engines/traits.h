@@ -1,0 +1,68 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "mutators/sql/meaning/catalog.h"
+#include "mutators/sql/meaning/dialect.h"
+#include "oracles/verdict.h"
+
+namespace emifuzz::oracles::sql {
+
+namespace m = mutators::sql;
+class Database;
+struct Script;
+
+/// Says how a `Database` gets its state back after an experiment that brings no undo statements of its own.
+struct Restoration {
+  std::string begin = "BEGIN";
+  std::vector<std::string> roll_back = {"ROLLBACK"};
+  /// After a statement for which this says no, such as DDL that commits, the database is rebuilt from its
+  /// set-up.
+  bool (*can_roll_back)(std::string_view statement) = [](std::string_view) { return true; };
+  /// Every statement of a transaction fails once one has.
+  bool error_ends_transaction = false;
+  /// A statement that fails may keep the rows that it had changed by then.
+  bool failure_keeps_changes = false;
+};
+
+/// Finds out what the checks need to know of an engine's state and of its failures. This class relies on the
+/// set-up's text and on the `Language` alone. An engine that can tell more overrides its methods.
+class Inspector {
+ public:
+  virtual ~Inspector() = default;
+
+  /// Returns the catalog that `preparation` would leave. The database stays as it is.
+  virtual m::Catalog catalog(Database& database, std::span<const std::string> preparation,
+                             std::span<const std::string> undo) const;
+  /// Says whether the engine may see some table otherwise than our catalog, on which every precondition
+  /// rests.
+  virtual bool catalog_is_mistaken(Database& database) const;
+  /// Says whether the set-up may have broken an invariant that the engine does not enforce.
+  virtual bool bypasses_safeguards(Database& /*database*/) const { return false; }
+  [[nodiscard]] virtual bool is_internal_table(std::string_view /*name*/) const { return false; }
+
+  /// Returns a cheap guess at the blame for `Failure::signature`, or "-".
+  virtual std::string quick_blame(const Script& script, Database& database) const;
+  /// These name the optimisation, or the undeclared index, that a failing script needs. The name may be
+  /// empty.
+  virtual std::string blamed_optimization(const Script& script, Database& database,
+                                          const m::Dialect& dialect) const;
+  virtual std::string blamed_implicit_index(const Script& /*script*/, Database& /*database*/) const {
+    return "";
+  }
+  /// Says whether the text of a crash, a hang or an internal error is enough to tell its bug from others.
+  [[nodiscard]] virtual bool message_identifies_bug(const Failure& /*failure*/) const { return true; }
+};
+
+inline const Inspector kPortableInspector;
+
+/// Holds all that the checks know of one make of engine. Unlike `Product`, it needs no library but fmt.
+struct EngineTraits {
+  const m::Language& language;
+  Restoration restoration;
+  const Inspector& inspector = kPortableInspector;
+};
+
+}  // namespace emifuzz::oracles::sql

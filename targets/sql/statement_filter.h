@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "targets/sql/engine.h"
+
+namespace emifuzz::targets::sql {
+
+/// Refuses a statement that could reach beyond its own database, to a file, a role or the server. It reads
+/// only the first words, so it guards against mistakes and does not replace the engine's own permissions.
+std::optional<Result> refusal_of(std::string_view statement);
+
+}  // namespace emifuzz::targets::sql
