@@ -42,7 +42,7 @@ struct Language {
   std::vector<Capability> capabilities;
   /// These come on top of the probes in dialect.cpp, and replace one that is for the same feature.
   std::vector<Probe> probes;
-  /// Generated columns have these types. Each must be known to `sort_named`.
+  /// The generator gives columns these types. Each must be known to `sort_named`.
   std::vector<std::string_view> column_types;
   Generation generation;
 
@@ -61,8 +61,7 @@ struct Language {
   std::string_view switches_query;
   /// Switches that begin with this text share one setting, whose value is a quoted list of names.
   std::string_view listing_switch;
-  /// Returns statements that give the planner true statistics for variant 0. Others may give none, or false
-  /// ones.
+  /// Variant 0 must give the planner true statistics. The others may give it none, or false ones.
   std::vector<std::string> (*statistics)(const Catalog& catalog, std::size_t variant) = nullptr;
 
   // TRANSITIONAL

@@ -6,18 +6,6 @@
 #include "mutators/sql/meaning/analysis.h"
 
 namespace emifuzz::mutators::sql {
-namespace {
-
-template <typename Keep>
-std::vector<const Column*> columns_where(const Table& table, Keep keep) {
-  std::vector<const Column*> kept;
-  for (const Column& column : table.columns) {
-    if (keep(column)) kept.push_back(&column);
-  }
-  return kept;
-}
-
-}  // namespace
 
 Column column_from(const Node& definition) {
   Column column{definition.text, {Affinity::none, Collation::binary}};
@@ -39,17 +27,26 @@ void Footprint::add_read(const Table* table) {
   if (std::ranges::count(reads, table) < 2) reads.push_back(table);
 }
 
+bool Footprint::reads_virtual_table() const {
+  return std::ranges::count(reads, Table::Form::virtual_table, &Table::form) != 0;
+}
+
 bool Table::has_rowid() const {
   const Column* column = find_column(columns, "rowid");
   return column != nullptr && column->rowid;
 }
 
 std::vector<const Column*> Table::visible() const {
-  return columns_where(*this, [](const Column& column) { return !column.hidden; });
+  std::vector<const Column*> kept;
+  for (const Column& column : columns)
+    if (!column.hidden) kept.push_back(&column);
+  return kept;
 }
 
 std::vector<const Column*> Table::writable() const {
-  return columns_where(*this, [](const Column& column) { return !column.hidden && !column.generated; });
+  std::vector<const Column*> kept = visible();
+  std::erase_if(kept, std::mem_fn(&Column::generated));
+  return kept;
 }
 
 void Catalog::learn(const Node& statement) {

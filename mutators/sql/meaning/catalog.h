@@ -39,6 +39,7 @@ struct Footprint {
   std::string_view hazard;
 
   void add_read(const Table* table);
+  [[nodiscard]] bool reads_virtual_table() const;
 };
 
 struct Table {

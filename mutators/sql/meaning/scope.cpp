@@ -12,11 +12,10 @@ bool is_among(const std::vector<std::string>& names, std::string_view name) {
 }
 
 Source* first_with(const std::vector<Source*>& sources, std::string_view name) {
-  const auto found = std::ranges::find_if(sources, [&](const Source* source) {
-    const Column* column = find_column(source->columns, name);
-    return column != nullptr && !column->hidden;
-  });
-  return found == sources.end() ? nullptr : *found;
+  for (Source* source : sources)
+    if (const Column* column = find_column(source->columns, name); column != nullptr && !column->hidden)
+      return source;
+  return nullptr;
 }
 
 }  // namespace

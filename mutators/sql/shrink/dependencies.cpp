@@ -1,7 +1,8 @@
-#include "mutators/sql/shrink/dependencies.h"
 
 #include <map>
 #include <string>
+
+#include "mutators/sql/shrink/edits.h"
 
 namespace emifuzz::mutators::sql {
 

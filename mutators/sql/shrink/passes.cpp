@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "mutators/sql/shrink/dependencies.h"
-#include "mutators/sql/shrink/restatements.h"
-#include "mutators/sql/shrink/simplify.h"
+#include "mutators/sql/shrink/edits.h"
 #include "mutators/sql/syntax/build.h"
 
 namespace emifuzz::mutators::sql {

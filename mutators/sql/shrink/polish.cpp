@@ -43,6 +43,14 @@ char prefix_of_object(const Node& node) {
   }
 }
 
+void drop_qualifiers(Specimen& specimen) {
+  for (const Kind kind : {Kind::join, Kind::exists, Kind::subquery, Kind::in_query})
+    if (contains(specimen.query(), kind)) return;
+  walk(specimen.tree(), [](Node& node) {
+    if (node.is(Kind::column)) node.label.clear();
+  });
+}
+
 void rename_objects(Specimen& specimen) {
   Names names;
   walk(specimen.tree(), [&](const Node& node) {
@@ -111,16 +119,7 @@ Specimen polish(Specimen specimen, const StillFails& still_fails) {
                      node.label = item.text;
                  });
                });
-  attempt([](Specimen& candidate) {
-    if (any_node(candidate.query(), [&](const Node& node) {
-          return node.is(Kind::join) || node.is(Kind::exists) || node.is(Kind::subquery) ||
-                 node.is(Kind::in_query);
-        }))
-      return;
-    walk(candidate.tree(), [](Node& node) {
-      if (node.is(Kind::column)) node.label.clear();
-    });
-  });
+  attempt(drop_qualifiers);
   attempt(rename_objects);
   attempt(rename_columns);
   return specimen;

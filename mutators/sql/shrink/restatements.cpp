@@ -1,10 +1,9 @@
-#include "mutators/sql/shrink/restatements.h"
 
 #include <algorithm>
 #include <set>
 
 #include "mutators/sql/generate/visible.h"
-#include "mutators/sql/shrink/simplify.h"
+#include "mutators/sql/shrink/edits.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/transform/predicates.h"
 

@@ -1,8 +1,8 @@
-#include "mutators/sql/shrink/simplify.h"
 
 #include <algorithm>
 
 #include "mutators/sql/meaning/functions.h"
+#include "mutators/sql/shrink/edits.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/layout.h"
 #include "mutators/sql/transform/predicates.h"

@@ -26,9 +26,9 @@ const std::vector<Relation>& relations() {
 }
 
 const Relation* relation_named(std::string_view name) {
-  const auto found =
-      std::ranges::find(relations(), name, [](const Relation& each) { return each.info.name; });
-  return found == relations().end() ? nullptr : &*found;
+  for (const Relation& relation : relations())
+    if (relation.info.name == name) return &relation;
+  return nullptr;
 }
 
 std::optional<Experiment> derive(const Subject& subject, const Step& step) {
@@ -106,8 +106,9 @@ std::string Subject::instead(Node body) const {
   return spell(m::make(Kind::select, "", query[slot::kWith], std::move(body)));
 }
 
-Experiment Subject::equals(std::string follow_up, std::vector<std::string> preparation) const {
-  return {Expectation::equal, {sql}, {std::move(follow_up)}, std::move(preparation)};
+Experiment Subject::equals(std::string follow_up, std::vector<std::string> preparation,
+                           std::vector<std::string> undo) const {
+  return {Expectation::equal, {sql}, {std::move(follow_up)}, std::move(preparation), std::move(undo)};
 }
 
 std::optional<Experiment> Subject::equals_with(const Node& site,

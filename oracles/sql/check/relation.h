@@ -89,7 +89,8 @@ struct Subject {
   /// Returns the SQL of another query under the same WITH.
   [[nodiscard]] std::string instead(Node body) const;
   /// Returns the experiment that `follow_up` gives the same rows as the query.
-  [[nodiscard]] Experiment equals(std::string follow_up, std::vector<std::string> preparation = {}) const;
+  [[nodiscard]] Experiment equals(std::string follow_up, std::vector<std::string> preparation = {},
+                                  std::vector<std::string> undo = {}) const;
   [[nodiscard]] std::optional<Experiment> equals_with(const Node& site,
                                                       const std::optional<Node>& replacement) const;
   /// Returns `body` as a CTE called `name`, with columns c0, c1, ... as many as the query has.

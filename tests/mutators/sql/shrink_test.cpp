@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "mutators/sql/shrink/dependencies.h"
+#include "mutators/sql/shrink/edits.h"
 #include "mutators/sql/shrink/passes.h"
 #include "tests/mutators/sql/languages.h"
 

@@ -83,7 +83,10 @@ Node Grammar::prefixed() {
 
 Node Grammar::primary() {
   switch (peek().kind) {
-    case TokenKind::string: return string_literal(advance().unquoted());
+    case TokenKind::string:
+      if (!peek().text.starts_with('\'') || !peek().escapes.empty())
+        return string_literal(advance().unquoted());
+      [[fallthrough]];
     case TokenKind::number:
     case TokenKind::blob: return literal(advance().text);
     case TokenKind::parameter: return make(Kind::parameter, advance().text);

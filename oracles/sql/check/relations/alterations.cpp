@@ -7,31 +7,26 @@
 namespace emifuzz::oracles::sql {
 namespace {
 
-constexpr std::string_view kSpareName = "renamed";
-
 Derived altered_and_back(const Subject& subject, const Node& site, const Step& step) {
   const m::Table& table = *ordinary_table_at(subject, site);
-  if (!subject.is_free(kSpareName)) return std::nullopt;
-  const auto altered = [&](std::string_view there, std::string_view back) {
-    const std::string head = "ALTER TABLE " + subject.quoted(table.name);
-    return subject.equals(subject.sql, {fmt::format("{} {}", head, there), fmt::format("{} {}", head, back)});
+  const std::string spare = "renamed";
+  if (!subject.is_free(spare)) return std::nullopt;
+  const std::string name = subject.quoted(table.name);
+  const auto altered = [&](const std::string& there, const std::string& back, std::string_view meanwhile) {
+    return subject.equals(subject.sql, {fmt::format("ALTER TABLE {} {}", name, there),
+                                        fmt::format("ALTER TABLE {} {}", meanwhile, back)});
   };
-  if (step.variant == 0)
-    return subject.equals(
-        subject.sql, {fmt::format("ALTER TABLE {} RENAME TO {}", subject.quoted(table.name), kSpareName),
-                      fmt::format("ALTER TABLE {} RENAME TO {}", kSpareName, subject.quoted(table.name))});
+  if (step.variant == 0) return altered("RENAME TO " + spare, "RENAME TO " + name, spare);
   if (step.variant == 1)
-    return altered(fmt::format("ADD COLUMN {} INT DEFAULT 1", kSpareName),
-                   fmt::format("DROP COLUMN {}", kSpareName));
+    return altered("ADD COLUMN " + spare + " INT DEFAULT 1", "DROP COLUMN " + spare, name);
   const std::string column = subject.quoted(table.visible().front()->name);
   // The engine refuses SET NOT NULL if the column holds a NULL.
   if (step.variant == 3 && subject.dialect.has(m::Feature::alter_not_null))
-    return altered(fmt::format("ALTER {} SET NOT NULL", column),
-                   fmt::format("ALTER {} DROP NOT NULL", column));
+    return altered("ALTER " + column + " SET NOT NULL", "ALTER " + column + " DROP NOT NULL", name);
   // A column that USING names, or a view hands on, is known by its name beyond its own table.
   if (!std::ranges::all_of(subject.catalog.tables(), &m::Table::ordinary)) return std::nullopt;
-  return altered(fmt::format("RENAME COLUMN {} TO {}", column, kSpareName),
-                 fmt::format("RENAME COLUMN {} TO {}", kSpareName, column));
+  return altered("RENAME COLUMN " + column + " TO " + spare, "RENAME COLUMN " + spare + " TO " + column,
+                 name);
 }
 
 bool is_parent(const Subject& subject, const Node& site) {

@@ -39,8 +39,7 @@ Derived adjacent_ranges(const Subject& subject, const Node& site, const Step& st
 
 bool is_splittable_table(const Subject& subject, const Node& site) {
   if (!site.is(Kind::table) || !m::is_wrappable(site, subject.analysis)) return false;
-  const std::vector<m::Column>& columns = subject.at(site).binding.source->columns;
-  return std::ranges::all_of(columns, [](const m::Column& column) { return column.type.known(); });
+  return std::ranges::all_of(subject.at(site).binding.source->columns, &m::Type::known, &m::Column::type);
 }
 
 std::vector<Node> predicate_on_table(const Subject& subject, const Node& site, m::Generator& generator) {

@@ -33,6 +33,12 @@ using mutators::category::kDivide, mutators::category::kInclude, mutators::categ
 inline bool is_whole_query(const Subject& subject, const Node& site) { return &site == &subject.query; }
 inline bool is_plain_core(const Subject& subject, const Node& site) { return subject.is_plain_core(site); }
 
+/// Says whether the site is of one of these kinds. The analysis skips an ORDER BY term that repeats a result.
+template <Kind... kKinds>
+bool is_analysed(const Subject& subject, const Node& site) {
+  return (site.is(kKinds) || ...) && subject.at(site).scope != nullptr;
+}
+
 /// Derives the experiment that a rewrite of the expression at the site changes nothing.
 template <m::Rewrite kRewrite>
 Derived by_rewrite(const Subject& subject, const Node& site, const Step& /*step*/) {

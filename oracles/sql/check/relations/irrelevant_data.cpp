@@ -12,11 +12,8 @@ namespace {
 constexpr std::int64_t kFirstAddedRowid = 7'000'001;
 
 bool is_changeable_table(const Subject& subject, const Node& site) {
-  const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
   // A full-text table may take its content from another.
-  return is_plainly_writable(subject, site) && std::ranges::none_of(reads, [](const m::Table* read) {
-           return read->form == m::Table::Form::virtual_table;
-         });
+  return is_plainly_writable(subject, site) && !subject.analysis.footprint().reads_virtual_table();
 }
 
 /// Returns the conditions of WHERE that a row of this table passes or fails by itself. The result is absent

@@ -14,10 +14,7 @@ bool reads_a_table(const Subject& subject, const Node& site) {
 }
 
 Derived optimizations_off(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
-  const m::Language& language = subject.language();
-  Experiment experiment = subject.equals(subject.sql, language.optimizer_off);
-  experiment.undo = language.optimizer_on;
-  return experiment;
+  return subject.equals(subject.sql, subject.language().optimizer_off, subject.language().optimizer_on);
 }
 
 std::vector<Node> some_switches(const Subject& subject, const Node& /*site*/, m::Generator& generator) {
@@ -43,9 +40,7 @@ Derived forced_plan(const Subject& subject, const Node& /*site*/, const Step& st
 
 Derived planner_settings(const Subject& subject, const Node& /*site*/, const Step& step) {
   const m::Switch& setting = subject.language().scan_settings.at(step.variant);
-  Experiment experiment = subject.equals(subject.sql, {setting.set});
-  experiment.undo = {setting.reset};
-  return experiment;
+  return subject.equals(subject.sql, {setting.set}, {setting.reset});
 }
 
 Derived twin(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {

@@ -17,18 +17,18 @@ Derived through_named_result(const Subject& subject, const Node& site, const Ste
   Node cte = subject.as_cte("result", site);
   if (!subject.is_free(cte.text)) return std::nullopt;
   const Node read = m::select_all(m::table(cte.text));
+  const auto temporary = [&](Node definition) {
+    return subject.spell(m::labelled(std::move(definition), "TEMP"));
+  };
   if (step.variant == 0)
-    return subject.equals(
-        subject.spell(read),
-        {subject.spell(m::labelled(m::make(Kind::create_view, cte.text, cte[0], site), "TEMP"))});
+    return subject.equals(subject.spell(read),
+                          {temporary(m::make(Kind::create_view, cte.text, cte[0], site))});
   // With sorts, the table would need types.
   if (step.variant == 1 && !subject.has_sorts())
-    return subject.equals(subject.spell(read),
-                          {subject.spell(m::labelled(m::make(Kind::create_table, cte.text, cte[0]), "TEMP")),
-                           "INSERT INTO result " + subject.sql});
+    return subject.equals(subject.spell(read), {temporary(m::make(Kind::create_table, cte.text, cte[0])),
+                                                "INSERT INTO result " + subject.sql});
   if (step.variant > 2 && subject.dialect.has(m::Feature::materialized_ctes)) cte.label = "MATERIALIZED";
-  return subject.equals(
-      subject.spell(with_clause(read, slot::kWith, m::make(Kind::with, "", std::move(cte)))));
+  return subject.equals(subject.spell(with_clause(read, slot::kWith, m::make(Kind::with, "", cte))));
 }
 
 Derived through_subquery(const Subject& subject, const Node& site, const Step& step) {
@@ -51,10 +51,8 @@ Derived per_row(const Subject& subject, const Node& site, const Step& /*step*/) 
 }
 
 Derived count_rows(const Subject& subject, const Node& site, const Step& /*step*/) {
-  return Experiment{
-      Expectation::count,
-      {subject.sql},
-      {subject.spell(m::query(m::core({m::call("count", m::make(Kind::star))}, m::derived(site))))}};
+  const Node count = m::query(m::core({m::call("count", m::make(Kind::star))}, m::derived(site)));
+  return Experiment{Expectation::count, {subject.sql}, {subject.spell(count)}};
 }
 
 bool filters_one_table(const Subject& subject, const Node& site) {

@@ -30,10 +30,7 @@ Derived reversed_columns(const Subject& subject, const Node& /*site*/, const Ste
 bool ignores_insertion_order(const Subject& subject, const Node& site) {
   const m::Footprint& footprint = subject.analysis.footprint();
   return is_whole_query(subject, site) && !footprint.reads.empty() && !footprint.reads_hidden_rowid &&
-         !subject.catalog.has_side_effects() &&
-         std::ranges::all_of(footprint.reads, [](const m::Table* read) {
-           return read->form != m::Table::Form::virtual_table;
-         });
+         !subject.catalog.has_side_effects() && !footprint.reads_virtual_table();
 }
 
 }  // namespace
@@ -51,8 +48,7 @@ std::vector<Relation> permutations() {
        .variants = 3,
        .applies =
            [](const Subject& subject, const Node& site) {
-             return site.is(Kind::core) && site[slot::kFrom].is(Kind::join) &&
-                    subject.at(site).scope != nullptr;
+             return is_analysed<Kind::core>(subject, site) && site[slot::kFrom].is(Kind::join);
            },
        .derive =
            [](const Subject& subject, const Node& site, const Step& step) {
@@ -61,10 +57,7 @@ std::vector<Relation> permutations() {
       {.info = {"arm-order", kPermute, "the arms of UNION, UNION ALL and INTERSECT can be exchanged",
                 "they agree in affinity and collation"},
        .weight = 6,
-       .applies =
-           [](const Subject& subject, const Node& site) {
-             return site.is(Kind::compound) && subject.at(site).scope != nullptr;
-           },
+       .applies = is_analysed<Kind::compound>,
        .derive =
            [](const Subject& subject, const Node& site, const Step&) {
              return subject.equals_with(site, m::with_swapped_arms(site, subject.analysis));

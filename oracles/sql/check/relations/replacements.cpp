@@ -15,25 +15,17 @@ bool is_operator(const Subject& subject, const Node& site) {
          m::is_replaceable(site, subject.analysis);
 }
 
-/// Takes the first rewrite that applies, counting from the variant, so that few steps are wasted.
-template <typename Apply>
-Derived first_rewrite(const Subject& subject, const Node& site, std::span<const m::Rewrite> rewrites,
-                      std::size_t variant, Apply apply) {
+/// Takes the first rewrite that applies, counting from the variant, so that few steps are wasted. A site is
+/// either an expression, or a core or a compound.
+Derived first_rewrite(const Subject& subject, const Node& site, const Step& step) {
+  const auto rewrites = site.is_expression() ? m::equivalent_expressions() : m::equivalent_queries();
   for (std::size_t tried = 0; tried < rewrites.size(); ++tried) {
-    if (std::optional<Node> other = apply(rewrites[(variant + tried) % rewrites.size()]))
-      return subject.equals_with(site, other);
+    const m::Rewrite rewrite = rewrites[(step.variant + tried) % rewrites.size()];
+    const std::optional<Node> other = site.is_expression() ? m::rewritten(site, rewrite, subject.analysis)
+                                                           : rewrite(site, subject.analysis);
+    if (other) return subject.equals_with(site, other);
   }
   return std::nullopt;
-}
-
-Derived equivalent_expression(const Subject& subject, const Node& site, const Step& step) {
-  return first_rewrite(subject, site, m::equivalent_expressions(), step.variant,
-                       [&](m::Rewrite rewrite) { return m::rewritten(site, rewrite, subject.analysis); });
-}
-
-Derived equivalent_query(const Subject& subject, const Node& site, const Step& step) {
-  return first_rewrite(subject, site, m::equivalent_queries(), step.variant,
-                       [&](m::Rewrite rewrite) { return rewrite(site, subject.analysis); });
 }
 
 bool is_foldable(const Subject& subject, const Node& site) {
@@ -139,9 +131,7 @@ Derived bind_parameter(const Subject& subject, const Node& site, const Step& /*s
   const std::optional<m::BoundQuery> bound = subject.language().bind(
       site, subject.at(site).type.sort, [&](const Node& parameter) { return subject.with(site, parameter); });
   if (!bound) return std::nullopt;
-  Experiment experiment = subject.equals(bound->query, {bound->preparation});
-  experiment.undo = {bound->undo};
-  return experiment;
+  return subject.equals(bound->query, {bound->preparation}, {bound->undo});
 }
 
 bool is_hideable(const Subject& subject, const Node& site) {
@@ -177,7 +167,7 @@ std::vector<Relation> replacements() {
        .weight = 12,
        .variants = m::equivalent_expressions().size(),
        .applies = is_operator,
-       .derive = equivalent_expression},
+       .derive = first_rewrite},
       {.info = {"row-by-parts", kReplace,
                 "a comparison of row values equals those of their parts, wherever it stands",
                 "as for equivalent-expression"},
@@ -200,11 +190,8 @@ std::vector<Relation> replacements() {
                 "the names and the types of the results stay the same"},
        .weight = 8,
        .variants = m::equivalent_queries().size(),
-       .applies =
-           [](const Subject& subject, const Node& site) {
-             return (site.is(Kind::core) || site.is(Kind::compound)) && subject.at(site).scope != nullptr;
-           },
-       .derive = equivalent_query},
+       .applies = is_analysed<Kind::core, Kind::compound>,
+       .derive = first_rewrite},
       {.info = {"fold-subquery", kReplace, "a subquery equals the value, or the list, that it gives",
                 "it is not correlated, and a constant can have its value and affinity"},
        .weight = 5,
