@@ -9,8 +9,6 @@ namespace emifuzz::mutators::sql {
 enum class Capability : std::uint8_t {
   /// An ordinary table has a hidden integer key called rowid, which follows the order of insertion.
   rowids,
-  /// COLLATE takes the collations that `Collation` lists.
-  collations,
   /// A table in FROM takes INDEXED BY and NOT INDEXED.
   index_hints,
   /// OR IGNORE and OR REPLACE cover every constraint, and not only keys.

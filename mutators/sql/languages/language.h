@@ -64,21 +64,9 @@ struct Language {
   /// Variant 0 must give the planner true statistics. The others may give it none, or false ones.
   std::vector<std::string> (*statistics)(const Catalog& catalog, std::size_t variant) = nullptr;
 
-  // TRANSITIONAL
-  bool is_typed = false;
-  bool has_standard_rows = true;
-  std::vector<std::string_view> forms;
-  std::string begin;
-  std::vector<std::string> roll_back;
-
   [[nodiscard]] bool has(Capability capability) const {
     return std::ranges::count(capabilities, capability) != 0;
   }
 };
-
-// TRANSITIONAL
-const Language& sqlite_language();
-const Language& postgres_language();
-const Language& duckdb_language();
 
 }  // namespace emifuzz::mutators::sql

@@ -77,10 +77,7 @@ Language standard_language() {
                       "SELECT * FROM (SELECT 1 AS a) AS t, LATERAL (SELECT a AS b) AS u"}},
           .generation = {.index_methods = {"hash", "hash", "brin"}},
           .bind = prepare_and_execute,
-          .statistics = [](const Catalog&, std::size_t) { return std::vector<std::string>{"ANALYZE"}; },
-          .is_typed = true,
-          .begin = "BEGIN",
-          .roll_back = {"ROLLBACK"}};
+          .statistics = [](const Catalog&, std::size_t) { return std::vector<std::string>{"ANALYZE"}; }};
 }
 
 }  // namespace emifuzz::mutators::sql

@@ -49,7 +49,6 @@ class Analysis {
   ~Analysis();
 
   [[nodiscard]] const Language& language() const { return catalog_.language(); }
-  [[nodiscard]] bool is_typed() const { return language().is_typed; }
   /// Returns the sites in pre-order.
   [[nodiscard]] const std::vector<Site>& sites() const { return sites_; }
   [[nodiscard]] const Site& at(const Node& node) const {

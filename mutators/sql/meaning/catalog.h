@@ -64,7 +64,6 @@ struct Table {
 /// A catalog is the schema of a database. Its tables never move, so pointers to them last as long as it does.
 class Catalog {
  public:
-  Catalog() = default;
   explicit Catalog(const Language& language) : language_(&language) {}
   Catalog(Catalog&&) = default;
   Catalog& operator=(Catalog&&) = default;
@@ -88,7 +87,7 @@ class Catalog {
  private:
   void learn_view(const Node& definition);
 
-  const Language* language_ = &sqlite_language();
+  const Language* language_;
   std::list<Table> tables_;
   std::vector<Node> indexes_;
   bool has_side_effects_ = false;

@@ -15,11 +15,10 @@ namespace emifuzz::mutators::sql {
 class Dialect {
  public:
   /// `accepts` says whether a script runs on an empty database.
-  static Dialect probe(const std::function<bool(std::string_view script)>& accepts,
-                       const Language& language = sqlite_language(), std::vector<Switch> switches = {});
+  static Dialect probe(const std::function<bool(std::string_view script)>& accepts, const Language& language,
+                       std::vector<Switch> switches = {});
 
   [[nodiscard]] const Language& language() const { return *language_; }
-  [[nodiscard]] bool is_typed() const { return language_->is_typed; }
   [[nodiscard]] const Syntax& syntax() const { return language_->syntax; }
   /// A language with sorts has these in place of `functions`.
   [[nodiscard]] const std::vector<Form>& forms() const { return forms_; }

@@ -20,7 +20,7 @@ struct Form {
 };
 
 /// Returns a form for each choice of x and y that is worth having.
-std::vector<Form> forms_from(std::string_view text, const TypeSystem& types = {});
+std::vector<Form> forms_from(std::string_view text, const TypeSystem& types);
 
 Sort sort_of_hole(const Node& hole);
 

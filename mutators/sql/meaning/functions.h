@@ -40,8 +40,6 @@ struct Function {
 /// deterministic. An engine adds scalar functions in `TypeSystem::own_functions`.
 std::optional<Role> role_of(std::string_view function, std::size_t arguments);
 std::optional<Role> role_of(const Node& call);
-// TRANSITIONAL
-inline const Node* function_of(const Node& call) { return role_of(call) ? &call : nullptr; }
 
 bool is_aggregate(Role role);
 /// Says whether the node calls an aggregate function without OVER.

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "mutators/sql/shrink/specimen.h"
+#include "mutators/sql/shrink/candidate.h"
 
 namespace emifuzz::mutators::sql {
 
@@ -17,10 +17,10 @@ std::vector<Node> without_dependents(const std::vector<Node>& statements, std::s
                                      std::size_t last);
 
 /// Takes a candidate, and says whether it was kept.
-using Offer = std::function<bool(Specimen)>;
+using Offer = std::function<bool(Candidate)>;
 
 /// Offers ways to say much the same with plainer constructs, until one is kept. Each changes several places
 /// at once. They remove what only carries a bug's values around, so that its cases end up alike.
-bool offer_restatements(const Specimen& specimen, const Offer& offer);
+bool offer_restatements(const Candidate& current, const Offer& offer);
 
 }  // namespace emifuzz::mutators::sql

@@ -52,13 +52,13 @@ void drop_from_insert(Node& insert, const Node& definition, std::size_t dropped)
 
 class Shrinker {
  public:
-  Shrinker(Specimen specimen, const StillFails& still_fails, const std::function<bool()>& should_stop)
-      : best_(std::move(specimen)),
+  Shrinker(Candidate current, const StillFails& still_fails, const std::function<bool()>& should_stop)
+      : best_(std::move(current)),
         complexity_(complexity(best_.tree())),
         still_fails_(still_fails),
         should_stop_(should_stop) {}
 
-  Specimen run() && {
+  Candidate run() && {
     for (std::size_t before = 0; before != complexity_ && !should_stop_();) {
       before = complexity_;
       drop_statements();
@@ -75,14 +75,14 @@ class Shrinker {
       replace_literals();
       merge_statements();
       if (before == complexity_)
-        offer_restatements(Specimen(best_),
-                           [this](Specimen candidate) { return attempt(std::move(candidate)); });
+        offer_restatements(Candidate(best_),
+                           [this](Candidate candidate) { return attempt(std::move(candidate)); });
     }
     return std::move(best_);
   }
 
  private:
-  bool attempt(Specimen candidate) {
+  bool attempt(Candidate candidate) {
     const std::size_t lower = complexity(candidate.tree());
     if (lower >= complexity_ || should_stop_() || !still_fails_(candidate)) return false;
     best_ = std::move(candidate);
@@ -92,7 +92,7 @@ class Shrinker {
 
   template <typename Edit>
   bool attempt_edit(const Edit& edit) {
-    Specimen candidate = best_;
+    Candidate candidate = best_;
     edit(candidate);
     return attempt(std::move(candidate));
   }
@@ -103,7 +103,7 @@ class Shrinker {
          chunk > 0; chunk /= 2) {
       for (std::size_t last = best_.set_up().size(); last > 0 && !should_stop_();) {
         const std::size_t first = last - std::min(chunk, last);
-        attempt_edit([&](Specimen& candidate) {
+        attempt_edit([&](Candidate& candidate) {
           candidate.set_up() = without_dependents(best_.set_up(), first, last);
         });
         last = first;
@@ -119,7 +119,7 @@ class Shrinker {
     });
     for (Node& select : inner) {
       if (attempt_edit(
-              [&](Specimen& candidate) { Specimen::overwrite(candidate.query(), std::move(select)); }))
+              [&](Candidate& candidate) { Candidate::overwrite(candidate.query(), std::move(select)); }))
         return;
     }
   }
@@ -143,8 +143,8 @@ class Shrinker {
       if (complexity(simpler) >= own) continue;
       const std::vector<std::string> gone =
           node.is(Kind::join) ? names_lost(node, simpler) : std::vector<std::string>();
-      const auto replace = [&](Specimen& candidate) {
-        Specimen::overwrite(node_at(candidate.tree(), path), std::move(simpler));
+      const auto replace = [&](Candidate& candidate) {
+        Candidate::overwrite(node_at(candidate.tree(), path), std::move(simpler));
       };
       if (gone.empty() ? attempt_edit(replace) : drop_tables(path, simpler, gone)) return true;
     }
@@ -165,8 +165,8 @@ class Shrinker {
     std::vector<std::string> kept;
     collect_names(remainder, kept);
     for (const Node& stand_in : {integer(1), null_literal(), column(kept.front(), "")}) {
-      const bool done = attempt_edit([&](Specimen& candidate) {
-        Specimen::overwrite(node_at(candidate.tree(), path), remainder);
+      const bool done = attempt_edit([&](Candidate& candidate) {
+        Candidate::overwrite(node_at(candidate.tree(), path), remainder);
         const auto redirect = [&](Node& node) {
           if (!node.is(Kind::column) || node.label.empty() ||
               std::ranges::find(gone, node.label) == gone.end())
@@ -186,12 +186,12 @@ class Shrinker {
       if (!best_.set_up()[table].is(Kind::create_table)) continue;
       for (std::size_t place = best_.set_up()[table][slot::kColumns].kids.size(); place-- > 0;) {
         if (best_.set_up()[table][slot::kColumns].kids.size() > 1)
-          attempt_edit([&](Specimen& candidate) { drop_column(candidate, table, place); });
+          attempt_edit([&](Candidate& candidate) { drop_column(candidate, table, place); });
       }
     }
   }
 
-  void drop_column(Specimen& candidate, std::size_t table, std::size_t place) const {
+  void drop_column(Candidate& candidate, std::size_t table, std::size_t place) const {
     const Node& definition = best_.set_up()[table];
     const std::string& name = definition[slot::kColumns][place].text;
     const auto drop_terms = [&](Node& terms) {
@@ -218,19 +218,19 @@ class Shrinker {
       const auto expand = [&](const auto& self, Node& node) -> void {
         for (Node& kid : node.kids) self(self, kid);
         if (node.is(Kind::table) && same_name(node.text, definition.text))
-          Specimen::overwrite(node, derived(definition[1], visible_name(node)));
+          Candidate::overwrite(node, derived(definition[1], visible_name(node)));
       };
       expand(expand, tree);
     };
     for (std::size_t place = best_.set_up().size(); place-- > 0;) {
       if (!best_.set_up()[place].is(Kind::create_view)) continue;
-      attempt_edit([&](Specimen& candidate) {
+      attempt_edit([&](Candidate& candidate) {
         candidate.set_up().erase(candidate.set_up().begin() + static_cast<std::ptrdiff_t>(place));
         substitute(candidate.tree(), best_.set_up()[place]);
       });
     }
     for (std::size_t place = best_.query()[slot::kWith].kids.size(); place-- > 0;) {
-      attempt_edit([&](Specimen& candidate) {
+      attempt_edit([&](Candidate& candidate) {
         Node& with = candidate.query()[slot::kWith];
         with.kids.erase(with.kids.begin() + static_cast<std::ptrdiff_t>(place));
         if (with.kids.empty()) with = {};
@@ -252,20 +252,20 @@ class Shrinker {
         if (!dropped.is(Kind::create_table) && !dropped.is(Kind::create_view) &&
             !dropped.is(Kind::create_virtual))
           continue;
-        attempt_edit([&](Specimen& candidate) {
+        attempt_edit([&](Candidate& candidate) {
           candidate.set_up() = without_dependents(best_.set_up(), place, place + 1);
           walk(candidate.query(), [&](Node& node) {
             if (node.is(Kind::table) && node.text == dropped.text)
-              Specimen::overwrite(node, table(kept, visible_name(node)));
+              Candidate::overwrite(node, table(kept, visible_name(node)));
           });
         });
       }
       for (int nth = 0, count = 1; nth < count; ++nth) {
-        attempt_edit([&](Specimen& candidate) {
+        attempt_edit([&](Candidate& candidate) {
           count = 0;
           walk(candidate.query(), [&](Node& node) {
             if ((node.is(Kind::derived) || node.is(Kind::table_call)) && count++ == nth)
-              Specimen::overwrite(node, table(kept, node.label));
+              Candidate::overwrite(node, table(kept, node.label));
           });
         });
       }
@@ -283,7 +283,7 @@ class Shrinker {
         const auto respell = [&](Node& node) {
           if (node.is(Kind::literal, spelling)) node.text = simpler;
         };
-        if (attempt_edit([&](Specimen& candidate) { walk(candidate.tree(), respell); })) break;
+        if (attempt_edit([&](Candidate& candidate) { walk(candidate.tree(), respell); })) break;
       }
     }
   }
@@ -296,7 +296,7 @@ class Shrinker {
     };
     for (std::size_t later = best_.set_up().size(); later-- > 1;) {
       if (!lists_rows(best_.set_up()[later])) continue;
-      attempt_edit([&](Specimen& candidate) {
+      attempt_edit([&](Candidate& candidate) {
         std::vector<Node>& statements = candidate.set_up();
         const auto moved = statements.begin() + static_cast<std::ptrdiff_t>(later);
         const auto first = std::find_if(statements.begin(), moved, [&](const Node& other) {
@@ -310,7 +310,7 @@ class Shrinker {
     }
   }
 
-  Specimen best_;
+  Candidate best_;
   std::size_t complexity_;
   const StillFails& still_fails_;
   const std::function<bool()>& should_stop_;
@@ -318,8 +318,8 @@ class Shrinker {
 
 }  // namespace
 
-Specimen shrink(Specimen specimen, const StillFails& still_fails, const std::function<bool()>& should_stop) {
-  return Shrinker(std::move(specimen), still_fails, should_stop).run();
+Candidate shrink(Candidate current, const StillFails& still_fails, const std::function<bool()>& should_stop) {
+  return Shrinker(std::move(current), still_fails, should_stop).run();
 }
 
 }  // namespace emifuzz::mutators::sql

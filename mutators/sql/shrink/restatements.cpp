@@ -10,11 +10,11 @@
 namespace emifuzz::mutators::sql {
 namespace {
 
-/// For each node that passes `test`, offers a copy of the specimen on which `edit` has worked.
+/// For each node that passes `test`, offers a copy of the current case on which `edit` has worked.
 template <typename Test, typename Edit>
-bool offer_at_each(const Specimen& specimen, const Offer& offer, const Test& test, const Edit& edit) {
-  for (std::size_t nth = 0, count = nodes_where(specimen.tree(), test).size(); nth < count; ++nth) {
-    Specimen candidate = specimen;
+bool offer_at_each(const Candidate& current, const Offer& offer, const Test& test, const Edit& edit) {
+  for (std::size_t nth = 0, count = nodes_where(current.tree(), test).size(); nth < count; ++nth) {
+    Candidate candidate = current;
     edit(candidate, *nodes_where(candidate.tree(), test)[nth]);
     if (offer(std::move(candidate))) return true;
   }
@@ -44,10 +44,10 @@ const Node* result_named(const Node& core, const std::string& name) {
 }
 
 /// Returns only the first few literals, as there may be thousands.
-std::vector<Node> literals_in(const Specimen& specimen) {
+std::vector<Node> literals_in(const Candidate& current) {
   constexpr std::size_t kMost = 5;
   std::vector<Node> literals;
-  walk(specimen.tree(), [&](const Node& node) {
+  walk(current.tree(), [&](const Node& node) {
     if (node.is(Kind::literal) && literals.size() < kMost &&
         std::ranges::find(literals, node) == literals.end())
       literals.push_back(literal(node.text));
@@ -64,58 +64,58 @@ Node* parent_of(Node& tree, const Node& child) {
 }
 
 /// Takes an item out of its list, or a CTE out of its WITH.
-void remove(Specimen& specimen, const Node& item) {
-  Node& holder = *parent_of(specimen.tree(), item);
+void remove(Candidate& current, const Node& item) {
+  Node& holder = *parent_of(current.tree(), item);
   holder.kids.erase(holder.kids.begin() + (&item - holder.kids.data()));
   if (holder.is(Kind::with) && holder.kids.empty()) holder = {};
 }
 
 /// Returns the values to fill a new table with. The first stands for no row at all.
-std::vector<Node> row_values(const Specimen& specimen) {
-  std::vector<Node> values = literals_in(specimen);
+std::vector<Node> row_values(const Candidate& current) {
+  std::vector<Node> values = literals_in(current);
   values.insert(values.begin(), {Node(), null_literal()});
   return values;
 }
 
-void add_table(Specimen& specimen, const std::string& name, const std::set<std::string>& column_names,
+void add_table(Candidate& current, const std::string& name, const std::set<std::string>& column_names,
                const Node& value) {
   Node columns = list_of();
   for (const std::string& column_name : column_names)
     columns.kids.push_back(make(Kind::column_definition, column_name));
   const Node rows =
       query(make(Kind::values, "", make_from(Kind::row, "", std::vector(column_names.size(), value))));
-  std::vector<Node>& set_up = specimen.set_up();
+  std::vector<Node>& set_up = current.set_up();
   if (value.present()) set_up.insert(set_up.begin(), insert_into("INSERT", table(name), {}, rows));
   set_up.insert(set_up.begin(), make(Kind::create_table, name, std::move(columns)));
 }
 
 /// A subquery or a table-valued function becomes a table of no rows, or of one row of a value.
-bool item_as_table(const Specimen& specimen, const Offer& offer) {
-  const std::vector<Node> values = row_values(specimen);
+bool item_as_table(const Candidate& current, const Offer& offer) {
+  const std::vector<Node> values = row_values(current);
   const auto is_item = [](const Node& node) { return node.is(Kind::derived) || node.is(Kind::table_call); };
   return std::ranges::any_of(values, [&](const Node& value) {
-    return offer_at_each(specimen, offer, is_item, [&](Specimen& candidate, Node& item) {
+    return offer_at_each(current, offer, is_item, [&](Candidate& candidate, Node& item) {
       std::set<std::string> names;
       walk(candidate.tree(), [&](const Node& node) {
         if (node.is(Kind::column) && node.label == item.label) names.insert(node.text);
       });
       if (names.empty()) names.insert("c0");
       // Complexity only falls, so no earlier table got this name.
-      const std::string name = "s" + std::to_string(complexity(specimen.tree())) + "0";
-      Specimen::overwrite(item, table(name, item.label));
+      const std::string name = "s" + std::to_string(complexity(current.tree())) + "0";
+      Candidate::overwrite(item, table(name, item.label));
       add_table(candidate, name, names, value);
     });
   });
 }
 
 /// A view or a CTE becomes a table of no rows, or of one row of a value.
-bool definition_as_table(const Specimen& specimen, const Offer& offer) {
+bool definition_as_table(const Candidate& current, const Offer& offer) {
   const auto is_definition = [](const Node& node) {
     return (node.is(Kind::create_view) || node.is(Kind::cte)) && node[1][slot::kBody].is(Kind::core);
   };
-  const std::vector<Node> values = row_values(specimen);
+  const std::vector<Node> values = row_values(current);
   return std::ranges::any_of(values, [&](const Node& value) {
-    return offer_at_each(specimen, offer, is_definition, [&](Specimen& candidate, Node& definition) {
+    return offer_at_each(current, offer, is_definition, [&](Candidate& candidate, Node& definition) {
       const std::string name = definition.text;
       std::set<std::string> names;
       for (const Node& result : definition[1][slot::kBody][slot::kResults].kids)
@@ -127,12 +127,12 @@ bool definition_as_table(const Specimen& specimen, const Offer& offer) {
 }
 
 /// A view or a CTE that only renames the columns of one table becomes that table.
-bool definition_as_its_table(const Specimen& specimen, const Offer& offer) {
+bool definition_as_its_table(const Candidate& current, const Offer& offer) {
   const auto renames = [](const Node& node) {
     return (node.is(Kind::create_view) || node.is(Kind::cte)) && node[1][slot::kBody].is(Kind::core) &&
            node[1][slot::kBody][slot::kFrom].is(Kind::table);
   };
-  return offer_at_each(specimen, offer, renames, [](Specimen& candidate, Node& definition) {
+  return offer_at_each(current, offer, renames, [](Candidate& candidate, Node& definition) {
     const Node gone = std::exchange(definition, {});
     const Node& body = gone[1][slot::kBody];
     remove(candidate, definition);
@@ -150,8 +150,8 @@ bool definition_as_its_table(const Specimen& specimen, const Offer& offer) {
   });
 }
 
-bool virtual_as_table(const Specimen& specimen, const Offer& offer) {
-  return offer_at_each(specimen, offer, is_a(Kind::create_virtual), [](Specimen&, Node& definition) {
+bool virtual_as_table(const Candidate& current, const Offer& offer) {
+  return offer_at_each(current, offer, is_a(Kind::create_virtual), [](Candidate&, Node& definition) {
     Node columns = list_of();
     for (const Node& argument : definition[0].kids)
       columns.kids.push_back(make(Kind::column_definition, argument.text));
@@ -166,7 +166,7 @@ Node* nearest(Node& tree, const Node& from, Kind kind) {
 }
 
 /// Merges a subquery of FROM into the query around it, as a flattener would.
-void flatten(Specimen& candidate, Node& item) {
+void flatten(Candidate& candidate, Node& item) {
   Node* outer = nearest(candidate.tree(), item, Kind::select);
   Node* owner = nearest(candidate.tree(), item, Kind::core);
   if (owner == nullptr || outer == nullptr) return;
@@ -178,9 +178,9 @@ void flatten(Specimen& candidate, Node& item) {
 
   // The item is replaced first, because the edits below move it.
   if (body[slot::kFrom].present()) {
-    Specimen::overwrite(item, is_one_item && results.front().is(Kind::star)
-                                  ? labelled(body[slot::kFrom], alias)
-                                  : body[slot::kFrom]);
+    Candidate::overwrite(item, is_one_item && results.front().is(Kind::star)
+                                   ? labelled(body[slot::kFrom], alias)
+                                   : body[slot::kFrom]);
   } else if (Node* join = parent_of(candidate.tree(), item); join->is(Kind::join)) {
     (*owner)[slot::kWhere] = conjoin((*join)[slot::kOn], (*owner)[slot::kWhere]);
     *join = (*join)[&item == join->kids.data() ? slot::kRight : slot::kLeft];
@@ -189,7 +189,7 @@ void flatten(Specimen& candidate, Node& item) {
   }
   const auto substitute = [&](Node& reference) {
     const Node* named = result_named(body, reference.text);
-    if (reference.label == alias && named != nullptr) Specimen::overwrite(reference, *named);
+    if (reference.label == alias && named != nullptr) Candidate::overwrite(reference, *named);
   };
   // The query around that one still knows these results by their names.
   for (Node& result : (*owner)[slot::kResults].kids) {
@@ -207,21 +207,21 @@ void flatten(Specimen& candidate, Node& item) {
   }
 }
 
-bool subquery_flattened(const Specimen& specimen, const Offer& offer) {
+bool subquery_flattened(const Candidate& current, const Offer& offer) {
   const auto is_flattenable = [](const Node& node) {
     return node.is(Kind::derived) && node[0].is(Kind::select) && node[0][slot::kBody].is(Kind::core);
   };
-  return offer_at_each(specimen, offer, is_flattenable, flatten);
+  return offer_at_each(current, offer, is_flattenable, flatten);
 }
 
 const Node& end_of_join(const Node& from, std::size_t side) {
   return from.is(Kind::join) ? end_of_join(from[side], side) : from;
 }
 
-bool using_as_on(const Specimen& specimen, const Offer& offer) {
+bool using_as_on(const Candidate& current, const Offer& offer) {
   const auto has_using = [](const Node& node) { return node.is(Kind::join) && node[slot::kUsing].present(); };
   for (const std::size_t side : {slot::kLeft, slot::kRight}) {
-    const bool kept = offer_at_each(specimen, offer, has_using, [&](Specimen&, Node& join) {
+    const bool kept = offer_at_each(current, offer, has_using, [&](Candidate&, Node& join) {
       const auto in = [&](std::size_t operand, const Node& name) {
         return column(visible_name(end_of_join(join[operand], side)), name.text);
       };
@@ -235,9 +235,9 @@ bool using_as_on(const Specimen& specimen, const Offer& offer) {
 }
 
 /// A condition moves from ON to WHERE, so that it stays when one of the tables goes.
-bool on_as_where(const Specimen& specimen, const Offer& offer) {
+bool on_as_where(const Candidate& current, const Offer& offer) {
   const auto has_on = [](const Node& node) { return node.is(Kind::join) && node[slot::kOn].present(); };
-  return offer_at_each(specimen, offer, has_on, [](Specimen& candidate, Node& join) {
+  return offer_at_each(current, offer, has_on, [](Candidate& candidate, Node& join) {
     Node* owner = nearest(candidate.tree(), join, Kind::core);
     if (owner != nullptr)
       (*owner)[slot::kWhere] = conjoin(std::exchange(join[slot::kOn], {}), (*owner)[slot::kWhere]);
@@ -245,8 +245,8 @@ bool on_as_where(const Specimen& specimen, const Offer& offer) {
 }
 
 /// A key becomes an index, which can be blamed and can be dropped.
-bool key_as_index(const Specimen& specimen, const Offer& offer) {
-  return offer_at_each(specimen, offer, is_a(Kind::key), [](Specimen& candidate, Node& key) {
+bool key_as_index(const Candidate& current, const Offer& offer) {
+  return offer_at_each(current, offer, is_a(Kind::key), [](Candidate& candidate, Node& key) {
     Node* holder = parent_of(candidate.tree(), key);
     const Node* definition = nearest(candidate.tree(), key, Kind::create_table);
     if (definition == nullptr) return;
@@ -264,8 +264,8 @@ bool key_as_index(const Specimen& specimen, const Offer& offer) {
 }
 
 /// An added column is declared from the start, and the rows that come before it get its default.
-bool added_column_as_declared(const Specimen& specimen, const Offer& offer) {
-  return offer_at_each(specimen, offer, is_a(Kind::add_column), [](Specimen& candidate, Node& addition) {
+bool added_column_as_declared(const Candidate& current, const Offer& offer) {
+  return offer_at_each(current, offer, is_a(Kind::add_column), [](Candidate& candidate, Node& addition) {
     std::vector<Node>& set_up = candidate.set_up();
     const Node added = addition;
     const auto fallback = std::ranges::find_if(added[1].kids, is_a(Kind::default_value));
@@ -284,11 +284,11 @@ bool added_column_as_declared(const Specimen& specimen, const Offer& offer) {
 }
 
 /// A generated column goes, and its readers compute it themselves.
-bool generated_as_plain(const Specimen& specimen, const Offer& offer) {
+bool generated_as_plain(const Candidate& current, const Offer& offer) {
   const auto is_generated = [](const Node& node) {
     return node.is(Kind::column_definition) && contains(node, Kind::generated);
   };
-  return offer_at_each(specimen, offer, is_generated, [](Specimen& candidate, Node& definition) {
+  return offer_at_each(current, offer, is_generated, [](Candidate& candidate, Node& definition) {
     const Node gone = definition;
     if (!parent_of(candidate.tree(), definition)->is(Kind::list)) return;
     remove(candidate, definition);
@@ -300,9 +300,9 @@ bool generated_as_plain(const Specimen& specimen, const Offer& offer) {
 }
 
 /// An index serves only what repeats its expression, so neither copy can be simplified alone.
-bool indexed_expression_simplified(const Specimen& specimen, const Offer& offer) {
+bool indexed_expression_simplified(const Candidate& current, const Offer& offer) {
   std::vector<Node> indexed;
-  for (const Node& statement : specimen.set_up()) {
+  for (const Node& statement : current.set_up()) {
     if (!statement.is(Kind::create_index) && !statement.is(Kind::create_table)) continue;
     walk(statement, [&](const Node& node) {
       if (node.is_expression() && !node.kids.empty()) indexed.push_back(node);
@@ -310,12 +310,12 @@ bool indexed_expression_simplified(const Specimen& specimen, const Offer& offer)
   }
   for (const Node& expression : indexed) {
     for (std::size_t way = 0, ways = simplifications(expression).size(); way < ways; ++way) {
-      Specimen candidate = specimen;
+      Candidate candidate = current;
       int copies = 0;
       const auto replace = [&](const auto& self, Node& node) -> void {
         if (node.kind == expression.kind && qualified(node, "") == expression) {
           ++copies;
-          return Specimen::overwrite(node, std::move(simplifications(node)[way]));
+          return Candidate::overwrite(node, std::move(simplifications(node)[way]));
         }
         for (Node& kid : node.kids) self(self, kid);
       };
@@ -328,12 +328,12 @@ bool indexed_expression_simplified(const Specimen& specimen, const Offer& offer)
 }
 
 /// A subquery or a call becomes one of the values at hand; a subquery of constants, a row.
-bool expression_as_value(const Specimen& specimen, const Offer& offer) {
+bool expression_as_value(const Candidate& current, const Offer& offer) {
   const auto is_constant_row = [](const Node& node) {
     return node.is(Kind::subquery) && node[0][slot::kBody].is(Kind::core) &&
            node[0][slot::kBody][slot::kResults].kids.size() > 1 && !contains(node, Kind::star);
   };
-  const auto as_row = [](Specimen&, Node& subquery) {
+  const auto as_row = [](Candidate&, Node& subquery) {
     Node row = make(Kind::row);
     for (const Node& result : subquery[0][slot::kBody][slot::kResults].kids) row.kids.push_back(result[0]);
     subquery = std::move(row);
@@ -341,24 +341,24 @@ bool expression_as_value(const Specimen& specimen, const Offer& offer) {
   const auto computes = [](const Node& node) {
     return node.is(Kind::subquery) || node.is(Kind::call) || node.is(Kind::cast);
   };
-  std::vector<Node> values = literals_in(specimen);
+  std::vector<Node> values = literals_in(current);
   values.insert(values.end(), {literal("0.0"), literal("1.0"), literal("'1'")});
-  return offer_at_each(specimen, offer, is_constant_row, as_row) ||
+  return offer_at_each(current, offer, is_constant_row, as_row) ||
          std::ranges::any_of(values, [&](const Node& value) {
-           return offer_at_each(specimen, offer, computes,
-                                [&](Specimen&, Node& node) { Specimen::overwrite(node, value); });
+           return offer_at_each(current, offer, computes,
+                                [&](Candidate&, Node& node) { Candidate::overwrite(node, value); });
          });
 }
 
 /// All columns of one table become one value, which frees a correlated subquery or a join of that table.
-bool columns_as_value(const Specimen& specimen, const Offer& offer) {
+bool columns_as_value(const Candidate& current, const Offer& offer) {
   std::set<std::string> qualifiers;
-  walk(specimen.query(), [&](const Node& node) {
+  walk(current.query(), [&](const Node& node) {
     if (node.is(Kind::column)) qualifiers.insert(node.label);
   });
   for (const std::string& qualifier : qualifiers) {
-    for (const Node& value : literals_in(specimen)) {
-      Specimen candidate = specimen;
+    for (const Node& value : literals_in(current)) {
+      Candidate candidate = current;
       rewrite_columns(candidate.query(), [&](Node& reference) {
         if (reference.label == qualifier) reference = value;
       });
@@ -370,12 +370,12 @@ bool columns_as_value(const Specimen& specimen, const Offer& offer) {
 
 }  // namespace
 
-bool offer_restatements(const Specimen& specimen, const Offer& offer) {
+bool offer_restatements(const Candidate& current, const Offer& offer) {
   for (const auto restate :
        {subquery_flattened, definition_as_its_table, virtual_as_table, item_as_table, definition_as_table,
         using_as_on, on_as_where, key_as_index, added_column_as_declared, generated_as_plain,
         indexed_expression_simplified, expression_as_value, columns_as_value}) {
-    if (restate(specimen, offer)) return true;
+    if (restate(current, offer)) return true;
   }
   return false;
 }

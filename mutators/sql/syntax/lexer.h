@@ -36,7 +36,7 @@ struct Token {
 /// Cuts text into tokens. An unclosed quote makes one `broken` token of all the rest.
 class Lexer {
  public:
-  explicit Lexer(std::string_view text, const Syntax& syntax = kLegacy) : rest_(text), syntax_(&syntax) {}
+  Lexer(std::string_view text, const Syntax& syntax) : rest_(text), syntax_(&syntax) {}
 
   Token next();
   /// Skips, and returns, what is left of the current line.

@@ -19,12 +19,12 @@ struct Parsed {
   bool too_deep = false;
 };
 
-Parsed parse_statement(std::string_view sql, const Syntax& syntax = kLegacy);
-std::optional<Node> parse_expression(std::string_view sql, const Syntax& syntax = kLegacy);
+Parsed parse_statement(std::string_view sql, const Syntax& syntax);
+std::optional<Node> parse_expression(std::string_view sql, const Syntax& syntax);
 
 /// Returns the statements of a script, without its comments and dot-commands.
-std::vector<Node> parse_script(std::string_view script, const Syntax& syntax = kLegacy);
+std::vector<Node> parse_script(std::string_view script, const Syntax& syntax);
 /// Prints one statement a line.
-std::string print_script(const std::vector<Node>& statements, const Syntax& syntax = kLegacy);
+std::string print_script(const std::vector<Node>& statements, const Syntax& syntax);
 
 }  // namespace emifuzz::mutators::sql

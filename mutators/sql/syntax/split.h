@@ -20,6 +20,6 @@ struct Piece {
 };
 
 /// Splitting never fails: what is not SQL comes out as a statement, for the engine to reject.
-std::vector<Piece> split(std::string_view script, const Syntax& syntax = kLegacy);
+std::vector<Piece> split(std::string_view script, const Syntax& syntax);
 
 }  // namespace emifuzz::mutators::sql

@@ -63,7 +63,4 @@ struct Syntax {
 /// steps.
 inline constexpr Syntax kNotation;
 
-// TRANSITIONAL
-inline constexpr Syntax kLegacy = {.name_quotes = "\"`["};
-
 }  // namespace emifuzz::mutators::sql

@@ -222,11 +222,4 @@ Sort combine_sorts(const Node& expression, const TypeSystem& types, const SortOf
   return Combiner(types, sort_of_operand).of(expression);
 }
 
-// TRANSITIONAL
-static const TypeSystem kLegacyTypes = {.own_types = {{Sort::integer, " TINYINT HUGEINT SERIAL "}}};
-Sort sort_named(std::string_view declared_type) { return sort_named(declared_type, kLegacyTypes); }
-Sort combine_sorts(const Node& expression, const SortOf& sort_of_operand) {
-  return combine_sorts(expression, kLegacyTypes, sort_of_operand);
-}
-
 }  // namespace emifuzz::mutators::sql

@@ -51,8 +51,4 @@ Sort common_sort(Sort left, Sort right);
 Sort combine_sorts(const Node& expression, const TypeSystem& types,
                    const std::function<Sort(const Node&)>& sort_of_operand);
 
-// TRANSITIONAL
-Sort sort_named(std::string_view declared_type);
-Sort combine_sorts(const Node& expression, const std::function<Sort(const Node&)>& sort_of_operand);
-
 }  // namespace emifuzz::mutators::sql

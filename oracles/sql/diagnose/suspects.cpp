@@ -25,7 +25,7 @@ std::vector<Script> holding_neighbours(const Failure& failure, Database& databas
   const Step& step = derivation->step;
   std::multimap<std::size_t, Script, std::greater<>> by_size;
   std::size_t tries = 0;
-  const auto note = [&](const m::Specimen& candidate) {
+  const auto note = [&](const m::Candidate& candidate) {
     ++tries;
     const Node smaller =
         m::parse_statement(m::print(candidate.query(), database.syntax()), database.syntax()).tree;
@@ -39,7 +39,7 @@ std::vector<Script> holding_neighbours(const Failure& failure, Database& databas
                       script_of(evidence.experiment, step.relation, database.set_up()));
     return false;
   };
-  m::shrink(std::move(derivation->specimen), note, [&] { return tries >= kMostTries; });
+  m::shrink(std::move(derivation->current), note, [&] { return tries >= kMostTries; });
   std::vector<Script> scripts;
   for (auto& [size, script] : by_size)
     if (scripts.size() < kMostNeighbours) scripts.push_back(std::move(script));

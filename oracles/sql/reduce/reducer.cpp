@@ -4,7 +4,7 @@
 #include <array>
 #include <unordered_set>
 
-#include "mutators/sql/shrink/polish.h"
+#include "mutators/sql/shrink/passes.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/check/judge.h"
@@ -25,20 +25,20 @@ class Reducer {
   Reducer(const Failure& failure, Database& database, const m::Dialect& dialect, const ShrinkOptions& options)
       : best_(failure), database_(database), dialect_(dialect), options_(options) {}
 
-  Failure run(m::Specimen specimen, const Step& step) && {
+  Failure run(m::Candidate current, const Step& step) && {
     step_ = step;
-    if (!still_fails(specimen)) return std::move(best_);
-    const m::StillFails test = [this](const m::Specimen& candidate) { return still_fails(candidate); };
-    restate(specimen);
+    if (!still_fails(current)) return std::move(best_);
+    const m::StillFails test = [this](const m::Candidate& candidate) { return still_fails(candidate); };
+    restate(current);
     const auto settle = [&] {
       do {
-        specimen = m::shrink(std::move(specimen), test, options_.should_stop);
-      } while (restate(specimen));
+        current = m::shrink(std::move(current), test, options_.should_stop);
+      } while (restate(current));
     };
     settle();
     // The twin shows more than the plainer relations, so under it the case can lose what only they needed. It
     // comes last, as from a large case it would slide to the commonest bug.
-    if (step_.relation != kTwin && best_.kind == FailureKind::wrong_result && restate_under(kTwin, specimen))
+    if (step_.relation != kTwin && best_.kind == FailureKind::wrong_result && restate_under(kTwin, current))
       settle();
     // A corrupted heap fails at another place for every cut. By now little else is left to slide to.
     if (best_.kind == FailureKind::crash) {
@@ -46,16 +46,16 @@ class Reducer {
       rejected_.clear();
       settle();
     }
-    if (!options_.should_stop()) m::polish(std::move(specimen), test);
+    if (!options_.should_stop()) m::with_canonical_names(std::move(current), test);
     return std::move(best_);
   }
 
  private:
-  bool still_fails(const m::Specimen& candidate) {
+  bool still_fails(const m::Candidate& candidate) {
     return fails_under(candidate, step_.relation, step_.variant);
   }
 
-  bool fails_under(const m::Specimen& candidate, std::string_view relation, std::size_t variant) {
+  bool fails_under(const m::Candidate& candidate, std::string_view relation, std::size_t variant) {
     // The query is parsed from its text again, so that an edit which left no well-formed tree goes no
     // further.
     const std::string sql = m::print(candidate.query(), database_.syntax());
@@ -92,31 +92,31 @@ class Reducer {
 
   /// Takes each side in turn as the source of a plainer relation. This is what drops a transformation: one
   /// that only helped to reach the wrong query becomes part of the source.
-  bool restate(m::Specimen& specimen) {
+  bool restate(m::Candidate& current) {
     const bool is_wrong_result = best_.kind == FailureKind::wrong_result;
     for (std::size_t rank = 0; rank < rank_of(step_.relation); ++rank) {
-      if ((kCanonical.at(rank) != kRuns) == is_wrong_result && restate_under(kCanonical.at(rank), specimen))
+      if ((kCanonical.at(rank) != kRuns) == is_wrong_result && restate_under(kCanonical.at(rank), current))
         return true;
     }
     return false;
   }
 
-  bool restate_under(std::string_view relation, m::Specimen& specimen) {
+  bool restate_under(std::string_view relation, m::Candidate& current) {
     std::vector<std::pair<std::vector<Node>, Node>> sides;
-    for (const std::string& sql : experiment_.source) sides.emplace_back(specimen.set_up(), parse(sql));
-    std::vector<Node> prepared = specimen.set_up();
+    for (const std::string& sql : experiment_.source) sides.emplace_back(current.set_up(), parse(sql));
+    std::vector<Node> prepared = current.set_up();
     for (const std::string& command : experiment_.preparation) prepared.push_back(parse(command));
     if (std::ranges::none_of(prepared, targets::sql::is_shell_command, &Node::text)) {
       for (const std::string& sql : experiment_.follow_up) sides.emplace_back(prepared, parse(sql));
     }
     for (const auto& [set_up, query] : sides) {
-      if (!options_.should_stop() && restate_as(relation, set_up, query, specimen)) return true;
+      if (!options_.should_stop() && restate_as(relation, set_up, query, current)) return true;
     }
     return false;
   }
 
   bool restate_as(std::string_view relation, const std::vector<Node>& set_up, const Node& query,
-                  m::Specimen& specimen) {
+                  m::Candidate& current) {
     std::vector<int> sites;
     m::walk(query, [&](const Node& node) {
       const bool is_site = relation == "through-subquery"
@@ -126,9 +126,9 @@ class Reducer {
       if (is_site) sites.push_back(node.id);
     });
     for (const int site : sites) {
-      m::Specimen candidate(set_up, query, site, {});
+      m::Candidate candidate(set_up, query, site, {});
       if (!fails_under(candidate, relation, relation_named(relation)->variants - 1)) continue;
-      specimen = std::move(candidate);
+      current = std::move(candidate);
       return true;
     }
     return false;
@@ -169,7 +169,7 @@ Failure reduce(const Failure& failure, Database& database, const m::Dialect& dia
                const ShrinkOptions& options) {
   std::optional<Derivation> start = derivation_of(failure, database.syntax());
   if (!start) return failure;
-  return Reducer(failure, database, dialect, options).run(std::move(start->specimen), start->step);
+  return Reducer(failure, database, dialect, options).run(std::move(start->current), start->step);
 }
 
 }  // namespace emifuzz::oracles::sql

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mutators/sql/shrink/specimen.h"
+#include "mutators/sql/shrink/candidate.h"
 #include "oracles/domain.h"
 #include "oracles/sql/check/relation.h"
 #include "oracles/sql/database.h"
@@ -9,7 +9,7 @@ namespace emifuzz::oracles::sql {
 
 /// The source case and the step from which a failure's script was derived.
 struct Derivation {
-  m::Specimen specimen;
+  m::Candidate current;
   Step step;
 };
 

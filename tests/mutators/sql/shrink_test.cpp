@@ -26,12 +26,12 @@ TEST(SqlDependencies, ANameThatIsDefinedAgainNoLongerNeedsItsFirstTable) {
 
 TEST(SqlShrinker, KeepsOnlyTheItemsOfASettingThatTheFailureNeeds) {
   for (const std::string needed : {"first", "second", "third"}) {
-    const Specimen smallest = shrink(
+    const Candidate smallest = shrink(
         {parse_script("SET off = 'first,second,third'", sqlite().syntax),
          parse_statement("SELECT 1", sqlite().syntax).tree,
          1,
          {}},
-        [&](const Specimen& candidate) {
+        [&](const Candidate& candidate) {
           return print_script(candidate.set_up(), sqlite().syntax).find(needed) != std::string::npos;
         },
         [] { return false; });

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "mutators/sql/generate/cases.h"
+#include "oracles/sql/engines/sqlite/language.h"
 #include "tests/oracles/sql/bench.h"
 #include "tests/oracles/sql/planted_bugs.h"
 #include "tests/planted/sqlite/engines.h"
@@ -35,7 +36,7 @@ TEST_P(EveryRelation, FiresOnItsPlantedBugAndHoldsWithoutIt) {
 std::vector<std::string> relation_names() {
   std::vector<std::string> names;
   for (const Relation& relation : relations()) {
-    if (relation.info.name != kRuns && !relation.info.is_opt_in && relation.suits(m::sqlite_language()))
+    if (relation.info.name != kRuns && !relation.info.is_opt_in && relation.suits(sqlite_language()))
       names.emplace_back(relation.info.name);
   }
   return names;

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "mutators/sql/transform/predicates.h"
 #include "mutators/sql/transform/restructure.h"

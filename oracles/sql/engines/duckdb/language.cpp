@@ -3,7 +3,10 @@
 #include "mutators/sql/languages/standard.h"
 #include "mutators/sql/meaning/analysis.h"
 
-namespace emifuzz::mutators::sql {
+namespace emifuzz::oracles::sql {
+
+namespace m = mutators::sql;
+
 namespace {
 
 constexpr std::string_view kDuckdbSwitches = R"sql(
@@ -15,16 +18,16 @@ constexpr std::string_view kDuckdbSwitches = R"sql(
     FROM duckdb_optimizers() WHERE name <> 'extension')sql";
 
 /// `/` gives a double, even for exact operands.
-Type duckdb_type_of(const Node& expression, const Analysis& analysis) {
-  const Type type = type_with_sort(expression, analysis);
-  return expression.is(Kind::binary, "/") && is_number(type.sort) ? Type{.sort = Sort::real} : type;
+m::Type duckdb_type_of(const m::Node& expression, const m::Analysis& analysis) {
+  const m::Type type = m::type_with_sort(expression, analysis);
+  return expression.is(m::Kind::binary, "/") && is_number(type.sort) ? m::Type{.sort = m::Sort::real} : type;
 }
 
 }  // namespace
 
-const Language& duckdb_language() {
-  static const Language kLanguage = [] {
-    Language language = standard_language();
+const m::Language& duckdb_language() {
+  static const m::Language kLanguage = [] {
+    m::Language language = m::standard_language();
     language.name = "duckdb";
     language.types.type_of = duckdb_type_of;
     language.types.forms.insert(
@@ -32,11 +35,10 @@ const Language& duckdb_language() {
         {"divide(i, p)", "divide(i, i)", "xor(i, i)", "year(d)", "month(d)", "dayofweek(d)", "last_day(d)",
          "contains(t, t)", "suffix(t, t)", "regexp_matches(t, 'a')", "regexp_matches(t, '^a.*')",
          "regexp_full_match(t, 'a.?')", "ifnull(x, x)"});
-    language.types.own_types = {{Sort::integer, " TINYINT HUGEINT UTINYINT USMALLINT UINTEGER UBIGINT "}};
+    language.types.own_types = {{m::Sort::integer, " TINYINT HUGEINT UTINYINT USMALLINT UINTEGER UBIGINT "}};
     language.types.type_function = "typeof";
     // DuckDB lacks `standard_rows`: its rows compare as structs do, in which NULL is a value like any other.
-    language.capabilities = {Capability::planner_switches};
-    language.has_standard_rows = false;
+    language.capabilities = {m::Capability::planner_switches};
     language.column_types = {"INT",          "INT",    "INT",  "BIGINT", "SMALLINT", "TINYINT", "HUGEINT",
                              "DECIMAL(8,2)", "FLOAT8", "TEXT", "TEXT",   "TEXT",     "DATE",    "BOOLEAN"};
     language.main_schema = "memory";
@@ -50,4 +52,4 @@ const Language& duckdb_language() {
   return kLanguage;
 }
 
-}  // namespace emifuzz::mutators::sql
+}  // namespace emifuzz::oracles::sql

@@ -4,6 +4,6 @@
 
 namespace emifuzz::oracles::sql {
 
-using mutators::sql::duckdb_language;
+const mutators::sql::Language& duckdb_language();
 
 }  // namespace emifuzz::oracles::sql

@@ -2,7 +2,10 @@
 
 #include "mutators/sql/languages/standard.h"
 
-namespace emifuzz::mutators::sql {
+namespace emifuzz::oracles::sql {
+
+namespace m = mutators::sql;
+
 namespace {
 
 // A join method that is switched off is still taken where no other can do the job.
@@ -18,15 +21,15 @@ constexpr std::string_view kPostgresSwitches = R"sql(
 
 }  // namespace
 
-const Language& postgres_language() {
-  static const Language kLanguage = [] {
-    Language language = standard_language();
+const m::Language& postgres_language() {
+  static const m::Language kLanguage = [] {
+    m::Language language = m::standard_language();
     language.name = "postgres";
     language.types.forms.insert(language.types.forms.end(), {"i / p", "i / nullif(i, 0)", "n % p"});
-    language.types.own_types = {{Sort::integer, " SERIAL BIGSERIAL "}};
+    language.types.own_types = {{m::Sort::integer, " SERIAL BIGSERIAL "}};
     language.types.type_function = "pg_typeof";
-    language.capabilities = {Capability::standard_rows, Capability::planner_switches,
-                             Capability::row_estimates};
+    language.capabilities = {m::Capability::standard_rows, m::Capability::planner_switches,
+                             m::Capability::row_estimates};
     language.column_types = {"INT",    "INT",  "INT",  "BIGINT",      "SMALLINT", "DECIMAL(8,2)", "NUMERIC",
                              "FLOAT8", "TEXT", "TEXT", "VARCHAR(20)", "DATE",     "BOOLEAN"};
     language.main_schema = "public";
@@ -43,4 +46,4 @@ const Language& postgres_language() {
   return kLanguage;
 }
 
-}  // namespace emifuzz::mutators::sql
+}  // namespace emifuzz::oracles::sql

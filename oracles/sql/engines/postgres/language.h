@@ -4,6 +4,6 @@
 
 namespace emifuzz::oracles::sql {
 
-using mutators::sql::postgres_language;
+const mutators::sql::Language& postgres_language();
 
 }  // namespace emifuzz::oracles::sql

@@ -9,51 +9,55 @@
 #include "mutators/sql/syntax/lexer.h"
 #include "targets/sql/shell_commands.h"
 
-namespace emifuzz::mutators::sql {
+namespace emifuzz::oracles::sql {
+
+namespace m = mutators::sql;
+using m::Kind, m::Node;
+
 namespace {
 
 /// SQLite reads a name in double quotes as a string if nothing has that name. In backticks it is an error.
-constexpr Syntax kSqliteSyntax = {.name_quotes = "\"`[", .strict_name_quote = '`'};
+constexpr m::Syntax kSqliteSyntax = {.name_quotes = "\"`[", .strict_name_quote = '`'};
 
 /// SQLite gives the rowid no collation, under either of its names.
-constexpr Type kRowidType = {Affinity::integer, Collation::none};
+constexpr m::Type kRowidType = {m::Affinity::integer, m::Collation::none};
 
 bool is_rowid_alias(const Node& column, const Node& table) {
-  Lexer type(column.label, kSqliteSyntax);
-  if (type.next().unquoted() != "INTEGER" || type.next().kind != TokenKind::end) return false;
+  m::Lexer type(column.label, kSqliteSyntax);
+  if (type.next().unquoted() != "INTEGER" || type.next().kind != m::TokenKind::end) return false;
   const auto own_key = [](const Node& rule) {
     return rule.is(Kind::key, "PRIMARY KEY") && !rule.label.starts_with("DESC");
   };
   const auto table_key = [&](const Node& rule) {
     return rule.is(Kind::key, "PRIMARY KEY") && rule[0].kids.size() == 1 &&
            any_node(rule[0], [&](const Node& node) {
-             return node.is(Kind::column) && same_name(node.text, column.text);
+             return node.is(Kind::column) && m::same_name(node.text, column.text);
            });
   };
-  return any_node(column, own_key) || any_node(table[slot::kConstraints], table_key);
+  return any_node(column, own_key) || any_node(table[m::slot::kConstraints], table_key);
 }
 
-void add_rowid(Table& table) {
+void add_rowid(m::Table& table) {
   for (const char* name : {"rowid", "oid", "_rowid_"}) {
     if (find_column(table.columns, name) == nullptr)
       table.columns.push_back({name, kRowidType, true, true, false, true});
   }
 }
 
-Table ordinary_table(const Node& definition) {
+m::Table ordinary_table(const Node& definition) {
   const auto has_option = [&](std::string_view option) {
-    return any_node(definition[slot::kOptions], [&](const Node& node) { return node.text == option; });
+    return any_node(definition[m::slot::kOptions], [&](const Node& node) { return node.text == option; });
   };
   const bool has_rowid = !has_option("WITHOUT ROWID");
   const bool computes_json = any_node(definition, [](const Node& node) {
     return (node.is(Kind::call) && node.text.starts_with("json")) ||
            (node.is(Kind::binary) && node.text.starts_with("->"));
   });
-  Table table{definition.text, Table::Form::ordinary, definition, {}, has_option("STRICT")};
-  for (const Node& column_definition : definition[slot::kColumns].kids) {
-    Column column = column_from(column_definition);
+  m::Table table{definition.text, m::Table::Form::ordinary, definition, {}, has_option("STRICT")};
+  for (const Node& column_definition : definition[m::slot::kColumns].kids) {
+    m::Column column = column_from(column_definition);
     const bool takes_any = table.strict && column_definition.label == "ANY";
-    column.type.affinity = takes_any ? Affinity::blob : affinity_of(column_definition.label);
+    column.type.affinity = takes_any ? m::Affinity::blob : m::affinity_of(column_definition.label);
     column.type.maybe_json = column.generated && computes_json;
     column.rowid = has_rowid && is_rowid_alias(column_definition, definition);
     if (column.rowid) column.type = kRowidType;
@@ -63,18 +67,18 @@ Table ordinary_table(const Node& definition) {
   return table;
 }
 
-Table virtual_table(const Node& definition) {
-  Table table{definition.text, Table::Form::virtual_table, definition};
+m::Table virtual_table(const Node& definition) {
+  m::Table table{definition.text, m::Table::Form::virtual_table, definition};
   const bool full_text =
       definition.label == "fts3" || definition.label == "fts4" || definition.label == "fts5";
   if (!full_text && !definition.label.starts_with("rtree"))
     table.footprint.hazard = "an unknown virtual table";
   // What affinity R*Tree declares differs between releases.
-  const Type type = {full_text ? Affinity::blob : Affinity::unknown, Collation::binary};
+  const m::Type type = {full_text ? m::Affinity::blob : m::Affinity::unknown, m::Collation::binary};
   for (const Node& argument : definition[0].kids) {
-    if (mentions(argument.text, "=")) continue;
-    Lexer lexer(argument.text, kSqliteSyntax);
-    const Token first = lexer.next();
+    if (m::mentions(argument.text, "=")) continue;
+    m::Lexer lexer(argument.text, kSqliteSyntax);
+    const m::Token first = lexer.next();
     table.columns.push_back({(first.is("+") ? lexer.next() : first).unquoted(), type});
   }
   if (full_text) table.columns.push_back({table.name, type, true});
@@ -82,15 +86,15 @@ Table virtual_table(const Node& definition) {
   return table;
 }
 
-Table sqlite_table_from(const Node& definition, const TypeSystem& /*types*/) {
+m::Table sqlite_table_from(const Node& definition, const m::TypeSystem& /*types*/) {
   return definition.is(Kind::create_virtual) ? virtual_table(definition) : ordinary_table(definition);
 }
 
-Type sqlite_type_of(const Node& expression, const Analysis& analysis) {
+m::Type sqlite_type_of(const Node& expression, const m::Analysis& analysis) {
   return combine_types(expression, [&](const Node& operand) { return analysis.at(operand).type; });
 }
 
-std::vector<Function> sqlite_functions() {
+std::vector<m::Function> sqlite_functions() {
   // clang-format off
   return {
       {"abs", "e"}, {"coalesce", "ee"}, {"coalesce", "eee"}, {"ifnull", "ee"}, {"nullif", "ee"},
@@ -120,14 +124,15 @@ std::vector<Function> sqlite_functions() {
   // clang-format on
 }
 
-std::optional<BoundQuery> bind_in_shell(const Node& literal, Sort /*sort*/, const QueryWith& query_with) {
+std::optional<m::BoundQuery> bind_in_shell(const Node& literal, m::Sort /*sort*/,
+                                           const m::QueryWith& query_with) {
   namespace command = targets::sql::command;
-  return BoundQuery{query_with(make(Kind::parameter, ":p")),
-                    fmt::format("{}:p \"{}\"", command::kSetParameter, literal.text),
-                    std::string(command::kClearParameters)};
+  return m::BoundQuery{query_with(m::make(Kind::parameter, ":p")),
+                       fmt::format("{}:p \"{}\"", command::kSetParameter, literal.text),
+                       std::string(command::kClearParameters)};
 }
 
-std::vector<std::string> edited_statistics(const Catalog& catalog, std::size_t variant) {
+std::vector<std::string> edited_statistics(const m::Catalog& catalog, std::size_t variant) {
   // These claim tiny and huge tables, with selective and useless indexes.
   constexpr std::array kClaims = {"1000000 500000 1000 10 1", "8 2 1 1 1", "100000 10 2 1 1",
                                   "1000 1000 500 250 100"};
@@ -135,11 +140,11 @@ std::vector<std::string> edited_statistics(const Catalog& catalog, std::size_t v
   if (variant == 0) return {"ANALYZE"};
   if (variant == 1) return {reload, "DELETE FROM sqlite_stat1", reload};
   std::vector<std::string> statements = {"ANALYZE"};
-  for (const Table& table : catalog.tables()) {
+  for (const m::Table& table : catalog.tables()) {
     if (!table.ordinary()) continue;
     statements.push_back(fmt::format("UPDATE sqlite_stat1 SET stat = '{}' WHERE tbl = {}",
                                      kClaims.at(variant++ % kClaims.size()),
-                                     string_literal(table.name).text));
+                                     m::string_literal(table.name).text));
   }
   statements.push_back(reload);
   return statements;
@@ -147,25 +152,25 @@ std::vector<std::string> edited_statistics(const Catalog& catalog, std::size_t v
 
 }  // namespace
 
-const Language& sqlite_language() {
-  using enum Capability;
-  static const Language kLanguage = {
+const m::Language& sqlite_language() {
+  using enum m::Capability;
+  static const m::Language kLanguage = {
       .name = "sqlite",
       .syntax = kSqliteSyntax,
-      .types = {.model = TypeModel::affinities,
+      .types = {.model = m::TypeModel::affinities,
                 .table_from = sqlite_table_from,
                 .type_of = sqlite_type_of,
                 .functions = sqlite_functions(),
                 .type_function = "typeof"},
-      .capabilities = {rowids, collations, index_hints, conflict_clauses, first_row_subqueries,
-                       empty_in_lists, named_values_columns, standard_rows, least_nulls, likelihood_hints,
+      .capabilities = {rowids, index_hints, conflict_clauses, first_row_subqueries, empty_in_lists,
+                       named_values_columns, standard_rows, least_nulls, likelihood_hints,
                        instead_of_triggers, change_count, integrity_check, foreign_key_check, scan_settings},
-      .probes = {{Feature::strict_tables, "STRICT", "CREATE TABLE t(a ANY) STRICT"},
-                 {Feature::json_arrows, "-> and ->>", "SELECT '[1]' ->> 0"},
-                 {Feature::json_each, "json_each", "SELECT * FROM json_each('[]')"},
-                 {Feature::rtree, "R*Tree", "CREATE VIRTUAL TABLE t USING rtree(a, b, c)"},
-                 {Feature::fts4, "FTS4", "CREATE VIRTUAL TABLE t USING fts4(a)"},
-                 {Feature::fts5, "FTS5", "CREATE VIRTUAL TABLE t USING fts5(a)"}},
+      .probes = {{m::Feature::strict_tables, "STRICT", "CREATE TABLE t(a ANY) STRICT"},
+                 {m::Feature::json_arrows, "-> and ->>", "SELECT '[1]' ->> 0"},
+                 {m::Feature::json_each, "json_each", "SELECT * FROM json_each('[]')"},
+                 {m::Feature::rtree, "R*Tree", "CREATE VIRTUAL TABLE t USING rtree(a, b, c)"},
+                 {m::Feature::fts4, "FTS4", "CREATE VIRTUAL TABLE t USING fts4(a)"},
+                 {m::Feature::fts5, "FTS5", "CREATE VIRTUAL TABLE t USING fts5(a)"}},
       .column_types = {"", "", "INT", "INT", "INTEGER", "TEXT", "TEXT", "TEXT", "REAL", "REAL", "NUMERIC",
                        "BLOB"},
       .generation = {.encodings = {"PRAGMA encoding = 'UTF-16le'", "PRAGMA encoding = 'UTF-16be'"},
@@ -198,10 +203,8 @@ const Language& sqlite_language() {
       .scan_settings = {{"automatic_index", "PRAGMA automatic_index = OFF", "PRAGMA automatic_index = ON"},
                         {"reverse_unordered_selects", "PRAGMA reverse_unordered_selects = ON",
                          "PRAGMA reverse_unordered_selects = OFF"}},
-      .statistics = edited_statistics,
-      .begin = "SAVEPOINT emifuzz",
-      .roll_back = {"ROLLBACK TO emifuzz", "RELEASE emifuzz"}};
+      .statistics = edited_statistics};
   return kLanguage;
 }
 
-}  // namespace emifuzz::mutators::sql
+}  // namespace emifuzz::oracles::sql

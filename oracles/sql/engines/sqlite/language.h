@@ -4,6 +4,6 @@
 
 namespace emifuzz::oracles::sql {
 
-using mutators::sql::sqlite_language;
+const mutators::sql::Language& sqlite_language();
 
 }  // namespace emifuzz::oracles::sql

@@ -1,8 +1,7 @@
-#include "mutators/sql/shrink/polish.h"
-
 #include <map>
 #include <utility>
 
+#include "mutators/sql/shrink/passes.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/lexer.h"
 
@@ -43,23 +42,23 @@ char prefix_of_object(const Node& node) {
   }
 }
 
-void drop_qualifiers(Specimen& specimen) {
+void drop_qualifiers(Candidate& current) {
   for (const Kind kind : {Kind::join, Kind::exists, Kind::subquery, Kind::in_query})
-    if (contains(specimen.query(), kind)) return;
-  walk(specimen.tree(), [](Node& node) {
+    if (contains(current.query(), kind)) return;
+  walk(current.tree(), [](Node& node) {
     if (node.is(Kind::column)) node.label.clear();
   });
 }
 
-void rename_objects(Specimen& specimen) {
+void rename_objects(Candidate& current) {
   Names names;
-  walk(specimen.tree(), [&](const Node& node) {
+  walk(current.tree(), [&](const Node& node) {
     if (const char prefix = prefix_of_object(node)) names.declare(node.text, prefix);
   });
-  walk(specimen.tree(), [&](const Node& node) {
+  walk(current.tree(), [&](const Node& node) {
     if (is_from_item(node)) names.declare(node.label, 'a');
   });
-  walk(specimen.tree(), [&](Node& node) {
+  walk(current.tree(), [&](Node& node) {
     if (prefix_of_object(node) != 0 || node.is(Kind::table) || node.is(Kind::indexed_by) ||
         node.is(Kind::column))
       names.apply(node.text);
@@ -75,13 +74,13 @@ void rename_objects(Specimen& specimen) {
 }
 
 /// All tables share one map, so that columns with the same name still have the same name.
-void rename_columns(Specimen& specimen) {
+void rename_columns(Candidate& current) {
   Names names;
-  walk(specimen.tree(), [&](const Node& node) {
+  walk(current.tree(), [&](const Node& node) {
     if (node.is(Kind::column_definition)) names.declare(node.text, 'c');
     if (node.is(Kind::result)) names.declare(node.label, 'c');
   });
-  walk(specimen.tree(), [&](Node& node) {
+  walk(current.tree(), [&](Node& node) {
     if (node.is(Kind::column_definition) || node.is(Kind::column) || node.is(Kind::name))
       names.apply(node.text);
     if (node.is(Kind::result)) names.apply(node.label);
@@ -90,26 +89,26 @@ void rename_columns(Specimen& specimen) {
 
 }  // namespace
 
-Specimen polish(Specimen specimen, const StillFails& still_fails) {
+Candidate with_canonical_names(Candidate current, const StillFails& still_fails) {
   const auto attempt = [&](const auto& edit) {
-    Specimen candidate = specimen;
+    Candidate candidate = current;
     edit(candidate);
-    if (candidate.tree() == specimen.tree() || !still_fails(candidate)) return false;
-    specimen = std::move(candidate);
+    if (candidate.tree() == current.tree() || !still_fails(candidate)) return false;
+    current = std::move(candidate);
     return true;
   };
   const auto attempt_each = [&](const auto& test, const auto& edit) {
     // A successful edit leaves a node that no longer passes the test, so the next one takes its number.
-    for (std::size_t nth = 0; nth < nodes_where(specimen.tree(), test).size();) {
-      if (!attempt([&](Specimen& candidate) { edit(candidate, *nodes_where(candidate.tree(), test)[nth]); }))
+    for (std::size_t nth = 0; nth < nodes_where(current.tree(), test).size();) {
+      if (!attempt([&](Candidate& candidate) { edit(candidate, *nodes_where(candidate.tree(), test)[nth]); }))
         ++nth;
     }
   };
 
   attempt_each([](const Node& node) { return node.is(Kind::result) && !node.label.empty(); },
-               [](Specimen&, Node& node) { node.label.clear(); });
+               [](Candidate&, Node& node) { node.label.clear(); });
   attempt_each([](const Node& node) { return is_from_item(node) && !node.label.empty(); },
-               [](Specimen& candidate, Node& item) {
+               [](Candidate& candidate, Node& item) {
                  const auto is_namesake = [&](const Node& node) { return node.is(Kind::table, item.text); };
                  // The same name twice would work at times, but would mislead.
                  if (item.is(Kind::table) && nodes_where(candidate.query(), is_namesake).size() > 1) return;
@@ -122,7 +121,7 @@ Specimen polish(Specimen specimen, const StillFails& still_fails) {
   attempt(drop_qualifiers);
   attempt(rename_objects);
   attempt(rename_columns);
-  return specimen;
+  return current;
 }
 
 }  // namespace emifuzz::mutators::sql

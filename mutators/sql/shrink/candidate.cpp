@@ -1,4 +1,4 @@
-#include "mutators/sql/shrink/specimen.h"
+#include "mutators/sql/shrink/candidate.h"
 
 #include <algorithm>
 #include <array>
@@ -70,13 +70,13 @@ std::size_t own_complexity(const Node& node) {
 
 }  // namespace
 
-Specimen::Specimen(std::vector<Node> set_up, Node query, int site, std::vector<Node> arguments)
+Candidate::Candidate(std::vector<Node> set_up, Node query, int site, std::vector<Node> arguments)
     : tree_(list_of(list(std::move(set_up)), std::move(query), list(std::move(arguments)))) {
   Node* marked = find(tree_[1], site);
   walk(tree_, [&](Node& node) { node.id = &node == marked ? kMark : 0; });
 }
 
-int Specimen::site() const {
+int Candidate::site() const {
   int count = 0;
   int found = 0;
   walk(query(), [&](const Node& node) {
@@ -86,13 +86,13 @@ int Specimen::site() const {
   return found;
 }
 
-std::vector<std::string> Specimen::set_up_text(const Syntax& syntax) const {
+std::vector<std::string> Candidate::set_up_text(const Syntax& syntax) const {
   std::vector<std::string> statements;
   for (const Node& statement : set_up()) statements.push_back(spell(statement, syntax));
   return statements;
 }
 
-void Specimen::overwrite(Node& node, Node replacement) {
+void Candidate::overwrite(Node& node, Node replacement) {
   if (node.id == kMark) replacement.id = kMark;
   node = std::move(replacement);
 }

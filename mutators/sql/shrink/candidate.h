@@ -8,12 +8,12 @@
 
 namespace emifuzz::mutators::sql {
 
-/// A specimen holds all that the shrinker may change as one tree: the set-up, the query, and the step's
+/// A candidate holds all that the shrinker may change as one tree: the set-up, the query, and the step's
 /// arguments. The step's site carries a mark, so that it stays the same node whatever is removed around it.
-class Specimen {
+class Candidate {
  public:
   /// `site` is an id in `query`.
-  Specimen(std::vector<Node> set_up, Node query, int site, std::vector<Node> arguments);
+  Candidate(std::vector<Node> set_up, Node query, int site, std::vector<Node> arguments);
 
   Node& tree() { return tree_; }
   [[nodiscard]] const Node& tree() const { return tree_; }
@@ -26,7 +26,7 @@ class Specimen {
   /// Returns the id that the site gets when the query is numbered, or 0 if the site is gone.
   [[nodiscard]] int site() const;
   /// Returns the set-up as the engine is to run it.
-  [[nodiscard]] std::vector<std::string> set_up_text(const Syntax& syntax = kLegacy) const;
+  [[nodiscard]] std::vector<std::string> set_up_text(const Syntax& syntax) const;
 
   /// Puts `replacement` where `node` is, and hands the mark on to it.
   static void overwrite(Node& node, Node replacement);
