@@ -1,5 +1,3 @@
-#include "oracles/sql/domain.h"
-
 #include <fmt/core.h>
 
 #include "oracles/own/sql_runner.h"
@@ -7,6 +5,7 @@
 #include "oracles/sql/diagnose/suspects.h"
 #include "oracles/sql/reduce/reducer.h"
 #include "oracles/sql/setup.h"
+#include "oracles/sql/systems.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::oracles::sql {

@@ -28,7 +28,7 @@ inline constexpr Option kDatabaseOption{.name = "--db",
 /// One build of an engine, ready to be run.
 struct Release {
   TargetInfo info;
-  /// Each call gives another database. `in_process` is as in `DomainOptions`.
+  /// Each call opens another database. `DomainOptions::in_process` explains the argument.
   std::function<std::unique_ptr<targets::sql::Engine>(bool in_process)> open_engine;
   /// The engines report the basic blocks of this library. It is empty if they report none.
   std::string watched_library;
@@ -50,7 +50,7 @@ struct Shell {
 
 /// A make of SQL engine.
 struct Product {
-  /// The title is spelled as its makers do.
+  /// The title is the engine's name as its makers spell it.
   std::string_view title;
   EngineTraits traits;
   /// Throws `targets::Unavailable`.
@@ -65,8 +65,8 @@ struct Product {
   UserData (*read_user_data)(const std::string& path, targets::sql::Engine& engine) = nullptr;
   /// `doctor` calls a release by this word.
   std::string_view release_noun = "library";
-  /// The rest become members of the `System`. An engine that limits its statements by time needs these long
-  /// seconds, since a case may reach that limit several times.
+  /// The rest become members of the `System`. The first is long because most engines limit a statement by
+  /// time, and a case may reach that limit several times.
   double stuck_cpu_seconds = 12.0 * targets::sql::kHangSeconds;
   std::string_view default_search = "feedback,diversity,yield";
   bool is_optional = true;

@@ -3,7 +3,6 @@
 #include <stdexcept>
 
 #include "oracles/sql/check/relation.h"
-#include "oracles/sql/domain.h"
 #include "oracles/sql/export/exports.h"
 
 namespace emifuzz::oracles::sql {

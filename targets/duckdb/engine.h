@@ -14,8 +14,6 @@ namespace emifuzz::targets::duckdb {
 class Engine final : public sql::Engine {
  public:
   explicit Engine(Library library, std::function<void()> on_progress = {});
-  Engine(const Engine&) = delete;
-  Engine& operator=(const Engine&) = delete;
   ~Engine() override;
 
   sql::Result reset() override;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "targets/postgres/host.h"
+#include "targets/postgres/engine.h"
 #include "targets/process/child.h"
 #include "targets/process/sandbox.h"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "targets/postgres/host.h"
+#include "targets/postgres/engine.h"
 
 namespace emifuzz::targets::postgres {
 
@@ -10,8 +10,6 @@ namespace emifuzz::targets::postgres {
 class ScratchDatabase final : public Host {
  public:
   explicit ScratchDatabase(std::string dsn);
-  ScratchDatabase(const ScratchDatabase&) = delete;
-  ScratchDatabase& operator=(const ScratchDatabase&) = delete;
   ~ScratchDatabase() override;
 
   Connection connect() override;

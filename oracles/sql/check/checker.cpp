@@ -78,7 +78,7 @@ Report Checker::run(std::span<const m::Piece> pieces) {
     }
   }
   check_queries();
-  // A sound database must not make a file pass of whose queries nothing could be said.
+  // A file whose queries were all inconclusive must not pass on its integrity check alone.
   const bool nothing_decided = !is_sample_ && !report_.verdicts.empty() &&
                                std::ranges::count(report_.verdicts, Outcome::inconclusive,
                                                   &Verdict::outcome) == std::ssize(report_.verdicts);

@@ -7,7 +7,7 @@
 namespace emifuzz::oracles::sql {
 
 /// A follow-up that hides a join's conditions may take millions of times as long as its source. So it gets
-/// only these steps plus a multiple of the source's, and on a user's data no more than the second number.
+/// only `kLeastSteps` plus a multiple of the source's steps, with a further cap on a user's data.
 inline constexpr std::uint64_t kLeastSteps = 200'000;
 inline constexpr std::uint64_t kMostStepsOnUserData = 3'000'000;
 

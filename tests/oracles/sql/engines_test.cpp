@@ -7,7 +7,7 @@
 #include "mutators/sql/generate/cases.h"
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/configurations.h"
-#include "oracles/sql/domain.h"
+#include "oracles/sql/systems.h"
 #include "targets/sql/statement_filter.h"
 #include "tests/oracles/sql/bench.h"
 #include "tests/oracles/sql/planted_bugs.h"

@@ -3,10 +3,8 @@
 #include <fmt/core.h>
 
 #include "oracles/sql/engines/sqlite/traits.h"
-#include "oracles/sql/engines/sqlite/user_data.h"
 #include "targets/coverage/watch.h"
 #include "targets/sql/isolated_engine.h"
-#include "targets/sql/watched_engine.h"
 #include "targets/sqlite/engine.h"
 #include "targets/unavailable.h"
 
@@ -14,6 +12,22 @@ namespace emifuzz::oracles::sql {
 namespace {
 
 using targets::sqlite::Library;
+
+/// Adds block coverage, which the plain libFuzzer target must do without, as it needs LLVM.
+class WatchedEngine final : public targets::sqlite::Engine {
+ public:
+  WatchedEngine(const Library& library, std::function<void()> on_progress)
+      : Engine(library, std::move(on_progress)), path_(library.path) {}
+
+  targets::coverage::Blocks take_blocks(unsigned times) override {
+    if (!watch_) watch_ = targets::coverage::Watch::start(path_);
+    return watch_->take(times);
+  }
+
+ private:
+  std::string path_;
+  std::unique_ptr<targets::coverage::Watch> watch_;
+};
 
 /// libFuzzer ends the process when a library calls the coverage hooks that it has dropped.
 Library load_library(const std::string& path) {
@@ -30,7 +44,7 @@ Library load_library(const std::string& path) {
 Release load(const DomainOptions& options) {
   const Library library = load_library(options.release.value_or(""));
   const auto factory = [library](std::function<void()> on_progress) {
-    return std::make_unique<targets::sql::Watched<targets::sqlite::Engine>>(library, std::move(on_progress));
+    return std::make_unique<WatchedEngine>(library, std::move(on_progress));
   };
   return {
       .info = {"sqlite", library.libversion(), library.path, library.sourceid()},

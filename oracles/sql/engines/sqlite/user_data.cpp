@@ -1,5 +1,3 @@
-#include "oracles/sql/engines/sqlite/user_data.h"
-
 #include <algorithm>
 #include <filesystem>
 
