@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "mutators/sql/syntax/sqllogictest.h"
+#include "mutators/sql/syntax/split.h"
 #include "oracles/sql/load/configurations.h"
 #include "oracles/sql/setup.h"
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "mutators/sql/meaning/constructs.h"
+#include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/meaning/determinacy.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"

@@ -102,4 +102,8 @@ class Analysis {
   bool uses_aliases_ = false;
 };
 
+/// Returns the static names of the constructs in a statement, such as "left-join", sorted and without
+/// repeats.
+std::vector<std::string_view> constructs_in(const Node& statement);
+
 }  // namespace emifuzz::mutators::sql

@@ -1,9 +1,8 @@
-#include "mutators/sql/meaning/constructs.h"
-
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
+#include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
 

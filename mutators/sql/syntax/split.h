@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -21,5 +22,9 @@ struct Piece {
 
 /// Splitting never fails: what is not SQL comes out as a statement, for the engine to reject.
 std::vector<Piece> split(std::string_view script, const Syntax& syntax);
+
+/// Returns the statements and queries of a sqllogictest file that `engine` is to run without error, as a
+/// script in which each keeps its line. Returns nothing if the text is no such file.
+std::optional<std::string> script_from_sqllogictest(std::string_view text, std::string_view engine);
 
 }  // namespace emifuzz::mutators::sql

@@ -1,10 +1,10 @@
-#include "mutators/sql/syntax/sqllogictest.h"
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <sstream>
 #include <utility>
+
+#include "mutators/sql/syntax/split.h"
 
 namespace emifuzz::mutators::sql {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "mutators/sql/meaning/constructs.h"
+#include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"

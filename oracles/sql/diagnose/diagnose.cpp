@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "mutators/sql/meaning/constructs.h"
+#include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/parser.h"
 #include "oracles/sql/diagnose/blame.h"
