@@ -57,13 +57,14 @@ bool is_campaign(const Path& root) {
   return fs::exists(root / kStateFile, ignored);
 }
 
+void refuse_folder(const Path& root, std::string_view lack) {
+  if (fs::exists(shards_folder(root)))
+    throw BadInput(fmt::format("{0}: holds shards; `emifuzz merge {0}` joins them", root.string()));
+  throw BadInput(fmt::format("{}: {}", root.string(), fs::exists(root) ? lack : "no such folder"));
+}
+
 CampaignState load_campaign(const Path& root) {
-  if (!is_campaign(root)) {
-    if (fs::exists(shards_folder(root)))
-      throw BadInput(fmt::format("{0}: holds shards; `emifuzz merge {0}` joins them", root.string()));
-    throw BadInput(fmt::format("{}: {}", root.string(),
-                               fs::exists(root) ? "holds no campaign (no campaign.json)" : "no such folder"));
-  }
+  if (!is_campaign(root)) refuse_folder(root, "holds no campaign (no campaign.json)");
   return decode_campaign(read_file(root / kStateFile), (root / kStateFile).string());
 }
 

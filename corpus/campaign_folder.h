@@ -17,6 +17,8 @@ std::string utc_now();
 // Anybody may read a campaign's folder at any time. These throw `BadInput`.
 
 bool is_campaign(const Path& root);
+/// Says why `root` is of no use. `lack` is the reason if it exists and holds no shards.
+[[noreturn]] void refuse_folder(const Path& root, std::string_view lack);
 CampaignState load_campaign(const Path& root);
 /// Returns an empty ledger if `root` has none.
 Ledger load_ledger(const Path& root);
@@ -45,7 +47,6 @@ class CampaignFolder {
   /// use, belongs to another target, has a newer format or holds something else.
   CampaignFolder(Path root, const Target& target);
 
-  [[nodiscard]] const Path& root() const { return root_; }
   [[nodiscard]] bool resumed() const { return resumed_; }
   CampaignState& state() { return state_; }
   Ledger& ledger() { return ledger_; }

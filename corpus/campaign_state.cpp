@@ -2,6 +2,12 @@
 
 namespace emifuzz::corpus {
 
+void GroupRecord::add(const Finding& finding) {
+  if (reduced++ == 0 || finding.cpu_seconds < first_cpu_seconds) first_cpu_seconds = finding.cpu_seconds;
+  ++relations[finding.first_relation()];
+  for (const std::string& origin : finding.origins) ++origins[origin];
+}
+
 void extend(std::vector<Sample>& timeline, const Sample& sample) {
   // After a kill, the counts may resume from before the last sample.
   std::erase_if(timeline, [&](const Sample& other) {

@@ -107,6 +107,8 @@ struct GroupRecord {
   /// The group was passed over because of `--known`.
   bool known = false;
 
+  /// Counts a finding that was reduced into this group.
+  void add(const Finding& finding);
   bool operator==(const GroupRecord&) const = default;
 };
 

@@ -8,7 +8,6 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <utility>
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
@@ -66,13 +65,6 @@ void move(const Path& from, const Path& to) {
 }
 
 }  // namespace
-
-Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-
-Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
-  std::swap(number_, other.number_);
-  return *this;
-}
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);

@@ -1,6 +1,5 @@
 #include "oracles/configurations.h"
 
-#include <algorithm>
 #include <stdexcept>
 
 #include <fmt/core.h>

@@ -23,10 +23,9 @@ std::vector<Reach> reach_in(const std::string& file,
   }
   std::vector<Reach> all;
   for (const auto& [name, reach] : by_name) all.push_back({std::string(name), reach.blocks, reach.reached});
-  const auto rank = [](const Reach& reach) {
+  std::ranges::sort(all, std::greater(), [](const Reach& reach) {
     return std::pair(reach.blocks - reach.reached, std::string_view(reach.function));
-  };
-  std::ranges::sort(all, std::greater(), rank);
+  });
   return all;
 }
 

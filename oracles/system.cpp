@@ -5,7 +5,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "oracles/c/system.h"
-#include "oracles/own/command_system.h"
+#include "oracles/own/commands.h"
 #include "oracles/sql/systems.h"
 
 namespace emifuzz::oracles {

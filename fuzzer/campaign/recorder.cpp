@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "corpus/campaign_state.h"
 #include "corpus/errors.h"
 
 namespace emifuzz::fuzzer::campaign {

@@ -113,6 +113,15 @@ class CommandBuilder {
     text("--model", "FILE", options_.model, "A TOML file with those parameters [the one built in]");
   }
   void database() { declared({Role::data}); }
+  /// Adds all that says how a case is checked.
+  void checks() {
+    release();
+    flags();
+    programs();
+    relations();
+    configurations();
+    database();
+  }
   void spec() {
     text("--spec", "FILE", options_.spec, "Check the relations of this TOML file instead of those built in");
   }
@@ -123,12 +132,7 @@ class CommandBuilder {
   void campaign(const std::string& target_help, const char* default_time) {
     option("TARGET", "", options_.target, target_help);
     text("--config", "FILE", options_.config, "A TOML file with the target and any of these options");
-    release();
-    flags();
-    programs();
-    relations();
-    configurations();
-    database();
+    checks();
     spec();
     text("--search", "PARTS", options_.search,
          "blind, or some of feedback,crossover,diversity,yield,uniform [what finds most]");

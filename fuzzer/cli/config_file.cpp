@@ -4,7 +4,6 @@
 #include <toml++/toml.h>
 
 #include "corpus/errors.h"
-#include "corpus/files.h"
 #include "fuzzer/cli/context.h"
 
 namespace emifuzz::fuzzer::cli {

@@ -26,13 +26,9 @@ enum class ExitStatus : std::uint8_t {
 };
 
 /// Every command is given a context. Bad input makes its functions throw `corpus::BadInput`.
-class Context {
- public:
+struct Context {
   /// This strength applies where only the model is named.
   static constexpr unsigned kUsualStrength = 2;
-
-  Context(const Options& given, const std::vector<oracles::System>& known_systems, report::Console& errors)
-      : options(given), systems(known_systems), console(errors) {}
 
   const Options& options;
   const std::vector<oracles::System>& systems;

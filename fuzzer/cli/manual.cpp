@@ -83,19 +83,24 @@ std::string roff(std::string_view text) {
   return escaped;
 }
 
-std::string man_section(const CommandHelp& command) {
-  std::string usage = "emifuzz " + command.name;
+/// Returns "--lib", or "TARGET" for an option that goes by its position.
+std::string name_in_manual(const CLI::Option& option) { return option.get_name(option.get_positional()); }
+
+std::string man_section(const CLI::App& command, const std::string& examples) {
+  std::string usage = "emifuzz " + command.get_name();
   std::string options;
-  for (const OptionHelp& option : command.options) {
-    if (option.is_positional()) usage += option.is_required ? ' ' + option.name : " [" + option.name + ']';
-    options += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(option.name), roff(option.value),
-                           roff(option.help));
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string name = name_in_manual(*option);
+    if (option->get_positional()) usage += option->get_required() ? ' ' + name : " [" + name + ']';
+    const bool has_value = !option->get_positional() && option->get_expected() > 0;
+    options += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(name),
+                           roff(has_value ? option->get_type_name() : ""), roff(option->get_description()));
   }
   // Remarks follow the examples, after an empty line.
-  const std::size_t gap = std::min(command.examples.find("\n\n"), command.examples.size());
+  const std::size_t gap = std::min(examples.find("\n\n"), examples.size());
   return fmt::format(".SS {}\n{}.{}\n{}.PP\nExamples:\n.RS 2\n.EX\n{}\n.EE\n.RE\n", usage,
-                     roff(command.summary), roff(command.examples.substr(gap)), options,
-                     roff(command.examples.substr(0, gap)));
+                     roff(command.get_description()), roff(examples.substr(gap)), options,
+                     roff(examples.substr(0, gap)));
 }
 
 std::string case_line(const std::string& pattern, const std::vector<std::string>& words) {
@@ -104,30 +109,33 @@ std::string case_line(const std::string& pattern, const std::vector<std::string>
 
 }  // namespace
 
-std::string man_page(const std::vector<CommandHelp>& commands) {
+std::string Manual::man_page(const CLI::App& program) const {
   std::string page = kManHead;
-  for (const CommandHelp& command : commands) page += man_section(command);
+  for (const CLI::App* command : program.get_subcommands({}))
+    page += man_section(*command, examples.at(command->get_name()));
   return page + kManTail;
 }
 
-std::string bash_completion(const std::vector<CommandHelp>& commands) {
+std::string Manual::bash_completion(const CLI::App& program) const {
   std::vector<std::string> names;
   std::string options;
   std::string values;
   std::string positions;
-  for (const CommandHelp& command : commands) {
-    names.push_back(command.name);
+  for (const CLI::App* command : program.get_subcommands({})) {
+    names.push_back(command->get_name());
     std::vector<std::string> flags;
     int position = 2;
-    for (const OptionHelp& option : command.options) {
-      if (option.is_positional()) {
-        positions += case_line(fmt::format("{} {}", command.name, position++), option.choices);
+    for (const CLI::Option* option : command->get_options()) {
+      const std::string name = name_in_manual(*option);
+      const auto words = choices.contains(name) ? choices.at(name) : std::vector<std::string>();
+      if (option->get_positional()) {
+        positions += case_line(fmt::format("{} {}", names.back(), position++), words);
       } else {
-        flags.push_back(option.name);
-        values += case_line(command.name + ' ' + option.name, option.choices);
+        flags.push_back(name);
+        values += case_line(names.back() + ' ' + name, words);
       }
     }
-    options += case_line(command.name, flags);
+    options += case_line(names.back(), flags);
   }
   return fmt::format(kCompletion, report::join(names, " "), options, values, positions);
 }

@@ -1,33 +1,22 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
+
+#include <CLI/App.hpp>
 
 /// The man page and the shell's completion are made from the parser's own description, so neither can fall
 /// behind it.
 namespace emifuzz::fuzzer::cli {
 
-struct OptionHelp {
-  /// A name reads like "--lib", or like "TARGET" for an option that goes by its position.
-  std::string name;
-  /// The value's name is empty for a flag, and for an option that goes by its position.
-  std::string value;
-  std::string help;
-  /// The option takes these words, if they can be listed.
-  std::vector<std::string> choices;
-  bool is_required = false;
+/// Holds what the parser cannot tell. Examples go by a command's name, and choices by an option's.
+struct Manual {
+  std::map<std::string, std::string> examples;
+  std::map<std::string, std::vector<std::string>> choices;
 
-  [[nodiscard]] bool is_positional() const { return !name.starts_with('-'); }
+  [[nodiscard]] std::string man_page(const CLI::App& program) const;
+  [[nodiscard]] std::string bash_completion(const CLI::App& program) const;
 };
-
-struct CommandHelp {
-  std::string name;
-  std::string summary;
-  std::string examples;
-  std::vector<OptionHelp> options;
-};
-
-std::string man_page(const std::vector<CommandHelp>& commands);
-std::string bash_completion(const std::vector<CommandHelp>& commands);
 
 }  // namespace emifuzz::fuzzer::cli

@@ -1,8 +1,6 @@
 #include "fuzzer/cli/program.h"
 
-#include <algorithm>
 #include <iostream>
-#include <map>
 #include <span>
 
 #include <CLI/App.hpp>
@@ -59,16 +57,16 @@ class Parser {
     for (const oracles::System& system : systems) {
       names.emplace_back(system.name);
       for (const oracles::RelationInfo& relation : system.relations)
-        choices_["--relations"].emplace_back(relation.name);
+        manual_.choices["--relations"].emplace_back(relation.name);
       for (const oracles::ExportFormat& format : system.exports)
-        choices_["--format"].emplace_back(format.name);
+        manual_.choices["--format"].emplace_back(format.name);
       format_help_ += fmt::format("\nFor {} also:", system.name);
       for (std::size_t i = 1; i < system.exports.size(); ++i)
         format_help_ += fmt::format("{} {}", i == 1 ? "" : ",", system.exports[i].name);
     }
-    choices_["TARGET"] = choices_["--target"] = names;
-    choices_["STATE"] = {corpus::kStateNames.begin(), corpus::kStateNames.end()};
-    choices_["--format"].insert(choices_["--format"].end(), {"regression", "all"});
+    manual_.choices["TARGET"] = manual_.choices["--target"] = names;
+    manual_.choices["STATE"] = {corpus::kStateNames.begin(), corpus::kStateNames.end()};
+    for (const char* format : {"regression", "all"}) manual_.choices["--format"].emplace_back(format);
     target_help_ = "What to test: " + report::join(names, ", ");
     app_.footer(kFooter);
     app_.set_version_flag("--version", "emifuzz " EMIFUZZ_VERSION);
@@ -100,7 +98,7 @@ class Parser {
     }
     if (!generate_.empty()) {
       if (generate_ != "man" && generate_ != "bash") throw corpus::BadInput("--generate takes man or bash");
-      std::cout << (generate_ == "man" ? man_page(describe()) : bash_completion(describe()));
+      std::cout << (generate_ == "man" ? manual_.man_page(app_) : manual_.bash_completion(app_));
       return nullptr;
     }
     if (handler_ != nullptr) {
@@ -122,26 +120,11 @@ class Parser {
       throw corpus::BadInput(fmt::format("TARGET is required; see `emifuzz {} --help`", command.get_name()));
   }
 
-  std::vector<CommandHelp> describe() {
-    std::vector<CommandHelp> commands;
-    for (const CLI::App* app : app_.get_subcommands({})) {
-      CommandHelp& command = commands.emplace_back(
-          CommandHelp{app->get_name(), app->get_description(), examples_[app->get_name()]});
-      for (const CLI::Option* option : app->get_options()) {
-        const std::string name = option->get_name(option->get_positional());
-        const bool has_value = !option->get_positional() && option->get_expected() > 0;
-        command.options.push_back({name, has_value ? option->get_type_name() : "", option->get_description(),
-                                   choices_[name], option->get_required()});
-      }
-    }
-    return commands;
-  }
-
   CommandBuilder add(const char* name, const char* group, Handler handler, const char* summary,
                      const char* examples) {
     CLI::App* app = app_.add_subcommand(name, summary)->group(group);
     app->footer(fmt::format("Examples:\n{}", report::indented(examples, "  ")));
-    examples_[name] = examples;
+    manual_.examples[name] = examples;
     app->callback([this, handler] { handler_ = handler; });
     app->add_flag("--json", options_.json, "Print the result as JSON");
     return {*app, options_, systems_};
@@ -212,12 +195,7 @@ class Parser {
             "emifuzz check cc crash.i --compile-only");
     checking.option("TARGET", "", options_.target, target_help_)->required();
     checking.inputs("FILE", "The cases");
-    checking.release();
-    checking.flags();
-    checking.programs();
-    checking.relations();
-    checking.configurations();
-    checking.database();
+    checking.checks();
     checking.seed();
     checking.variants();
     checking.text("--cpu-time", "TIME", options_.cpu_time,
@@ -280,12 +258,7 @@ class Parser {
     reducing.option("--to", "DIR", options_.to,
                     "Save it as DIR/findings/ID [in place; for a file, emifuzz-reduced]");
     reducing.language();
-    reducing.release();
-    reducing.flags();
-    reducing.programs();
-    reducing.relations();
-    reducing.configurations();
-    reducing.database();
+    reducing.checks();
     reducing.seed();
     reducing.variants();
     reducing.text("--time", "TIME", options_.time, "Stop after this long");
@@ -340,10 +313,7 @@ class Parser {
   Options options_;
   Handler handler_ = nullptr;
   std::string generate_;
-  /// The key is a command's name.
-  std::map<std::string, std::string> examples_;
-  /// The key is an option's name.
-  std::map<std::string, std::vector<std::string>> choices_;
+  Manual manual_;
   std::string target_help_;
   std::string format_help_ = "markdown, regression or all [markdown]";
 };
@@ -372,7 +342,7 @@ int run_program(int argc, char** argv, const std::vector<oracles::System>& syste
   try {
     Parser parser(systems);
     const Handler handler = parser.parse(argc, argv);
-    return handler == nullptr ? 0 : static_cast<int>(handler(Context(parser.options(), systems, console)));
+    return handler == nullptr ? 0 : static_cast<int>(handler({parser.options(), systems, console}));
   } catch (const corpus::BadInput& error) {
     return fail(error, ExitStatus::unusable);
   } catch (const targets::Unavailable& error) {

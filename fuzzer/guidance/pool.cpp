@@ -72,13 +72,11 @@ void Pool::minimise() {
     for (const std::uint32_t feature : entry->second.features) ++holders[feature];
     longest_first.push_back(entry);
   }
-  std::sort(longest_first.begin(), longest_first.end(), [](auto left, auto right) {
-    return std::tie(left->second.bytes, left->first) > std::tie(right->second.bytes, right->first);
-  });
+  std::ranges::sort(longest_first, std::greater(),
+                    [](auto entry) { return std::tie(entry->second.bytes, entry->first); });
   for (const auto& entry : longest_first) {
     const corpus::Features& features = entry->second.features;
-    if (std::any_of(features.begin(), features.end(), [&](auto feature) { return holders[feature] == 1; }))
-      continue;
+    if (std::ranges::any_of(features, [&](auto feature) { return holders[feature] == 1; })) continue;
     for (const std::uint32_t feature : features) --holders[feature];
     store_.remove(entry->first);
     entries_.erase(entry);

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fuzzer/report/words.h"
+#include "oracles/markdown.h"
 
 namespace emifuzz::fuzzer::report {
 namespace {
@@ -125,12 +126,6 @@ std::string markdown_text(std::string_view text) {
   return escaped;
 }
 
-std::string code_block(std::string_view text, std::string_view language) {
-  std::string fence = "```";
-  while (text.find(fence) != std::string_view::npos) fence += '`';
-  return fmt::format("{0}{1}\n{2}{3}{0}\n", fence, language, legible(text), text.ends_with('\n') ? "" : "\n");
-}
-
 }  // namespace
 
 std::string to_junit(const Smoke& smoke) {
@@ -195,10 +190,10 @@ std::string to_markdown(const Smoke& smoke) {
     rows += fmt::format("| {} | {} | {} | {} |\n", label, name_of(result->status),
                         markdown_text(finding.evidence.kind), title);
     if (result->status != GateStatus::fresh || ++detailed > kMaxDetailedBugs) continue;
-    details +=
-        fmt::format("\n### {}: {}\n\n{}\n{}", label, title, code_block(explanation_of(*result), ""),
-                    code_block(quoted_repro(finding),
-                               markdown_text(finding.extension.substr(finding.extension.empty() ? 0 : 1))));
+    const std::string language = markdown_text(finding.extension.substr(finding.extension.empty() ? 0 : 1));
+    details += fmt::format("\n### {}: {}\n\n{}\n{}", label, title,
+                           oracles::fenced("", legible(explanation_of(*result))),
+                           oracles::fenced(language, legible(quoted_repro(finding))));
   }
   return text +
          (rows.empty() ? "\n" : "\n\n| Group | Standing | Kind | Title |\n|---|---|---|---|\n" + rows) +

@@ -20,12 +20,9 @@ struct Edit {
   std::string_view line;
 };
 
-void append(std::vector<Edit>& edits, char sign, Lines lines) {
-  for (const std::string_view line : lines) edits.push_back({sign, line});
-}
-
 /// Aligns two texts by their longest common subsequence of lines.
-void align(std::vector<Edit>& edits, Lines before, Lines after) {
+std::vector<Edit> align(Lines before, Lines after) {
+  std::vector<Edit> edits;
   std::size_t left = 0;
   std::size_t right = 0;
   if (before.size() * after.size() <= kMaxPairs) {
@@ -45,15 +42,15 @@ void align(std::vector<Edit>& edits, Lines before, Lines after) {
       }
     }
   }
-  append(edits, '-', before.subspan(left));
-  append(edits, '+', after.subspan(right));
+  while (left < before.size()) edits.push_back({'-', before[left++]});
+  while (right < after.size()) edits.push_back({'+', after[right++]});
+  return edits;
 }
 
 }  // namespace
 
 std::string diff(std::string_view before, std::string_view after) {
-  std::vector<Edit> edits;
-  align(edits, lines_of(before), lines_of(after));
+  const std::vector<Edit> edits = align(lines_of(before), lines_of(after));
   std::string text;
   bool cutting = false;
   for (auto edit = edits.begin(); edit != edits.end(); ++edit) {

@@ -53,6 +53,11 @@ std::vector<std::pair<std::string, std::uint64_t>> by_frequency(const corpus::Co
   return sorted;
 }
 
+std::string inconclusive_share(const corpus::RelationTally& tally) {
+  const auto inconclusive = static_cast<double>(corpus::sum(tally.inconclusive));
+  return percent(inconclusive, inconclusive + static_cast<double>(tally.checks()));
+}
+
 corpus::Counts groups_by_relation(const triage::Overview& overview) {
   corpus::Counts groups;
   for (const triage::Group& group : overview.groups)

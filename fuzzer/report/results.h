@@ -124,6 +124,8 @@ std::string replay_command(const corpus::Path& folder);
 /// Sorts counts, with the most frequent first.
 std::vector<std::pair<std::string, std::uint64_t>> by_frequency(const corpus::Counts& counts);
 
+/// Writes the share of the checks that were inconclusive.
+std::string inconclusive_share(const corpus::RelationTally& tally);
 /// Counts the groups that each relation has caught.
 corpus::Counts groups_by_relation(const triage::Overview& overview);
 /// Counts the groups that each relation has caught and no other has.

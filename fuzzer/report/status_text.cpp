@@ -71,7 +71,6 @@ std::string figures(const Status& status) {
   const corpus::CampaignState& state = status.state;
   const corpus::Tally& tally = state.tally;
   const corpus::RelationTally total = tally.total();
-  const std::uint64_t inconclusive = corpus::sum(total.inconclusive);
   const double rate = static_cast<double>(total.checks()) / std::max(state.cpu_seconds, 1e-3);
   Rows rows = {
       {"target", fmt::format("{} {} ({})", state.target.name, state.target.version, state.target.location)},
@@ -82,8 +81,8 @@ std::string figures(const Status& status) {
       {"checks", fmt::format("{} on {}, {} per CPU-second", number(total.checks()),
                              counted(tally.cases, "case"), number(static_cast<std::uint64_t>(rate)))},
       {"undecided",
-       fmt::format("{} inconclusive ({}), {} refused", counted(inconclusive, "check"),
-                   share(inconclusive, inconclusive + total.checks()), counted(tally.refused, "case"))},
+       fmt::format("{} inconclusive ({}), {} refused", counted(corpus::sum(total.inconclusive), "check"),
+                   inconclusive_share(total), counted(tally.refused, "case"))},
       {"corpus",
        fmt::format("{} with {}, the last new one at {} of CPU", counted(state.corpus_cases, "case"),
                    counted(state.features, feature_noun(state)), duration(state.last_feature_cpu_seconds))},
@@ -115,10 +114,9 @@ std::string relations_table(const Status& status) {
   Rows rows = {
       {"RELATION", "CHECKS", "VIOLATED", "CRASHED", "GROUPS", "ALONE", "EFFORT", "INCONCLUSIVE", "BECAUSE"}};
   for (const auto& [name, tally] : relations) {
-    const std::uint64_t inconclusive = corpus::sum(tally.inconclusive);
     rows.push_back({name, number(tally.checks()), number(tally.violated), number(tally.crashed),
                     number(groups[name]), number(sole_groups[name]), fmt::format("{}%", emphasis.of(name)),
-                    share(inconclusive, inconclusive + tally.checks()),
+                    inconclusive_share(tally),
                     tally == corpus::RelationTally() ? "(never ran)" : most_frequent(tally.inconclusive, 1)});
   }
   return table("lrrrrrrrl", rows);

@@ -17,22 +17,18 @@ constexpr std::size_t kMaxFailuresShown = 5;
 /// `check` prints a longer reproducer only with `--json`; it is of little use before it is reduced.
 constexpr std::size_t kMaxReproLines = 40;
 
-std::string size_of(const std::string& text) {
-  return fmt::format("{} in {}", counted(text.size(), "byte"), counted(lines_of(text).size(), "line"));
-}
-
 void add_row(Rows& rows, std::string label, const std::string& value) {
   if (!value.empty()) rows.push_back({std::move(label), brief(value, kMaxValueBytes)});
 }
 
 std::string stage_of(const corpus::Finding& finding) {
   const corpus::Reduction& reduction = finding.reduction;
+  const std::string& repro = finding.evidence.repro;
   if (finding.stage == corpus::Stage::flaky) return "no: it is flaky";
-  if (finding.stage == corpus::Stage::pending && reduction.original_bytes <= finding.evidence.repro.size())
-    return "not yet";
-  return fmt::format("{}from {} to {}, with {} of CPU", reduction.complete ? "" : "in part, ",
-                     counted(reduction.original_bytes, "byte"), size_of(finding.evidence.repro),
-                     duration(reduction.cpu_seconds));
+  if (finding.stage == corpus::Stage::pending && reduction.original_bytes <= repro.size()) return "not yet";
+  return fmt::format("{}from {} to {} in {}, with {} of CPU", reduction.complete ? "" : "in part, ",
+                     counted(reduction.original_bytes, "byte"), counted(repro.size(), "byte"),
+                     counted(lines_of(repro).size(), "line"), duration(reduction.cpu_seconds));
 }
 
 Rows facts_of(const corpus::Finding& finding) {
@@ -178,14 +174,13 @@ std::string to_text(const triage::History& history) {
                                history.results[*index].target.location)
                  : "none of these";
   };
-  const bool has_good_start =
+  const auto first_good =
+      std::ranges::find(history.results, triage::CaseStatus::passes, &triage::CaseResult::status);
+  const bool may_be_older =
       history.first_bad &&
-      std::any_of(
-          history.results.begin(), history.results.begin() + static_cast<std::ptrdiff_t>(*history.first_bad),
-          [](const triage::CaseResult& result) { return result.status == triage::CaseStatus::passes; });
+      first_good >= history.results.begin() + static_cast<std::ptrdiff_t>(*history.first_bad);
   return fmt::format("{}\nfirst bad:   {}{}\nfirst fixed: {}\n", table("lll", rows), name(history.first_bad),
-                     history.first_bad && !has_good_start ? ", or an older one" : "",
-                     name(history.first_fixed));
+                     may_be_older ? ", or an older one" : "", name(history.first_fixed));
 }
 
 std::string to_text(const Reductions& reductions) {

@@ -44,10 +44,7 @@ Filing Archive::file(const corpus::Finding& finding) {
   if (finding.stage == corpus::Stage::flaky) return file_flaky(finding);
 
   corpus::GroupRecord& record = ledger_.groups[finding.group];
-  if (record.reduced++ == 0 || finding.cpu_seconds < record.first_cpu_seconds)
-    record.first_cpu_seconds = finding.cpu_seconds;
-  ++record.relations[finding.first_relation()];
-  for (const std::string& origin : finding.origins) ++record.origins[origin];
+  record.add(finding);
   record.known = known_groups_.contains(finding.group);
   if (record.known) return {Filing::As::known};
 
@@ -90,11 +87,9 @@ Filing Archive::file_flaky(const corpus::Finding& finding) {
 std::optional<corpus::Path> Archive::keep_if_small(corpus::Finding finding, std::vector<Member>& members) {
   const std::string& repro = finding.evidence.repro;
   const std::string digest = corpus::digest(repro);
-  const auto place = std::find_if(members.begin(), members.end(),
-                                  [&](const Member& member) { return member.bytes > repro.size(); });
+  const auto place = std::ranges::upper_bound(members, repro.size(), {}, &Member::bytes);
   if (static_cast<std::size_t>(place - members.begin()) >= kKeptPerGroup ||
-      std::any_of(members.begin(), place,
-                  [&](const Member& member) { return member.repro_digest == digest; }))
+      std::ranges::count(members, digest, &Member::repro_digest) != 0)
     return std::nullopt;
 
   // The finding for which the suspects were ranked may have to make way.

@@ -4,6 +4,8 @@
 #include <limits>
 #include <set>
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace emifuzz::fuzzer::triage {
 namespace {
 
@@ -16,14 +18,10 @@ constexpr std::size_t kMaxSignatures = 5000;
 constexpr std::size_t kWordBuckets = 1 << 14;
 
 std::set<std::size_t> words_of(std::string_view signature) {
-  constexpr std::string_view kSeparators = " \t\n,;:|/+()[]{}";
+  llvm::SmallVector<llvm::StringRef> parts;
+  llvm::SplitString(signature, parts, " \t\n,;:|/+()[]{}");
   std::set<std::size_t> words;
-  std::size_t start = signature.find_first_not_of(kSeparators);
-  while (start != std::string_view::npos) {
-    const std::size_t end = signature.find_first_of(kSeparators, start);
-    words.insert(std::hash<std::string_view>()(signature.substr(start, end - start)) % kWordBuckets);
-    start = signature.find_first_not_of(kSeparators, end);
-  }
+  for (const std::string_view word : parts) words.insert(std::hash<std::string_view>()(word) % kWordBuckets);
   return words;
 }
 
@@ -50,16 +48,14 @@ Backlog::Backlog(std::map<std::string, corpus::SignatureRecord>& history)
 }
 
 std::optional<Backlog::Entry> Backlog::offer(Entry entry) {
-  const auto count = [&](auto predicate) {
-    return static_cast<std::size_t>(std::count_if(waiting_.begin(), waiting_.end(), predicate));
-  };
   Waiting newcomer = prepare(std::move(entry));
   const std::size_t places =
       newcomer.staleness <= kPromisingStaleness ? kPlacesOfPromisingSignature : kPlacesOfStaleSignature;
-  const std::size_t tried = count([](const Waiting& other) { return other.staleness > 0; });
-  if (count([&](const Waiting& other) { return other.entry.signature == newcomer.entry.signature; }) >=
-          places ||
-      (newcomer.staleness > 0 && tried >= kTriedCapacity))
+  const std::size_t tried = waiting_.size() - std::ranges::count(waiting_, 0U, &Waiting::staleness);
+  const std::size_t alike =
+      std::ranges::count(waiting_, newcomer.entry.signature,
+                         [](const Waiting& other) -> auto& { return other.entry.signature; });
+  if (alike >= places || (newcomer.staleness > 0 && tried >= kTriedCapacity))
     return std::move(newcomer.entry);
 
   std::optional<Entry> displaced;
@@ -83,7 +79,7 @@ std::optional<Backlog::Entry> Backlog::take(bool promising_only) {
   });
   if (best == waiting_.end()) return std::nullopt;
   if (++turns_ % kSamplingPeriod == 0) {
-    const auto oldest = std::find_if(waiting_.begin(), waiting_.end(), [](const Waiting& waiting) {
+    const auto oldest = std::ranges::find_if(waiting_, [](const Waiting& waiting) {
       return waiting.staleness > 0 && is_eligible(waiting, /*promising_only=*/false);
     });
     if (oldest != waiting_.end()) return remove(oldest);
@@ -92,8 +88,8 @@ std::optional<Backlog::Entry> Backlog::take(bool promising_only) {
 }
 
 bool Backlog::has_work(bool promising_only) const {
-  return std::any_of(waiting_.begin(), waiting_.end(),
-                     [&](const Waiting& waiting) { return is_eligible(waiting, promising_only); });
+  return std::ranges::any_of(waiting_,
+                             [&](const Waiting& waiting) { return is_eligible(waiting, promising_only); });
 }
 
 void Backlog::learn(const std::string& signature, const std::string& group, bool group_is_new) {

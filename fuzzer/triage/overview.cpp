@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include <fmt/core.h>
-
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
 
@@ -14,16 +12,12 @@ namespace {
 using corpus::StoredFinding;
 
 Group make_group(const std::string& id, std::vector<StoredFinding> members, const corpus::Ledger& ledger) {
-  std::sort(members.begin(), members.end(), [](const StoredFinding& left, const StoredFinding& right) {
-    return std::pair(left.finding.evidence.repro.size(), left.finding.id) <
-           std::pair(right.finding.evidence.repro.size(), right.finding.id);
+  std::ranges::sort(members, {}, [](const StoredFinding& member) {
+    return std::pair(member.finding.evidence.repro.size(), member.finding.id);
   });
-  Group group{.id = id, .record = {.first_cpu_seconds = members.front().finding.cpu_seconds}};
+  Group group{.id = id};
   for (const auto& [folder, finding] : members) {
-    ++group.record.reduced;
-    ++group.record.relations[finding.first_relation()];
-    for (const std::string& origin : finding.origins) ++group.record.origins[origin];
-    group.record.first_cpu_seconds = std::min(group.record.first_cpu_seconds, finding.cpu_seconds);
+    group.record.add(finding);
     if (finding.mark && group.mark == corpus::Mark()) group.mark = *finding.mark;
   }
   // The ledger also counts what was not kept, but it is saved less often than findings are.
@@ -47,25 +41,18 @@ bool Overview::has_news() const {
   const auto is_unmarked = [](const StoredFinding& stored) {
     return stored.finding.mark.value_or(corpus::Mark()).state == corpus::State::fresh;
   };
-  if (std::any_of(groups.begin(), groups.end(),
-                  [](const Group& group) { return group.mark.state == corpus::State::fresh; }))
-    return true;
-  if (std::any_of(flaky.begin(), flaky.end(), [&](const StoredFinding& stored) {
-        return is_unmarked(stored) && stored.finding.confirmation.reproduced > 0;
-      }))
-    return true;
+  const auto is_new = [](const Group& group) { return group.mark.state == corpus::State::fresh; };
+  const auto is_new_and_failed_again = [&](const StoredFinding& stored) {
+    return is_unmarked(stored) && stored.finding.confirmation.reproduced > 0;
+  };
+  if (std::ranges::any_of(groups, is_new) || std::ranges::any_of(flaky, is_new_and_failed_again)) return true;
   // Where bugs are known, what waits for the reducer is most likely more of them.
-  return groups.empty() && known_groups == 0 && std::any_of(pending.begin(), pending.end(), is_unmarked);
+  return groups.empty() && known_groups == 0 && std::ranges::any_of(pending, is_unmarked);
 }
 
 Overview survey(const corpus::Path& root) {
-  if (!corpus::is_campaign(root) && !corpus::is_collection(root)) {
-    if (std::filesystem::exists(corpus::shards_folder(root)))
-      throw corpus::BadInput(fmt::format("{0}: holds shards; `emifuzz merge {0}` joins them", root.string()));
-    throw corpus::BadInput(
-        fmt::format("{}: {}", root.string(),
-                    std::filesystem::exists(root) ? "holds no findings folder" : "no such folder"));
-  }
+  if (!corpus::is_campaign(root) && !corpus::is_collection(root))
+    corpus::refuse_folder(root, "holds no findings folder");
   corpus::Collection collection = corpus::load_collection(root);
   Overview overview{.root = root, .errors = std::move(collection.errors)};
   corpus::Ledger ledger;
@@ -84,10 +71,8 @@ Overview survey(const corpus::Path& root) {
     }
   }
   for (auto& [id, members] : by_group) overview.groups.push_back(make_group(id, std::move(members), ledger));
-  std::sort(overview.groups.begin(), overview.groups.end(), [](const Group& left, const Group& right) {
-    return std::tie(left.record.first_cpu_seconds, left.id) <
-           std::tie(right.record.first_cpu_seconds, right.id);
-  });
+  std::ranges::sort(overview.groups, {},
+                    [](const Group& group) { return std::tie(group.record.first_cpu_seconds, group.id); });
   for (const auto& [id, record] : ledger.groups)
     if (record.known && record.reduced + record.alike > 0) ++overview.known_groups;
   overview.timeline = std::move(ledger.timeline);

@@ -14,8 +14,7 @@ bool fails_again(const oracles::Domain& domain, const oracles::Failure& failure,
                  const std::string& extension) {
   const oracles::Report report =
       domain.checker->check({"repro" + extension, failure.repro}, {.effort = oracles::Effort::as_written});
-  return std::any_of(report.failures.begin(), report.failures.end(),
-                     [&](const oracles::Failure& again) { return again.kind == failure.kind; });
+  return std::ranges::count(report.failures, failure.kind, &oracles::Failure::kind) != 0;
 }
 
 corpus::Finding as_flaky(corpus::Finding finding) {

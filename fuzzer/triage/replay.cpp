@@ -14,9 +14,7 @@ std::string_view name_of(CaseStatus status) {
 }
 
 const oracles::Verdict* first_verdict(const oracles::Report& report, oracles::Outcome outcome) {
-  const auto found =
-      std::find_if(report.verdicts.begin(), report.verdicts.end(),
-                   [&](const oracles::Verdict& verdict) { return verdict.outcome == outcome; });
+  const auto found = std::ranges::find(report.verdicts, outcome, &oracles::Verdict::outcome);
   return found == report.verdicts.end() ? nullptr : &*found;
 }
 

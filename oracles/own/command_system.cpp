@@ -1,4 +1,3 @@
-#include "oracles/own/command_system.h"
 
 #include <fmt/core.h>
 

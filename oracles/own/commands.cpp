@@ -72,41 +72,41 @@ class CommandRunner final : public Runner {
     return {};
   }
 
-  Answer ask(const Question& question) override {
+  ComparisonResult compare(const Comparison& comparison) override {
     // The results are judged like those of statements.
-    std::vector<sql::Result> results = {run_side(question, question.relation().source)};
-    for (const Spec::Side& side : question.follow_ups) results.push_back(run_side(question, side));
+    std::vector<sql::Result> results = {run_side(comparison, comparison.relation().source)};
+    for (const Spec::Side& side : comparison.follow_ups) results.push_back(run_side(comparison, side));
     std::vector<const sql::Result*> sides;
     for (const sql::Result& result : results) sides.push_back(&result);
-    const sql::Observation seen = sql::observe(question.expect, std::span(sides).first(1), {},
-                                               std::span(sides).subspan(1), question.relation().tolerance);
+    const sql::Observation seen = sql::observe(comparison.expect, std::span(sides).first(1), {},
+                                               std::span(sides).subspan(1), comparison.relation().tolerance);
     if (const auto failed = std::ranges::find_if_not(results, &sql::Result::ok);
         !seen.failed() && failed != results.end())
       return {Outcome::inconclusive, failed->message, failed->status == sql::Status::rejected};
-    Answer answer{seen.outcome, seen.failed() ? "" : seen.reason};
-    answer.rows = results.front().rows.size();
+    ComparisonResult compared{seen.outcome, seen.failed() ? "" : seen.reason};
+    compared.rows = results.front().rows.size();
     const bool is_wrong = seen.kind == FailureKind::wrong_result;
-    answer.failure = {.kind = seen.kind,
-                      .repro = question.spec.text_with(question.instance),
-                      .expected = is_wrong
-                                      ? fmt::format("{}, which printed {}", sql::describe(question.expect),
-                                                    sql::describe(seen.source))
-                                      : "no crash",
-                      .actual = is_wrong ? sql::describe(seen.follow_up) : seen.reason};
-    return answer;
+    compared.failure = {
+        .kind = seen.kind,
+        .repro = comparison.spec.text_with(comparison.instance),
+        .expected = is_wrong ? fmt::format("{}, which printed {}", sql::describe(comparison.expect),
+                                           sql::describe(seen.source))
+                             : "no crash",
+        .actual = is_wrong ? sql::describe(seen.follow_up) : seen.reason};
+    return compared;
   }
 
  private:
-  sql::Result run_side(const Question& question, const Spec::Side& side) {
-    const config::Values& values = question.instance.values;
+  sql::Result run_side(const Comparison& comparison, const Spec::Side& side) {
+    const config::Values& values = comparison.instance.values;
     sql::Result all;
-    for (int count = 0; count < question.relation().repeat; ++count) {
+    for (int count = 0; count < comparison.relation().repeat; ++count) {
       empty_folder();
-      for (const auto& [name, content] : question.spec.files)
+      for (const auto& [name, content] : comparison.spec.files)
         sandbox_.write(name, config::substitute(content, values));
       for (const Spec::Words& step : side.before)
-        if (sql::Result result = run(question, step, ""); !result.ok()) return result;
-      sql::Result result = run(question, side.run, config::substitute(side.input, values));
+        if (sql::Result result = run(comparison, step, ""); !result.ok()) return result;
+      sql::Result result = run(comparison, side.run, config::substitute(side.input, values));
       if (!result.ok()) return result;
       std::ranges::move(result.rows, std::back_inserter(all.rows));
     }
@@ -119,8 +119,8 @@ class CommandRunner final : public Runner {
       std::filesystem::remove_all(entry, ignored);
   }
 
-  sql::Result run(const Question& question, const Spec::Words& patterns, const std::string& input) {
-    process::Words arguments = arguments_of(patterns, question.instance.values);
+  sql::Result run(const Comparison& comparison, const Spec::Words& patterns, const std::string& input) {
+    process::Words arguments = arguments_of(patterns, comparison.instance.values);
     const std::string program = arguments.empty() ? "" : arguments.front();
     // A relative path leads to what an earlier step has made.
     const bool is_local = program.find('/') != std::string::npos && !program.starts_with('/');
@@ -131,17 +131,17 @@ class CommandRunner final : public Runner {
     sandbox_.write(kInputFile, input);
     const process::Result result = sandbox_.run(
         {.arguments = std::move(arguments),
-         .limits = {.cpu_seconds = question.spec.cpu_seconds, .memory_bytes = 0, .output_bytes = 16 << 20},
+         .limits = {.cpu_seconds = comparison.spec.cpu_seconds, .memory_bytes = 0, .output_bytes = 16 << 20},
          .input_file = kInputFile,
          .is_isolated = true});
     if (result.ending == process::Ending::signalled && result.code != SIGKILL)
       return {sql::Status::crashed, fmt::format("{} is killed by signal {}", program, result.code)};
     if (result.ending != process::Ending::exited)
       return {sql::Status::gave_up, fmt::format("{} goes past the limit of time or output", program)};
-    if (std::ranges::count(question.spec.statuses, result.code) == 0)
+    if (std::ranges::count(comparison.spec.statuses, result.code) == 0)
       return {sql::Status::failed, fmt::format("{} exits with {}: {:.80}", program, result.code,
                                                result.err.substr(0, result.err.find('\n')))};
-    return {.rows = rows_in(result.out, question.expect)};
+    return {.rows = rows_in(result.out, comparison.expect)};
   }
 
   process::Sandbox sandbox_;

@@ -7,6 +7,9 @@
 
 namespace emifuzz::oracles::own {
 
+/// Describes the target `command`, which is any program under the relations of a spec.
+System command_system();
+
 /// Runs sides that are commands, each in a new folder. A line of standard output is a row.
 std::unique_ptr<Runner> command_runner();
 

@@ -3,7 +3,6 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "mutators/config/choices.h"
 #include "oracles/configurations.h"
@@ -16,7 +15,7 @@ namespace emifuzz::oracles::own {
 using mutators::config::Spec;
 
 /// A comparison is one instance, with one way to pair its sides.
-struct Question {
+struct Comparison {
   const Spec& spec;
   const Spec::Instance& instance;
   sql::Expectation expect;
@@ -28,7 +27,7 @@ struct Question {
   [[nodiscard]] const Spec::Relation& relation() const { return spec.relations[instance.relation]; }
 };
 
-struct Answer {
+struct ComparisonResult {
   Outcome outcome = Outcome::holds;
   std::string reason;
   /// The spec is at fault, whatever the values: its SQL is rejected, or its program is missing.
@@ -40,11 +39,7 @@ struct Answer {
 };
 
 /// Runs the sides on one kind of target.
-class Runner {
- public:
-  Runner() = default;
-  Runner(const Runner&) = delete;
-  Runner& operator=(const Runner&) = delete;
+struct Runner {
   virtual ~Runner() = default;
 
   /// Returns the name by which a spec's `target` calls it.
@@ -52,7 +47,7 @@ class Runner {
   /// Checks that the spec suits this target, and gives the values of its columns. Throws
   /// `std::invalid_argument` ("LINE: cause").
   virtual mutators::config::Columns prepare(const Spec& spec) = 0;
-  virtual Answer ask(const Question& question) = 0;
+  virtual ComparisonResult compare(const Comparison& comparison) = 0;
 };
 
 /// Runs a check, and adds to its report what the target has spent and covered meanwhile.

@@ -23,20 +23,20 @@ std::string literal_of(const config::Value& value) {
   return value.text.starts_with('-') ? "(" + value.text + ")" : value.text;
 }
 
-sql::Experiment experiment_of(const Question& question, const m::Syntax& syntax) {
+sql::Experiment experiment_of(const Comparison& comparison, const m::Syntax& syntax) {
   const auto add = [&](const Spec::Words& words, std::vector<std::string>& statements) {
     std::ranges::move(
-        sql::statements_in(config::substitute(words.front(), question.instance.values, literal_of), syntax),
+        sql::statements_in(config::substitute(words.front(), comparison.instance.values, literal_of), syntax),
         std::back_inserter(statements));
   };
-  const Spec::Relation& relation = question.relation();
-  sql::Experiment experiment{.expect = question.expect, .tolerance = relation.tolerance};
+  const Spec::Relation& relation = comparison.relation();
+  sql::Experiment experiment{.expect = comparison.expect, .tolerance = relation.tolerance};
   for (const Spec::Words& step : relation.source.before) add(step, experiment.settings);
-  for (const Spec::Side& side : question.follow_ups)
+  for (const Spec::Side& side : comparison.follow_ups)
     for (const Spec::Words& step : side.before) add(step, experiment.preparation);
   for (int count = 0; count < relation.repeat; ++count) {
     add(relation.source.run, experiment.source);
-    for (const Spec::Side& side : question.follow_ups) add(side.run, experiment.follow_up);
+    for (const Spec::Side& side : comparison.follow_ups) add(side.run, experiment.follow_up);
   }
   return experiment;
 }
@@ -66,13 +66,13 @@ class SqlRunner final : public Runner {
     return columns;
   }
 
-  Answer ask(const Question& question) override {
-    const sql::Experiment experiment = experiment_of(question, database_.syntax());
-    if (question.earlier != nullptr)
-      return ask_on(set_up_of(*question.earlier, experiment.settings.size()), experiment, question);
-    if (question.spec.set_up != built_from_) build(question.spec);
+  ComparisonResult compare(const Comparison& comparison) override {
+    const sql::Experiment experiment = experiment_of(comparison, database_.syntax());
+    if (comparison.earlier != nullptr)
+      return compare_on(set_up_of(*comparison.earlier, experiment.settings.size()), experiment, comparison);
+    if (comparison.spec.set_up != built_from_) build(comparison.spec);
     const sql::Observation seen = sql::run_in_place(experiment, database_);
-    if (seen.failed()) return ask_on(database_.set_up(), experiment, question);
+    if (seen.failed()) return compare_on(database_.set_up(), experiment, comparison);
     if (seen.outcome == Outcome::holds) return {.rows = seen.source.size()};
     return explain(experiment, seen.reason);
   }
@@ -116,7 +116,7 @@ class SqlRunner final : public Runner {
   }
 
   /// The engine's own words tell a user most.
-  Answer explain(const sql::Experiment& experiment, const std::string& reason) {
+  ComparisonResult explain(const sql::Experiment& experiment, const std::string& reason) {
     const std::vector<std::string> sides = sql::concatenate({experiment.source, experiment.follow_up});
     const sql::PreparedResults seen = sql::run_follow_ups(experiment, sides, database_);
     for (const auto* results : {&seen.of_preparation, &seen.of_queries})
@@ -133,10 +133,11 @@ class SqlRunner final : public Runner {
   }
 
   /// Runs the experiment as a script on a new database, with as little of the data as shows a failure.
-  Answer ask_on(sql::SetUp set_up, const sql::Experiment& experiment, const Question& question) {
+  ComparisonResult compare_on(sql::SetUp set_up, const sql::Experiment& experiment,
+                              const Comparison& comparison) {
     sql::Database database = database_.scratch();
     const auto script_on = [&](const sql::SetUp& data) {
-      return sql::script_of(experiment, question.relation().name, data);
+      return sql::script_of(experiment, comparison.relation().name, data);
     };
     sql::Observation seen = sql::run_script(script_on(set_up), database);
     if (!seen.failed())
@@ -145,7 +146,7 @@ class SqlRunner final : public Runner {
     // With fewer rows, a statistical test would be at its very edge.
     const bool reduces = experiment.expect != sql::Expectation::same_distribution &&
                          seen.kind != FailureKind::hang &&
-                         (question.earlier != nullptr || sql::is_large(set_up));
+                         (comparison.earlier != nullptr || sql::is_large(set_up));
     if (reduces) {
       set_up = sql::reduce_set_up(std::move(set_up), database.syntax(), [&](const sql::SetUp& fewer) {
         sql::Observation again = sql::run_script(script_on(fewer), database);

@@ -2,7 +2,6 @@
 
 #include <llvm-c/Target.h>
 
-#include <string>
 #include <vector>
 
 #include <llvm/ADT/StringExtras.h>

@@ -9,6 +9,8 @@
 
 #include <llvm/Support/Errno.h>
 
+#include "targets/process/words.h"
+
 namespace emifuzz::targets::process {
 namespace {
 
@@ -27,12 +29,8 @@ Descriptor open_or_fail(const std::string& path, int flags) {
   return Descriptor(number);
 }
 
-struct Pipe {
-  Descriptor reader;
-  Descriptor writer;
-};
-
-Pipe make_pipe() {
+/// Returns the end that reads, and the end that writes.
+std::array<Descriptor, 2> make_pipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("cannot make a pipe");
   fcntl(ends[0], F_SETFL, O_NONBLOCK);
@@ -115,22 +113,21 @@ Result Sandbox::run(const Command& command) {
   const bool is_isolated = command.is_isolated && can_isolate();
   const Descriptor input =
       open_or_fail(command.input_file.empty() ? "/dev/null" : path_of(command.input_file), O_RDONLY);
-  Pipe out = make_pipe();
-  Pipe err = make_pipe();
-  std::vector<std::string> settings = command.environment;
-  settings.insert(settings.end(), {"TMPDIR=" + folder_, "LC_ALL=C"});
-  Child child({.arguments = command.arguments,
-               .environment = environment_with(std::move(settings)),
-               .folder = command.folder.empty() ? folder_ : path_of(command.folder),
-               .streams = {{input.get(), out.writer.get(), err.writer.get()}},
-               .limits = command.limits,
-               .namespaces = is_isolated ? &*namespaces_ : nullptr,
-               .announce_to = cleaner_socket_.get()});
-  out.writer = Descriptor();
-  err.writer = Descriptor();
+  auto [out, their_out] = make_pipe();
+  auto [err, their_err] = make_pipe();
+  Child child(
+      {.arguments = command.arguments,
+       .environment = environment_with(concatenate(command.environment, {"TMPDIR=" + folder_, "LC_ALL=C"})),
+       .folder = command.folder.empty() ? folder_ : path_of(command.folder),
+       .streams = {{input.get(), their_out.get(), their_err.get()}},
+       .limits = command.limits,
+       .namespaces = is_isolated ? &*namespaces_ : nullptr,
+       .announce_to = cleaner_socket_.get()});
+  their_out = Descriptor();
+  their_err = Descriptor();
 
   Result result;
-  const std::optional<Ending> stopped = watch(child, out.reader, err.reader, command.limits, result);
+  const std::optional<Ending> stopped = watch(child, out, err, command.limits, result);
   // Until the leader is reaped, its id cannot come to name another group.
   child.kill();
   send_all(cleaner_socket_, "\n");

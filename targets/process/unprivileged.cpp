@@ -5,11 +5,10 @@
 #include <linux/securebits.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 #include <array>
-#include <cerrno>
-#include <system_error>
+
+#include "targets/process/descriptor.h"
 
 namespace emifuzz::targets::process {
 namespace {
@@ -29,7 +28,7 @@ bool keep_only(unsigned capability) {
 
 void give_to_unprivileged_user(const std::string& path) {
   if (geteuid() == 0 && chown(path.c_str(), kNobody, kNobody) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot give " + path + " to the user nobody");
+    throw_errno("cannot give " + path + " to the user nobody");
 }
 
 bool become_unprivileged() {

@@ -91,10 +91,15 @@ void Job::stop_worker() {
   if (!worker_) return;
   worker_->kill();
   for (const Message& message : worker_->receive()) handle(message);
+  forget_worker();
+  end_orphans_();
+}
+
+void Job::forget_worker() {
   worker_.reset();
   paused_ = false;
+  stuck_because_.reset();
   shared_.reset_for_new_child();
-  end_orphans_();
 }
 
 void Job::stop_task() {
@@ -198,19 +203,17 @@ void Job::finish_seed() {
 
 void Job::finish_worker() {
   const targets::process::Exit exit = *worker_->exit();
-  const std::optional<std::string> stuck_because = std::exchange(stuck_because_, std::nullopt);
-  const std::string cause = stuck_because.value_or(worker_->describe_exit());
-  worker_.reset();
-  paused_ = false;
+  const bool is_stuck = stuck_because_.has_value();
+  const std::string cause = stuck_because_.value_or(worker_->describe_exit());
   std::optional<std::string> text = shared_.take_case_in_flight();
-  shared_.reset_for_new_child();
+  forget_worker();
   if (exit.is_clean() && !text && !has_runs_left()) return;
 
   end_orphans_();
   ++recorder_.state().restarts;
-  const bool from_outside = !stuck_because && is_from_outside(exit);
+  const bool from_outside = !is_stuck && is_from_outside(exit);
   if (text) {
-    crash_ = {std::move(*text), stuck_because.has_value(), cause, from_outside};
+    crash_ = {std::move(*text), is_stuck, cause, from_outside};
     start_task(
         [&](const Channel& channel) { recheck(settings_, assignment_, crash_->text, shared_, channel); },
         settings_.system.stuck_cpu_seconds);

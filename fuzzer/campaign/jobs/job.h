@@ -61,6 +61,7 @@ class Job {
   void poll_task();
   void handle(const Message& message);
   void finish_worker();
+  void forget_worker();
   void finish_seed();
   /// Records a death that is not the target's doing. Throws if there is nothing but those.
   void note_own_death(const std::string& message, std::string_view text);

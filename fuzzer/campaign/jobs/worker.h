@@ -3,7 +3,6 @@
 #include <map>
 #include <string_view>
 
-#include "corpus/finding.h"
 #include "fuzzer/campaign/assignments.h"
 #include "fuzzer/campaign/jobs/job_process.h"
 #include "fuzzer/campaign/jobs/shared_state.h"

@@ -69,11 +69,9 @@ ExitStatus doctor(const Context& context) {
     health.sections.push_back({std::string(system.name), std::move(checks)});
   }
   context.print(health);
-  const bool is_well = std::all_of(health.sections.begin(), health.sections.end(), [](const auto& section) {
-    return std::all_of(section.checks.begin(), section.checks.end(),
-                       [](const auto& check) { return check.ok; });
-  });
-  return is_well ? ExitStatus::nothing_found : ExitStatus::broken;
+  for (const auto& [name, checks] : health.sections)
+    if (!std::ranges::all_of(checks, &oracles::HealthCheck::ok)) return ExitStatus::broken;
+  return ExitStatus::nothing_found;
 }
 
 }  // namespace emifuzz::fuzzer::cli

@@ -3,7 +3,6 @@
 #include "corpus/errors.h"
 #include "fuzzer/campaign/usage.h"
 #include "fuzzer/cli/commands/commands.h"
-#include "fuzzer/cli/commands/exit_status.h"
 #include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::cli {

@@ -36,6 +36,13 @@ ExitStatus relations(const Context& context);
 ExitStatus configurations(const Context& context);
 ExitStatus doctor(const Context& context);
 
+// These are in exit_status.cpp.
+bool any_is(const std::vector<triage::CaseResult>& results, triage::CaseStatus status);
+/// A failure outweighs all else.
+ExitStatus status_of(const std::vector<triage::CaseResult>& results, bool is_incomplete);
+/// Adds the result, and prints its reason at once if it has one.
+void add_result(const Context& context, std::vector<triage::CaseResult>& results, triage::CaseResult result);
+
 /// Names each damaged file on standard error.
 triage::Overview survey_and_complain(const Context& context, const corpus::Path& root);
 

@@ -1,6 +1,6 @@
-#include "fuzzer/cli/commands/exit_status.h"
-
 #include <algorithm>
+
+#include "fuzzer/cli/commands/commands.h"
 
 namespace emifuzz::fuzzer::cli {
 
@@ -8,8 +8,7 @@ using triage::CaseResult;
 using triage::CaseStatus;
 
 bool any_is(const std::vector<CaseResult>& results, CaseStatus status) {
-  return std::any_of(results.begin(), results.end(),
-                     [&](const CaseResult& result) { return result.status == status; });
+  return std::ranges::count(results, status, &CaseResult::status) != 0;
 }
 
 ExitStatus status_of(const std::vector<CaseResult>& results, bool is_incomplete) {

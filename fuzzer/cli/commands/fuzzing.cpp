@@ -6,8 +6,8 @@
 
 #include "corpus/errors.h"
 #include "fuzzer/campaign/supervisor.h"
-#include "fuzzer/report/terminal/screen.h"
 #include "fuzzer/cli/commands/commands.h"
+#include "fuzzer/report/terminal/screen.h"
 #include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::cli {
@@ -81,10 +81,6 @@ campaign::Observer observer_of(report::Console& console, report::Screen& screen,
           .on_notice = [&](const std::string& line) { console.complain(line); }};
 }
 
-std::string most_common(const corpus::Counts& counts) {
-  return counts.empty() ? "" : ": " + report::by_frequency(counts).front().first;
-}
-
 }  // namespace
 
 campaign::Settings settings_of(const Context& context) {
@@ -125,9 +121,9 @@ std::optional<RunProblem> run_campaign(const Context& context, const campaign::S
   const corpus::RelationTally total = tally.total();
   if (total.checks() + total.crashed > 0) return std::nullopt;
   const bool is_broken = !tally.tool_errors.empty();
-  return RunProblem{
-      is_broken ? ExitStatus::broken : ExitStatus::unusable,
-      "this run decided no check" + most_common(is_broken ? tally.tool_errors : total.inconclusive)};
+  const auto causes = report::by_frequency(is_broken ? tally.tool_errors : total.inconclusive);
+  return RunProblem{is_broken ? ExitStatus::broken : ExitStatus::unusable,
+                    "this run decided no check" + (causes.empty() ? "" : ": " + causes.front().first)};
 }
 
 }  // namespace emifuzz::fuzzer::cli

@@ -49,15 +49,13 @@ class Reducer {
     finding.target = triage::target_of(domain);
     finding.confirmation = {};
 
-    double next_save = campaign::wall_seconds() + kSavePeriodSeconds;
+    campaign::Timer save_timer(kSavePeriodSeconds);
     const auto on_progress = [&](const corpus::Finding& so_far) {
       const std::string& repro = so_far.evidence.repro;
       context_.console.progress(fmt::format("reducing {}: {}, {}", so_far.id,
                                             report::counted(repro.size(), "byte"),
                                             report::counted(report::lines_of(repro).size(), "line")));
-      if (campaign::wall_seconds() < next_save) return;
-      next_save = campaign::wall_seconds() + kSavePeriodSeconds;
-      save(so_far);
+      if (save_timer.is_due()) save(so_far);
     };
     finding = triage::reduce(
         domain, std::move(finding),
@@ -106,10 +104,8 @@ Entries reduce_file(const Context& context, const Reducer& reducer, const std::s
                                          system.name, result.target.version));
     return {};
   }
-  const std::vector<oracles::Failure>& failures = result.report.failures;
-  const auto smallest = std::min_element(
-      failures.begin(), failures.end(),
-      [](const auto& left, const auto& right) { return left.repro.size() < right.repro.size(); });
+  const auto smallest = std::ranges::min_element(result.report.failures, {},
+                                                 [](const auto& failure) { return failure.repro.size(); });
   corpus::Finding finding = triage::new_finding(*smallest, triage::target_of(domain), system.extension);
   domain = {};
   finding.cpu_seconds = campaign::cpu_seconds_so_far() - cpu_before;
@@ -186,8 +182,8 @@ ExitStatus reduce(const Context& context) {
                                           ? reduce_file(context, reducer, name)
                                           : reduce_finding(context, reducer, context.find_finding(name))};
   if (!reductions.entries.empty() || is_backlog || context.options.json) context.print(reductions);
-  const bool fails = std::any_of(reductions.entries.begin(), reductions.entries.end(),
-                                 [](const auto& entry) { return entry.finding.confirmation.reproduced > 0; });
+  const bool fails = std::ranges::any_of(
+      reductions.entries, [](const auto& entry) { return entry.finding.confirmation.reproduced > 0; });
   return fails ? ExitStatus::found : ExitStatus::nothing_found;
 }
 

@@ -2,10 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
 #include "fuzzer/cli/commands/commands.h"
-#include "fuzzer/cli/commands/exit_status.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
 

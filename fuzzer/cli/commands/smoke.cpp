@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <fstream>
-#include <set>
 
 #include <fmt/core.h>
 
@@ -109,12 +108,6 @@ void keep_failing_regressions(report::Smoke& summary) {
   }
 }
 
-std::optional<RunProblem> tool_error_in(const report::Smoke& summary) {
-  for (const GateResult* result : summary.results())
-    if (result->status == GateStatus::tool_error) return RunProblem{ExitStatus::broken, result->reason};
-  return std::nullopt;
-}
-
 }  // namespace
 
 ExitStatus smoke(const Context& context) {
@@ -155,7 +148,8 @@ ExitStatus smoke(const Context& context) {
   summary.status = {corpus::load_campaign(settings.out), triage::survey(settings.out)};
   summary.found = judge_campaign(context, new_gate(), summary.status.overview);
   keep_failing_regressions(summary);
-  if (!problem) problem = tool_error_in(summary);
+  for (const GateResult* result : summary.results())
+    if (!problem && result->status == GateStatus::tool_error) problem = {ExitStatus::broken, result->reason};
   if (!problem && campaign::interrupted()) problem = {ExitStatus::broken, "it was interrupted"};
   if (problem) summary.problem = problem->message;
 

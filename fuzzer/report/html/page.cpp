@@ -30,11 +30,10 @@ std::string tiles(const Page& page) {
   if (page.state) {
     const corpus::RelationTally total = page.state->tally.total();
     const auto checks = static_cast<double>(total.checks());
-    const auto inconclusive = static_cast<double>(corpus::sum(total.inconclusive));
     add(number(total.checks()), "checks");
     add(number(static_cast<std::uint64_t>(checks / std::max(page.state->cpu_seconds, 1e-3))),
         "per CPU-second");
-    add(percent(inconclusive, inconclusive + checks), "inconclusive");
+    add(inconclusive_share(total), "inconclusive");
     add(duration(page.state->cpu_seconds), "of CPU time");
     if (const auto errors = corpus::sum(page.state->tally.tool_errors); errors > 0)
       add(number(errors), "tool errors");
@@ -208,10 +207,8 @@ std::string to_html(const Page& page) {
                  : root));
   for (const std::string& error : page.overview.errors)
     html += fmt::format("<p class=\"damage\">{}</p>\n", markup(error));
-  for (const std::string& part :
-       {tiles(page), plots(page), matrix(page.overview), groups(page), relations(page)})
-    html += part;
-  return html + "</body></html>\n";
+  return html + tiles(page) + plots(page) + matrix(page.overview) + groups(page) + relations(page) +
+         "</body></html>\n";
 }
 
 }  // namespace emifuzz::fuzzer::report

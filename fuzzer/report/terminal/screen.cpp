@@ -87,8 +87,7 @@ Row counting(std::string label, std::uint64_t count, std::string_view colour_if_
 }
 
 Pane inconclusive_pane(const corpus::RelationTally& total) {
-  const auto count = static_cast<double>(corpus::sum(total.inconclusive));
-  Pane pane{"inconclusive: " + percent(count, count + static_cast<double>(total.checks()))};
+  Pane pane{"inconclusive: " + inconclusive_share(total)};
   for (const auto& [reason, times] : by_frequency(total.inconclusive))
     if (pane.rows.size() < kListRows) pane.rows.push_back({reason, number(times)});
   return pane;
