@@ -165,6 +165,16 @@ TEST(JobProcess, CannotFillTheMemoryByPrinting) {
   EXPECT_LE(child.child().log().size(), 1 << 20);
 }
 
+TEST(JobProcess, EndsAChildThatHasLostItsSocket) {
+  const tests::TemporaryFolder folder;
+  campaign::JobProcess child(folder / "child", [](const campaign::Channel& channel) {
+    close(channel.descriptor());
+    pause();
+  });
+  run_to_its_end(child);
+  EXPECT_EQ(child.describe_exit(), "SIGKILL");
+}
+
 TEST(SelfTest, PassesOnEverySystem) {
   for (const oracles::System& system : oracles::systems()) {
     const std::string library = system.name == "duckdb" ? tests::kDuckdb : "";

@@ -53,7 +53,10 @@ std::vector<Message> JobProcess::receive() {
     if (!message) break;
     messages.push_back(std::move(*message));
   }
-  if (child_->channel().is_closed()) exit_ = child_->wait();
+  if (child_->channel().is_closed()) {
+    child_->kill();  // A target may have closed the socket of a child that would run on.
+    exit_ = child_->wait();
+  }
   if (!exit_) child_->clear_log_if_longer_than(kMaxLogBytes);
   return messages;
 }

@@ -7,7 +7,6 @@
 #include "corpus/errors.h"
 #include "fuzzer/campaign/merge.h"
 #include "fuzzer/cli/commands/commands.h"
-#include "fuzzer/cli/commands/fuzzing.h"
 #include "fuzzer/guidance/pool.h"
 #include "fuzzer/report/html/page.h"
 #include "fuzzer/report/words.h"

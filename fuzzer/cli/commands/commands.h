@@ -1,5 +1,6 @@
 #pragma once
 
+#include "fuzzer/campaign/settings.h"
 #include "fuzzer/cli/context.h"
 
 namespace emifuzz::fuzzer::cli {
@@ -35,6 +36,17 @@ ExitStatus smoke(const Context& context);
 ExitStatus relations(const Context& context);
 ExitStatus configurations(const Context& context);
 ExitStatus doctor(const Context& context);
+
+/// Says why a run proves nothing.
+struct RunProblem {
+  ExitStatus status;
+  std::string message;
+};
+
+// These are in fuzzing.cpp, for `run` and `smoke`.
+campaign::Settings settings_of(const Context& context);
+/// Runs the campaign, with its progress on standard error.
+std::optional<RunProblem> run_campaign(const Context& context, const campaign::Settings& settings);
 
 // These are in exit_status.cpp.
 bool any_is(const std::vector<triage::CaseResult>& results, triage::CaseStatus status);

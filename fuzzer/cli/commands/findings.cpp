@@ -72,7 +72,7 @@ ExitStatus show(const Context& context) {
 
 ExitStatus mark(const Context& context) {
   const Options& options = context.options;
-  const auto* state = std::find(corpus::kStateNames.begin(), corpus::kStateNames.end(), options.state);
+  const auto* state = std::ranges::find(corpus::kStateNames, options.state);
   if (state == corpus::kStateNames.end()) {
     throw corpus::BadInput(
         fmt::format("unknown state '{}'; the states are: {}", options.state,

@@ -1,4 +1,3 @@
-#include "fuzzer/cli/commands/fuzzing.h"
 
 #include <random>
 

@@ -9,7 +9,6 @@
 #include "fuzzer/campaign/interrupt.h"
 #include "fuzzer/campaign/scratch.h"
 #include "fuzzer/cli/commands/commands.h"
-#include "fuzzer/cli/commands/fuzzing.h"
 #include "fuzzer/report/ci.h"
 #include "fuzzer/report/words.h"
 
