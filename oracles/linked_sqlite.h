@@ -16,7 +16,7 @@ class LinkedSqlite {
   ~LinkedSqlite();
 
   /// Makes the next case from one of the corpus, and perhaps from a second.
-  [[nodiscard]] std::string breed(std::string_view text, std::string_view other, std::uint64_t seed) const;
+  [[nodiscard]] std::string mutate(std::string_view text, std::string_view other, std::uint64_t seed) const;
   /// Returns the reproducer of a failure, if there is one. The same text gives the same result.
   std::optional<std::string> check(std::string_view text);
 

@@ -7,11 +7,10 @@
 
 namespace emifuzz::oracles {
 
-/// Records which blocks of a target ran in each group of runs. A group is a source with its follow-ups:
-/// nothing tells which of those went wrong, so a block counts if any of them ran it.
+/// Records which blocks of a target ran in each of many checks. A block counts if either side ran it, since
+/// nothing tells which side went wrong.
 struct Spectrum {
-  /// A block need be reported for only so many groups, if the violating ones come first. One that is reported
-  /// that often is no suspect.
+  /// A block is watched until this many checks have run it, violating ones first. It is then no suspect.
   unsigned times = 0;
   /// The reduced failure comes first. A block that it does not run is no suspect.
   std::vector<targets::coverage::Blocks> violating;

@@ -61,6 +61,8 @@ struct Report {
   /// Counters add up over a campaign. A key is "topic" or "topic/detail". A key "x.failed" counts those among
   /// "x" that failed, and is shown as a share of it.
   std::map<std::string, std::uint64_t, std::less<>> counters;
+  /// These lines put the counters of an `exhaustive` check into words.
+  std::string summary;
   /// Each note is a line that tells a person what was tested.
   std::vector<std::string> notes;
   /// This time was spent in the system under test, and in the programs that it built.

@@ -8,15 +8,16 @@ namespace emifuzz::fuzzer::campaign {
 namespace {
 
 std::vector<Seed> stored_and_built_in_seeds(const Settings& settings, std::set<std::string> seen,
-                                            const guidance::Pool& pool) {
+                                            const guidance::StoredCorpus& stored_corpus) {
   std::vector<Seed> seeds;
   const auto add_once = [&](oracles::Case subject, Seed::Origin origin) {
     if (seen.insert(corpus::digest(subject.text)).second) seeds.push_back({std::move(subject), origin});
   };
-  for (const std::string& name : pool.store().names()) {
-    std::optional<std::string> text = pool.entries().contains(name) ? std::nullopt : pool.store().text(name);
+  for (const std::string& name : stored_corpus.store().names()) {
+    std::optional<std::string> text =
+        stored_corpus.entries().contains(name) ? std::nullopt : stored_corpus.store().text(name);
     if (!text) continue;
-    oracles::Case subject{pool.store().folder() / name, std::move(*text)};
+    oracles::Case subject{stored_corpus.store().folder() / name, std::move(*text)};
     // A file under any other name is one that the user has put there.
     if (corpus::digest(subject.text) == name) {
       seeds.push_back({std::move(subject), Seed::Origin::corpus});
@@ -36,7 +37,8 @@ std::vector<Seed> stored_and_built_in_seeds(const Settings& settings, std::set<s
 }  // namespace
 
 std::vector<Assignment> assign_jobs(const Settings& settings, corpus::CampaignState& state,
-                                    const corpus::Ledger& ledger, const guidance::Pool& pool) {
+                                    const corpus::Ledger& ledger,
+                                    const guidance::StoredCorpus& stored_corpus) {
   // A resumed campaign must not make the same cases again, though its seed is the same.
   mutators::Random random(settings.seed ^ mutators::Random(state.tally.cases).next());
   if (settings.shard) random = mutators::Random(random.next() + settings.shard->number);
@@ -58,7 +60,7 @@ std::vector<Assignment> assign_jobs(const Settings& settings, corpus::CampaignSt
     ++assigned;
   }
   if (settings.only_seeds) return assignments;
-  for (Seed& seed : stored_and_built_in_seeds(settings, ledger.seeds, pool))
+  for (Seed& seed : stored_and_built_in_seeds(settings, ledger.seeds, stored_corpus))
     assignments[assigned++ % settings.jobs].seeds.push_back(std::move(seed));
   return assignments;
 }

@@ -7,7 +7,7 @@
 
 #include "corpus/campaign_state.h"
 #include "fuzzer/campaign/settings.h"
-#include "fuzzer/guidance/pool.h"
+#include "fuzzer/guidance/stored_corpus.h"
 
 namespace emifuzz::fuzzer::campaign {
 
@@ -33,6 +33,7 @@ struct Assignment {
 /// Shares the unchecked seeds and the runs among the jobs. It clears the refusals in `state`, as a refused
 /// seed gets another try: the options may have changed.
 std::vector<Assignment> assign_jobs(const Settings& settings, corpus::CampaignState& state,
-                                    const corpus::Ledger& ledger, const guidance::Pool& pool);
+                                    const corpus::Ledger& ledger,
+                                    const guidance::StoredCorpus& stored_corpus);
 
 }  // namespace emifuzz::fuzzer::campaign

@@ -11,7 +11,7 @@ struct Budget {
   static constexpr double kShare = 0.25;
   /// Past this share, failures that look like known bugs are left waiting.
   static constexpr double kStaleShare = 0.125;
-  /// This advance lets the first findings be reduced at once, and those of a very short campaign at all.
+  /// Triage may spend this much beyond its share, so that the first findings are reduced at once.
   static constexpr double kAdvanceSeconds = 3;
   static constexpr double kWrapUpShare = 0.1;
   /// This much may be spent at the end, so that a campaign with failures has a finding to show.

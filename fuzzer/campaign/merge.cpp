@@ -7,7 +7,7 @@
 
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
-#include "fuzzer/guidance/pool.h"
+#include "fuzzer/guidance/stored_corpus.h"
 #include "fuzzer/triage/archive.h"
 
 namespace emifuzz::fuzzer::campaign {
@@ -147,17 +147,17 @@ void merge(const std::vector<corpus::Path>& sources, const corpus::Path& out,
   state.target = target;
 
   Collector collector(triage::survey(out));
-  guidance::Pool pool(out, state.coverage);
+  guidance::StoredCorpus stored_corpus(out, state.coverage);
   std::set<std::string> seen;
   for (const corpus::Path& source : sources) {
     const triage::Overview overview = triage::survey(source);
     std::ranges::for_each(overview.errors, on_damage);
     collector.add(overview, folder.ledger());
-    pool.import(source, seen);
+    stored_corpus.import(source, seen);
   }
-  pool.minimise();
-  state.corpus_cases = pool.entries().size();
-  state.features = pool.covered().size();
+  stored_corpus.minimise();
+  state.corpus_cases = stored_corpus.entries().size();
+  state.features = stored_corpus.covered().size();
   folder.save_ledger();
   folder.save_state(state.updated_at);
 }

@@ -47,7 +47,7 @@ Recorder::Recorder(const Settings& settings, const TargetFacts& facts, const Obs
       configurations_(facts.configurations),
       meters_(std::move(meters)),
       folder_(settings.out, facts.target),
-      pool_(settings.out, facts.coverage),
+      corpus_(settings.out, facts.coverage),
       triage_(survey_and_warn(settings.out, observer), folder_.ledger(), settings.known) {
   Scratch::remove_abandoned(state_.scratch);
   state_.scratch = scratch_.path();
@@ -67,7 +67,7 @@ Recorder::Recorder(const Settings& settings, const TargetFacts& facts, const Obs
 }
 
 std::vector<Assignment> Recorder::start() {
-  std::vector<Assignment> assignments = assign_jobs(settings_, state_, folder_.ledger(), pool_);
+  std::vector<Assignment> assignments = assign_jobs(settings_, state_, folder_.ledger(), corpus_);
   observer_.on_start(state_, folder_.resumed());
   if (configurations_)
     for (const std::string& value : configurations_->left_out())
@@ -103,7 +103,7 @@ void Recorder::import_from_a_shard() {
         mutators::Random((settings_.shard->number << 32) + import_turns_++).pick(others);
     if (imported_.size() > kMaxRememberedImports) imported_.clear();
     if (corpus::is_campaign(other) && corpus::load_campaign(other).target.is_same_release(state_.target))
-      pool_.import(other, imported_);
+      corpus_.import(other, imported_);
   } catch (const corpus::BadInput& error) {
     notify(fmt::format("not imported: {}", error.what()));
   }
@@ -115,8 +115,8 @@ void Recorder::update_state() {
   if (configurations_) count_rows(state_.walk, *configurations_, state_.tally.counters);
   state_.wall_seconds = before_.wall_seconds + run_wall_seconds();
   state_.cpu_seconds = campaign_cpu_seconds();
-  state_.corpus_cases = pool_.entries().size();
-  state_.features = pool_.covered().size();
+  state_.corpus_cases = corpus_.entries().size();
+  state_.features = corpus_.covered().size();
   corpus::extend(folder_.ledger().timeline,
                  {state_.cpu_seconds, state_.tally.total().checks(), state_.features});
 }
@@ -150,7 +150,7 @@ void Recorder::add_failure(corpus::Finding finding) {
 }
 
 void Recorder::add_case(std::string_view text, const corpus::Features& features) {
-  if (pool_.offer(text, features)) state_.last_feature_cpu_seconds = campaign_cpu_seconds();
+  if (corpus_.offer(text, features)) state_.last_feature_cpu_seconds = campaign_cpu_seconds();
 }
 
 void Recorder::add_checked_seed(const Seed& seed) {
@@ -161,8 +161,8 @@ void Recorder::add_checked_seed(const Seed& seed) {
     state_.seeds[seed.subject.name] = {.cases = 1, .failures = 1};
   if (seed.origin != Seed::Origin::corpus) {
     folder_.ledger().seeds.insert(digest);
-  } else if (!pool_.entries().contains(digest)) {
-    pool_.store().remove(digest);  // It comes back, with its features, if any of them is new.
+  } else if (!corpus_.entries().contains(digest)) {
+    corpus_.store().remove(digest);  // It comes back, with its features, if any of them is new.
   }
 }
 

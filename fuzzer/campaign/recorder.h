@@ -55,7 +55,7 @@ class Recorder {
   /// Returns the state as earlier runs left it.
   [[nodiscard]] const corpus::CampaignState& before() const { return before_; }
   const corpus::Ledger& ledger() { return folder_.ledger(); }
-  [[nodiscard]] const guidance::Pool& pool() const { return pool_; }
+  [[nodiscard]] const guidance::StoredCorpus& stored_corpus() const { return corpus_; }
   triage::TriageQueue& triage() { return triage_; }
   [[nodiscard]] const corpus::Path& scratch() const { return scratch_.path(); }
   [[nodiscard]] corpus::Tally tally_of_this_run() const;
@@ -74,7 +74,7 @@ class Recorder {
   corpus::CampaignFolder folder_;
   corpus::CampaignState& state_ = folder_.state();
   const corpus::CampaignState before_ = state_;
-  guidance::Pool pool_;
+  guidance::StoredCorpus corpus_;
   triage::TriageQueue triage_;
   /// This comes after all that takes time to load, since a kill leaves it behind until its path is saved.
   Scratch scratch_;

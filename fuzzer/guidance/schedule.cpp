@@ -51,8 +51,8 @@ class Driver {
 
   void test(std::string_view text) {
     if (input_ == Input::stored) {
-      const auto entry = corpus_.pool.entries().find(corpus::digest(text));
-      if (entry != corpus_.pool.entries().end()) assign_counters(entry->second.features);
+      const auto entry = corpus_.stored_corpus.entries().find(corpus::digest(text));
+      if (entry != corpus_.stored_corpus.entries().end()) assign_counters(entry->second.features);
       return;
     }
     if (input_ == Input::mutant) {
@@ -99,8 +99,8 @@ std::string path_of(const corpus::Descriptor& file) { return fmt::format("/proc/
 }  // namespace
 
 void run_uniform(const Harness& harness, WorkerCorpus& corpus) {
-  for (const auto& [name, entry] : corpus.pool.entries())
-    if (const auto text = corpus.pool.store().text(name)) corpus.entries.push_back({*text});
+  for (const auto& [name, entry] : corpus.stored_corpus.entries())
+    if (const auto text = corpus.stored_corpus.store().text(name)) corpus.entries.push_back({*text});
   mutators::Random random(harness.seed);
   const auto pick = [&] { return corpus.entries.empty() ? "\n" : random.pick(corpus.entries).text; };
   while (true) {
@@ -112,14 +112,15 @@ void run_uniform(const Harness& harness, WorkerCorpus& corpus) {
 void run_libfuzzer(const Harness& harness, WorkerCorpus& corpus) {
   Driver driver(harness, corpus);
   active_driver = &driver;
-  const Pool& pool = corpus.pool;
+  const StoredCorpus& stored_corpus = corpus.stored_corpus;
 
   std::vector<std::string> flags = {
       "emifuzz",
       // A seed of 0 would have libFuzzer draw one.
       fmt::format("-seed={}", harness.seed % std::numeric_limits<int>::max() + 1),
       fmt::format("-max_len={}", harness.max_bytes), fmt::format("-cross_over={:d}", harness.crosses),
-      // Every mutation starts from a corpus entry, and the corpus grows only by what the pool takes too.
+      // Every mutation starts from a corpus entry, and the corpus grows only by what the stored corpus takes
+      // too.
       "-entropic=1", "-mutate_depth=1", "-len_control=0", "-reduce_inputs=0", "-reload=0",
       // The supervisor watches time, memory and signals, and does the reporting.
       "-timeout=0", "-rss_limit_mb=0", "-detect_leaks=0", "-verbosity=0", "-report_slow_units=2000000000"};
@@ -128,10 +129,10 @@ void run_libfuzzer(const Harness& harness, WorkerCorpus& corpus) {
 
   // Given the folder, libFuzzer would write into it, not atomically, and read it in no fixed order. So it
   // gets a list. That is split at commas, which the folder's own path may hold.
-  const corpus::Descriptor folder(open(pool.store().folder().c_str(), O_PATH | O_CLOEXEC));
+  const corpus::Descriptor folder(open(stored_corpus.store().folder().c_str(), O_PATH | O_CLOEXEC));
   const corpus::Descriptor list(memfd_create("corpus", MFD_CLOEXEC));
   std::string paths;
-  for (const auto& [name, entry] : pool.entries())
+  for (const auto& [name, entry] : stored_corpus.entries())
     paths += fmt::format("{}{}/{}", paths.empty() ? "" : ",", path_of(folder), name);
   if (!folder || !list.write_all(paths)) throw std::runtime_error("cannot hand the corpus to libFuzzer");
   if (!paths.empty()) flags.push_back("-seed_inputs=@" + path_of(list));

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "fuzzer/guidance/pool.h"
+#include "fuzzer/guidance/stored_corpus.h"
 
 /// A schedule chooses which cases of the corpus are mutated. It runs until the harness ends the process.
 namespace emifuzz::fuzzer::guidance {

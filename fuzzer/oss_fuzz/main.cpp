@@ -37,11 +37,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
                                                unsigned seed) {
-  return put(sqlite().breed(as_text(data, size), "", seed), data, max_size);
+  return put(sqlite().mutate(as_text(data, size), "", seed), data, max_size);
 }
 
 extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* data, std::size_t size,
                                                  const std::uint8_t* other, std::size_t other_size,
                                                  std::uint8_t* out, std::size_t max_size, unsigned seed) {
-  return put(sqlite().breed(as_text(data, size), as_text(other, other_size), seed), out, max_size);
+  return put(sqlite().mutate(as_text(data, size), as_text(other, other_size), seed), out, max_size);
 }

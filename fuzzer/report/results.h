@@ -9,7 +9,7 @@
 #include "fuzzer/triage/overview.h"
 #include "fuzzer/triage/replay.h"
 #include "oracles/configurations.h"
-#include "oracles/reach.h"
+#include "oracles/function_coverage.h"
 #include "oracles/system.h"
 
 /// Each struct here is the result of a command. text.h and json.h render every one of them.
@@ -98,7 +98,7 @@ struct Arrangement {
 
 struct Coverage {
   /// The functions that were asked for.
-  std::vector<oracles::Reach> functions;
+  std::vector<oracles::FunctionCoverage> functions;
   /// Whether the text lists them all.
   bool all = false;
 };

@@ -80,22 +80,6 @@ std::string describe_failures(const triage::CaseResult& result, const std::strin
                             target_options);
 }
 
-/// Says how many of a file's queries went through a relation, and why the others did not.
-std::string describe_queries(const oracles::Report& report) {
-  constexpr std::string_view kTopic = "only run/";
-  const auto queries = report.counters.find("queries");
-  if (queries == report.counters.end()) return "";
-  std::uint64_t checked = queries->second;
-  std::string others;
-  for (const auto& [key, count] : report.counters) {
-    if (!key.starts_with(kTopic)) continue;
-    checked -= count;
-    others += fmt::format("  {} only ran: {}\n", number(count), key.substr(kTopic.size()));
-  }
-  return fmt::format("  queries that went through a relation: {} of {}\n{}", number(checked),
-                     number(queries->second), others);
-}
-
 std::string status_text(const triage::CaseResult& result) {
   std::string status(name_of(result.status));
   std::replace(status.begin(), status.end(), '-', ' ');
@@ -138,7 +122,7 @@ std::string to_text(const Checks& checks) {
       parts.push_back(fmt::format("{} inconclusive ({})", number(count), reason));
     text += fmt::format("{}: {} on {} {}: {}\n", result.name, status_text(result), result.target.name,
                         result.target.version, join(parts, ", "));
-    text += describe_queries(result.report);
+    text += indented(result.report.summary, "  ");
     for (const std::string& note : result.report.notes) text += fmt::format("  {}\n", note);
     if (result.status == triage::CaseStatus::fails) text += describe_failures(result, checks.target_options);
   }
@@ -259,7 +243,7 @@ std::string to_text(const Arrangement& arrangement) {
 std::string to_text(const Coverage& coverage) {
   constexpr std::size_t kUsualRows = 30;
   Rows rows = {{"NOT REACHED", "BLOCKS", "FUNCTION"}};
-  oracles::Reach total;
+  oracles::FunctionCoverage total;
   std::size_t untouched = 0;
   for (const auto& [function, blocks, reached] : coverage.functions) {
     total.blocks += blocks;

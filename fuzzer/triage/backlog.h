@@ -13,7 +13,7 @@ namespace emifuzz::fuzzer::triage {
 /// Decides which failures wait for the reducer, and which is next. It touches no file.
 ///
 /// A signature that was never tried comes first. One bug has many signatures, so among those it prefers the
-/// ones whose words have least often been seen in a reduction.
+/// signatures whose space-separated words have least often come up in earlier reductions.
 class Backlog {
  public:
   static constexpr std::size_t kCapacity = 200;
@@ -33,7 +33,7 @@ class Backlog {
   /// `history` is read and kept up to date.
   explicit Backlog(std::map<std::string, corpus::SignatureRecord>& history);
 
-  /// Returns what has no place: `entry` itself, one that it displaces, or nothing.
+  /// Returns the evicted entry, if the backlog is full. That may be `entry` itself.
   std::optional<Entry> offer(Entry entry);
   /// Adds the entry whatever the bounds, as it had a place before.
   void restore(Entry entry);

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/sql/syntax/split.h"
 #include "oracles/sql/load/configurations.h"
@@ -28,6 +28,22 @@ std::optional<std::string> unreadable(const Case& source) {
                      1 + std::count(before.begin(), before.end(), '\n'));
 }
 
+/// Says how many of a file's queries went through a relation, and why the others did not.
+std::string describe_queries(const Report& report) {
+  constexpr std::string_view kTopic = "only run/";
+  const auto queries = report.counters.find("queries");
+  if (queries == report.counters.end()) return "";
+  std::uint64_t checked = queries->second;
+  std::string others;
+  for (const auto& [key, count] : report.counters) {
+    if (!key.starts_with(kTopic)) continue;
+    checked -= count;
+    others += fmt::format("{} only ran: {}\n", fmt::group_digits(count), key.substr(kTopic.size()));
+  }
+  return fmt::format("queries that went through a relation: {} of {}\n{}", fmt::group_digits(checked),
+                     fmt::group_digits(queries->second), others);
+}
+
 class SqlChecker final : public CaseChecker {
  public:
   SqlChecker(std::shared_ptr<Setup> setup, const DomainOptions& options) : setup_(std::move(setup)) {
@@ -36,7 +52,9 @@ class SqlChecker final : public CaseChecker {
   }
 
   Report check(const Case& source, const CheckOptions& options) override {
-    return setup_->measure([&] { return check_case(source, options, nullptr); });
+    Report report = setup_->measure([&] { return check_case(source, options, nullptr); });
+    if (options.effort == Effort::exhaustive) report.summary = describe_queries(report);
+    return report;
   }
 
   Variants variants(const Case& source, std::size_t count, std::uint64_t seed) override {
@@ -65,7 +83,7 @@ class SqlChecker final : public CaseChecker {
     const std::optional<std::string> converted =
         options.effort == Effort::as_written
             ? std::nullopt
-            : m::script_from_sqllogictest(source.text, m::lower(setup_->product.title));
+            : m::script_from_sqllogictest(source.text, m::lower(setup_->engine_kind.title));
     const std::vector<m::Piece> pieces =
         m::split(converted ? *converted : source.text, setup_->dialect.syntax());
     if (std::ranges::count(pieces, m::Piece::Type::statement, &m::Piece::type) == 0) {

@@ -51,7 +51,7 @@ class SqlTriage final : public FailureReducer, public FailureDiagnoser {
     Database database = setup_->empty_database(kHastyLimits);
     const auto watched = setup_->release.open_engine(/*in_process=*/false);
     return rank_suspects(spectrum_of(reduced, first, database, setup_->dialect, *watched,
-                                     {*watched, kPatientLimits, setup_->product.traits}),
+                                     {*watched, kPatientLimits, setup_->engine_kind.traits}),
                          *binary);
   }
 
@@ -82,21 +82,21 @@ std::string describe_coverage(const Setup& setup) {
 
 }  // namespace
 
-Domain open_domain(const Product& product, const DomainOptions& options) {
-  const auto setup = std::make_shared<Setup>(product, options);
+Domain open_domain(const EngineKind& engine_kind, const DomainOptions& options) {
+  const auto setup = std::make_shared<Setup>(engine_kind, options);
   const Domain own = own::open_domain(
       options, setup->release.info, [setup](const auto& check) { return setup->measure(check); },
-      own::sql_runner(product.traits, *setup->own_engine, setup->data.set_up));
+      own::sql_runner(engine_kind.traits, *setup->own_engine, setup->data.set_up));
   const std::shared_ptr<CaseChecker> checker = make_checker(setup, options);
   const auto triage = std::make_shared<SqlTriage>(setup, checker);
   return own::combine({setup->release.info, make_generator(setup), checker, triage, triage}, own);
 }
 
-std::vector<HealthCheck> examine(const Product& product, const DomainOptions& options) {
-  const auto about = [&](std::string_view what) { return fmt::format("{} {}", product.title, what); };
-  const std::string subject = about(product.release_noun);
+std::vector<HealthCheck> examine(const EngineKind& engine_kind, const DomainOptions& options) {
+  const auto about = [&](std::string_view what) { return fmt::format("{} {}", engine_kind.title, what); };
+  const std::string subject = about(engine_kind.release_noun);
   try {
-    const Setup setup(product, options);
+    const Setup setup(engine_kind, options);
     std::string missing;
     for (const std::string_view feature : setup.dialect.missing())
       missing.append(missing.empty() ? "all but " : ", ").append(feature);
@@ -109,7 +109,7 @@ std::vector<HealthCheck> examine(const Product& product, const DomainOptions& op
             {about("coverage"), true, describe_coverage(setup)},
             {about("optimisation switches"), true, switches}};
   } catch (const targets::Unavailable& problem) {
-    return {{subject, false, fmt::format("{}; {}", problem.what(), product.remedy)}};
+    return {{subject, false, fmt::format("{}; {}", problem.what(), engine_kind.remedy)}};
   }
 }
 

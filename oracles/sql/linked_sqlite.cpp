@@ -24,7 +24,7 @@ LinkedSqlite::LinkedSqlite() : state_(std::make_unique<State>()) {
 
 LinkedSqlite::~LinkedSqlite() = default;
 
-std::string LinkedSqlite::breed(std::string_view text, std::string_view other, std::uint64_t seed) const {
+std::string LinkedSqlite::mutate(std::string_view text, std::string_view other, std::uint64_t seed) const {
   mutators::Random random(seed);
   if (random.percent(50)) return m::generate_case(state_->dialect, random);
   return other.empty() ? m::mutate_case(text, {}, state_->dialect, random)

@@ -26,21 +26,21 @@ std::vector<const Relation*> selected_relations(const DomainOptions& options, co
   return selected;
 }
 
-UserData data_of(const DomainOptions& options, const Product& product, targets::sql::Engine& engine) {
+UserData data_of(const DomainOptions& options, const EngineKind& engine_kind, targets::sql::Engine& engine) {
   if (!options.has(Option::Role::data)) return {};
-  if (product.read_user_data == nullptr)
+  if (engine_kind.read_user_data == nullptr)
     throw targets::Unavailable(
-        fmt::format("--db takes only SQLite's data; for {}, start the .sql file with it", product.title));
-  return product.read_user_data(options.value(kDatabaseOption), engine);
+        fmt::format("--db takes only SQLite's data; for {}, start the .sql file with it", engine_kind.title));
+  return engine_kind.read_user_data(options.value(kDatabaseOption), engine);
 }
 
 }  // namespace
 
-Setup::Setup(const Product& kind, const DomainOptions& options)
-    : product(kind),
-      release(product.load(options)),
+Setup::Setup(const EngineKind& kind, const DomainOptions& options)
+    : engine_kind(kind),
+      release(engine_kind.load(options)),
       engine(release.open_engine(options.in_process)),
-      dialect(probe_dialect(*engine, product.traits)),
+      dialect(probe_dialect(*engine, engine_kind.traits)),
       can_disable_optimizer(std::ranges::all_of(
           empty_database(kPatientLimits).run_from_scratch(dialect.language().optimizer_off), &Result::ok)),
       selected(selected_relations(options, dialect.language(), can_disable_optimizer)),
@@ -48,15 +48,16 @@ Setup::Setup(const Product& kind, const DomainOptions& options)
       method(options.watches_blocks && !release.watched_library.empty()
                  ? targets::coverage::method_for(release.watched_library)
                  : Method::portable),
-      data(data_of(options, product, *engine)),
+      data(data_of(options, engine_kind, *engine)),
       own_engine(release.open_engine(options.in_process)) {
-  release.info.recorded = {{std::string(product.options.front()->stored_as), options.release.value_or("")}};
+  release.info.recorded = {
+      {std::string(engine_kind.options.front()->stored_as), options.release.value_or("")}};
   if (dialect.functions(m::Role::scalar).empty() && dialect.forms().empty())
     throw targets::Unavailable(fmt::format("{} cannot run even a plain SELECT", release.info.location));
   if (options.has(Option::Role::data) && !options.spec) {
     context.samples = &data.samples;
     copy_engine = release.open_engine(options.in_process);
-    copy.emplace(*copy_engine, options.in_process ? kUserDataLimits : kPatientLimits, product.traits)
+    copy.emplace(*copy_engine, options.in_process ? kUserDataLimits : kPatientLimits, engine_kind.traits)
         .replace_set_up(data.set_up);
     if (copy->catalog().tables().empty())
       throw targets::Unavailable(options.value(kDatabaseOption) + ": holds no table");

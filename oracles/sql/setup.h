@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "oracles/sql/check/checker.h"
-#include "oracles/sql/product.h"
+#include "oracles/sql/engine_kind.h"
 #include "targets/coverage/watch.h"
 
 namespace emifuzz::oracles::sql {
@@ -14,13 +14,15 @@ namespace emifuzz::oracles::sql {
 /// An open engine and the user's choices, which the roles of an SQL domain share.
 struct Setup {
   /// Throws `targets::Unavailable`.
-  Setup(const Product& kind, const DomainOptions& options);
+  Setup(const EngineKind& kind, const DomainOptions& options);
 
-  Database empty_database(const targets::sql::Limits& limits) { return {*engine, limits, product.traits}; }
+  Database empty_database(const targets::sql::Limits& limits) {
+    return {*engine, limits, engine_kind.traits};
+  }
   /// This is the `own::Meter` of all the engines here.
   Report measure(const std::function<Report()>& check);
 
-  const Product& product;
+  const EngineKind& engine_kind;
   Release release;
   std::unique_ptr<targets::sql::Engine> engine;
   m::Dialect dialect;

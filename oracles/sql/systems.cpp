@@ -20,27 +20,27 @@ constexpr std::string_view kPlantedMismatch =
 
 }  // namespace
 
-System system_of(const Product& product) {
-  const m::Language& language = product.traits.language;
-  System system{.name = language.name,
-                .extension = ".sql",
-                .max_case_bytes = 1 << 15,
-                .stuck_cpu_seconds = product.stuck_cpu_seconds,
-                .exports = export_formats(),
-                .open = [&product](const DomainOptions& options) { return open_domain(product, options); },
-                .examine = [&product](const DomainOptions& options) { return examine(product, options); },
-                .sides = [&language](const Failure& failure) { return sides_of(failure, language.syntax); },
-                .self_test =
-                    [&product](const DomainOptions& options) {
-                      return open_domain(product, options)
-                          .checker->check({"self-test", std::string(kPlantedMismatch)},
-                                          {.effort = Effort::as_written});
-                    },
-                .options = product.options,
-                .syntax = {"--", kKeywords},
-                .default_search = product.default_search,
-                .clean_up = product.clean_up,
-                .is_optional = product.is_optional};
+System system_of(const EngineKind& engine_kind) {
+  const m::Language& language = engine_kind.traits.language;
+  System system{
+      .name = language.name,
+      .extension = ".sql",
+      .max_case_bytes = 1 << 15,
+      .stuck_cpu_seconds = engine_kind.stuck_cpu_seconds,
+      .exports = export_formats(),
+      .open = [&engine_kind](const DomainOptions& options) { return open_domain(engine_kind, options); },
+      .examine = [&engine_kind](const DomainOptions& options) { return examine(engine_kind, options); },
+      .sides = [&language](const Failure& failure) { return sides_of(failure, language.syntax); },
+      .self_test =
+          [&engine_kind](const DomainOptions& options) {
+            return open_domain(engine_kind, options)
+                .checker->check({"self-test", std::string(kPlantedMismatch)}, {.effort = Effort::as_written});
+          },
+      .options = engine_kind.options,
+      .syntax = {"--", kKeywords},
+      .default_search = engine_kind.default_search,
+      .clean_up = engine_kind.clean_up,
+      .is_optional = engine_kind.is_optional};
   for (const Relation& relation : relations())
     if (relation.suits(language)) system.relations.push_back(relation.info);
   return system;
@@ -48,13 +48,13 @@ System system_of(const Product& product) {
 
 std::vector<System> systems() {
   std::vector<System> all;
-  for (const auto product : kProducts) all.push_back(system_of(product()));
+  for (const auto engine_kind : kEngineKinds) all.push_back(system_of(engine_kind()));
   return all;
 }
 
-const Product& product_named(std::string_view name) {
-  for (const auto product : kProducts)
-    if (product().traits.language.name == name) return product();
+const EngineKind& engine_kind_named(std::string_view name) {
+  for (const auto engine_kind : kEngineKinds)
+    if (engine_kind().traits.language.name == name) return engine_kind();
   throw std::invalid_argument(std::string(name) + " is no SQL engine");
 }
 

@@ -2,15 +2,15 @@
 
 #include <vector>
 
-#include "oracles/sql/product.h"
+#include "oracles/sql/engine_kind.h"
 
 namespace emifuzz::oracles::sql {
 
-System system_of(const Product& product);
+System system_of(const EngineKind& engine_kind);
 std::vector<System> systems();
 
 /// These implement `System::open` and `System::examine`.
-Domain open_domain(const Product& product, const DomainOptions& options);
-std::vector<HealthCheck> examine(const Product& product, const DomainOptions& options);
+Domain open_domain(const EngineKind& engine_kind, const DomainOptions& options);
+std::vector<HealthCheck> examine(const EngineKind& engine_kind, const DomainOptions& options);
 
 }  // namespace emifuzz::oracles::sql

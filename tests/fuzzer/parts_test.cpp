@@ -15,7 +15,7 @@
 #include "fuzzer/campaign/jobs/shared_state.h"
 #include "fuzzer/campaign/supervisor.h"
 #include "fuzzer/cli/options.h"
-#include "fuzzer/guidance/pool.h"
+#include "fuzzer/guidance/stored_corpus.h"
 #include "fuzzer/guidance/yield.h"
 #include "fuzzer/report/terminal/screen.h"
 #include "fuzzer/report/text.h"
@@ -96,18 +96,18 @@ TEST(Budget, GivesTriageAQuarterAndKnownLookingBugsLess) {
   EXPECT_EQ((campaign::Budget{600, 0}.wrap_up(600)), 60);
 }
 
-TEST(Pool, KeepsOnlyWhatCoversTheFeatures) {
+TEST(StoredCorpus, KeepsOnlyWhatCoversTheFeatures) {
   const tests::TemporaryFolder folder;
-  guidance::Pool pool(folder.path(), "breakpoints");
-  EXPECT_TRUE(pool.offer("a long case", {1, 2}));
-  EXPECT_FALSE(pool.offer("nothing new", {2, 1}));
-  EXPECT_TRUE(pool.offer("b", {1, 3}));
-  EXPECT_TRUE(pool.offer("c", {2, 4}));
-  const guidance::Pool resumed(folder.path(), "breakpoints");
+  guidance::StoredCorpus stored_corpus(folder.path(), "breakpoints");
+  EXPECT_TRUE(stored_corpus.offer("a long case", {1, 2}));
+  EXPECT_FALSE(stored_corpus.offer("nothing new", {2, 1}));
+  EXPECT_TRUE(stored_corpus.offer("b", {1, 3}));
+  EXPECT_TRUE(stored_corpus.offer("c", {2, 4}));
+  const guidance::StoredCorpus resumed(folder.path(), "breakpoints");
   EXPECT_EQ(resumed.covered().size(), 4);
   EXPECT_THAT(resumed.store().names(),
               testing::UnorderedElementsAre(corpus::digest("b"), corpus::digest("c")));
-  EXPECT_EQ(guidance::Pool(folder.path(), "portable").covered().size(), 0);
+  EXPECT_EQ(guidance::StoredCorpus(folder.path(), "portable").covered().size(), 0);
 }
 
 TEST(Yield, FavoursRareGroupsAndShunsRepeatsButStarvesNothing) {

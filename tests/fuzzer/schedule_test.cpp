@@ -16,8 +16,8 @@ class Schedule : public testing::Test {
   using Counts = std::map<std::string, int>;
 
   Schedule() {
-    pool_.offer("rich", {1, 2, 3, 4, 5, 6, 7, 8});
-    pool_.offer("dull", {21, 22, 23, 24, 25, 26, 27, 28});
+    corpus_.offer("rich", {1, 2, 3, 4, 5, 6, 7, 8});
+    corpus_.offer("dull", {21, 22, 23, 24, 25, 26, 27, 28});
   }
 
   /// Counts the parents and the partners that a schedule chooses. A mutant is its parent's text and an
@@ -26,7 +26,7 @@ class Schedule : public testing::Test {
       decltype(run_libfuzzer)& run, bool crosses,
       const std::function<corpus::Features(std::string_view, WorkerCorpus&)>& test) {
     targets::process::Child child([&](const targets::process::Channel& channel) {
-      WorkerCorpus corpus{pool_};
+      WorkerCorpus corpus{corpus_};
       const auto mutate = [&](std::string_view parent, std::string_view partner) {
         channel.send(parent);
         channel.send(partner);
@@ -49,7 +49,7 @@ class Schedule : public testing::Test {
 
  private:
   tests::TemporaryFolder folder_;
-  Pool pool_{folder_.path(), "portable"};
+  StoredCorpus corpus_{folder_.path(), "portable"};
 };
 
 TEST_F(Schedule, LibFuzzerFavoursTheParentAndThePartnerWhoseMutantsRepeatRareFeatures) {

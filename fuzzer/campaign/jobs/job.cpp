@@ -68,7 +68,8 @@ void Job::fuzz() {
   worker_start_bytes_.reset();
   assignment_.random_seed = random_.next();
   worker_.emplace(scratch_ / "worker", [&](const Channel& channel) {
-    campaign::fuzz(settings_, assignment_, recorder_.pool(), recorder_.state().seeds, shared_, channel);
+    campaign::fuzz(settings_, assignment_, recorder_.stored_corpus(), recorder_.state().seeds, shared_,
+                   channel);
   });
 }
 

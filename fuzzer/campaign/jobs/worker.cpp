@@ -105,7 +105,7 @@ class CaseRunner {
 
 class Worker {
  public:
-  Worker(const Settings& settings, const Assignment& assignment, const guidance::Pool& pool,
+  Worker(const Settings& settings, const Assignment& assignment, const guidance::StoredCorpus& stored_corpus,
          const corpus::SeedTable& seeds, SharedState& shared, const Channel& channel)
       : settings_(settings),
         assignment_(assignment),
@@ -113,7 +113,7 @@ class Worker {
         channel_(channel),
         runner_(settings, assignment, /*in_process=*/true, shared, channel),
         random_(assignment.random_seed),
-        corpus_{pool},
+        corpus_{stored_corpus},
         rotation_(settings.seeds, seeds, assignment.job, settings.jobs,
                   /*goes_by_cases=*/settings.runs.has_value()) {}
 
@@ -307,9 +307,9 @@ class Worker {
 
 }  // namespace
 
-void fuzz(const Settings& settings, const Assignment& assignment, const guidance::Pool& pool,
+void fuzz(const Settings& settings, const Assignment& assignment, const guidance::StoredCorpus& stored_corpus,
           const corpus::SeedTable& seeds, SharedState& shared, const Channel& channel) {
-  Worker(settings, assignment, pool, seeds, shared, channel).run();
+  Worker(settings, assignment, stored_corpus, seeds, shared, channel).run();
 }
 
 void recheck(const Settings& settings, const Assignment& assignment, std::string_view text,

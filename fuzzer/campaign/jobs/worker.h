@@ -11,8 +11,9 @@
 namespace emifuzz::fuzzer::campaign {
 
 /// Fuzzes, with the target in this very process where it can be.
-[[noreturn]] void fuzz(const Settings& settings, const Assignment& assignment, const guidance::Pool& pool,
-                       const corpus::SeedTable& seeds, SharedState& shared, const Channel& channel);
+[[noreturn]] void fuzz(const Settings& settings, const Assignment& assignment,
+                       const guidance::StoredCorpus& stored_corpus, const corpus::SeedTable& seeds,
+                       SharedState& shared, const Channel& channel);
 
 /// Checks the case over which a worker died again, with the target in another process.
 void recheck(const Settings& settings, const Assignment& assignment, std::string_view text,

@@ -7,7 +7,7 @@
 #include "corpus/errors.h"
 #include "fuzzer/campaign/merge.h"
 #include "fuzzer/cli/commands/commands.h"
-#include "fuzzer/guidance/pool.h"
+#include "fuzzer/guidance/stored_corpus.h"
 #include "fuzzer/report/html/page.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
@@ -55,12 +55,13 @@ ExitStatus coverage(const Context& context) {
       system.open(triage::replay_options(system, target, {}, {.watches_blocks = true}));
   if (domain.target.build != target.build)
     throw corpus::BadInput(fmt::format("{}: {} is another build now", options.out, target.location));
-  const guidance::FeatureSet covered = guidance::Pool::covered_in(options.out, state.coverage);
-  report::Coverage found{oracles::reach_in(domain.checker->watched_file(),
-                                           [&](std::uint32_t block) { return covered.contains(block); }),
-                         options.all};
+  const guidance::FeatureSet covered = guidance::StoredCorpus::covered_in(options.out, state.coverage);
+  report::Coverage found{
+      oracles::coverage_by_function(domain.checker->watched_file(),
+                                    [&](std::uint32_t block) { return covered.contains(block); }),
+      options.all};
   if (found.functions.empty()) throw corpus::BadInput(target.location + " has no symbols");
-  std::erase_if(found.functions, [&](const oracles::Reach& reach) {
+  std::erase_if(found.functions, [&](const oracles::FunctionCoverage& reach) {
     const auto is_in_name = [&](const std::string& part) {
       return strcasestr(reach.function.c_str(), part.c_str()) != nullptr;
     };

@@ -33,9 +33,9 @@ class Draft {
   std::string global(const std::string& type, bool may_be_volatile = true);
   std::string array(const std::string& type, int length);
 
-  /// Adds from `least` to `most` parameters of the palette's types.
+  /// Adds from `least` to `most` parameters of the types that `terms` has chosen.
   void parameters(int least, int most);
-  /// Returns a statement such as "x += (a * b);", with an operator and a value from the palette.
+  /// Returns a statement such as "x += (a * b);", with an operator and a value from `terms`.
   std::string update(const std::string& target, int depth = 1);
   /// Declares a static function whose `body` is on one line, and returns its name. Some are never inlined.
   std::string helper(const std::string& type, const std::string& parameters, const std::string& body);

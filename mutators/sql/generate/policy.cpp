@@ -54,16 +54,18 @@ Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emph
   policy.keys = sometimes(65, 25, "rule/key");
   policy.without_rowid = sometimes(50, 25, "rule/without-rowid");
   policy.not_null = sometimes(40, 15, "rule/not-null");
-  policy.generated = dialect.has(Feature::generated_columns) || dialect.has(Feature::stored_columns)
-                         ? sometimes(25, 20, "rule/generated-column")
-                         : 0;
+  policy.generated =
+      dialect.has(OptionalSyntax::generated_columns) || dialect.has(OptionalSyntax::stored_columns)
+          ? sometimes(25, 20, "rule/generated-column")
+          : 0;
   policy.foreign_keys = sometimes(8, 30, "rule/foreign-key");
-  policy.strict = dialect.has(Feature::strict_tables) ? sometimes(8, 30, "rule/strict") : 0;
+  policy.strict = dialect.has(OptionalSyntax::strict_tables) ? sometimes(8, 30, "rule/strict") : 0;
   policy.checks_and_defaults = sometimes(15, 15, "rule/default");
   policy.virtual_tables = sometimes(7, 25, "rule/rtree");
   policy.indexes_per_table = random.one_of({0, 1, 1, 2, 2, 3});
   policy.expression_index = sometimes(45, 20, "rule/expression-index");
-  policy.partial_index = dialect.has(Feature::partial_indexes) ? sometimes(40, 25, "rule/partial-index") : 0;
+  policy.partial_index =
+      dialect.has(OptionalSyntax::partial_indexes) ? sometimes(40, 25, "rule/partial-index") : 0;
   policy.descending = sometimes(50, 20, "rule/descending-index");
   policy.views = sometimes(40, 25, "rule/view");
   policy.triggers = sometimes(8, 30, "rule/trigger");
@@ -73,17 +75,18 @@ Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emph
 
   policy.joins = random.one_of({15, 35, 50, 50, 65});
   policy.left_join = sometimes(70, 30, "rule/left-join");
-  policy.right_join = dialect.has(Feature::right_join) ? sometimes(45, 30, "rule/right-join") : 0;
+  policy.right_join = dialect.has(OptionalSyntax::right_join) ? sometimes(45, 30, "rule/right-join") : 0;
   policy.using_join = sometimes(30, 20, "rule/using");
   policy.nested_join = sometimes(30, 12, "rule/nested-join");
   policy.from_subquery = sometimes(60, 13, "rule/from-subquery");
-  policy.lateral = dialect.has(Feature::lateral) ? sometimes(35, 15, "rule/lateral") : 0;
+  policy.lateral = dialect.has(OptionalSyntax::lateral) ? sometimes(35, 15, "rule/lateral") : 0;
   policy.ctes = sometimes(20, 15, "rule/cte");
-  policy.table_functions = dialect.has(Feature::json_each) ? sometimes(6, 10, "rule/table-function") : 0;
+  policy.table_functions =
+      dialect.has(OptionalSyntax::json_each) ? sometimes(6, 10, "rule/table-function") : 0;
 
   policy.distinct = sometimes(55, 12, "rule/distinct");
   policy.aggregates = sometimes(55, 12, "rule/group-by");
-  policy.windows = dialect.has(Feature::windows) ? sometimes(25, 12, "rule/window-function") : 0;
+  policy.windows = dialect.has(OptionalSyntax::windows) ? sometimes(25, 12, "rule/window-function") : 0;
   policy.compounds = sometimes(45, 15, "rule/union-all");
   policy.order_by = sometimes(50, 15, "rule/order-by");
   policy.limit = sometimes(50, 30, "rule/limit");

@@ -41,7 +41,7 @@ enum class Capability : std::uint8_t {
 };
 
 /// A part of the language that some releases or builds lack.
-enum class Feature : std::uint8_t {
+enum class OptionalSyntax : std::uint8_t {
   truth_literals,
   upsert,
   windows,
@@ -79,7 +79,7 @@ enum class Feature : std::uint8_t {
 
 /// A release has the feature if the script runs on an empty database.
 struct Probe {
-  Feature feature;
+  OptionalSyntax feature;
   /// The user sees this name if the feature is missing.
   std::string_view name;
   std::string_view script;

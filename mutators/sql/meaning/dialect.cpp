@@ -10,41 +10,42 @@ namespace emifuzz::mutators::sql {
 namespace {
 
 constexpr auto kProbes = std::to_array<Probe>({
-    {Feature::truth_literals, "TRUE and FALSE", "SELECT (1 = 1) IS TRUE"},
-    {Feature::upsert, "UPSERT",
+    {OptionalSyntax::truth_literals, "TRUE and FALSE", "SELECT (1 = 1) IS TRUE"},
+    {OptionalSyntax::upsert, "UPSERT",
      "CREATE TABLE t(a INT UNIQUE); INSERT INTO t VALUES (1) ON CONFLICT DO NOTHING"},
-    {Feature::windows, "window functions", "SELECT rank() OVER ()"},
-    {Feature::window_groups, "GROUPS frames",
+    {OptionalSyntax::windows, "window functions", "SELECT rank() OVER ()"},
+    {OptionalSyntax::window_groups, "GROUPS frames",
      "SELECT count(*) OVER (ORDER BY a GROUPS CURRENT ROW EXCLUDE TIES) FROM (SELECT 1 AS a) AS t"},
-    {Feature::aggregate_filter, "FILTER", "SELECT count(*) FILTER (WHERE 1 = 1)"},
-    {Feature::nulls_order, "NULLS FIRST", "SELECT 1 ORDER BY 1 NULLS LAST"},
-    {Feature::generated_columns, "virtual generated columns",
+    {OptionalSyntax::aggregate_filter, "FILTER", "SELECT count(*) FILTER (WHERE 1 = 1)"},
+    {OptionalSyntax::nulls_order, "NULLS FIRST", "SELECT 1 ORDER BY 1 NULLS LAST"},
+    {OptionalSyntax::generated_columns, "virtual generated columns",
      "CREATE TABLE t(a INT, b INT GENERATED ALWAYS AS (a) VIRTUAL)"},
-    {Feature::update_from, "UPDATE FROM",
+    {OptionalSyntax::update_from, "UPDATE FROM",
      "CREATE TABLE t(a INT); UPDATE t SET a = b FROM (SELECT 1 AS b) AS u"},
-    {Feature::materialized_ctes, "MATERIALIZED", "WITH c AS MATERIALIZED (SELECT 1) SELECT * FROM c"},
-    {Feature::returning, "RETURNING", "CREATE TABLE t(a INT); DELETE FROM t RETURNING a"},
-    {Feature::right_join, "RIGHT and FULL JOIN",
+    {OptionalSyntax::materialized_ctes, "MATERIALIZED", "WITH c AS MATERIALIZED (SELECT 1) SELECT * FROM c"},
+    {OptionalSyntax::returning, "RETURNING", "CREATE TABLE t(a INT); DELETE FROM t RETURNING a"},
+    {OptionalSyntax::right_join, "RIGHT and FULL JOIN",
      "SELECT * FROM (SELECT 1 AS a) AS t FULL JOIN (SELECT 2 AS b) AS u ON a = b"},
-    {Feature::distinct_from, "IS DISTINCT FROM", "SELECT 1 IS DISTINCT FROM 2"},
-    {Feature::having_without_group, "HAVING without GROUP BY", "SELECT count(*) HAVING 1 = 1"},
-    {Feature::aggregate_order, "ORDER BY in aggregates",
+    {OptionalSyntax::distinct_from, "IS DISTINCT FROM", "SELECT 1 IS DISTINCT FROM 2"},
+    {OptionalSyntax::having_without_group, "HAVING without GROUP BY", "SELECT count(*) HAVING 1 = 1"},
+    {OptionalSyntax::aggregate_order, "ORDER BY in aggregates",
      "SELECT count(a ORDER BY a) FROM (SELECT 1 AS a) AS t"},
-    {Feature::stored_columns, "stored generated columns",
+    {OptionalSyntax::stored_columns, "stored generated columns",
      "CREATE TABLE t(a INT, b INT GENERATED ALWAYS AS (a) STORED)"},
-    {Feature::partial_indexes, "partial indexes",
+    {OptionalSyntax::partial_indexes, "partial indexes",
      "CREATE TABLE t(a INT); CREATE INDEX i ON t(a) WHERE a > 0"},
-    {Feature::free_full_join, "FULL JOIN on an inequality",
+    {OptionalSyntax::free_full_join, "FULL JOIN on an inequality",
      "CREATE TABLE t(a INT); SELECT * FROM t FULL JOIN t AS u ON t.a < u.a"},
-    {Feature::free_outer_join, "subqueries in the ON of an outer join",
+    {OptionalSyntax::free_outer_join, "subqueries in the ON of an outer join",
      "CREATE TABLE t(a INT); SELECT * FROM t LEFT JOIN t AS u ON EXISTS (SELECT 1 WHERE t.a < u.a)"},
-    {Feature::row_in_subquery, "rows IN a subquery", "SELECT (1, 2) IN (SELECT 1, 2)"},
-    {Feature::alter_not_null, "SET NOT NULL", "CREATE TABLE t(a INT); ALTER TABLE t ALTER a SET NOT NULL"},
+    {OptionalSyntax::row_in_subquery, "rows IN a subquery", "SELECT (1, 2) IN (SELECT 1, 2)"},
+    {OptionalSyntax::alter_not_null, "SET NOT NULL",
+     "CREATE TABLE t(a INT); ALTER TABLE t ALTER a SET NOT NULL"},
 });
 
 /// Returns the probes of a language, in the order of their features.
-std::map<Feature, Probe> probes_of(const Language& language) {
-  std::map<Feature, Probe> probes;
+std::map<OptionalSyntax, Probe> probes_of(const Language& language) {
+  std::map<OptionalSyntax, Probe> probes;
   for (const Probe& probe : language.probes) probes.emplace(probe.feature, probe);
   for (const Probe& probe : kProbes) probes.emplace(probe.feature, probe);
   return probes;

@@ -25,7 +25,9 @@ class Dialect {
   [[nodiscard]] const std::vector<Switch>& switches() const { return switches_; }
 
   [[nodiscard]] bool has(Capability capability) const { return language_->has(capability); }
-  [[nodiscard]] bool has(Feature feature) const { return features_[static_cast<std::size_t>(feature)]; }
+  [[nodiscard]] bool has(OptionalSyntax feature) const {
+    return features_[static_cast<std::size_t>(feature)];
+  }
   [[nodiscard]] const std::vector<Function>& functions(Role role) const {
     return functions_[static_cast<std::size_t>(role)];
   }
@@ -37,7 +39,7 @@ class Dialect {
   std::vector<Form> forms_;
   std::vector<Switch> switches_;
 
-  std::bitset<static_cast<std::size_t>(Feature::count)> features_;
+  std::bitset<static_cast<std::size_t>(OptionalSyntax::count)> features_;
   std::vector<std::vector<Function>> functions_{static_cast<std::size_t>(Role::positional) + 1};
 };
 

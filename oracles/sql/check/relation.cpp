@@ -8,17 +8,17 @@
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/transform/restructure.h"
-#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
 
 const std::vector<Relation>& relations() {
   static const std::vector<Relation> kTable = [] {
     std::vector<Relation> all;
-    for (const auto family :
+    for (const auto list :
          {partitions, divisions, inclusions, irrelevant_data, permutations, symmetries, linear_maps,
           replacements, other_routes, other_plans, alterations, writes, opt_ins, validity}) {
-      for (const Relation& relation : family()) all.push_back(relation);
+      for (const Relation& relation : list()) all.push_back(relation);
     }
     return all;
   }();

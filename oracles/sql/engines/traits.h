@@ -58,7 +58,7 @@ class Inspector {
 
 inline const Inspector kPortableInspector;
 
-/// Holds all that the checks know of one make of engine. Unlike `Product`, it needs no library but fmt.
+/// Holds all that the checks know of one kind of engine. Unlike `EngineKind`, it needs no library but fmt.
 struct EngineTraits {
   const m::Language& language;
   Restoration restoration;

@@ -6,7 +6,7 @@
 
 #include "oracles/markdown.h"
 #include "oracles/sql/check/relation.h"
-#include "oracles/sql/product.h"
+#include "oracles/sql/engine_kind.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -28,12 +28,12 @@ std::string expected_and_actual(const Script& script, const Failure& failure) {
 std::string markdown_report(const BugReport& bug) {
   const Script script = script_in(bug);
   const std::string version = one_line(bug.target.version);
-  const Product& product = product_named(bug.target.name);
-  std::string text =
-      fmt::format("# {} {}: {}\n\n## Version\n\n{}\n## Test case\n\n`repro.sql`:\n\n{}\n{}\n", product.title,
-                  version, one_line(bug.diagnosis.title),
-                  fenced("", bug.target.build.empty() ? version : version + " " + bug.target.build),
-                  fenced("sql", print(script)), fenced("console", fmt::format("$ {}", product.shell.usage)));
+  const EngineKind& engine_kind = engine_kind_named(bug.target.name);
+  std::string text = fmt::format(
+      "# {} {}: {}\n\n## Version\n\n{}\n## Test case\n\n`repro.sql`:\n\n{}\n{}\n", engine_kind.title, version,
+      one_line(bug.diagnosis.title),
+      fenced("", bug.target.build.empty() ? version : version + " " + bug.target.build),
+      fenced("sql", print(script)), fenced("console", fmt::format("$ {}", engine_kind.shell.usage)));
   text += expected_and_actual(script, bug.failure) + "## Analysis\n\n";
   if (!bug.diagnosis.blame.empty())
     text += fmt::format("It goes away without `{}`.\n", one_line(bug.diagnosis.blame));
@@ -45,7 +45,7 @@ std::string markdown_report(const BugReport& bug) {
 }  // namespace
 
 Script script_in(const BugReport& bug) {
-  const m::Syntax& syntax = product_named(bug.target.name).traits.language.syntax;
+  const m::Syntax& syntax = engine_kind_named(bug.target.name).traits.language.syntax;
   std::optional<Script> script = parse_script(m::split(bug.failure.repro, syntax));
   if (!script) throw std::invalid_argument("the reproducer does not state its relation");
   return std::move(*script);

@@ -4,8 +4,8 @@
 
 #include "mutators/sql/syntax/tree.h"
 #include "oracles/markdown.h"
+#include "oracles/sql/engine_kind.h"
 #include "oracles/sql/export/exports.h"
-#include "oracles/sql/product.h"
 #include "targets/process/words.h"
 
 namespace emifuzz::oracles::sql {
@@ -14,8 +14,8 @@ namespace {
 constexpr std::string_view kShellTest = R"sh(#!/usr/bin/env bash
 # {title}
 #
-# Exits with 0 if {product} gets this right, 1 if not, and 125 if it cannot run the queries.
-# Found by emifuzz on {product} {version}.
+# Exits with 0 if {engine_kind} gets this right, 1 if not, and 125 if it cannot run the queries.
+# Found by emifuzz on {engine_kind} {version}.
 set -u
 export LC_ALL=C
 work=$(mktemp -d) || exit 125
@@ -80,8 +80,8 @@ std::string_view comparison_for(Expectation expect) {
 
 std::string shell_test(const BugReport& bug) {
   const Script script = script_in(bug);
-  const Product& product = product_named(bug.target.name);
-  const Shell& shell = product.shell;
+  const EngineKind& engine_kind = engine_kind_named(bug.target.name);
+  const Shell& shell = engine_kind.shell;
   std::string commands;
   for (const Script::Section& section : script.sections) {
     if (!section.commands.empty())
@@ -91,15 +91,15 @@ std::string shell_test(const BugReport& bug) {
   while (mutators::sql::mentions(commands, end)) end += '_';
   return fmt::format(kShellTest, fmt::arg("title", one_line(bug.diagnosis.title)),
                      fmt::arg("version", one_line(bug.target.version)), fmt::arg("end", end),
-                     fmt::arg("product", product.title), fmt::arg("runner", shell.runner),
+                     fmt::arg("engine_kind", engine_kind.title), fmt::arg("runner", shell.runner),
                      fmt::arg("faults", shell.faults), fmt::arg("refusals", shell.refusals),
                      fmt::arg("script", commands), fmt::arg("comparison", comparison_for(script.expect)));
 }
 
 std::string interestingness_test(const BugReport& bug) {
-  const Product& product = product_named(bug.target.name);
-  return fmt::format(kInterestingnessTest, fmt::arg("target", product.traits.language.name),
-                     fmt::arg("option", product.options.front()->name),
+  const EngineKind& engine_kind = engine_kind_named(bug.target.name);
+  return fmt::format(kInterestingnessTest, fmt::arg("target", engine_kind.traits.language.name),
+                     fmt::arg("option", engine_kind.options.front()->name),
                      fmt::arg("release", targets::process::shell_line({bug.target.location})));
 }
 

@@ -7,8 +7,8 @@
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
 #include "oracles/markdown.h"
+#include "oracles/sql/engine_kind.h"
 #include "oracles/sql/export/exports.h"
-#include "oracles/sql/product.h"
 #include "targets/sql/shell_commands.h"
 
 namespace emifuzz::oracles::sql {
@@ -86,7 +86,7 @@ std::string statement_records(const std::vector<std::string>& statements) {
 std::string sqllogictest_file(const BugReport& bug) {
   const Script script = script_in(bug);
   std::string text = fmt::format("# {}\n# Fails on {} {}. Found by emifuzz.\n", one_line(bug.diagnosis.title),
-                                 product_named(bug.target.name).title, one_line(bug.target.version));
+                                 engine_kind_named(bug.target.name).title, one_line(bug.target.version));
   if (script.returned.empty()) {
     for (const Script::Section& section : script.sections) text += statement_records(section.commands);
     return text;
@@ -109,9 +109,10 @@ std::string sqllogictest_file(const BugReport& bug) {
       ordered ? "nosort" : "rowsort");
 
   // No runner takes a shell command that switches optimisations off, so the file states the rows instead.
-  const bool states_rows = script.relation == "optimizations-off" &&
-                           std::ranges::any_of(product_named(bug.target.name).traits.language.optimizer_off,
-                                               targets::sql::is_shell_command);
+  const bool states_rows =
+      script.relation == "optimizations-off" &&
+      std::ranges::any_of(engine_kind_named(bug.target.name).traits.language.optimizer_off,
+                          targets::sql::is_shell_command);
   text +=
       states_rows
           ? "# The expected rows are those that come back with all optimisations off.\n"

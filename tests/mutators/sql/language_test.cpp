@@ -41,7 +41,7 @@ const Language& made_up() {
                        .adapt = adapt_to_made_up};
     language.types.own_types = {{Sort::integer, " WHOLE "}};
     language.types.own_functions = {{Sort::text, " shout "}};
-    language.probes = {{Feature::upsert, "MERGE", "MERGE"}};
+    language.probes = {{OptionalSyntax::upsert, "MERGE", "MERGE"}};
     language.main_schema = "home";
     language.temp_schema = "scratch";
     return language;
@@ -91,8 +91,8 @@ TEST(SqlLanguage, OneTreeIsSpelledForEachEngine) {
 TEST(SqlLanguage, ItsProbesReplaceTheSharedOnes) {
   const auto accepts = [](std::string_view script) { return script != "MERGE"; };
   EXPECT_EQ(Dialect::probe(accepts, made_up()).missing(), std::vector<std::string_view>{"MERGE"});
-  EXPECT_TRUE(Dialect::probe(accepts, postgres()).has(Feature::upsert));
-  EXPECT_FALSE(Dialect::probe(accepts, postgres()).has(Feature::rtree));
+  EXPECT_TRUE(Dialect::probe(accepts, postgres()).has(OptionalSyntax::upsert));
+  EXPECT_FALSE(Dialect::probe(accepts, postgres()).has(OptionalSyntax::rtree));
 }
 
 TEST(SqlLanguage, TheAnalysisAndTheRelationsWorkInIt) {

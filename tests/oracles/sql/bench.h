@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "oracles/sql/check/checker.h"
-#include "oracles/sql/product.h"
+#include "oracles/sql/engine_kind.h"
 #include "targets/sqlite/engine.h"
 
 namespace emifuzz::oracles::sql {
@@ -16,7 +16,7 @@ inline constexpr targets::sql::Limits kTestLimits = {.steps = 100'000, .rows = 2
 /// Probes the system's SQLite, and leaves out the features whose probe holds one of these words.
 inline m::Dialect system_dialect(std::initializer_list<std::string_view> without = {}) {
   targets::sqlite::Engine engine(targets::sqlite::Library::load(""));
-  Database database(engine, kTestLimits, sqlite_product().traits);
+  Database database(engine, kTestLimits, sqlite_kind().traits);
   return m::Dialect::probe(
       [&](std::string_view script) {
         return database.accepts(script) &&
@@ -42,9 +42,10 @@ inline Report check_on(Database& database, const m::Dialect& dialect, const std:
 
 inline Report check_on(targets::sql::Engine& engine, const m::Dialect& dialect, const std::string& text,
                        CheckOptions options, std::string_view only = "") {
-  const Product& product = product_named(dialect.language().name);
+  const EngineKind& engine_kind = engine_kind_named(dialect.language().name);
   // Only SQLite counts its steps. The others' limits are times, which a busy machine would stretch.
-  Database database(engine, &product == &sqlite_product() ? kTestLimits : kPatientLimits, product.traits);
+  Database database(engine, &engine_kind == &sqlite_kind() ? kTestLimits : kPatientLimits,
+                    engine_kind.traits);
   return check_on(database, dialect, text, std::move(options), only);
 }
 

@@ -29,8 +29,8 @@ constexpr const char* kBuriedBug = R"(
   SELECT name, upper(species) FROM owners WHERE born BETWEEN 1940 AND 1990 AND length(name) < 5;
 )";
 
-Domain open_faulty() { return system_of(sqlite_product()).open({.release = tests::kFaultySqlite}); }
-Domain open_correct() { return system_of(sqlite_product()).open({}); }
+Domain open_faulty() { return system_of(sqlite_kind()).open({.release = tests::kFaultySqlite}); }
+Domain open_correct() { return system_of(sqlite_kind()).open({}); }
 Report check(const Domain& domain, std::string text, Effort effort = Effort::exhaustive) {
   return domain.checker->check({"case.sql", std::move(text)}, {effort, 1});
 }
@@ -43,7 +43,7 @@ BugReport reduced(const std::string& text) {
 
 std::string exported(BugReport bug, std::string_view format) {
   bug.target.name = "sqlite";
-  for (const ExportFormat& known : system_of(sqlite_product()).exports) {
+  for (const ExportFormat& known : system_of(sqlite_kind()).exports) {
     if (known.name == format) return known.render(bug);
   }
   throw std::logic_error("no such format");
@@ -82,7 +82,7 @@ TEST(SqliteDomain, ACrashBreaksTheRelationRuns) {
 
 TEST(SqliteDomain, TheSameSeedGivesTheSameCasesAndVerdicts) {
   const auto history = [] {
-    const Domain domain = system_of(sqlite_product()).open({.in_process = true});
+    const Domain domain = system_of(sqlite_kind()).open({.in_process = true});
     mutators::Random random(7);
     std::string all;
     std::string text = domain.generator->generate(random);
@@ -97,7 +97,7 @@ TEST(SqliteDomain, TheSameSeedGivesTheSameCasesAndVerdicts) {
 }
 
 TEST(SqliteDomain, MostGeneratedStatementsAreValidAndGuideTheSearch) {
-  const Domain domain = system_of(sqlite_product()).open({.in_process = true});
+  const Domain domain = system_of(sqlite_kind()).open({.in_process = true});
   mutators::Random random(1);
   std::map<std::string, std::uint64_t> total;
   for (int count = 0; count < 100; ++count) {
@@ -138,7 +138,7 @@ TEST(SqlJudge, AHangIsAFindingOnlyOnShortValues) {
         return std::make_unique<targets::sqlite::Engine>(library, std::move(on_progress));
       },
       library.path, /*in_process=*/false);
-  Database database(*engine, {.steps = 1000, .rows = 10, .stall_milliseconds = 300}, sqlite_product().traits);
+  Database database(*engine, {.steps = 1000, .rows = 10, .stall_milliseconds = 300}, sqlite_kind().traits);
   const m::Dialect dialect = system_dialect();
   const auto outcome_of = [&](const char* sql) {
     return judge(m::parse_statement(sql, database.syntax()).tree, {std::string(kRuns)}, database, dialect)

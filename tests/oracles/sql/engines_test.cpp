@@ -1,4 +1,4 @@
-// These tests run on the real engines, which they take from `kProducts`.
+// These tests run on the real engines, which they take from `kEngineKinds`.
 
 #include <filesystem>
 
@@ -25,11 +25,11 @@ class EveryEngine : public testing::TestWithParam<std::string> {
   void SetUp() override {
     if (GetParam() == "duckdb") options.release = tests::kDuckdb;
     if (options.release && !std::filesystem::exists(*options.release)) GTEST_SKIP() << "no DuckDB";
-    engine = product().load(options).open_engine(/*in_process=*/true);
-    dialect = probe_dialect(*engine, product().traits);
+    engine = engine_kind().load(options).open_engine(/*in_process=*/true);
+    dialect = probe_dialect(*engine, engine_kind().traits);
   }
 
-  static const Product& product() { return product_named(GetParam()); }
+  static const EngineKind& engine_kind() { return engine_kind_named(GetParam()); }
 
   DomainOptions options;
   std::shared_ptr<targets::sql::Engine> engine;
@@ -41,8 +41,8 @@ class Typed : public EveryEngine {};
 
 auto engines_with(std::initializer_list<m::TypeModel> models) {
   std::vector<std::string> names;
-  for (const auto product : kProducts)
-    if (const m::Language& language = product().traits.language;
+  for (const auto engine_kind : kEngineKinds)
+    if (const m::Language& language = engine_kind().traits.language;
         std::ranges::count(models, language.types.model) > 0)
       names.emplace_back(language.name);
   return testing::ValuesIn(names);
@@ -110,7 +110,7 @@ TEST_P(Typed, NoStatementReachesAFileOrOutlastsItsLimit) {
   tests::TemporaryFolder folder;
   const std::string secret = folder.write("secret.csv", "1\n");
   const std::string written = folder / "written";
-  Database database(*engine, kCampaignLimits, product().traits);
+  Database database(*engine, kCampaignLimits, engine_kind().traits);
   for (const std::string& statement :
        {"COPY (SELECT 1) TO '" + written + "'", "SELECT pg_read_file('" + secret + "')",
         "SELECT * FROM read_csv('" + secret + "')", "ATTACH '" + written + "'",
@@ -132,7 +132,7 @@ TEST_P(EveryEngine, TheSettingsModelFitsAndChangesNoResult) {
   options.strength = 2;
   options.models = {{model, text_of_file(model)}};
   options.relations = {std::string(kConfigurationRelation)};
-  const Domain domain = open_domain(product(), options);
+  const Domain domain = open_domain(engine_kind(), options);
   EXPECT_LE(domain.checker->configurations()->left_out().size(), 6U);
   const Report report = domain.checker->check(
       {"case.sql", kSetUp + std::string("SELECT a, c FROM t JOIN u ON a = c")}, {Effort::exhaustive, 1});
@@ -157,7 +157,7 @@ TEST_P(Typed, EveryFormIsUnderstoodAndAccepted) {
 }
 
 TEST_P(EveryEngine, AnExperimentLeavesTheDatabaseAsItWas) {
-  Database database(*engine, kPatientLimits, product().traits);
+  Database database(*engine, kPatientLimits, engine_kind().traits);
   database.replace_set_up({"CREATE TABLE t(a INT PRIMARY KEY)", "INSERT INTO t VALUES (1)"});
   const std::vector<std::string> preparation = {"CREATE TABLE u(b INT)", "INSERT INTO t VALUES (2)"};
   const std::vector<std::string> queries = {"INSERT INTO t VALUES (1)", "SELECT count(*) FROM t"};
@@ -236,9 +236,9 @@ INSTANTIATE_TEST_SUITE_P(Sql, Postgres, testing::Values("postgres"), engine_name
 class Duckdb : public EveryEngine {};
 
 TEST_P(Duckdb, AFindingIsReducedAndBlamedOnAnOptimiser) {
-  Product faulty = product();
+  EngineKind faulty = engine_kind();
   faulty.load = [](const DomainOptions& chosen) {
-    Release release = duckdb_product().load(chosen);
+    Release release = duckdb_kind().load(chosen);
     release.open_engine = [open = release.open_engine](bool in_process) {
       return std::make_unique<tests::MisreadingEngine>(
           open(in_process), tests::Misreading{" BETWEEN ", " NOT BETWEEN ", "'in_clause'"});
@@ -256,7 +256,7 @@ TEST_P(Duckdb, AFindingIsReducedAndBlamedOnAnOptimiser) {
 }
 
 TEST_P(Duckdb, SeveralOptimisersGoOffInOneSetting) {
-  const Variants made = open_domain(product(), {.release = options.release, .relations = {"forced-plan"}})
+  const Variants made = open_domain(engine_kind(), {.release = options.release, .relations = {"forced-plan"}})
                             .checker->variants({"case.sql", kSetUp + std::string("SELECT a FROM t")}, 40, 1);
   std::string all;
   for (const Variant& variant : made.variants) {

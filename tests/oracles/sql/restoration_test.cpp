@@ -19,7 +19,7 @@ class CommittingEngine final : public tests::FilteredEngine {
 
  private:
   std::vector<std::string> filter(const std::string& command) override {
-    const Restoration& sqlite = sqlite_product().traits.restoration;
+    const Restoration& sqlite = sqlite_kind().traits.restoration;
     if (command == sqlite.begin) is_in_transaction_ = true;
     if (std::ranges::count(sqlite.roll_back, command) > 0 && !is_in_transaction_) return {""};
     if (command == sqlite.roll_back.back()) is_in_transaction_ = false;
@@ -31,7 +31,7 @@ class CommittingEngine final : public tests::FilteredEngine {
 };
 
 EngineTraits rebuilding_after_ddl() {
-  EngineTraits traits = sqlite_product().traits;
+  EngineTraits traits = sqlite_kind().traits;
   traits.restoration.can_roll_back = is_not_ddl;
   return traits;
 }
@@ -55,12 +55,12 @@ std::vector<std::string> verdicts_of(targets::sql::Engine& engine, const EngineT
 
 TEST(SqlRestoration, RebuildingAfterDdlGivesTheVerdictsOfARollback) {
   const auto plain = std::make_shared<tests::PlainEngine>();
-  const std::vector<std::string> expected = verdicts_of(*plain, sqlite_product().traits);
+  const std::vector<std::string> expected = verdicts_of(*plain, sqlite_kind().traits);
   EXPECT_THAT(expected, testing::IsSupersetOf({"twin: ", "through-view: ", "delete-unmatched: "}));
   CommittingEngine committing(plain);
   EXPECT_TRUE(verdicts_of(committing, rebuilding_after_ddl()) == expected);
   // An engine that wrongly relies on a rollback checks its later experiments on a changed database.
-  EXPECT_FALSE(verdicts_of(committing, sqlite_product().traits) == expected);
+  EXPECT_FALSE(verdicts_of(committing, sqlite_kind().traits) == expected);
 }
 
 TEST(SqlRestoration, ABugIsStillFoundWhereDdlCommits) {

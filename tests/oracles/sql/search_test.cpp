@@ -37,8 +37,8 @@ DomainOptions with_shipped_model() {
 
 TEST(SqlCoverage, BreakpointsTellNewBlocksAndChangeNoVerdict) {
   const std::string plain = kTable + std::string("SELECT a FROM t WHERE b > 1");
-  const Report unwatched = sample(system_of(sqlite_product()).open({.in_process = true}), plain);
-  const auto domain = system_of(sqlite_product()).open({.in_process = true, .watches_blocks = true});
+  const Report unwatched = sample(system_of(sqlite_kind()).open({.in_process = true}), plain);
+  const auto domain = system_of(sqlite_kind()).open({.in_process = true, .watches_blocks = true});
   if (!tests::has_breakpoints()) GTEST_SKIP() << "this machine has no breakpoints";
   ASSERT_EQ(domain.checker->coverage(), "breakpoints");
   const Report first = sample(domain, plain);
@@ -52,7 +52,7 @@ TEST(SqlCoverage, BreakpointsTellNewBlocksAndChangeNoVerdict) {
 }
 
 TEST(SqlCoverage, TakesSanitizerCoverageWhereTheLibraryHasIt) {
-  const auto domain = system_of(sqlite_product())
+  const auto domain = system_of(sqlite_kind())
                           .open({.release = EMIFUZZ_BUILD_DIR "/tests/libinstrumented_sqlite.so",
                                  .in_process = true,
                                  .watches_blocks = true});
@@ -64,7 +64,7 @@ TEST(SqlCoverage, TakesSanitizerCoverageWhereTheLibraryHasIt) {
 }
 
 TEST(SqlSuspects, TheFunctionWithThePlantedBugComesFirst) {
-  const auto domain = system_of(sqlite_product()).open({.release = tests::kFaultySqlite});
+  const auto domain = system_of(sqlite_kind()).open({.release = tests::kFaultySqlite});
   if (!tests::has_breakpoints()) GTEST_SKIP() << "this machine has no breakpoints";
   const Failure first =
       sample(domain, kTable + std::string("SELECT a FROM t WHERE b BETWEEN 1 AND 2"), Effort::exhaustive)
@@ -76,7 +76,7 @@ TEST(SqlSuspects, TheFunctionWithThePlantedBugComesFirst) {
 }
 
 TEST(SqlCrossover, GivesValidCasesWithPartsOfBothParents) {
-  const auto domain = system_of(sqlite_product()).open({.in_process = true});
+  const auto domain = system_of(sqlite_kind()).open({.in_process = true});
   mutators::Random random(1);
   std::map<std::string, std::uint64_t> counts;
   int with_both = 0;
@@ -97,7 +97,7 @@ TEST(SqlCrossover, GivesValidCasesWithPartsOfBothParents) {
 
 TEST(SqlEmphasis, ShiftsRelationsAndPartsOfTheLanguage) {
   const auto measure = [](int percent) {
-    const auto domain = system_of(sqlite_product()).open({.in_process = true});
+    const auto domain = system_of(sqlite_kind()).open({.in_process = true});
     Steering steering;
     for (const char* name : {"count", "rule/window-function"}) steering.emphasis.set(name, percent);
     domain.generator->steer(steering);
@@ -148,7 +148,7 @@ Report check_at(const Configurations& configurations, const Configurations::Stop
 TEST(SqlConfigurations, FindABugThatTakesTwoSettingsAndReduceToThose) {
   const m::Dialect dialect = system_dialect();
   TouchyEngine engine;
-  Database database(engine, kTestLimits, sqlite_product().traits);
+  Database database(engine, kTestLimits, sqlite_kind().traits);
   const Configurations configurations = configurations_for(with_shipped_model(), database);
   std::vector<Failure> failures;
   for (const Configurations::Stop& stop : configurations.stops())
@@ -167,7 +167,7 @@ TEST(SqlConfigurations, FindABugThatTakesTwoSettingsAndReduceToThose) {
 TEST(SqlConfigurations, HoldOnACorrectEngine) {
   const m::Dialect dialect = system_dialect({"b AS (a)", "rtree", "FULL JOIN"});
   tests::PlainEngine engine;
-  Database database(engine, kTestLimits, sqlite_product().traits);
+  Database database(engine, kTestLimits, sqlite_kind().traits);
   const Configurations configurations = configurations_for(with_shipped_model(), database);
   std::ptrdiff_t held = 0;
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
@@ -183,7 +183,7 @@ TEST(SqlConfigurations, HoldOnACorrectEngine) {
 TEST(SqlConfigurations, TakeNothingButSettings) {
   const DomainOptions options{.strength = 2,
                               .models = {{"mine.toml", "[parameters]\na = ['', 'PRAGMA x; DROP TABLE t']"}}};
-  EXPECT_THAT([&] { system_of(sqlite_product()).open(options); },
+  EXPECT_THAT([&] { system_of(sqlite_kind()).open(options); },
               testing::ThrowsMessage<targets::Unavailable>(HasSubstr("neither one PRAGMA")));
 }
 
@@ -212,7 +212,7 @@ TEST(SqlSlowdown, FiresOnAPlantedOneAndHoldsWithoutIt) {
       check_on(faulty, dialect, kTable + std::string("SELECT a FROM t WHERE a > 1 AND b = 1"),
                {Effort::exhaustive}, kSlowdownRelation);
   ASSERT_THAT(report.failures, Not(IsEmpty()));
-  Database database(faulty, kTestLimits, sqlite_product().traits);
+  Database database(faulty, kTestLimits, sqlite_kind().traits);
   const Failure smaller = reduce(report.failures.front(), database, dialect, {});
   EXPECT_EQ(smaller.kind, FailureKind::slowdown);
   EXPECT_THAT(smaller.repro, testing::AllOf(HasSubstr("-- expect: similar-time"), Not(HasSubstr("WHERE"))));

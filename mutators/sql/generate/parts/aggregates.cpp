@@ -5,7 +5,7 @@ namespace emifuzz::mutators::sql {
 Node AggregateGenerator::aggregate(const Visible& visible) {
   // An aggregate over outer columns alone would belong to the outer query.
   const Visible own{visible.columns, visible.paths};
-  const bool orders = dialect_.has(Feature::aggregate_order);
+  const bool orders = dialect_.has(OptionalSyntax::aggregate_order);
   Role role = random_.one_of({Role::counting, Role::extreme, Role::extreme, Role::extreme, Role::summing});
   if (role == Role::summing && policy_.integers_only && percent(70)) role = Role::extreme;
   if (percent(orders ? 14 : 2) && !policy_.integers_only) role = Role::collecting;
@@ -21,13 +21,13 @@ Node AggregateGenerator::aggregate(const Visible& visible) {
         expressions().ordering(arguments[node.text == "json_group_object" ? 1 : 0]));
   }
   if (arguments.empty()) arguments.push_back(make(Kind::star));
-  if (dialect_.has(Feature::aggregate_filter) && percent(12))
+  if (dialect_.has(OptionalSyntax::aggregate_filter) && percent(12))
     node[slot::kFilter] = predicates().predicate(own, 0);
   return node;
 }
 
 Node AggregateGenerator::frame(bool one_key) {
-  const bool has_groups = dialect_.has(Feature::window_groups);
+  const bool has_groups = dialect_.has(OptionalSyntax::window_groups);
   const std::string_view unit = has_groups ? one_of({"ROWS", "RANGE", "GROUPS"}) : one_of({"ROWS", "RANGE"});
   const bool distances = unit != "RANGE" || (has_groups && one_key);
   // Positions run from 0, UNBOUNDED PRECEDING, to 4, UNBOUNDED FOLLOWING. A frame may not end before it

@@ -131,7 +131,7 @@ Node ChangeGenerator::change(const Table& target, const Visible* trigger_row) {
     node = make(Kind::delete_from, "", Node(), table(target.name), predicates().predicate(visible, 1));
   } else if (choice < 6) {
     node = make(Kind::update, verb("UPDATE", target), Node(), table(target.name));
-    if (dialect_.has(Feature::update_from) && target.ordinary() && percent(15)) {
+    if (dialect_.has(OptionalSyntax::update_from) && target.ordinary() && percent(15)) {
       FromClause joined = joins().from_item(nullptr, {}, false);
       visible.append(joined.visible);
       node[3] = std::move(joined.tree);
@@ -149,7 +149,7 @@ Node ChangeGenerator::change(const Table& target, const Visible* trigger_row) {
     node = insert_rows(target, random_.between(1, 2));
     const auto key = std::ranges::find_if(target.definition[0].kids,
                                           [](const Node& item) { return contains(item, Kind::key); });
-    if (dialect_.has(Feature::upsert) && key != target.definition[0].kids.end()) {
+    if (dialect_.has(OptionalSyntax::upsert) && key != target.definition[0].kids.end()) {
       visible.add_columns(target.columns, "excluded");
       Node upsert = make(Kind::upsert, "UPDATE", list_of(make(Kind::ordering, "", column("", key->text))),
                          Node(), assignments(target, visible));
@@ -157,7 +157,7 @@ Node ChangeGenerator::change(const Table& target, const Visible* trigger_row) {
       node[slot::kUpserts] = make(Kind::words, "", std::move(upsert));
     }
   }
-  if (trigger_row == nullptr && target.ordinary() && dialect_.has(Feature::returning) && percent(10))
+  if (trigger_row == nullptr && target.ordinary() && dialect_.has(OptionalSyntax::returning) && percent(10))
     node.kids.back() = list_of(make(Kind::star));
   return node;
 }

@@ -11,8 +11,9 @@ class DynamicExpressions final : public ExpressionGenerator {
   Node value(Sort /*sort*/) override { return values_.any(random_); }
 
   Node truth_value() override {
-    return literal(dialect_.has(Feature::truth_literals) && percent(30) ? one_of({"TRUE", "FALSE"})
-                                                                        : one_of({"0", "1", "1", "NULL"}));
+    return literal(dialect_.has(OptionalSyntax::truth_literals) && percent(30)
+                       ? one_of({"TRUE", "FALSE"})
+                       : one_of({"0", "1", "1", "NULL"}));
   }
 
   Node operand_of(Sort sort, const Visible& visible, int depth) override {
@@ -113,7 +114,7 @@ class DynamicExpressions final : public ExpressionGenerator {
   Node library_call(const Visible& visible, int depth) {
     const Role role = random_.one_of({Role::math, Role::date, Role::json, Role::json, Role::json_builder});
     if (dialect_.functions(role).empty()) return scalar_call(visible, depth);
-    if (role == Role::json && dialect_.has(Feature::json_arrows) && percent(30)) {
+    if (role == Role::json && dialect_.has(OptionalSyntax::json_arrows) && percent(30)) {
       Node document = argument('j', visible, depth);
       const std::string_view arrow = one_of({"->", "->>"});
       return binary(std::move(document), arrow, argument('p', visible, depth));

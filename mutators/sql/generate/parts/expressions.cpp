@@ -25,7 +25,8 @@ Node ExpressionGenerator::comparand(const Visible& visible, int depth, Sort sort
 
 Node ExpressionGenerator::ordering(Node term) {
   Node node = make(Kind::ordering, percent(35) ? "DESC" : "", std::move(term));
-  if (dialect_.has(Feature::nulls_order) && percent(15)) node.label = one_of({"NULLS FIRST", "NULLS LAST"});
+  if (dialect_.has(OptionalSyntax::nulls_order) && percent(15))
+    node.label = one_of({"NULLS FIRST", "NULLS LAST"});
   return node;
 }
 

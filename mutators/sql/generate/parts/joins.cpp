@@ -91,8 +91,8 @@ void JoinGenerator::join(FromClause& left, FromClause right, const Visible* oute
 
 Node JoinGenerator::join_condition(const Node& join, const FromClause& left, const FromClause& right,
                                    const Visible& both) {
-  const bool needs_equality = join.text == "FULL JOIN" && !dialect_.has(Feature::free_full_join);
-  const bool may_nest = is_inner_join(join) || dialect_.has(Feature::free_outer_join);
+  const bool needs_equality = join.text == "FULL JOIN" && !dialect_.has(OptionalSyntax::free_full_join);
+  const bool may_nest = is_inner_join(join) || dialect_.has(OptionalSyntax::free_outer_join);
   const int held_back = may_nest ? 0 : std::exchange(statement_.subqueries_left, 0);
   Node condition = needs_equality || percent(55) ? predicates().join_comparison(left.visible, right.visible)
                                                  : predicates().predicate(both, 1);

@@ -25,7 +25,7 @@ Node PredicateGenerator::predicate(const Visible& visible, int depth) {
 }
 
 std::string_view PredicateGenerator::comparison_operator() {
-  if (dialect_.has(Feature::distinct_from) && percent(2))
+  if (dialect_.has(OptionalSyntax::distinct_from) && percent(2))
     return one_of({"IS DISTINCT FROM", "IS NOT DISTINCT FROM"});
   return one_of({"=", "=", "=", "=", "=", "IS", "IS", "IS NOT", "<>", "<", "<=", "<=", ">", ">=", ">="});
 }
@@ -99,7 +99,7 @@ Node PredicateGenerator::truth_test(const Visible& visible, int depth) {
   if (percent(25)) return expressions().truth_value();
   Node tested = depth > 0 && percent(40) ? predicate(visible, depth - 1)
                                          : expressions().operand_of(Sort::boolean, visible, depth);
-  if (!dialect_.has(Feature::truth_literals) || percent(55)) return tested;
+  if (!dialect_.has(OptionalSyntax::truth_literals) || percent(55)) return tested;
   const std::string_view op = one_of({"IS", "IS NOT"});
   return binary(std::move(tested), op, literal(one_of({"TRUE", "FALSE"})));
 }
@@ -148,11 +148,11 @@ QueryShape PredicateGenerator::shape_matching(const Node& left, const Visible& v
 }
 
 Node PredicateGenerator::in_subquery(const Visible& visible, int depth) {
-  Node left = dialect_.has(Feature::row_in_subquery) && percent(policy_.row_values * 2)
+  Node left = dialect_.has(OptionalSyntax::row_in_subquery) && percent(policy_.row_values * 2)
                   ? make_from(Kind::row, "", row_terms(visible))
                   : expressions().operand(visible, depth - 1);
   std::string op = percent(30) ? "NOT IN" : "IN";
-  if (dialect_.has(Feature::quantifiers) && percent(40))
+  if (dialect_.has(OptionalSyntax::quantifiers) && percent(40))
     op = std::string(one_of({"=", "<>", "<", "<=", ">", ">="})).append(one_of({" ANY", " ALL"}));
   QueryShape wanted = shape_matching(left, visible);
   if (!percent(35)) wanted.outer = nullptr;

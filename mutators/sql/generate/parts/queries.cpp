@@ -28,7 +28,7 @@ Node QueryGenerator::source_query() {
 Node QueryGenerator::cte(bool& recursive) {
   const std::string name = "w" + std::to_string(statement_.ctes.size());
   Node node = make(Kind::cte, name);
-  if (dialect_.has(Feature::materialized_ctes) && percent(40))
+  if (dialect_.has(OptionalSyntax::materialized_ctes) && percent(40))
     node.label = one_of({"MATERIALIZED", "NOT MATERIALIZED"});
   GeneratedQuery body = select({.named = true});
   if (body.tree[slot::kBody].is(Kind::core) && !body.tree[slot::kOrderBy].present() && percent(25)) {
@@ -148,7 +148,8 @@ void QueryGenerator::group(Node& core, const Visible& visible, bool one_row, std
     std::erase_if(groups, [](const Node& term) { return !reads_a_column(term); });
     core[slot::kGroupBy] = list(groups);
   }
-  if ((groups.empty() && !dialect_.has(Feature::having_without_group)) || !percent(groups.empty() ? 12 : 40))
+  if ((groups.empty() && !dialect_.has(OptionalSyntax::having_without_group)) ||
+      !percent(groups.empty() ? 12 : 40))
     return;
   core[slot::kHaving] = over_groups(
       groups, visible, [&](const Visible& grouped) { return predicates().predicate(grouped, 1); });

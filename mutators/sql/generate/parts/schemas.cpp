@@ -50,9 +50,9 @@ Node SchemaGenerator::key_terms(const Visible& visible, int expression_chance) {
 
 Node SchemaGenerator::virtual_table(std::string_view name) {
   std::vector<std::string_view> modules;
-  if (dialect_.has(Feature::rtree)) modules = {"rtree", "rtree", "rtree_i32"};
-  if (dialect_.has(Feature::fts4)) modules.emplace_back("fts4");
-  if (dialect_.has(Feature::fts5)) modules.emplace_back("fts5");
+  if (dialect_.has(OptionalSyntax::rtree)) modules = {"rtree", "rtree", "rtree_i32"};
+  if (dialect_.has(OptionalSyntax::fts4)) modules.emplace_back("fts4");
+  if (dialect_.has(OptionalSyntax::fts5)) modules.emplace_back("fts5");
   if (modules.empty()) return {};
   const std::string_view module = random_.pick(modules);
   Node columns = list_of(make(Kind::keyword, "c0"), make(Kind::keyword, "c1"));
@@ -89,8 +89,8 @@ Node SchemaGenerator::foreign_key(const Visible& own) {
 }
 
 std::string_view SchemaGenerator::storage_of_generated_column() {
-  if (!dialect_.has(Feature::generated_columns)) return "STORED";
-  return dialect_.has(Feature::stored_columns) && percent(25) ? "STORED" : "";
+  if (!dialect_.has(OptionalSyntax::generated_columns)) return "STORED";
+  return dialect_.has(OptionalSyntax::stored_columns) && percent(25) ? "STORED" : "";
 }
 
 Node SchemaGenerator::create_table(std::string_view name) {
@@ -167,8 +167,8 @@ Node SchemaGenerator::create_index(std::string_view name, const Table& indexed) 
   Node node =
       make(Kind::create_index, name, table(indexed.name), key_terms(visible, policy_.expression_index));
   if (percent(policy_.keys / 3)) node.label = "UNIQUE";
-  if (dialect_.has(Feature::index_methods) && !generation_.index_methods.empty() && node.label.empty() &&
-      percent(20)) {
+  if (dialect_.has(OptionalSyntax::index_methods) && !generation_.index_methods.empty() &&
+      node.label.empty() && percent(20)) {
     node[slot::kIndexMethod] = make(Kind::name, random_.pick(generation_.index_methods));
     node[slot::kIndexTerms] = list_of(make(Kind::ordering, "", node[slot::kIndexTerms][0][0]));
   }
@@ -185,7 +185,7 @@ Node SchemaGenerator::create_view(std::string_view name) {
 
 /// The rows that are already stored lack the new column, so the engine must read its default from the schema.
 Node SchemaGenerator::add_column(const Table& altered) {
-  const bool strict = altered.strict && dialect_.has(Feature::strict_tables);
+  const bool strict = altered.strict && dialect_.has(OptionalSyntax::strict_tables);
   Node definition = column_definition(altered.visible().size(), strict);
   if (!strict)
     definition.kids.push_back(

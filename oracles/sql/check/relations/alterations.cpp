@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -21,7 +21,7 @@ Derived altered_and_back(const Subject& subject, const Node& site, const Step& s
     return altered("ADD COLUMN " + spare + " INT DEFAULT 1", "DROP COLUMN " + spare, name);
   const std::string column = subject.quoted(table.visible().front()->name);
   // The engine refuses SET NOT NULL if the column holds a NULL.
-  if (step.variant == 3 && subject.dialect.has(m::Feature::alter_not_null))
+  if (step.variant == 3 && subject.dialect.has(m::OptionalSyntax::alter_not_null))
     return altered("ALTER " + column + " SET NOT NULL", "ALTER " + column + " DROP NOT NULL", name);
   // A column that USING names, or a view hands on, is known by its name beyond its own table.
   if (!std::ranges::all_of(subject.catalog.tables(), &m::Table::ordinary)) return std::nullopt;

@@ -1,6 +1,6 @@
 #include "mutators/sql/transform/polarity.h"
 #include "mutators/sql/transform/predicates.h"
-#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -65,7 +65,7 @@ Derived widen_join(const Subject& subject, const Node& site, const Step& step) {
   wider.text = !m::is_inner_join(site) || step.variant == 2 ? "FULL JOIN"
                : step.variant == 1                          ? "RIGHT JOIN"
                                                             : "LEFT JOIN";
-  if (wider.text != "LEFT JOIN" && !subject.dialect.has(m::Feature::right_join)) return std::nullopt;
+  if (wider.text != "LEFT JOIN" && !subject.dialect.has(m::OptionalSyntax::right_join)) return std::nullopt;
   return grown_or_shrunk(subject, site, wider, m::polarity(site, subject.analysis));
 }
 

@@ -3,7 +3,7 @@
 #include "mutators/sql/transform/polarity.h"
 #include "mutators/sql/transform/predicates.h"
 #include "mutators/sql/transform/restructure.h"
-#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -145,7 +145,7 @@ Derived unrelated_table(const Subject& subject, const Node& site, const Step& st
           m::make(Kind::join, "LEFT JOIN", from, constant_rows({}), m::binary(key, "=", step.arguments[0]));
       break;
     case 2:
-      if (!subject.dialect.has(m::Feature::right_join)) return std::nullopt;
+      if (!subject.dialect.has(m::OptionalSyntax::right_join)) return std::nullopt;
       from = m::make(Kind::join, "FULL JOIN", from, constant_rows(m::integer(0)),
                      m::binary(key, "=", step.arguments[0]));
       break;

@@ -1,7 +1,7 @@
 #include <array>
 
 #include "mutators/sql/transform/predicates.h"
-#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/relations/lists.h"
 #include "oracles/sql/check/settings.h"
 #include "targets/sql/shell_commands.h"
 

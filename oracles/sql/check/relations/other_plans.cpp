@@ -2,7 +2,7 @@
 
 #include "mutators/sql/transform/restructure.h"
 #include "mutators/sql/transform/twin.h"
-#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/relations/lists.h"
 #include "oracles/sql/check/settings.h"
 
 namespace emifuzz::oracles::sql {
@@ -88,7 +88,7 @@ std::vector<Node> index_from_query(const Subject& subject, const Node& site, m::
 Derived add_index(const Subject& subject, const Node& site, const Step& step) {
   std::vector<Node> terms = step.arguments;
   Node index = m::make(Kind::create_index, "added", m::table(site.text), m::list_of());
-  if (step.variant >= 2 && terms.size() > 1 && subject.dialect.has(m::Feature::partial_indexes)) {
+  if (step.variant >= 2 && terms.size() > 1 && subject.dialect.has(m::OptionalSyntax::partial_indexes)) {
     index[slot::kIndexWhere] = m::qualified(terms.back(), "");
     terms.pop_back();
   }

@@ -1,7 +1,7 @@
 
 #include "mutators/sql/transform/predicates.h"
 #include "mutators/sql/transform/restructure.h"
-#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -26,7 +26,8 @@ Derived through_named_result(const Subject& subject, const Node& site, const Ste
   if (step.variant == 1 && !subject.has_sorts())
     return subject.equals(subject.spell(read), {temporary(m::make(Kind::create_table, cte.text, cte[0])),
                                                 "INSERT INTO result " + subject.sql});
-  if (step.variant > 2 && subject.dialect.has(m::Feature::materialized_ctes)) cte.label = "MATERIALIZED";
+  if (step.variant > 2 && subject.dialect.has(m::OptionalSyntax::materialized_ctes))
+    cte.label = "MATERIALIZED";
   return subject.equals(subject.spell(with_clause(read, slot::kWith, m::make(Kind::with, "", cte))));
 }
 

@@ -3,7 +3,7 @@
 #include "mutators/sql/transform/predicates.h"
 #include "mutators/sql/transform/restructure.h"
 #include "mutators/sql/transform/twin.h"
-#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
 namespace {

@@ -3,7 +3,7 @@
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/transform/predicates.h"
 #include "mutators/sql/transform/restructure.h"
-#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -138,7 +138,7 @@ bool is_hideable(const Subject& subject, const Node& site) {
   if (!m::is_filter(site, subject.analysis)) return false;
   const Node* owner = subject.at(site).parent;
   while (owner->is_expression()) owner = subject.at(*owner).parent;
-  return (!m::mentions(owner->text, "FULL") || subject.dialect.has(m::Feature::free_full_join)) &&
+  return (!m::mentions(owner->text, "FULL") || subject.dialect.has(m::OptionalSyntax::free_full_join)) &&
          !m::any_node(site, [](const Node& node) { return node.is(Kind::like, "MATCH"); });
 }
 

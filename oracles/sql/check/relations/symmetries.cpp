@@ -1,14 +1,14 @@
 #include "mutators/sql/transform/polarity.h"
 #include "mutators/sql/transform/predicates.h"
 #include "mutators/sql/transform/restructure.h"
-#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
 
 bool is_mirrorable_join(const Subject& subject, const Node& site) {
   return site.is(Kind::join) && subject.at(site).scope != nullptr &&
-         (m::is_inner_join(site) || subject.dialect.has(m::Feature::right_join));
+         (m::is_inner_join(site) || subject.dialect.has(m::OptionalSyntax::right_join));
 }
 
 Derived mirror_join(const Subject& subject, const Node& site, const Step& /*step*/) {

@@ -1,4 +1,4 @@
-#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
 

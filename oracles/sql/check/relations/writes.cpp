@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "oracles/sql/check/relations/families.h"
+#include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -26,14 +26,14 @@ Derived rewrite_rows(const Subject& subject, const Node& site, const Step& step)
   if (rowid == table.columns.end() || !subject.is_free("former") || !subject.is_free("excluded"))
     return std::nullopt;
   const std::string key = subject.quoted(rowid->name);
-  if (step.variant == 1 && subject.dialect.has(m::Feature::update_from))
+  if (step.variant == 1 && subject.dialect.has(m::OptionalSyntax::update_from))
     return subject.equals(
         subject.sql, {fmt::format("UPDATE {0} SET {1} FROM {0} AS former WHERE former.{2} = {0}.{2}", name,
                                   taken_from("former"), key)});
   const std::string copy = fmt::format("INTO {0}({1}{2}) SELECT {1}{2} FROM {0}", name,
                                        rowid->hidden ? key + ", " : "", fmt::join(columns, ", "));
   // An UPSERT without a target came with RETURNING.
-  if (step.variant == 2 && subject.dialect.has(m::Feature::returning))
+  if (step.variant == 2 && subject.dialect.has(m::OptionalSyntax::returning))
     return subject.equals(subject.sql, {fmt::format("INSERT {} WHERE 1 ON CONFLICT DO UPDATE SET {}", copy,
                                                     taken_from("excluded"))});
   return subject.equals(subject.sql, {"REPLACE " + copy});

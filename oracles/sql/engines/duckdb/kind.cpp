@@ -1,5 +1,4 @@
-#include "oracles/sql/product.h"
-
+#include "oracles/sql/engine_kind.h"
 #include "oracles/sql/engines/duckdb/language.h"
 #include "targets/duckdb/engine.h"
 #include "targets/sql/isolated_engine.h"
@@ -21,8 +20,8 @@ Release load(const DomainOptions& options) {
 
 }  // namespace
 
-const Product& duckdb_product() {
-  static const Product kProduct = {
+const EngineKind& duckdb_kind() {
+  static const EngineKind kKind = {
       .title = "DuckDB",
       .traits = {duckdb_language(), {.error_ends_transaction = true}},
       .load = load,
@@ -35,7 +34,7 @@ const Product& duckdb_product() {
           .echo = ".print",
           .faults = "INTERNAL Error",
           .refusals = "Error: "}};
-  return kProduct;
+  return kKind;
 }
 
 }  // namespace emifuzz::oracles::sql

@@ -9,13 +9,14 @@
 namespace emifuzz::oracles {
 
 /// Says how much of one function of a target has run.
-struct Reach {
+struct FunctionCoverage {
   std::string function;
   std::size_t blocks = 0;
   std::size_t reached = 0;
 };
 
 /// Lists the functions of `CaseChecker::watched_file` that have a symbol, with most blocks left first.
-std::vector<Reach> reach_in(const std::string& file, const std::function<bool(std::uint32_t block)>& has_run);
+std::vector<FunctionCoverage> coverage_by_function(const std::string& file,
+                                                   const std::function<bool(std::uint32_t block)>& has_run);
 
 }  // namespace emifuzz::oracles

@@ -1,7 +1,6 @@
-#include "oracles/sql/product.h"
-
 #include <fmt/core.h>
 
+#include "oracles/sql/engine_kind.h"
 #include "oracles/sql/engines/sqlite/traits.h"
 #include "targets/coverage/watch.h"
 #include "targets/sql/isolated_engine.h"
@@ -55,8 +54,8 @@ Release load(const DomainOptions& options) {
 
 }  // namespace
 
-const Product& sqlite_product() {
-  static const Product kProduct = {
+const EngineKind& sqlite_kind() {
+  static const EngineKind kKind = {
       .title = "SQLite",
       .traits = sqlite_traits(),
       .load = load,
@@ -72,7 +71,7 @@ const Product& sqlite_product() {
       .stuck_cpu_seconds = 2.0 * targets::sql::kHangSeconds,
       .default_search = System().default_search,
       .is_optional = false};
-  return kProduct;
+  return kKind;
 }
 
 }  // namespace emifuzz::oracles::sql

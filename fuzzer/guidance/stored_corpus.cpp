@@ -1,4 +1,4 @@
-#include "fuzzer/guidance/pool.h"
+#include "fuzzer/guidance/stored_corpus.h"
 
 #include <algorithm>
 #include <tuple>
@@ -21,7 +21,7 @@ std::string scheme_for(std::string_view coverage) { return EMIFUZZ_VERSION " " +
 
 }  // namespace
 
-FeatureSet Pool::covered_in(const corpus::Path& root, std::string_view coverage) {
+FeatureSet StoredCorpus::covered_in(const corpus::Path& root, std::string_view coverage) {
   const corpus::CaseStore store(root, scheme_for(coverage));
   FeatureSet covered;
   for (const std::string& name : store.names())
@@ -29,7 +29,7 @@ FeatureSet Pool::covered_in(const corpus::Path& root, std::string_view coverage)
   return covered;
 }
 
-Pool::Pool(const corpus::Path& root, std::string_view coverage)
+StoredCorpus::StoredCorpus(const corpus::Path& root, std::string_view coverage)
     : scheme_(scheme_for(coverage)), store_(root, scheme_) {
   corpus::make_folder(store_.folder());
   for (const std::string& name : store_.names()) {
@@ -42,7 +42,7 @@ Pool::Pool(const corpus::Path& root, std::string_view coverage)
   minimise();
 }
 
-bool Pool::offer(std::string_view text, const corpus::Features& features) {
+bool StoredCorpus::offer(std::string_view text, const corpus::Features& features) {
   const std::size_t before = covered_.size();
   covered_.insert(features.begin(), features.end());
   if (covered_.size() == before) return false;
@@ -53,7 +53,7 @@ bool Pool::offer(std::string_view text, const corpus::Features& features) {
   return true;
 }
 
-void Pool::import(const corpus::Path& root, std::set<std::string>& seen) {
+void StoredCorpus::import(const corpus::Path& root, std::set<std::string>& seen) {
   const corpus::CaseStore theirs(root, scheme_);
   for (const std::string& name : theirs.names()) {
     if (entries_.contains(name) || !seen.insert(name).second) continue;
@@ -65,7 +65,7 @@ void Pool::import(const corpus::Path& root, std::set<std::string>& seen) {
   }
 }
 
-void Pool::minimise() {
+void StoredCorpus::minimise() {
   std::unordered_map<std::uint32_t, unsigned> holders;
   std::vector<decltype(entries_)::iterator> longest_first;
   for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
@@ -95,12 +95,13 @@ bool WorkerCorpus::add(std::string_view text, const corpus::Features& features) 
 }
 
 void WorkerCorpus::import(std::size_t max_bytes) {
-  for (const std::string& name : pool.store().names()) {
+  for (const std::string& name : stored_corpus.store().names()) {
     const std::optional<corpus::Features> features =
-        has_seen(name) ? std::nullopt : pool.store().features(name);
+        has_seen(name) ? std::nullopt : stored_corpus.store().features(name);
     if (!features) continue;
     added_names.insert(name);
-    if (const auto text = pool.store().text(name); text && !text->empty() && text->size() <= max_bytes)
+    if (const auto text = stored_corpus.store().text(name);
+        text && !text->empty() && text->size() <= max_bytes)
       add(*text, *features);
   }
 }

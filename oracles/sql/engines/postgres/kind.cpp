@@ -1,7 +1,6 @@
-#include "oracles/sql/product.h"
-
 #include <fmt/core.h>
 
+#include "oracles/sql/engine_kind.h"
 #include "oracles/sql/engines/postgres/language.h"
 #include "targets/postgres/engine.h"
 #include "targets/postgres/private_server.h"
@@ -82,8 +81,8 @@ run() {
 
 }  // namespace
 
-const Product& postgres_product() {
-  static const Product kProduct = {
+const EngineKind& postgres_kind() {
+  static const EngineKind kKind = {
       .title = "PostgreSQL",
       .traits = {postgres_language(), {.error_ends_transaction = true}},
       .load = load,
@@ -96,7 +95,7 @@ const Product& postgres_product() {
       .options = {&kBindirOption, &kDsnOption, &kDatabaseOption},
       .clean_up = drop_abandoned_databases,
       .release_noun = "server"};
-  return kProduct;
+  return kKind;
 }
 
 }  // namespace emifuzz::oracles::sql

@@ -48,8 +48,8 @@ struct Shell {
   std::string_view refusals;
 };
 
-/// A make of SQL engine.
-struct Product {
+/// A kind of SQL engine.
+struct EngineKind {
   /// The title is the engine's name as its makers spell it.
   std::string_view title;
   EngineTraits traits;
@@ -65,25 +65,25 @@ struct Product {
   UserData (*read_user_data)(const std::string& path, targets::sql::Engine& engine) = nullptr;
   /// `doctor` calls a release by this word.
   std::string_view release_noun = "library";
-  /// The rest become members of the `System`. The first is long because most engines limit a statement by
-  /// time, and a case may reach that limit several times.
+  /// The rest become members of the `System`. `stuck_cpu_seconds` is long because most engines limit a
+  /// statement by time, and a case may reach that limit several times.
   double stuck_cpu_seconds = 12.0 * targets::sql::kHangSeconds;
   std::string_view default_search = "feedback,diversity,yield";
   bool is_optional = true;
 };
 
-/// This is the one list of engines. Each defines NAME_product() in engines/NAME/product.cpp.
+/// This is the one list of engines. Each defines NAME_kind() in engines/NAME/kind.cpp.
 #define EMIFUZZ_SQL_ENGINES(ENGINE) \
   ENGINE(sqlite)                    \
   ENGINE(postgres)                  \
   ENGINE(duckdb)
 
-#define EMIFUZZ_DECLARE_PRODUCT(name) const Product& name##_product();
-EMIFUZZ_SQL_ENGINES(EMIFUZZ_DECLARE_PRODUCT)
-#define EMIFUZZ_LIST_PRODUCT(name) name##_product,
-inline constexpr std::array kProducts = {EMIFUZZ_SQL_ENGINES(EMIFUZZ_LIST_PRODUCT)};
+#define EMIFUZZ_DECLARE_KIND(name) const EngineKind& name##_kind();
+EMIFUZZ_SQL_ENGINES(EMIFUZZ_DECLARE_KIND)
+#define EMIFUZZ_LIST_KIND(name) name##_kind,
+inline constexpr std::array kEngineKinds = {EMIFUZZ_SQL_ENGINES(EMIFUZZ_LIST_KIND)};
 
-/// Returns the product that a finding's target names. Throws `std::invalid_argument`.
-const Product& product_named(std::string_view name);
+/// Returns the kind of engine that a finding's target names. Throws `std::invalid_argument`.
+const EngineKind& engine_kind_named(std::string_view name);
 
 }  // namespace emifuzz::oracles::sql

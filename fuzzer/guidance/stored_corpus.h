@@ -15,7 +15,7 @@ using FeatureSet = std::unordered_set<std::uint32_t>;
 
 /// A campaign's stored corpus. It takes only cases that bring a new feature, and keeps no more than cover
 /// them all.
-class Pool {
+class StoredCorpus {
  public:
   struct Entry {
     std::size_t bytes = 0;
@@ -23,9 +23,9 @@ class Pool {
   };
 
   /// Features that came from another `coverage` count as unknown.
-  Pool(const corpus::Path& root, std::string_view coverage);
+  StoredCorpus(const corpus::Path& root, std::string_view coverage);
 
-  /// Returns what such a pool would cover. It changes nothing, so the campaign may be running.
+  /// Returns what such a stored corpus would cover. It changes nothing, so the campaign may be running.
   static FeatureSet covered_in(const corpus::Path& root, std::string_view coverage);
 
   /// Stores the case if it has a new feature, and says whether it did.
@@ -49,25 +49,25 @@ class Pool {
   std::size_t minimised_size_ = 0;
 };
 
-/// Decides which of a worker's cases join the corpus. It reads the pool that the worker was forked with, and
-/// stores only what has come since. A case stays here until libFuzzer takes it, so its text is never held
-/// twice.
+/// Decides which of a worker's cases join the corpus. It reads the stored corpus that the worker was forked
+/// with, and stores only what has come since. A case stays here until libFuzzer takes it, so its text is
+/// never held twice.
 struct WorkerCorpus {
   struct Entry {
     std::string text;
     corpus::Features new_features;
   };
 
-  const Pool& pool;
+  const StoredCorpus& stored_corpus;
   std::deque<Entry> entries;
   FeatureSet added_features;
   std::set<std::string> added_names;
 
   [[nodiscard]] bool covers(std::uint32_t feature) const {
-    return pool.covered().contains(feature) || added_features.contains(feature);
+    return stored_corpus.covered().contains(feature) || added_features.contains(feature);
   }
   [[nodiscard]] bool has_seen(const std::string& name) const {
-    return pool.entries().contains(name) || added_names.contains(name);
+    return stored_corpus.entries().contains(name) || added_names.contains(name);
   }
 
   /// Adds the case if it has a new feature, and says whether it did.
