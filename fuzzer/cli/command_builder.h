@@ -87,8 +87,7 @@ class CommandBuilder {
   void declared(std::initializer_list<Role> roles, bool takes_many_releases = false) {
     for (const oracles::System& system : systems_)
       for (const oracles::Option* option : system.options)
-        if (std::ranges::count(roles, option->role) != 0 &&
-            app_.get_option_no_throw(std::string(option->name)) == nullptr)
+        if (std::ranges::count(roles, option->role) != 0)
           declare(*option, takes_many_releases && option->role == Role::release);
   }
   void release() { declared({Role::release, Role::server, Role::runner}); }
@@ -162,6 +161,10 @@ class CommandBuilder {
         fmt::format("{}{}{}", option.short_name, option.short_name.empty() ? "" : ",", option.name);
     const std::string help =
         fmt::format("{}{}", option.help, takes_list ? "; name all that are to be tried" : "");
+    if (CLI::Option* shared = app_.get_option_no_throw(std::string(option.name))) {
+      if (shared->get_description() != help) shared->description(shared->get_description() + ". " + help);
+      return;
+    }
     const auto store = [&declared = options_.declared, &option](const std::vector<std::string>& values) {
       declared[option.name] = values;
     };
