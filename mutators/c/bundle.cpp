@@ -1,7 +1,5 @@
 #include "mutators/c/bundle.h"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -66,8 +64,7 @@ std::optional<std::size_t> piece_with_name(std::string_view name) {
 std::string make_piece(const std::string& text, const std::vector<std::string>& names, std::size_t index) {
   std::vector<Edit> edits;
   for (const Token& token : tokenize(text))
-    if (token.kind == TokenKind::word &&
-        (token.text.starts_with("emi_") || std::ranges::count(names, token.text) != 0))
+    if (token.kind == TokenKind::word && (token.text.starts_with("emi_") || is_among(token.text, names)))
       edits.push_back({token.range, name_in_piece(std::string(token.text), index)});
   return apply_edits(text, std::move(edits));
 }

@@ -55,8 +55,7 @@ std::vector<Step> draw_steps(const Mutator& mutator, std::span<const Mutator* co
     sites.resize(std::min(sites.size(), 1 + random.below(most)));
     for (const NodeId site : sites) {
       if (chosen.is_structural && !restructured.insert(facts.program.root_of(site)).second) continue;
-      if (taken.insert(site).second)
-        steps.push_back(make_step(chosen.name, facts.program, site, chosen.rewrite(facts, site, random)));
+      if (taken.insert(site).second) steps.push_back(chosen.step_at(facts, site, random));
     }
   };
   draw(mutator);

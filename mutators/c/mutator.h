@@ -56,8 +56,8 @@ struct Mutator {
   bool needs_dead_site = false;
   /// The rewrite is right only on inputs that keep variables within their profiled ranges.
   bool needs_values = false;
-  /// The rewrite moves code or storage, which could upset another such step; so a function gets one at most.
-  bool is_structural = false;
+  /// The rewrite may move code or storage, which could upset another such step; so a function gets only one.
+  bool is_structural = true;
   /// The rewrite hides no value, adds no work and keeps the order of reads, so it should cost no time.
   bool is_neutral = false;
   /// The rewrite is GNU C.
@@ -65,6 +65,9 @@ struct Mutator {
   /// This is the mutator's share of the variants that are drawn at random.
   int weight = 10;
 
+  [[nodiscard]] Step step_at(const Facts& facts, NodeId site, Random& random) const {
+    return make_step(name, facts.program, site, rewrite(facts, site, random));
+  }
   /// Tells whether the variants are right only on the inputs that were profiled.
   [[nodiscard]] bool uses_profile() const { return needs_dead_site || needs_values; }
 };

@@ -14,7 +14,7 @@ bool is_worth_watching(const Node& node, ProbeDepth depth) {
 }
 
 bool is_function_body(const Program& program, NodeId id) {
-  return program[id].kind == Kind::block && program[program[id].parent].kind == Kind::function;
+  return program[id].kind == Kind::block && program.parent_of(id).kind == Kind::function;
 }
 
 }  // namespace

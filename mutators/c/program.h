@@ -209,7 +209,10 @@ struct Program {
     return std::string_view(text).substr(range.begin, range.size());
   }
   [[nodiscard]] std::string_view text_of(NodeId id) const { return text_of(nodes[id].range); }
-  [[nodiscard]] const std::string& name_of(NodeId id) const { return symbols[nodes[id].symbol].name; }
+  [[nodiscard]] const Node& parent_of(NodeId id) const { return nodes[nodes[id].parent]; }
+  [[nodiscard]] const Symbol& symbol_of(NodeId id) const { return symbols[nodes[id].symbol]; }
+  [[nodiscard]] const std::string& name_of(NodeId id) const { return symbol_of(id).name; }
+  [[nodiscard]] NodeId body_of(NodeId function) const { return nodes[function].children.back(); }
 
   [[nodiscard]] Location location_of(NodeId id) const { return {files[nodes[id].file], nodes[id].line}; }
   [[nodiscard]] Hazard hazard_at(NodeId id, Hazard::Kind kind, std::string cause) const {

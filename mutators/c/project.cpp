@@ -118,8 +118,7 @@ std::string string_literal(std::string_view bytes) {
 
 Project Project::from_text(const std::string& text) {
   Project project;
-  const std::vector<Token> tokens =
-      text.find("emifuzz") == std::string::npos ? std::vector<Token>() : tokenize(text);
+  if (!mentions(text, "emifuzz")) return project.with_text(text);
   std::size_t cursor = 0;
   // The lines of pragmas stay as blank ones if any C follows, so that it keeps its line numbers.
   std::size_t blank_lines = 0;
@@ -129,7 +128,7 @@ Project Project::from_text(const std::string& text) {
           .text.append(std::exchange(blank_lines, 0), '\n')
           .append(text, cursor, end - cursor);
   };
-  for (const Directive& directive : directives_in(tokens)) {
+  for (const Directive& directive : directives_in(tokenize(text))) {
     const std::span<const Token> words = directive.operands;
     if (directive.name != "pragma" || words.size() < 2 || words[0].text != "emifuzz") continue;
     take_text(directive.range.begin);

@@ -109,7 +109,7 @@ std::string Rewritten::declaration(std::size_t index, std::vector<std::string_vi
   for (auto step = rewrites_.lower_bound(first); step != rewrites_.lower_bound(end); ++step) {
     const std::string& support = step->second.support;
     if (support.empty() || step->second.placement != Placement::before_function ||
-        std::ranges::count(declared, support) != 0)
+        is_among(support, declared))
       continue;
     declared.emplace_back(support);
     supports += support + " ";

@@ -22,7 +22,7 @@ std::string_view obstacle_to(const Program& program, const EffectAnalysis& effec
 }
 
 bool is_external(const Program& program, NodeId function) {
-  return program.symbols[program[function].symbol].is_external && !program[function].is_frozen;
+  return program.symbol_of(function).is_external && !program[function].is_frozen;
 }
 
 std::vector<std::uint64_t> constants_of(const Program& program, const Unit& unit) {
@@ -81,14 +81,14 @@ std::vector<Unit> find_units(const Program& program, const EffectAnalysis& effec
   for (const NodeId function : entries | std::views::reverse) {
     const std::size_t home = program.declaration_of(function);
     if (covered.contains(home)) continue;
-    Unit unit{.entry = function, .declarations = dependencies.needed_by(home)};
+    Unit unit{.entry = function, .declarations = dependencies.needed_by({home})};
     covered.insert(unit.declarations.begin(), unit.declarations.end());
     for (const std::size_t index : unit.declarations) {
       const Declaration& declaration = program.declarations[index];
       for (const std::string& name : declaration.names)
         if (std::ranges::binary_search(program.own_names, name)) unit.own_names.push_back(name);
       for (const NodeId root : declaration.roots) {
-        const Symbol& symbol = program.symbols[program[root].symbol];
+        const Symbol& symbol = program.symbol_of(root);
         if (symbol.is_function) {
           unit.functions.push_back(root);
         } else if (symbol.is_external && !symbol.type.is_const && symbol.definition == root) {
@@ -145,8 +145,7 @@ std::string extract(const Program& program, const Unit& unit, const Input& input
   for (const std::size_t index : unit.declarations) {
     const Declaration& declaration = program.declarations[index];
     // With this and volatile arguments, the compiler knows as little of the call as it did in the suite.
-    if (has_extensions && std::ranges::count(declaration.roots, unit.entry) != 0)
-      text += "__attribute__((noinline)) ";
+    if (has_extensions && is_among(unit.entry, declaration.roots)) text += "__attribute__((noinline)) ";
     text.append(program.text_of(declaration.range)).append("\n");
   }
 

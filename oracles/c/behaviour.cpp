@@ -5,8 +5,6 @@
 
 namespace emifuzz::oracles::c {
 
-using targets::process::Ending;
-
 Behaviour Behaviour::of(targets::process::Result result) {
   // How far a program got before we stopped it is chance.
   if (result.ending != Ending::exited && result.ending != Ending::signalled) return {result.ending};

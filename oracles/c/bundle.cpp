@@ -12,7 +12,6 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-using targets::process::Ending;
 using targets::process::Result;
 
 /// Returns nothing if the bundle's run-time support does not compile.

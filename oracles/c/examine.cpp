@@ -1,11 +1,10 @@
-#include "oracles/c/examine.h"
-
 #include <array>
 #include <stdexcept>
 
 #include <fmt/core.h>
 
 #include "oracles/c/check/judge.h"
+#include "oracles/c/system.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -35,23 +34,23 @@ constexpr std::array<SanitizerProbe, 3> kSanitizerProbes = {{
 
 HealthCheck examine_sanitizer(const Executor& executor, const SanitizerProbe& probe) {
   const auto refusal = validate(executor, executor.setup.parse_project(project_of(probe.program)))->refusal;
-  if (refusal && refusal->cause.find(probe.refusal) != std::string::npos)
+  if (refusal && mentions(refusal->cause, probe.refusal))
     return {probe.sanitizer, true, "refuses a program with a planted fault"};
   return {probe.sanitizer, false,
           fmt::format("misses a planted fault ({}); install libclang-rt-19-dev",
                       refusal ? refusal->cause : "no report")};
 }
 
-void examine_compiler(const Executor& executor, std::vector<HealthCheck>& checks) {
+HealthCheck examine_compiler(const Executor& executor) {
   const cc::Compiler& compiler = executor.setup.compiler;
   const Execution trial = executor.execute(
       project_of(kGreeting), {.flags = executor.setup.flag_sets.back(), .wants_features = true}, 2);
   const bool works = trial.build.ok() && trial.behaviour == Behaviour{.output = "42\n"};
   const std::string trouble =
       trial.build.ok() ? "its program does not print what it should" : trial.build.message;
-  checks.push_back({"compiler under test", works,
-                    fmt::format("{} ({}){}", compiler.version(), compiler.command().front(),
-                                works ? "" : ": " + trouble)});
+  return {
+      "compiler under test", works,
+      fmt::format("{} ({}){}", compiler.version(), compiler.command().front(), works ? "" : ": " + trouble)};
 }
 
 HealthCheck examine_coverage(const Setup& setup, Sandbox& sandbox, bool watches_blocks) {
@@ -83,7 +82,7 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
     const Setup setup(options, sandbox);
     const Executor executor{setup, sandbox};
     std::ignore = setup.reference(sandbox);
-    examine_compiler(executor, checks);
+    checks.push_back(examine_compiler(executor));
     checks.push_back(examine_coverage(setup, sandbox, options.watches_blocks));
     const lang::Parsed parsed = setup.parse(kGreeting);
     checks.push_back({"reference compiler", parsed.program.has_value(),

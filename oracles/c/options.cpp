@@ -29,51 +29,39 @@ std::string database_path(const std::string& path) {
              : path;
 }
 
-constexpr Option kCompilerOption{.name = "--cc",
-                                 .value_name = "'COMMAND'",
-                                 .role = Role::release,
-                                 .help = "The compiler under test",
-                                 .stored_as = "compiler",
-                                 .normalise = absolute_command};
-constexpr Option kRunnerOption{.name = "--runner",
-                               .value_name = "'COMMAND'",
-                               .role = Role::runner,
-                               .help = "What runs a cross-compiler's output, such as qemu-aarch64",
-                               .stored_as = "runner",
-                               .is_ignored_elsewhere = true};
-constexpr Option kFlagsOption{.name = "--flags",
-                              .value_name = "'FLAGS'",
-                              .role = Role::flags,
-                              .takes = Takes::many,
-                              .help = "Use only these compiler flags; repeat it for several sets",
-                              .is_ignored_elsewhere = true};
-constexpr Option kIncludeOption{.name = "--include-dir",
-                                .value_name = "DIR",
-                                .role = Role::language,
-                                .takes = Takes::many,
-                                .help = "Look for C headers here too",
-                                .short_name = "-I",
-                                .normalise = absolute_path,
-                                .is_ignored_elsewhere = true};
-constexpr Option kDefineOption{.name = "--define",
-                               .value_name = "NAME[=VALUE]",
-                               .role = Role::language,
-                               .takes = Takes::many,
-                               .help = "Define a C macro",
-                               .short_name = "-D",
-                               .is_ignored_elsewhere = true};
-constexpr Option kStandardOption{.name = "--std",
-                                 .value_name = "NAME",
-                                 .role = Role::language,
-                                 .takes = Takes::many,
-                                 .help = "The C standard, such as c11",
-                                 .is_ignored_elsewhere = true};
-constexpr Option kArgumentsOption{.name = "--args",
-                                  .value_name = "'WORDS'",
-                                  .role = Role::input,
-                                  .takes = Takes::many,
-                                  .help = "A C program's arguments; repeat it for several runs",
-                                  .is_ignored_elsewhere = true};
+constexpr Option ignored_elsewhere(Option option) {
+  option.is_ignored_elsewhere = true;
+  return option;
+}
+
+constexpr Option needing_seeds(Option option) {
+  option.needs_seeds = true;
+  return option;
+}
+
+constexpr Option kCompilerOption{"--cc",
+                                 "'COMMAND'",
+                                 Role::release,
+                                 Takes::one,
+                                 "The compiler under test",
+                                 /*short_name=*/"",
+                                 /*stored_as=*/"compiler",
+                                 absolute_command};
+constexpr Option kRunnerOption = ignored_elsewhere(
+    {"--runner", "'COMMAND'", Role::runner, Takes::one,
+     "What runs a cross-compiler's output, such as qemu-aarch64", /*short_name=*/"", /*stored_as=*/"runner"});
+constexpr Option kFlagsOption =
+    ignored_elsewhere({"--flags", "'FLAGS'", Role::flags, Takes::many,
+                       "Use only these compiler flags; repeat it for several sets"});
+constexpr Option kIncludeOption =
+    ignored_elsewhere({"--include-dir", "DIR", Role::language, Takes::many, "Look for C headers here too",
+                       "-I", /*stored_as=*/"", absolute_path});
+constexpr Option kDefineOption =
+    ignored_elsewhere({"--define", "NAME[=VALUE]", Role::language, Takes::many, "Define a C macro", "-D"});
+constexpr Option kStandardOption =
+    ignored_elsewhere({"--std", "NAME", Role::language, Takes::many, "The C standard, such as c11"});
+constexpr Option kArgumentsOption = ignored_elsewhere(
+    {"--args", "'WORDS'", Role::input, Takes::many, "A C program's arguments; repeat it for several runs"});
 constexpr Option kInputOption{.name = "--stdin",
                               .value_name = "FILE",
                               .role = Role::input,
@@ -81,29 +69,18 @@ constexpr Option kInputOption{.name = "--stdin",
                               .help = "A C program's standard input; repeat it for several runs",
                               .reads = Option::Reads::bytes,
                               .is_ignored_elsewhere = true};
-constexpr Option kWithOption{.name = "--with",
-                             .value_name = "FILE",
-                             .role = Role::input,
-                             .takes = Takes::many,
-                             .help = "Another source, object or library of the same C program; repeatable",
-                             .needs_seeds = true};
-constexpr Option kProjectOption{
-    .name = "--project",
-    .value_name = "FILE",
-    .role = Role::input,
-    .help = "A compile_commands.json with the C program's flags and other sources",
-    .normalise = database_path,
-    .reads = Option::Reads::text,
-    .needs_seeds = true};
+constexpr Option kWithOption =
+    needing_seeds({"--with", "FILE", Role::input, Takes::many,
+                   "Another source, object or library of the same C program; repeatable"});
+constexpr Option kProjectOption =
+    needing_seeds({"--project", "FILE", Role::input, Takes::one,
+                   "A compile_commands.json with the C program's flags and other sources", /*short_name=*/"",
+                   /*stored_as=*/"", database_path, Option::Reads::text});
 constexpr Option kLinkOption{"--link", "'FLAGS'", Role::input, Takes::many,
                              "Link a C program with these, such as -lz"};
-constexpr Option kDataOption{
-    .name = "--data",
-    .value_name = "PATH",
-    .role = Role::input,
-    .takes = Takes::many,
-    .help = "A file or folder that a C program reads, at this relative path; repeatable",
-    .needs_seeds = true};
+constexpr Option kDataOption =
+    needing_seeds({"--data", "PATH", Role::input, Takes::many,
+                   "A file or folder that a C program reads, at this relative path; repeatable"});
 constexpr Option kWaiveOption{"--waive", "NAME", Role::input, Takes::comma_list,
                               "Let a C program have this kind of sanitizer report, such as alignment"};
 constexpr Option kCompileOnlyOption{

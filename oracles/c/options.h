@@ -11,7 +11,7 @@ namespace emifuzz::oracles::c {
 
 /// `ProgramOptions` holds what the command line says of the compiler and of a user's C files.
 struct ProgramOptions {
-  /// Throws `targets::Unavailable` if the options contradict each other.
+  /// Throws `Unavailable` if the options contradict each other.
   explicit ProgramOptions(const DomainOptions& options);
 
   /// The command includes the -I, -D and -std of the command line, and is empty for a plain `cc`.

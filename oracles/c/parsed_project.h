@@ -12,8 +12,13 @@
 namespace emifuzz::oracles::c {
 
 namespace lang = mutators::c;
+using lang::is_among;
 using lang::mentions;
+using lang::NodeId;
+using lang::Profile;
+using lang::Program;
 using lang::Project;
+using lang::Step;
 
 /// Returns "file:line: text". The case's `name` stands in for a location without a file of its own.
 std::string message_at(const std::string& name, const lang::Location& location, const std::string& text);
@@ -34,11 +39,11 @@ struct Refusal {
 struct ParsedProject {
   Project project;
   /// Each source has a tree, which is null if Clang cannot parse it.
-  std::vector<std::shared_ptr<const lang::Program>> programs;
+  std::vector<std::shared_ptr<const Program>> programs;
   /// The refusal is about the first source that does not parse.
   std::optional<Refusal> refusal;
 
-  [[nodiscard]] const lang::Program& first() const { return *programs.front(); }
+  [[nodiscard]] const Program& first() const { return *programs.front(); }
   [[nodiscard]] bool has_main() const;
   [[nodiscard]] bool is_run() const { return has_main() && !project.is_compile_only; }
   [[nodiscard]] ParsedProject with_first(std::size_t source) const;

@@ -22,10 +22,10 @@ constexpr std::size_t kLongestUnit = 1500;
 /// Returns variants that hold for every input, to be the sources of further variants.
 std::string transform(const Setup& setup, const lang::Analyses& analyses, std::span<const lang::Unit> units,
                       const std::vector<std::size_t>& declarations, mutators::Random& random) {
-  const lang::Profile nothing_known;
-  std::vector<lang::Step> steps;
+  const Profile nothing_known;
+  std::vector<Step> steps;
   for (const lang::Unit& unit : units)
-    for (lang::Step& step :
+    for (Step& step :
          draw_variant(setup, analyses.with(nothing_known, analyses.program, setup.has_extensions()),
                       unit.functions, random))
       if (step.rewrite.placement != lang::Placement::in_second_file) steps.push_back(std::move(step));
@@ -59,9 +59,9 @@ class ProgramGenerator final : public CaseGenerator {
     project.is_generated = false;
     const lang::Parsed parsed = setup_.parse(project.text(), project);
     if (!parsed.program || !project.is_one_file()) return generate(random);
-    const lang::Program& program = *parsed.program;
+    const Program& program = *parsed.program;
     const lang::Parsed second = other.empty() ? lang::Parsed() : setup_.parse(std::string(other));
-    const lang::Program* donor = second.program ? &*second.program : nullptr;
+    const Program* donor = second.program ? &*second.program : nullptr;
     if (program.function_named("main")) {
       // A suite compares ten times as much code in the same time.
       if (random.percent(85)) return generate(random);
@@ -87,8 +87,8 @@ class ProgramGenerator final : public CaseGenerator {
   }
 
   /// Compiling a unit again unchanged would be wasted, so every copy is changed.
-  void add_mutants(const lang::Program& parent, const lang::Program* donor, std::size_t most_units,
-                   PartialSuite& suite, mutators::Random& random) const {
+  void add_mutants(const Program& parent, const Program* donor, std::size_t most_units, PartialSuite& suite,
+                   mutators::Random& random) const {
     const lang::Analyses analyses(parent);
     std::vector<lang::Unit> units = lang::find_units(parent, analyses.effects);
     std::erase_if(units, [&](const lang::Unit& unit) {

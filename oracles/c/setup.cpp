@@ -2,13 +2,9 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "mutators/c/analysis/hazards.h"
-#include "targets/cc/machine.h"
-#include "targets/cc/reference.h"
-#include "targets/unavailable.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -18,7 +14,7 @@ std::vector<Words> flag_sets_of(const DomainOptions& options) {
   std::vector<Words> sets;
   for (const Words& flags : options.flag_sets) {
     if (cc::meaning_of(flags) != cc::meaning_of(options.flag_sets.front()))
-      throw targets::Unavailable(
+      throw Unavailable(
           "the sets of flags differ in what a program means (-D, -std and the like); put such flags in --cc");
     sets.push_back(cc::anchored(flags));
   }
@@ -28,9 +24,9 @@ std::vector<Words> flag_sets_of(const DomainOptions& options) {
 void require_known_waivers(const Words& waivers) {
   const std::vector<std::string_view> known = cc::waivable_reports();
   for (const std::string& name : waivers)
-    if (std::ranges::count(known, name) == 0)
-      throw targets::Unavailable(fmt::format("--waive: no sanitizer report is called '{}'; they are: {}",
-                                             name, fmt::join(known, ", ")));
+    if (!is_among(name, known))
+      throw Unavailable(fmt::format("--waive: no sanitizer report is called '{}'; they are: {}", name,
+                                    fmt::join(known, ", ")));
 }
 
 }  // namespace
@@ -61,8 +57,7 @@ void Setup::use_configurations(const DomainOptions& options, Sandbox& sandbox) {
     for (const std::string& value : values) {
       sets.push_back(targets::process::split_words(value));
       if (!cc::meaning_of(sets.back()).empty())
-        throw targets::Unavailable("the model's '" + value +
-                                   "' changes what a program means; put such flags in --cc");
+        throw Unavailable("the model's '" + value + "' changes what a program means; put such flags in --cc");
     }
     return cc::are_usable(sets, compiler, machine, sandbox);
   });
@@ -78,8 +73,7 @@ void Setup::refuse_lax_flags() const {
   for (const Words& flags : flag_sets)
     for (const std::string& flag : concatenate(compiler.command(), flags))
       if (flag == "-Ofast" || flag == "-ffast-math" || flag == "-funsafe-math-optimizations")
-        throw targets::Unavailable(flag +
-                                   " lets the compiler change results, so it goes only with --compile-only");
+        throw Unavailable(flag + " lets the compiler change results, so it goes only with --compile-only");
 }
 
 const cc::Reference& Setup::reference(Sandbox& sandbox) const {

@@ -15,12 +15,15 @@
 #include "oracles/configurations.h"
 #include "oracles/system.h"
 #include "targets/cc/reference.h"
+#include "targets/unavailable.h"
 
 namespace emifuzz::oracles::c {
 
 namespace cc = targets::cc;
+using targets::Unavailable;
 using targets::process::concatenate;
 using targets::process::Sandbox;
+using targets::process::shell_line;
 using targets::process::Words;
 
 /// These compare a program with the reference, and with its profile-guided build. The other relations bear
@@ -41,11 +44,11 @@ struct Caches {
 /// A `Setup` holds the compilers and the user's choices. Threads may share it.
 class Setup {
  public:
-  /// The constructor runs no program and needs no reference. Throws `targets::Unavailable`.
+  /// The constructor runs no program and needs no reference. Throws `Unavailable`.
   Setup(const DomainOptions& options, Sandbox& sandbox);
 
   /// The first call makes sure that programs can be run and compared at all, or throws
-  /// `targets::Unavailable`. It uses the sandbox.
+  /// `Unavailable`. It uses the sandbox.
   [[nodiscard]] const cc::Reference& reference(Sandbox& sandbox) const;
   /// Returns GCC for a second opinion, or null if there is none.
   [[nodiscard]] const cc::Compiler* gcc(Sandbox& sandbox) const;

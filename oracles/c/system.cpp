@@ -4,7 +4,6 @@
 
 #include "oracles/c/check/check.h"
 #include "oracles/c/diagnose/diagnose.h"
-#include "oracles/c/examine.h"
 #include "oracles/c/export/exports.h"
 #include "oracles/c/load/load.h"
 #include "oracles/c/program_generator.h"
@@ -100,11 +99,11 @@ std::vector<RelationInfo> relations() {
 Domain open(const DomainOptions& options) {
   const auto target = std::make_shared<OpenCompiler>(options);
   const cc::Compiler& compiler = target->setup.compiler;
-  const std::string runner = targets::process::shell_line(target->setup.machine.runner);
+  const std::string runner = shell_line(target->setup.machine.runner);
   const auto triage = std::make_shared<ProgramTriage>(target);
   return {.target = {"cc",
                      compiler.version(),
-                     targets::process::shell_line(compiler.command()),
+                     shell_line(compiler.command()),
                      compiler.banner(),
                      {{"compiler", target->setup.program.compiler}, {"runner", runner}}},
           .generator = program_generator(target),

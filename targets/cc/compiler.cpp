@@ -1,6 +1,5 @@
 #include "targets/cc/compiler.h"
 
-#include <algorithm>
 #include <csignal>
 #include <filesystem>
 
@@ -11,8 +10,6 @@
 
 namespace emifuzz::targets::cc {
 namespace {
-
-using process::concatenate;
 
 /// Gives `__DATE__` and `__TIME__` the same value in every build.
 constexpr const char* kFixedDate = "SOURCE_DATE_EPOCH=0";

@@ -9,20 +9,15 @@
 namespace emifuzz::targets::cc {
 namespace {
 
-class Events {
- public:
+struct Events {
   void add(llvm::StringRef function, llvm::StringRef pass, llvm::StringRef event) {
     const std::uint32_t hash = llvm::djbHash(event, llvm::djbHash(pass));
-    std::uint32_t& previous = previous_[function];
-    features_.insert({hash, (previous * 0x9e3779b1U) + hash});
-    previous = hash;
+    features.insert({hash, (previous[function] * 0x9e3779b1U) + hash});
+    previous[function] = hash;
   }
 
-  [[nodiscard]] std::vector<std::uint32_t> features() const { return {features_.begin(), features_.end()}; }
-
- private:
-  std::map<llvm::StringRef, std::uint32_t> previous_;
-  std::set<std::uint32_t> features_;
+  std::map<llvm::StringRef, std::uint32_t> previous;
+  std::set<std::uint32_t> features;
 };
 
 /// Reads lines such as: 44 fre "Eliminated" "main" 2
@@ -61,7 +56,7 @@ std::vector<std::uint32_t> features_in(Family family, std::string_view record) {
   Events events;
   if (family == Family::gcc) read_statistics(record, events);
   if (family == Family::clang) read_remarks(record, events);
-  return events.features();
+  return {events.features.begin(), events.features.end()};
 }
 
 }  // namespace emifuzz::targets::cc

@@ -4,7 +4,6 @@
 #include <filesystem>
 
 #include <fmt/core.h>
-#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 namespace emifuzz::targets::cc {

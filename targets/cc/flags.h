@@ -1,12 +1,11 @@
 #pragma once
 
-#include <string_view>
-
 #include "targets/process/words.h"
 
 /// These functions sort the words of a compiler's command line by what they are for.
 namespace emifuzz::targets::cc {
 
+using process::concatenate;
 using process::Words;
 
 /// Returns the flags that say where headers are and which macros are defined, each with its value.

@@ -17,8 +17,6 @@
 namespace emifuzz::targets::cc {
 namespace {
 
-using process::concatenate;
-
 /// An `Architecture` holds what no probe can tell. A new machine gets a row in `kArchitectures`; its triple
 /// comes from the compiler, its emulator and libraries from --runner, and its ABI from `kAbiProbe`.
 struct Architecture {
@@ -95,8 +93,7 @@ Machine Machine::of(const Compiler& compiler, const Words& flags, std::string_vi
   const llvm::Regex selecting = any_architecture(&Architecture::selecting_flags);
   const auto selects_another = [&](const std::string& flag) { return selecting.match(flag); };
   const std::string& triple = compiler.triple();
-  return {.triple = triple,
-          .runner = runner.empty() ? Words{} : locate(runner, "runner"),
+  return {.runner = runner.empty() ? Words{} : locate(runner, "runner"),
           .is_foreign = !runner.empty() ||
                         std::ranges::any_of(concatenate(compiler.command(), flags), selects_another) ||
                         (!triple.empty() && !triple.starts_with(host.machine))};
@@ -112,7 +109,7 @@ void Machine::require_usable(const Compiler& compiler, const Words& flags, proce
     if (runner.empty())
       throw Unavailable(fmt::format(
           "{} builds for {}, which does not run here; name an emulator with --runner, or give --compile-only",
-          compiler.version(), triple));
+          compiler.version(), compiler.triple()));
     throw Unavailable(fmt::format("the runner cannot run what {} builds: {}", compiler.version(),
                                   result.err.empty() ? fmt::format("exit status {}", result.code)
                                                      : result.err.substr(0, result.err.find('\n'))));

@@ -21,8 +21,6 @@ process::Command program_command(process::Sandbox& sandbox, const Invocation& in
 
 /// A `Machine` is what a compiler builds for, by default this one. machine.cpp has all facts about machines.
 struct Machine {
-  /// The triple is empty if the compiler does not say.
-  std::string triple;
   /// This command runs the machine's programs. It is empty if they run directly.
   Words runner;
   /// The machine may differ from the reference's, in `long double` for one.

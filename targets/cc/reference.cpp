@@ -6,8 +6,6 @@
 namespace emifuzz::targets::cc {
 namespace {
 
-using process::concatenate;
-
 constexpr std::string_view kRuntimeObject = "probes.o";
 
 constexpr std::string_view kDialectProbe = R"c(#if !defined __STDC_VERSION__ || __STDC_VERSION__ < 199901L

@@ -9,8 +9,6 @@
 namespace emifuzz::targets::cc {
 namespace {
 
-using process::concatenate;
-
 /// These flags clear the way for others. The later one is, the more bugs it hides without causing them.
 constexpr std::array<std::string_view, 19> kEnablers = {"-fexpensive-optimizations",
                                                         "-ftree-loop-optimize",

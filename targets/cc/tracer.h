@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
-#include <vector>
 
 #include "targets/cc/compiler.h"
 #include "targets/coverage/binary.h"

@@ -105,7 +105,7 @@ struct EdgeBuilder {
 std::vector<NodeId> locals_before(const Program& program, NodeId id) {
   std::vector<NodeId> locals;
   for (; program[id].parent != kNone; id = program[id].parent) {
-    for (const NodeId sibling : program[program[id].parent].children) {
+    for (const NodeId sibling : program.parent_of(id).children) {
       if (sibling >= id) break;
       if (program[sibling].kind == Kind::variable) locals.push_back(sibling);
       if (program[sibling].kind != Kind::declaration) continue;
@@ -122,7 +122,7 @@ ControlFlow::ControlFlow(const Program& program) : program_(&program) {
   const NodeId start = program.nodes.size();
   EdgeBuilder builder{program, std::vector<NodeId>(start, kNone), {}};
   for (const NodeId function : program.functions()) {
-    const NodeId body = program[function].children.back();
+    const NodeId body = program.body_of(function);
     builder.add(start, function);
     builder.add(function, body);
     // The function's own vertex doubles as its end.
@@ -168,7 +168,7 @@ std::vector<SymbolId> ControlFlow::integers_at(NodeId statement) const {
   // Only the globals that the function uses already count, so that it depends on nothing new.
   for (const NodeId id : program.subtree(function)) {
     if (program[id].kind != Kind::reference || program[id].symbol == kNone) continue;
-    const Symbol& symbol = program.symbols[program[id].symbol];
+    const Symbol& symbol = program.symbol_of(id);
     if (!symbol.is_function && symbol.type.is_integer() && symbol.definition < function &&
         taken.insert(symbol.name).second)
       found.push_back(program[id].symbol);

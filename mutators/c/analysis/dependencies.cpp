@@ -29,7 +29,6 @@ Dependencies::Dependencies(const Program& program) : program_(&program) {
   first_edge_.push_back(edges_.size());
   uses_by_edge_.resize(edges_.size());
   for (const Use& use : uses_) ++uses_by_edge_[use.edge];
-  graph_ = Graph(declarations.size(), edges_);
   std::vector<Graph::Edge> reversed = edges_;
   for (Graph::Edge& edge : reversed) std::swap(edge.first, edge.second);
   reversed_ = Graph(declarations.size(), reversed);
@@ -37,12 +36,6 @@ Dependencies::Dependencies(const Program& program) : program_(&program) {
 
 std::vector<std::size_t> Dependencies::users_of(std::size_t declaration) const {
   return reversed_.closure({declaration});
-}
-
-std::vector<std::size_t> Dependencies::needed_by(std::size_t declaration) const {
-  std::vector<std::size_t> sources = always_needed_;
-  sources.push_back(declaration);
-  return graph_.closure(sources);
 }
 
 std::set<std::size_t> Dependencies::broken_by(const std::vector<Edit>& edits) const {
@@ -103,8 +96,9 @@ std::vector<std::size_t> Dependencies::definitions_of(const std::vector<std::str
 
 bool Dependencies::is_used(std::size_t declaration) const {
   // A mere prototype is no use.
-  return std::ranges::any_of(graph_.predecessors(declaration),
-                             [&](std::size_t user) { return !program_->declarations[user].roots.empty(); });
+  return std::ranges::any_of(edges_, [&](const Graph::Edge& edge) {
+    return edge.second == declaration && !program_->declarations[edge.first].roots.empty();
+  });
 }
 
 }  // namespace emifuzz::mutators::c

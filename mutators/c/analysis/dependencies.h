@@ -16,12 +16,10 @@ class Dependencies {
  public:
   explicit Dependencies(const Program& program);
 
-  /// Returns `declaration` and all that it needs, in the order of the file. Directives that define no name,
-  /// such as #include, are always needed.
-  [[nodiscard]] std::vector<std::size_t> needed_by(std::size_t declaration) const;
-  /// Returns what several declarations would need after `edits`.
+  /// Returns `declarations` and all that they would need after `edits`, in the order of the file. Directives
+  /// that define no name, such as #include, are always needed.
   [[nodiscard]] std::vector<std::size_t> needed_by(const std::vector<std::size_t>& declarations,
-                                                   const std::vector<Edit>& edits) const;
+                                                   const std::vector<Edit>& edits = {}) const;
   /// Tells whether the edits take away some declaration's last use of another. It is cheaper than
   /// `needed_by`.
   [[nodiscard]] bool may_orphan(const std::vector<Edit>& edits) const { return !broken_by(edits).empty(); }
@@ -49,7 +47,6 @@ class Dependencies {
   std::vector<std::size_t> uses_by_edge_;
   std::vector<Use> uses_;
   std::vector<std::size_t> always_needed_;
-  Graph graph_;
   Graph reversed_;
 };
 

@@ -100,7 +100,7 @@ void EffectAnalysis::summarise_functions() {
       continue;
     }
     // There are no summaries yet, so this leaves out what its calls do.
-    effects = walk(program[function.definition].children.back(), nullptr);
+    effects = walk(program.body_of(function.definition), nullptr);
     const auto is_local = [&](SymbolId variable) { return !program.symbols[variable].is_static_storage; };
     std::erase_if(effects.reads, is_local);
     std::erase_if(effects.writes, is_local);
@@ -127,11 +127,6 @@ void EffectAnalysis::add_access(NodeId lvalue, bool is_write, Effects& effects) 
   } else if (base.symbol != kNone && !program_->symbols[base.symbol].is_function) {
     (is_write ? effects.writes : effects.reads).insert(base.symbol);
   }
-}
-
-void EffectAnalysis::add_call(NodeId call, Effects& effects) const {
-  if (const auto summary = summaries_.find((*program_)[call].symbol); summary != summaries_.end())
-    effects.merge(summary->second);
 }
 
 Effects EffectAnalysis::walk_address(NodeId id, std::vector<Hazard>* hazards) const {
@@ -167,14 +162,13 @@ Effects EffectAnalysis::walk(NodeId id, std::vector<Hazard>* hazards) const {
   }
   // A store or a call happens after its operands are evaluated.
   if (is_store(node)) add_access(node.children[0], true, effects);
-  if (node.kind == Kind::call) add_call(id, effects);
+  if (node.kind == Kind::call && summaries_.contains(node.symbol)) effects.merge(summaries_.at(node.symbol));
   if (node.kind == Kind::variable) effects.writes.insert(node.symbol);
   // Among the expressions that we do not model, va_arg and the atomic operations have effects.
-  const bool may_store = node.kind == Kind::other_expression && !node.children.empty() &&
-                         (*program_)[node.children[0]].is_frozen &&
-                         (*program_)[node.children[0]].is_evaluated &&
-                         !(*program_)[node.children[0]].type.is_integer();
-  if (may_store) effects.writes_memory = true;
+  if (node.kind == Kind::other_expression && !node.children.empty()) {
+    const Node& first = (*program_)[node.children[0]];
+    effects.writes_memory |= first.is_frozen && first.is_evaluated && !first.type.is_integer();
+  }
   return effects;
 }
 
@@ -200,7 +194,7 @@ bool EffectAnalysis::interfere(const Effects& first, const Effects& second) cons
 
 std::vector<Hazard> EffectAnalysis::order_hazards() const {
   std::vector<Hazard> hazards;
-  for (const NodeId function : program_->functions()) walk((*program_)[function].children.back(), &hazards);
+  for (const NodeId function : program_->functions()) walk(program_->body_of(function), &hazards);
   return hazards;
 }
 

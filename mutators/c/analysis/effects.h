@@ -43,7 +43,6 @@ class EffectAnalysis {
   Effects walk(NodeId id, std::vector<Hazard>* hazards) const;
   Effects walk_address(NodeId id, std::vector<Hazard>* hazards) const;
   void add_access(NodeId lvalue, bool is_write, Effects& effects) const;
-  void add_call(NodeId call, Effects& effects) const;
   [[nodiscard]] bool disturbs(const Effects& writer, const Effects& other) const;
   void find_taken_addresses();
   void summarise_functions();

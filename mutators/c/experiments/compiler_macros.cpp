@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 
 #include <fmt/core.h>
 
@@ -9,11 +8,6 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// These macros depend on where they stand, and not on the compiler.
-constexpr std::array<std::string_view, 8> kPositionalMacros = {
-    "__LINE__",    "__FILE__",    "__FILE_NAME__", "__BASE_FILE__",
-    "__COUNTER__", "__VA_ARGS__", "__VA_OPT__",    "__INCLUDE_LEVEL__"};
-
 bool is_branch(const Directive& directive) {
   return directive.name.starts_with("if") || directive.name.starts_with("el");
 }
@@ -21,7 +15,9 @@ bool is_branch(const Directive& directive) {
 /// Returns the words outside conditionals that look like predefined macros, and that the text does not
 /// define.
 std::vector<Token> reserved_words(const std::vector<Token>& tokens) {
-  std::set<std::string_view> excluded(kPositionalMacros.begin(), kPositionalMacros.end());
+  // These macros depend on where they stand, and not on the compiler.
+  std::set<std::string_view> excluded = {"__LINE__",    "__FILE__",    "__FILE_NAME__", "__BASE_FILE__",
+                                         "__COUNTER__", "__VA_ARGS__", "__VA_OPT__",    "__INCLUDE_LEVEL__"};
   std::set<std::size_t> conditions;
   for (const Directive& directive : directives_in(tokens)) {
     if (is_branch(directive)) conditions.insert(directive.range.begin);

@@ -9,7 +9,6 @@
 
 #include "mutators/c/frontend/invocation.h"
 #include "mutators/c/frontend/source_map.h"
-#include "mutators/c/frontend/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {

@@ -76,8 +76,7 @@ class Inliner {
   /// `id` is invalid if the preprocessor did not come this way.
   std::string expand(clang::FileEntryRef file, clang::FileID id, const std::string& name) {
     const std::string text = text_of(file);
-    const std::vector<Token> tokens = tokenize(text);
-    const std::vector<Directive> directives = directives_in(tokens);
+    const std::vector<Directive> directives = directives_in(tokenize(text));
     const bool is_header = !open_.empty();
     const bool is_once = std::ranges::any_of(directives, is_pragma_once);
     // Clang knows the guard only of a header that it has read.
@@ -174,9 +173,8 @@ class Inliner {
   [[nodiscard]] bool is_surely_read(const clang::FileEntry* header) const {
     const auto [first, last] = inlined_under_.equal_range(header);
     return std::any_of(first, last, [&](const auto& entry) {
-      return std::ranges::all_of(entry.second, [&](int branch) {
-        return branch == kAlways || std::ranges::count(branches_, branch) != 0;
-      });
+      return std::ranges::all_of(
+          entry.second, [&](int branch) { return branch == kAlways || is_among(branch, branches_); });
     });
   }
 
@@ -190,7 +188,7 @@ class Inliner {
     if (!inclusion.header) return std::nullopt;
     const clang::FileEntry* header = &inclusion.header->getFileEntry();
     if (is_too_large() ||
-        (inclusion.entered.isInvalid() && (is_surely_read(header) || std::ranges::count(open_, header) != 0)))
+        (inclusion.entered.isInvalid() && (is_surely_read(header) || is_among(header, open_))))
       return "";
     return expand(*inclusion.header, inclusion.entered, display_path(inclusion.header->getName().str()));
   }
@@ -236,8 +234,7 @@ bool may_have_own_headers(const std::string& text, const ParseOptions& options) 
   const bool has_folders = std::ranges::any_of(options.flags, [](const std::string& flag) {
     return flag.starts_with("-I") || flag.starts_with("-i");
   });
-  const std::vector<Token> tokens = tokenize(text);
-  return std::ranges::any_of(directives_in(tokens), [&](const Directive& directive) {
+  return std::ranges::any_of(directives_in(tokenize(text)), [&](const Directive& directive) {
     return directive.name.starts_with("include") && !directive.operands.empty() &&
            (has_folders || directive.operands.front().text != "<");
   });

@@ -1,6 +1,5 @@
 #include "mutators/c/frontend/parse.h"
 
-#include <algorithm>
 #include <array>
 #include <memory>
 #include <utility>
@@ -141,9 +140,9 @@ Parsed parse(std::string text, const ParseOptions& options) {
   if (is_too_deep) return {.error = fmt::format("nested more than {} levels deep", kDeepestNesting)};
 
   for (Diagnostic& warning : diagnostics.warnings) {
-    if (std::ranges::count(kUntidyWarnings, warning.option) != 0)
+    if (is_among(warning.option, kUntidyWarnings))
       program.warnings.push_back({std::string(warning.option), innermost_node_at(program, warning.offset)});
-    if (std::ranges::count(kHazardWarnings, warning.option) == 0) continue;
+    if (!is_among(warning.option, kHazardWarnings)) continue;
     const NodeId node = innermost_node_at(program, warning.offset);
     // A compiler folds a constant at file scope in one way, whatever its flags.
     const bool is_folded = node == kNone || program[program.root_of(node)].kind != Kind::function;

@@ -92,9 +92,8 @@ std::string from_preprocessed(const std::string& text) {
 }
 
 std::string without_line_markers(const std::string& text) {
-  const std::vector<Token> tokens = tokenize(text);
   std::vector<Edit> edits;
-  for (const Directive& directive : directives_in(tokens))
+  for (const Directive& directive : directives_in(tokenize(text)))
     if (is_marker(directive) || directive.name == "line") edits.push_back({directive.range, ""});
   return apply_edits(text, std::move(edits));
 }

@@ -1,7 +1,5 @@
 #include "mutators/c/frontend/tokens.h"
 
-#include <algorithm>
-
 #include <clang/Basic/LangOptions.h>
 #include <clang/Format/Format.h>
 #include <clang/Lex/Lexer.h>
@@ -50,7 +48,7 @@ std::vector<Directive> directives_in(const std::vector<Token>& tokens) {
     if (end - first > 1)
       directives.push_back({{hash, tokens[end - 1].range.end},
                             tokens[first + 1].text,
-                            std::span(tokens).subspan(first + 2, end - first - 2)});
+                            {tokens.data() + first + 2, tokens.data() + end}});
   }
   return directives;
 }

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,18 +33,18 @@ struct Directive {
   Range range;
   /// The name is a word such as "include", or the number of a line marker.
   std::string_view name;
-  /// This is a view of the tokens after the name.
-  std::span<const Token> operands;
+  /// These are the tokens after the name.
+  std::vector<Token> operands;
 };
 
 std::vector<Directive> directives_in(const std::vector<Token>& tokens);
-std::vector<Directive> directives_in(std::vector<Token>&& tokens) = delete;
 
 /// Returns the index of the bracket that closes the one at `open`, or `kNone`.
 std::size_t closing_bracket(const std::vector<Token>& tokens, std::size_t open);
 
-inline bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
+template <typename Item, typename Items = std::initializer_list<std::string_view>>
+bool is_among(const Item& item, const Items& items) {
+  return std::ranges::find(items, item) != std::ranges::end(items);
 }
 inline bool mentions(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;

@@ -1,5 +1,4 @@
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
 #include <clang/Basic/SourceManager.h>
 
@@ -92,7 +91,7 @@ void note_expression(const clang::ASTContext& context, const clang::Expr& expres
                      Program& program) {
   if (expression.getType().isNull()) return;
   Traits& traits = program.traits;
-  const Node& parent = program[program[id].parent];
+  const Node& parent = program.parent_of(id);
   note_type(expression.getType(), traits);
   traits.may_break_aliasing |= may_pun(expression, parent);
   if (const auto* cast = dyn_cast<clang::CastExpr>(&expression))

@@ -90,8 +90,8 @@ inline constexpr std::string_view kBuiltins =
 struct Family {
   std::string_view name;
   int weight;
-  /// Writes the body, and gives the expression that it returns.
-  std::string (*write)(Draft&);
+  /// Writes the body with the draft's own palette and choices, and gives the expression that it returns.
+  std::string (*write)(Draft&, Terms&, Random&);
   /// A compiler must accept this program, which uses the same extensions of the language, if any.
   std::string_view needs;
 };

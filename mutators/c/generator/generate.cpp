@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
 #include <boost/algorithm/string/erase.hpp>
 #include <llvm/ADT/StringExtras.h>
@@ -49,8 +48,7 @@ std::string SuiteGenerator::generate(std::size_t units, Random& random, const Em
     const auto draw = [&] {
       Draft draft(fmt::format("{}_{:08x}", family.name, random.next() >> 32), random);
       draft.allow_obstacles();
-      const std::string result = family.write(draft);
-      return draft.finish(result) + "\n";
+      return draft.finish(family.write(draft, draft.terms, random)) + "\n";
     };
     text += prefers_distant ? recent_[family.name].choose(kCandidatesPerUnit, draw) : draw();
   }

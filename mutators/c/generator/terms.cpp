@@ -61,8 +61,6 @@ void Terms::use_operators(std::vector<std::string_view> choices) {
   operators_ = std::move(choices);
 }
 
-void Terms::use_constants(std::vector<std::int64_t> constants) { constants_ = std::move(constants); }
-
 void Terms::add_variable(std::string name) {
   unused_.push_back(name);
   variables_.push_back(std::move(name));
@@ -196,7 +194,7 @@ std::string Terms::near_copy(const std::string& text) {
       other = is_count ? spell(std::clamp<std::int64_t>(next, 1, 31))
                        : (random_->percent(60) && next > 0 ? spell(next) : positive_constant());
     } else if (token.kind == TokenKind::word) {
-      const bool is_plain = std::ranges::count(variables_, token.text) != 0 && before != "[" && before != ".";
+      const bool is_plain = is_among(token.text, variables_) && before != "[" && before != ".";
       if (is_plain) other = variable();
     } else if (before == ")" || (index > 0 && tokens[index - 1].kind != TokenKind::punctuation)) {
       other = sibling_operator(token.text, *random_);
@@ -207,7 +205,7 @@ std::string Terms::near_copy(const std::string& text) {
 }
 
 std::string_view sibling_operator(std::string_view name, Random& random) {
-  if (std::ranges::count(kComparisons, name) != 0) return random.pick(kComparisons);
+  if (is_among(name, kComparisons)) return random.pick(kComparisons);
   if (name == "+" || name == "-") return name == "+" ? "-" : "+";
   if (name == "&" || name == "|" || name == "^") return random.one_of({"&", "|", "^"});
   if (name == "<<" || name == ">>") return name == "<<" ? ">>" : "<<";

@@ -18,7 +18,7 @@ class Terms {
   /// Narrows the palette to some of these. Besides C's binary operators there are "neg", "~", "!", "?:",
   /// "min", "max", "abs" and "cast".
   void use_operators(std::vector<std::string_view> choices);
-  void use_constants(std::vector<std::int64_t> constants);
+  void use_constants(const std::vector<std::int64_t>& constants) { constants_ = constants; }
   /// Any expression without side effects will do.
   void add_variable(std::string name);
   void remove_variable(std::string_view name);
@@ -37,6 +37,8 @@ class Terms {
   /// The result is never a constant. Like that of `condition`, it is one token or in parentheses.
   std::string expression(int depth);
   std::string condition(int depth = 1);
+  /// Returns the head of an `if` with this chance, and else an empty string.
+  std::string guard(int chance) { return random_->percent(chance) ? "if " + condition(0) + " " : ""; }
   /// Returns the text with one variable, constant or operator exchanged.
   std::string near_copy(const std::string& text);
 

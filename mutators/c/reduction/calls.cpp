@@ -1,6 +1,5 @@
 #include <set>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "mutators/c/reduction/cut.h"
@@ -10,7 +9,7 @@ namespace {
 
 /// Has `main` do nothing but call one function with zeros, which leaves out every caller in between.
 void call_from_main(const Program& program, NodeId main, NodeId function, std::vector<Cut>& cuts) {
-  const Range body = program[program[main].children.back()].range;
+  const Range body = program[program.body_of(main)].range;
   if (function == main || body.empty()) return;
   const std::vector<std::string_view> zeros(program.parameters_of(function).size(), "0");
   cuts.push_back(
@@ -38,7 +37,7 @@ Renaming clashes_of(const Program& program, NodeId function, NodeId call) {
 void merge_into_caller(const Program& program, NodeId function, NodeId call, std::vector<Cut>& cuts) {
   const NodeId statement = program.statement_of(call);
   const std::vector<NodeId> parameters = program.parameters_of(function);
-  std::vector<NodeId> statements = program[program[function].children.back()].children;
+  std::vector<NodeId> statements = program[program.body_of(function)].children;
   if (statement == kNone || program.root_of(call) == function ||
       program[call].children.size() != parameters.size() + 1 || !has_text(program, {statement, call}) ||
       !has_text(program, program[call].children) || !has_text(program, program[function].children) ||
@@ -62,8 +61,7 @@ void merge_into_caller(const Program& program, NodeId function, NodeId call, std
   const Range whole = program[statement].range;
   text += fmt::format("{} {} {}", program.text_of(Range{whole.begin, program[call].range.begin}), result,
                       program.text_of(Range{program[call].range.end, whole.end}));
-  cuts.push_back(
-      {{whole, program[program[statement].parent].kind == Kind::block ? text : "{ " + text + " }"}});
+  cuts.push_back({{whole, program.parent_of(statement).kind == Kind::block ? text : "{ " + text + " }"}});
 }
 
 }  // namespace

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <utility>
 
 #include "mutators/c/reduction/cut.h"

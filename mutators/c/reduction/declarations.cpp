@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <optional>
 
 #include <fmt/core.h>
@@ -44,7 +43,7 @@ class DeclarationCuts {
 
  private:
   [[nodiscard]] bool is_parameter(NodeId id) const {
-    return program_[id].parent != kNone && program_[program_[id].parent].kind == Kind::function;
+    return program_[id].parent != kNone && program_.parent_of(id).kind == Kind::function;
   }
 
   /// Returns the statement or the initialised variable that holds an expression.
@@ -112,7 +111,7 @@ class DeclarationCuts {
   /// Puts `value` for each read of a variable, and takes away the statements that only store to it.
   bool substitute(SymbolId symbol, const std::string& value, Cut& cut) const {
     for (const NodeId use : uses_[symbol]) {
-      const Node& parent = program_[program_[use].parent];
+      const Node& parent = program_.parent_of(use);
       if (program_[use].range.empty()) return false;
       if (program_[use].is_value) {
         cut.push_back({program_[use].range, value});
@@ -132,7 +131,7 @@ class DeclarationCuts {
     const std::vector<NodeId>& initializer = program_[definition].children;
     std::vector<std::string> values = {initializer.empty() ? " 0" : operand(initializer[0])};
     for (const NodeId use : uses_[symbol]) {
-      const Node& parent = program_[program_[use].parent];
+      const Node& parent = program_.parent_of(use);
       if (parent.name == "=" && parent.children[0] == use && values.size() < 3)
         values.push_back(operand(parent.children[1]));
     }
@@ -148,7 +147,7 @@ class DeclarationCuts {
   [[nodiscard]] std::vector<NodeId> calls_of(NodeId function) const {
     std::vector<NodeId> calls;
     for (const NodeId use : uses_[program_[function].symbol]) {
-      const Node& call = program_[program_[use].parent];
+      const Node& call = program_.parent_of(use);
       if (call.kind != Kind::call || call.children[0] != use ||
           call.children.size() != program_[function].children.size() || !has_text(program_, call.children))
         return {};
@@ -176,7 +175,7 @@ class DeclarationCuts {
   /// Inlines a function whose body is one `return` or one expression.
   void inline_function(SymbolId symbol) {
     const NodeId function = program_.symbols[symbol].definition;
-    const std::vector<NodeId>& statements = program_[program_[function].children.back()].children;
+    const std::vector<NodeId>& statements = program_[program_.body_of(function)].children;
     if (statements.size() != 1) return;
     const Node& only = program_[statements[0]];
     if ((only.kind != Kind::return_statement && only.kind != Kind::expression_statement) ||

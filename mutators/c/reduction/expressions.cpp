@@ -1,4 +1,3 @@
-
 #include <fmt/core.h>
 
 #include "mutators/c/reduction/cut.h"
@@ -46,7 +45,7 @@ void cut_initializers(const Program& program, NodeId id, std::vector<Cut>& cuts)
 /// Tells whether a reader can do without these parentheses, so that one cut may take all such.
 bool is_redundant(const Program& program, NodeId id) {
   const Node& inner = program[program[id].children[0]];
-  const Node& parent = program[program[id].parent];
+  const Node& parent = program.parent_of(id);
   if (inner.range.empty() || inner.name == ",") return false;
   const bool is_primary = inner.kind == Kind::literal || inner.kind == Kind::reference ||
                           inner.kind == Kind::call || inner.kind == Kind::parentheses ||

@@ -13,7 +13,7 @@ namespace {
 void add_references(const Program& program, NodeId root, std::set<std::string>& names) {
   for (const NodeId id : program.subtree(root))
     if (program[id].kind == Kind::reference && program[id].symbol != kNone && program[id].is_evaluated &&
-        program.symbols[program[id].symbol].is_external)
+        program.symbol_of(id).is_external)
       names.insert(program.name_of(id));
 }
 
@@ -24,7 +24,7 @@ char private_kind(const Program& program, const Declaration& declaration) {
   if (!declaration.roots.empty())
     return program.symbols[program[declaration.roots.front()].symbol].is_external ? '\0' : 'o';
   const std::string_view text = program.text_of(declaration.range);
-  if (text.find('{') != std::string_view::npos) return 't';
+  if (mentions(text, "{")) return 't';
   return text.starts_with("typedef") ? 'n' : '\0';
 }
 
@@ -67,7 +67,7 @@ std::vector<std::string> needed_externals(std::span<const Program* const> files)
       const Program& file = *files[index];
       const std::vector<std::size_t> roots =
           dependencies[index].definitions_of({needed.begin(), needed.end()});
-      for (const std::size_t declaration : dependencies[index].needed_by(roots, {}))
+      for (const std::size_t declaration : dependencies[index].needed_by(roots))
         for (const NodeId root : file.declarations[declaration].roots) add_references(file, root, needed);
     }
   }

@@ -1,12 +1,10 @@
-#include <algorithm>
-
 #include "mutators/c/reduction/cut.h"
 
 namespace emifuzz::mutators::c {
 namespace {
 
 bool is_final_return(const Program& program, NodeId id) {
-  const Node& block = program[program[id].parent];
+  const Node& block = program.parent_of(id);
   return program[id].kind == Kind::return_statement && block.children.back() == id &&
          (block.children.size() == 1 || program[block.children.end()[-2]].kind != Kind::return_statement) &&
          program[block.parent].kind == Kind::function &&
@@ -107,7 +105,7 @@ Cut dead_code_cut(const Program& program, const Profile& profile, NodeId id) {
 }  // namespace
 
 Edit erase_statement(const Program& program, NodeId statement) {
-  return {program[statement].range, program[program[statement].parent].kind == Kind::block ? "" : ";"};
+  return {program[statement].range, program.parent_of(statement).kind == Kind::block ? "" : ";"};
 }
 
 std::vector<Cut> dead_code_cuts(const Program& program, const Profile& profile, NodeId function) {

@@ -11,24 +11,12 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-struct Prototype {
-  std::string_view name;
-  std::string_view text;
-};
-
-constexpr std::array<Prototype, 5> kPrototypes = {{{"printf", "int printf(const char *, ...);\n"},
-                                                   {"puts", "int puts(const char *);\n"},
-                                                   {"putchar", "int putchar(int);\n"},
-                                                   {"abort", "void abort(void);\n"},
-                                                   {"exit", "void exit(int);\n"}}};
-
-std::vector<Range> include_lines(const std::string& text) {
-  std::vector<Range> lines;
-  for (const Token& token : tokenize(text))
-    if (token.directive != kNone && token.text == "include")
-      lines.push_back({token.directive, std::min(text.find('\n', token.range.end), text.size())});
-  return lines;
-}
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kPrototypes = {
+    {{"printf", "int printf(const char *, ...);\n"},
+     {"puts", "int puts(const char *);\n"},
+     {"putchar", "int putchar(int);\n"},
+     {"abort", "void abort(void);\n"},
+     {"exit", "void exit(int);\n"}}};
 
 std::string nth_name(std::string_view letters, std::size_t index) {
   const char letter = letters[index % letters.size()];
@@ -70,18 +58,18 @@ std::string with_canonical_names(const Program& program) {
 }
 
 std::string without_common_headers(const std::string& text) {
+  const std::vector<Token> tokens = tokenize(text);
   std::vector<Edit> edits;
-  for (const Range line : include_lines(text)) {
+  for (const Token& token : tokens) {
+    if (token.directive == kNone || token.text != "include") continue;
+    const Range line{token.directive, std::min(text.find('\n', token.range.end), text.size())};
     const std::string_view directive = std::string_view(text).substr(line.begin, line.size());
-    if (directive.find("<stdio.h>") != std::string_view::npos ||
-        directive.find("<stdlib.h>") != std::string_view::npos)
-      edits.push_back({line, ""});
+    if (mentions(directive, "<stdio.h>") || mentions(directive, "<stdlib.h>")) edits.push_back({line, ""});
   }
   if (edits.empty()) return text;
-  const std::vector<Token> tokens = tokenize(text);
   std::string prototypes;
-  for (const Prototype& prototype : kPrototypes)
-    if (std::ranges::count(tokens, prototype.name, &Token::text) != 0) prototypes += prototype.text;
+  for (const auto& [name, prototype] : kPrototypes)
+    if (std::ranges::count(tokens, name, &Token::text) != 0) prototypes += prototype;
   return prototypes + apply_edits(text, std::move(edits));
 }
 
@@ -91,13 +79,11 @@ std::string feature_macros(const std::string& text, const std::string& macros) {
         directive.name == "define" && !directive.operands.empty() ? directive.operands[0].text : "";
     return name.starts_with('_') && (name.ends_with("_SOURCE") || name.ends_with("_BITS")) ? name : "";
   };
-  const std::vector<Token> own_tokens = tokenize(text);
   std::set<std::string_view> own;
-  for (const Directive& directive : directives_in(own_tokens)) own.insert(feature_in(directive));
+  for (const Directive& directive : directives_in(tokenize(text))) own.insert(feature_in(directive));
   own.erase("");
   std::string lines;
-  const std::vector<Token> tokens = tokenize(macros);
-  for (const Directive& directive : directives_in(tokens))
+  for (const Directive& directive : directives_in(tokenize(macros)))
     if (own.contains(feature_in(directive)))
       lines.append(macros, directive.range.begin, directive.range.size()).append("\n");
   return lines;

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "mutators/c/reduction/cut.h"
 
 namespace emifuzz::mutators::c {
@@ -7,7 +5,7 @@ namespace {
 
 bool is_type_word(std::string_view word) {
   return is_among(word, {"signed", "unsigned", "char", "short", "int", "long", "_Bool", "float", "double"}) ||
-         (word.ends_with("_t") && word.find("int") != std::string_view::npos);
+         (word.ends_with("_t") && mentions(word, "int"));
 }
 
 /// Tells whether a token is part of a library function's prototype, which must stay as it is.

@@ -47,7 +47,6 @@ extern const Mutator kAggregate = {
     .precondition = "initialised integers of one block, whose addresses are not taken",
     .applies = is_aggregate_site,
     .rewrite = rewrite_aggregate,
-    .is_structural = true,
     .weight = 12,
 };
 

@@ -1,4 +1,3 @@
-
 #include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {
@@ -65,7 +64,6 @@ extern const Mutator kBranchForm = {
         "no jump leads into a branch; a `?:` is of integers, and is returned or assigned to a variable",
     .applies = is_branch_form_site,
     .rewrite = rewrite_branch_form,
-    .is_structural = true,
     .weight = 14,
 };
 

@@ -28,6 +28,7 @@ extern const Mutator kConstantValue = {
     .applies = is_constant_value_site,
     .rewrite = rewrite_constant_value,
     .needs_values = true,
+    .is_structural = false,
     .weight = 14,
 };
 

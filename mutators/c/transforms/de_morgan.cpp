@@ -26,6 +26,7 @@ extern const Mutator kDeMorgan = {
     .precondition = "the result is a plain integer",
     .applies = is_de_morgan_site,
     .rewrite = rewrite_de_morgan,
+    .is_structural = false,
     .is_neutral = true,
     .weight = 6,
 };

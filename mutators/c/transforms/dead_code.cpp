@@ -26,6 +26,7 @@ extern const Mutator kDeadCode = {
     .precondition = "a statement that ran",
     .applies = is_dead_code_site,
     .rewrite = rewrite_dead_code,
+    .is_structural = false,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -62,10 +62,10 @@ Rewrite rewrite_encode(const Facts& facts, NodeId id, Random& random) {
     edits.push_back({{begin, range.begin}, head + "("});
     edits.push_back({{range.end, range.end}, ")" + after});
   };
-  wrap(program[program[local.variable].parent].range.begin, local.value,
+  wrap(program.parent_of(local.variable).range.begin, local.value,
        fmt::format("{} {}", unsigned_for(type), before));
   for (const NodeId use : local.uses) {
-    const Node& parent = program[program[use].parent];
+    const Node& parent = program.parent_of(use);
     if (program[use].is_value) {
       edits.push_back({program[use].range, read});
     } else if (parent.kind == Kind::unary) {
@@ -89,7 +89,6 @@ extern const Mutator kEncode = {
         "an initialised local integer whose address is not taken, and whose stores are not used as values",
     .applies = is_encode_site,
     .rewrite = rewrite_encode,
-    .is_structural = true,
     .weight = 12,
 };
 

@@ -60,6 +60,7 @@ extern const Mutator kEncodeCondition = {
     .precondition = "it is the condition of an if or of ?:",
     .applies = is_encode_condition_site,
     .rewrite = rewrite_encode_condition,
+    .is_structural = false,
     .weight = 25,
 };
 

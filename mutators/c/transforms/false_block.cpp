@@ -20,6 +20,7 @@ extern const Mutator kFalseBlock = {
     .applies = has_known_values,
     .rewrite = rewrite_false_block,
     .needs_values = true,
+    .is_structural = false,
     .weight = 14,
 };
 

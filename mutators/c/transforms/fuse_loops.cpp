@@ -48,7 +48,6 @@ extern const Mutator kFuseLoops = {
     .precondition = "counted loops with the same header, whose bodies are independent",
     .applies = is_fuse_loops_site,
     .rewrite = rewrite_fuse_loops,
-    .is_structural = true,
     .weight = 40,
 };
 

@@ -43,6 +43,7 @@ extern const Mutator kIdentity = {
     .precondition = "an integer value, no bit-field, where neither a constant nor an lvalue is needed",
     .applies = is_live_integer,
     .rewrite = rewrite_identity,
+    .is_structural = false,
 };
 
 }  // namespace emifuzz::mutators::c

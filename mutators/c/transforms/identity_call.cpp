@@ -1,7 +1,6 @@
 #include <array>
 
 #include "mutators/c/transforms/common/profiled.h"
-#include "mutators/c/transforms/common/text.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -36,6 +35,7 @@ extern const Mutator kIdentityCall = {
     .precondition = "an integer value, no bit-field, where neither a constant nor an lvalue is needed",
     .applies = is_live_integer,
     .rewrite = rewrite_identity_call,
+    .is_structural = false,
     .weight = 6,
 };
 

@@ -35,7 +35,6 @@ extern const Mutator kInduction = {
     .precondition = "a counted loop whose counter has at most 32 bits",
     .applies = is_induction_site,
     .rewrite = rewrite_induction,
-    .is_structural = true,
     .weight = 15,
 };
 

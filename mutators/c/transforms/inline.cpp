@@ -28,7 +28,7 @@ bool is_inline_site(const Facts& facts, NodeId id) {
   const NodeId caller = program.root_of(id);
   if (callee >= caller || call.children.size() != program[callee].children.size() ||
       !has_integer_signature(program, callee) || !can_move_parts(program, id) ||
-      !can_copy(facts, program[callee].children.back()) || is_hidden_by(program, callee, caller) ||
+      !can_copy(facts, program.body_of(callee)) || is_hidden_by(program, callee, caller) ||
       uses_frame(program, callee))
     return false;
   return std::ranges::none_of(program.subtree(callee), [&](NodeId inner) {
@@ -41,7 +41,7 @@ bool is_inline_site(const Facts& facts, NodeId id) {
 
 Rewrite rewrite_inline(const Facts& facts, NodeId id, Random& /*random*/) {
   const Program& program = facts.program;
-  const NodeId callee = program.symbols[program[id].symbol].definition;
+  const NodeId callee = program.symbol_of(id).definition;
   const bool has_result = program[callee].type.is_integer();
   const std::string end = fresh_name("done", id);
   std::vector<Edit> edits;
@@ -63,8 +63,8 @@ Rewrite rewrite_inline(const Facts& facts, NodeId id, Random& /*random*/) {
     parameters += fmt::format("{} {} = emi_argument{}; ", type, program.name_of(parameter), index);
   }
   return {fmt::format("({{ {}{}{{ {}{} }} {}:; {}; }})", arguments,
-                      has_result ? result_type(program, callee) + " emi_result = 0; " : "", parameters,
-                      edited(program, program[callee].children.back(), std::move(edits)), end,
+                      has_result ? program[callee].type.spelling + " emi_result = 0; " : "", parameters,
+                      edited(program, program.body_of(callee), std::move(edits)), end,
                       has_result ? "emi_result" : "(void)0")};
 }
 
@@ -79,7 +79,6 @@ extern const Mutator kInline = {
         "hides",
     .applies = is_inline_site,
     .rewrite = rewrite_inline,
-    .is_structural = true,
     .needs_extensions = true,
     .weight = 14,
 };

@@ -1,4 +1,3 @@
-
 #include "mutators/c/transforms/common/text.h"
 
 namespace emifuzz::mutators::c {
@@ -6,9 +5,9 @@ namespace {
 
 bool is_inlining_site(const Facts& facts, NodeId id) {
   const Program& program = facts.program;
-  if (program[id].kind != Kind::function || program.symbols[program[id].symbol].is_external) return false;
+  if (program[id].kind != Kind::function || program.symbol_of(id).is_external) return false;
   return std::ranges::none_of(program.declarations, [&](const Declaration& declaration) {
-    if (std::ranges::count(declaration.names, program.name_of(id)) == 0) return false;
+    if (!is_among(program.name_of(id), declaration.names)) return false;
     const std::string_view text = program.text_of(declaration.range);
     return !text.starts_with("static") || mentions(text.substr(0, text.find('{')), "__attribute__");
   });
@@ -33,7 +32,6 @@ extern const Mutator kInlining = {
     .precondition = "a static function without attributes; forced only on one that calls nothing",
     .applies = is_inlining_site,
     .rewrite = rewrite_inlining,
-    .is_structural = true,
     .needs_extensions = true,
 };
 

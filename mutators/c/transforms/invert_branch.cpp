@@ -25,6 +25,7 @@ extern const Mutator kInvertBranch = {
     .precondition = "the condition and the branches are in plain sight",
     .applies = is_invert_branch_site,
     .rewrite = rewrite_invert_branch,
+    .is_structural = false,
     .is_neutral = true,
     .weight = 8,
 };

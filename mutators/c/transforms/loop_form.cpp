@@ -34,7 +34,6 @@ extern const Mutator kLoopForm = {
         "no jump leads into the loop, and the new form gives `break` and `continue` the same targets",
     .applies = is_loop_form_site,
     .rewrite = rewrite_loop_form,
-    .is_structural = true,
     .is_neutral = true,
 };
 

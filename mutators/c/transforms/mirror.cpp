@@ -28,6 +28,7 @@ extern const Mutator kMirror = {
     .precondition = "an ordering; it is negated only between integers",
     .applies = is_mirror_site,
     .rewrite = rewrite_mirror,
+    .is_structural = false,
     .is_neutral = true,
     .weight = 6,
 };

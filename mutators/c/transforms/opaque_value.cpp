@@ -32,6 +32,7 @@ extern const Mutator kOpaqueValue = {
     .precondition = "an integer literal where no constant is needed",
     .applies = is_opaque_value_site,
     .rewrite = rewrite_opaque_value,
+    .is_structural = false,
 };
 
 }  // namespace emifuzz::mutators::c

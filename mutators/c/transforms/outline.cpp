@@ -56,7 +56,7 @@ Rewrite rewrite_outline(const Facts& facts, NodeId id, Random& random) {
   for (const SymbolId index : shared) {
     const Symbol& symbol = program.symbols[index];
     const bool by_value = !effects.writes.contains(index) && !facts.effects.is_address_taken(index) &&
-                          !symbol.is_static_storage && std::ranges::count(set, index) != 0;
+                          !symbol.is_static_storage && is_among(index, set);
     const char* comma = parameters.empty() ? "" : ", ";
     parameters += fmt::format("{}{}{}{} {}{}", comma, symbol.type.is_const ? "const " : "",
                               symbol.type.is_volatile ? "volatile " : "", symbol.type.spelling,
@@ -82,7 +82,6 @@ extern const Mutator kOutline = {
     .precondition = "no jump leads into or out of it, and the local variables that it shares are integers",
     .applies = is_outline_site,
     .rewrite = rewrite_outline,
-    .is_structural = true,
     .weight = 12,
 };
 

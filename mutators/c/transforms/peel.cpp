@@ -23,7 +23,6 @@ extern const Mutator kPeel = {
     .precondition = "a `for` or `while` loop without `break`, labels or static variables",
     .applies = is_peel_site,
     .rewrite = rewrite_peel,
-    .is_structural = true,
     .weight = 12,
 };
 

@@ -22,6 +22,7 @@ extern const Mutator kPrune = {
     .applies = is_prune_site,
     .rewrite = rewrite_prune,
     .needs_dead_site = true,
+    .is_structural = false,
     .weight = 20,
 };
 

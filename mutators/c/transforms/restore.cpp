@@ -1,4 +1,3 @@
-
 #include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {
@@ -47,6 +46,7 @@ extern const Mutator kRestore = {
     .precondition = "a statement that ran, with a local integer that surely holds a value",
     .applies = is_restore_site,
     .rewrite = rewrite_restore,
+    .is_structural = false,
     .weight = 6,
 };
 

@@ -1,4 +1,3 @@
-
 #include "mutators/c/transforms/common/loops.h"
 
 namespace emifuzz::mutators::c {
@@ -7,7 +6,7 @@ namespace {
 /// Tells whether each use of an array is of the element that the counter names.
 bool is_used_by_counter(const Program& program, const std::vector<NodeId>& uses, SymbolId counter) {
   return std::ranges::all_of(uses, [&](NodeId use) {
-    const Node& parent = program[program[use].parent];
+    const Node& parent = program.parent_of(use);
     return parent.kind == Kind::subscript && program[use].type.category == TypeClass::array &&
            parent.type.is_integer() && program[parent.children[1]].kind == Kind::reference &&
            program[parent.children[1]].symbol == counter;
@@ -23,7 +22,7 @@ bool is_only_accumulated(const Program& program, const std::vector<NodeId>& uses
       !(name == "^=" || name == "|=" || name == "&=" || (name == "+=" && wraps)))
     return false;
   return std::ranges::all_of(uses, [&](NodeId use) {
-    const Node& store = program[program[use].parent];
+    const Node& store = program.parent_of(use);
     if (store.name != name || store.children[0] != use) return false;
     const Type& term = program[store.children[1]].type;
     return program[store.parent].kind == Kind::expression_statement && !program[store.parent].is_frozen &&
@@ -67,7 +66,6 @@ extern const Mutator kReverseLoop = {
         "a counted loop that writes only its own locals, the elements a[i], and sums that it does not read",
     .applies = is_reverse_loop_site,
     .rewrite = rewrite_reverse_loop,
-    .is_structural = true,
     .weight = 15,
 };
 

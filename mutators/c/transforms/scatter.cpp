@@ -57,7 +57,7 @@ Rewrite rewrite_scatter(const Facts& facts, NodeId id, Random& random) {
   std::set<std::string> declared;
   std::string declarations;
   for (const NodeId use : local.uses) {
-    const Node& access = program[program[use].parent];
+    const Node& access = program.parent_of(use);
     const std::string part = part_at(program, use);
     const std::string name = fresh_name("piece", local.variable) + "_" + part;
     edits.push_back({access.range, name});
@@ -70,7 +70,7 @@ Rewrite rewrite_scatter(const Facts& facts, NodeId id, Random& random) {
     }
     declarations += fmt::format("{} {}{}; ", access.type.spelling, name, value);
   }
-  edits.push_back({program[program[local.variable].parent].range, declarations});
+  edits.push_back({program.parent_of(local.variable).range, declarations});
   return {edited(program, id, std::move(edits))};
 }
 
@@ -86,7 +86,6 @@ extern const Mutator kScatter = {
         "each use is of one integer field or constant element; only an array may have an initialiser",
     .applies = is_scatter_site,
     .rewrite = rewrite_scatter,
-    .is_structural = true,
     .weight = 15,
 };
 

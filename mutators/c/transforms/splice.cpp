@@ -1,4 +1,3 @@
-
 #include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {
@@ -57,6 +56,7 @@ extern const Mutator kSplice = {
     .applies = is_splice_site,
     .rewrite = rewrite_splice,
     .needs_dead_site = true,
+    .is_structural = false,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -13,7 +13,7 @@ std::optional<std::string> externs_for(const Program& program, NodeId function) 
   std::set<std::string> declarations;
   for (const NodeId id : program.subtree(function)) {
     if (program[id].kind != Kind::reference || program[id].symbol == kNone) continue;
-    const Symbol& symbol = program.symbols[program[id].symbol];
+    const Symbol& symbol = program.symbol_of(id);
     if (symbol.is_function || is_defined_within(program, program[id].symbol, function)) continue;
     const Type& type = symbol.type;
     const bool is_array = type.category == TypeClass::array && !type.spelling.empty();
@@ -42,13 +42,18 @@ Rewrite rewrite_split_file(const Facts& facts, NodeId id, Random& /*random*/) {
   const Program& program = facts.program;
   const NodeId function = program[id].parent;
   const std::string name = fresh_name("far", id);
-  const std::string head =
-      fmt::format("{} {}({})", result_type(program, function), name, parameter_list(program, function));
-  std::string arguments;
-  for (const NodeId parameter : program.parameters_of(function))
-    arguments += (arguments.empty() ? "" : ", ") + program.name_of(parameter);
-  return {fmt::format("{{ {}; {}{}({}); }}", head, program[function].type.is_integer() ? "return " : "", name,
-                      arguments),
+  const Type& result = program[function].type;
+  std::vector<std::string> parameters;
+  std::vector<std::string> arguments;
+  for (const NodeId parameter : program.parameters_of(function)) {
+    parameters.push_back(program[parameter].type.spelling + " " + program.name_of(parameter));
+    arguments.push_back(program.name_of(parameter));
+  }
+  if (parameters.empty()) parameters = {"void"};
+  const std::string head = fmt::format("{} {}({})", result.is_integer() ? result.spelling : "void", name,
+                                       fmt::join(parameters, ", "));
+  return {fmt::format("{{ {}; {}{}({}); }}", head, result.is_integer() ? "return " : "", name,
+                      fmt::join(arguments, ", ")),
           fmt::format("{}{} {}", externs_for(program, function).value(), head, edited(program, id)),
           Placement::in_second_file};
 }
@@ -64,7 +69,6 @@ extern const Mutator kSplitFile = {
     .precondition = "a function of integers that calls no other, and whose globals are external integers",
     .applies = is_split_file_site,
     .rewrite = rewrite_split_file,
-    .is_structural = true,
     .weight = 4,
 };
 

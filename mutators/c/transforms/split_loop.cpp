@@ -43,7 +43,6 @@ extern const Mutator kSplitLoop = {
     .precondition = "a counted loop without `break`; the halves of a body are independent",
     .applies = is_split_loop_site,
     .rewrite = rewrite_split_loop,
-    .is_structural = true,
     .weight = 15,
 };
 

@@ -12,7 +12,7 @@ Rewrite rewrite_storage(const Facts& facts, NodeId id, Random& random) {
   const NodeId function = program.root_of(id);
   // A function that is declared pure or inline may keep no state.
   const bool may_last = !facts.effects.is_recursive(program[function].symbol) &&
-                        program.symbols[program[function].symbol].purity == Purity::anything &&
+                        program.symbol_of(function).purity == Purity::anything &&
                         !mentions(program.text_of(function), "inline");
   const std::string name = fresh_name("stored", local.variable);
   const std::string declaration = fmt::format("{} {};", program[local.variable].type.spelling, name);
@@ -34,7 +34,6 @@ extern const Mutator kStorage = {
         "an initialised integer whose address is not taken; static or global only outside recursion",
     .applies = is_storage_site,
     .rewrite = rewrite_storage,
-    .is_structural = true,
     .weight = 12,
 };
 

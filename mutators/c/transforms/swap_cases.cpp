@@ -1,4 +1,3 @@
-
 #include "mutators/c/transforms/common/text.h"
 
 namespace emifuzz::mutators::c {
@@ -50,7 +49,6 @@ extern const Mutator kSwapCases = {
     .precondition = "control neither falls into either arm nor out of it, and the `switch` declares nothing",
     .applies = is_swap_cases_site,
     .rewrite = rewrite_swap_cases,
-    .is_structural = true,
     .is_neutral = true,
 };
 

@@ -28,7 +28,7 @@ bool is_layout_hidden(const Facts& facts, std::size_t type) {
   const Program& program = facts.program;
   std::set<std::size_t> involved;
   for (const std::size_t user : facts.dependencies.users_of(type))
-    for (const std::size_t index : facts.dependencies.needed_by(user)) involved.insert(index);
+    for (const std::size_t index : facts.dependencies.needed_by({user})) involved.insert(index);
   return std::ranges::none_of(involved, [&](std::size_t index) {
     const Declaration& declaration = program.declarations[index];
     const std::string_view text = program.text_of(declaration.range);
@@ -47,7 +47,7 @@ std::vector<std::size_t> structures_for(const Facts& facts, NodeId function) {
   const std::size_t home = program.declaration_of(function);
   // Another file would keep the old order.
   if (home == kNone || program.has_other_files) return {};
-  std::vector<std::size_t> found = facts.dependencies.needed_by(home);
+  std::vector<std::size_t> found = facts.dependencies.needed_by({home});
   std::erase_if(found, [&](std::size_t index) {
     const Declaration& declaration = program.declarations[index];
     // The text goes into a step, on one line.
@@ -87,7 +87,6 @@ extern const Mutator kSwapFields = {
         "no code that can reach the structure initialises it by position, or looks at its size or bytes",
     .applies = is_swap_fields_site,
     .rewrite = rewrite_swap_fields,
-    .is_structural = true,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -1,4 +1,3 @@
-
 #include "mutators/c/transforms/common/text.h"
 
 namespace emifuzz::mutators::c {
@@ -35,7 +34,6 @@ extern const Mutator kSwapFunctions = {
     .precondition = "a function whose head can stay behind as its prototype",
     .applies = is_swap_functions_site,
     .rewrite = rewrite_swap_functions,
-    .is_structural = true,
     .is_neutral = true,
     .weight = 3,
 };

@@ -1,4 +1,3 @@
-
 #include "mutators/c/transforms/common/text.h"
 
 namespace emifuzz::mutators::c {
@@ -26,6 +25,7 @@ extern const Mutator kSwapOperands = {
     .precondition = "the operands are integers",
     .applies = is_swap_operands_site,
     .rewrite = rewrite_swap_operands,
+    .is_structural = false,
     .is_neutral = true,
     .weight = 5,
 };

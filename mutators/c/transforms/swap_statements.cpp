@@ -41,7 +41,6 @@ extern const Mutator kSwapStatements = {
         "neighbours that neither jump nor print, and of which neither touches what the other writes",
     .applies = is_swap_statements_site,
     .rewrite = rewrite_swap_statements,
-    .is_structural = true,
     .is_neutral = true,
     .weight = 8,
 };

@@ -1,4 +1,3 @@
-
 #include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {
@@ -58,7 +57,6 @@ extern const Mutator kSwitchForm = {
     .precondition = "a `switch` on a plain integer, whose labels are single constants in plain sight",
     .applies = is_switch_form_site,
     .rewrite = rewrite_switch_form,
-    .is_structural = true,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -30,6 +30,7 @@ extern const Mutator kTrueGuard = {
     .applies = is_true_guard_site,
     .rewrite = rewrite_true_guard,
     .needs_values = true,
+    .is_structural = false,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -20,7 +20,6 @@ extern const Mutator kUnroll = {
     .precondition = "a `for` or `while` loop without labels or static variables",
     .applies = is_plain_loop,
     .rewrite = rewrite_unroll,
-    .is_structural = true,
     .weight = 12,
 };
 

@@ -1,7 +1,6 @@
 #include "oracles/c/check/batch.h"
 
 #include <algorithm>
-#include <functional>
 #include <span>
 
 #include "mutators/c/bundle.h"
@@ -40,7 +39,7 @@ std::vector<std::size_t> pointed_at(const std::vector<Piece>& pieces, std::span<
   const std::string missing = cc::capture(failed.message, "^undefined (.*)");
   for (const std::size_t index : chosen)
     if (const std::string name = cc::capture(missing, "[`' ]([A-Za-z_][A-Za-z_0-9]*)'?$");
-        !name.empty() && mentions(pieces[index].text, name + "(") && std::ranges::count(found, index) == 0)
+        !name.empty() && mentions(pieces[index].text, name + "(") && !is_among(index, found))
       found.push_back(index);
   return found;
 }
@@ -109,7 +108,7 @@ void write_harness(const Sandbox& sandbox, const Suite& suite, std::span<const s
 
 }  // namespace
 
-std::string piece_text(const lang::Program& program, const lang::Rewritten& rewritten, const lang::Unit& unit,
+std::string piece_text(const Program& program, const lang::Rewritten& rewritten, const lang::Unit& unit,
                        std::size_t index) {
   // An error has to point at a line of the batch.
   std::string text = rewritten.text(unit.declarations);

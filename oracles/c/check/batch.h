@@ -16,7 +16,7 @@ namespace emifuzz::oracles::c {
 /// A `Piece` is a unit of a suite, or a variant of one, under names of its own.
 struct Piece {
   const lang::Unit* unit = nullptr;
-  std::vector<lang::Step> steps;
+  std::vector<Step> steps;
   std::string text;
   std::vector<lang::Input> inputs;
   /// The reference gave these records, one for each input.
@@ -24,7 +24,7 @@ struct Piece {
 };
 
 /// Returns the text of piece number `index`: the declarations of a unit, as `rewritten` has them.
-std::string piece_text(const lang::Program& program, const lang::Rewritten& rewritten, const lang::Unit& unit,
+std::string piece_text(const Program& program, const lang::Rewritten& rewritten, const lang::Unit& unit,
                        std::size_t index);
 
 void filter_calls(Piece& piece, const std::function<bool(const lang::Input&, const lang::CallRecord&)>& keep);

@@ -5,7 +5,6 @@
 #include "oracles/c/check/driver.h"
 #include "oracles/c/check/slowdown.h"
 #include "oracles/c/load/load.h"
-#include "targets/unavailable.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -56,7 +55,7 @@ Report check(const Executor& executor, const Case& source, const CheckOptions& o
     report = run_checks(executor, source, options, flag_sets);
   } catch (const lang::InputError& error) {
     report.refusal = message_at(source.name, {}, error.what());
-  } catch (const targets::Unavailable&) {
+  } catch (const Unavailable&) {
     throw;
   } catch (const std::runtime_error& error) {
     report.verdicts.push_back({Outcome::tool_error, kReferenceRelation, error.what()});
@@ -70,7 +69,7 @@ Variants variants_of(const Executor& executor, const Case& source, std::size_t c
   const ParsedProject parsed = parse_case(executor.setup, source);
   if (parsed.refusal) return {.refusal = parsed.refusal->to_line(source.name)};
   // Where nothing runs nothing is known to be dead, and the variants hold for every input.
-  std::vector<lang::Profile> profiles(parsed.programs.size());
+  std::vector<Profile> profiles(parsed.programs.size());
   if (parsed.is_run()) {
     const std::shared_ptr<const ReferenceResult> reference = validate(executor, parsed);
     if (reference->refusal) return {.refusal = reference->refusal->to_line(source.name)};

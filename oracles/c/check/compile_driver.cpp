@@ -5,8 +5,6 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-using State = ScreenResult::State;
-
 constexpr std::size_t kFilesPerRound = 8;
 
 class CompileDriver : public Driver {
@@ -79,7 +77,7 @@ class CompileDriver : public Driver {
     return {.sources = {project_.sources[source]}, .is_compile_only = true};
   }
 
-  std::vector<lang::Profile> profiles_{project_.sources.size()};
+  std::vector<Profile> profiles_{project_.sources.size()};
   std::optional<VariantGenerator> variants_;
   std::vector<Side> sides_;
   bool has_failed_ = false;

@@ -2,11 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -61,6 +58,8 @@ struct ScreenResult {
   std::size_t input = 0;
 };
 
+using State = ScreenResult::State;
+
 struct Screening {
   std::vector<ScreenResult> results;
   std::vector<std::uint32_t> features;
@@ -113,7 +112,7 @@ std::unique_ptr<Driver> function_driver(const Request& request);
 std::unique_ptr<Driver> compile_driver(const Request& request);
 
 /// Returns the state of a side whose build did not succeed. It keeps a rejection in `screening`.
-ScreenResult::State state_of_failed(const cc::Build& build, Screening& screening);
+State state_of_failed(const cc::Build& build, Screening& screening);
 
 /// Takes a case through all the stages, round by round, until it has had its variants or must stop.
 Report run_pipeline(const Executor& executor, const Request& request, Driver& driver);

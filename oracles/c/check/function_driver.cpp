@@ -10,8 +10,6 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-using State = ScreenResult::State;
-
 constexpr std::size_t kVariantsPerRound = 400;
 /// Most bugs show at several levels. So a campaign finds more by building each function at only so many.
 constexpr std::size_t kSetsPerUnit = 2;
@@ -19,7 +17,7 @@ constexpr std::size_t kFewestToShareOut = 50;
 
 /// Weighs how likely these flags are to show a bug that others do not. Loops are transformed most at -O3.
 int weight_of_flags(const Words& flags, bool has_loop) {
-  const auto has = [&](std::string_view flag) { return std::ranges::count(flags, flag) != 0; };
+  const auto has = [&](std::string_view flag) { return is_among(flag, flags); };
   if (has("-O0")) return 1;
   if (has("-O3")) return has_loop ? 80 : 6;
   return has("-O1") ? 12 : has("-Os") ? 6 : 10;
@@ -43,7 +41,6 @@ class FunctionDriver : public Driver {
     units_.emplace(request_.parsed, mutator_->analyses().effects);
     suite_.pieces = units_->validate(executor, mutator_->instrumented(), random_, report);
     sources_ = suite_.pieces.size();
-    judges_source_ = executor.setup.judges_source;
     return sources_ == 0 ? std::optional(units_->refusal()) : std::nullopt;
   }
 
@@ -55,7 +52,7 @@ class FunctionDriver : public Driver {
     const bool is_first = ++rounds_ == 1;
     if (!is_first && (is_sample_ || !wrong_units_.empty())) return {};
     suite_.pieces.resize(sources_);
-    add_variants(std::min(most, std::max(kVariantsPerRound, 2 * sources_)));
+    add_variants(executor.setup, std::min(most, std::max(kVariantsPerRound, 2 * sources_)));
     Round round{.variants = suite_.pieces.size() - sources_};
     if (!is_first && round.variants == 0) return {};
     if (const cc::Build harness = suite_.prepare_harness(executor); !harness.ok())
@@ -117,7 +114,7 @@ class FunctionDriver : public Driver {
   }
 
  private:
-  void add_variants(std::size_t count) {
+  void add_variants(const Setup& setup, std::size_t count) {
     const auto add = [&](std::optional<Piece> variant) {
       if (!variant || suite_.pieces.size() == sources_ + count) return false;
       if (!seen_.insert(key_of("", lines_of(variant->steps))).second) return false;
@@ -126,7 +123,7 @@ class FunctionDriver : public Driver {
       suite_.pieces.push_back(std::move(*variant));
       return true;
     };
-    const int chance = is_sample_ && judges_source_ ? 50 : 100;
+    const int chance = is_sample_ && setup.judges_source ? 50 : 100;
     for (std::size_t turn = 0; turn * sources_ < count; ++turn) {
       for (std::size_t source = 0; source < sources_; ++source) {
         const bool is_pruned = rounds_ == 1 && turn == 0 && random_.percent(chance + 20) &&
@@ -147,7 +144,7 @@ class FunctionDriver : public Driver {
       const lang::Unit& unit = *suite_.pieces[index].unit;
       std::vector<std::size_t>& sets = sets_of[&unit];
       if (sets.empty()) {
-        const bool has_loop = std::ranges::any_of(unit.functions, [&](lang::NodeId function) {
+        const bool has_loop = std::ranges::any_of(unit.functions, [&](NodeId function) {
           return program_.contains(function, lang::Kind::for_loop);
         });
         std::vector<int> weights;
@@ -178,7 +175,7 @@ class FunctionDriver : public Driver {
   /// Returns the pieces that gave new coverage, as a suite of their own.
   [[nodiscard]] std::string novel_pieces() const {
     std::set<const lang::Unit*> taken = wrong_units_;
-    const auto holds_everywhere = [](const lang::Step& step) {
+    const auto holds_everywhere = [](const Step& step) {
       return !lang::mutator_named(step.mutator)->uses_profile() &&
              step.rewrite.placement != lang::Placement::in_second_file;
     };
@@ -198,13 +195,12 @@ class FunctionDriver : public Driver {
   /// The family and the flags under which it fails hint at the bug, as does the mutator that it takes.
   [[nodiscard]] std::string signature_of(const Piece& piece, const Mismatch& mismatch) const {
     std::string flags;
-    for (const Batch* batch : mismatch.batches) flags += targets::process::shell_line(batch->flags);
+    for (const Batch* batch : mismatch.batches) flags += shell_line(batch->flags);
     return fmt::format("{} {} {}", lang::family_of(program_.name_of(piece.unit->entry)), flags,
                        Side::relation_of(piece.steps));
   }
 
-  const lang::Program& program_ = request_.parsed.first();
-  bool judges_source_ = true;
+  const Program& program_ = request_.parsed.first();
   std::optional<FunctionMutator> mutator_;
   std::optional<CallableUnits> units_;
   /// The first `sources_` pieces are the units themselves, and the rest are the variants of this round.

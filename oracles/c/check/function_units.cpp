@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kInputs = 256;
 
-void count_calls(const lang::Program& program, const Piece& piece, Report& report) {
+void count_calls(const Program& program, const Piece& piece, Report& report) {
   const auto failed = std::ranges::count(piece.expected, 0U, &lang::CallRecord::returned);
   report.counters["calls"] += piece.inputs.size();
   report.counters["calls.failed"] += failed;
@@ -83,9 +83,8 @@ Refusal CallableUnits::refusal() const {
 }
 
 bool CallableUnits::has_hazard(const lang::Unit& unit) const {
-  return hazardous_.contains(lang::kNone) || std::ranges::any_of(unit.functions, [&](lang::NodeId function) {
-           return hazardous_.contains(function);
-         });
+  return hazardous_.contains(lang::kNone) ||
+         std::ranges::any_of(unit.functions, [&](NodeId function) { return hazardous_.contains(function); });
 }
 
 void CallableUnits::add_notes(std::size_t called, Report& report) const {

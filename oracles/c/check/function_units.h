@@ -23,10 +23,10 @@ class CallableUnits {
   void exclude(const lang::Unit& unit, std::string_view reason, std::string cause, Report& report);
 
   const ParsedProject& parsed_;
-  const lang::Program& program_;
+  const Program& program_;
   std::vector<lang::Unit> units_;
   /// These functions hold a hazard. `kNone` stands for the file as a whole.
-  std::set<lang::NodeId> hazardous_;
+  std::set<NodeId> hazardous_;
   /// This maps a reason to the names of the functions that are not called for it.
   std::map<std::string_view, std::vector<std::string>> left_out_;
   std::optional<Refusal> first_refusal_;

@@ -21,27 +21,25 @@ struct Slice {
 
 /// Over all inputs a parameter takes any value. So this keeps to the calls between `anchor` and another,
 /// and tells the profile what one parameter then holds.
-Slice slice_around(const lang::Program& program, const Piece& piece, const lang::Input& anchor,
-                   lang::Profile& profile, mutators::Random& random) {
+Slice slice_around(const Program& program, const Piece& piece, const lang::Input& anchor, Profile& profile,
+                   mutators::Random& random) {
   if (anchor.empty()) return {};
   const std::size_t position = random.below(anchor.size());
-  const lang::NodeId entry = piece.unit->entry;
-  const std::vector<lang::NodeId> uses =
-      program.uses_of(program[program[entry].children[position]].symbol, entry);
-  if (!std::ranges::all_of(uses,
-                           [&](lang::NodeId use) { return lang::is_replaceable_integer(program[use]); }))
+  const NodeId entry = piece.unit->entry;
+  const std::vector<NodeId> uses = program.uses_of(program[program[entry].children[position]].symbol, entry);
+  if (!std::ranges::all_of(uses, [&](NodeId use) { return lang::is_replaceable_integer(program[use]); }))
     return {};
   const auto one = static_cast<std::int64_t>(anchor[position]);
   const auto other =
       random.percent(30) ? one : static_cast<std::int64_t>(random.pick(piece.inputs)[position]);
   const Slice slice{position, {std::min(one, other), std::max(one, other)}};
-  for (const lang::NodeId use : uses) profile.values[use] = slice.range;
+  for (const NodeId use : uses) profile.values[use] = slice.range;
   return slice;
 }
 
 }  // namespace
 
-FunctionMutator::FunctionMutator(const Setup& setup, const lang::Program& program)
+FunctionMutator::FunctionMutator(const Setup& setup, const Program& program)
     : setup_(setup),
       program_(program),
       analyses_(program),
@@ -50,9 +48,9 @@ FunctionMutator::FunctionMutator(const Setup& setup, const lang::Program& progra
     probe_bits_[probes_.sites[index]] = std::uint64_t{1} << (index % 64);
 }
 
-lang::Profile FunctionMutator::profile_of(const lang::Unit& unit, std::uint64_t covered) const {
-  lang::Profile profile;
-  for (const lang::NodeId function : unit.functions)
+Profile FunctionMutator::profile_of(const lang::Unit& unit, std::uint64_t covered) const {
+  Profile profile;
+  for (const NodeId function : unit.functions)
     for (auto probe = probe_bits_.lower_bound(function);
          probe != probe_bits_.lower_bound(program_[function].end); ++probe)
       profile.reached[probe->first] = (covered & probe->second) != 0;
@@ -63,7 +61,7 @@ std::optional<Piece> FunctionMutator::mutate(const Piece& source, mutators::Rand
   Piece variant = source;
   const lang::Unit& unit = *variant.unit;
   const std::size_t anchor = random.below(variant.inputs.size());
-  lang::Profile profile = profile_of(unit, variant.expected[anchor].covered);
+  Profile profile = profile_of(unit, variant.expected[anchor].covered);
   const Slice slice = slice_around(program_, variant, variant.inputs[anchor], profile, random);
   // The other units are the other programs that code is spliced from.
   variant.steps = draw_variant(setup_, analyses_.with(profile, program_, setup_.has_extensions()),
@@ -72,7 +70,7 @@ std::optional<Piece> FunctionMutator::mutate(const Piece& source, mutators::Rand
 
   std::uint64_t dead = 0;
   bool needs_values = false;
-  for (const lang::Step& step : variant.steps) {
+  for (const Step& step : variant.steps) {
     const lang::Mutator& mutator = *lang::mutator_named(step.mutator);
     if (mutator.needs_dead_site)
       dead |= probe_bits_.at(program_.function_named(step.function).value() + step.offset);
@@ -86,14 +84,14 @@ std::optional<Piece> FunctionMutator::mutate(const Piece& source, mutators::Rand
 
 std::optional<Piece> FunctionMutator::prune(const Piece& source, mutators::Random& random) const {
   const lang::Mutator* prune = lang::mutator_named("prune");
-  if (std::ranges::count(setup_.mutators, prune) == 0) return std::nullopt;
+  if (!is_among(prune, setup_.mutators)) return std::nullopt;
   std::uint64_t covered = 0;
   for (const lang::CallRecord& record : source.expected) covered |= record.covered;
-  const lang::Profile profile = profile_of(*source.unit, covered);
+  const Profile profile = profile_of(*source.unit, covered);
   const lang::Facts facts = analyses_.with(profile, program_);
-  std::vector<lang::Step> steps;
-  for (const lang::NodeId site : lang::sites_of(*prune, facts, source.unit->functions))
-    steps.push_back(lang::make_step(prune->name, program_, site, prune->rewrite(facts, site, random)));
+  std::vector<Step> steps;
+  for (const NodeId site : lang::sites_of(*prune, facts, source.unit->functions))
+    steps.push_back(prune->step_at(facts, site, random));
   if (steps.empty()) return std::nullopt;
   Piece variant = source;
   variant.steps = std::move(steps);

@@ -12,7 +12,7 @@ namespace emifuzz::oracles::c {
 class FunctionMutator {
  public:
   /// The program must outlive it.
-  FunctionMutator(const Setup& setup, const lang::Program& program);
+  FunctionMutator(const Setup& setup, const Program& program);
 
   [[nodiscard]] const lang::Analyses& analyses() const { return analyses_; }
   /// Returns the program with the probes that fill `CallRecord::covered`.
@@ -25,13 +25,13 @@ class FunctionMutator {
   [[nodiscard]] std::optional<Piece> prune(const Piece& source, mutators::Random& random) const;
 
  private:
-  [[nodiscard]] lang::Profile profile_of(const lang::Unit& unit, std::uint64_t covered) const;
+  [[nodiscard]] Profile profile_of(const lang::Unit& unit, std::uint64_t covered) const;
 
   const Setup& setup_;
-  const lang::Program& program_;
+  const Program& program_;
   lang::Analyses analyses_;
   lang::Probes probes_;
-  std::map<lang::NodeId, std::uint64_t> probe_bits_;
+  std::map<NodeId, std::uint64_t> probe_bits_;
 };
 
 }  // namespace emifuzz::oracles::c

@@ -5,12 +5,8 @@
 #include <fmt/core.h>
 #include <llvm/Support/DJB.h>
 
-#include "oracles/c/expect/expectation.h"
-
 namespace emifuzz::oracles::c {
 namespace {
-
-using targets::process::Ending;
 
 /// A wrong build may print anything, but a build that gives the right result once is not shown to be wrong.
 constexpr int kRepeats = 4;
@@ -57,7 +53,7 @@ class Judge {
 
     const Expectation expectation = find_expectation(executor_, parsed, reference, flags_);
     if (expectation.obstacle) return explained(*expectation.obstacle, actual);
-    if (actual == expectation.behaviour || std::ranges::count(expectation.alternatives, actual) != 0) {
+    if (actual == expectation.behaviour || is_among(actual, expectation.alternatives)) {
       // A build at -O0 that equals itself shows nothing.
       const bool is_tested =
           !expectation.is_own || (cc::optimises(flags_) && executor_.setup.has_extensions());
@@ -144,21 +140,21 @@ class Judge {
   /// paths to the same result, for one by the alignment of an address.
   [[nodiscard]] bool takes_other_paths(const ParsedProject& source, const ReferenceResult& reference) const {
     const bool is_chain = !side_.parent.empty();
-    const auto uses_profile = [](const lang::Step& step) {
+    const auto uses_profile = [](const Step& step) {
       return lang::mutator_named(step.mutator)->uses_profile();
     };
     if (!is_chain && std::ranges::none_of(side_.steps, uses_profile)) return false;
-    const lang::Program& program = *source.programs[side_.source];
-    const lang::Profile& assumed = reference.profiles[side_.source];
-    std::set<lang::NodeId> dead_sites;
-    std::set<lang::NodeId> valued_functions;
-    for (const lang::Step& step : side_.steps) {
+    const Program& program = *source.programs[side_.source];
+    const Profile& assumed = reference.profiles[side_.source];
+    std::set<NodeId> dead_sites;
+    std::set<NodeId> valued_functions;
+    for (const Step& step : side_.steps) {
       const lang::Mutator& mutator = *lang::mutator_named(step.mutator);
-      const lang::NodeId function = is_chain ? 0 : program.function_named(step.function).value();
+      const NodeId function = is_chain ? 0 : program.function_named(step.function).value();
       if (mutator.needs_dead_site) dead_sites.insert(function + step.offset);
       if (mutator.needs_values) valued_functions.insert(function);
     }
-    const lang::Profile own = take_own_profile(executor_, source.with_first(side_.source), flags_, reference);
+    const Profile own = take_own_profile(executor_, source.with_first(side_.source), flags_, reference);
     return std::ranges::any_of(own.reached,
                                [&](const auto& probe) {
                                  return probe.second && !assumed.was_reached(probe.first) &&

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "oracles/c/check/variants.h"
 #include "oracles/c/expect/expectation.h"

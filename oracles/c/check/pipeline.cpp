@@ -3,12 +3,9 @@
 #include <fmt/core.h>
 
 #include "oracles/c/check/driver.h"
-#include "targets/unavailable.h"
 
 namespace emifuzz::oracles::c {
 namespace {
-
-using State = ScreenResult::State;
 
 /// This limits each round, so that a compiler that gets everything wrong cannot make a check take hours.
 constexpr std::size_t kMostConfirmations = 6;
@@ -147,10 +144,9 @@ class Pipeline {
     const Execution execution = executor_.execute(trivial, {.flags = flags}, 2);
     const bool is_rejected = execution.build.status == cc::BuildStatus::rejected;
     if (is_rejected || execution.behaviour.code == kCannotStart)
-      throw targets::Unavailable(
-          fmt::format("{} builds no program with {}: {}", executor_.setup.compiler.version(),
-                      targets::process::shell_line(flags),
-                      is_rejected ? execution.build.message : "what it writes cannot be started"));
+      throw Unavailable(fmt::format(
+          "{} builds no program with {}: {}", executor_.setup.compiler.version(), shell_line(flags),
+          is_rejected ? execution.build.message : "what it writes cannot be started"));
   }
 
   const Executor& executor_;

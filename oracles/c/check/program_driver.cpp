@@ -9,8 +9,6 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-using State = ScreenResult::State;
-
 /// Up to this size, starting the tools costs more than compiling does, and variants share a file.
 constexpr std::size_t kLongestBundled = 8000;
 constexpr std::size_t kBundleBytes = 128'000;
@@ -105,10 +103,10 @@ class ProgramDriver : public Driver {
           explanation.location.line == 0 ? "" : message_at(request_.name, explanation.location, "");
       if (explanation.is_order && !has_failed_)
         report.refusal = message_at(request_.name, explanation.location, explanation.reason);
-      report.notes.push_back(fmt::format(
-          "{}{}; so the variants were {}", place, explanation.reason,
-          explanation.fix.empty() ? "compared with this compiler's own build of the source"
-                                  : "built with " + targets::process::shell_line(explanation.fix)));
+      report.notes.push_back(fmt::format("{}{}; so the variants were {}", place, explanation.reason,
+                                         explanation.fix.empty()
+                                             ? "compared with this compiler's own build of the source"
+                                             : "built with " + shell_line(explanation.fix)));
     }
   }
 

@@ -88,9 +88,9 @@ class SlowdownCheck {
 };
 
 std::optional<Failure> judge_steps(const Executor& executor, const ParsedProject& parsed,
-                                   const std::vector<lang::Step>& steps, const Words& flags,
+                                   const std::vector<Step>& steps, const Words& flags,
                                    std::vector<Verdict>& verdicts) {
-  const lang::Program& program = parsed.first();
+  const Program& program = parsed.first();
   const Texts texts = {program.text, lang::Rewritten(program, steps).text()};
   std::optional<Failure> failure =
       SlowdownCheck(executor, parsed.project, texts, flags).judge(parsed.is_run(), verdicts);
@@ -103,14 +103,14 @@ std::optional<Failure> judge_steps(const Executor& executor, const ParsedProject
 
 void time_variants(const Executor& executor, const ParsedProject& parsed, std::size_t count,
                    const std::vector<Words>& flag_sets, mutators::Random& random, Report& report) {
-  const lang::Program& program = parsed.first();
+  const Program& program = parsed.first();
   const lang::Analyses analyses(program);
-  const lang::Profile nothing_known;
+  const Profile nothing_known;
   std::vector<const lang::Mutator*> mutators;
   std::ranges::copy_if(lang::all_mutators(), std::back_inserter(mutators), &lang::Mutator::is_neutral);
   random.shuffle(mutators);
   for (const lang::Mutator* mutator : mutators) {
-    const std::vector<lang::Step> steps =
+    const std::vector<Step> steps =
         lang::draw_steps(*mutator, {}, analyses.with(nothing_known, program, executor.setup.has_extensions()),
                          program.functions(), random);
     if (steps.empty()) continue;
@@ -134,7 +134,7 @@ void check_time(const Executor& executor, const std::string& name, const ParsedP
   }
   if (parsed.has_main())
     return time_variants(executor, parsed, is_sample ? 2 : SIZE_MAX, flag_sets, random, report);
-  const lang::Program& program = parsed.first();
+  const Program& program = parsed.first();
   std::vector<lang::Unit> units = lang::find_units(program, lang::EffectAnalysis(program));
   random.shuffle(units);
   units.resize(std::min<std::size_t>(units.size(), is_sample ? 8 : 64));
@@ -173,7 +173,7 @@ Failure shrink_slowdown(const Executor& executor, const Failure& failure, const 
   if (source.refusal) return failure;
   Failure best = failure;
   std::vector<Verdict> verdicts;
-  minimise(steps_of(failure.steps), options.should_stop, [&](const std::vector<lang::Step>& fewer) {
+  minimise(steps_of(failure.steps), options.should_stop, [&](const std::vector<Step>& fewer) {
     const auto smaller =
         fewer.empty() ? std::nullopt : judge_steps(executor, source, fewer, failure.flags, verdicts);
     if (smaller) options.on_progress(best = *smaller);

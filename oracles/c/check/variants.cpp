@@ -21,27 +21,27 @@ constexpr std::size_t kNodesPerVariant = 3000;
 constexpr std::size_t kLeastTurnsPerSource = 2;
 
 /// Returns the functions that ran, and those that they name. A change to any other cannot show.
-std::vector<lang::NodeId> relevant_functions(const lang::Program& program, const lang::Profile& profile) {
-  std::vector<lang::NodeId> functions = program.functions();
+std::vector<NodeId> relevant_functions(const Program& program, const Profile& profile) {
+  std::vector<NodeId> functions = program.functions();
   if (profile.reached.empty()) return functions;
-  std::set<lang::NodeId> relevant;
-  for (const lang::NodeId function : functions) {
+  std::set<NodeId> relevant;
+  for (const NodeId function : functions) {
     if (!profile.has_entered(program, function)) continue;
-    for (const lang::NodeId id : program.subtree(function))
-      if (program[id].symbol != lang::kNone) relevant.insert(program.symbols[program[id].symbol].definition);
+    for (const NodeId id : program.subtree(function))
+      if (program[id].symbol != lang::kNone) relevant.insert(program.symbol_of(id).definition);
   }
-  std::erase_if(functions, [&](lang::NodeId function) { return !relevant.contains(function); });
+  std::erase_if(functions, [&](NodeId function) { return !relevant.contains(function); });
   return functions;
 }
 
 /// Returns all the functions, or a sample in which the long ones are likelier.
-std::vector<lang::NodeId> some_of(const std::vector<lang::NodeId>& functions, const lang::Program& program,
-                                  mutators::Random& random) {
+std::vector<NodeId> some_of(const std::vector<NodeId>& functions, const Program& program,
+                            mutators::Random& random) {
   std::vector<int> sizes;
   std::size_t total = 0;
-  for (const lang::NodeId function : functions) total += sizes.emplace_back(program[function].end - function);
+  for (const NodeId function : functions) total += sizes.emplace_back(program[function].end - function);
   if (total <= kNodesPerVariant) return functions;
-  std::vector<lang::NodeId> chosen;
+  std::vector<NodeId> chosen;
   for (total = 0; total < kNodesPerVariant;) {
     const std::size_t index = random.weighted(sizes);
     chosen.push_back(functions[index]);
@@ -55,7 +55,7 @@ std::vector<lang::NodeId> some_of(const std::vector<lang::NodeId>& functions, co
 class VariantGenerator::SourceVariants {
  public:
   SourceVariants(const Executor& executor, const ParsedProject& parsed, std::size_t source,
-                 const lang::Profile& profile, const lang::Program& donor, mutators::Random& random,
+                 const Profile& profile, const Program& donor, mutators::Random& random,
                  std::size_t chain_after)
       : executor_(executor),
         parsed_(parsed),
@@ -81,7 +81,7 @@ class VariantGenerator::SourceVariants {
     const std::vector<const lang::Mutator*>& mutators = executor_.setup.mutators;
     const bool is_first = seen_.size() == 1;
     count_ = count;
-    if (const lang::Mutator* prune = lang::mutator_named("prune"); std::ranges::count(mutators, prune) != 0)
+    if (const lang::Mutator* prune = lang::mutator_named("prune"); is_among(prune, mutators))
       add_pruned(*prune, facts);
     if (seen_.size() > next_chain_ && count > executor_.setup.depth) {
       next_chain_ += kVariantsPerChain;
@@ -107,7 +107,7 @@ class VariantGenerator::SourceVariants {
     return true;
   }
 
-  bool offer(std::vector<lang::Step> steps) {
+  bool offer(std::vector<Step> steps) {
     std::string text = lang::Rewritten(program_, steps).text();
     return offer(Side{std::move(steps), std::move(text)});
   }
@@ -118,29 +118,27 @@ class VariantGenerator::SourceVariants {
   void add_pruned(const lang::Mutator& prune, const lang::Facts& facts) {
     const bool is_long = program_.nodes.size() > kNodesPerVariant;
     const std::size_t turns = is_long ? (count_ + random_.below(3)) / 3 : count_ / 6;
-    std::vector<std::vector<lang::NodeId>> dead;
-    for (const lang::NodeId function : turns == 0 ? std::vector<lang::NodeId>() : functions_)
+    std::vector<std::vector<NodeId>> dead;
+    for (const NodeId function : turns == 0 ? std::vector<NodeId>() : functions_)
       random_.shuffle(dead.emplace_back(lang::sites_of(prune, facts, {function})));
     for (std::size_t turn = 0; turn < turns; ++turn) {
       const int chance = is_long ? random_.between(5, 100) : 0;
-      std::vector<lang::Step> steps;
-      for (const std::vector<lang::NodeId>& sites : dead)
+      std::vector<Step> steps;
+      for (const std::vector<NodeId>& sites : dead)
         for (std::size_t index = 0; index < sites.size(); ++index)
           if (is_long ? random_.percent(chance) : index == turn)
-            steps.push_back(lang::make_step(prune.name, program_, sites[index],
-                                            prune.rewrite(facts, sites[index], random_)));
+            steps.push_back(prune.step_at(facts, sites[index], random_));
       offer(std::move(steps));
     }
   }
 
   /// Returns the variant of `parent` that differs most from the source, and its program.
-  std::optional<std::pair<Side, lang::Program>> next_link(const ParsedProject& parent,
-                                                          const lang::Profile& profile,
-                                                          std::size_t generation) {
-    const lang::Program& program = parent.first();
+  std::optional<std::pair<Side, Program>> next_link(const ParsedProject& parent, const Profile& profile,
+                                                    std::size_t generation) {
+    const Program& program = parent.first();
     const lang::Analyses analyses(program);
-    const std::vector<lang::NodeId> functions = relevant_functions(program, profile);
-    std::optional<std::pair<Side, lang::Program>> best;
+    const std::vector<NodeId> functions = relevant_functions(program, profile);
+    std::optional<std::pair<Side, Program>> best;
     double farthest = -1;
     for (int candidate = 0; candidate < kCandidatesPerLink; ++candidate) {
       Side side{draw_variant(executor_.setup,
@@ -164,7 +162,7 @@ class VariantGenerator::SourceVariants {
     ParsedProject parent = parsed_.with_first(source_);
     std::string lineage;
     for (std::size_t generation = 0; generation <= executor_.setup.depth; ++generation) {
-      lang::Profile profile = generation == 0 ? profile_ : lang::Profile();
+      Profile profile = generation == 0 ? profile_ : Profile();
       if (generation > 0 && takes_profiles && !profile_.reached.empty())
         profile = take_profiles(executor_, parent, lang::ProbeDepth::variables).front();
       auto link = next_link(parent, profile, generation);
@@ -175,17 +173,17 @@ class VariantGenerator::SourceVariants {
       lineage = side.label() + "+";
       if (!offer(std::move(side))) return;
       parent.project.sources.front().text = link->second.text;
-      parent.programs.front() = std::make_shared<const lang::Program>(std::move(link->second));
+      parent.programs.front() = std::make_shared<const Program>(std::move(link->second));
     }
   }
 
   Executor executor_;
   const ParsedProject& parsed_;
   std::size_t source_;
-  const lang::Program& program_;
-  const lang::Profile& profile_;
-  const lang::Program& donor_;
-  std::vector<lang::NodeId> functions_;
+  const Program& program_;
+  const Profile& profile_;
+  const Program& donor_;
+  std::vector<NodeId> functions_;
   mutators::Random& random_;
   std::set<std::uint64_t> seen_;
   std::size_t next_chain_;
@@ -197,11 +195,11 @@ class VariantGenerator::SourceVariants {
 };
 
 VariantGenerator::VariantGenerator(const Executor& executor, const ParsedProject& parsed,
-                                   const std::vector<lang::Profile>& profiles, mutators::Random& random,
+                                   const std::vector<Profile>& profiles, mutators::Random& random,
                                    std::optional<std::size_t> chain_after)
     : random_(random),
       donor_(executor.setup.parse(lang::generate_suite(kDonorUnits, random, false))
-                 .program.value_or(lang::Program{})) {
+                 .program.value_or(Program{})) {
   for (std::size_t source = 0; source < profiles.size(); ++source) {
     if (!parsed.programs[source] || executor.setup.mutators.empty()) continue;
     auto generator = std::make_unique<SourceVariants>(executor, parsed, source, profiles[source], donor_,
@@ -230,27 +228,27 @@ std::vector<Side> VariantGenerator::next(std::size_t count) {
   return variants;
 }
 
-std::vector<Side> near_variants(const Executor& executor, const ParsedProject& parsed,
-                                const lang::Profile& profile, std::size_t count) {
+std::vector<Side> near_variants(const Executor& executor, const ParsedProject& parsed, const Profile& profile,
+                                std::size_t count) {
   mutators::Random random(0);
-  const std::vector<lang::Profile> profiles = {profile};
+  const std::vector<Profile> profiles = {profile};
   return VariantGenerator(executor, parsed, profiles, random, std::nullopt).next(count);
 }
 
 std::string Side::label() const {
   std::string names = lineage;
-  for (const lang::Step& step : steps)
-    if (("+" + names).find("+" + step.mutator + "+") == std::string::npos) names += step.mutator + "+";
+  for (const Step& step : steps)
+    if (!mentions("+" + names, "+" + step.mutator + "+")) names += step.mutator + "+";
   return names.substr(0, names.size() - 1);
 }
 
-std::string_view Side::relation_of(const std::vector<lang::Step>& steps) {
+std::string_view Side::relation_of(const std::vector<Step>& steps) {
   const lang::Mutator* mutator = steps.empty() ? nullptr : lang::mutator_named(steps.front().mutator);
   return mutator == nullptr ? kReferenceRelation : mutator->name;
 }
 
-std::vector<lang::Step> draw_variant(const Setup& setup, const lang::Facts& facts,
-                                     const std::vector<lang::NodeId>& functions, mutators::Random& random) {
+std::vector<Step> draw_variant(const Setup& setup, const lang::Facts& facts,
+                               const std::vector<NodeId>& functions, mutators::Random& random) {
   std::vector<int> weights;
   for (const lang::Mutator* mutator : setup.mutators)
     weights.push_back(mutator->weight * setup.steering.emphasis.of(mutator->name));
@@ -263,14 +261,14 @@ std::vector<lang::Step> draw_variant(const Setup& setup, const lang::Facts& fact
   return {};
 }
 
-std::vector<std::string> lines_of(const std::vector<lang::Step>& steps) {
+std::vector<std::string> lines_of(const std::vector<Step>& steps) {
   std::vector<std::string> lines;
   std::ranges::transform(steps, std::back_inserter(lines), lang::to_line);
   return lines;
 }
 
-std::vector<lang::Step> steps_of(const std::vector<std::string>& lines) {
-  std::vector<lang::Step> steps;
+std::vector<Step> steps_of(const std::vector<std::string>& lines) {
+  std::vector<Step> steps;
   for (const std::string& line : lines)
     if (auto step = lang::step_from_line(line)) steps.push_back(std::move(*step));
   return steps;

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,7 +12,7 @@ namespace emifuzz::oracles::c {
 
 /// A `Side` is one source of a program, as it is to be compiled. Without steps it is unchanged.
 struct Side {
-  std::vector<lang::Step> steps;
+  std::vector<Step> steps;
   std::string text;
   /// A variant of a variant has the text that its steps apply to, and all the mutators that led there.
   std::string parent;
@@ -24,7 +23,7 @@ struct Side {
   [[nodiscard]] std::string label() const;
   /// Returns the mutator of the first step, or `kReferenceRelation`.
   [[nodiscard]] std::string_view relation() const { return relation_of(steps); }
-  static std::string_view relation_of(const std::vector<lang::Step>& steps);
+  static std::string_view relation_of(const std::vector<Step>& steps);
   /// Returns the whole program, with this side as its first source.
   [[nodiscard]] Project within(const Project& project) const {
     return project.with_first(source).with_text(text);
@@ -32,8 +31,8 @@ struct Side {
 };
 
 /// Returns the steps of a variant of `functions`, from a mutator drawn by weight, or none if none applies.
-std::vector<lang::Step> draw_variant(const Setup& setup, const lang::Facts& facts,
-                                     const std::vector<lang::NodeId>& functions, mutators::Random& random);
+std::vector<Step> draw_variant(const Setup& setup, const lang::Facts& facts,
+                               const std::vector<NodeId>& functions, mutators::Random& random);
 
 /// Derives distinct variants of a program, each of which changes one of its sources. Every source that ran
 /// gets some, and one in which more ran gets more.
@@ -42,7 +41,7 @@ class VariantGenerator {
   /// `profiles` go by source, and a source past their end is left alone. With `chain_after`, so many variants
   /// come before the first that is mutated again. All arguments must outlive the generator.
   VariantGenerator(const Executor& executor, const ParsedProject& parsed,
-                   const std::vector<lang::Profile>& profiles, mutators::Random& random,
+                   const std::vector<Profile>& profiles, mutators::Random& random,
                    std::optional<std::size_t> chain_after);
   VariantGenerator(const VariantGenerator&) = delete;
   VariantGenerator& operator=(const VariantGenerator&) = delete;
@@ -55,17 +54,17 @@ class VariantGenerator {
   class SourceVariants;
 
   mutators::Random& random_;
-  lang::Program donor_;
+  Program donor_;
   std::vector<std::unique_ptr<SourceVariants>> sources_;
   std::size_t turns_ = 0;
 };
 
 /// Returns variants of the first source alone, none of them mutated twice.
-std::vector<Side> near_variants(const Executor& executor, const ParsedProject& parsed,
-                                const lang::Profile& profile, std::size_t count);
+std::vector<Side> near_variants(const Executor& executor, const ParsedProject& parsed, const Profile& profile,
+                                std::size_t count);
 
-std::vector<std::string> lines_of(const std::vector<lang::Step>& steps);
+std::vector<std::string> lines_of(const std::vector<Step>& steps);
 /// A line that is no step is left out.
-std::vector<lang::Step> steps_of(const std::vector<std::string>& lines);
+std::vector<Step> steps_of(const std::vector<std::string>& lines);
 
 }  // namespace emifuzz::oracles::c

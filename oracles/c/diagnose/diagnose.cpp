@@ -73,7 +73,7 @@ struct BlameSearch {
 }  // namespace
 
 Diagnosis diagnose(const Executor& executor, const Failure& failure) {
-  const std::string flags = failure.flags.empty() ? "" : " at " + targets::process::shell_line(failure.flags);
+  const std::string flags = failure.flags.empty() ? "" : " at " + shell_line(failure.flags);
   // A crash names its own place, and flags that hide it would only split its group.
   if (failure.kind == FailureKind::crash)
     return {.shape = {failure.actual}, .title = fmt::format("crash{}: {}", flags, failure.actual)};
@@ -87,9 +87,8 @@ Diagnosis diagnose(const Executor& executor, const Failure& failure) {
   const BlameSearch search{executor, failure};
   Diagnosis diagnosis{.blame = search.blame()};
   // A suite's signature begins with the family.
-  if (std::string origin = lang::origin_of(failure.signature.substr(0, failure.signature.find(' ')));
-      !origin.empty())
-    diagnosis.origins = {std::move(origin)};
+  const std::string origin = lang::origin_of(failure.signature.substr(0, failure.signature.find(' ')));
+  if (!origin.empty()) diagnosis.origins = {origin};
   if (const lang::Parsed parsed = executor.setup.parse(search.project.text(), search.project); parsed.program)
     diagnosis.shape = lang::shape_of(*parsed.program);
   diagnosis.title = (failure.kind == FailureKind::hang ? "compiler hangs" : "wrong code") + flags;

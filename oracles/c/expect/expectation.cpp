@@ -35,7 +35,7 @@ Project with_target_macros(const Executor& executor, const Project& project, con
 std::optional<Explanation> find_hazard(const ParsedProject& parsed, const ReferenceResult& reference,
                                        lang::Hazard::Kind kind) {
   for (std::size_t index = 0; index < parsed.programs.size(); ++index) {
-    const lang::Program& program = *parsed.programs[index];
+    const Program& program = *parsed.programs[index];
     for (lang::Hazard& hazard : lang::find_hazards(program, lang::EffectAnalysis(program)))
       if (hazard.kind == kind && reference.profiles[index].may_have_run(program, hazard.node))
         return Explanation{std::move(hazard.cause), std::move(hazard.location)};

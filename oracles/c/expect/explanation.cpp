@@ -49,9 +49,7 @@ class Experiments {
   [[nodiscard]] std::optional<Behaviour> run_clang(const std::string& flag) const {
     return run_unsanitized(executor_, parsed_.project, seconds_, {flag});
   }
-  [[nodiscard]] bool is_waived(std::string_view name) const {
-    return std::ranges::count(project_.waivers, name) != 0;
-  }
+  [[nodiscard]] bool is_waived(std::string_view name) const { return is_among(name, project_.waivers); }
 
   /// Returns the functions that it calls and leaves to a library or to the compiler.
   [[nodiscard]] std::set<std::string> library_functions() const {
@@ -127,7 +125,7 @@ class Experiments {
   [[nodiscard]] std::optional<Explanation> by_library() const {
     Project changed = parsed_.project;
     for (std::size_t index = 0; index < changed.sources.size(); ++index) {
-      const lang::Program& program = *parsed_.programs[index];
+      const Program& program = *parsed_.programs[index];
       changed.sources[index].text = lang::Rewritten(program, lang::keep_to_guarantees(program)).text();
     }
     if (changed == parsed_.project || !agree_on(changed)) return std::nullopt;

@@ -6,13 +6,13 @@ namespace emifuzz::oracles::c {
 namespace {
 
 /// Returns all but the static functions that nothing names, of which headers bring many.
-std::vector<lang::NodeId> compiled_functions(const lang::Program& program) {
+std::vector<NodeId> compiled_functions(const Program& program) {
   std::vector<bool> is_named(program.symbols.size());
   for (const lang::Node& node : program.nodes)
     if (node.kind == lang::Kind::reference && node.symbol != lang::kNone) is_named[node.symbol] = true;
-  std::vector<lang::NodeId> functions = program.functions();
-  std::erase_if(functions, [&](lang::NodeId function) {
-    return !is_named[program[function].symbol] && !program.symbols[program[function].symbol].is_external;
+  std::vector<NodeId> functions = program.functions();
+  std::erase_if(functions, [&](NodeId function) {
+    return !is_named[program[function].symbol] && !program.symbol_of(function).is_external;
   });
   return functions;
 }
@@ -21,10 +21,10 @@ void note_coverage(const ParsedProject& parsed, const ReferenceResult& reference
   std::uint64_t statements = 0;
   std::uint64_t ran = 0;
   for (std::size_t source = 0; source < reference.profiles.size(); ++source) {
-    const lang::Program& program = *parsed.programs[source];
-    const lang::Profile& profile = reference.profiles[source];
-    const std::vector<lang::NodeId> functions = compiled_functions(program);
-    for (const lang::NodeId function : functions) {
+    const Program& program = *parsed.programs[source];
+    const Profile& profile = reference.profiles[source];
+    const std::vector<NodeId> functions = compiled_functions(program);
+    for (const NodeId function : functions) {
       for (auto probe = profile.reached.lower_bound(function);
            probe != profile.reached.lower_bound(program[function].end); ++probe) {
         if (!program[probe->first].is_statement || program[probe->first].kind == lang::Kind::block) continue;

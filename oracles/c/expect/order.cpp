@@ -30,7 +30,7 @@ Project preprocessed(const Executor& executor, const ParsedProject& parsed) {
 }
 
 Project with_order(const ParsedProject& parsed, std::span<const Site> sites) {
-  std::vector<std::vector<lang::Step>> steps(parsed.programs.size());
+  std::vector<std::vector<Step>> steps(parsed.programs.size());
   for (const Site& site : sites) steps[site.source].push_back(site.step.step);
   Project project = parsed.project;
   for (std::size_t index = 0; index < steps.size(); ++index)

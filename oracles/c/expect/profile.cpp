@@ -10,7 +10,7 @@ namespace emifuzz::oracles::c {
 Instrumented::Instrumented(const ParsedProject& parsed, lang::ProbeDepth depth, std::size_t sources)
     : parsed_(parsed), project_(parsed.project), probes_(parsed.programs.size()) {
   for (std::size_t index = 0; index < std::min(sources, probes_.size()); ++index) {
-    const lang::Program& program = *parsed.programs[index];
+    const Program& program = *parsed.programs[index];
     probes_[index] = lang::place_probes(program, depth, index * cc::kProbesPerSource);
     project_.sources[index].text =
         std::string(lang::kProbePrelude) + lang::Rewritten(program, probes_[index].steps).text();
@@ -27,16 +27,16 @@ void Instrumented::clear(const Sandbox& sandbox) const {
                 {reinterpret_cast<const char*>(records.data()), records.size() * sizeof records[0]});
 }
 
-std::vector<lang::Profile> Instrumented::read(const Sandbox& sandbox) const {
+std::vector<Profile> Instrumented::read(const Sandbox& sandbox) const {
   const std::string bytes = sandbox.read(cc::kProbeFile);
   sandbox.remove(cc::kProbeFile);
-  std::vector<lang::Profile> profiles(probes_.size());
+  std::vector<Profile> profiles(probes_.size());
   std::size_t offset = probes_.size() * sizeof(cc::ProbeRecord);
   for (std::size_t index = 0; index < probes_.size(); ++index) {
-    const lang::Program& program = *parsed_.programs[index];
-    for (const lang::NodeId site : probes_[index].sites) {
+    const Program& program = *parsed_.programs[index];
+    for (const NodeId site : probes_[index].sites) {
       cc::ProbeRecord record{};
-      if (offset + sizeof record > bytes.size()) return std::vector<lang::Profile>(probes_.size());
+      if (offset + sizeof record > bytes.size()) return std::vector<Profile>(probes_.size());
       std::memcpy(&record, &bytes[std::exchange(offset, offset + sizeof record)], sizeof record);
       if (!lang::is_expression(program[site].kind)) {
         profiles[index].reached[site] = record.was_hit != 0;
@@ -48,27 +48,27 @@ std::vector<lang::Profile> Instrumented::read(const Sandbox& sandbox) const {
   return profiles;
 }
 
-std::vector<lang::Profile> take_profiles(const Executor& executor, const ParsedProject& parsed,
-                                         lang::ProbeDepth depth) {
-  const std::vector<lang::Profile> none(parsed.programs.size());
+std::vector<Profile> take_profiles(const Executor& executor, const ParsedProject& parsed,
+                                   lang::ProbeDepth depth) {
+  const std::vector<Profile> none(parsed.programs.size());
   const Instrumented instrumented(parsed, depth);
   if (!executor.build_reference(instrumented.project(), cc::Sanitizer::trap).ok()) return none;
   instrumented.clear(executor.sandbox);
   const bool ran = executor.run_here(parsed.project, kShortSeconds).exited();
-  const std::vector<lang::Profile> profiles = instrumented.read(executor.sandbox);
+  const std::vector<Profile> profiles = instrumented.read(executor.sandbox);
   return ran ? profiles : none;
 }
 
-lang::Profile take_own_profile(const Executor& executor, const ParsedProject& parsed, const Words& flags,
-                               const ReferenceResult& reference) {
+Profile take_own_profile(const Executor& executor, const ParsedProject& parsed, const Words& flags,
+                         const ReferenceResult& reference) {
   const Instrumented instrumented(parsed, lang::ProbeDepth::variables, 1);
   Project project = instrumented.project();
   project.sources.push_back({std::string(cc::kProbeRuntime)});
   if (!executor.build(project, {.flags = flags}).ok()) return {};
   instrumented.clear(executor.sandbox);
   const bool behaves = executor.run(project, reference.run_seconds) == reference.behaviour;
-  const std::vector<lang::Profile> profiles = instrumented.read(executor.sandbox);
-  return behaves ? profiles.front() : lang::Profile{};
+  const std::vector<Profile> profiles = instrumented.read(executor.sandbox);
+  return behaves ? profiles.front() : Profile{};
 }
 
 }  // namespace emifuzz::oracles::c

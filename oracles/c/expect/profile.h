@@ -14,7 +14,7 @@ class Instrumented {
   [[nodiscard]] const Project& project() const { return project_; }
   /// Makes the next runs record their probes.
   void clear(const Sandbox& sandbox) const;
-  [[nodiscard]] std::vector<lang::Profile> read(const Sandbox& sandbox) const;
+  [[nodiscard]] std::vector<Profile> read(const Sandbox& sandbox) const;
 
  private:
   const ParsedProject& parsed_;
@@ -26,12 +26,12 @@ class Instrumented {
 inline constexpr double kShortSeconds = 4;
 
 /// Profiles each source in one quick run that validates nothing. The profiles are empty if that fails.
-std::vector<lang::Profile> take_profiles(const Executor& executor, const ParsedProject& parsed,
-                                         lang::ProbeDepth depth);
+std::vector<Profile> take_profiles(const Executor& executor, const ParsedProject& parsed,
+                                   lang::ProbeDepth depth);
 
 /// Returns the profile of the first source when the compiler under test builds it. It is empty unless that
 /// build behaves as the reference does.
-lang::Profile take_own_profile(const Executor& executor, const ParsedProject& parsed, const Words& flags,
-                               const ReferenceResult& reference);
+Profile take_own_profile(const Executor& executor, const ParsedProject& parsed, const Words& flags,
+                         const ReferenceResult& reference);
 
 }  // namespace emifuzz::oracles::c

@@ -11,7 +11,6 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-using targets::process::Ending;
 using targets::process::Result;
 
 /// The sanitizers and the probes may slow an optimised program down this much.
@@ -19,21 +18,20 @@ constexpr double kSanitizerSlowdown = 200;
 constexpr double kLongestSeconds = 120;
 
 /// MSan objects to a function that returns without a value even if nobody takes it, which C allows.
-std::string with_return_values(const lang::Program& program, const lang::Profile& profile) {
+std::string with_return_values(const Program& program, const Profile& profile) {
   std::set<lang::SymbolId> valued;
-  for (const lang::NodeId id : program.all())
+  for (const NodeId id : program.all())
     if (program[id].kind == lang::Kind::call && !lang::is_discarded(program, id) &&
         profile.may_have_run(program, id))
       valued.insert(program[id].symbol);
-  std::vector<lang::Step> steps;
-  for (const lang::NodeId function : program.functions()) {
+  std::vector<Step> steps;
+  for (const NodeId function : program.functions()) {
     const lang::TypeClass result = program[function].type.category;
     const bool is_scalar = result == lang::TypeClass::integer || result == lang::TypeClass::floating ||
                            result == lang::TypeClass::pointer;
     if (!is_scalar || valued.contains(program[function].symbol)) continue;
-    steps.push_back(
-        lang::make_step("return", program, program[function].children.back(), {"{ @0 return 0; }"}));
-    for (const lang::NodeId id : program.subtree(function))
+    steps.push_back(lang::make_step("return", program, program.body_of(function), {"{ @0 return 0; }"}));
+    for (const NodeId id : program.subtree(function))
       if (program[id].kind == lang::Kind::return_statement && program[id].children.empty())
         steps.push_back(lang::make_step("return", program, id, {"return 0;"}));
   }
@@ -44,9 +42,9 @@ std::string with_return_values(const lang::Program& program, const lang::Profile
 bool can_use_msan(const Setup& setup, const Project& project) {
   const auto is_foreign_library = [](const std::string& flag) {
     return flag.starts_with('/') ||
-           (flag.starts_with("-l") && !lang::is_among(flag, {"-lm", "-lc", "-ldl", "-lpthread", "-lrt"}));
+           (flag.starts_with("-l") && !is_among(flag, {"-lm", "-lc", "-ldl", "-lpthread", "-lrt"}));
   };
-  return project.objects.empty() && std::ranges::count(project.waivers, cc::kUninitialised) == 0 &&
+  return project.objects.empty() && !is_among(cc::kUninitialised, project.waivers) &&
          std::ranges::none_of(concatenate(setup.link_flags, project.link_flags), is_foreign_library);
 }
 
@@ -70,7 +68,7 @@ class Validator {
     if (instrumented != nullptr) instrumented->clear(executor_.sandbox);
     ReferenceResult result = run_last_build();
     result.profiles = instrumented != nullptr ? instrumented->read(executor_.sandbox)
-                                              : std::vector<lang::Profile>(project.sources.size());
+                                              : std::vector<Profile>(project.sources.size());
     if (ran_out_of_time_ && extend_time()) return run_builds(instrumented);
     if (result.refusal) return {result.refusal};
 
@@ -92,9 +90,9 @@ class Validator {
   }
 
   /// MSan reports a missing return value only where it is used, and not by that name.
-  [[nodiscard]] std::optional<Refusal> missing_return(const std::vector<lang::Profile>& profiles) const {
+  [[nodiscard]] std::optional<Refusal> missing_return(const std::vector<Profile>& profiles) const {
     for (std::size_t index = 0; index < profiles.size(); ++index) {
-      const lang::Program& program = *parsed_.programs[index];
+      const Program& program = *parsed_.programs[index];
       for (const lang::Hazard& hazard : lang::find_hazards(program, lang::EffectAnalysis(program)))
         if (hazard.node != lang::kNone && program[hazard.node].kind == lang::Kind::block &&
             profiles[index].was_reached(hazard.node))
@@ -134,9 +132,7 @@ class Validator {
   /// Returns the innermost place of a report that is in the program's own code.
   [[nodiscard]] lang::Location location_of(const cc::SanitizerReport& report) const {
     for (const cc::Place& place : report.places) {
-      const auto has_file = [&](const auto& program) {
-        return std::ranges::count(program->files, place.file) != 0;
-      };
+      const auto has_file = [&](const auto& program) { return is_among(place.file, program->files); };
       if (place.file == cc::kSourceFile || std::ranges::any_of(parsed_.programs, has_file))
         return {place.file, place.line};
     }
@@ -195,7 +191,7 @@ std::shared_ptr<const ReferenceResult> validate(const Executor& executor, const 
   auto result = std::make_shared<const ReferenceResult>(Validator(executor, parsed, limit).run());
   constexpr std::size_t kBytesPerProbe = 64;
   std::size_t bytes = sizeof(ReferenceResult) + result->behaviour.output.size();
-  for (const lang::Profile& profile : result->profiles)
+  for (const Profile& profile : result->profiles)
     bytes += kBytesPerProbe * (profile.reached.size() + profile.values.size());
   if (!result->refusal) executor.setup.caches.references.keep(key, result, bytes);
   return result;

@@ -15,7 +15,7 @@ struct ReferenceResult {
   Behaviour behaviour;
   /// There is one status for each run that exited, and one profile for each source.
   std::vector<int> exit_statuses;
-  std::vector<lang::Profile> profiles;
+  std::vector<Profile> profiles;
   /// This is ample time for a correct build to run.
   double run_seconds = 0;
   /// This is false if MSan could not be used, or was waived.

@@ -11,17 +11,12 @@ namespace emifuzz::oracles::c {
 namespace {
 
 using targets::process::lines_of;
-using targets::process::shell_line;
-
-std::string with_newline(std::string text) {
-  if (!text.empty() && !text.ends_with('\n')) text += '\n';
-  return text;
-}
 
 /// Returns the program in a form that can follow a header of comments.
 std::string program_of(const Failure& failure) {
-  return (mentions(failure.repro, "__LINE__") ? "#line 1\n" : "") +
-         with_newline(Project::from_text(failure.repro).text());
+  std::string text = Project::from_text(failure.repro).text();
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  return (mentions(failure.repro, "__LINE__") ? "#line 1\n" : "") + text;
 }
 
 /// The options that the user put in the compiler's command matter as much as the failure's own.

@@ -1,8 +1,6 @@
-
 #include <algorithm>
 #include <filesystem>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Base64.h>
@@ -13,7 +11,6 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-using targets::process::shell_line;
 using targets::process::shell_word;
 
 std::string blame_paragraph(const BugReport& bug) {

@@ -1,4 +1,3 @@
-
 #include <algorithm>
 #include <filesystem>
 #include <set>
@@ -10,8 +9,7 @@
 
 #include "mutators/c/frontend/headers.h"
 #include "mutators/c/reduction/linking.h"
-#include "oracles/c/load/sources.h"
-#include "targets/unavailable.h"
+#include "oracles/c/load/load.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -44,7 +42,7 @@ Words with_absolute_paths(Words flags, const fs::path& folder) {
 
 std::vector<Entry> read_entries(const Case& database) {
   const auto unusable = [&](const std::string& cause) {
-    return targets::Unavailable(fmt::format("{}: is no compilation database: {}", database.name, cause));
+    return Unavailable(fmt::format("{}: is no compilation database: {}", database.name, cause));
   };
   // Clang's reader takes any YAML, recurses without a limit, and prints its complaints itself.
   try {
@@ -162,7 +160,7 @@ std::vector<lang::Source> sources_from_database(const Setup& setup, const Case& 
   const fs::path path = fs::weakly_canonical(fs::absolute(file.name));
   const auto found = std::ranges::find(entries, path, &Entry::file);
   if (found == entries.end())
-    throw targets::Unavailable(fmt::format("{}: has no entry for {}", database.name, file.name));
+    throw Unavailable(fmt::format("{}: has no entry for {}", database.name, file.name));
   const Entry own = std::move(*found);
   entries.erase(found);
   // A crash needs no other file.
@@ -173,7 +171,7 @@ std::vector<lang::Source> sources_from_database(const Setup& setup, const Case& 
   });
   for (const Entry& entry : entries)
     if (!fs::exists(entry.file))
-      throw targets::Unavailable(
+      throw Unavailable(
           fmt::format("{}: lists {}, which does not exist", database.name, lang::display_path(entry.file)));
   // Where several files define a name, the one that is built beside this file is likeliest to be its own.
   std::ranges::sort(entries, std::greater(), [&](const Entry& entry) {

@@ -6,14 +6,11 @@
 #include <fmt/core.h>
 
 #include "mutators/c/frontend/headers.h"
-#include "oracles/c/load/sources.h"
-#include "targets/unavailable.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
 namespace fs = std::filesystem;
-using targets::Unavailable;
 
 constexpr std::size_t kMostSources = 1000;
 constexpr std::size_t kMostDataFiles = 10'000;
@@ -22,8 +19,8 @@ constexpr std::size_t kMostDataBytes = 16 << 20;
 constexpr std::size_t kLargestCase = 60 << 20;
 
 std::optional<std::string> first_other(const Words& flags, const Words& allowed) {
-  const auto found = std::ranges::find_if(
-      flags, [&](const std::string& flag) { return std::ranges::count(allowed, flag) == 0; });
+  const auto found =
+      std::ranges::find_if(flags, [&](const std::string& flag) { return !is_among(flag, allowed); });
   return found == flags.end() ? std::nullopt : std::optional(*found);
 }
 
@@ -31,7 +28,7 @@ void refuse_by_name(const std::string& path) {
   const std::string name = fs::path(path).filename();
   if (name.ends_with(".json"))
     throw Unavailable(path + ": is not C; name the file that holds main, and give this one with --project");
-  if (lang::is_among(name, {"Makefile", "makefile", "GNUmakefile", "CMakeLists.txt", "meson.build"}))
+  if (is_among(name, {"Makefile", "makefile", "GNUmakefile", "CMakeLists.txt", "meson.build"}))
     throw Unavailable(
         path + ": is not C; have the build write a compile_commands.json, and give that with --project");
 }
@@ -102,7 +99,7 @@ Project read_project(const std::string& text) {
 void apply_options(const ProgramOptions& options, Project& project) {
   project.is_compile_only |= options.is_compile_only;
   for (const std::string& name : options.waivers)
-    if (std::ranges::count(project.waivers, name) == 0) project.waivers.push_back(name);
+    if (!is_among(name, project.waivers)) project.waivers.push_back(name);
 }
 
 Case load(const Setup& setup, const Case& file) try {

@@ -1,5 +1,3 @@
-#include "oracles/c/load/sources.h"
-
 #include <filesystem>
 
 #include <fmt/core.h>
@@ -9,7 +7,6 @@
 #include "mutators/c/frontend/preprocessed.h"
 #include "mutators/text.h"
 #include "oracles/c/load/load.h"
-#include "targets/unavailable.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -44,8 +41,8 @@ std::string directives_for(const Words& flags, Words& folders) {
 }
 
 bool is_cpp_name(const std::string& path) {
-  return lang::is_among(llvm::StringRef(fs::path(path).extension().native()).lower(),
-                        {".cpp", ".cc", ".cxx", ".c++", ".cp", ".ii", ".hpp", ".hh", ".hxx"});
+  return is_among(llvm::StringRef(fs::path(path).extension().native()).lower(),
+                  {".cpp", ".cc", ".cxx", ".c++", ".cp", ".ii", ".hpp", ".hh", ".hxx"});
 }
 
 }  // namespace
@@ -54,13 +51,13 @@ std::string read_bytes(const std::string& path) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
   if (!error && size > kLargestFile)
-    throw targets::Unavailable(fmt::format("{}: is larger than {} MiB", path, kLargestFile >> 20));
+    throw Unavailable(fmt::format("{}: is larger than {} MiB", path, kLargestFile >> 20));
   if (!error) {
     const auto file = llvm::MemoryBuffer::getFile(path);
     if (file) return (*file)->getBuffer().str();
     error = file.getError();
   }
-  throw targets::Unavailable(fmt::format("{}: cannot be read: {}", path, error.message()));
+  throw Unavailable(fmt::format("{}: cannot be read: {}", path, error.message()));
 }
 
 lang::Source load_source(const Setup& setup, const Case& file, const Words& flags, bool is_named) try {
@@ -81,7 +78,7 @@ lang::Source load_source(const Setup& setup, const Case& file, const Words& flag
                                            setup.parse_options(concatenate(folders, source.flags)));
   return source;
 } catch (const lang::InputError& error) {
-  throw targets::Unavailable(message_at(file.name, {}, error.what()));
+  throw Unavailable(message_at(file.name, {}, error.what()));
 }
 
 }  // namespace emifuzz::oracles::c

@@ -31,7 +31,7 @@ class SourceCutter {
     bool has_cut = false;
     bool has_cut_in_this_turn = false;
     bool wants_profile = true;
-    while (!reduction_.options().should_stop()) {
+    while (!reduction_.should_stop()) {
       if (!reduction_.checkpoint_if_due()) continue;
       prune_if_due();
       if (cut_once(std::exchange(wants_profile, false) || lang::weight_of(text()) > kProfiledWeight)) {
@@ -77,7 +77,7 @@ class SourceCutter {
   /// Drops what is not used, and learns which of that the failure needs all the same. Even an unused function
   /// may matter, to the inliner for one. It says whether it dropped anything.
   bool sweep(const ParsedProject& parsed, lang::Cuts cuts) {
-    const lang::Program& program = parsed.first();
+    const Program& program = parsed.first();
     const auto can_spare_only = [&](const Words& names) {
       const std::string swept = lang::Candidates(program, cuts, kept_names(parsed, names)).apply({});
       if (swept != text() && !reduction_.try_texts({swept})) return false;
@@ -89,17 +89,17 @@ class SourceCutter {
         lang::Candidates(program, cuts, kept_names(parsed, {})).ranges_of({});
     for (const lang::Declaration& declaration : program.declarations)
       if (std::ranges::count(ranges, declaration.range.begin, &lang::Range::begin) != 0)
-        for (const lang::NodeId root : declaration.roots) unused.push_back(program.name_of(root));
+        for (const NodeId root : declaration.roots) unused.push_back(program.name_of(root));
     if (!can_spare_only({}) && can_spare_only(unused))
       minimise(unused, reduction_.options().should_stop, can_spare_only);
     return text() != program.text;
   }
 
   bool cut_once(bool wants_profile) {
-    const ParsedProject parsed = reduction_.executor().setup.parse_project(reduction_.current());
+    const ParsedProject parsed = reduction_.parse_current();
     const Project& project = parsed.project;
     if (parsed.refusal) {
-      const lang::Program bare{.text = text()};
+      const Program bare{.text = text()};
       const lang::Candidates chunks(bare, lang::Cuts::chunks, std::nullopt);
       return project.is_compile_only && try_in_batches(chunks, chunks.propose({}));
     }
@@ -112,7 +112,7 @@ class SourceCutter {
     const bool is_profiled = wants_profile && cuts == lang::Cuts::all;
     const std::vector<lang::Candidate> queue = candidates.propose(
         is_profiled ? take_profiles(reduction_.executor(), parsed, lang::ProbeDepth::expressions).front()
-                    : lang::Profile{});
+                    : Profile{});
     return lang::weight_of(text()) > kHeaviestBatched ? try_in_turn(candidates, queue)
                                                       : try_in_batches(candidates, queue);
   }
@@ -148,7 +148,7 @@ class SourceCutter {
     std::vector<std::vector<lang::Range>> failed;
     std::size_t misses = 0;
     for (auto next = queue.begin();
-         next != queue.end() && misses < miss_limit_ && !reduction_.options().should_stop();) {
+         next != queue.end() && misses < miss_limit_ && !reduction_.should_stop();) {
       const std::size_t weight = lang::weight_of(text());
       if (weight < at_first && (3 * weight < 2 * at_first || next->gain < (at_first - weight) / 16)) break;
       std::vector<std::pair<decltype(next), lang::Cut>> tries;
@@ -187,7 +187,7 @@ class SourceCutter {
     const std::size_t most = jobs * (reduction_.test().is_batched() ? kLargestBatch : kUnbatchedTries);
     std::set<std::string> seen;
     for (auto next = queue.begin();
-         next != queue.end() && seen.size() < miss_limit_ && !reduction_.options().should_stop();) {
+         next != queue.end() && seen.size() < miss_limit_ && !reduction_.should_stop();) {
       std::vector<const lang::Candidate*> batch;
       std::vector<std::string> texts;
       for (std::size_t load = 0; next != queue.end() && batch.size() < most && load < jobs * kBatchWeight;

@@ -1,12 +1,12 @@
 #include "oracles/c/reduce/interestingness.h"
 
 #include <algorithm>
-#include <set>
 #include <tuple>
 
 #include "mutators/c/analysis/hazards.h"
 #include "oracles/c/bundle.h"
 #include "oracles/c/expect/validate.h"
+#include "oracles/c/reduce/shrink.h"
 #include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
@@ -15,7 +15,7 @@ namespace {
 /// This is enough to tell whether a compiler hangs, on a program small enough to count.
 constexpr double kHangSeconds = 3;
 
-std::size_t count_hazards(const lang::Program& program) {
+std::size_t count_hazards(const Program& program) {
   return lang::find_hazards(program, lang::EffectAnalysis(program)).size();
 }
 
@@ -61,8 +61,7 @@ std::optional<std::vector<std::string>> InterestingnessTest::admit(const Project
 }
 
 Behaviour InterestingnessTest::run_reference(const Executor& executor, const Project& project) const {
-  if (!executor.build_reference(project, cc::Sanitizer::trap).ok())
-    return {targets::process::Ending::signalled};
+  if (!executor.build_reference(project, cc::Sanitizer::trap).ok()) return {Ending::signalled};
   return executor.run_here(project, run_seconds_);
 }
 
@@ -83,10 +82,7 @@ bool InterestingnessTest::fails_alone(const Executor& executor, const Project& p
                                       const Behaviour& reference) const {
   cc::Job job{.flags = failure_.flags};
   if (failure_.kind == FailureKind::hang) job.cpu_seconds = kHangSeconds;
-  if (failure_.kind != FailureKind::wrong_result) {
-    const cc::Build build = executor.build(project, job);
-    return !build.ok() && build.message == failure_.actual;
-  }
+  if (failure_.kind != FailureKind::wrong_result) return fails_like(failure_, {executor.build(project, job)});
   const Execution execution = executor.execute(project, job, run_seconds_);
   if (!execution.build.ok() || !is_wrong(execution.behaviour, reference)) return false;
   job.flags.emplace_back("-O0");
@@ -99,7 +95,7 @@ bool InterestingnessTest::seems_to_fail(const Executor& executor, const Project&
   return is_usable(reference) && fails_alone(executor, project, reference);
 }
 
-std::vector<lang::Warning> InterestingnessTest::new_warnings_in(const lang::Program& program) const {
+std::vector<lang::Warning> InterestingnessTest::new_warnings_in(const Program& program) const {
   std::vector<lang::Warning> warnings = program.warnings;
   std::erase_if(warnings, [&](const lang::Warning& warning) { return warnings_.contains(warning.option); });
   return warnings;

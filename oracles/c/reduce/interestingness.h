@@ -26,7 +26,7 @@ class InterestingnessTest {
   /// Tells the same of a project that differs in any other way.
   [[nodiscard]] bool seems_to_fail(const Executor& executor, const Project& project) const;
   /// Returns the warnings of a kind that the failing program was free of.
-  [[nodiscard]] std::vector<lang::Warning> new_warnings_in(const lang::Program& program) const;
+  [[nodiscard]] std::vector<lang::Warning> new_warnings_in(const Program& program) const;
   /// Tells whether any source has such a warning, or does not parse.
   [[nodiscard]] bool has_new_warnings(const Project& project) const;
   /// This costs more than `seems_to_fail`, and sees invalid accesses and unset values too.
@@ -50,7 +50,7 @@ class InterestingnessTest {
   /// The failing program does this when the reference builds it.
   Behaviour original_;
   double run_seconds_ = 4;
-  targets::process::Ending wrong_ending_ = targets::process::Ending::exited;
+  Ending wrong_ending_ = Ending::exited;
   bool can_bundle_ = false;
   /// The failure shows in a bundle too. Otherwise each program is compiled alone.
   bool is_batched_ = false;

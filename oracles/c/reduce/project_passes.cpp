@@ -55,8 +55,7 @@ std::optional<std::string> with_macros_expanded(const Executor& executor, const 
 }
 
 bool has_macros(const std::string& text) {
-  const std::vector<lang::Token> tokens = lang::tokenize(text);
-  return std::ranges::any_of(lang::directives_in(tokens), [](const lang::Directive& directive) {
+  return std::ranges::any_of(lang::directives_in(lang::tokenize(text)), [](const lang::Directive& directive) {
     return directive.name == "define" || directive.name.starts_with("if");
   });
 }
@@ -69,7 +68,7 @@ std::vector<std::string> plainer_forms(const Reduction& reduction, const lang::S
   const auto add = [&](const std::optional<std::string>& form) {
     if (!form) return;
     for (const std::string& text : {lang::without_common_headers(*form), *form})
-      if (std::ranges::count(forms, text) == 0) forms.push_back(text);
+      if (!is_among(text, forms)) forms.push_back(text);
   };
   if (has_macros(source.text)) {
     const lang::Source as_target_reads =
@@ -84,8 +83,8 @@ std::vector<std::string> plainer_forms(const Reduction& reduction, const lang::S
   return forms;
 }
 
-std::vector<const lang::Program*> trees_of(const ParsedProject& parsed) {
-  std::vector<const lang::Program*> trees;
+std::vector<const Program*> trees_of(const ParsedProject& parsed) {
+  std::vector<const Program*> trees;
   for (const auto& program : parsed.programs) trees.push_back(program.get());
   return trees;
 }
@@ -99,18 +98,18 @@ bool take_changes(Reduction& reduction, const Project& changed) {
   return minimise(unchanged, reduction.options().should_stop, [&](const std::vector<std::size_t>& left) {
            Project project = reduction.current();
            for (const std::size_t index : all)
-             if (std::ranges::count(left, index) == 0) project.sources[index] = changed.sources[index];
+             if (!is_among(index, left)) project.sources[index] = changed.sources[index];
            return reduction.try_project(std::move(project));
          }) != all;
 }
 
 bool drop_unneeded_declarations(Reduction& reduction) {
-  const ParsedProject parsed = reduction.executor().setup.parse_project(reduction.current());
+  const ParsedProject parsed = reduction.parse_current();
   if (parsed.refusal) return false;
   const std::vector<std::string> needed = lang::needed_externals(trees_of(parsed));
   Project swept = parsed.project;
   for (std::size_t index = 0; index < swept.sources.size(); ++index) {
-    const lang::Program& program = *parsed.programs[index];
+    const Program& program = *parsed.programs[index];
     // There is no telling what an object file needs.
     const std::vector<std::string> kept =
         swept.objects.empty() ? needed : lang::external_definitions(program);
@@ -129,10 +128,10 @@ bool drop_unneeded_declarations(Reduction& reduction) {
 
 /// Returns the cuts of the first source's dead code, but for those after which Clang would warn.
 std::vector<lang::Cut> tidy_dead_code_cuts(const Reduction& reduction, const ParsedProject& parsed,
-                                           const lang::Profile& profile) {
-  const lang::Program& program = parsed.first();
+                                           const Profile& profile) {
+  const Program& program = parsed.first();
   std::map<std::string, std::vector<lang::Cut>> by_function;
-  for (const lang::NodeId function : program.functions())
+  for (const NodeId function : program.functions())
     by_function[program.name_of(function)] = lang::dead_code_cuts(program, profile, function);
   const auto all_cuts = [&] {
     std::vector<lang::Cut> cuts;
@@ -160,7 +159,7 @@ std::vector<lang::Cut> tidy_dead_code_cuts(const Reduction& reduction, const Par
 void take_some_cuts(Reduction& reduction, std::size_t source, const std::vector<lang::Cut>& cuts) {
   const std::string text = reduction.current().sources[source].text;
   std::size_t tries = 0;
-  const auto should_stop = [&] { return tries >= kMostTriesOnDeadCode || reduction.options().should_stop(); };
+  const auto should_stop = [&] { return tries >= kMostTriesOnDeadCode || reduction.should_stop(); };
   minimise(indices(cuts.size()), should_stop, [&](const std::vector<std::size_t>& kept) {
     ++tries;
     std::vector<lang::Cut> made;
@@ -221,9 +220,9 @@ bool absorb_headers(Reduction& reduction) {
 
 bool drop_dead_code(Reduction& reduction) {
   const bool has_swept = drop_unneeded_declarations(reduction);
-  const ParsedProject parsed = reduction.executor().setup.parse_project(reduction.current());
-  if (parsed.refusal || reduction.options().should_stop()) return has_swept;
-  const std::vector<lang::Profile> profiles =
+  const ParsedProject parsed = reduction.parse_current();
+  if (parsed.refusal || reduction.should_stop()) return has_swept;
+  const std::vector<Profile> profiles =
       take_profiles(reduction.executor(), parsed, lang::ProbeDepth::statements);
   std::vector<std::vector<lang::Cut>> cuts;
   Project pruned = parsed.project;
@@ -242,7 +241,7 @@ bool drop_dead_code(Reduction& reduction) {
 }
 
 bool join_sources(Reduction& reduction) {
-  const ParsedProject parsed = reduction.executor().setup.parse_project(reduction.current());
+  const ParsedProject parsed = reduction.parse_current();
   if (parsed.refusal) return false;
   Project joined = parsed.project;
   joined.sources = {{lang::join(trees_of(parsed)), parsed.project.sources.front().flags}};

@@ -74,7 +74,7 @@ bool Reduction::accept(Project project) {
     steps_to_judge_ -= is_confirmed ? 1 : 0;
     return is_confirmed;
   }
-  if (failed_checkpoints_ > 0 && std::ranges::count(sanitized_, project) == 0 &&
+  if (failed_checkpoints_ > 0 && !is_among(project, sanitized_) &&
       !test_.fails_under_sanitizers(executor(), project))
     return false;
   current_ = unconfirmed_.emplace_back(std::move(project));
@@ -136,8 +136,6 @@ bool Reduction::checkpoint_if_due() {
 
 void Reduction::rotate_sources() { std::ranges::rotate(current_.sources, current_.sources.begin() + 1); }
 
-void Reduction::refit_test() {
-  test_ = InterestingnessTest(executor(), best_, executor().setup.parse_project(current_));
-}
+void Reduction::refit_test() { test_ = InterestingnessTest(executor(), best_, parse_current()); }
 
 }  // namespace emifuzz::oracles::c

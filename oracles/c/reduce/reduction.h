@@ -16,9 +16,11 @@ class Reduction {
   [[nodiscard]] const Executor& executor() const { return executors_.first(); }
   [[nodiscard]] std::size_t jobs() const { return executors_.size(); }
   [[nodiscard]] const ShrinkOptions& options() const { return options_; }
+  [[nodiscard]] bool should_stop() const { return options_.should_stop(); }
   [[nodiscard]] const InterestingnessTest& test() const { return test_; }
   /// Returns the smallest program that seems to fail.
   [[nodiscard]] const Project& current() const { return current_; }
+  [[nodiscard]] ParsedProject parse_current() const { return executor().setup.parse_project(current_); }
   /// Returns the smallest failure that the judge has confirmed.
   [[nodiscard]] const Failure& best() const { return best_; }
 

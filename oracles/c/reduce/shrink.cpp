@@ -21,22 +21,16 @@ constexpr std::size_t kHeaviestJoin = 250'000;
 constexpr std::size_t kFirstMissLimit = 6;
 constexpr std::size_t kLastMissLimit = 2000;
 
-double run_seconds_of(const Executor& executor, const Project& project) {
-  return project.is_compile_only
-             ? 0
-             : std::max(kRunSeconds, validate(executor, executor.setup.parse_project(project))->run_seconds);
-}
-
 /// Returns the same failure with as few of its steps as still show it.
 Failure drop_steps(const Executor& executor, Failure failure, const ShrinkOptions& options,
                    double run_seconds) {
-  std::vector<lang::Step> steps = steps_of(failure.steps);
+  std::vector<Step> steps = steps_of(failure.steps);
   const Project project = Project::from_text(failure.repro);
   const lang::Parsed source = steps.empty()
                                   ? lang::Parsed{}
                                   : executor.setup.parse(Project::from_text(failure.source).text(), project);
   if (!source.program || lang::Rewritten(*source.program, steps).text() != project.text()) return failure;
-  steps = minimise(std::move(steps), options.should_stop, [&](const std::vector<lang::Step>& fewer) {
+  steps = minimise(std::move(steps), options.should_stop, [&](const std::vector<Step>& fewer) {
     const Project smaller = project.with_text(lang::Rewritten(*source.program, fewer).text());
     if (!fails_like(failure, executor.execute(smaller, {.flags = failure.flags}, run_seconds))) return false;
     failure.repro = smaller.to_text();
@@ -85,7 +79,7 @@ void find_twin(const Executor& executor, Failure& failure) {
   const Project& project = parsed.project;
   std::vector<Side> variants = near_variants(
       executor, parsed,
-      project.is_compile_only ? lang::Profile()
+      project.is_compile_only ? Profile()
                               : take_profiles(executor, parsed, lang::ProbeDepth::statements).front(),
       kTwinCandidates);
   std::ranges::sort(variants, {}, [](const Side& side) { return std::pair(side.text.size(), side.text); });
@@ -109,7 +103,7 @@ void find_twin(const Executor& executor, Failure& failure) {
 
 /// Cuts the sources of a project until they can be joined, or until nothing more can be cut.
 void reduce_sources(Reduction& reduction) {
-  for (std::size_t miss_limit = kFirstMissLimit; !reduction.options().should_stop();) {
+  for (std::size_t miss_limit = kFirstMissLimit; !reduction.should_stop();) {
     bool has_cut = drop_dead_code(reduction);
     if (reduction.current().sources.size() == 1) return;
     const bool is_last_turn = miss_limit > kLastMissLimit;
@@ -180,7 +174,11 @@ Failure shrink(const Executor& executor, const Failure& failure, const ShrinkOpt
   start.expected = again->expected;
   start.actual = again->actual;
 
-  const double run_seconds = run_seconds_of(executor, Project::from_text(start.repro));
+  const Project repro = Project::from_text(start.repro);
+  const double run_seconds =
+      repro.is_compile_only
+          ? 0
+          : std::max(kRunSeconds, validate(executor, executor.setup.parse_project(repro))->run_seconds);
   start = drop_flags(executor, drop_steps(executor, std::move(start), options, run_seconds), options,
                      run_seconds);
   if (options.should_stop()) return failure;

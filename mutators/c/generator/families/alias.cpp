@@ -4,9 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Writes stores and loads through pointers that may or may not point at the same object.
-std::string write_alias_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_alias_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(1, 2);
   const std::string type = terms.type();
   const std::string row = draft.array(type, 4);

@@ -1,8 +1,4 @@
 #include <cstdint>
-#include <string>
-#include <vector>
-
-#include <fmt/core.h>
 
 #include "mutators/c/generator/draft.h"
 
@@ -119,7 +115,9 @@ class Writer {
 
 /// Deep arithmetic with large constants overflows on nearly every input, and is then never compared. So this
 /// follows the values for one small input, and chooses its constants to keep them in range.
-std::string write_anchored_function(Draft& draft) { return Writer(draft).write(); }
+std::string write_anchored_function(Draft& draft, Terms& /*terms*/, Random& /*random*/) {
+  return Writer(draft).write();
+}
 
 }  // namespace
 

@@ -4,9 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Writes atomic operations whose results are only tested, which optimisers turn into single instructions.
-std::string write_atomics_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_atomics_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(2, 2);
   std::string type = terms.type();
   if (type == "_Bool") type = "int";
@@ -15,9 +13,8 @@ std::string write_atomics_function(Draft& draft) {
   terms.remove_variable(cell);
   draft.line("{} = a;", cell);
   for (int count = random.between(1, 2); count > 0; --count) {
-    const std::string bit = random.percent(50)
-                                ? fmt::format("(b & {})", width_of(type) - 1)
-                                : fmt::format("{}", random.one_of({0, 1, 7, width_of(type) - 1}));
+    const std::string bit = random.percent(50) ? fmt::format("(b & {})", width_of(type) - 1)
+                                               : std::to_string(random.one_of({0, 1, 7, width_of(type) - 1}));
     const std::string mask = fmt::format("({})(1{} << {})", type, width_of(type) > 32 ? "ull" : "u", bit);
     const std::string name = random.one_of({"or", "or", "and", "and", "xor", "add", "sub", "nand"});
     const std::string value = random.percent(40) ? terms.operand() : (name == "and" ? "~" : "") + mask;

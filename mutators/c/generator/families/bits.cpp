@@ -4,20 +4,19 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Returns a rotation, or something that only looks like one.
-std::string rotation(Draft& draft, const std::string& value, int width) {
-  Random& random = draft.random;
+std::string rotation(Terms& terms, Random& random, const std::string& value, int width) {
   if (random.percent(20)) width = random.one_of({8, 16, 32});
-  std::string count = draft.terms.variable();
+  std::string count = terms.variable();
   std::string rest;
   if (random.percent(45)) {
     const int bits = random.percent(40) ? width / 2 : random.between(1, width - 1);
-    count = fmt::format("{}", bits);
-    rest = fmt::format("{}", width - bits);
+    count = std::to_string(bits);
+    rest = std::to_string(width - bits);
   } else {
     const int mask = width - 1;
     rest = random.one_of({fmt::format("({} - {})", width, count), fmt::format("(-{} & {})", count, mask),
                           fmt::format("(({} - {}) & {})", width, count, mask)});
-    if (random.percent(40)) count = fmt::format("({} {})", count, fmt::format("& {}", mask));
+    if (random.percent(40)) count = fmt::format("({} & {})", count, mask);
   }
   if (random.percent(50)) std::swap(count, rest);
   return fmt::format("(({0} << {1}) {3} ({0} >> {2}))", value, count, rest,
@@ -25,8 +24,7 @@ std::string rotation(Draft& draft, const std::string& value, int width) {
 }
 
 /// Moves bytes about, as a byte swap does.
-std::string shuffle(Draft& draft, const std::string& value, int width) {
-  Random& random = draft.random;
+std::string shuffle(Random& random, const std::string& value, int width) {
   const int bytes = width == 16 ? 2 : 4;
   std::string text;
   for (int byte = 0; byte < bytes; ++byte) {
@@ -37,19 +35,16 @@ std::string shuffle(Draft& draft, const std::string& value, int width) {
   return "(" + text + ")";
 }
 
-std::string bit_test(Draft& draft, const std::string& value) {
-  Terms& terms = draft.terms;
+std::string bit_test(Terms& terms, Random& random, const std::string& value) {
   const std::string count = terms.shift_count();
-  const std::string test = draft.random.percent(50)
+  const std::string test = random.percent(50)
                                ? fmt::format("({} & (1{} << {}))", value, count == "31" ? "u" : "", count)
                                : fmt::format("(({} >> {}) & 1)", value, count);
   return fmt::format("({} ? {} : {})", test, terms.constant(), terms.operand());
 }
 
 /// Writes the idioms that optimisers turn into single instructions, among masks and shifts.
-std::string write_bits_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_bits_function(Draft& draft, Terms& terms, Random& random) {
   terms.use_operators({"&", "|", "^", "<<", ">>", "~", "+", "-", "neg", "cast", "<"});
   const std::string type =
       random.percent(50) ? terms.type() : random.one_of({"unsigned char", "unsigned short", "unsigned"});
@@ -60,16 +55,10 @@ std::string write_bits_function(Draft& draft) {
     value = draft.local(random.percent(70) ? type : terms.any_type(), terms.expression(random.between(0, 2)));
 
   const int idiom = random.between(0, 7);
-  std::string text;
-  if (idiom < 4) {
-    text = rotation(draft, value, std::min(width, 32));
-  } else if (idiom < 5) {
-    text = shuffle(draft, value, width);
-  } else if (idiom < 7) {
-    text = bit_test(draft, value);
-  } else {
-    text = terms.expression(3);
-  }
+  const std::string text = idiom < 4   ? rotation(terms, random, value, std::min(width, 32))
+                           : idiom < 5 ? shuffle(random, value, width)
+                           : idiom < 7 ? bit_test(terms, random, value)
+                                       : terms.expression(3);
   const std::string result = draft.local(random.percent(70) ? type : terms.type(),
                                          random.percent(20) ? terms.near_copy(text) : text);
   return random.percent(60) ? result : terms.expression(random.between(1, 2));

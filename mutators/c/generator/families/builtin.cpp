@@ -3,9 +3,8 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-std::string bit_count(Draft& draft) {
-  Random& random = draft.random;
-  const std::string value = draft.terms.expression(random.between(0, 1));
+std::string bit_count(Terms& terms, Random& random) {
+  const std::string value = terms.expression(random.between(0, 1));
   if (random.percent(20)) return fmt::format("__builtin_bswap{}({})", random.one_of({16, 32, 64}), value);
   const std::string call = fmt::format(
       "__builtin_{}{}({})", random.one_of({"popcount", "parity", "clz", "clz", "ctz", "ffs", "clrsb"}),
@@ -15,13 +14,11 @@ std::string bit_count(Draft& draft) {
 }
 
 /// Writes bit counts and checked arithmetic, whose ranges optimisers know, and then a use of that knowledge.
-std::string write_builtin_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_builtin_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(1, 2);
   if (random.percent(55)) {
     terms.use_constants({random.one_of({1, 2, 5, 8}), random.one_of({16, 31, 32, 63})});
-    draft.local(random.percent(70) ? "int" : terms.type(), bit_count(draft));
+    draft.local(random.percent(70) ? "int" : terms.type(), bit_count(terms, random));
     return terms.expression(random.between(1, 2));
   }
   const std::string left = terms.expression(random.between(0, 1));

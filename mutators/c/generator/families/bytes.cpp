@@ -8,21 +8,19 @@ constexpr int kBytes = 32;
 /// Returns a lane of the union, all of whose members are plain integers without padding.
 std::string lane(Random& random, std::string_view object) {
   const int size = random.one_of({1, 1, 2, 4, 8});
-  const std::string index = random.percent(85) ? fmt::format("{}", random.between(0, 8 / size))
-                                               : fmt::format("a & {}", 16 / size - 1);
+  const std::string index =
+      random.percent(85) ? std::to_string(random.between(0, 8 / size)) : fmt::format("a & {}", 16 / size - 1);
   return fmt::format("{}.by{}[{}]", object, size, index);
 }
 
 /// The size is at most half of the union.
 std::string length(Random& random) {
-  if (random.percent(60)) return fmt::format("{}", random.one_of({1, 2, 3, 4, 5, 7, 8, 9, 12, 16}));
+  if (random.percent(60)) return std::to_string(random.one_of({1, 2, 3, 4, 5, 7, 8, 9, 12, 16}));
   return random.one_of({"(b & 7)", "(b & 12)", "(b & 3) + 4", "(b & 1 ? 3 : 8)", "(b & 8) + 8"});
 }
 
 /// Writes bytes that are stored in one width and read in another, from tables whose contents are known too.
-std::string write_bytes_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_bytes_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(2, 2);
   const std::string type = "union " + draft.file_scope_name();
   draft.declare(fmt::format("{} {{ {} char by1[32]; {} short by2[16]; unsigned by4[8]; long long by8[4]; }};",
@@ -45,7 +43,7 @@ std::string write_bytes_function(Draft& draft) {
   for (int count = random.between(2, 5); count > 0; --count) {
     const char* to = random.one_of({"u", "u", "v"});
     const std::string from = random.one_of<std::string>({"u", "v", table});
-    const std::string guard = random.percent(15) ? "if " + terms.condition(0) + " " : "";
+    const std::string guard = terms.guard(15);
     const std::string start = place(to);
     const std::string size = length(random);
     switch (random.between(0, 7)) {

@@ -4,9 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Writes helpers that are called more than once, so that what is known of their arguments must be merged.
-std::string write_calls_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_calls_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(1, 2);
   const std::string state = random.percent(40) ? draft.global(terms.type()) : "";
   std::string callee;

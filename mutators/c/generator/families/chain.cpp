@@ -4,9 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Writes a few operations in a row, through temporaries that narrow and widen.
-std::string write_chain_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_chain_function(Draft& draft, Terms& terms, Random& random) {
   if (random.percent(30))
     terms.use_operators({"+", "-", "*", "*", "/", "%", "neg", "min", "max", "abs", "cast"});
   draft.parameters(1, 3);

@@ -4,9 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Writes minima and maxima of minima and maxima, whose limits are close, equal or crossed.
-std::string write_clamp_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_clamp_function(Draft& draft, Terms& terms, Random& random) {
   const bool has_constant_limits = random.percent(70);
   draft.parameters(has_constant_limits ? 1 : 3, has_constant_limits ? 1 : 3);
   const std::string base = terms.constant();

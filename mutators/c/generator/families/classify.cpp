@@ -33,9 +33,7 @@ std::string test(Random& random, bool with_nan) {
 }
 
 /// Writes zeros, infinities, NaN and subnormals, under tests from which an optimiser derives their ranges.
-std::string write_classify_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_classify_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(1, 2);
   const bool with_nan = random.percent(50);
   const char* type = random.one_of({"float", "double"});

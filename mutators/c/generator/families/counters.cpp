@@ -1,9 +1,3 @@
-#include <string>
-#include <utility>
-#include <vector>
-
-#include <fmt/core.h>
-
 #include "mutators/c/generator/draft.h"
 
 namespace emifuzz::mutators::c {
@@ -32,9 +26,7 @@ std::string open_loop(Draft& draft, const std::string& counter, bool is_byte, co
 
 /// Writes nested short loops over constants, whose counters are narrow, may be global, and live on
 /// afterwards. An optimiser works out part of it, and has to get the rest right.
-std::string write_counters_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_counters_function(Draft& draft, Terms& terms, Random& random) {
   if (random.percent(60))
     terms.use_constants({1, random.between(-9, 9), random.one_of({127, 255, 65535, 2147483647})});
   draft.parameters(1, 1);

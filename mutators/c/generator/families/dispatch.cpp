@@ -4,9 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Writes calls through pointers, tables and structures, whose targets an optimiser may come to know.
-std::string write_dispatch_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_dispatch_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(1, 2);
   const std::string type = terms.type();
   const std::string state = draft.global(terms.type(), false);

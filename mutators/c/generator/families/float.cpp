@@ -5,9 +5,7 @@ namespace {
 
 /// Writes small whole numbers and halves. A product of two, and sums of a few of those, are exact even in
 /// `float`; so neither rounding nor a fused multiply-add can show.
-std::string write_float_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_float_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(1, 2);
   const char* type = random.one_of({"float", "double"});
   draft.line("{} x = ({}){};", type, random.one_of({"signed char", "unsigned char"}),

@@ -4,13 +4,11 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Writes an object on the heap, filled, moved and read, so that optimisers may do without it.
-std::string write_heap_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_heap_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(1, 2);
   const std::string type = random.one_of({"int", "unsigned char", "short", "unsigned long long"});
   const auto offset = [&] {
-    return random.percent(70) ? fmt::format("{}", random.between(0, 3)) : std::string("(a & 3)");
+    return random.percent(70) ? std::to_string(random.between(0, 3)) : std::string("(a & 3)");
   };
   if (random.percent(50)) {
     draft.line("{0} *p = __builtin_calloc(8, sizeof({0}));", type);

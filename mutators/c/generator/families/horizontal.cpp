@@ -1,8 +1,4 @@
 #include <array>
-#include <string>
-#include <vector>
-
-#include <fmt/core.h>
 
 #include "mutators/c/frontend/tokens.h"
 #include "mutators/c/generator/draft.h"
@@ -19,9 +15,7 @@ std::string joined(Draft& draft, std::string_view operation, const std::string& 
 
 /// Writes like computations side by side, on operands of mixed widths and sorts, which are then summed up or
 /// stored. A vectoriser gathers them, and computes them in the narrowest type that it thinks safe.
-std::string write_horizontal_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_horizontal_function(Draft& draft, Terms& terms, Random& random) {
   terms.use_operators({"+", "-", "*", "/", "%", "&", "|", "^", ">>", "<<", "<", "<", "?:", "min", "max",
                        "abs", "cast", "cast"});
   draft.parameters(1, 2);

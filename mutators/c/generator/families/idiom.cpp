@@ -47,9 +47,7 @@ constexpr std::array kIdioms = {
     "~x + y < ~z",
 };
 
-std::string instance(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string instance(Terms& terms, Random& random) {
   const auto value = [&] { return random.percent(15) ? terms.expression(1) : terms.variable(); };
   const std::string x = value();
   const std::string k = terms.constant();
@@ -65,13 +63,11 @@ std::string instance(Draft& draft) {
 
 /// Writes the arithmetic identities that optimisers match, in types and with operands for which they may not
 /// hold.
-std::string write_idiom_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_idiom_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(2, 3);
-  if (random.percent(45)) return instance(draft);
-  draft.local(terms.type(), random.percent(70) ? instance(draft) : terms.expression(1));
-  return random.percent(50) ? instance(draft) : terms.expression(random.between(1, 2));
+  if (random.percent(45)) return instance(terms, random);
+  draft.local(terms.type(), random.percent(70) ? instance(terms, random) : terms.expression(1));
+  return random.percent(50) ? instance(terms, random) : terms.expression(random.between(1, 2));
 }
 
 }  // namespace

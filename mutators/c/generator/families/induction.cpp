@@ -4,16 +4,15 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Each of these ends within 256 turns, or overflows.
-std::string header(Draft& draft) {
-  Random& random = draft.random;
-  const std::string start = draft.terms.variable();
-  const std::string other = draft.terms.variable();
+std::string header(Terms& terms, Random& random) {
+  const std::string start = terms.variable();
+  const std::string other = terms.variable();
   const int step = random.one_of({1, 1, 1, 3, 5, 7});
   const int turns = random.between(2, 40);
   switch (random.between(0, 7)) {
     case 0:
-      return fmt::format("unsigned char i = {}; i != (unsigned char){}; i {}= {}", start,
-                         draft.terms.operand(), random.one_of({"+", "-"}), step);
+      return fmt::format("unsigned char i = {}; i != (unsigned char){}; i {}= {}", start, terms.operand(),
+                         random.one_of({"+", "-"}), step);
     case 1:
       return fmt::format("int i = (signed char){}; i {} ({} & 63); i += {}", start,
                          random.one_of({"<", "<="}), other, step);
@@ -30,11 +29,9 @@ std::string header(Draft& draft) {
 }
 
 /// Writes loops whose trip counts and final values optimisers try to work out, or to vectorise.
-std::string write_induction_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_induction_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(1, 2);
-  const std::string head = header(draft);
+  const std::string head = header(terms, random);
   std::vector<std::string> values;
   for (int count = random.one_of({1, 1, 1, 2}); count > 0; --count)
     values.push_back(random.percent(25) ? draft.global(terms.type())

@@ -4,9 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Writes blocks joined by `goto`, into loops with several entries too. Each jump back uses up fuel.
-std::string write_jumps_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_jumps_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(1, 2);
   const std::vector<std::string> values = {
       draft.local(terms.type(), terms.operand()),

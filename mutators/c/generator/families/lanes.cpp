@@ -6,9 +6,7 @@ namespace {
 
 /// Writes nearly the same statement for each of a few neighbouring elements, to be merged into one wide
 /// operation.
-std::string write_lanes_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_lanes_function(Draft& draft, Terms& terms, Random& random) {
   terms.use_operators({"+", "-", "*", "&", "|", "^", ">>", "<<", "<", "min", "max", "abs", "neg", "cast"});
   draft.parameters(1, 2);
   const int lanes = random.one_of({2, 4, 4, 8});
@@ -27,7 +25,7 @@ std::string write_lanes_function(Draft& draft) {
   for (int lane = 0; lane < lanes; ++lane) {
     const int source = random.percent(90) ? lane ^ twist : random.between(0, lanes - 1);
     const Renaming parts = {{"x", fmt::format("{}[{}]", in, source)},
-                            {"s", fmt::format("{}", 8 * ((lane ^ twist) % 4))}};
+                            {"s", std::to_string(8 * ((lane ^ twist) % 4))}};
     draft.line("{}[{}] = {};", out, lane, rename(random.percent(25) ? terms.near_copy(form) : form, parts));
   }
   return fmt::format("{}[{}]", out, random.between(0, lanes - 1));

@@ -5,9 +5,7 @@ namespace {
 
 /// Writes nests that walk a matrix the wrong way round, with a sum in the inner loop, to be interchanged or
 /// jammed.
-std::string write_matrix_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_matrix_function(Draft& draft, Terms& terms, Random& random) {
   terms.use_operators({"+", "-", "*", "&", "^", "|", "min", "max", "cast"});
   draft.parameters(1, 1);
   // With fewer turns the loops are unrolled before anything else sees them.

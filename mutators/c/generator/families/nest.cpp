@@ -6,16 +6,14 @@ namespace {
 constexpr int kRows = 4;
 
 /// Writes loops that store to arrays, with and without dependences between their turns.
-std::string write_nest_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_nest_function(Draft& draft, Terms& terms, Random& random) {
   terms.use_operators(
       {"+", "-", "*", "/", "%", "&", "^", ">>", ">>", "<<", "<", "min", "max", "abs", "cast", "?:"});
   const bool is_nested = random.percent(30);
   const int trips = is_nested ? random.one_of({3, 4, 8}) : random.one_of({8, 16, 17, 32});
   const int length = (is_nested ? trips * kRows : trips) + 2;
   const std::string bound = random.percent(70)
-                                ? fmt::format("{}", trips)
+                                ? std::to_string(trips)
                                 : fmt::format("{} % {}u", draft.parameter("unsigned"), trips + 1);
   draft.parameters(1, 1);
   const std::vector<std::string> arrays = {draft.array(terms.type(), length),
@@ -41,8 +39,7 @@ std::string write_nest_function(Draft& draft) {
     const std::string& target = arrays[static_cast<std::size_t>(count)];
     terms.add_variable(element(has_two_loops ? target : random.pick(arrays)));
     if (random.percent(8)) draft.line("if {} break;", terms.condition(0));
-    draft.line("{}{}", random.percent(25) ? "if " + terms.condition(0) + " " : "",
-               draft.update(element(target), random.between(1, 2)));
+    draft.line("{}{}", terms.guard(25), draft.update(element(target), random.between(1, 2)));
   }
   draft.line("}}");
   if (is_nested) draft.line("}}");

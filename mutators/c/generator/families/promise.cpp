@@ -5,9 +5,7 @@ namespace {
 
 /// Writes promises that a branch is never taken, from which an optimiser learns ranges and bits. It must not
 /// apply them before, or beside, the place where they hold. The inputs that break one are dropped.
-std::string write_promise_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_promise_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(1, 2);
   const std::string seen = draft.global(terms.type(), false);
   terms.remove_variable(seen);

@@ -4,23 +4,21 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// No bit-field is so wide that compilers would differ on its promotion.
-std::string field(Draft& draft, int number, int bit_field_chance) {
-  Random& random = draft.random;
-  if (!random.percent(bit_field_chance)) return fmt::format("{} f{};", draft.terms.type(), number);
+std::string field(Terms& terms, Random& random, int number, int bit_field_chance) {
+  if (!random.percent(bit_field_chance)) return fmt::format("{} f{};", terms.type(), number);
   return fmt::format("{} f{} : {};", random.one_of({"signed", "unsigned"}), number,
                      random.percent(35) ? random.one_of({1, 1, 2, 8, 16}) : random.between(1, 31));
 }
 
 /// Writes structures and bit-fields: set, compared, copied whole, and passed by value.
-std::string write_record_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_record_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(1, 2);
   const std::string type = "struct " + draft.file_scope_name();
   const int count = random.between(2, 4);
   const int bit_field_chance = random.one_of({0, 60, 100});
   std::string fields;
-  for (int number = 0; number < count; ++number) fields += field(draft, number, bit_field_chance) + " ";
+  for (int number = 0; number < count; ++number)
+    fields += field(terms, random, number, bit_field_chance) + " ";
   draft.declare(
       fmt::format("{} {{ {}}}{};", type, fields, random.percent(10) ? " __attribute__((packed))" : ""));
   const auto member = [&](const std::string& object) {
@@ -38,7 +36,7 @@ std::string write_record_function(Draft& draft) {
   }
   for (int turn = random.between(1, 4); turn > 0; --turn) {
     terms.add_variable(member(random.pick(objects)));
-    const std::string guard = random.percent(30) ? "if " + terms.condition(0) + " " : "";
+    const std::string guard = terms.guard(30);
     const std::size_t one = random.below(objects.size());
     const std::string& other = objects[objects.size() - 1 - one];
     const int form = random.between(0, 5);

@@ -1,8 +1,3 @@
-#include <string>
-#include <vector>
-
-#include <fmt/core.h>
-
 #include "mutators/c/generator/draft.h"
 
 namespace emifuzz::mutators::c {
@@ -10,9 +5,7 @@ namespace {
 
 /// Writes a loop that hands values on from one turn to the next, and out of the last: earlier elements, the
 /// last index at which something held, second counters.
-std::string write_recurrence_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_recurrence_function(Draft& draft, Terms& terms, Random& random) {
   terms.use_operators(
       {"+", "-", "*", "/", "%", "&", "|", "^", ">>", "<<", "<", "?:", "min", "max", "neg", "cast"});
   const int trips = random.one_of({9, 16, 17, 32, 33, 40, 67});
@@ -49,8 +42,7 @@ std::string write_recurrence_function(Draft& draft) {
     if (form == 5) draft.line("{} += {};", value, terms.constant());
     if (form == 6) draft.line("if {} {} = {};", fresh.condition(), value, fresh.operand());
     if (!row.empty() && random.percent(20))
-      draft.line("{}{} = {};", random.percent(40) ? "if " + earlier.condition(0) + " " : "", element,
-                 earlier.expression(1));
+      draft.line("{}{} = {};", earlier.guard(40), element, earlier.expression(1));
   }
   draft.line("}}");
   return random.percent(50) ? carried[0]

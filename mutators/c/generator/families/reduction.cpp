@@ -4,14 +4,12 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Writes a counted loop of a few statements that feed one accumulator, as vectorisers like them.
-std::string write_reduction_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_reduction_function(Draft& draft, Terms& terms, Random& random) {
   terms.use_operators({"+", "-", "*", "&", "|", "^", ">>", "min", "max", "abs", "neg", "cast", "?:"});
   const int trips = random.between(8, 32);
   const bool has_fixed_trips = random.percent(45);
   const std::string bound =
-      has_fixed_trips ? fmt::format("{}", trips) : fmt::format("({} & 31)", draft.parameter("int"));
+      has_fixed_trips ? std::to_string(trips) : fmt::format("({} & 31)", draft.parameter("int"));
   draft.parameters(1, 2);
   std::string sum;
   if (random.percent(20)) {
@@ -45,7 +43,7 @@ std::string write_reduction_function(Draft& draft) {
     const char* update = random.one_of({"+", "+", "-", "*", "^", "|", "&"});
     if (form == 0)
       draft.line("if ({} {} {}) {} = {};", element, terms.comparison(), terms.other_than(element), sum,
-                 random.percent(65) ? fmt::format("{}", random.between(-9, 9)) : terms.other_than(sum));
+                 random.percent(65) ? std::to_string(random.between(-9, 9)) : terms.other_than(sum));
     if (form == 1) draft.line("{} {}= {};", sum, update, terms.expression(random.between(0, 2)));
     if (form == 2) draft.line("if {} {} {}= {};", terms.condition(), sum, update, terms.operand());
     if (form == 3)

@@ -34,9 +34,7 @@ std::string over_bits(Draft& draft) {
 }
 
 /// Writes a search through arrays that may leave early, after which its counters and stores are looked at.
-std::string write_scan_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_scan_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(2, 2);
   if (random.percent(20)) return over_bits(draft);
   const int length = random.one_of({16, 19, 32, 33, 48});
@@ -47,7 +45,7 @@ std::string write_scan_function(Draft& draft) {
   const std::string carried = draft.local(terms.type(), terms.operand());
   const std::string first = random.one_of({"0", "0", "1", "3", "(b & 7)"});
   const std::string last =
-      random.percent(60) ? fmt::format("{}", length) : fmt::format("(int)((unsigned)a % {})", length);
+      random.percent(60) ? std::to_string(length) : fmt::format("(int)((unsigned)a % {})", length);
   const bool goes_down = random.percent(20);
   draft.line("{} i;", goes_down ? "int" : random.one_of({"int", "int", "unsigned", "long", "unsigned char"}));
   if (goes_down) {

@@ -11,21 +11,19 @@ std::string text(Random& random) {
       {R"("")", R"("a")", R"("ab")", R"("abc")", R"("abca")", R"("a\0c")", R"("1234567")", R"("\377b")"});
 }
 
-std::string source(Draft& draft) {
-  Random& random = draft.random;
+std::string source(Terms& terms, Random& random) {
   if (random.percent(25))
-    return fmt::format("({} ? {} : {})", draft.terms.condition(0), text(random), text(random));
+    return fmt::format("({} ? {} : {})", terms.condition(0), text(random), text(random));
   return random.percent(20) ? R"(&"abcdefg"[a & 7])" : text(random);
 }
 
 std::string small(Random& random) {
-  return random.percent(70) ? fmt::format("{}", random.between(0, 4)) : "(a & 3)";
+  return random.percent(70) ? std::to_string(random.between(0, 4)) : "(a & 3)";
 }
 
-std::string question(Draft& draft) {
-  Random& random = draft.random;
+std::string question(Terms& terms, Random& random) {
   const std::string subject = random.one_of({"p", "p", "q", "p + 1", "p + (a & 3)"});
-  const std::string other = random.percent(35) ? "q" : source(draft);
+  const std::string other = random.percent(35) ? "q" : source(terms, random);
   const char* sign = random.one_of({"==", "!=", "<", ">"});
   switch (random.between(0, 7)) {
     case 0: return fmt::format("(__builtin_strcmp({}, {}) {} 0)", subject, other, sign);
@@ -37,25 +35,27 @@ std::string question(Draft& draft) {
     case 4:
       return fmt::format(R"(__builtin_snprintf(0, 0, "{}", (int)({})))",
                          random.one_of({"%d", "%x", "%+.3d", "%#o", "%hhd", "%5u", "%.0d"}),
-                         draft.terms.expression(1));
+                         terms.expression(1));
     default: return fmt::format("__builtin_strlen({})", subject);
   }
 }
 
 /// Writes strings whose lengths an optimiser follows through copies and stores, and questions about them.
-std::string write_strings_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_strings_function(Draft& draft, Terms& terms, Random& random) {
   terms.use_constants({1, 2, 3, 7});
   draft.parameters(1, 2);
   for (const char* name : {"p", "q"}) draft.line("char {}[{}] = {};", name, kBufferBytes, text(random));
   for (int count = random.between(1, 4); count > 0; --count) {
     const char* to = random.one_of({"p", "p", "q"});
-    const std::string guard = random.percent(25) ? "if " + terms.condition(0) + " " : "";
+    const std::string guard = terms.guard(25);
     switch (random.between(0, 8)) {
-      case 0: draft.line("{}__builtin_strcpy({} + {}, {});", guard, to, small(random), source(draft)); break;
-      case 1: draft.line("{}__builtin_strcat({}, {});", guard, to, source(draft)); break;
-      case 2: draft.line("{}__builtin_strncpy({}, {}, {});", guard, to, source(draft), small(random)); break;
+      case 0:
+        draft.line("{}__builtin_strcpy({} + {}, {});", guard, to, small(random), source(terms, random));
+        break;
+      case 1: draft.line("{}__builtin_strcat({}, {});", guard, to, source(terms, random)); break;
+      case 2:
+        draft.line("{}__builtin_strncpy({}, {}, {});", guard, to, source(terms, random), small(random));
+        break;
       case 3: draft.line("{}__builtin_strcpy(q, p + {});", guard, small(random)); break;
       case 4: draft.line("{}__builtin_memcpy(p + {}, q, {});", guard, small(random), small(random)); break;
       case 5:
@@ -72,10 +72,10 @@ std::string write_strings_function(Draft& draft) {
                    ";",
                    guard, to, random.one_of({"%hhd", "%c", "a%hx", "%.2hhu"}), terms.operand());
         break;
-      default: draft.local("int", question(draft));
+      default: draft.local("int", question(terms, random));
     }
   }
-  draft.local("int", question(draft));
+  draft.local("int", question(terms, random));
   return terms.expression(random.between(0, 1));
 }
 

@@ -4,9 +4,7 @@ namespace emifuzz::mutators::c {
 namespace {
 
 /// Writes a `switch` that may become a table, a bit test, arithmetic, or the states of a threaded loop.
-std::string write_switch_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_switch_function(Draft& draft, Terms& terms, Random& random) {
   const bool doubles = random.percent(15);
   int label = doubles ? 1 : random.one_of({0, 0, 1, -3, -128, 124, 250});
   const int stride = random.one_of({1, 1, 1, 2, 4, 9});
@@ -24,7 +22,7 @@ std::string write_switch_function(Draft& draft) {
       draft.line("case {}: ;", label);
     } else if (is_table) {
       draft.line("case {}: {} = {}; break;", label, result,
-                 slope == 0 ? terms.constant() : fmt::format("{}", (label * slope) + 3));
+                 slope == 0 ? terms.constant() : std::to_string((label * slope) + 3));
     } else {
       draft.line("case {}: {}{}", label, draft.update(result),
                  random.one_of({" break;", " break;", " break;", ""}));

@@ -28,9 +28,7 @@ void statement(Draft& draft, const std::vector<std::string>& targets, int depth)
 
 /// Writes short branches and loops over a few variables. What a branch teaches about a value must be
 /// forgotten when code moves out of it.
-std::string write_tangle_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+std::string write_tangle_function(Draft& draft, Terms& terms, Random& random) {
   if (random.percent(50)) terms.use_constants({1, 2, random.between(-9, 9)});
   draft.parameters(1, 2);
   std::vector<std::string> targets = {draft.local(terms.type(), terms.operand())};

@@ -3,10 +3,8 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Writes the lanes are unsigned and never shifted or divided by, as no sanitizer watches them.
-std::string write_vectors_function(Draft& draft) {
-  Terms& terms = draft.terms;
-  Random& random = draft.random;
+/// Writes vectors whose lanes are unsigned and never shifted or divided by, as no sanitizer watches them.
+std::string write_vectors_function(Draft& draft, Terms& terms, Random& random) {
   draft.parameters(2, 2);
   const std::string lane =
       random.one_of({"unsigned char", "unsigned short", "unsigned", "unsigned long long"});

@@ -8,7 +8,7 @@ bool is_in_loop(const Program& program, NodeId id) {
   for (; program[id].parent != kNone; id = program[id].parent) {
     // In a loop's header, compilers differ on which loop a jump belongs to.
     if (program[id].kind == Kind::statement_expression) return false;
-    if (is_loop(program[program[id].parent].kind)) return true;
+    if (is_loop(program.parent_of(id).kind)) return true;
   }
   return false;
 }

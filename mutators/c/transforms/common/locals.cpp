@@ -48,7 +48,7 @@ std::vector<Local> integer_locals_of(const Facts& facts, NodeId block) {
 
 void relocate(const Program& program, const Local& local, const std::string& place,
               const std::string& declaration, std::vector<Edit>& edits) {
-  const Range head{program[program[local.variable].parent].range.begin, program[local.value].range.begin};
+  const Range head{program.parent_of(local.variable).range.begin, program[local.value].range.begin};
   edits.push_back({head, fmt::format("{} {} = ", declaration, place)});
   for (const NodeId use : local.uses) edits.push_back({program[use].range, place});
 }

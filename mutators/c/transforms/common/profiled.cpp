@@ -7,7 +7,7 @@ namespace {
 bool is_read_first(const Facts& facts, NodeId use, NodeId statement) {
   const Program& program = facts.program;
   for (NodeId id = use; id != statement; id = program[id].parent) {
-    const Node& parent = program[program[id].parent];
+    const Node& parent = program.parent_of(id);
     const bool is_lazy = parent.kind == Kind::conditional || parent.name == "&&" || parent.name == "||" ||
                          parent.kind == Kind::other_expression || parent.kind == Kind::declaration;
     if (program[id].is_statement || (is_lazy && id != parent.children[0])) return false;

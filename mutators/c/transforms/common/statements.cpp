@@ -10,7 +10,7 @@ Jumps jumps_out_of(const Program& program, NodeId statement) {
     if (kind != Kind::break_statement && kind != Kind::continue_statement) continue;
     bool is_caught = false;
     for (NodeId inner = id; inner != statement; inner = program[inner].parent) {
-      const Kind outer = program[program[inner].parent].kind;
+      const Kind outer = program.parent_of(inner).kind;
       is_caught |= program[inner].is_statement &&
                    (is_loop(outer) || (outer == Kind::switch_statement && kind == Kind::break_statement));
     }
@@ -27,7 +27,7 @@ bool can_copy(const Facts& facts, NodeId statement) {
          std::ranges::none_of(program.subtree(statement), [&](NodeId id) {
            const Kind kind = program[id].kind;
            return kind == Kind::label || kind == Kind::other_statement ||
-                  (kind == Kind::variable && program.symbols[program[id].symbol].is_static_storage);
+                  (kind == Kind::variable && program.symbol_of(id).is_static_storage);
          });
 }
 
@@ -35,7 +35,7 @@ bool keeps_function_from_ending(const Facts& facts, NodeId statement) {
   const Program& program = facts.program;
   const NodeId function = program.root_of(statement);
   if (program[function].type.category == TypeClass::none || program.name_of(function) == "main") return false;
-  const NodeId last = program[program[function].children.back()].children.back();
+  const NodeId last = program[program.body_of(function)].children.back();
   if (last != statement && program[last].kind == Kind::return_statement) return false;
   const bool ends_in_call =
       program[program.statement_of(program[statement].end - 1)].kind == Kind::expression_statement &&

@@ -1,6 +1,5 @@
 #include "mutators/c/transforms/common/text.h"
 
-#include <array>
 #include <set>
 
 #include "mutators/c/analysis/library.h"
@@ -21,10 +20,9 @@ bool can_move_parts(const Program& program, NodeId id) {
 }
 
 bool has_only_plain_words(const Program& program, NodeId id) {
-  constexpr std::array<std::string_view, 21> kKeywords = {
-      "_Bool", "break", "case",   "char",  "const",  "continue", "default",  "do",   "else",     "for",  "if",
-      "int",   "long",  "return", "short", "signed", "switch",   "unsigned", "void", "volatile", "while"};
-  std::set<std::string_view> known(kKeywords.begin(), kKeywords.end());
+  std::set<std::string_view> known = {"_Bool", "break",  "case",   "char",     "const", "continue", "default",
+                                      "do",    "else",   "for",    "if",       "int",   "long",     "return",
+                                      "short", "signed", "switch", "unsigned", "void",  "volatile", "while"};
   for (const NodeId inner : program.subtree(id)) {
     const SymbolId symbol = program[inner].symbol;
     if (program[inner].has_macro) return false;
@@ -75,24 +73,12 @@ std::string block_of(NodeId site, const std::vector<NodeId>& statements) {
   return pattern + "}";
 }
 
-std::string parameter_list(const Program& program, NodeId function) {
-  std::string list;
-  for (const NodeId parameter : program.parameters_of(function))
-    list += fmt::format("{}{} {}", list.empty() ? "" : ", ", program[parameter].type.spelling,
-                        program.name_of(parameter));
-  return list.empty() ? "void" : list;
-}
-
 bool has_integer_signature(const Program& program, NodeId function) {
   const Type& result = program[function].type;
   return (result.is_integer() || result.category == TypeClass::none) &&
          std::ranges::all_of(program.parameters_of(function), [&](NodeId parameter) {
            return program[parameter].type.is_integer() && !program.name_of(parameter).empty();
          });
-}
-
-std::string result_type(const Program& program, NodeId function) {
-  return program[function].type.is_integer() ? program[function].type.spelling : "void";
 }
 
 std::string_view unsigned_for(const Type& type) { return type.bits > 32 ? "unsigned long long" : "unsigned"; }

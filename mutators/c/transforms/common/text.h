@@ -37,11 +37,8 @@ std::string edited(const Program& program, NodeId id, std::vector<Edit> edits = 
 std::string braced(NodeId site, NodeId statement);
 std::string block_of(NodeId site, const std::vector<NodeId>& statements);
 
-/// Returns "int a, long b", or "void". The function's parameters must be integers.
-std::string parameter_list(const Program& program, NodeId function);
 /// Tells whether the parameters are integers, and the result is an integer or void.
 bool has_integer_signature(const Program& program, NodeId function);
-std::string result_type(const Program& program, NodeId function);
 
 /// Returns a type in which arithmetic cannot overflow, and loses no bit of `type`.
 std::string_view unsigned_for(const Type& type);
