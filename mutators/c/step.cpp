@@ -57,7 +57,7 @@ std::string preceded_by(std::string_view code, const Program& program, NodeId st
   return program[parent].kind == Kind::block ? fmt::format("{} @0", code) : fmt::format("{{ {} @0 }}", code);
 }
 
-Rewritten::Rewritten(const Program& program, const std::vector<Step>& steps) : program_(&program) {
+Rewritten::Rewritten(const Program& program, const std::vector<Step>& steps) : program_(program) {
   std::map<std::string_view, NodeId> functions;
   for (const NodeId function : program.functions()) functions.emplace(program.name_of(function), function);
   for (const Step& step : steps) {
@@ -71,9 +71,9 @@ Rewritten::Rewritten(const Program& program, const std::vector<Step>& steps) : p
 std::string Rewritten::text() const {
   std::vector<Edit> edits;
   std::vector<std::string_view> declared;
-  for (std::size_t index = 0; index < program_->declarations.size(); ++index)
-    edits.push_back({program_->declarations[index].range, declaration(index, declared)});
-  return apply_edits(program_->text, std::move(edits)) + trailer();
+  for (std::size_t index = 0; index < program_.declarations.size(); ++index)
+    edits.push_back({program_.declarations[index].range, declaration(index, declared)});
+  return apply_edits(program_.text, std::move(edits)) + trailer();
 }
 
 std::string Rewritten::text(const std::vector<std::size_t>& declarations) const {
@@ -94,9 +94,9 @@ std::string Rewritten::trailer() const {
 }
 
 std::string Rewritten::declaration(std::size_t index, std::vector<std::string_view>& declared) const {
-  const Declaration& entry = program_->declarations[index];
+  const Declaration& entry = program_.declarations[index];
   if (entry.roots.empty()) {
-    const std::string text(program_->text_of(entry.range));
+    const std::string text(program_.text_of(entry.range));
     for (const auto& [site, rewrite] : rewrites_)
       if (rewrite.placement == Placement::over_type &&
           on_one_line(text).starts_with(rewrite.support.substr(0, rewrite.support.find('{') + 1)))
@@ -104,7 +104,7 @@ std::string Rewritten::declaration(std::size_t index, std::vector<std::string_vi
     return text;
   }
   const NodeId first = entry.roots.front();
-  const NodeId end = (*program_)[entry.roots.back()].end;
+  const NodeId end = program_[entry.roots.back()].end;
   std::string supports;
   for (auto step = rewrites_.lower_bound(first); step != rewrites_.lower_bound(end); ++step) {
     const std::string& support = step->second.support;
@@ -121,34 +121,33 @@ std::string Rewritten::render(Range range, NodeId first, NodeId end) const {
   std::string result;
   std::size_t cursor = range.begin;
   for (auto step = rewrites_.lower_bound(first); step != rewrites_.end() && step->first < end; ++step) {
-    const Range site = (*program_)[step->first].range;
+    const Range site = program_[step->first].range;
     if (site.begin < cursor || site.end > range.end) continue;
-    result.append(program_->text_of(Range{cursor, site.begin})).append(expand(step->first, step->second));
+    result.append(program_.text_of(Range{cursor, site.begin})).append(expand(step->first, step->second));
     cursor = site.end;
   }
-  return result.append(program_->text_of(Range{cursor, range.end}));
+  return result.append(program_.text_of(Range{cursor, range.end}));
 }
 
 std::string Rewritten::expand(NodeId site, const Rewrite& rewrite) const {
-  const Program& program = *program_;
   std::string result;
   for (llvm::StringRef rest = rewrite.pattern; !rest.empty();) {
     result += rest.substr(0, rest.find('@'));
     rest = rest.split('@').second;
     std::size_t offset = 0;
-    if (rest.consumeInteger(10, offset) || offset >= program[site].end - site) continue;
-    const Node& part = program[site + offset];
+    if (rest.consumeInteger(10, offset) || offset >= program_[site].end - site) continue;
+    const Node& part = program_[site + offset];
     result += render(part.range, offset == 0 ? site + 1 : site + offset, part.end);
   }
-  result = with_lines_of(program.text_of(site), std::move(result));
+  result = with_lines_of(program_.text_of(site), std::move(result));
   // `return(x)` and `-(x)` must not fuse with what takes the place of their operand, nor a macro with what
   // takes the place of the `;` after it.
-  const std::size_t begin = program[site].range.begin;
+  const std::size_t begin = program_[site].range.begin;
   const bool follows_word =
-      begin > 0 && (llvm::isAlnum(program.text[begin - 1]) || program.text[begin - 1] == '_');
-  if ((follows_word || is_expression(program[site].kind)) && !result.starts_with('(')) result.insert(0, " ");
+      begin > 0 && (llvm::isAlnum(program_.text[begin - 1]) || program_.text[begin - 1] == '_');
+  if ((follows_word || is_expression(program_[site].kind)) && !result.starts_with('(')) result.insert(0, " ");
   // Nor must a macro that ends a statement fuse with what follows it.
-  return program[site].has_macro && !is_expression(program[site].kind) ? result + " " : result;
+  return program_[site].has_macro && !is_expression(program_[site].kind) ? result + " " : result;
 }
 
 }  // namespace emifuzz::mutators::c

@@ -74,7 +74,7 @@ class Rewritten {
   [[nodiscard]] std::string render(Range range, NodeId first, NodeId end) const;
   [[nodiscard]] std::string expand(NodeId site, const Rewrite& rewrite) const;
 
-  const Program* program_;
+  const Program& program_;
   std::map<NodeId, Rewrite> rewrites_;
 };
 

@@ -118,7 +118,7 @@ std::vector<NodeId> locals_before(const Program& program, NodeId id) {
 
 }  // namespace
 
-ControlFlow::ControlFlow(const Program& program) : program_(&program) {
+ControlFlow::ControlFlow(const Program& program) : program_(program) {
   const NodeId start = program.nodes.size();
   EdgeBuilder builder{program, std::vector<NodeId>(start, kNone), {}};
   for (const NodeId function : program.functions()) {
@@ -134,11 +134,10 @@ ControlFlow::ControlFlow(const Program& program) : program_(&program) {
 }
 
 bool ControlFlow::is_entered_only_at_top(NodeId statement) const {
-  const Program& program = *program_;
-  return std::ranges::all_of(program.subtree(statement), [&](NodeId id) {
-    if (!is_label(program[id].kind)) return true;
+  return std::ranges::all_of(program_.subtree(statement), [&](NodeId id) {
+    if (!is_label(program_[id].kind)) return true;
     return id != statement && std::ranges::all_of(graph_.predecessors(id), [&](NodeId from) {
-             return program.is_within(from, statement);
+             return program_.is_within(from, statement);
            });
   });
 }
@@ -146,7 +145,7 @@ bool ControlFlow::is_entered_only_at_top(NodeId statement) const {
 bool ControlFlow::falls_through(NodeId statement) const {
   return next_[statement] != kNone &&
          std::ranges::any_of(graph_.predecessors(next_[statement]),
-                             [&](NodeId from) { return program_->is_within(from, statement); });
+                             [&](NodeId from) { return program_.is_within(from, statement); });
 }
 
 bool ControlFlow::dominates(NodeId earlier, NodeId later) const {
@@ -155,23 +154,22 @@ bool ControlFlow::dominates(NodeId earlier, NodeId later) const {
 }
 
 std::vector<SymbolId> ControlFlow::integers_at(NodeId statement) const {
-  const Program& program = *program_;
-  const NodeId function = program.root_of(statement);
+  const NodeId function = program_.root_of(statement);
   std::vector<SymbolId> found;
   std::set<std::string_view> taken = {""};
-  for (const NodeId variable : locals_before(program, statement)) {
-    const Node& node = program[variable];
-    if (!taken.insert(program.name_of(variable)).second || !node.type.is_integer()) continue;
+  for (const NodeId variable : locals_before(program_, statement)) {
+    const Node& node = program_[variable];
+    if (!taken.insert(program_.name_of(variable)).second || !node.type.is_integer()) continue;
     if (node.parent == function || (!node.children.empty() && dominates(node.parent, statement)))
       found.push_back(node.symbol);
   }
   // Only the globals that the function uses already count, so that it depends on nothing new.
-  for (const NodeId id : program.subtree(function)) {
-    if (program[id].kind != Kind::reference || program[id].symbol == kNone) continue;
-    const Symbol& symbol = program.symbol_of(id);
+  for (const NodeId id : program_.subtree(function)) {
+    if (program_[id].kind != Kind::reference || program_[id].symbol == kNone) continue;
+    const Symbol& symbol = program_.symbol_of(id);
     if (!symbol.is_function && symbol.type.is_integer() && symbol.definition < function &&
         taken.insert(symbol.name).second)
-      found.push_back(program[id].symbol);
+      found.push_back(program_[id].symbol);
   }
   return found;
 }

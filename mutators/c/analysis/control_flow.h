@@ -28,7 +28,7 @@ class ControlFlow {
   [[nodiscard]] std::vector<SymbolId> integers_at(NodeId statement) const;
 
  private:
-  const Program* program_;
+  const Program& program_;
   Graph graph_;
   std::vector<NodeId> next_;
   std::vector<NodeId> dominators_;

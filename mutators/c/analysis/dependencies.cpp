@@ -4,7 +4,7 @@
 
 namespace emifuzz::mutators::c {
 
-Dependencies::Dependencies(const Program& program) : program_(&program) {
+Dependencies::Dependencies(const Program& program) : program_(program) {
   const std::vector<Declaration>& declarations = program.declarations;
   for (std::size_t index = 0; index < declarations.size(); ++index) {
     for (const std::string& name : declarations[index].names) declarers_.emplace(name, index);
@@ -54,7 +54,7 @@ std::set<std::size_t> Dependencies::broken_by(const std::vector<Edit>& edits) co
 
 std::vector<std::size_t> Dependencies::needed_by(const std::vector<std::size_t>& declarations,
                                                  const std::vector<Edit>& edits) const {
-  const std::vector<Declaration>& all = program_->declarations;
+  const std::vector<Declaration>& all = program_.declarations;
   std::multimap<std::size_t, std::size_t> new_edges;
   for (const Edit& edit : edits) {
     if (edit.text.empty()) continue;
@@ -86,9 +86,9 @@ std::vector<std::size_t> Dependencies::needed_by(const std::vector<std::size_t>&
 
 std::vector<std::size_t> Dependencies::definitions_of(const std::vector<std::string>& names) const {
   std::vector<std::size_t> found;
-  for (std::size_t index = 0; index < program_->declarations.size(); ++index)
-    if (std::ranges::any_of(program_->declarations[index].roots, [&](NodeId root) {
-          return std::ranges::binary_search(names, program_->name_of(root));
+  for (std::size_t index = 0; index < program_.declarations.size(); ++index)
+    if (std::ranges::any_of(program_.declarations[index].roots, [&](NodeId root) {
+          return std::ranges::binary_search(names, program_.name_of(root));
         }))
       found.push_back(index);
   return found;
@@ -97,7 +97,7 @@ std::vector<std::size_t> Dependencies::definitions_of(const std::vector<std::str
 bool Dependencies::is_used(std::size_t declaration) const {
   // A mere prototype is no use.
   return std::ranges::any_of(edges_, [&](const Graph::Edge& edge) {
-    return edge.second == declaration && !program_->declarations[edge.first].roots.empty();
+    return edge.second == declaration && !program_.declarations[edge.first].roots.empty();
   });
 }
 

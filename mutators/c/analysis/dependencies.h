@@ -39,7 +39,7 @@ class Dependencies {
   /// Returns the edges all of whose uses the edits take away.
   [[nodiscard]] std::set<std::size_t> broken_by(const std::vector<Edit>& edits) const;
 
-  const Program* program_;
+  const Program& program_;
   std::multimap<std::string_view, std::size_t> declarers_;
   /// An edge leads from a user to what it uses. A user's edges are adjacent, from `first_edge_[user]` on.
   std::vector<Graph::Edge> edges_;

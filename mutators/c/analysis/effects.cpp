@@ -54,41 +54,39 @@ void Effects::merge(const Effects& other) {
   is_observable |= other.is_observable;
 }
 
-EffectAnalysis::EffectAnalysis(const Program& program) : program_(&program) {
+EffectAnalysis::EffectAnalysis(const Program& program) : program_(program) {
   find_taken_addresses();
   summarise_functions();
 }
 
 void EffectAnalysis::find_taken_addresses() {
-  const Program& program = *program_;
   // Another file can call an external function, and write to an external variable.
-  for (SymbolId symbol = 0; program.has_other_files && symbol < program.symbols.size(); ++symbol)
-    if (program.symbols[symbol].is_external && !program.symbols[symbol].is_from_library)
+  for (SymbolId symbol = 0; program_.has_other_files && symbol < program_.symbols.size(); ++symbol)
+    if (program_.symbols[symbol].is_external && !program_.symbols[symbol].is_from_library)
       address_taken_.insert(symbol);
-  for (const NodeId id : program.all()) {
-    const Node& node = program[id];
+  for (const NodeId id : program_.all()) {
+    const Node& node = program_[id];
     if (!is_expression(node.kind) || !node.is_evaluated) continue;
-    const Node& parent = program[node.parent];
-    const Node& base = program[base_of(program, id)];
+    const Node& parent = program_[node.parent];
+    const Node& base = program_[base_of(program_, id)];
     if (base.kind != Kind::reference || base.symbol == kNone) continue;
-    const bool decays = node.type.category == TypeClass::array && whole_of(program, node.parent) != id;
+    const bool decays = node.type.category == TypeClass::array && whole_of(program_, node.parent) != id;
     const bool is_callee = parent.kind == Kind::call && parent.children[0] == id;
     if (decays || (parent.kind == Kind::unary && parent.name == "&") ||
-        (program.symbols[base.symbol].is_function && !is_callee))
+        (program_.symbols[base.symbol].is_function && !is_callee))
       address_taken_.insert(base.symbol);
   }
 }
 
 void EffectAnalysis::summarise_functions() {
-  const Program& program = *program_;
-  const std::size_t through_pointer = program.symbols.size();
+  const std::size_t through_pointer = program_.symbols.size();
   std::vector<Graph::Edge> calls;
   for (const SymbolId symbol : address_taken_)
-    if (program.symbols[symbol].is_function) calls.emplace_back(through_pointer, symbol);
+    if (program_.symbols[symbol].is_function) calls.emplace_back(through_pointer, symbol);
 
   std::vector<Effects> own(through_pointer + 1);
   for (SymbolId symbol = 0; symbol < through_pointer; ++symbol) {
-    const Symbol& function = program.symbols[symbol];
+    const Symbol& function = program_.symbols[symbol];
     if (!function.is_function) continue;
     Effects& effects = own[symbol];
     if (function.definition == kNone) {
@@ -100,18 +98,18 @@ void EffectAnalysis::summarise_functions() {
       continue;
     }
     // There are no summaries yet, so this leaves out what its calls do.
-    effects = walk(program.body_of(function.definition), nullptr);
-    const auto is_local = [&](SymbolId variable) { return !program.symbols[variable].is_static_storage; };
+    effects = walk(program_.body_of(function.definition), nullptr);
+    const auto is_local = [&](SymbolId variable) { return !program_.symbols[variable].is_static_storage; };
     std::erase_if(effects.reads, is_local);
     std::erase_if(effects.writes, is_local);
-    for (const NodeId id : program.subtree(function.definition))
-      if (program[id].kind == Kind::call && program[id].is_evaluated)
-        calls.emplace_back(symbol, std::min(program[id].symbol, through_pointer));
+    for (const NodeId id : program_.subtree(function.definition))
+      if (program_[id].kind == Kind::call && program_[id].is_evaluated)
+        calls.emplace_back(symbol, std::min(program_[id].symbol, through_pointer));
   }
 
   const Graph call_graph(through_pointer + 1, calls);
   for (SymbolId symbol = 0; symbol <= through_pointer; ++symbol) {
-    if (symbol != through_pointer && !program.symbols[symbol].is_function) continue;
+    if (symbol != through_pointer && !program_.symbols[symbol].is_function) continue;
     Effects& summary = summaries_[symbol == through_pointer ? kNone : symbol];
     const std::vector<SymbolId> callees = call_graph.closure({symbol});
     for (const SymbolId callee : callees) summary.merge(own[callee]);
@@ -121,29 +119,29 @@ void EffectAnalysis::summarise_functions() {
 }
 
 void EffectAnalysis::add_access(NodeId lvalue, bool is_write, Effects& effects) const {
-  const Node& base = (*program_)[base_of(*program_, lvalue)];
+  const Node& base = program_[base_of(program_, lvalue)];
   if (base.kind != Kind::reference) {
     (is_write ? effects.writes_memory : effects.reads_memory) = true;
-  } else if (base.symbol != kNone && !program_->symbols[base.symbol].is_function) {
+  } else if (base.symbol != kNone && !program_.symbols[base.symbol].is_function) {
     (is_write ? effects.writes : effects.reads).insert(base.symbol);
   }
 }
 
 Effects EffectAnalysis::walk_address(NodeId id, std::vector<Hazard>* hazards) const {
-  const Node& node = (*program_)[id];
+  const Node& node = program_[id];
   if (node.kind != Kind::parentheses && !designates_an_object(node)) return walk(id, hazards);
   Effects effects;
   for (const NodeId child : node.children) {
     const Effects part =
-        child == whole_of(*program_, id) ? walk_address(child, hazards) : walk(child, hazards);
-    if (hazards != nullptr && interfere(effects, part)) hazards->push_back(order_hazard(*program_, id));
+        child == whole_of(program_, id) ? walk_address(child, hazards) : walk(child, hazards);
+    if (hazards != nullptr && interfere(effects, part)) hazards->push_back(order_hazard(program_, id));
     effects.merge(part);
   }
   return effects;
 }
 
 Effects EffectAnalysis::walk(NodeId id, std::vector<Hazard>* hazards) const {
-  const Node& node = (*program_)[id];
+  const Node& node = program_[id];
   if (!node.is_evaluated) return {};
   if (node.kind == Kind::unary && node.name == "&") return walk_address(node.children[0], hazards);
   if (designates_an_object(node)) {
@@ -157,7 +155,7 @@ Effects EffectAnalysis::walk(NodeId id, std::vector<Hazard>* hazards) const {
     const bool is_only_stored_to = node.kind == Kind::assignment && node.name == "=" && child == id + 1;
     const Effects part = is_only_stored_to ? walk_address(child, hazards) : walk(child, hazards);
     if (hazards != nullptr && leaves_order_open(node) && interfere(effects, part))
-      hazards->push_back(order_hazard(*program_, id));
+      hazards->push_back(order_hazard(program_, id));
     effects.merge(part);
   }
   // A store or a call happens after its operands are evaluated.
@@ -166,14 +164,14 @@ Effects EffectAnalysis::walk(NodeId id, std::vector<Hazard>* hazards) const {
   if (node.kind == Kind::variable) effects.writes.insert(node.symbol);
   // Among the expressions that we do not model, va_arg and the atomic operations have effects.
   if (node.kind == Kind::other_expression && !node.children.empty()) {
-    const Node& first = (*program_)[node.children[0]];
+    const Node& first = program_[node.children[0]];
     effects.writes_memory |= first.is_frozen && first.is_evaluated && !first.type.is_integer();
   }
   return effects;
 }
 
 Effects EffectAnalysis::of(NodeId id) const {
-  const Node& node = (*program_)[id];
+  const Node& node = program_[id];
   return node.kind == Kind::function ? summaries_.at(node.symbol) : walk(id, nullptr);
 }
 
@@ -194,7 +192,7 @@ bool EffectAnalysis::interfere(const Effects& first, const Effects& second) cons
 
 std::vector<Hazard> EffectAnalysis::order_hazards() const {
   std::vector<Hazard> hazards;
-  for (const NodeId function : program_->functions()) walk(program_->body_of(function), &hazards);
+  for (const NodeId function : program_.functions()) walk(program_.body_of(function), &hazards);
   return hazards;
 }
 

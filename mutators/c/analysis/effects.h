@@ -47,7 +47,7 @@ class EffectAnalysis {
   void find_taken_addresses();
   void summarise_functions();
 
-  const Program* program_;
+  const Program& program_;
   std::set<SymbolId> address_taken_;
   std::set<SymbolId> recursive_;
   /// The key `kNone` stands for the target of any call through a pointer.

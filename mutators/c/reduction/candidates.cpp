@@ -37,7 +37,7 @@ std::size_t weight_of(const std::string& text) {
 }
 
 Candidates::Candidates(const Program& program, Cuts cuts, const std::optional<std::vector<std::string>>& kept)
-    : program_(&program),
+    : program_(program),
       dependencies_(program),
       cuts_(cuts),
       roots_(kept ? std::optional(dependencies_.definitions_of(*kept)) : std::nullopt),
@@ -50,8 +50,8 @@ Candidates::Candidates(const Program& program, Cuts cuts, const std::optional<st
 Cut Candidates::with_sweep(Cut cut) const {
   if (!roots_) return cut;
   const std::vector<std::size_t> needed = dependencies_.needed_by(*roots_, cut);
-  for (std::size_t index = 0; index < program_->declarations.size(); ++index)
-    if (!std::ranges::binary_search(needed, index)) cut.push_back({program_->declarations[index].range, ""});
+  for (std::size_t index = 0; index < program_.declarations.size(); ++index)
+    if (!std::ranges::binary_search(needed, index)) cut.push_back({program_.declarations[index].range, ""});
   return cut;
 }
 
@@ -77,12 +77,12 @@ std::size_t Candidates::weight_taken_by(Cut edits) const {
 }
 
 std::uint64_t Candidates::key_of(const Cut& cut) const {
-  const std::string& text = program_->text;
+  const std::string& text = program_.text;
   std::string description;
   for (const Edit& edit : cut) {
     const std::size_t before = edit.range.begin == 0 ? 0 : text.find_last_of(";{}", edit.range.begin - 1) + 1;
-    description.append(program_->text_of(Range{before, edit.range.begin})).append("@");
-    description.append(program_->text_of(edit.range)).append("@").append(edit.text);
+    description.append(program_.text_of(Range{before, edit.range.begin})).append("@");
+    description.append(program_.text_of(edit.range)).append("@").append(edit.text);
   }
   std::erase_if(description, [](char letter) { return letter == ' ' || letter == '\n'; });
   return llvm::xxh3_64bits(description);
@@ -90,14 +90,14 @@ std::uint64_t Candidates::key_of(const Cut& cut) const {
 
 std::vector<Candidate> Candidates::propose(const Profile& profile) const {
   std::vector<Cut> cuts = {{}};
-  if (cuts_ == Cuts::chunks) propose_chunk_cuts(program_->text, cuts);
-  if (cuts_ == Cuts::all_without_main) propose_declaration_runs(*program_, cuts);
-  propose_statement_cuts(*program_, profile, cuts);
-  propose_expression_cuts(*program_, profile, cuts);
-  if (cuts_ != Cuts::chunks) propose_call_cuts(*program_, cuts);
+  if (cuts_ == Cuts::chunks) propose_chunk_cuts(program_.text, cuts);
+  if (cuts_ == Cuts::all_without_main) propose_declaration_runs(program_, cuts);
+  propose_statement_cuts(program_, profile, cuts);
+  propose_expression_cuts(program_, profile, cuts);
+  if (cuts_ != Cuts::chunks) propose_call_cuts(program_, cuts);
   if (cuts_ == Cuts::all || cuts_ == Cuts::all_without_main) {
-    propose_declaration_cuts(*program_, cuts);
-    propose_token_cuts(*program_, cuts);
+    propose_declaration_cuts(program_, cuts);
+    propose_token_cuts(program_, cuts);
   }
   std::vector<Candidate> candidates;
   for (Cut& cut : cuts) {
@@ -115,7 +115,7 @@ std::vector<Candidate> Candidates::propose(const Profile& profile) const {
   return candidates;
 }
 
-std::string Candidates::apply(const Cut& cut) const { return apply_edits(program_->text, with_sweep(cut)); }
+std::string Candidates::apply(const Cut& cut) const { return apply_edits(program_.text, with_sweep(cut)); }
 
 double overlap_ratio(const std::vector<Range>& first, const std::vector<Range>& second) {
   std::size_t shared = 0;

@@ -52,7 +52,7 @@ class Candidates {
   [[nodiscard]] std::size_t gain_of(const Cut& cut) const;
   [[nodiscard]] std::uint64_t key_of(const Cut& cut) const;
 
-  const Program* program_;
+  const Program& program_;
   Dependencies dependencies_;
   Cuts cuts_;
   /// These declarations define the names that are kept. If this is unset, nothing is swept.

@@ -4,10 +4,9 @@ namespace emifuzz::mutators::c {
 namespace {
 
 bool is_aggregate_site(const Facts& facts, NodeId id) {
-  const Program& program = facts.program;
   // The new variable goes right after the brace, which is where C wants `__label__`.
-  return !integer_locals_of(facts, id).empty() && program.text_of(id).starts_with('{') &&
-         program[id + 1].name != "__label__";
+  return !integer_locals_of(facts, id).empty() && facts.program.text_of(id).starts_with('{') &&
+         facts.program[id + 1].name != "__label__";
 }
 
 Rewrite rewrite_aggregate(const Facts& facts, NodeId id, Random& random) {

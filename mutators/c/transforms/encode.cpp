@@ -26,11 +26,10 @@ bool is_plain_store(const Program& program, NodeId id) {
 }
 
 std::vector<Local> encodable_locals(const Facts& facts, NodeId block) {
-  const Program& program = facts.program;
   std::vector<Local> locals = integer_locals_of(facts, block);
   std::erase_if(locals, [&](const Local& local) {
     return std::ranges::any_of(local.uses, [&](NodeId use) {
-      return !program[use].is_value && !is_plain_store(program, program[use].parent);
+      return !facts.program[use].is_value && !is_plain_store(facts.program, facts.program[use].parent);
     });
   });
   return locals;

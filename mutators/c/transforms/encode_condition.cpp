@@ -14,10 +14,9 @@ bool is_encode_condition_site(const Facts& facts, NodeId id) {
 
 /// Returns a variable that the condition is sure to read and does not change, so that it may be read again.
 std::string noise_for(const Facts& facts, NodeId id, Random& random) {
-  const Program& program = facts.program;
   std::vector<NodeId> variables;
-  for (const NodeId part : program.subtree(id)) {
-    const Node& node = program[part];
+  for (const NodeId part : facts.program.subtree(id)) {
+    const Node& node = facts.program[part];
     if (node.kind == Kind::conditional || node.name == "&&" || node.name == "||" || node.has_macro)
       return "0u";
     if (node.kind == Kind::reference && is_replaceable_integer(node) && node.is_evaluated &&
@@ -25,7 +24,7 @@ std::string noise_for(const Facts& facts, NodeId id, Random& random) {
       variables.push_back(part);
   }
   if (variables.empty() || facts.effects.of(id).changes_something()) return "0u";
-  return fmt::format("(unsigned){}", program.text_of(random.pick(variables)));
+  return fmt::format("(unsigned){}", facts.program.text_of(random.pick(variables)));
 }
 
 /// One pass of an optimiser after another sees through a part of this, and has to leave the rest intact.

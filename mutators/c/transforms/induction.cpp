@@ -9,9 +9,8 @@ bool is_induction_site(const Facts& facts, NodeId id) {
 }
 
 Rewrite rewrite_induction(const Facts& facts, NodeId id, Random& random) {
-  const Program& program = facts.program;
   const CountedLoop loop = counted_loop(facts, id).value();
-  const std::string& type = program[loop.counter].type.spelling;
+  const std::string& type = facts.program[loop.counter].type.spelling;
   const std::string index = fresh_name("index", id);
   // A scaled index has bits to spare, while one that is merely shifted may wrap around.
   const bool is_scaled = random.percent(50);
@@ -22,7 +21,7 @@ Rewrite rewrite_induction(const Facts& facts, NodeId id, Random& random) {
   return {fmt::format(
       "for ({0} {1} = ({0})({2})({3}) * {4} + ({5}); {6} < ({7}); {1} += {4}) {{ {2} {8} = {6}; {9} }}", wide,
       index, type, hole(id, loop.first), scale, shift, counter, hole(id, loop.bound),
-      program.name_of(loop.counter), braced(id, loop.body))};
+      facts.program.name_of(loop.counter), braced(id, loop.body))};
 }
 
 }  // namespace

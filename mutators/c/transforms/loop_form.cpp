@@ -9,11 +9,10 @@ bool is_loop_form_site(const Facts& facts, NodeId id) {
 }
 
 Rewrite rewrite_loop_form(const Facts& facts, NodeId id, Random& random) {
-  const Program& program = facts.program;
-  if (program[id].kind == Kind::do_loop)
+  if (facts.program[id].kind == Kind::do_loop)
     return {fmt::format("{{ int {0}; for ({0} = 1; {0} || ({1}); {0} = 0) {2} }}", fresh_name("first", id),
-                        hole(id, program[id].children[1]), braced(id, id + 1))};
-  const auto [start, test, step, body, jumps] = parts_of_loop(program, id, id);
+                        hole(id, facts.program[id].children[1]), braced(id, id + 1))};
+  const auto [start, test, step, body, jumps] = parts_of_loop(facts.program, id, id);
   std::vector<std::string> forms = {
       fmt::format("if ({0}) do {1} while ({2}{3}({0}));", test, body, step, step.empty() ? "" : ", "),
       fmt::format("for (;; {}) {{ if (!({})) break; {} }}", step, test, body)};

@@ -4,12 +4,11 @@ namespace emifuzz::mutators::c {
 namespace {
 
 std::vector<std::size_t> swappable_statements(const Facts& facts, NodeId block) {
-  const Program& program = facts.program;
-  const std::vector<NodeId>& statements = program[block].children;
+  const std::vector<NodeId>& statements = facts.program[block].children;
   std::vector<std::size_t> pairs;
   for (std::size_t index = 0; index + 1 < statements.size(); ++index) {
     const auto can_swap = [&](NodeId id) {
-      return program[id].kind != Kind::declaration && !program[id].is_frozen;
+      return facts.program[id].kind != Kind::declaration && !facts.program[id].is_frozen;
     };
     if (can_swap(statements[index]) && can_swap(statements[index + 1]) &&
         are_independent(facts, statements[index], statements[index + 1]))

@@ -23,15 +23,14 @@ std::string jump(const Program& program, NodeId statement, Terms& terms, Random&
 }  // namespace
 
 std::string filler(const Facts& facts, NodeId statement, Random& random) {
-  const Program& program = facts.program;
   Terms terms(random);
   std::vector<std::string> targets;
   for (const SymbolId id : facts.flow.integers_at(statement)) {
-    const Symbol& symbol = program.symbols[id];
+    const Symbol& symbol = facts.program.symbols[id];
     terms.add_variable(symbol.name);
     if (!symbol.type.is_const) targets.push_back(symbol.name);
   }
-  if (targets.empty()) return jump(program, statement, terms, random);
+  if (targets.empty()) return jump(facts.program, statement, terms, random);
 
   std::string code;
   for (int count = random.between(1, 2); count > 0; --count) {
@@ -40,7 +39,7 @@ std::string filler(const Facts& facts, NodeId statement, Random& random) {
     if (random.percent(25)) code += fmt::format("if {} ", terms.condition());
     code += fmt::format("{} {} {}; ", target, random.one_of({"=", "=", "+=", "^=", "&="}), value);
   }
-  if (random.percent(30)) return code + jump(program, statement, terms, random);
+  if (random.percent(30)) return code + jump(facts.program, statement, terms, random);
   code.pop_back();
   return code;
 }

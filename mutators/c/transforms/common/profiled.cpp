@@ -5,12 +5,11 @@ namespace {
 
 /// Tells whether the statement always evaluates `use`, and nothing can change before that.
 bool is_read_first(const Facts& facts, NodeId use, NodeId statement) {
-  const Program& program = facts.program;
-  for (NodeId id = use; id != statement; id = program[id].parent) {
-    const Node& parent = program.parent_of(id);
+  for (NodeId id = use; id != statement; id = facts.program[id].parent) {
+    const Node& parent = facts.program.parent_of(id);
     const bool is_lazy = parent.kind == Kind::conditional || parent.name == "&&" || parent.name == "||" ||
                          parent.kind == Kind::other_expression || parent.kind == Kind::declaration;
-    if (program[id].is_statement || (is_lazy && id != parent.children[0])) return false;
+    if (facts.program[id].is_statement || (is_lazy && id != parent.children[0])) return false;
     if (!is_expression(parent.kind)) continue;
     for (const NodeId sibling : parent.children)
       if (sibling != id && facts.effects.of(sibling).changes_something()) return false;
@@ -19,29 +18,27 @@ bool is_read_first(const Facts& facts, NodeId use, NodeId statement) {
 }
 
 std::vector<NodeId> known_reads(const Facts& facts, NodeId statement) {
-  const Program& program = facts.program;
-  const Node& node = program[statement];
+  const Node& node = facts.program[statement];
   if (!takes_code_before(node) || node.kind == Kind::for_loop || node.kind == Kind::do_loop) return {};
   std::vector<NodeId> reads;
   const auto& values = facts.profile.values;
   for (auto seen = values.lower_bound(statement); seen != values.lower_bound(node.end); ++seen) {
     const auto [id, range] = *seen;
-    const Node& use = program[id];
+    const Node& use = facts.program[id];
     // The probes order the values of the widest unsigned types as if they were signed.
     const bool is_ordered = use.type.is_signed || (range.low < 0) == (range.high < 0);
     if (use.kind == Kind::reference && use.symbol != kNone && !use.has_macro && is_ordered &&
-        !is_defined_within(program, use.symbol, statement) && is_read_first(facts, id, statement))
+        !is_defined_within(facts.program, use.symbol, statement) && is_read_first(facts, id, statement))
       reads.push_back(id);
   }
   return reads;
 }
 
 std::string comparison(const Facts& facts, NodeId use, bool truth, Random& random) {
-  const Program& program = facts.program;
   const auto [low, high] = facts.profile.values.at(use);
-  const std::string& name = program.name_of(use);
+  const std::string& name = facts.program.name_of(use);
   const auto literal = [&](std::int64_t value) {
-    return literal_of(static_cast<std::uint64_t>(value), program[use].type);
+    return literal_of(static_cast<std::uint64_t>(value), facts.program[use].type);
   };
   if (low == high && random.percent(50)) {
     const int mask = random.one_of({1, 3, 6, 15, 255});
