@@ -17,17 +17,15 @@ namespace m = mutators::sql;
 
 constexpr std::size_t kMostColumnValues = 10'000;
 
-std::string literal_of(const config::Value& value) {
-  if (value.is_string) return sql::literal_of(value.text);
-  // After a minus sign, another would begin a comment.
-  return value.text.starts_with('-') ? "(" + value.text + ")" : value.text;
-}
-
 sql::Experiment experiment_of(const Comparison& comparison, const m::Syntax& syntax) {
+  const auto literal_of = [&](const config::Value& value) {
+    if (value.is_string) return sql::literal_of(value.text, syntax);
+    // After a minus sign, another would begin a comment.
+    return value.text.starts_with('-') ? "(" + value.text + ")" : value.text;
+  };
   const auto add = [&](const Spec::Words& words, std::vector<std::string>& statements) {
-    std::ranges::move(
-        sql::statements_in(config::substitute(words.front(), comparison.instance.values, literal_of), syntax),
-        std::back_inserter(statements));
+    const std::string script = config::substitute(words.front(), comparison.instance.values, literal_of);
+    std::ranges::move(sql::statements_in(script, syntax), std::back_inserter(statements));
   };
   const Spec::Relation& relation = comparison.relation();
   sql::Experiment experiment{.expect = comparison.expect, .tolerance = relation.tolerance};

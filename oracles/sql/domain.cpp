@@ -1,8 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "oracles/own/sql_runner.h"
 #include "oracles/sql/diagnose/diagnose.h"
-#include "oracles/sql/diagnose/suspects.h"
 #include "oracles/sql/reduce/reducer.h"
 #include "oracles/sql/setup.h"
 #include "oracles/sql/systems.h"
@@ -97,15 +96,13 @@ std::vector<HealthCheck> examine(const EngineKind& engine_kind, const DomainOpti
   const std::string subject = about(engine_kind.release_noun);
   try {
     const Setup setup(engine_kind, options);
-    std::string missing;
-    for (const std::string_view feature : setup.dialect.missing())
-      missing.append(missing.empty() ? "all but " : ", ").append(feature);
+    const std::string missing = fmt::to_string(fmt::join(setup.dialect.missing(), ", "));
     const std::string switches =
         setup.dialect.has(m::Capability::planner_switches) ? std::to_string(setup.dialect.switches().size())
         : setup.can_disable_optimizer                      ? "present"
                                       : "absent: no optimizations-off relation, and less blame";
     return {{subject, true, fmt::format("{} at {}", setup.release.info.version, setup.release.info.location)},
-            {about("language"), true, missing.empty() ? "all that emifuzz generates" : missing},
+            {about("language"), true, missing.empty() ? "all that emifuzz generates" : "all but " + missing},
             {about("coverage"), true, describe_coverage(setup)},
             {about("optimisation switches"), true, switches}};
   } catch (const targets::Unavailable& problem) {

@@ -7,7 +7,6 @@
 #include <string_view>
 
 #include "oracles/sql/engines/traits.h"
-#include "oracles/sql/load/user_data.h"
 #include "oracles/system.h"
 #include "targets/sql/engine.h"
 

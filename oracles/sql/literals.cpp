@@ -8,9 +8,12 @@
 #include <fmt/format.h>
 
 #include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/printer.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
+
+namespace m = mutators::sql;
 
 std::string literal_of_real(double real) {
   if (std::isinf(real)) return real > 0 ? "1e999" : "-1e999";
@@ -42,9 +45,9 @@ bool is_printable(std::string_view text) {
   return true;
 }
 
-std::string literal_of_text(const std::string& text) {
-  return is_printable(text) ? mutators::sql::string_literal(text).text
-                            : fmt::format("CAST({} AS TEXT)", blob_literal(text));
+m::Node text_constant(const std::string& text) {
+  return is_printable(text) ? m::string_literal(text)
+                            : m::make(m::Kind::cast, "TEXT", m::literal(blob_literal(text)));
 }
 
 }  // namespace
@@ -54,10 +57,10 @@ std::string text_of(const Value& value) {
   return text != nullptr ? *text : "";
 }
 
-std::string literal_of(const Value& value) {
+std::string literal_of(const Value& value, const m::Syntax& syntax) {
   if (const auto* integer = std::get_if<std::int64_t>(&value)) return std::to_string(*integer);
   if (const auto* real = std::get_if<double>(&value)) return literal_of_real(*real);
-  if (const auto* text = std::get_if<std::string>(&value)) return literal_of_text(*text);
+  if (const auto* text = std::get_if<std::string>(&value)) return m::spell(text_constant(*text), syntax);
   if (const auto* blob = std::get_if<targets::sql::Blob>(&value)) return blob_literal(blob->bytes);
   return "NULL";
 }

@@ -16,7 +16,8 @@ constexpr std::string_view kKeywords =
     "TABLE THEN TRIGGER TRUE UNION UNIQUE UPDATE USING VALUES VIEW VIRTUAL WHEN WHERE WITH WITHOUT";
 
 constexpr std::string_view kPlantedMismatch =
-    "-- expect: equal\n-- source\nVALUES (1), (2), (3);\n-- follow-up\nVALUES (4), (5), (6);\n";
+    "-- expect: equal\n-- source\nSELECT 1 UNION ALL SELECT 2 UNION ALL SELECT 3;\n"
+    "-- follow-up\nSELECT 4 UNION ALL SELECT 5 UNION ALL SELECT 6;\n";
 
 }  // namespace
 

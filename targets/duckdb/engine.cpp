@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "targets/cpu_time.h"
-#include "targets/sql/statement_filter.h"
+#include "targets/sql/postgres_style_filter.h"
 #include "targets/sql/text_results.h"
 
 namespace emifuzz::targets::duckdb {
@@ -115,7 +115,7 @@ sql::PlanFeatures Engine::plan_features(const std::string& query, const sql::Lim
 }
 
 Result Engine::execute_one(const std::string& statement, const sql::Limits& limits) {
-  if (std::optional<Result> refusal = sql::refusal_of(statement)) return std::move(*refusal);
+  if (std::optional<Result> refusal = sql::postgres_style_refusal(statement)) return std::move(*refusal);
   Library::Table table{};
   const auto ticks = static_cast<int>(1 + sql::milliseconds_for(statement, limits) / kTickMilliseconds);
   ticks_left_ = ticks;

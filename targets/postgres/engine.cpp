@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "targets/sql/statement_filter.h"
+#include "targets/sql/postgres_style_filter.h"
 #include "targets/sql/text_results.h"
 #include "targets/unavailable.h"
 
@@ -71,7 +71,7 @@ sql::PlanFeatures Engine::plan_features(const std::string& query, const sql::Lim
 }
 
 Result Engine::execute_one(const std::string& statement, const sql::Limits& limits) {
-  if (std::optional<Result> refusal = sql::refusal_of(statement)) return std::move(*refusal);
+  if (std::optional<Result> refusal = sql::postgres_style_refusal(statement)) return std::move(*refusal);
   Connection& session = session_.value();
   const std::int64_t timeout = kClockPerCpuTime * sql::milliseconds_for(statement, limits);
   // A lower limit is only worth a statement of its own if it is much lower.

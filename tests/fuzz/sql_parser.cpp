@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       std::fprintf(stderr, "This does not parse to the tree that printed it: %s\n", printed.c_str());
       std::abort();
     }
-    sql::constructs_in(tree);
+    sql::constructs_in(tree, catalog.language());
     catalog.learn(tree);
     if (tree.is(sql::Kind::select)) sql::obligations_of(tree, catalog, true);
   }

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <map>
 
 #include "mutators/sql/generate/cases.h"
@@ -122,7 +121,7 @@ std::string cross_cases(std::string_view script, std::string_view other, const D
   if (copies_table) copy_table(host, donor, random);
 
   Generator generator(random, dialect, host.catalog, Policy::draw(random, dialect),
-                      ValuePool::of(host.set_up, random));
+                      ValuePool::of(host.set_up, dialect.language(), random));
   std::vector<const Node*> fragments;
   for (const Node& query : donor.queries) collect_fragments(query, fragments);
   random.shuffle(host.queries);

@@ -133,7 +133,7 @@ std::string mutate_case(std::string_view script, std::span<const std::string> se
   if (catalog.tables().empty()) return generate_case(dialect, random, emphasis);
 
   Generator generator(random, dialect, catalog, Policy::draw(random, dialect, emphasis),
-                      ValuePool::of(set_up, random));
+                      ValuePool::of(set_up, dialect.language(), random));
   if (!seen_values.empty() && random.percent(30)) generator.values().add(random.pick(seen_values));
   // A query is asked again unchanged only if the database has changed.
   const bool new_database = random.percent(60);

@@ -92,13 +92,13 @@ ValuePool ValuePool::draw_typed(Random& random) {
   return pool;
 }
 
-ValuePool ValuePool::of(const std::vector<Node>& statements, Random& random) {
+ValuePool ValuePool::of(const std::vector<Node>& statements, const Language& language, Random& random) {
   constexpr std::size_t kEnough = 256;
   constexpr std::size_t kLongest = 80;
   ValuePool pool;
   pool.integers_only_ = true;
   for (const Node& statement : statements) {
-    if (!statement.is(Kind::insert) || statement[slot::kTarget].text.starts_with("sqlite_")) continue;
+    if (!statement.is(Kind::insert) || language.is_internal_table(statement[slot::kTarget].text)) continue;
     walk(statement[slot::kRows], [&](const Node& node) {
       if (!node.is(Kind::literal) || is_null_literal(node) || node.text.starts_with("CURRENT_") ||
           node.text.size() > kLongest)

@@ -19,7 +19,7 @@ class ValuePool {
   /// Draws a few values of each sort, for static types.
   static ValuePool draw_typed(Random& random);
   /// Collects the literals that the statements insert, or draws a pool if there are none.
-  static ValuePool of(const std::vector<Node>& statements, Random& random);
+  static ValuePool of(const std::vector<Node>& statements, const Language& language, Random& random);
   /// Picks some values of a user's tables. `samples` must outlive the pool.
   static ValuePool of(const Samples& samples, const Catalog& catalog, Random& random);
 

@@ -11,8 +11,10 @@ enum class Capability : std::uint8_t {
   rowids,
   /// A table in FROM takes INDEXED BY and NOT INDEXED.
   index_hints,
-  /// OR IGNORE and OR REPLACE cover every constraint, and not only keys.
+  /// OR IGNORE, OR REPLACE and the verb REPLACE cover every constraint, and not only keys.
   conflict_clauses,
+  /// ALTER TABLE takes RENAME TO, and RENAME, ADD and DROP COLUMN.
+  alter_table,
   /// A scalar subquery with several rows gives its first, and no error.
   first_row_subqueries,
   empty_in_lists,
@@ -36,7 +38,7 @@ enum class Capability : std::uint8_t {
   scan_settings,
   /// The language fills in `Language::switches_query`.
   planner_switches,
-  /// The first line of EXPLAIN gives the estimated number of rows.
+  /// The first line of EXPLAIN gives the estimated number of rows, as " rows=N".
   row_estimates,
 };
 
@@ -44,6 +46,7 @@ enum class Capability : std::uint8_t {
 enum class OptionalSyntax : std::uint8_t {
   truth_literals,
   upsert,
+  upsert_without_target,
   windows,
   window_groups,
   aggregate_filter,
@@ -80,7 +83,7 @@ enum class OptionalSyntax : std::uint8_t {
 /// A release has the feature if the script runs on an empty database.
 struct Probe {
   OptionalSyntax feature;
-  /// The user sees this name if the feature is missing.
+  /// The user sees this name if the feature is missing. A feature without a name goes unmentioned.
   std::string_view name;
   std::string_view script;
 };

@@ -49,6 +49,11 @@ struct Language {
   /// These qualify the name of an ordinary table, and that of a temporary one.
   std::string_view main_schema;
   std::string_view temp_schema;
+  /// These begin the names of the engine's own tables, and of those among them that hold its statistics.
+  std::string_view internal_prefix;
+  std::string_view statistics_prefix;
+  /// A setting that mentions one of these words changes what queries mean, unknown to the analysis.
+  std::vector<std::string_view> unmodelled_settings;
   /// Returns nothing if the engine cannot bind this literal.
   std::optional<BoundQuery> (*bind)(const Node& literal, Sort sort, const QueryWith& query_with) = nullptr;
 
@@ -66,6 +71,9 @@ struct Language {
 
   [[nodiscard]] bool has(Capability capability) const {
     return std::ranges::count(capabilities, capability) != 0;
+  }
+  [[nodiscard]] bool is_internal_table(std::string_view table) const {
+    return !internal_prefix.empty() && table.starts_with(internal_prefix);
   }
 };
 

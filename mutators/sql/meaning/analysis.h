@@ -104,6 +104,6 @@ class Analysis {
 
 /// Returns the static names of the constructs in a statement, such as "left-join", sorted and without
 /// repeats.
-std::vector<std::string_view> constructs_in(const Node& statement);
+std::vector<std::string_view> constructs_in(const Node& statement, const Language& language);
 
 }  // namespace emifuzz::mutators::sql

@@ -150,17 +150,19 @@ void add_clauses(const Node& node, Names& names) {
   } else if (node.is_expression()) {
     add_if(std::ranges::any_of(node.kids, [](const Node& kid) { return kid.is(Kind::row); }), "row-value");
   }
-  add_if(node.is(Kind::table) && node.text.starts_with("sqlite_stat"), "edited-statistics");
 }
 
 }  // namespace
 
-std::vector<std::string_view> constructs_in(const Node& statement) {
+std::vector<std::string_view> constructs_in(const Node& statement, const Language& language) {
   Names names;
   if (statement.is(Kind::select)) names.emplace_back("select");
   walk(statement, [&](const Node& node) {
     if (const std::string_view name = name_of_node(node); !name.empty()) names.push_back(name);
     add_clauses(node, names);
+    if (node.is(Kind::table) && language.is_internal_table(node.text) &&
+        node.text.starts_with(language.statistics_prefix))
+      names.emplace_back("edited-statistics");
   });
   std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());

@@ -88,7 +88,7 @@ Dialect Dialect::probe(const std::function<bool(std::string_view script)>& accep
 std::vector<std::string_view> Dialect::missing() const {
   std::vector<std::string_view> names;
   for (const auto& [feature, probe] : probes_of(*language_))
-    if (!has(feature)) names.push_back(probe.name);
+    if (!has(feature) && !probe.name.empty()) names.push_back(probe.name);
   return names;
 }
 

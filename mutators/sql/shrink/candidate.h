@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "mutators/sql/syntax/syntax.h"
+#include "mutators/sql/languages/language.h"
 
 namespace emifuzz::mutators::sql {
 

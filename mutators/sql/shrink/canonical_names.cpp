@@ -50,7 +50,7 @@ void drop_qualifiers(Candidate& current) {
   });
 }
 
-void rename_objects(Candidate& current) {
+void rename_objects(Candidate& current, const Language& language) {
   Names names;
   walk(current.tree(), [&](const Node& node) {
     if (const char prefix = prefix_of_object(node)) names.declare(node.text, prefix);
@@ -63,7 +63,7 @@ void rename_objects(Candidate& current) {
         node.is(Kind::column))
       names.apply(node.text);
     if (is_from_item(node) || node.is(Kind::column) || node.is(Kind::star)) names.apply(node.label);
-    if (!node.is(Kind::update) || node[slot::kTarget].text != "sqlite_stat1") return;
+    if (!node.is(Kind::update) || node[slot::kTarget].text != language.generation.statistics_table) return;
     walk(node, [&](Node& value) {
       if (!is_string_literal(value)) return;
       std::string name = string_value(value.text);
@@ -89,7 +89,7 @@ void rename_columns(Candidate& current) {
 
 }  // namespace
 
-Candidate with_canonical_names(Candidate current, const StillFails& still_fails) {
+Candidate with_canonical_names(Candidate current, const Language& language, const StillFails& still_fails) {
   const auto attempt = [&](const auto& edit) {
     Candidate candidate = current;
     edit(candidate);
@@ -119,7 +119,7 @@ Candidate with_canonical_names(Candidate current, const StillFails& still_fails)
                  });
                });
   attempt(drop_qualifiers);
-  attempt(rename_objects);
+  attempt([&](Candidate& candidate) { rename_objects(candidate, language); });
   attempt(rename_columns);
   return current;
 }

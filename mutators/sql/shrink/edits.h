@@ -13,8 +13,8 @@ std::vector<Node> simplifications(const Node& node);
 
 /// Removes the statements from `first` to `last` (exclusive), and all that need them: the rows, indexes and
 /// triggers of a table, the views on it, and the views on those.
-std::vector<Node> without_dependents(const std::vector<Node>& statements, std::size_t first,
-                                     std::size_t last);
+std::vector<Node> without_dependents(const std::vector<Node>& statements, std::size_t first, std::size_t last,
+                                     const Language& language);
 
 /// Takes a candidate, and says whether it was kept.
 using Offer = std::function<bool(Candidate)>;

@@ -1,6 +1,7 @@
 #include "mutators/sql/shrink/passes.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "mutators/sql/shrink/edits.h"
@@ -52,9 +53,11 @@ void drop_from_insert(Node& insert, const Node& definition, std::size_t dropped)
 
 class Shrinker {
  public:
-  Shrinker(Candidate current, const StillFails& still_fails, const std::function<bool()>& should_stop)
+  Shrinker(Candidate current, const Language& language, const StillFails& still_fails,
+           const std::function<bool()>& should_stop)
       : best_(std::move(current)),
         complexity_(complexity(best_.tree())),
+        language_(language),
         still_fails_(still_fails),
         should_stop_(should_stop) {}
 
@@ -104,7 +107,7 @@ class Shrinker {
       for (std::size_t last = best_.set_up().size(); last > 0 && !should_stop_();) {
         const std::size_t first = last - std::min(chunk, last);
         attempt_edit([&](Candidate& candidate) {
-          candidate.set_up() = without_dependents(best_.set_up(), first, last);
+          candidate.set_up() = without_dependents(best_.set_up(), first, last, language_);
         });
         last = first;
       }
@@ -253,7 +256,7 @@ class Shrinker {
             !dropped.is(Kind::create_virtual))
           continue;
         attempt_edit([&](Candidate& candidate) {
-          candidate.set_up() = without_dependents(best_.set_up(), place, place + 1);
+          candidate.set_up() = without_dependents(best_.set_up(), place, place + 1, language_);
           walk(candidate.query(), [&](Node& node) {
             if (node.is(Kind::table) && node.text == dropped.text)
               Candidate::overwrite(node, table(kept, visible_name(node)));
@@ -312,14 +315,38 @@ class Shrinker {
 
   Candidate best_;
   std::size_t complexity_;
+  const Language& language_;
   const StillFails& still_fails_;
   const std::function<bool()>& should_stop_;
 };
 
 }  // namespace
 
-Candidate shrink(Candidate current, const StillFails& still_fails, const std::function<bool()>& should_stop) {
-  return Shrinker(std::move(current), still_fails, should_stop).run();
+std::vector<Node> without_dependents(const std::vector<Node>& statements, std::size_t first, std::size_t last,
+                                     const Language& language) {
+  // A statement needs only earlier ones, so one pass finds all the dependents.
+  std::map<std::string, bool> is_dropped;
+  const auto names_dropped = [&](const Node& node) {
+    const auto found = node.is(Kind::table) || node.is(Kind::indexed_by) ? is_dropped.find(lower(node.text))
+                                                                         : is_dropped.end();
+    return found != is_dropped.end() && found->second;
+  };
+  std::vector<Node> kept;
+  for (std::size_t place = 0; place < statements.size(); ++place) {
+    const Node& statement = statements[place];
+    const bool drops = (place >= first && place < last) || any_node(statement, names_dropped);
+    if (!drops) kept.push_back(statement);
+    if (statement.kind >= Kind::create_table && statement.kind <= Kind::create_trigger)
+      is_dropped[lower(statement.text)] = drops;
+    if (statement.is(Kind::command, "ANALYZE"))
+      is_dropped.try_emplace(lower(language.generation.statistics_table), drops);
+  }
+  return kept;
+}
+
+Candidate shrink(Candidate current, const Language& language, const StillFails& still_fails,
+                 const std::function<bool()>& should_stop) {
+  return Shrinker(std::move(current), language, still_fails, should_stop).run();
 }
 
 }  // namespace emifuzz::mutators::sql

@@ -78,6 +78,10 @@ Node insert_into(std::string_view verb, Node target, Node columns, Node rows) {
   return make(Kind::insert, verb, Node(), std::move(target), std::move(columns), std::move(rows));
 }
 
+Node assignment(std::string_view column, Node value) {
+  return make(Kind::assignment, "", make(Kind::name, column), std::move(value));
+}
+
 bool is_null_literal(const Node& node) { return node.is(Kind::literal, "NULL"); }
 
 bool is_truth_literal(const Node& node) {

@@ -57,6 +57,7 @@ Node query(Node body);
 Node select_all(Node from);
 /// `verb` is INSERT or a variant of it, and `columns` may be absent.
 Node insert_into(std::string_view verb, Node target, Node columns, Node rows);
+Node assignment(std::string_view column, Node value);
 
 bool is_null_literal(const Node& node);
 /// Says whether the node is TRUE or FALSE, which after IS are part of the operator.

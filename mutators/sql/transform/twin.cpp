@@ -36,19 +36,23 @@ Node copy_statement(const Table& table, TwinForm form, bool keep_rowids, const L
   const auto rowid = std::ranges::find_if(table.columns, [](const Column& item) { return item.rowid; });
   const bool adds_rowid = keep_rowids && rowid != table.columns.end() && rowid->hidden;
   if (adds_rowid) columns.push_back(&*rowid);
+  const Node source = in_schema(language.main_schema, table);
+  const Node target = in_schema(language.temp_schema, table);
+  if (form == TwinForm::plain && !adds_rowid) return insert_into("INSERT", target, {}, select_all(source));
+  return copy_columns(columns, source, target);
+}
+
+}  // namespace
+
+Node copy_columns(const std::vector<const Column*>& columns, const Node& source, const Node& target) {
   Node names = list_of();
   std::vector<Node> values;
   for (const Column* item : columns) {
     names.kids.push_back(make(Kind::name, item->name));
     values.push_back(column("", item->name));
   }
-  const Node source = in_schema(language.main_schema, table);
-  const Node target = in_schema(language.temp_schema, table);
-  if (form == TwinForm::plain && !adds_rowid) return insert_into("INSERT", target, {}, select_all(source));
   return insert_into("INSERT", target, std::move(names), query(core(std::move(values), source)));
 }
-
-}  // namespace
 
 std::vector<std::string> twin_statements(const Catalog& catalog, TwinForm form, bool keep_rowids) {
   std::vector<std::string> statements;

@@ -15,6 +15,8 @@ enum class TwinForm : std::uint8_t {
   reversed_columns,
 };
 
+Node copy_columns(const std::vector<const Column*>& columns, const Node& source, const Node& target);
+
 /// Returns statements that hide every ordinary table and view behind a temporary twin with the same rows. The
 /// engine copies the rows itself, so no value passes through text.
 std::vector<std::string> twin_statements(const Catalog& catalog, TwinForm form, bool keep_rowids);

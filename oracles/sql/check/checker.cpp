@@ -102,7 +102,7 @@ void Checker::count_statement(const Node& tree, int line, const Result& result) 
   report_.counters["statements.failed"] += failed ? 1 : 0;
   const bool counts_rules = !is_sample_ || options_.seed % kCasesPerRuleCount == 0;
   for (const std::string_view rule :
-       counts_rules ? m::constructs_in(tree) : std::vector<std::string_view>()) {
+       counts_rules ? m::constructs_in(tree, database_.language()) : std::vector<std::string_view>()) {
     ++rules_[rule].first;
     rules_[rule].second += failed ? 1 : 0;
   }
@@ -127,7 +127,7 @@ void Checker::check_queries() {
   m::Generator generator(
       random_, context_.dialect, database_.catalog(), m::Policy::draw(random_, context_.dialect),
       context_.samples != nullptr ? m::ValuePool::of(*context_.samples, database_.catalog(), random_)
-                                  : m::ValuePool::of(set_up_trees_, random_));
+                                  : m::ValuePool::of(set_up_trees_, database_.language(), random_));
   Planner planner(context_.relations, context_.emphasis, generator);
   Screener screener(confirmer_, /*tries_other_rows=*/is_sample_ && !samples_user_data_);
   // NOLINTNEXTLINE(modernize-loop-convert): checking a source may add others.

@@ -113,10 +113,12 @@ struct Relation {
   bool shares_preparation = false;
   /// The sides agree only on the rows for which they were derived.
   bool rests_on_rows = false;
-  /// The relation exists only for the languages that have this capability.
-  std::optional<m::Capability> needs;
+  /// The relation exists only for the languages that have all these capabilities.
+  std::vector<Capability> needs;
 
-  [[nodiscard]] bool suits(const m::Language& language) const { return !needs || language.has(*needs); }
+  [[nodiscard]] bool suits(const m::Language& language) const {
+    return std::ranges::all_of(needs, [&](Capability each) { return language.has(each); });
+  }
 };
 
 const std::vector<Relation>& relations();

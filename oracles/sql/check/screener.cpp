@@ -24,7 +24,8 @@ std::vector<std::string> refill(const m::Catalog& catalog, m::Generator& generat
   std::vector<std::string> statements;
   for (const m::Table& table : catalog.tables()) {
     if (!table.ordinary()) continue;
-    statements.push_back("DELETE FROM " + m::quote_name(table.name, catalog.syntax()));
+    statements.push_back(
+        m::spell(m::make(Kind::delete_from, "", Node(), m::table(table.name)), catalog.syntax()));
     statements.push_back(m::spell(generator.changes().fill(table), catalog.syntax()));
   }
   return statements;

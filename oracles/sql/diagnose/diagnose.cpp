@@ -82,19 +82,19 @@ constexpr auto kTraits = std::to_array<Trait>({
 /// This many traits of the schema and the query rarely meet in two bugs.
 constexpr std::size_t kTellingTraits = 3;
 
-void add_traits(const Node& statement, const Inspector& inspector, Traits& traits) {
+void add_traits(const Node& statement, const m::Language& language, Traits& traits) {
   // Statistics only choose among plans that exist anyway.
-  if (statement.is(Kind::update) && inspector.is_internal_table(statement[slot::kTarget].text)) return;
-  for (const std::string_view construct : m::constructs_in(statement)) {
+  if (statement.is(Kind::update) && language.is_internal_table(statement[slot::kTarget].text)) return;
+  for (const std::string_view construct : m::constructs_in(statement, language)) {
     const auto* found = std::ranges::find(kTraits, construct, &Trait::construct);
     if (found != kTraits.end()) traits.insert(found->name);
   }
 }
 
-Traits traits_of(const std::vector<Node>& statements, const Inspector& inspector) {
+Traits traits_of(const std::vector<Node>& statements, const m::Language& language) {
   Traits traits;
   for (const Node& statement : statements) {
-    add_traits(statement, inspector, traits);
+    add_traits(statement, language, traits);
     if (!statement.is(Kind::create_virtual) || !statement.label.starts_with("rtree") ||
         !statement[0].present())
       continue;
@@ -138,10 +138,10 @@ bool differ_only_in_realness(const Script& script, Database& database) {
          meets(script.expect, seen.source, seen.follow_up);
 }
 
-std::vector<std::string> origins_of(const std::vector<Node>& statements) {
+std::vector<std::string> origins_of(const std::vector<Node>& statements, const m::Language& language) {
   std::set<std::string> rules;
   for (const Node& statement : statements)
-    for (const std::string_view construct : m::constructs_in(statement))
+    for (const std::string_view construct : m::constructs_in(statement, language))
       rules.insert(fmt::format("rule/{}", construct));
   return {rules.begin(), rules.end()};
 }
@@ -159,10 +159,10 @@ bool fails_integrity_check(const Script& script, Database& database) {
 
 std::string cheap_signature(const Script& script, const Node& query, Database& database) {
   Traits traits;
-  add_traits(query, database.inspector(), traits);
+  add_traits(query, database.language(), traits);
   const m::Analysis analysis(query, database.catalog());
   for (const m::Table* read : analysis.footprint().reads)
-    add_traits(read->definition, database.inspector(), traits);
+    add_traits(read->definition, database.language(), traits);
   return fmt::format("{}: {}", database.inspector().quick_blame(script, database), fmt::join(traits, ", "));
 }
 
@@ -171,7 +171,7 @@ Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect&
   Diagnosis diagnosis;
   if (!script) return diagnosis;
   const std::vector<Node> statements = m::parse_script(failure.source, database.syntax());
-  Traits traits = traits_of(statements, database.inspector());
+  Traits traits = traits_of(statements, database.language());
   const bool message_suffices = database.inspector().message_identifies_bug(failure);
   if (failure.kind == FailureKind::crash || failure.kind == FailureKind::hang) {
     diagnosis.shape = {failure.actual};
@@ -180,7 +180,7 @@ Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect&
       for (const std::string_view trait : down_to(Level::query, traits)) diagnosis.shape.emplace_back(trait);
     return diagnosis;
   }
-  diagnosis.origins = origins_of(statements);
+  diagnosis.origins = origins_of(statements, database.language());
   if (failure.kind == FailureKind::slowdown) {
     traits = down_to(Level::query, traits);
     diagnosis.shape.assign(traits.begin(), traits.end());

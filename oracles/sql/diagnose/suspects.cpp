@@ -1,12 +1,10 @@
-#include "oracles/sql/diagnose/suspects.h"
-
 #include <algorithm>
 #include <map>
 
 #include "mutators/sql/shrink/passes.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
-#include "oracles/sql/check/judge.h"
+#include "oracles/sql/diagnose/diagnose.h"
 #include "oracles/sql/reduce/reducer.h"
 
 namespace emifuzz::oracles::sql {
@@ -39,7 +37,7 @@ std::vector<Script> holding_neighbours(const Failure& failure, Database& databas
                       script_of(evidence.experiment, step.relation, database.set_up()));
     return false;
   };
-  m::shrink(std::move(derivation->current), note, [&] { return tries >= kMostTries; });
+  m::shrink(std::move(derivation->current), database.language(), note, [&] { return tries >= kMostTries; });
   std::vector<Script> scripts;
   for (auto& [size, script] : by_size)
     if (scripts.size() < kMostNeighbours) scripts.push_back(std::move(script));

@@ -1,7 +1,6 @@
 #include "oracles/sql/engines/traits.h"
 
 #include <algorithm>
-#include <array>
 
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
@@ -11,16 +10,15 @@ namespace emifuzz::oracles::sql {
 namespace {
 
 /// Says whether a catalog that has read this statement knows what it did to the schema and to queries.
-bool is_understood(const std::string& statement, const m::Syntax& syntax) {
-  const m::Node tree = m::parse_statement(statement, syntax).tree;
+bool is_understood(const std::string& statement, const m::Language& language) {
+  const m::Node tree = m::parse_statement(statement, language.syntax).tree;
   if (tree.is(m::Kind::command)) return !tree.text.starts_with("DROP");
   if (!tree.is(m::Kind::raw)) return true;
-  const m::Token verb = m::Lexer(statement, syntax).next();
+  const m::Token verb = m::Lexer(statement, language.syntax).next();
   if (verb.is("SET") || verb.is("PRAGMA")) {
     const std::string setting = m::lower(statement);
-    return std::ranges::none_of(
-        std::array{"collation", "schema", "default_order", "null_equals", "float_digits"},
-        [&](const char* word) { return m::mentions(setting, word); });
+    return std::ranges::none_of(language.unmodelled_settings,
+                                [&](std::string_view word) { return m::mentions(setting, word); });
   }
   return verb.is("INSERT") || verb.is("UPDATE") || verb.is("DELETE") || verb.is("ANALYZE") ||
          verb.is("VACUUM") || verb.is("PREPARE") || verb.is("BEGIN") || verb.is("COMMIT");
@@ -40,7 +38,7 @@ m::Catalog Inspector::catalog(Database& database, std::span<const std::string> p
 
 bool Inspector::catalog_is_mistaken(Database& database) const {
   return !std::ranges::all_of(
-      database.set_up(), [&](const std::string& each) { return is_understood(each, database.syntax()); });
+      database.set_up(), [&](const std::string& each) { return is_understood(each, database.language()); });
 }
 
 std::string Inspector::quick_blame(const Script& script, Database& database) const {

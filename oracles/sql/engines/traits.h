@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "mutators/sql/generate/samples.h"
 #include "mutators/sql/meaning/catalog.h"
 #include "mutators/sql/meaning/dialect.h"
 #include "oracles/verdict.h"
@@ -41,7 +42,6 @@ class Inspector {
   virtual bool catalog_is_mistaken(Database& database) const;
   /// Says whether the set-up may have broken an invariant that the engine does not enforce.
   virtual bool bypasses_safeguards(Database& /*database*/) const { return false; }
-  [[nodiscard]] virtual bool is_internal_table(std::string_view /*name*/) const { return false; }
 
   /// Returns a cheap guess at the blame for `Failure::signature`, or "-".
   virtual std::string quick_blame(const Script& script, Database& database) const;
@@ -63,6 +63,13 @@ struct EngineTraits {
   const m::Language& language;
   Restoration restoration;
   const Inspector& inspector = kPortableInspector;
+};
+
+/// A user's database, as `--db` names it. The file is read once and never opened by an engine. All work is on
+/// a copy in memory that these statements build, so a finding is plain SQL like any other.
+struct UserData {
+  std::vector<std::string> set_up;
+  m::Samples samples;
 };
 
 }  // namespace emifuzz::oracles::sql

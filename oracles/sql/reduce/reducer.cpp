@@ -1,7 +1,6 @@
 #include "oracles/sql/reduce/reducer.h"
 
 #include <algorithm>
-#include <array>
 #include <unordered_set>
 
 #include "mutators/sql/shrink/passes.h"
@@ -32,7 +31,7 @@ class Reducer {
     restate(current);
     const auto settle = [&] {
       do {
-        current = m::shrink(std::move(current), test, options_.should_stop);
+        current = m::shrink(std::move(current), database_.language(), test, options_.should_stop);
       } while (restate(current));
     };
     settle();
@@ -46,7 +45,7 @@ class Reducer {
       rejected_.clear();
       settle();
     }
-    if (!options_.should_stop()) m::with_canonical_names(std::move(current), test);
+    if (!options_.should_stop()) m::with_canonical_names(std::move(current), database_.language(), test);
     return std::move(best_);
   }
 

@@ -113,6 +113,11 @@ TEST(SqlLanguage, TheAnalysisAndTheRelationsWorkInIt) {
   EXPECT_EQ(derived("twin", query).value().preparation,
             (std::vector<std::string>{"CREATE TEMPORARY TABLE `a b`(`rank` WHOLE, s TEXT)",
                                       "INSERT INTO scratch.`a b` SELECT * FROM home.`a b`"}));
+  const Node& table = query[slot::kBody][slot::kFrom];
+  EXPECT_EQ(derived("rewrite-rows", table).value().preparation.at(0),
+            "UPDATE `a b` SET `rank` = `a b`.`rank`, s = `a b`.s");
+  EXPECT_EQ(oracles::sql::literal_of("a\\b", made_up().syntax), R"('a\\b')");
+  EXPECT_FALSE(derived("alter-and-back", table)) << "It lacks ALTER TABLE.";
   EXPECT_FALSE(derived("not-indexed", query)) << "It lacks index hints.";
 }
 

@@ -12,16 +12,22 @@ TEST(SqlDependencies, ATableGoesWithAllThatNeedsIt) {
     CREATE TABLE t(a); CREATE TABLE u(b); INSERT INTO T VALUES (1); CREATE INDEX i ON t(a);
     CREATE VIEW v AS SELECT a FROM t; CREATE VIEW w AS SELECT * FROM v, u; INSERT INTO u VALUES (2);)",
                                                     sqlite().syntax);
-  EXPECT_EQ(print_script(without_dependents(statements, 0, 1), sqlite().syntax),
+  EXPECT_EQ(print_script(without_dependents(statements, 0, 1, sqlite()), sqlite().syntax),
             "CREATE TABLE u(b);\nINSERT INTO u VALUES (2);\n");
-  EXPECT_EQ(without_dependents(statements, 3, 4).size(), statements.size() - 1);
+  EXPECT_EQ(without_dependents(statements, 3, 4, sqlite()).size(), statements.size() - 1);
 }
 
 TEST(SqlDependencies, ANameThatIsDefinedAgainNoLongerNeedsItsFirstTable) {
   const std::vector<Node> statements =
       parse_script("CREATE TABLE t(a); CREATE TEMP TABLE t(b); INSERT INTO t VALUES (1)", sqlite().syntax);
-  EXPECT_EQ(without_dependents(statements, 0, 1).size(), 2U);
-  EXPECT_EQ(without_dependents(statements, 1, 2).size(), 1U);
+  EXPECT_EQ(without_dependents(statements, 0, 1, sqlite()).size(), 2U);
+  EXPECT_EQ(without_dependents(statements, 1, 2, sqlite()).size(), 1U);
+}
+
+TEST(SqlDependencies, EditsOfTheStatisticsNeedTheAnalyzeThatMadeTheirTable) {
+  const std::vector<Node> statements = parse_script("ANALYZE; DELETE FROM sqlite_stat1", sqlite().syntax);
+  EXPECT_EQ(without_dependents(statements, 0, 1, sqlite()).size(), 0U);
+  EXPECT_EQ(without_dependents(statements, 0, 1, postgres()).size(), 1U);
 }
 
 TEST(SqlShrinker, KeepsOnlyTheItemsOfASettingThatTheFailureNeeds) {
@@ -31,6 +37,7 @@ TEST(SqlShrinker, KeepsOnlyTheItemsOfASettingThatTheFailureNeeds) {
          parse_statement("SELECT 1", sqlite().syntax).tree,
          1,
          {}},
+        sqlite(),
         [&](const Candidate& candidate) {
           return print_script(candidate.set_up(), sqlite().syntax).find(needed) != std::string::npos;
         },

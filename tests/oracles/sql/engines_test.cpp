@@ -8,7 +8,7 @@
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/configurations.h"
 #include "oracles/sql/systems.h"
-#include "targets/sql/statement_filter.h"
+#include "targets/sql/postgres_style_filter.h"
 #include "tests/oracles/sql/bench.h"
 #include "tests/oracles/sql/planted_bugs.h"
 #include "tests/planted/duckdb.h"
@@ -172,8 +172,8 @@ TEST_P(EveryEngine, AnExperimentLeavesTheDatabaseAsItWas) {
 TEST(StatementFilter, ReadsNoWordInAComment) {
   for (const char* statement : {"DROP /* table */ DATABASE d", "ALTER -- table\r SYSTEM RESET ALL",
                                 "DROP /* /* */ table */ ROLE r", "/* select */ COPY t TO 'f'"})
-    EXPECT_TRUE(targets::sql::refusal_of(statement)) << statement;
-  EXPECT_FALSE(targets::sql::refusal_of("/* a /* b */ c */ DROP -- database\n TABLE t"));
+    EXPECT_TRUE(targets::sql::postgres_style_refusal(statement)) << statement;
+  EXPECT_FALSE(targets::sql::postgres_style_refusal("/* a /* b */ c */ DROP -- database\n TABLE t"));
 }
 
 TEST_P(Typed, AllRelationsHold) {

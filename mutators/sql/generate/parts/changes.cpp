@@ -105,10 +105,9 @@ Node ChangeGenerator::assignments(const Table& target, const Visible& visible) {
   columns.resize(std::min<std::size_t>(columns.size(), percent(30) ? 2 : 1));
   Node all = list_of();
   for (const Column* item : columns) {
-    all.kids.push_back(make(Kind::assignment, "", make(Kind::name, item->name),
-                            checks_type(target, *item)
-                                ? value_for(target, *item)
-                                : expressions().comparand(visible, 1, item->type.sort)));
+    Node value = checks_type(target, *item) ? value_for(target, *item)
+                                            : expressions().comparand(visible, 1, item->type.sort);
+    all.kids.push_back(assignment(item->name, std::move(value)));
   }
   if (all.kids.size() < 2 || !percent(40)) return all;
   Node values = make(Kind::row, "", all[0][1], all[1][1]);
@@ -194,7 +193,7 @@ std::vector<Node> ChangeGenerator::statistics(bool falsify) {
   };
   const auto edit = [&](std::string_view field, std::string_view name) {
     statements.push_back(make(Kind::update, "UPDATE", Node(), table(generation_.statistics_table),
-                              list_of(make(Kind::assignment, "", make(Kind::name, "stat"), claim())), Node(),
+                              list_of(assignment("stat", claim())), Node(),
                               binary(column("", field), "=", string_literal(name))));
   };
   for (const Table& each : catalog_.tables()) {

@@ -43,9 +43,8 @@ std::vector<Node> change_to_parent(const Subject& subject, const Node& site, m::
   const m::Table& table = *ordinary_table_at(subject, site);
   const std::vector<const m::Column*> columns = table.writable();
   const m::Column& column = *generator.random().pick(columns);
-  return {
-      generator.predicates().predicate(m::Visible::of(*subject.at(site).binding.source, subject.catalog), 0),
-      m::column("", column.name), generator.changes().value_for(table, column)};
+  return {predicate_at(subject, site, generator, 0), m::column("", column.name),
+          generator.changes().value_for(table, column)};
 }
 
 Derived keys_kept(const Subject& subject, const Node& site, const Step& step) {
@@ -60,8 +59,7 @@ Derived keys_kept(const Subject& subject, const Node& site, const Step& step) {
       subject.ask("PRAGMA defer_foreign_keys") == on || subject.ask(check) != Rows())
     return std::nullopt;
   const Node target = m::table(site.text, site.label);
-  const Node assignment =
-      m::make(Kind::assignment, "", m::make(Kind::name, step.arguments[1].text), step.arguments[2]);
+  const Node assignment = m::assignment(step.arguments[1].text, step.arguments[2]);
   const Node change =
       step.variant == 0 ? m::make(Kind::delete_from, "", Node(), target, step.arguments[0])
                         : m::make(Kind::update, step.variant == 1 ? "UPDATE OR IGNORE" : "UPDATE OR REPLACE",
@@ -80,7 +78,8 @@ std::vector<Relation> alterations() {
        .weight = 1,
        .variants = 4,
        .applies = is_ordinary_table,
-       .derive = altered_and_back},
+       .derive = altered_and_back,
+       .needs = {Capability::alter_table}},
       {.info = {"keys-kept", kValidity,
                 "a change to a parent table that succeeds leaves no child without its parent",
                 "foreign keys are on, hold before it, and are not deferred"},
@@ -89,7 +88,7 @@ std::vector<Relation> alterations() {
        .applies = is_parent,
        .invent = change_to_parent,
        .derive = keys_kept,
-       .needs = Capability::foreign_key_check},
+       .needs = {Capability::foreign_key_check}},
   };
 }
 

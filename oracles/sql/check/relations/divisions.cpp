@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include "mutators/sql/transform/predicates.h"
-#include "mutators/sql/transform/restructure.h"
 #include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
@@ -42,11 +40,6 @@ bool is_splittable_table(const Subject& subject, const Node& site) {
   return std::ranges::all_of(subject.at(site).binding.source->columns, &m::Type::known, &m::Column::type);
 }
 
-std::vector<Node> predicate_on_table(const Subject& subject, const Node& site, m::Generator& generator) {
-  return {
-      generator.predicates().predicate(m::Visible::of(*subject.at(site).binding.source, subject.catalog), 0)};
-}
-
 Derived split_table(const Subject& subject, const Node& site, const Step& step) {
   if (step.arguments.size() != 1) return std::nullopt;
   const Node& test = step.arguments[0];
@@ -81,7 +74,7 @@ std::vector<Relation> divisions() {
                 "its rowid is not read"},
        .weight = 4,
        .applies = is_splittable_table,
-       .invent = predicate_on_table,
+       .invent = one_predicate<0>,
        .derive = split_table},
       {.info = {"paging", kDivide, "LIMIT n followed by OFFSET n gives the whole, in order",
                 "the order is total"},

@@ -1,5 +1,3 @@
-#include "mutators/sql/transform/polarity.h"
-#include "mutators/sql/transform/predicates.h"
 #include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
@@ -88,7 +86,7 @@ std::vector<Relation> inclusions() {
        .weight = 8,
        .variants = 2,
        .applies = has_monotone_condition,
-       .invent = one_predicate,
+       .invent = one_predicate<1>,
        .derive = tighten},
       {.info = {"widen-join", kInclude,
                 "an inner join is contained in the LEFT and the RIGHT JOIN, and those in the FULL JOIN",

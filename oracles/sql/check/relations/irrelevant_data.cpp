@@ -1,8 +1,6 @@
 #include <algorithm>
 
-#include "mutators/sql/transform/polarity.h"
-#include "mutators/sql/transform/predicates.h"
-#include "mutators/sql/transform/restructure.h"
+#include "mutators/sql/syntax/parser.h"
 #include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
@@ -83,10 +81,11 @@ Derived with_added_rows(const Subject& subject, const Node& site, const Step& st
                                       delete_where(subject, site, m::conjoin(is_added, std::move(doomed)))});
 }
 
-/// Without rowids, the rows are filtered on their way in.
+/// Without rowids or OR IGNORE, the rows are filtered on their way in.
 Derived add_failing_rows(const Subject& subject, const Node& site, const Step& step) {
   const Node passes = m::truth_of(own_filter(subject, site));
-  if (subject.dialect.has(Capability::rowids)) return with_added_rows(subject, site, step, passes);
+  if (subject.dialect.has(Capability::rowids) && subject.dialect.has(Capability::conflict_clauses))
+    return with_added_rows(subject, site, step, passes);
   const m::Source& source = *subject.at(site).binding.source;
   const std::vector<const m::Column*> columns = source.table->visible();
   if (step.arguments.size() < columns.size() || columns != source.table->writable()) return std::nullopt;
@@ -137,6 +136,9 @@ Derived unrelated_table(const Subject& subject, const Node& site, const Step& st
     return m::derived(m::query(m::core({m::result(m::integer(1), key.text)}, {}, std::move(where))),
                       key.label);
   };
+  const auto spelled = [&](const char* sql) {
+    return subject.spell(m::parse_statement(sql, m::kNotation).tree);
+  };
   Node& from = (*joined)[slot::kFrom];
   switch (step.variant) {
     case 0: from = m::make(Kind::join, "JOIN", from, constant_rows({})); break;
@@ -153,8 +155,8 @@ Derived unrelated_table(const Subject& subject, const Node& site, const Step& st
       from =
           m::make(Kind::join, "LEFT JOIN", from, m::table(key.label), m::binary(key, "=", step.arguments[0]));
       return subject.equals(subject.with(site, *joined),
-                            {"CREATE TABLE unrelated(unrelated_key INTEGER PRIMARY KEY)",
-                             "INSERT INTO unrelated VALUES (0), (1), (2)"});
+                            {spelled("CREATE TABLE unrelated(unrelated_key INTEGER PRIMARY KEY)"),
+                             spelled("INSERT INTO unrelated VALUES (0), (1), (2)")});
   }
   return subject.equals_with(site, joined);
 }
@@ -181,7 +183,7 @@ std::vector<Relation> irrelevant_data() {
        .invent = noise,
        .derive = [](const Subject& subject, const Node& site,
                     const Step& step) { return with_added_rows(subject, site, step, {}); },
-       .needs = Capability::rowids},
+       .needs = {Capability::rowids, Capability::conflict_clauses}},
       {.info = {"dead-branch", kInclude,
                 "a branch of WHERE that this data never takes can be added or deleted",
                 "a probe shows that no row takes it"},

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 
-#include "mutators/sql/transform/predicates.h"
 #include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
@@ -113,10 +112,8 @@ Derived map_data_and_constants(const Subject& subject, const Node& site, const S
     if (!are_small_integers(subject.ask(subject.spell(m::select_all(m::table(table.name))))))
       return std::nullopt;
     Node assignments = m::list_of();
-    for (const m::Column* column : table.writable()) {
-      assignments.kids.push_back(m::make(Kind::assignment, "", m::make(Kind::name, column->name),
-                                         map.apply(m::column("", column->name))));
-    }
+    for (const m::Column* column : table.writable())
+      assignments.kids.push_back(m::assignment(column->name, map.apply(m::column("", column->name))));
     updates.push_back(subject.spell(
         m::make(Kind::update, "UPDATE OR ABORT", Node(), m::table(table.name), std::move(assignments))));
   }

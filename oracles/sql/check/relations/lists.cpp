@@ -5,11 +5,10 @@
 namespace emifuzz::oracles::sql {
 
 Node predicate_at(const Subject& subject, const Node& site, m::Generator& generator, int depth) {
-  return generator.predicates().predicate(m::Visible::of(*subject.at(site).scope, subject.catalog), depth);
-}
-
-std::vector<Node> one_predicate(const Subject& subject, const Node& site, m::Generator& generator) {
-  return {predicate_at(subject, site, generator)};
+  const m::Site& place = subject.at(site);
+  const m::Visible visible = site.is(Kind::table) ? m::Visible::of(*place.binding.source, subject.catalog)
+                                                  : m::Visible::of(*place.scope, subject.catalog);
+  return generator.predicates().predicate(visible, depth);
 }
 
 Node with_clause(Node node, std::size_t place, Node clause) {

@@ -3,7 +3,9 @@
 #include <vector>
 
 #include "mutators/category.h"
-#include "mutators/sql/transform/equivalences.h"
+#include "mutators/sql/transform/polarity.h"
+#include "mutators/sql/transform/predicates.h"
+#include "mutators/sql/transform/restructure.h"
 #include "oracles/sql/check/relation.h"
 
 namespace emifuzz::oracles::sql {
@@ -45,9 +47,12 @@ Derived by_rewrite(const Subject& subject, const Node& site, const Step& /*step*
   return subject.equals_with(site, m::rewritten(site, kRewrite, subject.analysis));
 }
 
-/// Draws a new predicate over the names that a core, a join or an expression sees.
+/// Draws a new predicate over the names that a core, a join or an expression sees, or over a table.
 Node predicate_at(const Subject& subject, const Node& site, m::Generator& generator, int depth = 1);
-std::vector<Node> one_predicate(const Subject& subject, const Node& site, m::Generator& generator);
+template <int kDepth>
+std::vector<Node> one_predicate(const Subject& subject, const Node& site, m::Generator& generator) {
+  return {predicate_at(subject, site, generator, kDepth)};
+}
 
 /// Returns a copy of a core or a join with another clause in one place.
 Node with_clause(Node node, std::size_t place, Node clause);

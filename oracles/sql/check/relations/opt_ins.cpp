@@ -1,6 +1,5 @@
 #include <array>
 
-#include "mutators/sql/transform/predicates.h"
 #include "oracles/sql/check/relations/lists.h"
 #include "oracles/sql/check/settings.h"
 #include "targets/sql/shell_commands.h"
@@ -74,9 +73,9 @@ std::vector<Relation> opt_ins() {
                 "one table; no DISTINCT, aggregate, window or LIMIT", /*is_opt_in=*/true},
        .weight = 10,
        .applies = reads_one_table,
-       .invent = one_predicate,
+       .invent = one_predicate<1>,
        .derive = tighter_estimate,
-       .needs = Capability::row_estimates},
+       .needs = {Capability::row_estimates}},
   };
 }
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "mutators/sql/transform/restructure.h"
 #include "mutators/sql/transform/twin.h"
 #include "oracles/sql/check/relations/lists.h"
 #include "oracles/sql/check/settings.h"
@@ -120,19 +119,19 @@ std::vector<Relation> other_plans() {
        .applies = is_whole_query,
        .derive = planner_settings,
        .shares_preparation = true,
-       .needs = Capability::scan_settings},
+       .needs = {Capability::scan_settings}},
       {.info = {"forced-plan", kReplace,
                 "settings that forbid a kind of plan, or change its cost, change no result", "none"},
        .weight = 20,
        .applies = is_whole_query,
        .invent = some_switches,
        .derive = forced_plan,
-       .needs = Capability::planner_switches},
+       .needs = {Capability::planner_switches}},
       {.info = {"not-indexed", kReplace, "NOT INDEXED changes no result", "none"},
        .weight = 5,
        .applies = reads_a_table,
        .derive = not_indexed,
-       .needs = Capability::index_hints},
+       .needs = {Capability::index_hints}},
       {.info = {"twin", kReplace,
                 "a twin database without indexes, constraints or generated columns gives the same results",
                 "none"},

@@ -1,6 +1,3 @@
-
-#include "mutators/sql/transform/predicates.h"
-#include "mutators/sql/transform/restructure.h"
 #include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
@@ -24,8 +21,9 @@ Derived through_named_result(const Subject& subject, const Node& site, const Ste
                           {temporary(m::make(Kind::create_view, cte.text, cte[0], site))});
   // With sorts, the table would need types.
   if (step.variant == 1 && !subject.has_sorts())
-    return subject.equals(subject.spell(read), {temporary(m::make(Kind::create_table, cte.text, cte[0])),
-                                                "INSERT INTO result " + subject.sql});
+    return subject.equals(subject.spell(read),
+                          {temporary(m::make(Kind::create_table, cte.text, cte[0])),
+                           subject.spell(m::insert_into("INSERT", m::table(cte.text), {}, site))});
   if (step.variant > 2 && subject.dialect.has(m::OptionalSyntax::materialized_ctes))
     cte.label = "MATERIALIZED";
   return subject.equals(subject.spell(with_clause(read, slot::kWith, m::make(Kind::with, "", cte))));
@@ -85,10 +83,8 @@ Derived same_rows_changed(const Subject& subject, const Node& site, const Step& 
                       {subject.spell(change)}};
   if (step.variant == 2) {
     if (step.arguments.size() != 2 || !step.arguments[0].is(Kind::column)) return std::nullopt;
-    Node assignment =
-        m::make(Kind::assignment, "", m::make(Kind::name, step.arguments[0].text), step.arguments[1]);
-    change = m::make(Kind::update, "UPDATE OR ABORT", with, from, m::list_of(std::move(assignment)), Node(),
-                     where);
+    const Node assignments = m::list_of(m::assignment(step.arguments[0].text, step.arguments[1]));
+    change = m::make(Kind::update, "UPDATE OR ABORT", with, from, assignments, Node(), where);
   }
   return Experiment{
       Expectation::count, {rows_where(where)}, {std::string(kChangedRows)}, {subject.spell(change)}};

@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include "mutators/sql/transform/polarity.h"
-#include "mutators/sql/transform/predicates.h"
 #include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {

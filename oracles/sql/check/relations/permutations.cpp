@@ -1,7 +1,5 @@
 #include <algorithm>
 
-#include "mutators/sql/transform/predicates.h"
-#include "mutators/sql/transform/restructure.h"
 #include "mutators/sql/transform/twin.h"
 #include "oracles/sql/check/relations/lists.h"
 

@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 
 #include "mutators/sql/syntax/parser.h"
-#include "mutators/sql/transform/predicates.h"
-#include "mutators/sql/transform/restructure.h"
 #include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
@@ -177,7 +175,7 @@ std::vector<Relation> replacements() {
              return (site.is(Kind::between) || site.is(Kind::binary)) && site[0].is(Kind::row);
            },
        .derive = by_rewrite<m::without_row_operator>,
-       .needs = Capability::standard_rows},
+       .needs = {Capability::standard_rows}},
       {.info = {"negative-literal", kReplace, "a negative literal equals zero minus its magnitude",
                 "it is not zero, or the least integer"},
        .weight = 2,

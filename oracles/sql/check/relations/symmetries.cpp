@@ -1,6 +1,3 @@
-#include "mutators/sql/transform/polarity.h"
-#include "mutators/sql/transform/predicates.h"
-#include "mutators/sql/transform/restructure.h"
 #include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {

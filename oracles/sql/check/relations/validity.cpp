@@ -21,7 +21,7 @@ std::vector<Relation> validity() {
        .weight = 0,
        .applies = is_whole_query,
        .derive = [](const Subject&, const Node&, const Step&) -> Derived { return integrity_experiment(); },
-       .needs = Capability::integrity_check},
+       .needs = {Capability::integrity_check}},
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "mutators/sql/transform/twin.h"
 #include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
@@ -9,34 +10,37 @@ namespace {
 
 Derived rewrite_rows(const Subject& subject, const Node& site, const Step& step) {
   const m::Table& table = *ordinary_table_at(subject, site);
-  const std::string name = subject.quoted(table.name);
-  std::vector<std::string> columns;
-  for (const m::Column* column : table.writable()) columns.push_back(subject.quoted(column->name));
+  const Node target = m::table(table.name);
   const auto taken_from = [&](std::string_view source) {
-    std::vector<std::string> assignments;
-    for (const std::string& column : columns)
-      assignments.push_back(fmt::format("{0} = {1}.{0}", column, source));
-    return fmt::to_string(fmt::join(assignments, ", "));
+    Node assignments = m::list_of();
+    for (const m::Column* column : table.writable())
+      assignments.kids.push_back(m::assignment(column->name, m::column(source, column->name)));
+    return assignments;
   };
+  const auto by = [&](const Node& change) { return subject.equals(subject.sql, {subject.spell(change)}); };
   if (step.variant == 0 || !subject.dialect.has(Capability::rowids))
-    return subject.equals(subject.sql, {fmt::format("UPDATE {} SET {}", name, taken_from(name))});
+    return by(m::make(Kind::update, "UPDATE", Node(), target, taken_from(table.name)));
 
   // The other routes must find each row again.
   const auto rowid = std::ranges::find_if(table.columns, &m::Column::rowid);
   if (rowid == table.columns.end() || !subject.is_free("former") || !subject.is_free("excluded"))
     return std::nullopt;
-  const std::string key = subject.quoted(rowid->name);
   if (step.variant == 1 && subject.dialect.has(m::OptionalSyntax::update_from))
-    return subject.equals(
-        subject.sql, {fmt::format("UPDATE {0} SET {1} FROM {0} AS former WHERE former.{2} = {0}.{2}", name,
-                                  taken_from("former"), key)});
-  const std::string copy = fmt::format("INTO {0}({1}{2}) SELECT {1}{2} FROM {0}", name,
-                                       rowid->hidden ? key + ", " : "", fmt::join(columns, ", "));
-  // An UPSERT without a target came with RETURNING.
-  if (step.variant == 2 && subject.dialect.has(m::OptionalSyntax::returning))
-    return subject.equals(subject.sql, {fmt::format("INSERT {} WHERE 1 ON CONFLICT DO UPDATE SET {}", copy,
-                                                    taken_from("excluded"))});
-  return subject.equals(subject.sql, {"REPLACE " + copy});
+    return by(m::make(Kind::update, "UPDATE", Node(), target, taken_from("former"),
+                      m::table(table.name, "former"),
+                      m::binary(m::column("former", rowid->name), "=", m::column(table.name, rowid->name))));
+  std::vector<const m::Column*> columns = table.writable();
+  if (rowid->hidden) columns.insert(columns.begin(), &*rowid);
+  Node copy = m::copy_columns(columns, target, target);
+  if (step.variant == 2 && subject.dialect.has(m::OptionalSyntax::upsert_without_target)) {
+    // Without a WHERE, the ON would be read as that of a join.
+    copy[slot::kRows][slot::kBody][slot::kWhere] = m::integer(1);
+    copy[slot::kUpserts] =
+        m::make(Kind::words, "", m::make(Kind::upsert, "UPDATE", Node(), Node(), taken_from("excluded")));
+    return by(copy);
+  }
+  copy.text = "REPLACE";
+  return subject.dialect.has(Capability::conflict_clauses) ? Derived(by(copy)) : std::nullopt;
 }
 
 Derived through_trigger(const Subject& subject, const Node& site, const Step& step) {
@@ -71,7 +75,7 @@ std::vector<Relation> writes() {
        .variants = 2,
        .applies = is_whole_query,
        .derive = through_trigger,
-       .needs = Capability::instead_of_triggers},
+       .needs = {Capability::instead_of_triggers}},
   };
 }
 

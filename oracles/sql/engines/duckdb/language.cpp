@@ -38,11 +38,12 @@ const m::Language& duckdb_language() {
     language.types.own_types = {{m::Sort::integer, " TINYINT HUGEINT UTINYINT USMALLINT UINTEGER UBIGINT "}};
     language.types.type_function = "typeof";
     // DuckDB lacks `standard_rows`: its rows compare as structs do, in which NULL is a value like any other.
-    language.capabilities = {m::Capability::planner_switches};
+    language.capabilities = {m::Capability::alter_table, m::Capability::planner_switches};
     language.column_types = {"INT",          "INT",    "INT",  "BIGINT", "SMALLINT", "TINYINT", "HUGEINT",
                              "DECIMAL(8,2)", "FLOAT8", "TEXT", "TEXT",   "TEXT",     "DATE",    "BOOLEAN"};
     language.main_schema = "memory";
     language.temp_schema = "temp";
+    language.unmodelled_settings = {"collation", "schema", "default_order"};
     language.optimizer_off = {"PRAGMA disable_optimizer"};
     language.optimizer_on = {"PRAGMA enable_optimizer"};
     language.switches_query = kDuckdbSwitches;

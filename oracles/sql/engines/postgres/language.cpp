@@ -28,12 +28,13 @@ const m::Language& postgres_language() {
     language.types.forms.insert(language.types.forms.end(), {"i / p", "i / nullif(i, 0)", "n % p"});
     language.types.own_types = {{m::Sort::integer, " SERIAL BIGSERIAL "}};
     language.types.type_function = "pg_typeof";
-    language.capabilities = {m::Capability::standard_rows, m::Capability::planner_switches,
-                             m::Capability::row_estimates};
+    language.capabilities = {m::Capability::alter_table, m::Capability::standard_rows,
+                             m::Capability::planner_switches, m::Capability::row_estimates};
     language.column_types = {"INT",    "INT",  "INT",  "BIGINT",      "SMALLINT", "DECIMAL(8,2)", "NUMERIC",
                              "FLOAT8", "TEXT", "TEXT", "VARCHAR(20)", "DATE",     "BOOLEAN"};
     language.main_schema = "public";
     language.temp_schema = "pg_temp";
+    language.unmodelled_settings = {"collation", "schema", "null_equals", "float_digits"};
     for (const std::string setting :
          {"join_collapse_limit", "from_collapse_limit", "enable_indexscan", "enable_bitmapscan",
           "enable_hashjoin", "enable_mergejoin", "enable_hashagg"}) {

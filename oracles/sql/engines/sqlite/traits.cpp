@@ -105,7 +105,7 @@ class SqliteInspector final : public Inspector {
     for (const Result& schema : database.run_and_restore(preparation, kSchemaQueries, undo).of_queries) {
       std::vector<std::pair<std::string, Node>> objects;
       for (const Row& row : schema.rows)
-        if (const std::string name = text_of(row.front()); !is_internal_table(name))
+        if (const std::string name = text_of(row.front()); !database.language().is_internal_table(name))
           objects.emplace_back(name, m::parse_statement(text_of(row.back()), database.syntax()).tree);
       // A virtual table tells which tables are its shadows, and a view needs the tables that it reads.
       const auto turn = [](const Node& object) {
@@ -144,10 +144,6 @@ class SqliteInspector final : public Inspector {
         return true;
     }
     return false;
-  }
-
-  [[nodiscard]] bool is_internal_table(std::string_view name) const override {
-    return name.starts_with("sqlite_");
   }
 
   std::string quick_blame(const Script& script, Database& database) const override {

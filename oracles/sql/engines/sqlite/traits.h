@@ -1,7 +1,6 @@
 #pragma once
 
 #include "oracles/sql/engines/traits.h"
-#include "oracles/sql/load/user_data.h"
 #include "targets/sql/engine.h"
 
 namespace emifuzz::oracles::sql {

@@ -9,6 +9,7 @@ namespace emifuzz::targets::sql {
 
 /// Refuses a statement that could reach beyond its own database, to a file, a role or the server. It reads
 /// only the first words, so it guards against mistakes and does not replace the engine's own permissions.
-std::optional<Result> refusal_of(std::string_view statement);
+/// It knows PostgreSQL's comments and verbs, and is not safe for an engine that reads others.
+std::optional<Result> postgres_style_refusal(std::string_view statement);
 
 }  // namespace emifuzz::targets::sql

@@ -1,4 +1,4 @@
-#include "targets/sql/statement_filter.h"
+#include "targets/sql/postgres_style_filter.h"
 
 #include <algorithm>
 #include <cctype>
@@ -59,7 +59,7 @@ bool stays_inside(std::string_view statement) {
 
 }  // namespace
 
-std::optional<Result> refusal_of(std::string_view statement) {
+std::optional<Result> postgres_style_refusal(std::string_view statement) {
   if (stays_inside(statement)) return std::nullopt;
   return Result{Status::rejected,
                 "emifuzz runs only statements about tables, views, indexes and the planner"};
