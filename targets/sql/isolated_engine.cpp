@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include <boost/interprocess/anonymous_shared_memory.hpp>
+
 #include "targets/cpu_time.h"
 #include "targets/crash_report.h"
 #include "targets/process/child.h"
@@ -39,9 +41,22 @@ struct Reply {
   Result result;
   /// These are the features of a plan, or blocks.
   std::vector<std::uint32_t> numbers;
+
+  static auto fields(auto& self) { return std::tie(self.result, self.numbers); }
+};
+
+/// Waking the parent costs more than most statements, so the child sends its encoded replies together.
+struct Replies {
+  std::string encoded;
   double cpu_seconds = 0;
 
-  static auto fields(auto& self) { return std::tie(self.result, self.numbers, self.cpu_seconds); }
+  static auto fields(auto& self) { return std::tie(self.encoded, self.cpu_seconds); }
+};
+
+/// This shared memory holds a copy of the replies that are not yet sent, and outlasts a crash of the child.
+struct Unsent {
+  volatile std::size_t size;
+  std::array<char, 1 << 16> bytes;
 };
 
 Reply answer(Engine& engine, const Request& request, std::size_t statement) {
@@ -61,7 +76,7 @@ Reply answer(Engine& engine, const Request& request, std::size_t statement) {
   return {{features.status}, std::move(features.hashes)};
 }
 
-void serve(const EngineFactory& factory, process::Channel& channel) {
+void serve(const EngineFactory& factory, process::Channel& channel, Unsent& unsent) {
   // A scheduler may signal every process of a job, and that must not look like a crash.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);
@@ -72,13 +87,18 @@ void serve(const EngineFactory& factory, process::Channel& channel) {
   while (const std::optional<Request> request = channel.receive<Request>()) {
     const std::int64_t milliseconds = request->limits.stall_milliseconds;
     stall.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000};
-    const std::size_t replies = request->method == Method::execute ? request->texts.size() : 1;
-    for (std::size_t statement = 0; statement < replies; ++statement) {
-      restart_hang_timer();
+    const std::size_t count = request->method == Method::execute ? request->texts.size() : 1;
+    for (std::size_t statement = 0; statement < count;) {
       const double before = own_cpu_seconds();
-      Reply reply = answer(*engine, *request, statement);
-      reply.cpu_seconds = own_cpu_seconds() - before;
-      channel.send(reply);
+      std::string encoded;
+      for (std::size_t kept = 0; statement < count && encoded.size() <= unsent.bytes.size();) {
+        kept += encoded.copy(unsent.bytes.data() + kept, encoded.size(), kept);
+        unsent.size = kept;
+        restart_hang_timer();
+        process::encode(encoded, answer(*engine, *request, statement++));
+      }
+      unsent.size = 0;
+      channel.send(encoded, own_cpu_seconds() - before);
     }
   }
   // Destroying the engine would only take time.
@@ -104,9 +124,10 @@ class IsolatedEngine final : public Engine {
       : factory_(std::move(factory)), library_(std::move(library)) {}
 
   std::vector<Result> execute(std::span<const std::string> statements, const Limits& limits) override {
-    send({Method::execute, {statements.begin(), statements.end()}, 0, limits});
     std::vector<Result> results;
-    while (child_ && results.size() < statements.size()) results.push_back(receive().result);
+    for (Reply& reply :
+         exchange({Method::execute, {statements.begin(), statements.end()}, 0, limits}, statements.size()))
+      results.push_back(std::move(reply.result));
     results.resize(statements.size(), {Status::lost, "the engine had died"});
     return results;
   }
@@ -130,28 +151,33 @@ class IsolatedEngine final : public Engine {
   double cpu_seconds() override { return cpu_seconds_; }
 
  private:
-  void send(const Request& request) {
-    if (!child_) child_.emplace([this](process::Channel& channel) { serve(factory_, channel); });
+  /// Returns `count` replies, or fewer of which the last says how the child died.
+  std::vector<Reply> exchange(const Request& request, std::size_t count) {
+    Unsent& unsent = *static_cast<Unsent*>(shared_.get_address());
+    if (!child_) child_.emplace([&](process::Channel& channel) { serve(factory_, channel, unsent); });
     child_->channel().send(request);
-  }
-
-  Reply receive() {
-    if (std::optional<Reply> reply = child_->channel().receive<Reply>()) {
-      cpu_seconds_ += reply->cpu_seconds;
-      return std::move(*reply);
+    std::vector<Reply> replies;
+    while (child_ && replies.size() < count) {
+      const std::optional<Replies> sent = child_->channel().receive<Replies>();
+      std::string_view rest =
+          sent ? sent->encoded
+               : std::string_view(unsent.bytes.data(), unsent.bytes.size()).substr(0, unsent.size);
+      while (!rest.empty() && replies.size() + (sent ? 0 : 1) < count)
+        replies.push_back(process::decode<Reply>(rest));
+      cpu_seconds_ += sent ? sent->cpu_seconds : 0;
+      if (sent) continue;
+      replies.push_back({cause_of_death(*child_, library_)});
+      child_.reset();
+      unsent.size = 0;
     }
-    Reply death{cause_of_death(*child_, library_)};
-    child_.reset();
-    return death;
+    return replies;
   }
 
-  Reply call(const Request& request) {
-    send(request);
-    return receive();
-  }
+  Reply call(const Request& request) { return std::move(exchange(request, 1).front()); }
 
   EngineFactory factory_;
   std::string library_;
+  boost::interprocess::mapped_region shared_ = boost::interprocess::anonymous_shared_memory(sizeof(Unsent));
   std::optional<process::Child> child_;
   double cpu_seconds_ = 0;
 };

@@ -117,10 +117,10 @@ Result Engine::error(int code, Status otherwise) const {
   return result;
 }
 
-Result Engine::prepare(std::string_view text, Statement& statement) {
+Result Engine::prepare(const std::string& text, Statement& statement) {
   sqlite3_stmt* prepared = nullptr;
-  const int code =
-      library_.prepare(database_.get(), text.data(), static_cast<int>(text.size()), &prepared, nullptr);
+  // Given a length without the terminator, SQLite would copy the text first.
+  const int code = library_.prepare(database_.get(), text.c_str(), -1, &prepared, nullptr);
   statement.reset(prepared);
   return code == SQLITE_OK ? Result() : error(code, Status::rejected);
 }
@@ -139,7 +139,7 @@ sql::Value Engine::value_at(sqlite3_stmt* statement, int column) const {
   }
 }
 
-Result Engine::execute_one(std::string_view text) {
+Result Engine::execute_one(const std::string& text) {
   Statement statement(nullptr, library_.finalize);
   Result result = prepare(text, statement);
   if (!statement) return result;

@@ -32,8 +32,8 @@ class Engine : public sql::Engine {
   using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
   void impose(const sql::Limits& limits, std::string_view statement);
-  sql::Result prepare(std::string_view text, Statement& statement);
-  sql::Result execute_one(std::string_view text);
+  sql::Result prepare(const std::string& text, Statement& statement);
+  sql::Result execute_one(const std::string& text);
   sql::Result execute_cached(const std::string& query);
   sql::Result read_rows(sqlite3_stmt* statement);
 

@@ -72,6 +72,22 @@ TEST(SqliteEngine, RunsNoLineOfAScriptAfterItsCrash) {
               testing::ElementsAre(Status::ok, Status::crashed, Status::lost, Status::lost, Status::lost));
 }
 
+TEST(SqliteEngine, KeepsTheResultsBeforeACrashWhateverTheirSize) {
+  const auto engine = isolated(Library::load(tests::kFaultySqlite));
+  for (const std::size_t bytes : {1, 40'000, 200'000}) {
+    const std::string query = "SELECT zeroblob(" + std::to_string(bytes) + ")";
+    const std::vector<std::string> batch = {query, query, query, "SELECT 7", "SELECT 'a' NOT GLOB 'b'",
+                                            query};
+    const std::vector<sql::Result> results = engine->execute(batch, kLimits);
+    for (std::size_t index = 0; index < 3; ++index)
+      EXPECT_TRUE(results.at(index).rows == std::vector<sql::Row>{{sql::Blob{std::string(bytes, '\0')}}})
+          << bytes;
+    EXPECT_TRUE(results.at(3).rows == std::vector<sql::Row>{{std::int64_t{7}}}) << bytes;
+    EXPECT_EQ(results.at(4).status, Status::crashed);
+    EXPECT_EQ(results.at(5).status, Status::lost);
+  }
+}
+
 TEST(SqliteEngine, TellsErrorsApart) {
   Engine engine(Library::load(""));
   EXPECT_EQ(run_one(engine, "SELECT nothing").status, Status::rejected);
