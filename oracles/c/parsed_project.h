@@ -7,7 +7,9 @@
 
 #include "mutators/c/frontend/parse.h"
 #include "mutators/c/frontend/tokens.h"
+#include "mutators/c/probes.h"
 #include "mutators/c/project.h"
+#include "mutators/c/step.h"
 
 namespace emifuzz::oracles::c {
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "mutators/sql/generate/visible.h"
 #include "mutators/sql/shrink/edits.h"
@@ -288,8 +289,8 @@ bool generated_as_plain(const Candidate& current, const Offer& offer) {
     return node.is(Kind::column_definition) && contains(node, Kind::generated);
   };
   return offer_at_each(current, offer, is_generated, [](Candidate& candidate, Node& definition) {
-    const Node gone = definition;
     if (!parent_of(candidate.tree(), definition)->is(Kind::list)) return;
+    const Node gone = std::exchange(definition, {});
     remove(candidate, definition);
     const Node& rule = *std::ranges::find_if(gone.kids, is_a(Kind::generated));
     rewrite_columns(candidate.tree(), [&](Node& reference) {
