@@ -33,6 +33,7 @@ struct Request {
   unsigned number = 0;
   Limits limits{};
 
+  [[nodiscard]] std::size_t reply_count() const { return method == Method::execute ? texts.size() : 1; }
   static auto fields(auto& self) { return std::tie(self.method, self.texts, self.number, self.limits); }
 };
 
@@ -87,7 +88,7 @@ void serve(const EngineFactory& factory, process::Channel& channel, Unsent& unse
   while (const std::optional<Request> request = channel.receive<Request>()) {
     const std::int64_t milliseconds = request->limits.stall_milliseconds;
     stall.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000};
-    const std::size_t count = request->method == Method::execute ? request->texts.size() : 1;
+    const std::size_t count = request->reply_count();
     for (std::size_t statement = 0; statement < count;) {
       const double before = own_cpu_seconds();
       std::string encoded;
@@ -124,10 +125,9 @@ class IsolatedEngine final : public Engine {
       : factory_(std::move(factory)), library_(std::move(library)) {}
 
   std::vector<Result> execute(std::span<const std::string> statements, const Limits& limits) override {
+    const Request request{Method::execute, {statements.begin(), statements.end()}, 0, limits};
     std::vector<Result> results;
-    for (Reply& reply :
-         exchange({Method::execute, {statements.begin(), statements.end()}, 0, limits}, statements.size()))
-      results.push_back(std::move(reply.result));
+    for (Reply& reply : exchange(request)) results.push_back(std::move(reply.result));
     results.resize(statements.size(), {Status::lost, "the engine had died"});
     return results;
   }
@@ -151,18 +151,16 @@ class IsolatedEngine final : public Engine {
   double cpu_seconds() override { return cpu_seconds_; }
 
  private:
-  /// Returns `count` replies, or fewer of which the last says how the child died.
-  std::vector<Reply> exchange(const Request& request, std::size_t count) {
+  /// Returns all replies, or fewer of which the last says how the child died.
+  std::vector<Reply> exchange(const Request& request) {
     Unsent& unsent = *static_cast<Unsent*>(shared_.get_address());
     if (!child_) child_.emplace([&](process::Channel& channel) { serve(factory_, channel, unsent); });
     child_->channel().send(request);
     std::vector<Reply> replies;
-    while (child_ && replies.size() < count) {
+    while (child_ && replies.size() < request.reply_count()) {
       const std::optional<Replies> sent = child_->channel().receive<Replies>();
-      std::string_view rest =
-          sent ? sent->encoded
-               : std::string_view(unsent.bytes.data(), unsent.bytes.size()).substr(0, unsent.size);
-      while (!rest.empty() && replies.size() + (sent ? 0 : 1) < count)
+      const std::string_view kept(unsent.bytes.data(), unsent.bytes.size());
+      for (std::string_view rest = sent ? sent->encoded : kept.substr(0, unsent.size); !rest.empty();)
         replies.push_back(process::decode<Reply>(rest));
       cpu_seconds_ += sent ? sent->cpu_seconds : 0;
       if (sent) continue;
@@ -173,7 +171,7 @@ class IsolatedEngine final : public Engine {
     return replies;
   }
 
-  Reply call(const Request& request) { return std::move(exchange(request, 1).front()); }
+  Reply call(const Request& request) { return std::move(exchange(request).front()); }
 
   EngineFactory factory_;
   std::string library_;
