@@ -134,7 +134,7 @@ class CommandBuilder {
     checks();
     spec();
     text("--search", "PARTS", options_.search,
-         "blind, or some of feedback,crossover,diversity,yield,uniform [what finds most]");
+         "blind, or some of feedback,crossover,diversity,yield,fresh,uniform [what finds most]");
     breakpoints();
     text("--time", "TIME", options_.time,
          fmt::format("Stop after this long: 90s, 10m, 8h, 14d [{}]", default_time));

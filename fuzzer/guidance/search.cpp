@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "corpus/errors.h"
@@ -11,15 +12,13 @@
 namespace emifuzz::fuzzer::guidance {
 namespace {
 
-struct Part {
-  std::string_view name;
-  bool Search::* is_on;
-};
+using Part = std::pair<std::string_view, bool Search::*>;
 
-constexpr std::array<Part, 5> kParts = {{{"feedback", &Search::feedback},
+constexpr std::array<Part, 6> kParts = {{{"feedback", &Search::feedback},
                                          {"crossover", &Search::crossover},
                                          {"diversity", &Search::diversity},
                                          {"yield", &Search::yield},
+                                         {"fresh", &Search::fresh},
                                          {"uniform", &Search::uniform}}};
 
 }  // namespace
@@ -28,12 +27,11 @@ Search Search::named(std::string_view names) {
   Search search;
   if (names == "blind") return search;
   for (const std::string_view name : llvm::split(names, ',')) {
-    const auto* part = std::ranges::find(kParts, name, &Part::name);
+    const auto* part = std::ranges::find(kParts, name, &Part::first);
     if (part == kParts.end())
-      throw corpus::BadInput(fmt::format(
-          "--search has no part '{}'; it takes blind, or some of feedback,crossover,diversity,yield,uniform",
-          name));
-    search.*part->is_on = true;
+      throw corpus::BadInput(fmt::format("--search has no part '{}'; it takes blind, or some of {}", name,
+                                         fmt::join(std::views::keys(kParts), ",")));
+    search.*part->second = true;
   }
   if ((search.crossover || search.uniform) && !search.feedback)
     throw corpus::BadInput(
@@ -43,8 +41,8 @@ Search Search::named(std::string_view names) {
 
 std::vector<std::string> Search::names() const {
   std::vector<std::string> names;
-  for (const Part& part : kParts)
-    if (this->*part.is_on) names.emplace_back(part.name);
+  for (const auto& [name, is_on] : kParts)
+    if (this->*is_on) names.emplace_back(name);
   return names;
 }
 

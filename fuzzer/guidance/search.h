@@ -16,6 +16,8 @@ struct Search {
   bool diversity = false;
   /// Shifts effort towards what finds new groups.
   bool yield = false;
+  /// Generates three cases for each mutant, in place of one.
+  bool fresh = false;
   /// Picks the cases to mutate uniformly, in place of libFuzzer's schedule.
   bool uniform = false;
 

@@ -84,6 +84,16 @@ TEST_F(Campaign, MutatesItsCorpusUnlessBlindAndNeverCutsACaseShort) {
   EXPECT_GT(most_numbers("--search feedback,crossover,uniform"), 8);
 }
 
+TEST_F(Campaign, MakesHalfAsManyMutantsWithThePartFresh) {
+  const auto numbers_checked = [&](const std::string& search) {
+    std::filesystem::remove_all(out);
+    return static_cast<double>(run("--runs 800 --search " + search).number(".counters.numbers"));
+  };
+  // A mutant has more numbers than a fresh case, so the surplus over blind search counts the mutants.
+  const double blind = numbers_checked("blind");
+  EXPECT_NEAR((numbers_checked("feedback,fresh") - blind) / (numbers_checked("feedback") - blind), 0.5, 0.2);
+}
+
 TEST_F(Campaign, GroupsManyFailuresIntoTheirBugsAndPrintsCommandsThatReplayThem) {
   const Result result = run("--lib 1.0:wrong,raw --runs 1000 --out 'my, out'");
   EXPECT_EQ(result.status, 1) << result;

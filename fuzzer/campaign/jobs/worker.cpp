@@ -265,10 +265,9 @@ class Worker {
     check_own_case(next_case([&] { return generator_.generate(random_); }));
   }
 
-  /// Fresh cases find many bugs, so one precedes every mutant. It has no parent that the schedule could
-  /// credit.
+  /// Fresh cases find many bugs, so some precede every mutant. They have no parent to credit.
   std::string next_mutant(std::string_view parent, std::string_view partner) {
-    check_fresh_case();
+    for (int count = settings_.search.fresh ? 3 : 1; count > 0; --count) check_fresh_case();
     int tries = 0;
     return next_case([&] {
       // A parent that is near the limit of size may have no mutant within it.

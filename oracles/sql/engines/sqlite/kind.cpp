@@ -69,7 +69,7 @@ const EngineKind& sqlite_kind() {
                 .refusals = "syntax error|no such |unsafe-testing"},
       .read_user_data = read_sqlite_data,
       .stuck_cpu_seconds = 2.0 * targets::sql::kHangSeconds,
-      .default_search = System().default_search,
+      .default_search = "feedback,crossover,diversity,yield,fresh",
       .is_optional = false};
   return kKind;
 }
