@@ -160,7 +160,8 @@ class IsolatedEngine final : public Engine {
     while (child_ && replies.size() < request.reply_count()) {
       const std::optional<Replies> sent = child_->channel().receive<Replies>();
       const std::string_view kept(unsent.bytes.data(), unsent.bytes.size());
-      for (std::string_view rest = sent ? sent->encoded : kept.substr(0, unsent.size); !rest.empty();)
+      std::string_view rest = sent ? sent->encoded : kept.substr(0, unsent.size);
+      while (!rest.empty() && replies.size() + (sent ? 0 : 1) < request.reply_count())
         replies.push_back(process::decode<Reply>(rest));
       cpu_seconds_ += sent ? sent->cpu_seconds : 0;
       if (sent) continue;
