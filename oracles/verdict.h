@@ -46,6 +46,16 @@ struct Failure {
   std::string signature;
 };
 
+/// Names a query or a function of a user's case that went through no relation.
+struct Unchecked {
+  /// The line is one of the case's file, or 0 if there is none to give.
+  int line = 0;
+  /// The name is that of a function, or the first words of a query.
+  std::string name;
+  /// The cause names the construct at fault, or quotes the target's error.
+  std::string cause;
+};
+
 /// A report holds all that one call of `CaseChecker::check` learned.
 struct Report {
   /// The refusal says why no verdict can rest on the case, as "name:line: cause" where there is a line.
@@ -63,6 +73,10 @@ struct Report {
   std::map<std::string, std::uint64_t, std::less<>> counters;
   /// These lines put the counters of an `exhaustive` check into words.
   std::string summary;
+  /// An `exhaustive` check counts the queries or functions that went through a relation, and lists the
+  /// others.
+  std::size_t checked = 0;
+  std::vector<Unchecked> unchecked;
   /// Each note is a line that tells a person what was tested.
   std::vector<std::string> notes;
   /// This time was spent in the system under test, and in the programs that it built.
