@@ -7,10 +7,16 @@
 #include "oracles/c/system.h"
 #include "oracles/own/commands.h"
 #include "oracles/sql/systems.h"
+#include "targets/process/words.h"
 
 namespace emifuzz::oracles {
 
 bool is_spec_name(std::string_view path) { return llvm::StringRef(path).ends_with_insensitive(".toml"); }
+
+std::vector<Action> loading_actions(const DomainOptions& stored, std::string_view /*text*/) {
+  if (stored.release.value_or("").empty()) return {};
+  return {{"load the code in " + targets::process::shell_word(*stored.release), {*stored.release}}};
+}
 
 const Option* System::option_for(Option::Role role) const {
   const auto found = std::ranges::find(options, role, &Option::role);

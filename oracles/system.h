@@ -63,6 +63,19 @@ struct Syntax {
   bool has_escapes = false;
 };
 
+/// An action is something that emifuzz would load or run because a stored finding names it.
+struct Action {
+  /// The description completes "it would", and holds the exact path or command.
+  std::string description;
+  /// The action is harmless if all of these files were on the machine before the finding came. Without any,
+  /// it can do whatever the finding's author wants.
+  std::vector<std::string> files;
+};
+
+/// Lists the actions of a system whose release is a library or a folder of programs, and whose cases are
+/// data.
+std::vector<Action> loading_actions(const DomainOptions& stored, std::string_view text);
+
 /// Describes a kind of target without opening it.
 struct System {
   std::string_view name;
@@ -94,6 +107,10 @@ struct System {
   std::string_view other_extension;
   /// A check that has `should_stop` but no `variants` goes on until it is told to stop.
   bool checks_until_stopped = false;
+  /// Lists what it would load or run to check `text`, of which `stored` holds the options that a finding
+  /// gave. What is harmless whoever wrote it is left out.
+  std::function<std::vector<Action>(const DomainOptions& stored, std::string_view text)> actions =
+      loading_actions;
 
   /// Returns the first of its options with this role, or null.
   [[nodiscard]] const Option* option_for(Option::Role role) const;

@@ -59,6 +59,17 @@ class CommandBuilder {
     option(name, "N", value, help)->transform(whole_number(least, most));
   }
 
+  void percent(const char* name, std::optional<double>& value, const std::string& help) {
+    const auto read = [name, &value](const std::string& text) {
+      const char* last = text.data() + text.size() - (text.ends_with('%') ? 1 : 0);
+      const auto [end, error] = std::from_chars(text.data(), last, value.emplace(), std::chars_format::fixed);
+      const bool is_in_range = *value >= 0 && *value <= 100;
+      if (error != std::errc() || end != last || !is_in_range)
+        throw CLI::ValidationError(name, fmt::format("'{}' is not a number from 0 to 100", text));
+    };
+    app_.add_option_function<std::string>(name, read, help)->type_name("PERCENT");
+  }
+
   void flag(const char* name, bool& value, const char* help) { app_.add_flag(name, value, help); }
 
   void input(const char* name, const char* help) {

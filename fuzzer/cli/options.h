@@ -27,6 +27,7 @@ struct Options {
   /// Holds the values of the options that systems declare, by name. A flag has one empty value.
   std::map<std::string_view, std::vector<std::string>> declared;
   std::optional<std::size_t> variants;
+  std::optional<double> min_checked;
   std::vector<std::string> relations;
   std::optional<unsigned> depth;
   std::optional<unsigned> strength;
@@ -50,6 +51,7 @@ struct Options {
   std::size_t count = 5;
   bool all = false;
   bool git_bisect = false;
+  bool trust = false;
   /// `coverage` lists the functions that have one of these in their names.
   std::vector<std::string> matches;
   std::string state;

@@ -1,5 +1,6 @@
 #include "fuzzer/cli/program.h"
 
+#include <algorithm>
 #include <iostream>
 #include <span>
 
@@ -198,6 +199,9 @@ class Parser {
     checking.checks();
     checking.seed();
     checking.variants();
+    checking.percent("--min-checked", options_.min_checked,
+                     "Exit with 2 if fewer of a file's queries or functions went through a relation");
+    checking.flag("--all", options_.all, "List all that went through no relation, and not just the first 10");
     checking.text("--cpu-time", "TIME", options_.cpu_time,
                   "Stop after this much CPU time; without --variants, a C check goes on until then");
     checking.number("--jobs", options_.jobs, "Builds of a C program to make at once [every core]", 1,
@@ -247,7 +251,8 @@ class Parser {
     replaying.option("--target", "NAME", options_.target,
                      "Of a folder, only this target's; the target for a plain file");
     replaying.flag("--all", options_.all, "Of a folder, also those that are flaky or not yet reduced");
-    replaying.flag("--git-bisect", options_.git_bisect, "Exit with 125 when it cannot tell");
+    replaying.flag("--git-bisect", options_.git_bisect,
+                   "Exit with 125 when it cannot tell, and with 128 when it is broken");
 
     CommandBuilder reducing = add(
         "reduce", "Findings", reduce, "Shrink a finding or any failing file, and name what is to blame",
@@ -334,10 +339,13 @@ std::string without_passwords(std::string message, std::span<char*> arguments) {
 
 int run_program(int argc, char** argv, const std::vector<oracles::System>& systems) {
   report::Console console;
+  const std::span arguments(argv, static_cast<std::size_t>(argc));
   const auto fail = [&](const std::exception& error, ExitStatus status) {
     console.clear_progress();
-    console.complain(without_passwords(error.what(), {argv, static_cast<std::size_t>(argc)}));
-    return static_cast<int>(status);
+    console.complain(without_passwords(error.what(), arguments));
+    // git would take 2 or 3 for a bad commit, even if the command line could not be parsed.
+    const bool is_for_git = std::ranges::count(arguments, std::string_view("--git-bisect")) != 0;
+    return static_cast<int>(is_for_git ? ExitStatus::abort : status);
   };
   try {
     Parser parser(systems);

@@ -186,6 +186,12 @@ Json result_json(const triage::CaseResult& result) {
                {"result", name_of(result.status)},
                {"reason", result.reason},
                {"notes", result.report.notes},
+               {"checked", result.report.checked},
+               {"unchecked", list(result.report.unchecked,
+                                  [](const oracles::Unchecked& part) {
+                                    return Json{
+                                        {"line", part.line}, {"name", part.name}, {"cause", part.cause}};
+                                  })},
                {"failures", list(result.report.failures, [](const oracles::Failure& failure) {
                   return evidence_json(triage::evidence_of(failure), /*with_texts=*/true);
                 })}});

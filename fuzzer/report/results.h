@@ -58,6 +58,8 @@ struct Checks {
   std::vector<triage::CaseResult> results;
   /// The options that named the target, as they would be typed again.
   std::string target_options;
+  /// Whether the text lists every query or function that went through no relation.
+  bool all = false;
 };
 
 struct Replays {

@@ -3,6 +3,7 @@
 #include "fuzzer/report/text.h"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/core.h>
 
@@ -14,6 +15,7 @@ namespace {
 
 constexpr std::size_t kMaxValueBytes = 200;
 constexpr std::size_t kMaxFailuresShown = 5;
+constexpr std::size_t kMaxUncheckedShown = 10;
 /// `check` prints a longer reproducer only with `--json`; it is of little use before it is reduced.
 constexpr std::size_t kMaxReproLines = 40;
 
@@ -80,6 +82,20 @@ std::string describe_failures(const triage::CaseResult& result, const std::strin
                             target_options);
 }
 
+std::string describe_unchecked(const oracles::Report& report, bool all) {
+  if (report.unchecked.empty()) return "";
+  std::string text = fmt::format("  {} of {} went through no relation:\n", number(report.unchecked.size()),
+                                 number(report.checked + report.unchecked.size()));
+  const std::size_t shown =
+      all ? report.unchecked.size() : std::min(report.unchecked.size(), kMaxUncheckedShown);
+  for (const auto& [line, name, cause] : std::span(report.unchecked).first(shown))
+    text += fmt::format("    {}{}: {}\n", line > 0 ? fmt::format("line {}: ", line) : "", brief(name, 60),
+                        brief(cause, kMaxValueBytes));
+  if (shown < report.unchecked.size())
+    text += fmt::format("    and {} more; --all lists them\n", number(report.unchecked.size() - shown));
+  return text;
+}
+
 std::string status_text(const triage::CaseResult& result) {
   std::string status(name_of(result.status));
   std::replace(status.begin(), status.end(), '-', ' ');
@@ -113,17 +129,21 @@ std::string to_text(const Explanation& explanation) {
 std::string to_text(const Checks& checks) {
   std::string text;
   for (const triage::CaseResult& result : checks.results) {
-    if (result.status != triage::CaseStatus::fails && result.status != triage::CaseStatus::passes) continue;
-    const corpus::RelationTally total = triage::tally_of(result.report).total();
+    if (!result.reason.empty() && result.report.unchecked.empty()) continue;
+    const corpus::Tally tally = triage::tally_of(result.report);
+    const corpus::RelationTally total = tally.total();
     std::vector<std::string> parts = {counted(total.held, "check") + " held"};
     if (total.violated > 0) parts.push_back(number(total.violated) + " violated");
     if (total.crashed > 0) parts.push_back(number(total.crashed) + " crashed");
     for (const auto& [reason, count] : total.inconclusive)
       parts.push_back(fmt::format("{} inconclusive ({})", number(count), reason));
+    for (const auto& [reason, count] : tally.tool_errors)
+      parts.push_back(fmt::format("{} ({})", counted(count, "tool error"), brief(reason, kMaxValueBytes)));
     text += fmt::format("{}: {} on {} {}: {}\n", result.name, status_text(result), result.target.name,
                         result.target.version, join(parts, ", "));
     text += indented(result.report.summary, "  ");
     for (const std::string& note : result.report.notes) text += fmt::format("  {}\n", note);
+    text += describe_unchecked(result.report, checks.all);
     if (result.status == triage::CaseStatus::fails) text += describe_failures(result, checks.target_options);
   }
   return text;

@@ -1,11 +1,13 @@
 #include "fuzzer/triage/reduce.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include <fmt/core.h>
 
 #include "corpus/files.h"
 #include "fuzzer/triage/records.h"
+#include "fuzzer/triage/replay.h"
 
 namespace emifuzz::fuzzer::triage {
 namespace {
@@ -14,6 +16,10 @@ bool fails_again(const oracles::Domain& domain, const oracles::Failure& failure,
                  const std::string& extension) {
   const oracles::Report report =
       domain.checker->check({"repro" + extension, failure.repro}, {.effort = oracles::Effort::as_written});
+  // A check that could not be made says nothing of whether the failure repeats.
+  if (const auto* error = first_verdict(report, oracles::Outcome::tool_error);
+      error && report.failures.empty())
+    throw std::runtime_error(error->reason);
   return std::ranges::count(report.failures, failure.kind, &oracles::Failure::kind) != 0;
 }
 

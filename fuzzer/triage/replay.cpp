@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <stdexcept>
 
 #include "targets/unavailable.h"
 
@@ -24,18 +25,22 @@ CaseResult check_case(const oracles::Domain& domain, const oracles::Case& subjec
   std::optional<oracles::Case> loaded;
   try {
     loaded = domain.checker->load(subject);
+    result.report = domain.checker->check(*loaded, options);
   } catch (const targets::Unavailable& error) {
+    // Once the case is loaded, it is the target that cannot be used.
+    if (loaded) throw;
     result.report.refusal = error.what();
+  } catch (const std::runtime_error& error) {
+    result.report.verdicts.push_back({oracles::Outcome::tool_error, "", error.what()});
   }
-  if (loaded) result.report = domain.checker->check(*loaded, options);
   const oracles::Report& report = result.report;
   if (!report.failures.empty()) {
     result.status = CaseStatus::fails;
-  } else if (report.refusal) {
-    result.reason = *report.refusal;
   } else if (const auto* error = first_verdict(report, oracles::Outcome::tool_error)) {
     result.status = CaseStatus::tool_error;
     result.reason = subject.name + ": " + error->reason;
+  } else if (report.refusal) {
+    result.reason = *report.refusal;
   } else if (first_verdict(report, oracles::Outcome::holds) != nullptr) {
     result.status = CaseStatus::passes;
   } else if (const auto* undecided = first_verdict(report, oracles::Outcome::inconclusive)) {
@@ -63,6 +68,9 @@ CaseResult Replayer::replay(const Replayable& replayable) {
   } catch (const targets::Unavailable& error) {
     result.reason = error.what();
     missed_a_target_ = true;
+  } catch (const std::runtime_error& error) {
+    result.status = CaseStatus::tool_error;
+    result.reason = error.what();
   }
   result.name = replayable.name;
   result.title = replayable.title;

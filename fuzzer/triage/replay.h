@@ -46,7 +46,7 @@ struct Replayable {
 /// Opens a target only when it is not the one that is open already.
 class Replayer {
  public:
-  /// A target that cannot be opened cannot tell.
+  /// A target that is missing or refused cannot tell. A fault of the environment is a tool error.
   CaseResult replay(const Replayable& replayable);
   [[nodiscard]] bool missed_a_target() const { return missed_a_target_; }
 

@@ -122,8 +122,12 @@ TEST_F(Commands, ReplayUsesTheFindingsFlagsUnlessOthersAreGiven) {
 TEST_F(Commands, ReplayFitsGitBisect) {
   const std::string replay = "replay " + find();
   EXPECT_EQ(emifuzz(replay + " --lib 1.0:undecided").status, 2);
-  for (const auto& [library, status] :
-       {std::pair{"1.0:wrong", 1}, {"1.0", 0}, {"1.0:undecided", 125}, {"1.0:broken", 125}, {"missing", 125}})
+  for (const auto& [library, status] : {std::pair{"1.0:wrong", 1},
+                                        {"1.0", 0},
+                                        {"1.0:undecided", 125},
+                                        {"1.0:broken", 128},
+                                        {"1.0:diskless", 128},
+                                        {"missing", 125}})
     EXPECT_EQ(emifuzz(replay + " --git-bisect --lib " + library).status, status) << library;
 }
 

@@ -35,6 +35,18 @@ std::string typed_target_options(const Options& options, const oracles::System& 
   return text;
 }
 
+/// A pass counts only if enough of the file went through a relation.
+void require_checked(double least_percent, CaseResult& result) {
+  const std::size_t checked = result.report.checked;
+  const std::size_t all = checked + result.report.unchecked.size();
+  if (result.status != CaseStatus::passes ||
+      100 * static_cast<double>(checked) >= least_percent * static_cast<double>(all))
+    return;
+  result.status = CaseStatus::cannot_tell;
+  result.reason = fmt::format("{}: only {} of {} went through a relation, and --min-checked asks for {}%",
+                              result.name, report::number(checked), report::number(all), least_percent);
+}
+
 }  // namespace
 
 ExitStatus check(const Context& context) {
@@ -43,7 +55,7 @@ ExitStatus check(const Context& context) {
   const std::optional<double> cpu_seconds =
       options.cpu_time ? std::optional(parse_duration(*options.cpu_time)) : std::nullopt;
   const oracles::Domain domain = system.open(context.domain_options(system));
-  report::Checks checks{.target_options = typed_target_options(options, system)};
+  report::Checks checks{.target_options = typed_target_options(options, system), .all = options.all};
   for (const std::string& path : options.inputs) {
     const std::string progress =
         fmt::format("checking {} ({} of {})", path, checks.results.size() + 1, options.inputs.size());
@@ -68,6 +80,7 @@ ExitStatus check(const Context& context) {
     } catch (const corpus::BadInput& error) {
       result.reason = error.what();
     }
+    require_checked(options.min_checked.value_or(0), result);
     add_result(context, checks.results, std::move(result));
   }
   context.print(checks);

@@ -108,6 +108,8 @@ ExitStatus replay(const Context& context) {
 
   const ExitStatus status = status_of(replays.results, !is_complete || replayer.missed_a_target());
   if (!context.options.git_bisect || status == ExitStatus::found) return status;
+  // A fault of the environment would recur at every commit.
+  if (status == ExitStatus::broken) return ExitStatus::abort;
   // git would take any other status for "bad".
   const bool is_good =
       status == ExitStatus::nothing_found && !any_is(replays.results, CaseStatus::cannot_tell);
@@ -140,6 +142,8 @@ ExitStatus bisect(const Context& context) {
   }
   const triage::History history = triage::trace_history(std::move(results));
   context.print(history);
+  // The release that could not be tried may be the first bad or the first fixed one.
+  if (any_is(history.results, CaseStatus::tool_error)) return ExitStatus::broken;
   return status_of(history.results, replayer.missed_a_target());
 }
 

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <sstream>
+#include <system_error>
 
 #include <fmt/core.h>
 
@@ -41,6 +42,7 @@ class Toy final : public CaseGenerator, public CaseChecker, public FailureReduce
   explicit Toy(DomainOptions options) : options_(std::move(options)) {
     if (library_.find("missing") != std::string::npos)
       throw targets::Unavailable(library_ + ": no such library");
+    if (has("diskless")) throw std::system_error(ENOSPC, std::generic_category(), "cannot open the toy");
     if (has("orphan") && options_.in_process && fork() == 0) {
       setsid();
       sleep(60);
@@ -76,7 +78,16 @@ class Toy final : public CaseGenerator, public CaseChecker, public FailureReduce
     if (has("leak") && options_.in_process) leaked_.emplace_back(32 << 20, 'x');
     if (has("fitful") && ++checks_ % 2 == 0) return {.verdicts = {{Outcome::holds, "reorder"}}};
     Report report{.counters = {{fmt::format("depth/{}", options_.depth), 1}}};
+    int line = 0;
     for (const int number : *numbers) {
+      ++line;
+      if (number < 0) {
+        report.unchecked.push_back({line, std::to_string(number), "it is negative"});
+        continue;
+      }
+      if (number == 21 && has("patchy"))
+        report.verdicts.push_back({Outcome::tool_error, "reorder", "no memory"});
+      ++report.checked;
       report.features.push_back(number);
       ++report.counters["numbers"];
       report.counters["numbers.odd"] += number % 2;

@@ -17,11 +17,15 @@ namespace emifuzz::tests {
 ///   assert     88 aborts the oracle itself
 ///   undecided  every check is inconclusive
 ///   broken     every check is a tool error
+///   patchy     21 is a tool error
+///   diskless   opening it fails, by a fault of the environment
 ///   hopeless   every check is violated
 ///   blind      the self-test's mismatch goes unnoticed
 ///   leak       every case costs a worker 32 MiB for good
 ///   endless    shrinking goes on until it is stopped
 ///   orphan     every domain leaves a process behind
+///
+/// A negative number goes through no relation.
 oracles::System toy_system();
 
 }  // namespace emifuzz::tests
