@@ -7,6 +7,8 @@ add_custom_command(OUTPUT emifuzz.1.gz emifuzz.bash DEPENDS emifuzz
                    COMMAND emifuzz --generate bash > emifuzz.bash)
 add_custom_target(manual ALL DEPENDS emifuzz.1.gz emifuzz.bash)
 
+# CMake would else end the build's RUNPATH in an empty entry, with which libraries are loaded from the working folder.
+set_target_properties(emifuzz PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS emifuzz)
 install(PROGRAMS scripts/slurm TYPE BIN RENAME emifuzz-slurm)
 install(FILES ${PROJECT_BINARY_DIR}/emifuzz.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

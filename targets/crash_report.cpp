@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringRef.h>
@@ -20,8 +21,10 @@ namespace emifuzz::targets {
 namespace {
 
 constexpr int kFramesShown = 3;
+constexpr std::string_view kNoMemory = "the last call that failed was refused memory\n";
 
 void write_stack_and_die(int signal) {
+  if (errno == ENOMEM) std::ignore = write(STDERR_FILENO, kNoMemory.data(), kNoMemory.size());
   std::array<void*, 32> frames{};
   backtrace_symbols_fd(frames.data(), backtrace(frames.data(), frames.size()), STDERR_FILENO);
   raise(signal);
@@ -68,6 +71,11 @@ void report_fatal_signals(std::initializer_list<int> other_signals) {
   action.sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
   for (const int signal : other_signals) sigaction(signal, &action, nullptr);
+}
+
+bool follows_failed_allocation(std::string_view log) {
+  // A library with a runtime of its own has its own errno too, but that runtime names an uncaught exception.
+  return log.find(kNoMemory) != log.npos || log.find("std::bad_alloc") != log.npos;
 }
 
 bool is_frame(std::string_view line) { return line.ends_with(']') && line.find("[0x") != line.npos; }

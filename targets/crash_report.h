@@ -9,6 +9,9 @@ namespace emifuzz::targets {
 /// Makes a crash, and any of `other_signals`, write the stack to standard error before it ends this process.
 void report_fatal_signals(std::initializer_list<int> other_signals = {});
 
+/// Says whether the log of such a crash shows that the process had just been refused memory.
+bool follows_failed_allocation(std::string_view log);
+
 /// Says whether a line of a log is part of such a stack.
 bool is_frame(std::string_view line);
 

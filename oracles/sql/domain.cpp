@@ -107,6 +107,8 @@ std::vector<HealthCheck> examine(const EngineKind& engine_kind, const DomainOpti
             {about("optimisation switches"), true, switches}};
   } catch (const targets::Unavailable& problem) {
     return {{subject, false, fmt::format("{}; {}", problem.what(), engine_kind.remedy)}};
+  } catch (const std::runtime_error& fault) {
+    return {{subject, false, fault.what()}};
   }
 }
 

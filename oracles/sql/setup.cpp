@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "oracles/sql/load/optimizer_switch.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::oracles::sql {
@@ -41,8 +42,7 @@ Setup::Setup(const EngineKind& kind, const DomainOptions& options)
       release(engine_kind.load(options)),
       engine(release.open_engine(options.in_process)),
       dialect(probe_dialect(*engine, engine_kind.traits)),
-      can_disable_optimizer(std::ranges::all_of(
-          empty_database(kPatientLimits).run_from_scratch(dialect.language().optimizer_off), &Result::ok)),
+      can_disable_optimizer(optimizer_switch_has_effect(empty_database(kPatientLimits))),
       selected(selected_relations(options, dialect.language(), can_disable_optimizer)),
       context{dialect, selected, options.depth},
       method(options.watches_blocks && !release.watched_library.empty()

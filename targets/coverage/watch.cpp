@@ -1,8 +1,5 @@
 #include "targets/coverage/watch.h"
 
-#include <dlfcn.h>
-#include <link.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -17,16 +14,6 @@ namespace {
 
 constexpr std::string_view kCountersSection = "__sancov_cntrs";
 constexpr std::string_view kAddressesSection = "__sancov_pcs";
-
-/// Returns where address 0 of a loaded library lies.
-char* base_of(const std::string& library) {
-  const std::unique_ptr<void, int (*)(void*)> handle(dlopen(library.c_str(), RTLD_LAZY | RTLD_NOLOAD),
-                                                     dlclose);
-  link_map* loaded = nullptr;
-  if (!handle || dlinfo(handle.get(), RTLD_DI_LINKMAP, &loaded) != 0)
-    throw std::system_error(ENOENT, std::generic_category(), library + " is not loaded");
-  return reinterpret_cast<char*>(loaded->l_addr);
-}
 
 /// libFuzzer knows these counters too. It finds them at zero, and so keeps to the corpus that we keep.
 class SanitizerCounters final : public Watch {
@@ -84,11 +71,11 @@ Method method_for(const std::string& library) {
   return binary->has_blocks() && Breakpoints::work_here() ? Method::breakpoints : Method::portable;
 }
 
-std::unique_ptr<Watch> Watch::start(const std::string& library) {
+std::unique_ptr<Watch> Watch::start(const std::string& library, void* base) {
   const std::optional<Binary> binary = Binary::read(library);
   if (!binary) throw std::system_error(ENOEXEC, std::generic_category(), "cannot read " + library);
-  if (has_counters(*binary)) return std::make_unique<SanitizerCounters>(*binary, base_of(library));
-  return std::make_unique<Breakpoints>(*binary, base_of(library));
+  if (has_counters(*binary)) return std::make_unique<SanitizerCounters>(*binary, static_cast<char*>(base));
+  return std::make_unique<Breakpoints>(*binary, static_cast<char*>(base));
 }
 
 }  // namespace emifuzz::targets::coverage

@@ -36,8 +36,8 @@ constexpr bool stays_watched(unsigned reports, unsigned times, std::uint64_t run
 /// thread may use the library.
 class Watch {
  public:
-  /// `library` is loaded, and its method is not `portable`. Throws `std::system_error`.
-  static std::unique_ptr<Watch> start(const std::string& library);
+  /// `library` is loaded at `base`, and its method is not `portable`. Throws `std::system_error`.
+  static std::unique_ptr<Watch> start(const std::string& library, void* base);
 
   Watch() = default;
   Watch(const Watch&) = delete;

@@ -1,12 +1,15 @@
 #include "targets/duckdb/engine.h"
 
 #include <array>
-#include <memory>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
 
+#include <llvm/ADT/ScopeExit.h>
+
 #include "targets/cpu_time.h"
+#include "targets/duckdb/values.h"
+#include "targets/sql/memory.h"
 #include "targets/sql/postgres_style_filter.h"
 #include "targets/sql/text_results.h"
 
@@ -15,7 +18,6 @@ namespace {
 
 using sql::Result;
 using sql::Status;
-using Type = Library::Type;
 
 constexpr long kTickMilliseconds = 20;
 
@@ -35,18 +37,12 @@ Result error_from(std::string_view message) {
   Status status = Status::failed;
   if (is("Parser") || is("Binder") || is("Catalog") || is("Not implemented") || is("Permission"))
     status = Status::rejected;
+  if (is("Out of Memory") || message.find("bad_alloc") != std::string_view::npos)
+    sql::require_engine_memory();
   if (is("INTERRUPT") || is("Out of Memory")) status = Status::gave_up;
   if (is("INTERNAL") || is("FATAL")) status = Status::internal_error;
   if (message.find("has been invalidated") != std::string_view::npos) status = Status::lost;
   return {status, std::string(message)};
-}
-
-sql::Value value_from(const char* text, Type type) {
-  if (text == nullptr) return {};
-  if (type == Type::boolean) return std::int64_t{*text == 't' ? 1 : 0};
-  if (type == Type::float4 || type == Type::float8) return sql::real_number(text);
-  const bool is_exact = type <= Type::unsigned_bigint || type == Type::hugeint || type == Type::decimal;
-  return is_exact ? sql::exact_number(text) : sql::Value(text);
 }
 
 }  // namespace
@@ -88,10 +84,15 @@ Result Engine::reset() {
   bool is_open = true;
   for (const auto& [name, value] : kConfiguration)
     is_open &= library_.set_config(config, name, value) == Library::kSuccess;
-  is_open = is_open && library_.open_ext(nullptr, &database_, config, nullptr) == Library::kSuccess &&
+  // From 2.0 on, DuckDB has a second pool of threads, which `threads` does not limit.
+  if (has_async_threads_) is_open &= library_.set_config(config, "async_threads", "0") == Library::kSuccess;
+  char* error = nullptr;
+  is_open = is_open && library_.open_ext(nullptr, &database_, config, &error) == Library::kSuccess &&
             library_.connect(database_, &connection_) == Library::kSuccess;
   library_.destroy_config(&config);
-  if (!is_open) throw std::runtime_error("DuckDB cannot open a database in memory without external access");
+  const std::string cause = error != nullptr ? error : "it refuses a setting or a connection";
+  library_.free(error);
+  if (!is_open) throw std::runtime_error("DuckDB cannot open a database in memory: " + cause);
   cpu_seconds_ += own_cpu_seconds() - before;
   return {};
 }
@@ -102,10 +103,12 @@ std::vector<Result> Engine::execute(std::span<const std::string> statements, con
   const timespec period = {0, kTickMilliseconds * 1'000'000};
   const itimerspec ticking = {period, period};
   timer_settime(timer_, 0, &ticking, nullptr);
+  const auto stop_ticking = llvm::make_scope_exit([&] {
+    const itimerspec stopped{};
+    timer_settime(timer_, 0, &stopped, nullptr);
+  });
   std::vector<Result> results;
   for (const std::string& statement : statements) results.push_back(execute_one(statement, limits));
-  const itimerspec stopped{};
-  timer_settime(timer_, 0, &stopped, nullptr);
   cpu_seconds_ += own_cpu_seconds() - before;
   return results;
 }
@@ -117,32 +120,16 @@ sql::PlanFeatures Engine::plan_features(const std::string& query, const sql::Lim
 Result Engine::execute_one(const std::string& statement, const sql::Limits& limits) {
   if (std::optional<Result> refusal = sql::postgres_style_refusal(statement)) return std::move(*refusal);
   Library::Table table{};
+  const auto destroy = llvm::make_scope_exit([&] { library_.destroy_result(&table); });
   const auto ticks = static_cast<int>(1 + sql::milliseconds_for(statement, limits) / kTickMilliseconds);
   ticks_left_ = ticks;
   const bool is_done = library_.query(connection_, statement.c_str(), &table) == Library::kSuccess;
   const int ticks_used = ticks - ticks_left_;
   ticks_left_ = -1;
   const char* message = library_.result_error(&table);
-  Result result = is_done ? read(table, limits) : error_from(message != nullptr ? message : "");
-  library_.destroy_result(&table);
+  Result result =
+      is_done ? read_rows(library_, table, limits.rows) : error_from(message != nullptr ? message : "");
   result.steps = sql::steps_for(ticks_used * kTickMilliseconds);
-  return result;
-}
-
-Result Engine::read(Library::Table& table, const sql::Limits& limits) const {
-  const std::uint64_t height = library_.row_count(&table);
-  if (height > limits.rows) return {Status::gave_up, "too many rows"};
-  Result result{.rows = std::vector<sql::Row>(height)};
-  for (std::uint64_t column = 0; column < library_.column_count(&table); ++column) {
-    const Type type = library_.column_type(&table, column);
-    if (type < Type::boolean || type > Type::decimal)
-      return {Status::failed, "a column of a type that emifuzz cannot read"};
-    for (std::uint64_t row = 0; row < height; ++row) {
-      const std::unique_ptr<char, decltype(library_.free)> text(library_.value_varchar(&table, column, row),
-                                                                library_.free);
-      result.rows[row].push_back(value_from(text.get(), type));
-    }
-  }
   return result;
 }
 

@@ -25,11 +25,11 @@ class Engine final : public sql::Engine {
  private:
   void close();
   sql::Result execute_one(const std::string& statement, const sql::Limits& limits);
-  sql::Result read(Library::Table& table, const sql::Limits& limits) const;
   /// DuckDB has no progress handler, so a timer of CPU time takes its place.
   static void tick(int signal, siginfo_t* info, void* context);
 
   Library library_;
+  bool has_async_threads_ = library_.has_setting("async_threads");
   std::function<void()> on_progress_;
   Library::Handle database_ = nullptr;
   Library::Handle connection_ = nullptr;

@@ -1,45 +1,19 @@
 #include "targets/duckdb/library.h"
 
 #include <dlfcn.h>
-#include <gnu/lib-names.h>
 #include <link.h>
-#include <pthread.h>
 
 #include <type_traits>
 
 #include <fmt/core.h>
 
+#include "targets/sql/shared_library.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::targets::duckdb {
 
-namespace {
-
-/// A release may come with a newer libstdc++ than ours, which it can have only in a namespace of its own.
-void* load_in_own_namespace(const char* file) {
-  void* libc = dlmopen(LM_ID_NEWLM, LIBC_SO, RTLD_NOW | RTLD_LOCAL);
-  if (libc == nullptr) return nullptr;
-  // The two copies of libc number their thread-specific keys alike, and keep the values in the same slots.
-  constexpr int kKeysLeftToUs = 128;
-  const auto create_key = reinterpret_cast<decltype(&pthread_key_create)>(dlsym(libc, "pthread_key_create"));
-  pthread_key_t unused = 0;
-  for (int count = 0; create_key != nullptr && count < kKeysLeftToUs; ++count) create_key(&unused, nullptr);
-  Lmid_t space = 0;
-  dlinfo(libc, RTLD_DI_LMID, &space);
-  void* handle = dlmopen(space, file, RTLD_NOW | RTLD_LOCAL);
-
-  if (handle == nullptr) dlclose(libc);
-  return handle;
-}
-
-}  // namespace
-
 Library Library::load(const std::string& path) {
-  const char* file = path.empty() ? "libduckdb.so" : path.c_str();
-  void* handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-  const std::string problem = handle == nullptr ? dlerror() : "";
-  if (handle == nullptr) handle = load_in_own_namespace(file);
-  if (handle == nullptr) throw Unavailable("cannot load DuckDB: " + problem);
+  void* handle = sql::load_library(path.empty() ? "libduckdb.so" : path, "DuckDB");
   link_map* loaded = nullptr;
   dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded));
 
@@ -50,6 +24,8 @@ Library Library::load(const std::string& path) {
       throw Unavailable(fmt::format("{} is not DuckDB 0.9 or later: it has no {}", library.path, name));
   };
   bind(library.library_version, "duckdb_library_version");
+  bind(library.config_count, "duckdb_config_count");
+  bind(library.get_config_flag, "duckdb_get_config_flag");
   bind(library.create_config, "duckdb_create_config");
   bind(library.set_config, "duckdb_set_config");
   bind(library.destroy_config, "duckdb_destroy_config");
@@ -62,11 +38,33 @@ Library Library::load(const std::string& path) {
   bind(library.destroy_result, "duckdb_destroy_result");
   bind(library.result_error, "duckdb_result_error");
   bind(library.column_count, "duckdb_column_count");
-  bind(library.row_count, "duckdb_row_count");
   bind(library.column_type, "duckdb_column_type");
-  bind(library.value_varchar, "duckdb_value_varchar");
+  bind(library.column_logical_type, "duckdb_column_logical_type");
+  bind(library.decimal_internal_type, "duckdb_decimal_internal_type");
+  bind(library.decimal_scale, "duckdb_decimal_scale");
+  bind(library.destroy_logical_type, "duckdb_destroy_logical_type");
+  if (dlsym(handle, "duckdb_fetch_chunk") != nullptr) {
+    bind(library.fetch_chunk, "duckdb_fetch_chunk");
+  } else {
+    bind(library.result_get_chunk, "duckdb_result_get_chunk");
+  }
+  bind(library.destroy_data_chunk, "duckdb_destroy_data_chunk");
+  bind(library.data_chunk_get_size, "duckdb_data_chunk_get_size");
+  bind(library.data_chunk_get_vector, "duckdb_data_chunk_get_vector");
+  bind(library.vector_get_data, "duckdb_vector_get_data");
+  bind(library.vector_get_validity, "duckdb_vector_get_validity");
+  bind(library.from_date, "duckdb_from_date");
   bind(library.free, "duckdb_free");
   return library;
+}
+
+bool Library::has_setting(std::string_view name) const {
+  for (std::size_t index = 0, count = config_count(); index < count; ++index) {
+    const char* each = nullptr;
+    const char* description = nullptr;
+    if (get_config_flag(index, &each, &description) == kSuccess && each == name) return true;
+  }
+  return false;
 }
 
 }  // namespace emifuzz::targets::duckdb

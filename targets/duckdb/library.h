@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace emifuzz::targets::duckdb {
 
@@ -15,14 +16,50 @@ struct Library {
   using Handle = void*;
   /// This has the size of `duckdb_result`, which the caller must allocate.
   using Table = std::array<void*, 6>;
-  /// The values of `duckdb_type` that we tell apart. All up to `decimal` can be read as text.
+  /// These are the values of `duckdb_type` that we can read.
   // NOLINTNEXTLINE(performance-enum-size): as in the C API.
-  enum class Type : int { boolean = 1, unsigned_bigint = 9, float4, float8, hugeint = 16, decimal = 19 };
+  enum class Type : int {
+    boolean = 1,
+    tinyint,
+    smallint,
+    integer,
+    bigint,
+    utinyint,
+    usmallint,
+    uinteger,
+    ubigint,
+    float4,
+    float8,
+    timestamp,
+    date,
+    time,
+    interval,
+    hugeint,
+    varchar,
+    blob,
+    decimal,
+    uhugeint = 32,
+    null = 36
+  };
+  struct Date {
+    std::int32_t year;
+    std::int8_t month;
+    std::int8_t day;
+  };
   static constexpr int kSuccess = 0;
+
+  /// Says whether this release has a setting. Opening a database fails with one that it lacks.
+  [[nodiscard]] bool has_setting(std::string_view name) const;
+  /// Returns the next chunk of a result, of which `count` have been read, or null at its end.
+  [[nodiscard]] Handle next_chunk(const Table& table, std::uint64_t count) const {
+    return fetch_chunk != nullptr ? fetch_chunk(table) : result_get_chunk(table, count);
+  }
 
   std::string path;
 
   const char* (*library_version)() = nullptr;
+  std::size_t (*config_count)() = nullptr;
+  int (*get_config_flag)(std::size_t index, const char** name, const char** description) = nullptr;
   int (*create_config)(Handle* config) = nullptr;
   int (*set_config)(Handle config, const char* name, const char* value) = nullptr;
   void (*destroy_config)(Handle* config) = nullptr;
@@ -35,9 +72,20 @@ struct Library {
   void (*destroy_result)(Table* table) = nullptr;
   const char* (*result_error)(Table* table) = nullptr;
   std::uint64_t (*column_count)(Table* table) = nullptr;
-  std::uint64_t (*row_count)(Table* table) = nullptr;
   Type (*column_type)(Table* table, std::uint64_t column) = nullptr;
-  char* (*value_varchar)(Table* table, std::uint64_t column, std::uint64_t row) = nullptr;
+  Handle (*column_logical_type)(Table* table, std::uint64_t column) = nullptr;
+  Type (*decimal_internal_type)(Handle type) = nullptr;
+  std::uint8_t (*decimal_scale)(Handle type) = nullptr;
+  void (*destroy_logical_type)(Handle* type) = nullptr;
+  /// DuckDB 1.0 brought the first of these two, and deprecated the second. One of them is null.
+  Handle (*fetch_chunk)(Table table) = nullptr;
+  Handle (*result_get_chunk)(Table table, std::uint64_t index) = nullptr;
+  void (*destroy_data_chunk)(Handle* chunk) = nullptr;
+  std::uint64_t (*data_chunk_get_size)(Handle chunk) = nullptr;
+  Handle (*data_chunk_get_vector)(Handle chunk, std::uint64_t column) = nullptr;
+  const char* (*vector_get_data)(Handle vector) = nullptr;
+  const std::uint64_t* (*vector_get_validity)(Handle vector) = nullptr;
+  Date (*from_date)(std::int32_t days) = nullptr;
   void (*free)(void* memory) = nullptr;
 };
 

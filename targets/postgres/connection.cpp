@@ -1,10 +1,18 @@
 #include "targets/postgres/connection.h"
 
 #include <libpq-fe.h>
+#include <poll.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <cerrno>
+#include <cstring>
 #include <map>
 #include <string_view>
+
+#include <fmt/format.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include "targets/sql/text_results.h"
 #include "targets/unavailable.h"
@@ -83,7 +91,24 @@ Result error_in(const PGresult* part) {
   return {status_of(state), message};
 }
 
+bool is_machine_fault(const PGresult* part) {
+  const char* state = PQresultErrorField(part, PG_DIAG_SQLSTATE);
+  const char* message = PQresultErrorField(part, PG_DIAG_MESSAGE_PRIMARY);
+  if (state == nullptr || message == nullptr)
+    return std::string_view(PQresultErrorMessage(part)).starts_with("out of memory");
+  const std::string_view code = state;
+  // Of class 53, insufficient resources, only 53400 is a limit that a setting makes.
+  if (code.starts_with("53")) return code != "53400";
+  // A file error without a state of its own, such as a full quota, has that of an internal error.
+  return code == "58030" || ((code == "XX000" || code == "42501") && names_lack_of_resources(message));
+}
+
 }  // namespace
+
+bool names_lack_of_resources(std::string_view message) {
+  return std::ranges::any_of(std::array{ENOSPC, EDQUOT, EFBIG, EROFS, EIO, ENOMEM, EMFILE, ENFILE, EAGAIN},
+                             [&](int number) { return message.ends_with(std::strerror(number)); });
+}
 
 std::string place_of(const std::string& dsn) {
   std::map<std::string, std::string> parts = parts_of(dsn);
@@ -97,7 +122,13 @@ Connection::Connection(const Address& address) : connection_(nullptr, PQfinish) 
                                             "dbname",          "client_encoding",           nullptr};
   const std::array<const char*, 6> values = {"10",   "emifuzz", address.dsn.c_str(), address.database.c_str(),
                                              "UTF8", nullptr};
-  connection_.reset(PQconnectdbParams(names.data(), values.data(), /*expand_dbname=*/1));
+  {
+    // No value of a parameter turns PGSERVICE or PGTZ off, and each release of libpq reads more variables.
+    std::array<char*, 1> nothing = {nullptr};
+    const llvm::SaveAndRestore hidden(environ, address.ignores_environment ? nothing.data() : environ);
+    connection_.reset(PQconnectdbParams(names.data(), values.data(), /*expand_dbname=*/1));
+  }
+  PQsetnonblocking(connection_.get(), 1);
   const auto note_termination = [](void* is_terminated, const PGresult* notice) {
     const char* state = PQresultErrorField(notice, PG_DIAG_SQLSTATE);
     if (state != nullptr && status_of(state) == Status::lost) *static_cast<bool*>(is_terminated) = true;
@@ -114,14 +145,47 @@ Connection::Connection(const Address& address) : connection_(nullptr, PQfinish) 
 
 bool Connection::is_open() const { return PQstatus(connection_.get()) == CONNECTION_OK; }
 
+bool Connection::wait_for_server() {
+  constexpr std::chrono::milliseconds kTick(100);
+  // The wait is counted in ticks, so that time for which we were suspended does not count.
+  for (std::chrono::milliseconds waited(0); waited < patience_;) {
+    const bool has_unsent = PQflush(connection_.get()) == 1;
+    if (PQisBusy(connection_.get()) == 0) return true;
+    pollfd socket = {PQsocket(connection_.get()), static_cast<short>(has_unsent ? POLLIN | POLLOUT : POLLIN),
+                     0};
+    const int ready = poll(&socket, 1, kTick.count());
+    if (ready == 0) waited += kTick;
+    // A broken connection is the next part of the result.
+    if (!is_open() || (ready > 0 && PQconsumeInput(connection_.get()) == 0)) return true;
+  }
+  return false;
+}
+
+Result Connection::close_for(std::string machine_fault) {
+  connection_.reset();
+  machine_fault_ = std::move(machine_fault);
+  return {Status::lost, machine_fault_};
+}
+
 Result Connection::execute(const std::string& statement, std::size_t most_rows) {
   // Unlike PQsendQuery, this takes no second statement.
   if (PQsendQueryParams(connection_.get(), statement.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0) == 0)
     return {Status::lost, "the session had ended"};
   PQsetSingleRowMode(connection_.get());
   Result result;
-  while (const std::unique_ptr<PGresult, decltype(&PQclear)> part{PQgetResult(connection_.get()), PQclear}) {
+  while (true) {
+    if (!wait_for_server())
+      return close_for(
+          fmt::format("PostgreSQL has not answered for {:g} s; its backend is stopped, stuck or out of reach",
+                      std::chrono::duration<double>(patience_).count()));
+    const std::unique_ptr<PGresult, decltype(&PQclear)> part(PQgetResult(connection_.get()), PQclear);
+    if (!part) break;
     const ExecStatusType status = PQresultStatus(part.get());
+    if (status == PGRES_FATAL_ERROR && is_machine_fault(part.get())) {
+      const char* message = PQresultErrorField(part.get(), PG_DIAG_MESSAGE_PRIMARY);
+      return close_for(
+          fmt::format("PostgreSQL lacks a resource: {}", message != nullptr ? message : "out of memory"));
+    }
     if (status == PGRES_FATAL_ERROR && result.status < Status::lost) result = error_in(part.get());
     if (status != PGRES_SINGLE_TUPLE || !result.ok()) continue;
     sql::Row& row = result.rows.emplace_back();

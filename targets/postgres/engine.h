@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -8,7 +9,8 @@
 
 namespace emifuzz::targets::postgres {
 
-/// Provides a database that nobody else uses, for as long as it lives. It throws `Unavailable`.
+/// Provides a database that nobody else uses, for as long as it lives. It throws `Unavailable` if
+/// the user has named the wrong server, and else `std::runtime_error`.
 class Host {
  public:
   Host() = default;
@@ -25,10 +27,13 @@ class Host {
 };
 
 /// A session in a database of its own. The server is another process, so its crash is a result.
+/// A server that lacks a resource or does not answer is the machine's fault, and a `std::runtime_error`.
 class Engine final : public sql::Engine {
  public:
-  /// `make_host` is called at the first use.
-  explicit Engine(std::function<std::unique_ptr<Host>()> make_host) : make_host_(std::move(make_host)) {}
+  /// `make_host` is called at the first use. The server gets `grace` to answer after a statement's limit.
+  explicit Engine(std::function<std::unique_ptr<Host>()> make_host,
+                  std::chrono::milliseconds grace = std::chrono::seconds(20))
+      : make_host_(std::move(make_host)), grace_(grace) {}
 
   sql::Result reset() override;
   std::vector<sql::Result> execute(std::span<const std::string> statements,
@@ -38,13 +43,19 @@ class Engine final : public sql::Engine {
 
  private:
   sql::Result empty_database();
+  sql::Result drop_relations();
+  /// Throws if the machine has failed the session. The next use then begins with a new host.
+  void check_machine();
   sql::Result execute_one(const std::string& statement, const sql::Limits& limits);
 
   std::function<std::unique_ptr<Host>()> make_host_;
+  std::chrono::milliseconds grace_;
   std::unique_ptr<Host> host_;
   std::optional<Connection> session_;
   /// This mirrors the session's statement_timeout, and is 0 if that is not known.
   std::int64_t timeout_milliseconds_ = 0;
+  /// Before release 15, the schema public belongs to the superuser, even in a database of our own.
+  bool can_drop_schema_ = false;
   unsigned resets_ = 0;
 };
 

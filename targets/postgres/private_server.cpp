@@ -8,6 +8,7 @@
 #include <cstring>
 #include <filesystem>
 #include <sstream>
+#include <stdexcept>
 #include <thread>
 #include <utility>
 
@@ -26,7 +27,8 @@ namespace fs = std::filesystem;
 constexpr int kStartTries = 6000;
 constexpr std::chrono::milliseconds kPause(10);
 
-/// Nothing needs to survive the machine, and nothing may run but our statements. The log is for crashes.
+/// Nothing needs to survive the machine, and nothing may run but our statements. The log is for crashes, and
+/// we read it in English.
 constexpr const char* kSettings = R"(
 listen_addresses = ''
 unix_socket_directories = '.'
@@ -47,6 +49,12 @@ restart_after_crash = off
 log_min_messages = log
 log_min_error_statement = panic
 log_checkpoints = off
+lc_messages = 'C'
+lc_monetary = 'C'
+lc_numeric = 'C'
+lc_time = 'C'
+datestyle = 'ISO, MDY'
+timezone = 'GMT'
 )";
 
 bool has_server(const fs::path& folder) {
@@ -59,10 +67,16 @@ std::string line_from(const std::string& log, std::string_view mark) {
   return at == std::string::npos ? "" : log.substr(at, log.find('\n', at) - at);
 }
 
-std::string complaint_in(const std::string& log) {
-  for (const char* mark : {"FATAL", "error"})
+std::string complaint_of(process::Child& child) {
+  const std::string log = child.log();
+  for (const char* mark : {"FATAL", "PANIC", "error"})
     if (std::string line = line_from(log, mark); !line.empty()) return line;
-  return log.substr(0, log.find('\n'));
+  if (!child.has_exited()) return "it does not answer";
+  const process::Exit& exit = child.wait();
+  if (exit.signal != 0) return strsignal(exit.signal);
+  // The last line is the likeliest to give the cause.
+  const llvm::StringRef text = llvm::StringRef(log).rtrim();
+  return text.empty() ? fmt::format("exit status {}", exit.status) : text.substr(text.rfind('\n') + 1).str();
 }
 
 /// The server frees this System V segment only if it is not killed. Once marked, it goes with its last user.
@@ -102,29 +116,34 @@ PrivateServer::PrivateServer(std::string bindir) : bindir_(std::move(bindir)) {
   process::Child initdb(launch_of({"initdb", "--pgdata=data", "--no-sync", "--locale=C", "--encoding=UTF8",
                                    "--auth=trust", "--username=postgres"}));
   if (!initdb.wait().is_clean())
-    throw Unavailable(fmt::format("{}/initdb failed: {}", bindir_, complaint_in(initdb.log())));
+    throw std::runtime_error(
+        fmt::format("{}/initdb failed in {}: {}", bindir_, folder_.folder(), complaint_of(initdb)));
   folder_.write("data/postgresql.conf", kSettings);
   data_ = process::Descriptor(open(data.c_str(), O_PATH | O_CLOEXEC));
   start();
   Connection owner(address("postgres"));
-  owner.execute("CREATE ROLE emifuzz LOGIN");
-  owner.execute("ALTER DATABASE postgres OWNER TO emifuzz");
-  owner.execute("ALTER SCHEMA public OWNER TO emifuzz");
+  for (const char* statement : {"CREATE ROLE emifuzz LOGIN", "ALTER DATABASE postgres OWNER TO emifuzz",
+                                "ALTER SCHEMA public OWNER TO emifuzz"})
+    if (const sql::Result result = owner.execute(statement); !result.ok())
+      throw std::runtime_error("cannot set up the private server: " + result.message);
+}
+
+PrivateServer::~PrivateServer() {
+  // A stopped server would never act on the signal that ends it.
+  if (server_ && !server_->has_exited()) kill(server_->pid(), SIGCONT);
 }
 
 Address PrivateServer::address(const std::string& role) const {
-  // All that the environment could otherwise redirect is spelled out.
-  return {
-      fmt::format("host=/proc/{}/fd/{} hostaddr='' port=5432 user={} dbname=postgres options='' "
-                  "target_session_attrs=any gssencmode=disable",
-                  getpid(), data_.get(), role)};
+  return {.dsn = fmt::format("host=/proc/{}/fd/{} port=5432 user={} dbname=postgres", getpid(), data_.get(),
+                             role),
+          .ignores_environment = true};
 }
 
 process::Launch PrivateServer::launch_of(std::vector<std::string> arguments) const {
   arguments.front() = fs::absolute(fs::path(bindir_) / arguments.front());
   // PostgreSQL shuts down at once on SIGQUIT, and refuses to run as root.
   return {.arguments = std::move(arguments),
-          .environment = process::environment_with({}),
+          .environment = process::environment_with({"LC_ALL=C"}),
           .folder = folder_.folder(),
           .stop_signal = SIGQUIT,
           .is_unprivileged = true};
@@ -134,7 +153,8 @@ void PrivateServer::start() {
   server_.emplace(launch_of({"postgres", "-D", "data"}));
   for (int tries = 0; !Connection(address("postgres")).is_open(); ++tries) {
     if (server_->has_exited() || tries == kStartTries)
-      throw Unavailable(fmt::format("{}/postgres does not start: {}", bindir_, complaint_in(server_->log())));
+      throw std::runtime_error(
+          fmt::format("{}/postgres does not start: {}", bindir_, complaint_of(*server_)));
     std::this_thread::sleep_for(kPause);
   }
   release_segment_on_exit(folder_.read("data/postmaster.pid"));
@@ -148,7 +168,7 @@ Connection PrivateServer::connect() {
     connection = Connection(address("emifuzz"));
   }
   if (!connection.is_open())
-    throw Unavailable("cannot connect to the private server: " + connection.problem());
+    throw std::runtime_error("cannot connect to the private server: " + connection.problem());
   earlier_cpu_seconds_ += std::exchange(backend_cpu_seconds_, 0);
   backend_ = std::atoi(connection.ask("SELECT pg_backend_pid()::text").c_str());
   return connection;
@@ -159,17 +179,28 @@ sql::Result PrivateServer::explain(sql::Result seen) {
   // The server ends by itself, once it has logged what became of the backend.
   for (int tries = 0; tries < kStartTries / 10 && !server_.value().has_exited(); ++tries)
     std::this_thread::sleep_for(kPause);
+  const bool has_ended = server_->has_exited();
   server_->kill();
-  server_->wait();
+  const int signal = server_->wait().signal;
   const std::string log = server_->log();
   server_.reset();
+  const std::string panic = line_from(log, "PANIC: ");
+  if (names_lack_of_resources(panic) || panic.ends_with("out of memory"))
+    throw std::runtime_error("PostgreSQL lacks a resource: " + panic);
   const std::string assertion = line_from(log, "TRAP: ");
   if (!assertion.empty()) return {seen.status, assertion.substr(0, assertion.find(", PID"))};
-  for (const char* mark : {"PANIC: ", "terminated by signal "}) {
-    const std::string line = line_from(log, mark);
-    if (!line.empty() && line.find("signal 9") == std::string::npos) return {seen.status, line};
-  }
-  return {sql::Status::lost, "the server was killed"};
+  for (const std::string& report : {line_from(log, "SUMMARY: "), panic})
+    if (!report.empty()) return {seen.status, report};
+  // A session that ends without a word is a crash, unless something shows that it was ended from outside.
+  const std::string death = line_from(log, "terminated by signal ");
+  const auto died_of = [&](int number) {
+    return (has_ended && signal == number) ||
+           death.starts_with(fmt::format("terminated by signal {}:", number));
+  };
+  if (died_of(SIGKILL) || died_of(SIGXCPU)) return {sql::Status::lost, "the server was killed"};
+  for (const std::string& line : {death, line_from(log, "exited with exit code ")})
+    if (!line.empty()) return {seen.status, line};
+  return seen;
 }
 
 double PrivateServer::cpu_seconds() {

@@ -18,6 +18,7 @@ std::string find_bindir(const std::string& given);
 class PrivateServer final : public Host {
  public:
   explicit PrivateServer(std::string bindir);
+  ~PrivateServer() override;
 
   Connection connect() override;
   sql::Result explain(sql::Result seen) override;

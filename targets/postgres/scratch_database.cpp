@@ -1,7 +1,9 @@
 #include "targets/postgres/scratch_database.h"
 
+#include <array>
 #include <chrono>
 #include <random>
+#include <stdexcept>
 #include <thread>
 
 #include <fmt/core.h>
@@ -16,11 +18,23 @@ constexpr const char* kPrefix =
     "SELECT 'emifuzz_scratch_' || oid || '_' FROM pg_database WHERE datname = current_database()";
 constexpr int kRecoveryTries = 300;
 
+/// The private server has these too, so that a finding replays there and reads alike. Only a superuser may
+/// set the first.
+constexpr std::array kLocaleSettings = {
+    "lc_messages = 'C'",      "lc_monetary = 'C'",        "lc_numeric = 'C'", "lc_time = 'C'",
+    "DateStyle = 'ISO, MDY'", "IntervalStyle = postgres", "TimeZone = 'GMT'"};
+
+[[noreturn]] void refuse(const Connection& session, const std::string& message) {
+  if (!session.machine_fault().empty()) throw std::runtime_error(session.machine_fault());
+  throw Unavailable(message);
+}
+
+/// The user's DSN has been tried by now, so a failure is not its fault.
 Connection connect_or_fail(const Address& address, int tries) {
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
     Connection connection(address);
     if (connection.is_open()) return connection;
-    if (--tries == 0) throw Unavailable("cannot connect to PostgreSQL: " + connection.problem());
+    if (--tries == 0) throw std::runtime_error("cannot connect to PostgreSQL: " + connection.problem());
   }
 }
 
@@ -53,7 +67,7 @@ ScratchDatabase::ScratchDatabase(std::string dsn)
   drop_unclaimed(lock_holder_);
   std::random_device chance;
   const std::string prefix = lock_holder_.ask(kPrefix);
-  if (prefix.empty()) throw Unavailable("cannot name a scratch database: pg_database cannot be read");
+  if (prefix.empty()) refuse(lock_holder_, "cannot name a scratch database: pg_database cannot be read");
   name_ = fmt::format("{}{:08x}{:08x}", prefix, chance(), chance());
   claim();
 }
@@ -66,13 +80,19 @@ ScratchDatabase::~ScratchDatabase() {
 void ScratchDatabase::claim() {
   const sql::Result locked =
       lock_holder_.execute(fmt::format("SELECT pg_advisory_lock(hashtext('{}'))", name_));
-  if (!locked.ok()) throw Unavailable("cannot lock a scratch database: " + locked.message);
+  if (!locked.ok()) refuse(lock_holder_, "cannot lock a scratch database: " + locked.message);
   if (!lock_holder_.ask(fmt::format("SELECT datname::text FROM pg_database WHERE datname = '{}'", name_))
            .empty())
     return;
-  const sql::Result created =
-      lock_holder_.execute(fmt::format("CREATE DATABASE {} TEMPLATE template0", name_));
-  if (!created.ok()) throw Unavailable("cannot create a scratch database: " + created.message);
+  // Release 15 brought other providers of locales than libc.
+  const bool has_providers = std::atoi(lock_holder_.ask("SHOW server_version_num").c_str()) >= 150000;
+  const sql::Result created = lock_holder_.execute(
+      fmt::format("CREATE DATABASE {} TEMPLATE template0 ENCODING 'UTF8' LC_COLLATE 'C' LC_CTYPE 'C'{}",
+                  name_, has_providers ? " LOCALE_PROVIDER libc" : ""));
+  if (!created.ok()) refuse(lock_holder_, "cannot create a scratch database: " + created.message);
+  // These settings outrank the role's own, and go with the database.
+  for (const char* setting : kLocaleSettings)
+    lock_holder_.execute(fmt::format("ALTER ROLE SESSION_USER IN DATABASE {} SET {}", name_, setting));
 }
 
 Connection ScratchDatabase::connect() {
@@ -85,6 +105,7 @@ Connection ScratchDatabase::connect() {
     Connection connection = connect_or_fail({dsn_, name_}, kRecoveryTries);
     const std::string reached = connection.ask("SELECT current_database()::text");
     if (reached == name_) return connection;
+    if (!connection.machine_fault().empty()) throw std::runtime_error(connection.machine_fault());
     if (connection.is_open()) break;
   }
   // The engine would drop the schema of whichever database this session has reached.

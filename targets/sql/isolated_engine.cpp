@@ -3,13 +3,16 @@
 #include <sys/time.h>
 
 #include <cstring>
+#include <stdexcept>
 #include <utility>
 
 #include <boost/interprocess/anonymous_shared_memory.hpp>
+#include <llvm/ADT/ScopeExit.h>
 
 #include "targets/cpu_time.h"
 #include "targets/crash_report.h"
 #include "targets/process/child.h"
+#include "targets/sql/memory.h"
 
 namespace emifuzz::targets::sql {
 namespace {
@@ -50,8 +53,10 @@ struct Reply {
 struct Replies {
   std::string encoded;
   double cpu_seconds = 0;
+  /// This is the message of an exception in the child. It is our fault or the machine's, and never a crash.
+  std::string exception;
 
-  static auto fields(auto& self) { return std::tie(self.encoded, self.cpu_seconds); }
+  static auto fields(auto& self) { return std::tie(self.encoded, self.cpu_seconds, self.exception); }
 };
 
 /// This shared memory holds a copy of the replies that are not yet sent, and outlasts a crash of the child.
@@ -77,7 +82,7 @@ Reply answer(Engine& engine, const Request& request, std::size_t statement) {
   return {{features.status}, std::move(features.hashes)};
 }
 
-void serve(const EngineFactory& factory, process::Channel& channel, Unsent& unsent) {
+void serve(const EngineFactory& factory, process::Channel& channel, Unsent& unsent) try {
   // A scheduler may signal every process of a job, and that must not look like a crash.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);
@@ -99,20 +104,25 @@ void serve(const EngineFactory& factory, process::Channel& channel, Unsent& unse
         process::encode(encoded, answer(*engine, *request, statement++));
       }
       unsent.size = 0;
-      channel.send(encoded, own_cpu_seconds() - before);
+      channel.send(encoded, own_cpu_seconds() - before, std::string());
     }
   }
   // Destroying the engine would only take time.
   _exit(0);
+} catch (const std::bad_alloc&) {
+  channel.send(std::string(), 0.0, std::string("there is no memory left for the engine (ulimit -v)"));
+} catch (const std::exception& error) {
+  channel.send(std::string(), 0.0, std::string(error.what()));
 }
 
 Result cause_of_death(process::Child& child, std::string_view library) {
   const auto [signal, status, cpu_seconds] = child.wait();
+  const std::string log = child.log();
+  if (follows_failed_allocation(log)) require_engine_memory();
   if (signal == 0) return {Status::crashed, "exit status " + std::to_string(status)};
   if (signal == SIGKILL || signal == SIGHUP || signal == SIGQUIT || signal == SIGXCPU)
     return {Status::lost, "the engine was killed"};
   const Status fault = signal == SIGPROF ? Status::hung : Status::crashed;
-  const std::string log = child.log();
   if (const std::size_t at = log.find("Assertion"); at != std::string::npos)
     return {fault, log.substr(at, log.find('\n', at) - at)};
   return {fault, (signal == SIGPROF ? "no progress" : std::string("SIG") + sigabbrev_np(signal)) +
@@ -159,15 +169,22 @@ class IsolatedEngine final : public Engine {
     std::vector<Reply> replies;
     while (child_ && replies.size() < request.reply_count()) {
       const std::optional<Replies> sent = child_->channel().receive<Replies>();
+      if (sent && !sent->exception.empty()) {
+        child_.reset();
+        unsent.size = 0;
+        throw std::runtime_error(sent->exception);
+      }
       const std::string_view kept(unsent.bytes.data(), unsent.bytes.size());
       std::string_view rest = sent ? sent->encoded : kept.substr(0, unsent.size);
       while (!rest.empty() && replies.size() + (sent ? 0 : 1) < request.reply_count())
         replies.push_back(process::decode<Reply>(rest));
       cpu_seconds_ += sent ? sent->cpu_seconds : 0;
       if (sent) continue;
+      const auto bury = llvm::make_scope_exit([&] {
+        child_.reset();
+        unsent.size = 0;
+      });
       replies.push_back({cause_of_death(*child_, library_)});
-      child_.reset();
-      unsent.size = 0;
     }
     return replies;
   }

@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "targets/sql/memory.h"
+
 namespace emifuzz::targets::sqlite {
 namespace {
 
@@ -16,6 +18,18 @@ constexpr int kStepsPerCall = 2000;
 Engine::Engine(Library library, std::function<void()> on_progress)
     : library_(std::move(library)), on_progress_(std::move(on_progress)), database_(nullptr, library_.close) {
   reset();
+  can_disable_optimizations_ = obeys_optimization_mask();
+}
+
+bool Engine::obeys_optimization_mask() {
+  if (library_.test_control == nullptr) return false;
+  const auto program_under = [&](unsigned mask) {
+    library_.test_control(SQLITE_TESTCTRL_OPTIMIZATIONS, database_.get(), mask);
+    // Every release flattens this subquery, unless it is told not to.
+    return plan_features("SELECT name FROM (SELECT name FROM sqlite_master)", {.steps = UINT64_MAX}).hashes;
+  };
+  const std::vector<std::uint32_t> unoptimized = program_under(~0U);
+  return program_under(0) != unoptimized;
 }
 
 Result Engine::reset() {
@@ -26,6 +40,7 @@ Result Engine::reset() {
   sqlite3* opened = nullptr;
   const int code = library_.open(":memory:", &opened);
   database_.reset(opened);
+  if (code == SQLITE_NOMEM) sql::require_engine_memory();
   if (code != SQLITE_OK) throw std::runtime_error("SQLite cannot open a database in memory");
   // With these on, SQL could call any address or load any library.
   library_.db_config(opened, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);
@@ -92,7 +107,8 @@ Result Engine::clear_parameters() {
 }
 
 Result Engine::disable_optimizations(unsigned mask) {
-  if (library_.test_control == nullptr) return sql::unknown_command();
+  if (!can_disable_optimizations_)
+    return {Status::rejected, "this build of SQLite cannot switch its optimisations off"};
   library_.test_control(SQLITE_TESTCTRL_OPTIMIZATIONS, database_.get(), mask);
   return cache_queries(false);
 }
@@ -108,8 +124,8 @@ Result Engine::error(int code, Status otherwise) const {
   switch (code) {
     case SQLITE_INTERNAL: result.status = Status::internal_error; break;
     case SQLITE_CORRUPT: result.status = Status::corrupt; break;
+    case SQLITE_NOMEM: sql::require_engine_memory(); [[fallthrough]];
     case SQLITE_INTERRUPT:
-    case SQLITE_NOMEM:
     case SQLITE_TOOBIG: result.status = Status::gave_up; break;
     case SQLITE_CANTOPEN: result = {Status::rejected, "emifuzz lets no SQL open a file"}; break;
     default: break;

@@ -31,6 +31,7 @@ class Engine : public sql::Engine {
  private:
   using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
+  bool obeys_optimization_mask();
   void impose(const sql::Limits& limits, std::string_view statement);
   sql::Result prepare(const std::string& text, Statement& statement);
   sql::Result execute_one(const std::string& text);
@@ -50,6 +51,7 @@ class Engine : public sql::Engine {
   std::optional<std::unordered_map<std::string, Statement>> cache_;
   /// Maps each name to the literal that it is bound to.
   std::map<std::string, std::string> parameters_;
+  bool can_disable_optimizations_ = false;
   std::size_t most_rows_ = 0;
   std::uint64_t steps_ = 0;
   std::uint64_t most_steps_ = 0;

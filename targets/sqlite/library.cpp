@@ -8,13 +8,14 @@
 
 #include <fmt/core.h>
 
+#include "targets/sql/memory.h"
+#include "targets/sql/shared_library.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::targets::sqlite {
 namespace {
 
 constexpr const char* kSealedVfs = "emifuzz-sealed";
-constexpr sqlite3_int64 kHeapLimit = sqlite3_int64{2} << 30;
 /// The clock stands at 2020-01-01, in milliseconds of the Julian calendar.
 constexpr sqlite3_int64 kFixedTime = 212444596800000;
 
@@ -90,7 +91,7 @@ void seal(const Symbols& symbols) {
     memory->pAppData = vfs;
     add(memory, 0);
   }
-  if (limit_heap != nullptr) limit_heap(kHeapLimit);
+  if (limit_heap != nullptr) limit_heap(sql::kEngineMemoryBytes);
 }
 
 /// Every release calls itself by this name, so once one is loaded, only a fresh namespace finds the system's.
@@ -136,6 +137,7 @@ Library bind(void* handle, const std::string& file) {
 
   Dl_info loaded{};
   library.path = dladdr(reinterpret_cast<void*>(library.step), &loaded) != 0 ? loaded.dli_fname : file;
+  library.base = loaded.dli_fbase;
   return library;
 }
 
@@ -144,10 +146,7 @@ Library bind(void* handle, const std::string& file) {
 Library Library::load(const std::string& path) {
   // A bare name would make the loader search its own folders rather than take the file at hand.
   const std::string file = path.empty() ? system_library() : std::filesystem::absolute(path).string();
-  void* handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) throw Unavailable(fmt::format("cannot load the SQLite library: {}", dlerror()));
-
-  return bind(handle, file);
+  return bind(sql::load_library(file, "the SQLite library"), file);
 }
 
 Library Library::linked() { return bind(RTLD_DEFAULT, "this program"); }

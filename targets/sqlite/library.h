@@ -16,6 +16,8 @@ struct Library {
   static Library linked();
 
   std::string path;
+  /// The file is loaded at this address.
+  void* base = nullptr;
 
   decltype(&sqlite3_libversion) libversion = nullptr;
   decltype(&sqlite3_sourceid) sourceid = nullptr;
@@ -41,7 +43,7 @@ struct Library {
   decltype(&sqlite3_column_bytes) column_bytes = nullptr;
   /// This is null in most builds before 3.36.
   decltype(&sqlite3_deserialize) deserialize = nullptr;
-  /// This is null in a build with SQLITE_UNTESTABLE.
+  /// A build with SQLITE_UNTESTABLE lacks this, or has one that does nothing.
   decltype(&sqlite3_test_control) test_control = nullptr;
 };
 

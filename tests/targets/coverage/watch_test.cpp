@@ -18,7 +18,7 @@ TEST(Watch, ReportsARareBlockEveryTimeAndDropsACommonOne) {
   Dl_info loaded{};
   dladdr(reinterpret_cast<void*>(common), &loaded);
   ASSERT_EQ(method_for(loaded.dli_fname), Method::breakpoints);
-  const std::unique_ptr<Watch> watch = Watch::start(loaded.dli_fname);
+  const std::unique_ptr<Watch> watch = Watch::start(loaded.dli_fname, loaded.dli_fbase);
   int runs_with_blocks = 0;
   for (int run = 1; run <= 10'000; ++run) {
     common();

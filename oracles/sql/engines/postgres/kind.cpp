@@ -59,8 +59,13 @@ Release load(const DomainOptions& options) {
   if (options.has(Option::Role::server)) return load_running(options.value(kDsnOption));
   const std::string bindir = pg::find_bindir(options.release.value_or(""));
   constexpr std::string_view kMark = "(PostgreSQL) ";
-  const std::string banner =
-      targets::process::Sandbox().run({{bindir + "/postgres", "--version"}, {.memory_bytes = 0}}).out;
+  const targets::process::Result run =
+      targets::process::Sandbox().run({{bindir + "/postgres", "--version"}, {.memory_bytes = 0}});
+  if (!run.succeeded())
+    throw std::runtime_error(fmt::format(
+        "{}/postgres does not run: {}", bindir,
+        run.err.empty() ? fmt::format("it ends with {}", run.code) : run.err.substr(0, run.err.find('\n'))));
+  const std::string& banner = run.out;
   const std::size_t mark = banner.find(kMark);
   if (mark == std::string::npos)
     throw targets::Unavailable(fmt::format("{}/postgres --version does not name PostgreSQL", bindir));

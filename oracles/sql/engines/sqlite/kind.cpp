@@ -16,15 +16,16 @@ using targets::sqlite::Library;
 class WatchedEngine final : public targets::sqlite::Engine {
  public:
   WatchedEngine(const Library& library, std::function<void()> on_progress)
-      : Engine(library, std::move(on_progress)), path_(library.path) {}
+      : Engine(library, std::move(on_progress)), path_(library.path), base_(library.base) {}
 
   targets::coverage::Blocks take_blocks(unsigned times) override {
-    if (!watch_) watch_ = targets::coverage::Watch::start(path_);
+    if (!watch_) watch_ = targets::coverage::Watch::start(path_, base_);
     return watch_->take(times);
   }
 
  private:
   std::string path_;
+  void* base_;
   std::unique_ptr<targets::coverage::Watch> watch_;
 };
 

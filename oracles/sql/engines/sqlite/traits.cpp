@@ -22,24 +22,39 @@ using m::Node;
 const std::array<std::string, 2> kSchemaQueries = {"SELECT name, sql FROM sqlite_master",
                                                    "SELECT name, sql FROM sqlite_temp_master"};
 
-/// SQLite's source has these names for the bits of SQLITE_TESTCTRL_OPTIMIZATIONS.
+/// The source of SQLite 3.54 has these names for the bits of SQLITE_TESTCTRL_OPTIMIZATIONS.
 constexpr std::array<std::string_view, 32> kOptimizationNames = {
-    "QueryFlattener", "WindowFunc",   "GroupByOrder",   "FactorOutConst", "DistinctOpt", "CoverIdxScan",
-    "OrderByIdxJoin", "Transitive",   "OmitNoopJoin",   "CountOfView",    "CursorHints", "Stat4",
-    "PushDown",       "SimplifyJoin", "SkipScan",       "PropagateConst", "MinMaxOpt",   "SeekScan",
-    "OmitOrderBy",    "BloomFilter",  "BloomPulldown",  "BalancedMerge",  "ReleaseReg",  "FlttnUnionAll",
-    "IndexedExpr",    "Coroutines",   "NullUnusedCols", "OnePass",        "OrderBySubq", "StarQuery",
+    "QueryFlattener", "WindowFunc",   "GroupByOrder",
+    "JoinMiss",       "DistinctOpt",  "CoverIdxScan",
+    "OrderByIdxJoin", "Transitive",   "OmitNoopJoin",
+    "CountOfView",    "CursorHints",  "Stat4",
+    "PushDown",       "SimplifyJoin", "SkipScan",
+    "PropagateConst", "MinMaxOpt",    "SeekScan",
+    "OmitOrderBy",    "BloomFilter",  "",
+    "BalancedMerge",  "ReleaseReg",   "FlttnUnionAll",
+    "IndexedExpr",    "Coroutines",   "NullUnusedCols",
+    "OnePass",        "OrderBySubq",  "StarQuery",
     "ExistsToJoin",   "UnionLimit"};
+
+/// The bits were renumbered for the first of these releases, and any after the second may reuse one.
+constexpr int kFirstKnownMinor = 22;
+constexpr int kLastKnownMinor = 54;
+
+/// A bit had this name, or none that we know, before the release 3.`until`.
+struct FormerName {
+  unsigned bit;
+  int until;
+  std::string_view name;
+};
+constexpr std::array<FormerName, 4> kFormerNames = {
+    {{1, 25, "ColumnCache"}, {3, 54, "FactorOutConst"}, {17, 36, ""}, {20, 54, "BloomPulldown"}}};
 
 std::string optimization_name(unsigned bit, Database& database) {
   const Rows rows =
       database.run_from_scratch(std::array{std::string("SELECT sqlite_version()")}).front().rows;
   int minor = 0;
   if (!rows.empty()) std::sscanf(text_of(rows[0].at(0)).c_str(), "3.%d", &minor);
-  // The bits were renumbered for 3.22. Since then only these two have had another meaning.
-  const bool reused = (bit == 1 && minor < 25) || (bit == 17 && minor < 36);
-  if (minor < 22 || reused) return fmt::format("optimisation {:#x}", 1U << bit);
-  return fmt::format("SQLITE_{}", kOptimizationNames.at(bit));
+  return sqlite_optimization_name(bit, minor);
 }
 
 /// Returns the highest bit whose optimisation the failure needs. A later optimisation tends to be the more
@@ -169,6 +184,14 @@ class SqliteInspector final : public Inspector {
 };
 
 }  // namespace
+
+std::string sqlite_optimization_name(unsigned bit, int minor) {
+  std::string_view name = kOptimizationNames.at(bit);
+  for (const FormerName& former : kFormerNames)
+    if (former.bit == bit && minor < former.until) name = former.name;
+  const bool is_known = !name.empty() && minor >= kFirstKnownMinor && minor <= kLastKnownMinor;
+  return is_known ? fmt::format("SQLITE_{}", name) : fmt::format("optimisation {:#x}", 1U << bit);
+}
 
 const EngineTraits& sqlite_traits() {
   static const SqliteInspector kInspector;

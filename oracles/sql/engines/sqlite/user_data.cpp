@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
+#include <system_error>
 
 #include <fmt/core.h>
+#include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "mutators/random.h"
@@ -24,6 +27,19 @@ constexpr targets::sql::Limits kLimits = {.steps = UINT64_MAX, .rows = SIZE_MAX}
 constexpr std::size_t kRowsPerInsert = 32;
 constexpr std::size_t kSamplesPerColumn = 64;
 constexpr std::size_t kLongestSample = 80;
+/// This column of PRAGMA table_info is 0 outside the primary key.
+constexpr std::size_t kPlaceInKey = 5;
+
+/// Such a full-text table has only its index, and reads as NULL.
+bool is_contentless(const m::Node& definition) {
+  return m::any_node(definition, [](const m::Node& node) {
+    std::string option = m::lower(node.text);
+    std::erase_if(option, [](char letter) {
+      return std::string_view(" \t\r\n'\"`[]").find(letter) != std::string_view::npos;
+    });
+    return option == "content=";
+  });
+}
 
 class Copier {
  public:
@@ -31,8 +47,9 @@ class Copier {
 
   UserData copy() && {
     load();
-    if (const std::string encoding = text_of(ask("PRAGMA encoding").at(0).at(0)); encoding != "UTF-8")
-      data_.set_up.push_back("PRAGMA encoding = " + m::string_literal(encoding).text);
+    encoding_ = text_of(ask("PRAGMA encoding").at(0).at(0));
+    if (encoding_ != "UTF-8")
+      data_.set_up.push_back("PRAGMA encoding = " + m::string_literal(encoding_).text);
     const Rows objects =
         ask("SELECT type, name, sql FROM sqlite_master WHERE sql NOTNULL AND name NOT LIKE 'sqlite!_%' "
             "ESCAPE '!' ORDER BY rowid");
@@ -46,9 +63,20 @@ class Copier {
         const std::string name = text_of(object[1]);
         if ((text_of(object[0]) == "table") != tables || virtual_tables.is_shadow_table(name)) continue;
         data_.set_up.push_back(text_of(object[2]));
-        if (tables) copy_table(name);
+        if (const m::Table* table = tables ? virtual_tables.find(name) : nullptr;
+            table != nullptr && is_contentless(table->definition)) {
+          for (const Row& other : objects)
+            if (const std::string shadow = text_of(other[1]);
+                virtual_tables.is_shadow_table(shadow) &&
+                m::same_name(shadow.substr(0, shadow.rfind('_')), name))
+              replace_rows(shadow);
+        } else if (tables && holds_rows(name)) {
+          copy_table(name);
+        }
       }
     }
+    // AUTOINCREMENT must go on from the same rowids.
+    if (!run("SELECT 1 FROM sqlite_sequence").rows.empty()) replace_rows("sqlite_sequence");
     copy_statistics();
     return std::move(data_);
   }
@@ -73,12 +101,17 @@ class Copier {
     std::error_code error;
     if (const auto bytes = std::filesystem::file_size(path_, error); error || bytes > kLargestFile)
       refuse(error ? error.message() : fmt::format("larger than the limit of {} MiB", kLargestFile >> 20));
+    // SQLite keeps these beside the file that a link leads to. It zeroes the start of a journal that is
+    // spent.
+    const std::string target = std::filesystem::canonical(path_);
     for (const char* suffix : {"-wal", "-journal"})
-      if (const auto bytes = std::filesystem::file_size(path_ + suffix, error); !error && bytes > 0)
+      if (std::ifstream log(target + suffix); log ? log.get() > 0 : std::filesystem::exists(target + suffix))
         refuse(fmt::format(
             "part of it may be in its {} file; take a whole copy with: sqlite3 FILE '.backup COPY'", suffix));
     const auto file = llvm::MemoryBuffer::getFile(path_, /*IsText=*/false, /*RequiresNullTerminator=*/false,
                                                   /*IsVolatile=*/true);
+    if (file.getError() == std::errc::not_enough_memory)
+      throw std::system_error(file.getError(), "cannot read " + path_);
     if (!file) refuse(file.getError().message());
     std::string_view bytes = (*file)->getBuffer();
     if (bytes.starts_with("SQLite format 3")) {
@@ -97,18 +130,58 @@ class Copier {
     run("PRAGMA writable_schema = RESET");
   }
 
+  /// A virtual table such as fts5vocab only shows what others hold, and takes no INSERT.
+  bool holds_rows(const std::string& name) {
+    const Result result = run(fmt::format("EXPLAIN DELETE FROM {}", m::quote_name(name, syntax_)));
+    return !m::mentions(result.message, "may not be modified");
+  }
+
+  /// Returns a name for the table's rowid, or nothing if it has none or a declared column is that.
+  std::string hidden_rowid(const std::string& table, const Rows& columns) {
+    constexpr std::size_t kIndexOrigin = 3;
+    const bool has_key = std::ranges::any_of(
+        columns, [](const Row& column) { return column[kPlaceInKey] != Value(std::int64_t{0}); });
+    // A primary key without an index of its own is the rowid.
+    if (has_key && std::ranges::none_of(ask("PRAGMA index_list(" + table + ")"), [](const Row& index) {
+          return text_of(index.at(kIndexOrigin)) == "pk";
+        }))
+      return "";
+    // This list has the generated columns too. A release that lacks it has none of those.
+    const Rows all = ask("PRAGMA table_xinfo(" + table + ")");
+    for (const char* name : {"rowid", "_rowid_", "oid"})
+      if (std::ranges::none_of(all.empty() ? columns : all,
+                               [&](const Row& column) { return m::same_name(text_of(column[1]), name); }))
+        return run(fmt::format("SELECT {} FROM {} LIMIT 0", name, table)).ok() ? name : "";
+    return "";
+  }
+
+  /// Returns the rows, which begin with these columns. The rowid follows them, so that no row's number
+  /// depends on the others, which the reducer may drop.
+  Rows copy_rows(const std::string& table, const Rows& columns) {
+    std::string names;
+    for (const Row& column : columns)
+      names += (names.empty() ? "" : ", ") + m::quote_name(text_of(column[1]), syntax_);
+    if (const std::string rowid = hidden_rowid(table, columns); !rowid.empty()) names += ", " + rowid;
+    Rows rows = ask(fmt::format("SELECT {} FROM {}", names, table));
+    add_inserts(fmt::format("{}({})", table, names), rows);
+    return rows;
+  }
+
+  /// Copies a table that SQLite has made and filled by itself.
+  void replace_rows(const std::string& name) {
+    const std::string table = m::quote_name(name, syntax_);
+    data_.set_up.push_back("DELETE FROM " + table);
+    copy_rows(table, ask("PRAGMA table_info(" + table + ")"));
+  }
+
   void copy_table(const std::string& name) {
     const std::string table = m::quote_name(name, syntax_);
     // This list leaves out generated and hidden columns.
     const Rows columns = ask("PRAGMA table_info(" + table + ")");
-    std::string names;
-    for (const Row& column : columns)
-      names += (names.empty() ? "" : ", ") + m::quote_name(text_of(column[1]), syntax_);
-    const Rows rows = ask(fmt::format("SELECT {} FROM {}", names, table));
-    add_inserts(fmt::format("{}({})", table, names), rows);
+    const Rows rows = copy_rows(table, columns);
     for (std::size_t count = 0; count < std::min(rows.size(), kSamplesPerColumn); ++count) {
       const Row& row = rows.size() <= kSamplesPerColumn ? rows[count] : random_.pick(rows);
-      for (std::size_t place = 0; place < row.size(); ++place)
+      for (std::size_t place = 0; place < columns.size(); ++place)
         if (std::string value = literal_of(row[place]);
             value.size() <= kLongestSample && value != "NULL" && !value.starts_with("CAST"))
           data_.samples.values[m::lower(text_of(columns[place][1]))].push_back(std::move(value));
@@ -118,13 +191,26 @@ class Copier {
                m::lower(text_of(key[4])));
   }
 
+  /// A text with control characters is written as a cast of its bytes, which SQLite reads in the database's
+  /// encoding.
+  [[nodiscard]] std::string exact_literal(const Value& value) const {
+    std::string literal = literal_of(value);
+    if (encoding_ == "UTF-8" || !literal.starts_with("CAST")) return literal;
+    llvm::SmallVector<llvm::UTF16> units;
+    if (!llvm::convertUTF8ToUTF16String(text_of(value), units)) refuse("holds a text that is not UTF-16");
+    std::string digits;
+    for (const unsigned unit : units)
+      digits += fmt::format("{:04x}", encoding_ == "UTF-16be" ? unit : (unit & 0xff) << 8 | unit >> 8);
+    return fmt::format("CAST(x'{}' AS TEXT)", digits);
+  }
+
   void add_inserts(const std::string& target, const Rows& rows) {
     for (std::size_t index = 0; index < rows.size(); ++index) {
       const bool begins = index % kRowsPerInsert == 0;
       if (begins) data_.set_up.push_back(fmt::format("INSERT INTO {} VALUES ", target));
       std::string& statement = data_.set_up.back().append(begins ? "(" : ", (");
       for (const Value& value : rows[index])
-        statement.append(&value == rows[index].data() ? "" : ", ").append(literal_of(value));
+        statement.append(&value == rows[index].data() ? "" : ", ").append(exact_literal(value));
       statement += ')';
     }
   }
@@ -132,7 +218,6 @@ class Copier {
   /// Without a column, a key refers to the parent's primary key.
   void note_key(const std::string& table, const std::string& column, const std::string& parent,
                 std::string parent_column) {
-    constexpr std::size_t kPlaceInKey = 5;
     for (const Row& candidate :
          parent_column.empty() ? ask("PRAGMA table_info(" + m::quote_name(parent, syntax_) + ")") : Rows())
       if (candidate[kPlaceInKey] == Value(std::int64_t{1})) parent_column = m::lower(text_of(candidate[1]));
@@ -152,6 +237,7 @@ class Copier {
   const std::string& path_;
   targets::sql::Engine& engine_;
   const m::Syntax& syntax_ = sqlite_traits().language.syntax;
+  std::string encoding_;
   mutators::Random random_{0};
   UserData data_;
 };

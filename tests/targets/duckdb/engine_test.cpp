@@ -1,0 +1,81 @@
+#include "targets/duckdb/engine.h"
+
+#include <filesystem>
+
+#include <gtest/gtest.h>
+
+#include "tests/planted/duckdb.h"
+
+namespace emifuzz::targets::duckdb {
+namespace {
+
+class DuckdbEngine : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(tests::kDuckdb)) GTEST_SKIP() << "no DuckDB";
+    engine_ = std::make_unique<Engine>(Library::load(tests::kDuckdb));
+  }
+
+  sql::Result run(const std::string& query, std::size_t most_rows = 10'000) {
+    return engine_->execute({&query, 1}, {.steps = UINT64_MAX, .rows = most_rows}).front();
+  }
+
+  sql::Row row_of(const std::string& query) {
+    const sql::Result result = run(query);
+    EXPECT_EQ(result.rows.size(), 1U) << query << ": " << result.message;
+    return result.rows.at(0);
+  }
+
+ private:
+  std::unique_ptr<Engine> engine_;
+};
+
+TEST_F(DuckdbEngine, TextGoesOnAfterAZeroByte) {
+  EXPECT_EQ(row_of("SELECT 'a' || chr(0) || 'b', 'more than twelve' || chr(0) || 'c', ''"),
+            (sql::Row{std::string("a\0b", 3), std::string("more than twelve\0c", 18), ""}));
+}
+
+TEST_F(DuckdbEngine, ANumberIsTheSameInEveryTypeThatHoldsIt) {
+  for (const std::string type : {"TINYINT", "SMALLINT", "INT", "BIGINT", "HUGEINT", "DECIMAL(4,1)",
+                                 "DECIMAL(9,0)", "DECIMAL(18,6)", "DECIMAL(38,20)"})
+    EXPECT_EQ(row_of("SELECT CAST(-100 AS " + type + ")"), sql::Row{std::int64_t{-100}}) << type;
+  for (const std::string type : {"UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT", "UHUGEINT"})
+    EXPECT_EQ(row_of("SELECT CAST(200 AS " + type + ")"), sql::Row{std::int64_t{200}}) << type;
+  EXPECT_EQ(row_of("SELECT -0.05::DECIMAL(3,3), 0::DECIMAL(5,2), 0.1::FLOAT, 0.1::DOUBLE, 'nan'::FLOAT, "
+                   "'nan'::DOUBLE, true, NULL"),
+            (sql::Row{-0.05, std::int64_t{0}, 0.1, 0.1, "NaN", "NaN", std::int64_t{1}, {}}));
+}
+
+TEST_F(DuckdbEngine, OtherValuesReadAsDuckdbPrintsThem) {
+  for (const std::string value :
+       {"DATE '2020-02-29'", "DATE '0001-01-01' - 1", "DATE '123456-01-01'", "DATE '-infinity'",
+        "TIME '01:02:00'", "TIME '23:59:59.012'", "TIMESTAMP '1969-12-31 23:59:59.5'", "TIMESTAMP 'infinity'",
+        "INTERVAL '14 months 2 days 100 hours'", "-INTERVAL '2 years 3 days 0.5 seconds'", "INTERVAL 1 DAY",
+        "INTERVAL 0 DAY", R"('a\x00\xFF\x5C'::BLOB)", "-(1::HUGEINT << 100)", "18446744073709551615::UBIGINT",
+        "-12345678901234567890.125"}) {
+    const sql::Row row = row_of("SELECT v, CAST(v AS TEXT) FROM (SELECT " + value + " AS v)");
+    EXPECT_EQ(row.at(0), row.at(1)) << value;
+  }
+  EXPECT_EQ(run("SELECT [1]").status, sql::Status::failed);
+}
+
+TEST_F(DuckdbEngine, ReadsEveryChunkAndItsNulls) {
+  const std::string query = "SELECT CASE WHEN i % 7 > 0 THEN i END, 5 FROM range(5000) AS r(i) ORDER BY i";
+  std::vector<sql::Row> rows;
+  for (std::int64_t each = 0; each < 5000; ++each)
+    rows.push_back({each % 7 > 0 ? sql::Value(each) : sql::Value(), std::int64_t{5}});
+  EXPECT_EQ(run(query, 5000).rows, rows);
+  EXPECT_EQ(run(query, 4999).status, sql::Status::gave_up);
+}
+
+TEST_F(DuckdbEngine, StartsNoThread) {
+  const auto threads = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+  };
+  const auto before = threads();
+  EXPECT_EQ(row_of("SELECT count(*) FROM range(100000)"), sql::Row{std::int64_t{100'000}});
+  EXPECT_EQ(threads(), before);
+}
+
+}  // namespace
+}  // namespace emifuzz::targets::duckdb

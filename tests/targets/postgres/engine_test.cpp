@@ -1,0 +1,53 @@
+#include "targets/postgres/engine.h"
+
+#include <csignal>
+
+#include <gmock/gmock.h>
+
+#include "targets/postgres/private_server.h"
+#include "targets/postgres/scratch_database.h"
+
+namespace emifuzz::targets::postgres {
+namespace {
+
+sql::Result run_on(Engine& engine, const std::string& statement) {
+  return engine.execute({&statement, 1}, {.steps = UINT64_MAX, .rows = 100}).front();
+}
+
+TEST(PostgresEngine, AStoppedBackendIsAFaultOfTheMachine) {
+  const PrivateServer server(find_bindir(""));
+  // The long statement fills the socket, so that the wait is one for sending.
+  for (const std::string& statement : {std::string("SELECT 1"), "SELECT 1" + std::string(4 << 20, ' ')}) {
+    Connection session(server.address("postgres"));
+    const int backend = std::stoi(session.ask("SELECT pg_backend_pid()::text"));
+    kill(backend, SIGSTOP);
+    session.set_patience(std::chrono::milliseconds(100));
+    EXPECT_EQ(session.execute(statement).status, sql::Status::lost);
+    EXPECT_THAT(session.machine_fault(), testing::HasSubstr("has not answered"));
+    kill(backend, SIGCONT);
+  }
+}
+
+TEST(PostgresEngine, WorksForAnOrdinaryRoleThatDoesNotOwnTheSchemaAndSetsItsLocale) {
+  const PrivateServer server(find_bindir(""));
+  Connection owner(server.address("postgres"));
+  for (const char* statement : {"CREATE ROLE guest LOGIN CREATEDB", "ALTER ROLE guest SET DateStyle = German",
+                                "ALTER DATABASE template0 ALLOW_CONNECTIONS true"})
+    ASSERT_TRUE(owner.execute(statement).ok()) << statement;
+  // This is how every release before 15 has it.
+  for (const char* statement :
+       {"ALTER SCHEMA public OWNER TO postgres", "GRANT ALL ON SCHEMA public TO PUBLIC"})
+    ASSERT_TRUE(Connection({server.address("postgres").dsn, "template0"}).execute(statement).ok());
+
+  Engine engine([&] { return std::make_unique<ScratchDatabase>(server.address("guest").dsn); });
+  for (int round = 0; round < 2; ++round) {
+    engine.reset();
+    for (const char* statement : {R"(CREATE TABLE public."a; b"(a SERIAL PRIMARY KEY))",
+                                  R"(CREATE VIEW v AS TABLE "a; b")", "CREATE VIEW w AS SELECT 1"})
+      EXPECT_EQ(run_on(engine, statement).message, "") << statement;
+  }
+  EXPECT_EQ(run_on(engine, "SELECT DATE '2020-03-04'").rows, std::vector<sql::Row>{{"2020-03-04"}});
+}
+
+}  // namespace
+}  // namespace emifuzz::targets::postgres
