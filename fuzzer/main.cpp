@@ -1,10 +1,18 @@
+#include <mimalloc.h>
+
+#include <cerrno>
 #include <new>
 
 #include "fuzzer/cli/program.h"
 
 int main(int argc, char** argv) {
-  // Without a handler, mimalloc's operator new aborts where the standard's throws.
-  std::set_new_handler([] { throw std::bad_alloc(); });
-
+#ifdef EMIFUZZ_MIMALLOC
+  // Debian's mimalloc aborts where the standard's operator new throws, and calls no new-handler.
+  mi_register_error(
+      [](int error, void* /*unused*/) {
+        if (error == ENOMEM) throw std::bad_alloc();
+      },
+      nullptr);
+#endif
   return emifuzz::fuzzer::cli::run_program(argc, argv, emifuzz::oracles::systems());
 }
