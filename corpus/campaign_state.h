@@ -90,6 +90,8 @@ struct CampaignState {
   std::uint64_t features = 0;
   std::uint64_t peak_worker_bytes = 0;
   SeedTable seeds;
+  /// The seal shows that this user has run the campaign in this very folder.
+  std::string seal;
 
   bool operator==(const CampaignState&) const = default;
 };

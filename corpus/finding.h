@@ -119,6 +119,8 @@ struct Finding {
   std::vector<std::string> origins;
   /// The target's functions that are most likely at fault for the finding's group, if they could be ranked.
   std::vector<Suspect> suspects;
+  /// This user's emifuzz found it, and nobody has changed what it runs. On disk its seal shows that.
+  bool is_own = false;
 
   [[nodiscard]] const std::string& first_relation() const {
     return caught_by.empty() ? evidence.relation : caught_by;

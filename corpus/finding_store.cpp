@@ -9,6 +9,7 @@
 
 #include "corpus/errors.h"
 #include "corpus/formats.h"
+#include "corpus/seal.h"
 
 namespace emifuzz::corpus {
 namespace {
@@ -100,6 +101,7 @@ StoredFinding load_finding(const Path& folder) {
   if (finding.evidence.source.empty()) finding.evidence.source = finding.first_case;
   if (finding.stage == Stage::reduced && finding.group.empty()) finding.group = finding.id;
   finding.mark = load_mark(path);
+  finding.is_own = is_seal_of(manifest.seal, sealed_text(finding));
   return {path, std::move(finding)};
 }
 
@@ -141,7 +143,7 @@ void save_finding(const Path& folder, const Finding& finding) {
   add_optional("source" + finding.extension, evidence.source, evidence.source != finding.first_case);
   add_optional("twin" + finding.extension, evidence.twin, !evidence.twin.empty());
 
-  Manifest manifest{.finding = finding};
+  Manifest manifest{.finding = finding, .seal = finding.is_own ? seal_of(sealed_text(finding)) : ""};
   for (const auto& [name, text] : files) manifest.files[name] = text.size();
   const std::string manifest_text = encode(manifest);
   const std::string mark_text = finding.mark ? encode(*finding.mark) : "";

@@ -35,7 +35,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Confirmation, reproduced, tries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reduction, cpu_seconds, attempts, original_bytes, complete)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RelationTally, held, violated, crashed, inconclusive)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, cases, refused, target_cpu_seconds, relations,
-                                                tool_errors, counters)
+                                                tool_errors, counters, refusals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Suspect, function, score)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Walk, model, strength, digest, rows, paired_rows, tuples,
                                                 rows_run, tuples_covered)
@@ -45,7 +45,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CampaignState, id, target, flag_
                                                 coverage, walk, seed, jobs, started_at, updated_at, scratch,
                                                 wall_seconds, cpu_seconds, triage_cpu_seconds,
                                                 last_feature_cpu_seconds, tally, failures, restarts,
-                                                corpus_cases, features, peak_worker_bytes, seeds)
+                                                corpus_cases, features, peak_worker_bytes, seeds, seal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(GroupRecord, reduced, alike, first_cpu_seconds, relations,
                                                 origins, known)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SignatureRecord, repeats, group)
@@ -90,7 +90,8 @@ std::string write_document(Json document) {
 }
 
 template <typename Read>
-auto read_document(std::string_view text, const std::string& origin, Read read) {
+auto read_document(std::string_view text, const std::string& origin, Read read,
+                   std::string_view remedy = "") {
   try {
     Json document = Json::parse(text);
     if (const int format = document.at("format").get<int>(); format > kFormat) {
@@ -101,9 +102,9 @@ auto read_document(std::string_view text, const std::string& origin, Read read) 
     return read(document);
   } catch (const Json::exception& error) {
     const std::string_view cause = error.what();  // "[json.exception.kind.number] cause"
-    throw BadInput(fmt::format("{}: damaged: {:.160}", origin, cause.substr(cause.find("] ") + 2)));
+    throw BadInput(fmt::format("{}: damaged: {:.160}{}", origin, cause.substr(cause.find("] ") + 2), remedy));
   } catch (const std::invalid_argument& error) {
-    throw BadInput(fmt::format("{}: damaged: {}", origin, error.what()));
+    throw BadInput(fmt::format("{}: damaged: {}{}", origin, error.what(), remedy));
   }
 }
 
@@ -166,6 +167,7 @@ Finding read_finding(const Json& json) {
 std::string encode(const Manifest& manifest) {
   Json json = write_finding(manifest.finding);
   json["files"] = manifest.files;
+  if (!manifest.seal.empty()) json["seal"] = manifest.seal;
   return write_document(std::move(json));
 }
 
@@ -173,6 +175,7 @@ Manifest decode_manifest(std::string_view text, const std::string& origin) {
   return read_document(text, origin, [](const Json& json) {
     Manifest manifest{.finding = read_finding(json)};
     read_optional(json, "files", manifest.files);
+    read_optional(json, "seal", manifest.seal);
     return manifest;
   });
 }
@@ -215,7 +218,7 @@ std::string encode(const Ledger& ledger) {
 }
 
 Ledger decode_ledger(std::string_view text, const std::string& origin) {
-  return read_document(text, origin, [](const Json& json) {
+  const auto read = [](const Json& json) {
     Ledger ledger;
     json.at("groups").get_to(ledger.groups);
     json.at("seeds").get_to(ledger.seeds);
@@ -223,7 +226,8 @@ Ledger decode_ledger(std::string_view text, const std::string& origin) {
     for (const Json& entry : json.at("signatures"))
       entry.get_to(ledger.signatures[entry.at("signature").get<std::string>()]);
     return ledger;
-  });
+  };
+  return read_document(text, origin, read, "; delete it to go on, which loses counts but no finding");
 }
 
 std::string pack(const Finding& finding) {
@@ -232,6 +236,7 @@ std::string pack(const Finding& finding) {
   json["source"] = finding.evidence.source;
   json["repro"] = finding.evidence.repro;
   json["twin"] = finding.evidence.twin;
+  json["is_own"] = finding.is_own;
   return write_document(std::move(json));
 }
 
@@ -242,6 +247,7 @@ Finding unpack(std::string_view bytes) {
     json.at("source").get_to(finding.evidence.source);
     json.at("repro").get_to(finding.evidence.repro);
     json.at("twin").get_to(finding.evidence.twin);
+    json.at("is_own").get_to(finding.is_own);
     return finding;
   });
 }

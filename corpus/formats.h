@@ -20,6 +20,7 @@ struct Manifest {
   Finding finding;
   /// The size of each case file, which shows whether it was truncated.
   std::map<std::string, std::size_t> files;
+  std::string seal;
 };
 
 std::string encode(const Manifest& manifest);

@@ -3,10 +3,14 @@
 namespace emifuzz::corpus {
 namespace {
 
-constexpr std::size_t kMaxToolErrorMessages = 50;
+constexpr std::size_t kMaxMessages = 50;
 
 void add(Counts& to, const Counts& from) {
   for (const auto& [key, count] : from) to[key] += count;
+}
+
+void add_message(Counts& to, const std::string& message, std::uint64_t count) {
+  to[to.size() < kMaxMessages || to.contains(message) ? message : "other"] += count;
 }
 
 }  // namespace
@@ -32,8 +36,11 @@ RelationTally Tally::total() const {
 }
 
 void Tally::count_tool_error(const std::string& message, std::uint64_t count) {
-  const bool fits = tool_errors.size() < kMaxToolErrorMessages || tool_errors.contains(message);
-  tool_errors[fits ? message : "other"] += count;
+  add_message(tool_errors, message, count);
+}
+
+void Tally::count_refusal(const std::string& cause, std::uint64_t count) {
+  add_message(refusals, cause, count);
 }
 
 Tally& Tally::operator+=(const Tally& other) {
@@ -42,6 +49,7 @@ Tally& Tally::operator+=(const Tally& other) {
   target_cpu_seconds += other.target_cpu_seconds;
   for (const auto& [name, relation] : other.relations) relations[name] += relation;
   for (const auto& [message, count] : other.tool_errors) count_tool_error(message, count);
+  for (const auto& [cause, count] : other.refusals) count_refusal(cause, count);
   add(counters, other.counters);
   return *this;
 }

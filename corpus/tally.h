@@ -33,11 +33,14 @@ struct Tally {
   Counts tool_errors;
   /// The counters that the domain itself defines.
   Counts counters;
+  /// The refused cases, by cause.
+  Counts refusals;
 
   /// Adds up all relations.
   [[nodiscard]] RelationTally total() const;
   /// Messages may hold anything, so past a number of different ones they are counted together.
   void count_tool_error(const std::string& message, std::uint64_t count = 1);
+  void count_refusal(const std::string& cause, std::uint64_t count);
   Tally& operator+=(const Tally& other);
   bool operator==(const Tally&) const = default;
 };

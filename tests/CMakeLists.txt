@@ -10,7 +10,8 @@ emifuzz_add_sources(emifuzz_tests ${sources})
 target_compile_options(emifuzz_tests PRIVATE -O0)
 target_compile_definitions(emifuzz_tests PRIVATE EMIFUZZ_BUILD_DIR="$<PATH:RELATIVE_PATH,${PROJECT_BINARY_DIR},${PROJECT_SOURCE_DIR}>")
 target_link_libraries(emifuzz_tests PRIVATE emifuzz_fuzzer GTest::gmock GTest::gtest_main rapidcheck)
-gtest_discover_tests(emifuzz_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST)
+gtest_discover_tests(emifuzz_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST
+                     PROPERTIES ENVIRONMENT XDG_STATE_HOME=${CMAKE_CURRENT_BINARY_DIR}/state)
 
 # The whole program on a toy system, whose bugs the tests can choose.
 add_library(emifuzz_toy_system STATIC planted/toy/toy_system.cpp)

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "corpus/errors.h"
+#include "corpus/seal.h"
 
 namespace emifuzz::fuzzer::campaign {
 namespace {
@@ -53,6 +54,7 @@ Recorder::Recorder(const Settings& settings, const TargetFacts& facts, const Obs
   state_.scratch = scratch_.path();
   // A kill may have come between storing a failure and saving the count.
   state_.failures = std::max<std::uint64_t>(state_.failures, triage_.groups() + triage_.pending());
+  state_.seal = corpus::seal_of(corpus::sealed_text(settings.out, state_.target));
   state_.seed = settings.seed;
   state_.jobs = settings.jobs;
   state_.flag_sets = settings.domain.flag_sets;

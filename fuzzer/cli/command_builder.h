@@ -6,9 +6,10 @@
 #include <limits>
 
 #include <CLI/App.hpp>
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "fuzzer/cli/options.h"
+#include "fuzzer/guidance/search.h"
 #include "oracles/system.h"
 
 namespace emifuzz::fuzzer::cli {
@@ -78,8 +79,8 @@ class CommandBuilder {
         ->type_name("")
         ->required();
   }
-  void inputs(const char* name, const char* help) {
-    app_.add_option(name, options_.inputs, help)->type_name("")->required();
+  CLI::Option* inputs(const char* name, const char* help) {
+    return app_.add_option(name, options_.inputs, help)->type_name("")->required();
   }
 
   void finding() {
@@ -88,6 +89,9 @@ class CommandBuilder {
   }
   void ids() {
     option("--out", "DIR", options_.out, "The campaign folder in which ids are looked up [emifuzz-out]");
+  }
+  void trust() {
+    flag("--trust", options_.trust, "Load and run whatever a stored finding or campaign names");
   }
   void folder(const char* help) { option("DIR,--out", "", options_.out, help); }
   void language() {
@@ -145,7 +149,7 @@ class CommandBuilder {
     checks();
     spec();
     text("--search", "PARTS", options_.search,
-         "blind, or some of feedback,crossover,diversity,yield,fresh,uniform [what finds most]");
+         fmt::format("blind, or some of {} [what finds most]", fmt::join(guidance::Search::parts(), ",")));
     breakpoints();
     text("--time", "TIME", options_.time,
          fmt::format("Stop after this long: 90s, 10m, 8h, 14d [{}]", default_time));
@@ -156,7 +160,8 @@ class CommandBuilder {
     option("--corpus", "DIR", options_.corpus, "More seeds: a folder of cases, or one file");
     flag("--only-seeds", options_.only_seeds, "Work on --corpus alone, and generate nothing");
     option("--known", "DIR", options_.known,
-           "Pass over the bugs in this folder of findings, unless marked fixed");
+           "Pass over the bugs in this folder of findings, unless they are fixed");
+    trust();
   }
   /// Adds --out to a command that has a folder of its own.
   void out(const char* folder, const char* help) {

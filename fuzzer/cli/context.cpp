@@ -25,10 +25,15 @@ using corpus::BadInput;
 using Role = oracles::Option::Role;
 
 template <typename Range>
-std::string names_of(const Range& range) {
+std::vector<std::string> names_in(const Range& range) {
   std::vector<std::string> names;
   for (const auto& element : range) names.emplace_back(element.name);
-  return report::join(names, ", ");
+  return names;
+}
+
+template <typename Range>
+std::string names_of(const Range& range) {
+  return report::join(names_in(range), ", ");
 }
 
 bool declares(const oracles::System& system, std::string_view option) {
@@ -66,8 +71,9 @@ std::vector<std::string> relations_of(const Options& options, const oracles::Sys
       if (known.name == name || (name == "default" && is_selected(known, {.strength = strength})))
         names.emplace_back(known.name);
     if (names.size() == before)
-      throw BadInput(
-          fmt::format("{} has no relation '{}'; it has: {}", system.name, name, names_of(system.relations)));
+      throw BadInput(fmt::format("{} has no relation '{}'{}; it has: {}", system.name, name,
+                                 report::suggestion(name, names_in(system.relations)),
+                                 names_of(system.relations)));
   }
   return names;
 }
@@ -108,7 +114,8 @@ corpus::StoredFinding find_by_id(const std::string& id, const corpus::Path& root
 const oracles::System& Context::system_named(std::string_view name) const {
   for (const oracles::System& system : systems)
     if (system.name == name) return system;
-  throw BadInput(fmt::format("unknown target '{}'; the targets are: {}", name, names_of(systems)));
+  throw BadInput(fmt::format("unknown target '{}'{}; the targets are: {}", name,
+                             report::suggestion(name, names_in(systems)), names_of(systems)));
 }
 
 const oracles::System& Context::system_of_file(const corpus::Path& path) const {
@@ -185,9 +192,17 @@ corpus::StoredFinding Context::find_finding(const std::string& name) const {
   throw BadInput(fmt::format("{}: is not a finding (no finding.json)", name));
 }
 
-void Context::write(const std::string& text) const {
+std::string Context::refusal(const std::string& name, const triage::Actions& untrusted) const {
+  return options.trust ? "" : triage::refusal_of(name, untrusted);
+}
+
+void Context::require_trust(const std::string& name, const triage::Actions& untrusted) const {
+  if (const std::string reason = refusal(name, untrusted); !reason.empty()) throw BadInput(reason);
+}
+
+void Context::write(const std::string& text, bool is_file) const {
   console.clear_progress();
-  const std::string shown = isatty(STDOUT_FILENO) == 1 ? report::printable(text) : text;
+  const std::string shown = is_file && isatty(STDOUT_FILENO) != 1 ? text : report::printable(text);
   if ((std::fwrite(shown.data(), 1, shown.size(), stdout) != shown.size() || std::fflush(stdout) != 0) &&
       errno != EPIPE)
     throw corpus::WriteFailed(fmt::format("cannot write to standard output: {}", std::strerror(errno)));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "corpus/finding_store.h"
@@ -10,6 +11,7 @@
 #include "fuzzer/report/json.h"
 #include "fuzzer/report/terminal/console.h"
 #include "fuzzer/report/text.h"
+#include "fuzzer/triage/trust.h"
 #include "oracles/system.h"
 
 namespace emifuzz::fuzzer::cli {
@@ -52,13 +54,20 @@ struct Context {
   /// stands for its smallest finding.
   [[nodiscard]] corpus::StoredFinding find_finding(const std::string& name) const;
 
+  /// Returns why `name` may not be run, or an empty text if it has no such actions or the user trusts it.
+  [[nodiscard]] std::string refusal(const std::string& name, const triage::Actions& untrusted) const;
+  /// Throws that refusal.
+  void require_trust(const std::string& name, const triage::Actions& untrusted) const;
+
   template <typename Result>
   void print(const Result& result) const {
-    write(options.json ? report::to_json(result) : report::to_text(result));
+    write(options.json ? report::to_json(result) : report::to_text(result),
+          /*is_file=*/std::is_same_v<Result, report::Files>);
   }
 
  private:
-  void write(const std::string& text) const;
+  /// All results pass through here, and are made printable. Only a file on its way to be saved stays exact.
+  void write(const std::string& text, bool is_file) const;
 };
 
 oracles::Case read_case(const corpus::Path& path);

@@ -37,12 +37,20 @@ constexpr const char* kFooter = R"(Examples:
 Exit status: 0 nothing found, 1 at least one finding, 2 bad usage or unusable input,
 3 emifuzz or its environment failed.)";
 
+std::vector<std::string> option_names(const CLI::App& command, const std::string& dashes) {
+  std::vector<std::string> names;
+  for (const CLI::Option* option : command.get_options())
+    for (const std::string& name : option->get_lnames()) names.push_back(dashes + name);
+  return names;
+}
+
 /// Applies a setting of the TOML file, unless the command line has given the same option.
 void apply(const Setting& setting, CLI::App& command) {
   CLI::Option* option = command.get_option_no_throw(setting.key == "target" ? "TARGET" : "--" + setting.key);
   if (option == nullptr || setting.key == "config" || setting.key == "help")
     throw corpus::BadInput(
-        fmt::format("{}: {} has no option '{}'", setting.place, command.get_name(), setting.key));
+        fmt::format("{}: {} has no option '{}'{}", setting.place, command.get_name(), setting.key,
+                    option == nullptr ? report::suggestion(setting.key, option_names(command, "")) : ""));
   if (option->count() > 0 || setting.values.empty()) return;
   try {
     option->add_result(setting.values)->run_callback();
@@ -85,17 +93,21 @@ class Parser {
 
   /// Returns null if there is nothing left to do, because help was asked for and given.
   Handler parse(int argc, char** argv) {
+    std::vector<std::string> words(argv + 1, argv + argc);
+    if (!words.empty() && words.front() == "help") {
+      words.erase(words.begin());
+      words.emplace_back("--help");
+    }
+    if (!words.empty() && !words.front().starts_with('-')) require_command(words.front());
     try {
-      app_.parse(argc, argv);
+      app_.parse(std::vector(words.rbegin(), words.rend()));
     } catch (const CLI::Success& request) {
       app_.exit(request);
       return nullptr;
     } catch (const CLI::ParseError& error) {
-      if (app_.get_subcommands().empty() && argc > 1 && argv[1][0] != '-')
-        throw corpus::BadInput(fmt::format("unknown command '{}'; see `emifuzz --help`", argv[1]));
-      const std::string command =
-          app_.get_subcommands().empty() ? "" : app_.get_subcommands().front()->get_name() + ' ';
-      throw corpus::BadInput(fmt::format("{}; see `emifuzz {}--help`", error.what(), command));
+      const CLI::App& command = app_.get_subcommands().empty() ? app_ : *app_.get_subcommands().front();
+      throw corpus::BadInput(fmt::format("{}; see `emifuzz {}--help`", explain(error, command),
+                                         &command == &app_ ? "" : command.get_name() + ' '));
     }
     if (!generate_.empty()) {
       if (generate_ != "man" && generate_ != "bash") throw corpus::BadInput("--generate takes man or bash");
@@ -113,6 +125,23 @@ class Parser {
   [[nodiscard]] const Options& options() const { return options_; }
 
  private:
+  void require_command(const std::string& word) const {
+    std::vector<std::string> names = {"help"};
+    for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
+    if (std::ranges::count(names, word) == 0)
+      throw corpus::BadInput(
+          fmt::format("unknown command '{}'{}; see `emifuzz --help`", word, report::suggestion(word, names)));
+  }
+
+  /// An unknown option comes first, as its value is then taken for something else.
+  static std::string explain(const CLI::ParseError& error, const CLI::App& command) {
+    for (const std::string& word : command.remaining())
+      if (const std::string name = word.substr(0, word.find('=')); name.starts_with("--") && name.size() > 2)
+        return fmt::format("unknown option '{}'{}", name,
+                           report::suggestion(name, option_names(command, "--")));
+    return error.what();
+  }
+
   /// Adds what the TOML file says.
   void complete(CLI::App& command) {
     if (options_.config)
@@ -170,6 +199,7 @@ class Parser {
     covering.option("--match", "A,B", options_.matches, "Only those with one of these in their names")
         ->delimiter(',');
     covering.flag("--all", options_.all, "List them all, and not just the first 30");
+    covering.trust();
 
     CommandBuilder merging =
         add("merge", "Campaigns", merge, "Join campaigns on one target, and group their findings",
@@ -194,8 +224,9 @@ class Parser {
             "emifuzz check cc main.c --with util.c --data input.txt --args input.txt\n"
             "emifuzz check cc src/lua.c --project compile_commands.json --stdin test.lua --cpu-time 10m\n"
             "emifuzz check cc crash.i --compile-only");
-    checking.option("TARGET", "", options_.target, target_help_)->required();
-    checking.inputs("FILE", "The cases");
+    checking.option("TARGET", "", options_.target, target_help_ + " [by the first file's extension]")
+        ->required();
+    checking.inputs("FILE", "The cases")->required(false);
     checking.checks();
     checking.seed();
     checking.variants();
@@ -247,6 +278,7 @@ class Parser {
     replaying.ids();
     replaying.release();
     replaying.flags();
+    replaying.trust();
     replaying.declared({CommandBuilder::Role::mode});
     replaying.option("--target", "NAME", options_.target,
                      "Of a folder, only this target's; the target for a plain file");
@@ -265,6 +297,7 @@ class Parser {
     reducing.language();
     reducing.checks();
     reducing.seed();
+    reducing.trust();
     reducing.variants();
     reducing.text("--time", "TIME", options_.time, "Stop after this long");
     reducing.text("--cpu-time", "TIME", options_.cpu_time, "Stop after this much CPU time");
@@ -278,6 +311,7 @@ class Parser {
     bisecting.declared({CommandBuilder::Role::release, CommandBuilder::Role::runner},
                        /*takes_many_releases=*/true);
     bisecting.flags();
+    bisecting.trust();
     bisecting.programs();
     bisecting.language();
 

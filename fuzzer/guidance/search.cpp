@@ -2,17 +2,20 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "corpus/errors.h"
+#include "fuzzer/report/words.h"
 
 namespace emifuzz::fuzzer::guidance {
 namespace {
 
-using Part = std::pair<std::string_view, bool Search::*>;
+struct Part {
+  std::string_view name;
+  bool Search::* is_on;
+};
 
 constexpr std::array<Part, 6> kParts = {{{"feedback", &Search::feedback},
                                          {"crossover", &Search::crossover},
@@ -27,16 +30,24 @@ Search Search::named(std::string_view names) {
   Search search;
   if (names == "blind") return search;
   for (const std::string_view name : llvm::split(names, ',')) {
-    const auto* part = std::ranges::find(kParts, name, &Part::first);
+    const auto* part = std::ranges::find(kParts, name, &Part::name);
     if (part == kParts.end())
-      throw corpus::BadInput(fmt::format("--search has no part '{}'; it takes blind, or some of {}", name,
-                                         fmt::join(std::views::keys(kParts), ",")));
-    search.*part->second = true;
+      throw corpus::BadInput(
+          fmt::format("--search has no part '{}'{}; it takes blind, or some of {}", name,
+                      report::suggestion(name, targets::process::concatenate(parts(), {"blind"})),
+                      fmt::join(parts(), ",")));
+    search.*part->is_on = true;
   }
   if ((search.crossover || search.uniform) && !search.feedback)
     throw corpus::BadInput(
         fmt::format("--search {} needs feedback too", search.crossover ? "crossover" : "uniform"));
   return search;
+}
+
+std::vector<std::string> Search::parts() {
+  std::vector<std::string> names;
+  for (const Part& part : kParts) names.emplace_back(part.name);
+  return names;
 }
 
 std::vector<std::string> Search::names() const {

@@ -23,6 +23,9 @@ struct Search {
 
   /// Parses "blind", or names with commas between them. Throws `corpus::BadInput`.
   static Search named(std::string_view names);
+  /// Lists the names of all parts.
+  static std::vector<std::string> parts();
+  /// Lists the names of those that are on.
   [[nodiscard]] std::vector<std::string> names() const;
 };
 

@@ -94,39 +94,40 @@ std::string uri_of(const corpus::Path& path) {
 /// Escapes brackets, which would make a link, and braces, which would make a placeholder.
 std::string sarif_text(std::string_view text) {
   std::string escaped;
-  for (const char letter : legible(text)) {
-    if (letter == '[' || letter == ']') escaped += '\\';
+  for (const char letter : printable(text)) {
+    if (letter == '[' || letter == ']' || letter == '\\') escaped += '\\';
     if (letter == '{' || letter == '}') escaped += letter;
     escaped += letter;
   }
   return escaped;
 }
 
-Json sarif_result(const GateResult& result) {
+Json sarif_result(const Smoke& smoke, const GateResult& result) {
   const corpus::Finding& finding = result.stored.finding;
   const bool is_new = result.status == GateStatus::fresh;
-  Json json = {{"ruleId", legible(finding.evidence.kind)},
+  Json json = {{"ruleId", printable(finding.evidence.kind)},
                {"level", is_new ? "error" : "note"},
                {"baselineState", is_new ? "new" : "unchanged"}};
   json["message"]["text"] = sarif_text(title_of(finding) + '\n' + explanation_of(result));
-  json["partialFingerprints"]["group/v1"] = legible(label_of(finding));
+  json["partialFingerprints"]["group/v1"] = printable(label_of(finding));
+  // GitHub reads no other fingerprint.
+  json["partialFingerprints"]["primaryLocationLineHash"] =
+      corpus::digest(label_of(finding)).substr(0, 16) + ":1";
   Json& place = json["locations"][0]["physicalLocation"];
-  place["artifactLocation"]["uri"] = uri_of(result.stored.repro_path());
+  place["artifactLocation"]["uri"] = uri_of(alert_path(smoke, finding));
   place["region"]["startLine"] = 1;
   return json;
 }
 
-/// Puts text on one line, and escapes all that Markdown would act on.
-std::string markdown_text(std::string_view text) {
-  std::string escaped;
-  for (const char letter : legible(brief(text, 200))) {
-    if (std::string_view("\\`*_[]<>|&#~$@!").find(letter) != std::string_view::npos) escaped += '\\';
-    escaped += letter;
-  }
-  return escaped;
-}
+std::string markdown_text(std::string_view text) { return oracles::prose(brief(text, 200)); }
 
 }  // namespace
+
+corpus::Path alert_path(const Smoke& smoke, const corpus::Finding& finding) {
+  std::string name = label_of(finding);
+  std::erase_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+  return smoke.status.overview.root / "alerts" / fmt::format("group-{:.64}{}", name, finding.extension);
+}
 
 std::string to_junit(const Smoke& smoke) {
   const corpus::CampaignState& state = smoke.status.state;
@@ -160,8 +161,8 @@ std::string to_sarif(const Smoke& smoke) {
   std::set<std::string> kinds;
   for (const GateResult* result : smoke.results()) {
     if (result->status >= GateStatus::passes) continue;
-    listed.push_back(sarif_result(*result));
-    kinds.insert(legible(result->stored.finding.evidence.kind));
+    listed.push_back(sarif_result(smoke, *result));
+    kinds.insert(printable(result->stored.finding.evidence.kind));
   }
   Json rules = Json::array();
   for (const std::string& kind : kinds)
@@ -190,10 +191,10 @@ std::string to_markdown(const Smoke& smoke) {
     rows += fmt::format("| {} | {} | {} | {} |\n", label, name_of(result->status),
                         markdown_text(finding.evidence.kind), title);
     if (result->status != GateStatus::fresh || ++detailed > kMaxDetailedBugs) continue;
-    const std::string language = markdown_text(finding.extension.substr(finding.extension.empty() ? 0 : 1));
+    const std::string language = finding.extension.substr(finding.extension.empty() ? 0 : 1);
     details += fmt::format("\n### {}: {}\n\n{}\n{}", label, title,
-                           oracles::fenced("", legible(explanation_of(*result))),
-                           oracles::fenced(language, legible(quoted_repro(finding))));
+                           oracles::fenced("", printable(explanation_of(*result))),
+                           oracles::fenced(language, quoted_repro(finding)));
   }
   return text +
          (rows.empty() ? "\n" : "\n\n| Group | Standing | Kind | Title |\n|---|---|---|---|\n" + rows) +

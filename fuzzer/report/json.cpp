@@ -12,10 +12,11 @@ using Json = nlohmann::json;
 
 constexpr int kOutputFormat = 1;
 
-/// Bytes that are not UTF-8 become U+FFFD. The files of a finding have them as they were.
+/// All but ASCII is escaped, so nothing in it commands a terminal. Bytes that are not UTF-8 become U+FFFD.
+/// The files of a finding have them as they were.
 std::string print(Json json) {
   json["format"] = kOutputFormat;
-  return json.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + '\n';
+  return json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + '\n';
 }
 
 template <typename Range, typename Describe>
@@ -163,6 +164,7 @@ Json status_json(const Status& status) {
                {"triage_cpu_seconds", state.triage_cpu_seconds},
                {"cases", tally.cases},
                {"refused", tally.refused},
+               {"refusal_reasons", tally.refusals},
                {"corpus", state.corpus_cases},
                {"features", state.features},
                {"coverage", state.coverage},
@@ -232,12 +234,14 @@ std::string to_json(const Listing& listing) {
 }
 
 std::string to_json(const Explanation& explanation) {
-  const auto& [stored, group, sides] = explanation;
+  const auto& [stored, group, sides, replay_options, untrusted] = explanation;
   return print({{"finding", finding_json(stored.finding, stored.folder, /*with_texts=*/true)},
                 {"group", group ? group_json(*group) : Json()},
                 {"source", sides.source},
                 {"follow_up", sides.follow_up},
                 {"diff", diff(sides.source, sides.follow_up)},
+                {"replay_options", replay_options},
+                {"untrusted", untrusted},
                 {"replay", replay_command(stored.folder)}});
 }
 

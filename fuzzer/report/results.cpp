@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include <fmt/core.h>
+
 #include "fuzzer/guidance/yield.h"
 #include "fuzzer/report/words.h"
 
@@ -51,6 +53,15 @@ std::vector<std::pair<std::string, std::uint64_t>> by_frequency(const corpus::Co
     return std::tie(right.second, left.first) < std::tie(left.second, right.first);
   });
   return sorted;
+}
+
+std::string most_frequent(const corpus::Counts& counts, std::size_t shown) {
+  const auto sorted = by_frequency(counts);
+  std::vector<std::string> parts;
+  for (const auto& [name, count] : sorted)
+    if (parts.size() < shown) parts.push_back(fmt::format("{} ({})", brief(name, 200), number(count)));
+  if (sorted.size() > shown) parts.push_back(counted(sorted.size() - shown, "other"));
+  return join(parts, ", ");
 }
 
 std::string inconclusive_share(const corpus::RelationTally& tally) {

@@ -52,6 +52,10 @@ struct Explanation {
   corpus::StoredFinding stored;
   std::optional<triage::Group> group;
   oracles::Sides sides;
+  /// `replay` takes these words of a command line from the finding.
+  std::vector<std::string> replay_options;
+  /// `replay` does these only with --trust.
+  std::vector<std::string> untrusted;
 };
 
 struct Checks {
@@ -125,6 +129,9 @@ std::string replay_command(const corpus::Path& folder);
 
 /// Sorts counts, with the most frequent first.
 std::vector<std::pair<std::string, std::uint64_t>> by_frequency(const corpus::Counts& counts);
+
+/// Writes "time-out (12), error (3), 2 others".
+std::string most_frequent(const corpus::Counts& counts, std::size_t shown);
 
 /// Writes the share of the checks that were inconclusive.
 std::string inconclusive_share(const corpus::RelationTally& tally);

@@ -21,16 +21,6 @@ std::string share(std::uint64_t part, std::uint64_t whole) {
   return percent(static_cast<double>(part), static_cast<double>(whole));
 }
 
-/// Writes "time-out (12), error (3), 2 others".
-std::string most_frequent(const corpus::Counts& counts, std::size_t shown) {
-  const auto sorted = by_frequency(counts);
-  std::vector<std::string> parts;
-  for (const auto& [name, count] : sorted)
-    if (parts.size() < shown) parts.push_back(fmt::format("{} ({})", brief(name, 100), number(count)));
-  if (sorted.size() > shown) parts.push_back(counted(sorted.size() - shown, "other"));
-  return join(parts, ", ");
-}
-
 std::string findings_line(const triage::Overview& overview) {
   std::string line = fmt::format("{} ({} kept)", counted(overview.groups.size(), "group"),
                                  counted(overview.findings(), "finding"));
@@ -101,6 +91,7 @@ std::string figures(const Status& status) {
                      walk.model, walk.strength, number(walk.tuples_covered), number(walk.tuples),
                      walk.rows_run.size(), counted(walk.rows, "row"), walk.paired_rows)});
   if (!state.seeds.empty()) rows.push_back({"your seeds", seeds_line(state)});
+  if (!tally.refusals.empty()) rows.push_back({"refused", most_frequent(tally.refusals, 2)});
   if (!tally.tool_errors.empty()) rows.push_back({"tool errors", most_frequent(tally.tool_errors, 3)});
   return table("ll", rows);
 }

@@ -105,9 +105,13 @@ std::string status_text(const triage::CaseResult& result) {
 }  // namespace
 
 std::string to_text(const Explanation& explanation) {
-  const auto& [stored, group, sides] = explanation;
-  const corpus::Finding& finding = stored.finding;
+  const auto& [stored, group, sides, replay_options, untrusted] = explanation;
+  corpus::Finding finding = stored.finding;
+  // The place where it was found need not be what a replay opens.
+  finding.target.location.clear();
   Rows rows = facts_of(finding);
+  rows.push_back({"replay uses", replay_options.empty() ? "this machine's own " + finding.target.name
+                                                        : targets::process::shell_line(replay_options)});
   if (group) {
     std::vector<std::string> kept;
     for (const corpus::StoredFinding& member : group->members) kept.push_back(member.finding.id);
@@ -123,6 +127,9 @@ std::string to_text(const Explanation& explanation) {
   if (sides.source != sides.follow_up && !sides.source.empty() && !sides.follow_up.empty())
     text += fmt::format("\nFrom the source (-) to the follow-up (+):\n\n{}",
                         indented(diff(sides.source, sides.follow_up), "  "));
+  if (!untrusted.empty())
+    text += fmt::format("\nIt is not known to be yours. With --trust, a replay would\n  {}\n",
+                        join(untrusted, "\n  "));
   return text + fmt::format("\nTo replay it: {}\n", replay_command(stored.folder));
 }
 
@@ -215,11 +222,11 @@ std::string to_text(const Files& files) {
   std::string text;
   for (const auto& [label, content, path] : files.entries) {
     if (path) {
-      text += fmt::format("{}  {}\n", path->string(), label);
+      text += fmt::format("{}  {}\n", printable(path->string()), printable(label));
     } else if (files.entries.size() == 1) {
       text += content;
     } else {
-      text += fmt::format("{}==> {} <==\n{}{}", text.empty() ? "" : "\n", label, content,
+      text += fmt::format("{}==> {} <==\n{}{}", text.empty() ? "" : "\n", printable(label), content,
                           content.ends_with('\n') ? "" : "\n");
     }
   }

@@ -1,22 +1,15 @@
 #include "fuzzer/report/words.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include <fmt/format.h>
-#include <llvm/Support/ConvertUTF.h>
+#include <fmt/ranges.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace emifuzz::fuzzer::report {
 namespace {
 
 bool is_within_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
-
-/// Returns the length of the character that `text` begins with, or 0 if that is not one that XML can hold.
-std::size_t character_length(std::string_view text) {
-  const auto* bytes = reinterpret_cast<const llvm::UTF8*>(text.data());
-  if (text.starts_with("\uFFFE") || text.starts_with("\uFFFF")) return 0;
-  return llvm::getUTF8SequenceSize(bytes, bytes + text.size());
-}
 
 }  // namespace
 
@@ -43,32 +36,20 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return fmt::to_string(fmt::join(parts, separator));
 }
 
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    const bool is_control = std::iscntrl(byte) != 0 && letter != '\n' && letter != '\t';
-    shown += is_control ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
-  }
-  return shown;
-}
-
-std::string legible(std::string_view text) {
-  if (std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; }))
-    return std::string(text);
-  std::string shown;
-  while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    shown +=
-        length > 0 ? text.substr(0, length) : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return printable(shown);
+std::string suggestion(std::string_view word, const std::vector<std::string>& names) {
+  // Letters that have only changed places count as one slip.
+  const auto distance = [&](const std::string& name) {
+    return std::ranges::is_permutation(word, name) ? 1
+                                                   : llvm::StringRef(word).edit_distance_insensitive(name);
+  };
+  const auto nearest = std::ranges::min_element(names, {}, distance);
+  if (nearest == names.end() || distance(*nearest) > std::max<std::size_t>(word.size() / 3, 1)) return "";
+  return fmt::format(" (did you mean '{}'?)", *nearest);
 }
 
 std::string markup(std::string_view text) {
   std::string escaped;
-  for (const char letter : legible(text)) {
+  for (const char letter : printable(text)) {
     switch (letter) {
       case '&': escaped += "&amp;"; break;
       case '<': escaped += "&lt;"; break;

@@ -6,11 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "oracles/printable.h"
 #include "targets/process/words.h"
 
 /// These functions format small pieces of text for people.
 namespace emifuzz::fuzzer::report {
 
+using oracles::printable;
 using targets::process::lines_of;
 using targets::process::shell_word;
 
@@ -24,10 +26,9 @@ std::string percent(double part, double whole);
 std::string duration(double seconds);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
-/// Escapes the control characters by which a case could command the terminal. Lines and tabs stay.
-std::string printable(std::string_view text);
-/// Escapes control characters as `printable` does, and also every byte that is not valid UTF-8.
-std::string legible(std::string_view text);
+/// Writes " (did you mean 'run'?)" if one of the names is near to the word, and otherwise nothing.
+std::string suggestion(std::string_view word, const std::vector<std::string>& names);
+
 /// Escapes text for the character data or a quoted attribute of XML or HTML.
 std::string markup(std::string_view text);
 /// Puts text on one line of at most `width` bytes.

@@ -1,5 +1,6 @@
 #include "fuzzer/triage/gate.h"
 
+#include <algorithm>
 #include <array>
 
 #include "fuzzer/triage/records.h"
@@ -24,7 +25,20 @@ GateResult Gate::judge(const corpus::StoredFinding& stored) {
 }
 
 GateResult Gate::judge_once(const corpus::StoredFinding& stored) {
-  const CaseResult now = replay(on_target_, target_, stored);
+  // A bug may need a flag that its relation added, so the finding's own flags come first.
+  const std::vector<std::string>& own = stored.finding.evidence.flags;
+  GateResult worst = judge_under(own, stored);
+  for (const std::vector<std::string>& flags : target_.flag_sets) {
+    if (worst.status != GateStatus::passes && worst.status != GateStatus::undecided) break;
+    if (flags == own) continue;
+    if (GateResult other = judge_under(flags, stored); other.status != GateStatus::undecided)
+      worst = std::move(other);
+  }
+  return worst;
+}
+
+GateResult Gate::judge_under(const std::vector<std::string>& flags, const corpus::StoredFinding& stored) {
+  const CaseResult now = replay(on_target_, target_, flags, stored);
   switch (now.status) {
     case CaseStatus::passes: return {stored, GateStatus::passes};
     case CaseStatus::cannot_tell: return {stored, GateStatus::undecided, now.reason};
@@ -32,12 +46,13 @@ GateResult Gate::judge_once(const corpus::StoredFinding& stored) {
     case CaseStatus::fails: break;
   }
   GateResult result{stored, GateStatus::fresh};
+  result.stored.finding.evidence.flags = flags;
   result.stored.finding.evidence.expected = now.report.failures.front().expected;
   result.stored.finding.evidence.actual = now.report.failures.front().actual;
   if (known_.groups.contains(stored.finding.group)) {
     result.status = GateStatus::known;
   } else if (baseline_) {
-    const CaseResult before = replay(on_baseline_, *baseline_, stored);
+    const CaseResult before = replay(on_baseline_, *baseline_, flags, stored);
     if (before.status == CaseStatus::fails) result.status = GateStatus::in_baseline;
     if (before.status == CaseStatus::tool_error) result.status = GateStatus::tool_error;
     // A bug in a feature that the baseline lacks is a new bug.
@@ -53,13 +68,20 @@ GateResult Gate::judge(const Group& group) {
   return worst;
 }
 
+bool Gate::has_fixed(const Group& group) {
+  return std::ranges::all_of(group.members, [&](const corpus::StoredFinding& stored) {
+    return replay(on_target_, target_, stored.finding.evidence.flags, stored).status == CaseStatus::passes;
+  });
+}
+
 CaseResult Gate::replay(Replayer& replayer, oracles::DomainOptions options,
-                        const corpus::StoredFinding& stored) {
+                        const std::vector<std::string>& flags, const corpus::StoredFinding& stored) {
   const corpus::Evidence& evidence = stored.finding.evidence;
   // A finding has its own files and runs.
   options.drop(oracles::Option::Role::input);
+  options.flag_sets.clear();
   return replayer.replay({&system_,
-                          replay_options(system_, {}, evidence.flags, options),
+                          replay_options(system_, {}, flags, options),
                           {stored.repro_path().filename(), evidence.repro}});
 }
 

@@ -80,7 +80,8 @@ corpus::Finding new_finding(const oracles::Failure& failure, const corpus::Targe
           .first_case = failure.source,
           .found_at = corpus::utc_now(),
           .reduction = {.original_bytes = failure.repro.size()},
-          .caught_by = failure.relation};
+          .caught_by = failure.relation,
+          .is_own = true};
 }
 
 corpus::Tally tally_of(const oracles::Report& report) {

@@ -63,7 +63,10 @@ corpus::Finding reduce(const oracles::Domain& domain, corpus::Finding finding, c
   if (stopped && !options.last_attempt) return finding;
 
   // The reproducer is what people will run, so it is tried once as it is written.
-  if (smallest.repro != original.repro && !fails_again(domain, smallest, finding.extension)) {
+  const bool has_other_flags = smallest.flags != original.flags;
+  if ((smallest.repro != original.repro || has_other_flags) &&
+      !fails_again(has_other_flags ? options.open_with(smallest.flags) : domain, smallest,
+                   finding.extension)) {
     adopt(original);
     ++confirmation.tries;
     return as_flaky(std::move(finding));

@@ -20,6 +20,8 @@ struct ReduceOptions {
   std::function<void(const corpus::Finding&)> on_progress = [](const corpus::Finding&) {};
   /// Ranking suspects costs as much as a few reductions, so a campaign does it once for each group.
   std::function<bool(const std::string& group)> wants_suspects = [](const std::string&) { return true; };
+  /// Opens the same target under other flags, which is needed once the reducer has dropped one.
+  std::function<oracles::Domain(const std::vector<std::string>& flags)> open_with;
 };
 
 /// Confirms, shrinks, diagnoses and groups. The stage of the result says how far that went. The caller

@@ -57,6 +57,7 @@ CaseResult Replayer::replay(const Replayable& replayable) {
                                .version = "(not opened)",
                                .location = options.release.value_or("")}};
   try {
+    if (!replayable.refusal.empty()) throw targets::Unavailable(replayable.refusal);
     if (!domain_ || system_ != replayable.system || options_.release != options.release ||
         options_.arguments != options.arguments || options_.flag_sets != options.flag_sets) {
       domain_.reset();

@@ -41,6 +41,8 @@ struct Replayable {
   oracles::Case subject;
   std::string name;
   std::string title;
+  /// If this says why it may not be run, a replay cannot tell.
+  std::string refusal;
 };
 
 /// Opens a target only when it is not the one that is open already.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "oracles/c/actions.h"
 #include "oracles/c/check/check.h"
 #include "oracles/c/diagnose/diagnose.h"
 #include "oracles/c/export/exports.h"
@@ -133,7 +134,8 @@ System system() {
           .options = declared_options(),
           .syntax = {"//", kKeywords, /*has_escapes=*/true},
           .other_extension = ".i",
-          .checks_until_stopped = true};
+          .checks_until_stopped = true,
+          .actions = actions_of};
 }
 
 }  // namespace emifuzz::oracles::c

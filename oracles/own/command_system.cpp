@@ -1,5 +1,9 @@
+#include <algorithm>
+#include <filesystem>
+#include <stdexcept>
 
 #include <fmt/core.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 #include "oracles/markdown.h"
 #include "oracles/own/commands.h"
@@ -31,13 +35,42 @@ Sides sides_of(const Failure& failure) {
   return sides;
 }
 
+/// Returns the file from which this instance could have been drawn, if its folder still has one.
+std::vector<std::string> spec_file_of(const Spec& spec) {
+  const mutators::config::Values& values = spec.instance.value().values;
+  for (const Spec::Variable& variable : spec.variables) {
+    const mutators::config::Value& value = values.at(variable.name);
+    if (variable.listed.empty() ? !value.number() : std::ranges::count(variable.listed, value) == 0)
+      return {};
+  }
+  std::error_code ignored;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(values.find(Spec::kFolder)->second.text, ignored)) {
+    if (!is_spec_name(entry.path().native()) || !entry.is_regular_file(ignored)) continue;
+    const auto file = llvm::MemoryBuffer::getFile(entry.path().native());
+    if (file && (*file)->getBuffer().rtrim() == llvm::StringRef(spec.text).rtrim()) return {entry.path()};
+  }
+  return {};
+}
+
+std::vector<Action> commands_in(const DomainOptions& /*stored*/, std::string_view text) try {
+  if (text.empty()) return {};
+  if (!mutators::config::is_instance(text))
+    return {{fmt::format("run the commands of this spec:\n{}", text)}};
+  const Sides sides = sides_of({.repro = std::string(text)});
+  return {{"run these commands:\n" + llvm::StringRef(sides.source + sides.follow_up).rtrim().str(),
+           spec_file_of(mutators::config::parse_spec(text))}};
+} catch (const std::invalid_argument&) {
+  return {};  // The check refuses such a case.
+}
+
 std::string markdown(const BugReport& bug) {
   const Failure& failure = bug.failure;
   const Sides sides = sides_of(failure);
   return fmt::format(
       "# {}\n\n## Test case\n\nThe source, in an empty folder:\n\n{}\nEach follow-up, likewise:\n\n{}\n"
       "## Expected result\n\n{}\n## Actual result\n\n{}\nFound by emifuzz.\n",
-      one_line(bug.diagnosis.title), fenced("sh", sides.source), fenced("sh", sides.follow_up),
+      prose(bug.diagnosis.title), fenced("sh", sides.source), fenced("sh", sides.follow_up),
       fenced("", failure.expected), fenced("", failure.actual));
 }
 
@@ -65,7 +98,8 @@ System command_system() {
           .sides = sides_of,
           .self_test = self_test,
           .syntax = {"#", "true false", /*has_escapes=*/true},
-          .default_search = "blind"};
+          .default_search = "blind",
+          .actions = commands_in};
 }
 
 }  // namespace emifuzz::oracles::own

@@ -6,9 +6,11 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "oracles/printable.h"
 #include "oracles/sql/check/script.h"
 #include "targets/process/sandbox.h"
 #include "targets/process/words.h"
@@ -54,6 +56,21 @@ sql::Rows rows_in(std::string_view output, Expectation expect) {
   return rows;
 }
 
+/// Shows a command's output as it was printed, where `sql::describe` would write an SQL constant.
+std::string describe_output(const sql::Rows& rows) {
+  constexpr std::size_t kLongest = 300;
+  std::string text;
+  for (const sql::Row& row : rows) {
+    const auto* line = row.size() == 1 ? std::get_if<std::string>(&row.front()) : nullptr;
+    const std::string shown = line == nullptr
+                                  ? sql::describe(sql::Rows{row})
+                                  : "('" + boost::replace_all_copy(printable(*line), "\t", "\\t") + "')";
+    if (text.size() + shown.size() > kLongest) return fmt::format("{}... ({} rows)", text, rows.size());
+    text += shown + ' ';
+  }
+  return rows.empty() ? "no rows" : text.substr(0, text.size() - 1);
+}
+
 class CommandRunner final : public Runner {
  public:
   [[nodiscard]] std::string_view name() const override { return "command"; }
@@ -90,9 +107,9 @@ class CommandRunner final : public Runner {
         .kind = seen.kind,
         .repro = comparison.spec.text_with(comparison.instance),
         .expected = is_wrong ? fmt::format("{}, which printed {}", sql::describe(comparison.expect),
-                                           sql::describe(seen.source))
+                                           describe_output(seen.source))
                              : "no crash",
-        .actual = is_wrong ? sql::describe(seen.follow_up) : seen.reason};
+        .actual = is_wrong ? describe_output(seen.follow_up) : seen.reason};
     return compared;
   }
 

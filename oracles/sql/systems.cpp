@@ -41,7 +41,8 @@ System system_of(const EngineKind& engine_kind) {
       .syntax = {"--", kKeywords},
       .default_search = engine_kind.default_search,
       .clean_up = engine_kind.clean_up,
-      .is_optional = engine_kind.is_optional};
+      .is_optional = engine_kind.is_optional,
+      .other_extension = ".test"};
   for (const Relation& relation : relations())
     if (relation.suits(language)) system.relations.push_back(relation.info);
   return system;

@@ -34,6 +34,7 @@ std::ostream& operator<<(std::ostream& stream, const Result& result) {
 Session::Session(const std::string& program) {
   fs::create_symlink(fs::absolute(EMIFUZZ_BUILD_DIR) / program, backstage_ / "emifuzz");
   fs::create_directory(backstage_ / "tmp");
+  backstage_.write("state/emifuzz/key", std::string(64, '0'));
 }
 
 void Session::TearDown() {
@@ -43,9 +44,10 @@ void Session::TearDown() {
 }
 
 pid_t Session::start(const std::string& command) {
-  const std::string script =
-      fmt::format("cd {0}; PATH={1}:$PATH; export TMPDIR={1}/tmp; exec >{1}/$$.out 2>{1}/$$.err\n{2}",
-                  shell_word(home.path().native()), shell_word(backstage_.path().native()), command);
+  const std::string script = fmt::format(
+      "cd {0}; PATH={1}:$PATH; export TMPDIR={1}/tmp XDG_STATE_HOME={1}/state; exec >{1}/$$.out "
+      "2>{1}/$$.err\n{2}",
+      shell_word(home.path().native()), shell_word(backstage_.path().native()), command);
   const pid_t process = fork();
   if (process == 0) {
     execlp("bash", "bash", "-c", script.c_str(), nullptr);

@@ -46,6 +46,20 @@ TEST_F(Smoke, FailsOnlyOnWhatTheBaselineDoesNotHave) {
             R"(["error","note","note"])");
 }
 
+TEST_F(Smoke, AGroupHasTheSamePlaceAndFingerprintInEveryRun) {
+  const auto alert_from = [&](const std::string& numbers) {
+    home.write("seed.toy", numbers);
+    smoke("--runs 1 --corpus seed.toy --lib 1.0:wrong");
+    return shell("cat emifuzz-smoke/results.sarif")
+        .json(
+            R"jq(.runs[0].results[0] | "\(.locations[0].physicalLocation.artifactLocation.uri) \(.partialFingerprints.primaryLocationLineHash)")jq");
+  };
+  const std::string alert = alert_from("1 13");
+  EXPECT_THAT(alert, testing::EndsWith(":1"));
+  EXPECT_EQ(alert_from("2 13"), alert);
+  EXPECT_EQ(corpus::read_file(home / alert.substr(0, alert.find(' '))), "2\n13\n");
+}
+
 TEST_F(Smoke, ReplaysRegressionsOnTheTargetUnderTest) {
   keep_regression();
   const std::string options = "--runs 1 --regressions old ";

@@ -18,8 +18,9 @@ namespace emifuzz::fuzzer::campaign {
 namespace {
 
 constexpr std::size_t kMaxRows = 4096;
-/// Tool errors have free text, and must leave room for all else.
+/// Tool errors and refusals have free text, and must leave room for all else.
 constexpr std::size_t kMaxRowsWithToolErrors = kMaxRows / 2;
+constexpr std::size_t kMaxRowsWithRefusals = kMaxRows / 3;
 constexpr std::size_t kMaxKeyBytes = 240;
 constexpr double kNoCase = -1;
 /// This much is inaccessible on both sides, so that a runaway write faults before it arrives.
@@ -31,9 +32,23 @@ bool follows(Count now, Count before) {
   return now >= before && static_cast<double>(now - before) < 1e12;
 }
 
+/// Drops the "name:line: " of a refusal, so that those with one cause are counted together.
+std::string_view without_place(std::string_view refusal) {
+  const std::size_t end = refusal.find(": ");
+  return end == std::string_view::npos ? refusal : refusal.substr(end + 2);
+}
+
 }  // namespace
 
-enum class SharedState::Section : char { held, violated, crashed, inconclusive, tool_error, counter };
+enum class SharedState::Section : char {
+  held,
+  violated,
+  crashed,
+  inconclusive,
+  tool_error,
+  counter,
+  refusal
+};
 
 /// The arrays of text are not initialised, so their pages cost nothing until they are used.
 struct SharedState::Memory {
@@ -113,6 +128,7 @@ SharedState::Streaks SharedState::end_case(const oracles::Report& report) {
     tool_failed = tool_failed || outcome == tool_error;
   }
   for (const auto& [name, count] : report.counters) add(Section::counter, name, "", count);
+  if (report.refusal) add(Section::refusal, "", without_place(*report.refusal), 1);
   memory_->target_cpu_seconds += report.target_cpu_seconds;
   memory_->refused += report.refusal ? 1 : 0;
   ++memory_->cases;
@@ -131,7 +147,8 @@ void SharedState::add(Section section, std::string_view name, std::string_view d
 
   if (const auto row = rows_.find(key_); row != rows_.end()) {
     memory_->rows[row->second].count += count;
-  } else if (section == Section::tool_error && used >= kMaxRowsWithToolErrors && detail != "other") {
+  } else if (detail != "other" && ((section == Section::tool_error && used >= kMaxRowsWithToolErrors) ||
+                                   (section == Section::refusal && used >= kMaxRowsWithRefusals))) {
     add(section, name, "other", count);
   } else if (used < kMaxRows) {
     Memory::Row& fresh = memory_->rows[used];
@@ -183,6 +200,7 @@ corpus::Tally SharedState::tally() const {
       case Section::crashed: tally.relations[name].crashed += count; break;
       case Section::inconclusive: tally.relations[name].inconclusive[detail] += count; break;
       case Section::tool_error: tally.count_tool_error(detail, count); break;
+      case Section::refusal: tally.count_refusal(detail, count); break;
       case Section::counter: tally.counters[name] += count; break;
     }
   }

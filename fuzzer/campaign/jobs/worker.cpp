@@ -325,8 +325,10 @@ void attempt_reduction(const Settings& settings, const corpus::Finding& finding,
   oracles::DomainOptions given;
   if (const oracles::Option* server = settings.system.option_for(oracles::Option::Role::server))
     given.arguments = settings.domain.all(*server);
-  const oracles::Domain domain = settings.system.open(
-      triage::replay_options(settings.system, finding.target, finding.evidence.flags, given));
+  const auto open_with = [&](const std::vector<std::string>& flags) {
+    return settings.system.open(triage::replay_options(settings.system, finding.target, flags, given));
+  };
+  const oracles::Domain domain = open_with(finding.evidence.flags);
   Timer progress_timer(1);
   const auto send_progress = [&](const corpus::Finding& so_far) {
     if (progress_timer.is_due()) channel.send(Message{Kind::reduced, pack(so_far)});
@@ -339,7 +341,8 @@ void attempt_reduction(const Settings& settings, const corpus::Finding& finding,
                       .wants_suspects =
                           [&](const std::string& group) {
                             return settings.domain.watches_blocks && !groups.contains(group);
-                          }});
+                          },
+                      .open_with = open_with});
   channel.send(Message{Kind::reduced, pack(result)});
 }
 

@@ -30,10 +30,9 @@ ExitStatus run(const Context& context) {
   const std::optional<RunProblem> problem = run_campaign(context, settings);
   const report::Summary summary{{corpus::load_campaign(settings.out), triage::survey(settings.out)}};
   context.print(summary);
+  if (problem) context.console.complain(problem->message);
   if (summary.status.overview.has_news()) return ExitStatus::found;
-  if (!problem) return ExitStatus::nothing_found;
-  context.console.complain(problem->message);
-  return problem->status;
+  return problem ? problem->status : ExitStatus::nothing_found;
 }
 
 ExitStatus status(const Context& context) {
@@ -51,6 +50,7 @@ ExitStatus coverage(const Context& context) {
                                        options.out, state.coverage));
   const corpus::Target& target = state.target;
   const oracles::System& system = context.system_named(target.name);
+  context.require_trust(options.out, triage::untrusted_in_target(system, options.out, state));
   const oracles::Domain domain =
       system.open(triage::replay_options(system, target, {}, {.watches_blocks = true}));
   if (domain.target.build != target.build)

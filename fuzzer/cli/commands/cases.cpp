@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "corpus/errors.h"
@@ -47,11 +49,10 @@ void require_checked(double least_percent, CaseResult& result) {
                               result.name, report::number(checked), report::number(all), least_percent);
 }
 
-}  // namespace
-
-ExitStatus check(const Context& context) {
+ExitStatus check_files(const Context& context) {
   const Options& options = context.options;
   const oracles::System& system = context.system_named(options.target);
+  if (options.inputs.empty()) throw corpus::BadInput("FILE is required; see `emifuzz check --help`");
   const std::optional<double> cpu_seconds =
       options.cpu_time ? std::optional(parse_duration(*options.cpu_time)) : std::nullopt;
   const oracles::Domain domain = system.open(context.domain_options(system));
@@ -85,6 +86,24 @@ ExitStatus check(const Context& context) {
   }
   context.print(checks);
   return status_of(checks.results, any_is(checks.results, CaseStatus::cannot_tell));
+}
+
+}  // namespace
+
+ExitStatus check(const Context& context) {
+  // The name of a target has neither a dot nor a slash, so such a word is the first file.
+  if (context.options.target.find_first_of("./") == std::string::npos) return check_files(context);
+  Options options = context.options;
+  options.inputs.insert(options.inputs.begin(), std::exchange(options.target, ""));
+  const Context with_file{options, context.systems, context.console};
+  try {
+    options.target = with_file.system_of_file(options.inputs.front()).name;
+  } catch (const corpus::BadInput&) {
+    throw corpus::BadInput(
+        fmt::format("{0}: its name does not tell the language; write `emifuzz check TARGET {0}`",
+                    options.inputs.front()));
+  }
+  return check_files(with_file);
 }
 
 ExitStatus mutate(const Context& context) {

@@ -25,6 +25,33 @@ std::optional<triage::Group> group_of(const corpus::StoredFinding& stored) {
   return std::nullopt;
 }
 
+/// Returns the options that `replay` takes from a finding, as they would be typed.
+std::vector<std::string> recorded_options(const oracles::System& system, const corpus::Finding& finding) {
+  const oracles::DomainOptions options =
+      triage::replay_options(system, finding.target, finding.evidence.flags, {});
+  std::vector<std::string> words;
+  const auto add = [&](const oracles::Option* option, const std::string& value) {
+    if (option != nullptr && !value.empty()) words.insert(words.end(), {std::string(option->name), value});
+  };
+  add(system.option_for(oracles::Option::Role::release), options.release.value_or(""));
+  for (const oracles::Argument& argument : options.arguments) add(argument.option, argument.value);
+  add(system.option_for(oracles::Option::Role::flags), targets::process::shell_line(finding.evidence.flags));
+  return words;
+}
+
+/// An export runs nothing, but its commands and scripts name the place where the finding says that it was
+/// found.
+void warn_of_commands(const Context& context, const oracles::System& system,
+                      const corpus::StoredFinding& stored) {
+  const corpus::Finding& finding = stored.finding;
+  oracles::DomainOptions named = triage::replay_options(system, finding.target, finding.evidence.flags, {});
+  named.release = finding.target.location;
+  if (const triage::Actions actions = triage::untrusted_actions(system, stored, named); !actions.empty())
+    context.console.complain(
+        fmt::format("{}: is not known to be yours, so read the export before you run it. It may\n  {}",
+                    finding.id, report::join(actions, "\n  ")));
+}
+
 report::Files::Entry render(const oracles::ExportFormat& format, const oracles::BugReport& bug,
                             const corpus::Path& folder) {
   report::Files::Entry entry{std::string(format.name), format.render(bug)};
@@ -65,8 +92,9 @@ ExitStatus findings(const Context& context) {
 ExitStatus show(const Context& context) {
   const corpus::StoredFinding stored = context.find_finding(context.options.inputs.front());
   const oracles::System& system = context.system_named(stored.finding.target.name);
-  context.print(
-      report::Explanation{stored, group_of(stored), system.sides(triage::failure_of(stored.finding))});
+  context.print(report::Explanation{
+      stored, group_of(stored), system.sides(triage::failure_of(stored.finding)),
+      recorded_options(system, stored.finding), triage::untrusted_in_replay(system, stored, {})});
   return ExitStatus::nothing_found;
 }
 
@@ -74,9 +102,9 @@ ExitStatus mark(const Context& context) {
   const Options& options = context.options;
   const auto* state = std::ranges::find(corpus::kStateNames, options.state);
   if (state == corpus::kStateNames.end()) {
-    throw corpus::BadInput(
-        fmt::format("unknown state '{}'; the states are: {}", options.state,
-                    report::join({corpus::kStateNames.begin(), corpus::kStateNames.end()}, ", ")));
+    const std::vector<std::string> names(corpus::kStateNames.begin(), corpus::kStateNames.end());
+    throw corpus::BadInput(fmt::format("unknown state '{}'{}; the states are: {}", options.state,
+                                       report::suggestion(options.state, names), report::join(names, ", ")));
   }
   const corpus::StoredFinding stored = context.find_finding(options.inputs.front());
   if (stored.finding.stage == corpus::Stage::pending) {
@@ -105,6 +133,7 @@ ExitStatus export_finding(const Context& context) {
     context.console.complain(fmt::format("{} is {}, not reduced", finding.id, name_of(finding.stage)));
 
   const oracles::System& system = context.system_named(finding.target.name);
+  if (options.format != kRegressionFormat) warn_of_commands(context, system, stored);
   report::Files files;
   if (options.format == kRegressionFormat)
     files.entries.push_back(export_regression(finding, system, options.to));
@@ -122,9 +151,10 @@ ExitStatus export_finding(const Context& context) {
     }
   }
   if (files.entries.empty()) {
-    throw corpus::BadInput(fmt::format("{} has no format '{}'; it has: {}, {}, {}", finding.target.name,
-                                       options.format, report::join(names, ", "), kRegressionFormat,
-                                       kEveryFormat));
+    names.insert(names.end(), {std::string(kRegressionFormat), std::string(kEveryFormat)});
+    throw corpus::BadInput(fmt::format("{} has no format '{}'{}; it has: {}", finding.target.name,
+                                       options.format, report::suggestion(options.format, names),
+                                       report::join(names, ", ")));
   }
   context.print(files);
   return ExitStatus::nothing_found;

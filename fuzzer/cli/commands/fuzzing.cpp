@@ -1,8 +1,9 @@
-
+#include <algorithm>
 #include <random>
 
 #include <fmt/core.h>
 
+#include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
 #include "fuzzer/campaign/supervisor.h"
 #include "fuzzer/cli/commands/commands.h"
@@ -46,6 +47,51 @@ std::vector<oracles::Case> read_seeds(const Context& context, const oracles::Sys
       throw corpus::BadInput(fmt::format("{}: holds no {} file", path.string(), system.extension));
   }
   return seeds;
+}
+
+/// A bug that this release has fixed is not known, or it would hide a new one of the same shape.
+triage::KnownBugs known_bugs(const Context& context, const campaign::Settings& settings) {
+  triage::KnownBugs known;
+  triage::Gate gate(settings.system, settings.domain, std::nullopt, known);
+  const auto may_run = [&](const corpus::StoredFinding& stored) {
+    return stored.finding.target.name == settings.system.name &&
+           (context.options.trust ||
+            triage::untrusted_on_target(settings.system, stored, settings.domain).empty());
+  };
+  for (const std::string& folder : context.options.known) {
+    triage::Overview overview = survey_and_complain(context, folder);
+    const std::size_t fixed = std::erase_if(overview.groups, [&](const triage::Group& group) {
+      context.console.progress("replaying the known group " + group.id);
+      return group.mark.state != corpus::State::fixed && std::ranges::all_of(group.members, may_run) &&
+             gate.has_fixed(group);
+    });
+    if (fixed > 0)
+      context.console.line(fmt::format("{}: this release passes {}, which would be new if found again",
+                                       folder, report::counted(fixed, "known group")));
+    known.add(overview);
+  }
+  return known;
+}
+
+/// A campaign reduces what waits in its folder, and mutates the corpus of that and of the other shards.
+void require_trusted_folders(const Context& context, const campaign::Settings& settings) {
+  std::vector<corpus::Path> roots = {settings.out};
+  if (settings.shard) roots = corpus::list_shards(settings.shard->shared_folder);
+  for (const corpus::Path& root : roots) {
+    if (!corpus::is_campaign(root)) continue;
+    corpus::CampaignState state;
+    try {
+      state = corpus::load_campaign(root);
+    } catch (const corpus::BadInput&) {
+      continue;  // The campaign names the damage, and takes no case from there.
+    }
+    if (state.target.name != settings.system.name) continue;
+    context.require_trust(root / "corpus", triage::untrusted_in_corpus(settings.system, root, state));
+    if (root != settings.out) continue;
+    for (const corpus::StoredFinding& stored : triage::survey(root).pending)
+      context.require_trust(stored.folder,
+                            triage::untrusted_on_target(settings.system, stored, settings.domain));
+  }
 }
 
 void announce(report::Console& console, const corpus::Finding& finding, const triage::Filing& filing) {
@@ -110,19 +156,28 @@ campaign::Settings settings_of(const Context& context) {
     settings.system.stuck_cpu_seconds *= 30;
   if (options.time) settings.wall_seconds = parse_duration(*options.time);
   if (options.cpu_time) settings.cpu_seconds = parse_duration(*options.cpu_time);
-  for (const std::string& folder : options.known) settings.known.add(survey_and_complain(context, folder));
+  settings.known = known_bugs(context, settings);
   return settings;
 }
 
 std::optional<RunProblem> run_campaign(const Context& context, const campaign::Settings& settings) {
+  require_trusted_folders(context, settings);
   report::Screen screen(report::Console::style());
   const corpus::Tally tally = campaign::run(settings, observer_of(context.console, screen, settings));
   const corpus::RelationTally total = tally.total();
+  const auto because = [](const corpus::Counts& causes) {
+    return causes.empty() ? "" : ": " + report::most_frequent(causes, 3);
+  };
+  if (!tally.tool_errors.empty())
+    return RunProblem{ExitStatus::broken, "this run met " +
+                                              report::counted(corpus::sum(tally.tool_errors), "tool error") +
+                                              because(tally.tool_errors)};
+  if (2 * tally.refused > tally.cases)
+    return RunProblem{ExitStatus::unusable,
+                      fmt::format("this run refused {} of {}{}", report::number(tally.refused),
+                                  report::counted(tally.cases, "case"), because(tally.refusals))};
   if (total.checks() + total.crashed > 0) return std::nullopt;
-  const bool is_broken = !tally.tool_errors.empty();
-  const auto causes = report::by_frequency(is_broken ? tally.tool_errors : total.inconclusive);
-  return RunProblem{is_broken ? ExitStatus::broken : ExitStatus::unusable,
-                    "this run decided no check" + (causes.empty() ? "" : ": " + causes.front().first)};
+  return RunProblem{ExitStatus::unusable, "this run decided no check" + because(total.inconclusive)};
 }
 
 }  // namespace emifuzz::fuzzer::cli

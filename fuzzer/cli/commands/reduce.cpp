@@ -35,19 +35,25 @@ class Reducer {
            (cpu_seconds_ && campaign::cpu_seconds_with_descendants() > *cpu_seconds_);
   }
 
-  /// `save` is given the best so far now and then.
-  corpus::Finding reduce(corpus::Finding finding,
-                         const std::function<void(const corpus::Finding&)>& save) const {
+  void require_trust(const corpus::StoredFinding& stored) const {
+    const oracles::System& system = context_.system_named(stored.finding.target.name);
+    context_.require_trust(stored.folder, triage::untrusted_in_replay(system, stored, given_for(system)));
+  }
+
+  /// `save` is given the best so far now and then. A finding that is not alone must not hold up the others.
+  corpus::Finding reduce(corpus::Finding finding, const std::function<void(const corpus::Finding&)>& save,
+                         bool is_alone = true) const {
     campaign::catch_interrupts();
     const double cpu_before = campaign::cpu_seconds_so_far();
     const oracles::System& system = context_.system_named(finding.target.name);
-    oracles::DomainOptions given = context_.domain_options(system);
-    // A failure has one set of flags, whichever of those on the command line it was found with.
-    given.flag_sets.clear();
-    oracles::Domain domain =
-        system.open(triage::replay_options(system, finding.target, finding.evidence.flags, given));
+    const auto open_with = [&, recorded = finding.target](const std::vector<std::string>& flags) {
+      return system.open(triage::replay_options(system, recorded, flags, given_for(system)));
+    };
+    oracles::Domain domain = open_with(finding.evidence.flags);
     finding.target = triage::target_of(domain);
     finding.confirmation = {};
+    // What needed no --trust may run again, on the target that the user has named.
+    finding.is_own = finding.is_own || !context_.options.trust;
 
     campaign::Timer save_timer(kSavePeriodSeconds);
     const auto on_progress = [&](const corpus::Finding& so_far) {
@@ -57,9 +63,17 @@ class Reducer {
                                             report::counted(report::lines_of(repro).size(), "line")));
       if (save_timer.is_due()) save(so_far);
     };
-    finding = triage::reduce(
-        domain, std::move(finding),
-        {.jobs = context_.jobs(), .should_stop = [&] { return should_stop(); }, .on_progress = on_progress});
+    finding = triage::reduce(domain, std::move(finding),
+                             {.jobs = context_.jobs(),
+                              .should_stop = [&] { return should_stop(); },
+                              .on_progress = on_progress,
+                              .open_with = open_with});
+    // A finding that the target cannot check has not been shown to pass.
+    if (finding.confirmation.reproduced == 0 && is_alone)
+      if (const triage::CaseResult result = triage::check_case(domain, {finding.id, finding.evidence.repro},
+                                                               {.effort = oracles::Effort::as_written});
+          result.status == triage::CaseStatus::cannot_tell)
+        throw corpus::BadInput(result.reason);
     domain = {};  // Its children's CPU time counts once it has waited for them.
     finding.reduction.cpu_seconds += campaign::cpu_seconds_so_far() - cpu_before;
     if (finding.stage == corpus::Stage::pending)
@@ -69,6 +83,13 @@ class Reducer {
   }
 
  private:
+  [[nodiscard]] oracles::DomainOptions given_for(const oracles::System& system) const {
+    oracles::DomainOptions given = context_.domain_options(system);
+    // A failure has one set of flags, whichever of those on the command line it was found with.
+    given.flag_sets.clear();
+    return given;
+  }
+
   const Context& context_;
   std::optional<double> deadline_;
   std::optional<double> cpu_seconds_;
@@ -122,14 +143,17 @@ Entries reduce_backlog(const Context& context, const Reducer& reducer, const cor
   triage::KnownBugs known;
   for (const auto& [id, record] : folder.ledger().groups)
     if (record.known) known.groups.insert(id);
-  triage::TriageQueue queue(survey_and_complain(context, root), folder.ledger(), known);
+  const triage::Overview overview = survey_and_complain(context, root);
+  if (!only)
+    for (const corpus::StoredFinding& stored : overview.pending) reducer.require_trust(stored);
+  triage::TriageQueue queue(overview, folder.ledger(), known);
 
   Entries entries;
   const auto save = [&](const corpus::Finding& so_far) { return corpus::add_finding(root, so_far); };
   while (!reducer.should_stop() && (!only || entries.empty())) {
     const std::optional<corpus::Finding> next = only ? only : queue.lend(/*promising_only=*/false);
     if (!next) break;
-    const corpus::Finding result = reducer.reduce(*next, save);
+    const corpus::Finding result = reducer.reduce(*next, save, /*is_alone=*/only.has_value());
     entries.push_back(
         {result, result.stage == corpus::Stage::pending ? save(result) : queue.file(result).folder});
     folder.save_ledger();
@@ -141,6 +165,7 @@ Entries reduce_backlog(const Context& context, const Reducer& reducer, const cor
 }
 
 Entries reduce_finding(const Context& context, const Reducer& reducer, const corpus::StoredFinding& stored) {
+  reducer.require_trust(stored);
   if (!context.options.to.empty()) return reduce_into(reducer, stored.finding, context.options.to);
   const std::optional<corpus::Path> root = corpus::root_of(stored.folder);
   if (root && stored.finding.stage == corpus::Stage::pending) {

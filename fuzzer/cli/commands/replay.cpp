@@ -20,12 +20,13 @@ using triage::Replayer;
 Replayable replayable_of(const Context& context, const corpus::StoredFinding& stored) {
   const corpus::Finding& finding = stored.finding;
   const oracles::System& system = context.system_named(finding.target.name);
-  return {
-      &system,
-      triage::replay_options(system, finding.target, finding.evidence.flags, context.domain_options(system)),
-      {stored.repro_path(), finding.evidence.repro},
-      finding.id,
-      finding.title};
+  const oracles::DomainOptions given = context.domain_options(system);
+  return {&system,
+          triage::replay_options(system, finding.target, finding.evidence.flags, given),
+          {stored.repro_path(), finding.evidence.repro},
+          finding.id,
+          finding.title,
+          context.refusal(stored.folder, triage::untrusted_in_replay(system, stored, given))};
 }
 
 Replayable find_replayable(const Context& context, const std::string& name) {
@@ -128,6 +129,7 @@ ExitStatus bisect(const Context& context) {
     throw corpus::BadInput("bisect needs the releases to try: " + report::join(ways, " or "));
   }
   Replayable replayable = find_replayable(context, options.inputs.front());
+  if (!replayable.refusal.empty()) throw corpus::BadInput(replayable.refusal);
   const std::vector<std::string>& releases = options.declared.at(given.front()->name);
   Replayer replayer;
   std::vector<CaseResult> results;

@@ -95,7 +95,7 @@ std::vector<GateResult> judge_campaign(const Context& context, triage::Gate gate
 }
 
 /// Copies them into the folder, so that it holds all that the reports point to and a replay needs no options.
-void keep_failing_regressions(report::Smoke& summary) {
+void keep_failing_regressions(report::Smoke& summary, bool is_on_trust) {
   for (GateResult& result : summary.regressions) {
     corpus::StoredFinding& stored = result.stored;
     if (result.status == GateStatus::passes) {
@@ -103,6 +103,8 @@ void keep_failing_regressions(report::Smoke& summary) {
       continue;
     }
     stored.finding.target = summary.status.state.target;
+    // What needed no --trust may run again, on the target that the user has named.
+    stored.finding.is_own = stored.finding.is_own || !is_on_trust;
     stored.folder = corpus::add_finding(summary.status.overview.root / "regressions", stored.finding);
   }
 }
@@ -137,6 +139,12 @@ ExitStatus smoke(const Context& context) {
   {
     const campaign::Scratch scratch;
     const std::vector<triage::Group> regressions = read_regressions(context, scratch.path());
+    // Those that are built in are as much ours as the program is.
+    if (!options.regressions.empty())
+      for (const triage::Group& group : regressions)
+        for (const corpus::StoredFinding& stored : group.members)
+          context.require_trust(stored.folder,
+                                triage::untrusted_on_target(settings.system, stored, settings.domain));
     make_room(context, settings.out);
     context.console.line("replaying " + report::counted(regressions.size(), "regression"));
     triage::Gate gate = new_gate();
@@ -146,12 +154,18 @@ ExitStatus smoke(const Context& context) {
   std::optional<RunProblem> problem = run_campaign(context, settings);
   summary.status = {corpus::load_campaign(settings.out), triage::survey(settings.out)};
   summary.found = judge_campaign(context, new_gate(), summary.status.overview);
-  keep_failing_regressions(summary);
+  keep_failing_regressions(summary, options.trust);
   for (const GateResult* result : summary.results())
     if (!problem && result->status == GateStatus::tool_error) problem = {ExitStatus::broken, result->reason};
   if (!problem && campaign::interrupted()) problem = {ExitStatus::broken, "it was interrupted"};
   if (problem) summary.problem = problem->message;
 
+  for (const GateResult* result : summary.results()) {
+    if (result->status >= GateStatus::passes) continue;
+    const corpus::Path path = report::alert_path(summary, result->stored.finding);
+    corpus::make_folder(path.parent_path());
+    corpus::write_file(path, result->stored.finding.evidence.repro);
+  }
   corpus::write_file(settings.out / "junit.xml", report::to_junit(summary));
   corpus::write_file(settings.out / "results.sarif", report::to_sarif(summary));
   corpus::write_file(settings.out / "summary.md", report::to_markdown(summary));

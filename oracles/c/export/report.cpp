@@ -98,7 +98,7 @@ std::string validity_paragraph(const Project& project) {
   const std::string waived = project.waivers.empty()
                                  ? ""
                                  : fmt::format(", apart from these kinds, which were waived: {}",
-                                               one_line(fmt::format("{}", fmt::join(project.waivers, ", "))));
+                                               prose(fmt::format("{}", fmt::join(project.waivers, ", "))));
   const bool has_other_code =
       !project.objects.empty() || std::ranges::any_of(project.link_flags, [](const std::string& flag) {
         return flag.starts_with("-l") || flag.starts_with('/');
@@ -122,9 +122,8 @@ std::string markdown_report(const BugReport& bug) {
   const std::string command = build_commands(bug, project);
   std::string runs;
   for (const lang::Run& run : project.runs_to_make()) runs += run_command(bug, run);
-  std::string text =
-      fmt::format("# {}: {}\n\n## Version\n\n{}\n## Test case\n\n", one_line(bug.target.version),
-                  one_line(bug.diagnosis.title), fenced("", bug.target.build));
+  std::string text = fmt::format("# {}: {}\n\n## Version\n\n{}\n## Test case\n\n", prose(bug.target.version),
+                                 prose(bug.diagnosis.title), fenced("", bug.target.build));
   for (std::size_t index = 0; index < project.sources.size(); ++index)
     text += fmt::format("`{}`:\n\n{}\n", source_name(index), fenced("c", project.sources[index].text));
   if (is_wrong_code(bug)) {
@@ -135,7 +134,7 @@ std::string markdown_report(const BugReport& bug) {
   } else if (failure.kind == FailureKind::slowdown) {
     text += fmt::format(
         "## Actual result\n\n{}\nIt takes {} of CPU time.\n\n## Expected result\n\nIt takes {}.\n\n",
-        fenced("console", command), one_line(failure.actual), one_line(failure.expected));
+        fenced("console", command), prose(failure.actual), prose(failure.expected));
   } else {
     text += fmt::format("## Actual result\n\n{}\n## Expected result\n\nIt compiles.\n\n",
                         fenced("console", command + failure.actual));

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "mutators/c/frontend/headers.h"
+#include "oracles/c/actions.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -88,6 +89,9 @@ Project read_project(const std::string& text) {
     if (!other)
       other = first_other(source.flags, concatenate(cc::language_flags_of(source.flags),
                                                     cc::instruction_flags_of(source.flags)));
+  if (!other) other = first_unsafe_flag(project.link_flags);
+  for (const lang::Source& source : project.sources)
+    if (!other) other = first_unsafe_flag(source.flags);
   if (other)
     throw lang::InputError(
         fmt::format("#pragma emifuzz names {}, which is no flag that a case may state", *other));

@@ -30,8 +30,8 @@ std::string markdown_report(const BugReport& bug) {
   const std::string version = one_line(bug.target.version);
   const EngineKind& engine_kind = engine_kind_named(bug.target.name);
   std::string text = fmt::format(
-      "# {} {}: {}\n\n## Version\n\n{}\n## Test case\n\n`repro.sql`:\n\n{}\n{}\n", engine_kind.title, version,
-      one_line(bug.diagnosis.title),
+      "# {} {}: {}\n\n## Version\n\n{}\n## Test case\n\n`repro.sql`:\n\n{}\n{}\n", engine_kind.title,
+      prose(version), prose(bug.diagnosis.title),
       fenced("", bug.target.build.empty() ? version : version + " " + bug.target.build),
       fenced("sql", print(script)), fenced("console", fmt::format("$ {}", engine_kind.shell.usage)));
   text += expected_and_actual(script, bug.failure) + "## Analysis\n\n";

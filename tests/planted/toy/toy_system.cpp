@@ -77,6 +77,12 @@ class Toy final : public CaseGenerator, public CaseChecker, public FailureReduce
     if (has("undecided")) return {.verdicts = {{Outcome::inconclusive, "reorder", "no answer"}}};
     if (has("leak") && options_.in_process) leaked_.emplace_back(32 << 20, 'x');
     if (has("fitful") && ++checks_ % 2 == 0) return {.verdicts = {{Outcome::holds, "reorder"}}};
+    const std::vector<std::string> flags =
+        options_.flag_sets.empty() ? std::vector<std::string>() : options_.flag_sets.front();
+    if (options.effort == Effort::as_written &&
+        ((has("lto") && std::ranges::count(flags, "-flto") == 0) ||
+         (has("masked") && numbers->size() <= 2 && std::ranges::count(flags, "-g") != 0)))
+      return {.verdicts = {{Outcome::holds, "reorder"}}};
     Report report{.counters = {{fmt::format("depth/{}", options_.depth), 1}}};
     int line = 0;
     for (const int number : *numbers) {
@@ -109,6 +115,7 @@ class Toy final : public CaseGenerator, public CaseChecker, public FailureReduce
     numbers.erase(std::find(numbers.begin(), numbers.end(), culprit) + 1, numbers.end());
     if (numbers.size() > 2) numbers.erase(numbers.begin(), numbers.end() - 2);
     Failure smaller = failure_of(failure.kind, culprit, numbers);
+    if (has("masked")) std::erase(smaller.flags, "-g");
     options.on_progress(smaller);
     while (has("endless") && !options.should_stop()) options.on_progress(smaller);
     return smaller;
@@ -138,9 +145,12 @@ class Toy final : public CaseGenerator, public CaseChecker, public FailureReduce
   }
 
   [[nodiscard]] Failure failure_of(FailureKind kind, int culprit, const Numbers& numbers) const {
+    std::vector<std::string> flags =
+        options_.flag_sets.empty() ? std::vector<std::string>() : options_.flag_sets.front();
+    if (has("lto") && std::ranges::count(flags, "-flto") == 0) flags.emplace_back("-flto");
     return {.kind = kind,
             .relation = "reorder",
-            .flags = options_.flag_sets.empty() ? std::vector<std::string>() : options_.flag_sets.front(),
+            .flags = flags,
             .source = print(numbers),
             .steps = {std::to_string(culprit)},
             .repro = print(numbers),

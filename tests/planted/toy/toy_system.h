@@ -19,6 +19,8 @@ namespace emifuzz::tests {
 ///   broken     every check is a tool error
 ///   patchy     21 is a tool error
 ///   diskless   opening it fails, by a fault of the environment
+///   lto        a failure gets the flag -flto, without which it does not replay
+///   masked     shrinking drops the flag -g, with which a reduced case does not replay
 ///   hopeless   every check is violated
 ///   blind      the self-test's mismatch goes unnoticed
 ///   leak       every case costs a worker 32 MiB for good
