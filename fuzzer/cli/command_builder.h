@@ -83,6 +83,12 @@ class CommandBuilder {
     return app_.add_option(name, options_.inputs, help)->type_name("")->required();
   }
 
+  /// The manual requires a FILE, but the parser must not: without a TARGET, the only file stands in its
+  /// place.
+  void cases() {
+    app_.preparse_callback([files = inputs("FILE", "The cases")](std::size_t) { files->required(false); });
+  }
+
   void finding() {
     input("FINDING", "A finding's folder, or the start of its id or its group's");
     ids();

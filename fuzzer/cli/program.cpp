@@ -226,7 +226,7 @@ class Parser {
             "emifuzz check cc crash.i --compile-only");
     checking.option("TARGET", "", options_.target, target_help_ + " [by the first file's extension]")
         ->required();
-    checking.inputs("FILE", "The cases")->required(false);
+    checking.cases();
     checking.checks();
     checking.seed();
     checking.variants();

@@ -53,9 +53,11 @@ bool is_whole(std::string_view pattern, const std::string& text) {
 
 std::string name_of_program(const std::string& word) { return std::filesystem::path(word).filename(); }
 
-/// A name that the search does not find stays as it is.
+/// A name stays as it is if the search does not find it, or if it could mean a file in the current folder.
 std::string file_of_program(const std::string& word) {
-  return word.find('/') == std::string::npos ? process::find_program(word).value_or(word) : word;
+  std::error_code ignored;
+  const bool is_path = word.find('/') != std::string::npos || std::filesystem::is_regular_file(word, ignored);
+  return is_path ? word : process::find_program(word).value_or(word);
 }
 
 Action compiler_action(const process::Words& command) {

@@ -67,6 +67,13 @@ class SqlChecker final : public CaseChecker {
     return made;
   }
 
+  /// A campaign can mutate only plain SQL.
+  Case load(const Case& file) override {
+    if (!file.name.ends_with(".test") || unreadable(file)) return file;
+    return {file.name,
+            m::script_from_sqllogictest(file.text, m::lower(setup_->engine_kind.title)).value_or(file.text)};
+  }
+
   std::string coverage() override { return std::string(name_of(setup_->method)); }
 
   std::string watched_file() override {

@@ -65,7 +65,7 @@ TEST_F(Trust, ALibraryThatCameWithAFindingIsLoadedOnlyIfNamedOrTrusted) {
   expect_refusal("reduce sent/findings/x", "beside.so");
   EXPECT_THAT(emifuzz("show sent/findings/x").out, AllOf(HasSubstr("--lib " + here + "/beside.so"),
                                                          HasSubstr("--trust"), Not(HasSubstr("decoy"))));
-  EXPECT_EQ(emifuzz("replay sent --lib libsqlite3.so.0").status, 0);
+  EXPECT_EQ(emifuzz("replay sent --lib $(cc -print-file-name=libsqlite3.so.0)").status, 0);
   EXPECT_FALSE(has_run());
   emifuzz("replay sent --trust");
   EXPECT_TRUE(has_run());
@@ -195,7 +195,8 @@ TEST(SafeFlags, AreOnlyThoseThatNameNothingToRunLoadOrWrite) {
                             "-L",
                             "-mllvm",
                             "-mllvm -load=x.so",
-                            "-mllvm=-load=x", "-fx -mllvm -wrapper /x.so",
+                            "-mllvm=-load=x",
+                            "-fx -mllvm -wrapper /x.so",
                             "-fdump-tree-all=/x",
                             "-fprofile-generate=/x",
                             "--sysroot=/x",
