@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
+#include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/split.h"
 #include "oracles/sql/load/configurations.h"
 #include "oracles/sql/setup.h"
@@ -28,20 +30,40 @@ std::optional<std::string> unreadable(const Case& source) {
                      1 + std::count(before.begin(), before.end(), '\n'));
 }
 
-/// Says how many of a file's queries went through a relation, and why the others did not.
-std::string describe_queries(const Report& report) {
-  constexpr std::string_view kTopic = "only run/";
-  const auto queries = report.counters.find("queries");
-  if (queries == report.counters.end()) return "";
-  std::uint64_t checked = queries->second;
-  std::string others;
-  for (const auto& [key, count] : report.counters) {
-    if (!key.starts_with(kTopic)) continue;
-    checked -= count;
-    others += fmt::format("{} only ran: {}\n", fmt::group_digits(count), key.substr(kTopic.size()));
+/// Counts and describes what became of a file's queries, and refuses a file that would pass without any.
+void sum_up_queries(Report& report, const Case& source) {
+  const std::size_t queries = report.checked + report.unchecked.size();
+  if (report.checked == 0 && report.failures.empty() && !report.refusal) {
+    report.refusal = queries == 0 ? fmt::format("{}: it holds no query", source.name)
+                                  : fmt::format("{}: no check could be decided: {}", source.name,
+                                                report.unchecked.front().cause);
   }
-  return fmt::format("queries that went through a relation: {} of {}\n{}", fmt::group_digits(checked),
-                     fmt::group_digits(queries->second), others);
+  report.counters["queries"] = queries;
+  report.counters["queries-checked"] = report.checked;
+  if (queries == 0) return;
+  report.summary = fmt::format("queries that went through a relation: {} of {}\n",
+                               fmt::group_digits(report.checked), fmt::group_digits(queries));
+  // A cause is a fixed phrase, and then the culprit.
+  std::map<std::string, std::uint64_t> reasons;
+  for (const Unchecked& query : report.unchecked) ++reasons[query.cause.substr(0, query.cause.find(": "))];
+  for (const auto& [reason, count] : reasons) {
+    report.counters["only run/" + reason] = count;
+    report.summary += fmt::format("{} only ran: {}\n", fmt::group_digits(count), reason);
+  }
+}
+
+/// Of two checks of one file, a query counts as checked if it was in either.
+void join_queries(Report& later, const Report& earlier) {
+  std::vector<Unchecked> unchecked = earlier.unchecked;
+  if (!later.refusal) {
+    std::erase_if(unchecked, [&](const Unchecked& query) {
+      return std::ranges::none_of(later.unchecked, [&](const Unchecked& again) {
+        return again.line == query.line && again.name == query.name;
+      });
+    });
+  }
+  later.checked = earlier.checked + earlier.unchecked.size() - unchecked.size();
+  later.unchecked = std::move(unchecked);
 }
 
 class SqlChecker final : public CaseChecker {
@@ -53,7 +75,7 @@ class SqlChecker final : public CaseChecker {
 
   Report check(const Case& source, const CheckOptions& options) override {
     Report report = setup_->measure([&] { return check_case(source, options, nullptr); });
-    if (options.effort == Effort::exhaustive) report.summary = describe_queries(report);
+    if (options.effort == Effort::exhaustive) sum_up_queries(report, source);
     return report;
   }
 
@@ -127,6 +149,7 @@ class SqlChecker final : public CaseChecker {
       Report more = run_checker(context, source, all, options, scripts);
       more.verdicts.insert(more.verdicts.end(), report.verdicts.begin(), report.verdicts.end());
       if (!is_sample) more.counters = std::move(report.counters);
+      join_queries(more, report);
       report = std::move(more);
       Configurations::count(stop, report);
     }
@@ -155,6 +178,11 @@ class SqlChecker final : public CaseChecker {
         .verdicts = {{seen.outcome, relation != nullptr ? relation->info.name : name_of(script.expect),
                       seen.failed() ? "" : seen.reason}}};
     if (seen.failed()) report.failures = {failure_from(script, seen)};
+    if (seen.outcome == Outcome::inconclusive) {
+      report.unchecked = {{0, m::excerpt(script.commands_of(Script::Role::source).front()), seen.reason}};
+    } else {
+      report.checked = 1;
+    }
     return report;
   }
 

@@ -1,7 +1,9 @@
 #include "oracles/sql/database.h"
 
 #include <algorithm>
+#include <ranges>
 
+#include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/split.h"
 #include "oracles/sql/literals.h"
 #include "targets/sql/shell_commands.h"
@@ -62,8 +64,21 @@ std::optional<Result> Database::build() {
 std::vector<Result> Database::run(std::span<const std::string> statements) {
   if (const std::optional<Result> fatal = build()) return {statements.size(), *fatal};
   std::vector<Result> results = run_lines(engine_, statements, limits_);
-  built_ = std::ranges::all_of(results, survived);
+  built_ = std::ranges::all_of(results, survived) &&
+           (std::ranges::all_of(results, &Result::ok) || !is_in_transaction());
   return results;
+}
+
+bool Database::is_in_transaction() const {
+  if (!traits_.restoration.error_ends_transaction) return false;
+  for (const std::string& statement : std::views::reverse(set_up_)) {
+    m::Lexer lexer(statement, syntax());
+    const m::Token verb = lexer.next();
+    if (verb.is("BEGIN") || verb.is("SAVEPOINT")) return true;
+    if (verb.is("COMMIT")) return false;
+    if (verb.is("ROLLBACK")) return m::mentions(m::upper(statement), " TO ");
+  }
+  return false;
 }
 
 Result Database::query(const std::string& statement) { return std::move(run({&statement, 1}).front()); }
@@ -108,7 +123,8 @@ PreparedResults Database::run_and_restore(std::span<const std::string> preparati
                                           std::span<const std::string> undo) {
   const Restoration& how = traits_.restoration;
   const bool changes_data = undo.empty() && !preparation.empty();
-  const bool rolls_back = changes_data && std::ranges::all_of(preparation, how.can_roll_back) &&
+  const bool rolls_back = changes_data && !is_in_transaction() &&
+                          std::ranges::all_of(preparation, how.can_roll_back) &&
                           std::ranges::all_of(queries, how.can_roll_back);
   const bool rebuilds =
       (changes_data && !rolls_back) || std::ranges::count(undo, targets::sql::command::kOpen) > 0;
@@ -138,8 +154,12 @@ m::Dialect probe_dialect(targets::sql::Engine& engine, const EngineTraits& trait
   std::vector<m::Switch> switches;
   for (const Row& row : listing.empty() ? Rows() : database.query(listing).rows)
     switches.push_back({text_of(row.at(0)), text_of(row.at(1)), text_of(row.at(2))});
+  m::FunctionCatalog functions;
+  const std::string function_listing(traits.language.functions_query);
+  for (const Row& row : function_listing.empty() ? Rows() : database.query(function_listing).rows)
+    functions.add(text_of(row.at(0)), text_of(row.at(1)), std::get<std::int64_t>(row.at(2)));
   return m::Dialect::probe([&](std::string_view script) { return database.accepts(script); }, traits.language,
-                           std::move(switches));
+                           std::move(switches), std::move(functions));
 }
 
 }  // namespace emifuzz::oracles::sql

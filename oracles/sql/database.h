@@ -67,6 +67,8 @@ class Database {
   /// Runs the set-up if need be, and returns the result that spoiled it, if one did.
   std::optional<Result> build();
   std::vector<Result> run(std::span<const std::string> statements);
+  /// Says whether the set-up leaves a transaction open that an error, or a rollback of ours, would end.
+  [[nodiscard]] bool is_in_transaction() const;
 
   targets::sql::Engine& engine_;
   targets::sql::Limits limits_;

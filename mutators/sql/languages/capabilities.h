@@ -40,6 +40,13 @@ enum class Capability : std::uint8_t {
   planner_switches,
   /// The first line of EXPLAIN gives the estimated number of rows, as " rows=N".
   row_estimates,
+  /// `avg` of exact numbers is a double, and the plan decides at which step it is rounded.
+  rounded_averages,
+  /// A decimal has a greatest width, so the type in which decimals meet may have fewer places than one of
+  /// them.
+  bounded_decimals,
+  /// Some functions report a bad argument as an internal error.
+  loose_internal_errors,
 };
 
 /// A part of the language that some releases or builds lack.

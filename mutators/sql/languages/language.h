@@ -64,6 +64,9 @@ struct Language {
   std::vector<Switch> scan_settings;
   /// This query gives a `Switch` in each row, with the earlier stages of the planner first.
   std::string_view switches_query;
+  /// This query lists the engine's functions, each with its name, its `FunctionKind` and the number of its
+  /// arguments, which is negative if it varies.
+  std::string_view functions_query;
   /// Switches that begin with this text share one setting, whose value is a quoted list of names.
   std::string_view listing_switch;
   /// Variant 0 must give the planner true statistics. The others may give it none, or false ones.

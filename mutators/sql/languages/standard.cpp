@@ -1,11 +1,20 @@
 #include "mutators/sql/languages/standard.h"
 
+#include <array>
+
 #include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/build.h"
 
 namespace emifuzz::mutators::sql {
 
 namespace {
+
+// clang-format off
+constexpr auto kStandardOperators = std::to_array<Operator>({
+    {"=", 4}, {"AND", 2}, {"OR", 1}, {"<", 4}, {"<=", 4}, {">", 4}, {">=", 4}, {"<>", 4}, {"==", 4}, {"!=", 4},
+    {"&", 6}, {"|", 6}, {"<<", 6}, {">>", 6}, {"||", 6}, {"->", 6}, {"->>", 6},
+    {"+", 7}, {"-", 7}, {"*", 8}, {"/", 8}, {"%", 8}});
+// clang-format on
 
 std::vector<std::string_view> standard_forms() {
   // clang-format off
@@ -63,8 +72,12 @@ Type type_with_sort(const Node& expression, const Analysis& analysis) {
 }
 
 Language standard_language() {
-  // The grammar has no arrays, so a pair of brackets is kept together as one token.
-  return {.syntax = {.name_quotes = "\"[", .intersect_binds_tighter = true, .adapt = standardise},
+  return {.syntax = {.strings_can_name = false,
+                     .parameter_marks = "?$",
+                     .operators = kStandardOperators,
+                     .chains_comparisons = false,
+                     .intersect_binds_tighter = true,
+                     .adapt = standardise},
           .types = {.model = TypeModel::sorts,
                     .table_from = table_with_sorts,
                     .type_of = type_with_sort,

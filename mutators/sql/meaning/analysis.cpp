@@ -4,13 +4,14 @@
 
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/lexer.h"
+#include "mutators/sql/syntax/printer.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
 
 constexpr std::string_view kUnknownName = "a name that is not in the schema as we read it";
 constexpr std::string_view kSearch = "a full-text search that is not written with MATCH";
-constexpr std::string_view kVolatile = "a function that may differ from call to call";
 
 const Node& without_collate(const Node& node) {
   return node.is(Kind::collate) ? without_collate(node[0]) : node;
@@ -47,8 +48,15 @@ Analysis::Analysis(const Node& query, const Catalog& catalog, Use use) : catalog
 
 Analysis::~Analysis() = default;
 
-void Analysis::flag(std::string_view hazard) {
-  if (footprint_.hazard.empty()) footprint_.hazard = hazard;
+void Analysis::flag(std::string_view reason, std::string_view culprit) {
+  if (footprint_.hazard.empty()) footprint_.hazard = {reason, std::string(culprit)};
+}
+
+void Analysis::flag_unknown_table(const Node& item) {
+  if (item.is(Kind::table_call)) return flag("a table function that emifuzz does not model", item.text);
+  if (const std::string* cause = catalog_.why_left_out(item.text))
+    return flag("a table or view whose definition emifuzz cannot follow", item.text + ", at " + *cause);
+  flag("a table that the script does not define, such as one of the engine's own", item.text);
 }
 
 std::vector<Column> Analysis::columns_of(const Node& select, const Node& names) const {
@@ -107,7 +115,7 @@ void Analysis::visit_select(const Node& select, const Scope* outer, Use use) {
   site(select).outputs = at(body).outputs;
   for (const Node& term : select[slot::kOrderBy].kids) {
     if (output_named(term[0], body, true)) continue;
-    if (!body.is(Kind::core)) flag(kUnknownName);
+    if (!body.is(Kind::core)) flag(kUnknownName, excerpt(print(term[0], kNotation)));
     visit_expression(term[0], at(body).scope, &body);
   }
   visit_expression(select[slot::kLimit], new_scope({}, nullptr), nullptr);
@@ -121,7 +129,7 @@ void Analysis::visit_cte(const Node& cte) {
   // A probe puts all the CTEs that it can see under one WITH.
   const auto is_namesake = [&](const Cte& other) { return same_name(other.definition->text, cte.text); };
   if (catalog_.find(cte.text) != nullptr || std::ranges::any_of(ctes_, is_namesake))
-    flag("a CTE that hides a table or another CTE");
+    flag("a CTE that hides a table or another CTE", cte.text);
   ctes_.push_back({&cte, {}});
   visit_select(cte[1], nullptr, Use::as_table);
   ctes_[place].columns = columns_of(cte[1], cte[0]);
@@ -150,7 +158,7 @@ void Analysis::unite(std::vector<Output>& outputs, const std::vector<Output>& ar
     Type& type = outputs[place].type;
     const Type& other = arm[place].type;
     if (use == Use::as_table && !interchangeable(type.as_column(), other.as_column())) {
-      flag("the arms of a compound differ in affinity or collation");
+      flag("the arms of a compound differ in affinity or collation", outputs[place].name);
     }
     if (type.effective_collation() != other.effective_collation()) type.collation = Collation::unknown;
     type.maybe_json |= other.maybe_json;
@@ -252,12 +260,12 @@ Source& Analysis::visit_item(const Node& item, const Node& core, const Scope* ou
     for (const Table* read : table->footprint.reads) footprint_.add_read(read);
     footprint_.reads_hidden_rowid |= table->footprint.reads_hidden_rowid;
     flag(table->footprint.hazard);
-    if (item.is(Kind::table_call)) flag(kSearch);
+    if (item.is(Kind::table_call)) flag(kSearch, item.text);
     if (item.is(Kind::table) && item[0].present() && !same_name(item[0].text, language().main_schema) &&
         !same_name(item[0].text, language().temp_schema))
-      flag("a table of an attached database");
+      flag("a table of an attached database", item[0].text + "." + item.text);
   } else {
-    flag(kUnknownName);
+    flag_unknown_table(item);
   }
   // A subquery gives such a column another name.
   if (find_column(source.columns, "true") != nullptr || find_column(source.columns, "false") != nullptr)
@@ -286,7 +294,7 @@ void Analysis::visit_expression(const Node& node, const Scope* scope, const Node
   } else {
     site(node).type = language().types.type_of(node, *this);
     if (node.is(Kind::call)) visit_call(node, core);
-    if (node.is(Kind::literal) && node.text.starts_with("CURRENT_")) flag(kVolatile);
+    if (node.is(Kind::literal) && node.text.starts_with("CURRENT_")) flag(kVolatile, node.text);
   }
 }
 
@@ -297,7 +305,7 @@ void Analysis::visit_column(const Node& column, const Scope* scope, const Node* 
       site(column).type = binding.type();
       footprint_.reads_hidden_rowid |= binding.column->rowid && binding.column->hidden;
       if (binding.column->hidden && !binding.column->rowid && !at(column).parent->is(Kind::like, "MATCH"))
-        flag(kSearch);
+        flag(kSearch, column.text);
       return;
     }
     if (core == nullptr || !column.label.empty()) continue;
@@ -309,15 +317,14 @@ void Analysis::visit_column(const Node& column, const Scope* scope, const Node* 
     }
   }
   site(column).type = kUnknownType;
-  flag(kUnknownName);
+  flag(kUnknownName, column.label.empty() ? column.text : column.label + "." + column.text);
 }
 
 void Analysis::visit_call(const Node& call, const Node* core) {
   const Role role = role_of(call).value_or(Role::scalar);
-  if (!is_deterministic(call, language().types) || (role == Role::date && reads_clock(call))) {
-    flag(kVolatile);
-    return;
-  }
+  if (!is_deterministic(call, language().types))
+    return flag("a function that emifuzz does not model", call.text);
+  if (role == Role::date && reads_clock(call)) return flag(kVolatile, call.text);
   if (role == Role::json_builder || call.text.starts_with("json_group")) {
     const std::vector<Node>& arguments = call[slot::kArguments].kids;
     // The first argument of these is read as JSON, with or without the subtype.
@@ -326,7 +333,7 @@ void Analysis::visit_call(const Node& call, const Node* core) {
       const bool direct =
           arguments[place].is(Kind::call) && arguments[place].text.starts_with("json") && !is_aggregate(role);
       if (at(arguments[place]).type.maybe_json && !direct)
-        flag("a JSON value that may lose its subtype on the way");
+        flag("a JSON value that may lose its subtype on the way", call.text);
     }
   }
   if (core == nullptr) return;
@@ -341,7 +348,7 @@ void Analysis::visit_call(const Node& call, const Node* core) {
     reads_outer |= source != nullptr && source->is_outside(*core);
   });
   // Such an aggregate belongs to the outer query, and turns that into an aggregate query.
-  if (reads_outer && !reads_own) flag("an aggregate over the columns of an outer query");
+  if (reads_outer && !reads_own) flag("an aggregate over the columns of an outer query", call.text);
 }
 
 }  // namespace emifuzz::mutators::sql

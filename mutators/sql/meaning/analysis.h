@@ -75,7 +75,9 @@ class Analysis {
   };
 
   Site& site(const Node& node) { return sites_[static_cast<std::size_t>(node.id) - 1]; }
-  void flag(std::string_view hazard);
+  void flag(std::string_view reason, std::string_view culprit = "");
+  void flag(const Hazard& hazard) { flag(hazard.reason, hazard.culprit); }
+  void flag_unknown_table(const Node& item);
 
   void visit_select(const Node& select, const Scope* outer, Use use);
   void visit_cte(const Node& cte);

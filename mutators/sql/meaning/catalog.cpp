@@ -51,6 +51,8 @@ std::vector<const Column*> Table::writable() const {
 
 void Catalog::learn(const Node& statement) {
   const TypeSystem& types = language_->types;
+  const bool defines_table = statement.is(Kind::create_table) || statement.is(Kind::create_view);
+  if (defines_table && why_left_out(statement.text) != nullptr) return;
   switch (statement.kind) {
     case Kind::create_table:
     case Kind::create_virtual:
@@ -61,7 +63,7 @@ void Catalog::learn(const Node& statement) {
     case Kind::create_index: indexes_.push_back(statement); break;
     case Kind::add_column:
       for (Table& table : tables_) {
-        if (!table.ordinary() || !same_name(table.name, statement[0].text)) continue;
+        if (!table.ordinary() || &table != find(statement[0].text)) continue;
         table.definition[slot::kColumns].kids.push_back(statement[1]);
         table = types.table_from(table.definition, types);
       }
@@ -71,6 +73,15 @@ void Catalog::learn(const Node& statement) {
     case Kind::create_trigger: has_side_effects_ = true; break;
     default: break;
   }
+}
+
+void Catalog::leave_out(std::string_view name, std::string cause) {
+  left_out_.emplace(lower(name), std::move(cause));
+}
+
+const std::string* Catalog::why_left_out(std::string_view name) const {
+  const auto found = left_out_.find(lower(name));
+  return found == left_out_.end() ? nullptr : &found->second;
 }
 
 void Catalog::learn_view(const Node& definition) {
@@ -97,8 +108,9 @@ bool Catalog::hides_a_table() const {
 }
 
 const Table* Catalog::find(std::string_view name) const {
-  const auto found = std::find_if(tables_.rbegin(), tables_.rend(),
-                                  [&](const Table& table) { return same_name(table.name, name); });
+  const auto found = std::find_if(tables_.rbegin(), tables_.rend(), [&](const Table& table) {
+    return syntax().folds_names ? table.name == name : same_name(table.name, name);
+  });
   return found == tables_.rend() ? nullptr : &*found;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <list>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,7 +37,7 @@ struct Footprint {
   /// The query reads a rowid that is no declared column, and so depends on the order of insertion.
   bool reads_hidden_rowid = false;
   /// This says why more than one result may be right on any data. It is empty if no reason is known.
-  std::string_view hazard;
+  Hazard hazard;
 
   void add_read(const Table* table);
   [[nodiscard]] bool reads_virtual_table() const;
@@ -70,6 +71,11 @@ class Catalog {
 
   /// Takes note of a statement. A later table hides an earlier one of its name, as a temporary one does.
   void learn(const Node& statement);
+  /// Keeps any table or view of this name that is learned from now on out of the catalog, as a statement that
+  /// emifuzz cannot follow defines or changes it. `cause` says where that statement could not be followed.
+  void leave_out(std::string_view name, std::string cause);
+  /// Returns the cause that `leave_out` got, or null.
+  [[nodiscard]] const std::string* why_left_out(std::string_view name) const;
 
   [[nodiscard]] const Language& language() const { return *language_; }
   [[nodiscard]] const Syntax& syntax() const { return language_->syntax; }
@@ -90,6 +96,7 @@ class Catalog {
   const Language* language_;
   std::list<Table> tables_;
   std::vector<Node> indexes_;
+  std::map<std::string, std::string> left_out_;
   bool has_side_effects_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <span>
 
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
@@ -19,6 +20,9 @@ constexpr std::string_view kBare = "a bare column differs within a group";
 constexpr std::string_view kRounding = "a sum may round";
 constexpr std::string_view kCollecting = "an aggregate depends on the order of its rows";
 constexpr std::string_view kPeers = "a window depends on the order of peers";
+constexpr std::string_view kMean = "the last bit of an average depends on the plan";
+constexpr std::string_view kPlaces = "the type in which decimals meet drops some of their places";
+constexpr std::string_view kPresent = "a value that stands for the current time may be read as a date";
 
 struct Term {
   Node expression;
@@ -47,8 +51,13 @@ class Collector {
       // A term of ORDER BY that repeats a result column is not analysed, and needs nothing of its own.
       if (node.is(Kind::select) && !site.outputs.empty()) of_select(node, ordered && site.parent == nullptr);
       if (node.is(Kind::core) && site.scope != nullptr) of_core(node);
-      if (node.is(Kind::call) && site.scope != nullptr) of_call(node);
+      if (!node.is_expression() || site.scope == nullptr) continue;
+      const std::size_t before = out_.size();
+      if (node.is(Kind::call)) of_call(node);
+      if (node.is(Kind::in_list) || node.is(Kind::between) || node.is(Kind::case_of)) of_compared(node);
+      for (Obligation& added : std::span(out_).subspan(before)) added.culprit = node.text;
     }
+    of_clock();
   }
 
  private:
@@ -108,6 +117,36 @@ class Collector {
   /// Spells a probe under the CTEs that `place` can see. A name that only an outer row or an alias provides
   /// makes the probe fail, which leaves its obligation unmet.
   [[nodiscard]] std::string probe_at(const Node& place, Node body) const {
+    return spelled(under_ctes(place, std::move(body)));
+  }
+
+  /// Spells a probe whose rows, of `width` columns, must be identical. Equal numbers may differ in their
+  /// scale or the sign of their zero, which only their text shows, so that follows in further columns.
+  [[nodiscard]] std::string identity_probe_at(const Node& place, Node body, std::size_t width) const {
+    const auto has_spellings = [](const Type& type) {
+      return type.sort == Sort::decimal || type.sort == Sort::real;
+    };
+    const bool needs_text = std::ranges::any_of(analysis_.sites(), [&](const Site& site) {
+      return has_spellings(site.type) || std::ranges::any_of(site.outputs, has_spellings, &Output::type);
+    });
+    if (!needs_text) return probe_at(place, std::move(body));
+    std::vector<Node> results = {make(Kind::star)};
+    for (std::size_t each = 0; each < width; ++each) results.push_back(make(Kind::cast, "TEXT", nth(each)));
+    return spelled(from_numbered(std::move(results), under_ctes(place, std::move(body)), width));
+  }
+
+  [[nodiscard]] static Node nth(std::size_t place) { return column("", "c" + std::to_string(place)); }
+
+  /// Selects from a query whose columns go by the names of `nth`.
+  [[nodiscard]] static Node from_numbered(std::vector<Node> results, Node rows, std::size_t width) {
+    Node names = list_of();
+    while (names.kids.size() < width) names.kids.push_back(make(Kind::name, nth(names.kids.size()).text));
+    return make(Kind::select, "",
+                make(Kind::with, "", make(Kind::cte, "probed", std::move(names), std::move(rows))),
+                core(std::move(results), table("probed")));
+  }
+
+  [[nodiscard]] Node under_ctes(const Node& place, Node body) const {
     Node probe = query(std::move(body));
     std::vector<Node> ctes;
     for (const Node* above = &place; above != nullptr; above = at(*above).parent) {
@@ -115,6 +154,10 @@ class Collector {
         ctes.insert(ctes.begin(), (*above)[slot::kWith].kids.begin(), (*above)[slot::kWith].kids.end());
     }
     if (!ctes.empty()) probe[slot::kWith] = make_from(Kind::with, "RECURSIVE", std::move(ctes));
+    return probe;
+  }
+
+  [[nodiscard]] std::string spelled(const Node& probe) const {
     // An engine that reads an unknown name in quotes as a string would not fail.
     Syntax syntax = analysis_.language().syntax;
     const char quote = syntax.strict_name_quote;
@@ -138,6 +181,7 @@ class Collector {
       obligation.keys.push_back({others.size(), key.collation});
       others.push_back(key.expression);
     }
+    const std::size_t width = others.size();
     Node rows = sql::core(std::move(others), core[slot::kFrom], uncorrelated(core[slot::kWhere], core));
     if (for_window && at(core).aggregates) {
       rows[slot::kWhere] = core[slot::kWhere];
@@ -154,7 +198,8 @@ class Collector {
       }
       rows[slot::kHaving] = core[slot::kHaving];
     }
-    obligation.probe = probe_at(core, std::move(rows));
+    obligation.probe = demand == Demand::keys_decide ? identity_probe_at(core, std::move(rows), width)
+                                                     : probe_at(core, std::move(rows));
     out_.push_back(std::move(obligation));
   }
 
@@ -169,8 +214,11 @@ class Collector {
       Node all;
       for (const Node* arm : arms_of(body))
         all = chained(Kind::compound, std::move(all), "UNION ALL", rows_of(*arm));
-      out_.push_back({Demand::keys_decide, kTies, probe_at(select, std::move(all)), every_output(body)});
+      out_.push_back({Demand::keys_decide, kTies,
+                      identity_probe_at(select, std::move(all), at(body).outputs.size()), every_output(body),
+                      body.text});
     }
+    of_arms(select);
     const bool picks_rows =
         ordered || !takes_every_row(select) || (parent != nullptr && parent->is(Kind::subquery));
     if (picks_rows && !has_one_row_at_most(body)) of_order(select);
@@ -190,7 +238,8 @@ class Collector {
       probeable &= place || body.is(Kind::core, "");
       if (!place && probeable) rows[slot::kResults].kids.push_back(result(std::move(key.expression)));
     }
-    if (probeable) obligation.probe = probe_at(select, std::move(rows));
+    if (probeable) obligation.probe = identity_probe_at(select, std::move(rows), width);
+    if (!takes_every_row(select)) obligation.culprit = "LIMIT";
     out_.push_back(std::move(obligation));
   }
 
@@ -203,7 +252,9 @@ class Collector {
 
   void of_core(const Node& core) {
     if (core.text == "DISTINCT" && !has_one_row_at_most(core)) {
-      out_.push_back({Demand::keys_decide, kTies, probe_at(core, rows_of(core)), every_output(core)});
+      out_.push_back({Demand::keys_decide, kTies,
+                      identity_probe_at(core, rows_of(core), at(core).outputs.size()), every_output(core),
+                      core.text});
     }
     if (!at(core).aggregates) return;
     const std::vector<Output>& outputs = at(core).outputs;
@@ -261,11 +312,7 @@ class Collector {
         (role == Role::extreme || (role != Role::counting && call.label == "DISTINCT"))) {
       demand_of_input(*core, windowed, Demand::keys_decide, kTies, joined(groups, {term(arguments[0])}));
     }
-    const Sort sort = arguments.empty() ? Sort::any : at(arguments[0]).type.sort;
-    if (!arguments.empty() && role == Role::summing && sort != Sort::integer && sort != Sort::decimal) {
-      demand_of_input(*core, windowed, Demand::exact_sum, kRounding, {},
-                      {make(Kind::cast, "FLOAT8", arguments[0])});
-    }
+    if (!arguments.empty() && role == Role::summing) of_sum(call, *core);
     if (windowed) {
       of_window(call, role, *core);
     } else if (role == Role::collecting) {
@@ -275,6 +322,108 @@ class Collector {
         keys = groups;
       demand_of_input(*core, false, Demand::keys_decide, kCollecting, keys, arguments);
     }
+  }
+
+  void of_sum(const Node& call, const Node& core) {
+    const Node& argument = call[slot::kArguments][0];
+    const Sort sort = at(argument).type.sort;
+    const auto demand = [&](Demand what, std::string_view unmet) {
+      demand_of_input(core, is_window_call(call), what, unmet, {}, {make(Kind::cast, "FLOAT8", argument)});
+    };
+    if (sort != Sort::integer && sort != Sort::decimal) return demand(Demand::exact_sum, kRounding);
+    if (call.text != "avg" || !analysis_.language().has(Capability::rounded_averages)) return;
+    if (sort == Sort::integer) return demand(Demand::exact_mean, kMean);
+    // The sum is divided by a power of ten and by the count, at once or in turn.
+    out_.push_back({Demand::exact_mean, kMean});
+  }
+
+  /// Demands that the first query's one column has as many decimal places as that of each other one.
+  void demand_places(std::vector<Node> queries) {
+    for (Node& each : queries) {
+      each[slot::kLimit] = integer(0);
+      each = call(analysis_.language().types.type_function, make(Kind::subquery, "", std::move(each)));
+    }
+    out_.push_back({Demand::keeps_places, kPlaces, spelled(query(core(std::move(queries))))});
+  }
+
+  /// The engine finds the type of three arms two at a time, so their order may decide what is rounded.
+  void of_arms(const Node& select) {
+    const std::vector<const Node*> arms = arms_of(select[slot::kBody]);
+    if (arms.size() < 3 || !analysis_.language().has(Capability::bounded_decimals)) return;
+    const std::vector<Output>& outputs = at(select).outputs;
+    for (std::size_t place = 0; place < outputs.size(); ++place) {
+      if (outputs[place].type.sort != Sort::decimal) continue;
+      const auto column_of = [&](const Node& body) {
+        return from_numbered({nth(place)}, under_ctes(select, body), outputs.size());
+      };
+      std::vector<Node> queries = {column_of(select[slot::kBody])};
+      for (const Node* arm : arms) queries.push_back(column_of(*arm));
+      demand_places(std::move(queries));
+      out_.back().culprit = select[slot::kBody].text;
+    }
+  }
+
+  /// IN, BETWEEN and CASE bring all that they compare to one type, which two of those alone may not have.
+  void of_compared(const Node& node) {
+    if (!analysis_.language().has(Capability::bounded_decimals) || !node[0].present()) return;
+    std::vector<Node> operands = node.is(Kind::between) ? node.kids : std::vector{node[0]};
+    if (!node.is(Kind::between))
+      for (const Node& item : node[1].kids) operands.push_back(item.is(Kind::when) ? item[0] : item);
+    const auto is_decimal = [&](const Node& operand) { return at(operand).type.sort == Sort::decimal; };
+    const auto is_real = [&](const Node& operand) { return at(operand).type.sort == Sort::real; };
+    if (std::ranges::none_of(operands, is_decimal) || std::ranges::any_of(operands, is_real)) return;
+    operands.insert(operands.begin(), make(Kind::call, "coalesce", list(operands)));
+    const Node* owner = core_of(node);
+    for (Node& operand : operands)
+      operand =
+          under_ctes(node, core({std::move(operand)}, owner != nullptr ? (*owner)[slot::kFrom] : Node()));
+    demand_places(std::move(operands));
+  }
+
+  /// A date that is read from text may be 'now'. Any constant of the query, and any column of its tables, may
+  /// hand that on.
+  void of_clock() {
+    bool reads_dates = false;
+    std::vector<Node> constants;
+    for (const Site& site : analysis_.sites()) {
+      const Node& node = *site.node;
+      const bool is_call = node.is(Kind::call) && role_of(node) == Role::date;
+      const bool is_cast =
+          node.is(Kind::cast) && site.type.sort == Sort::date && at(node[0]).type.sort == Sort::text;
+      if (!is_call && !is_cast) continue;
+      for (const Node& operand : is_call ? node[slot::kArguments].kids : node.kids) {
+        const bool varies = contains(operand, Kind::column) || contains(operand, Kind::select);
+        reads_dates |= varies;
+        if (!varies && !operand.is(Kind::literal) && !any_node(operand, is_aggregate_call) &&
+            !any_node(operand, is_window_call))
+          constants.push_back(operand);
+      }
+    }
+    if (!constants.empty()) demand_other_than_now(constants, {});
+    if (!reads_dates) return;
+    const auto is_now = [](const Node& node) {
+      return node.is(Kind::literal) && same_name(node.text, "'now'");
+    };
+    const std::vector<const Table*>& reads = analysis_.footprint().reads;
+    if (any_node(*analysis_.sites().front().node, is_now)) out_.push_back({Demand::no_rows, kPresent});
+    for (const Table* read : std::set(reads.begin(), reads.end())) {
+      std::vector<Node> columns;
+      for (const Column* each : read->visible())
+        if (!each->name.empty()) columns.push_back(column("", each->name));
+      if (!columns.empty()) demand_other_than_now(columns, table(read->name));
+    }
+  }
+
+  void demand_other_than_now(const std::vector<Node>& values, const Node& from) {
+    const Node words = list_of(string_literal("now"), string_literal("subsec"), string_literal("subsecond"));
+    Node any;
+    for (const Node& value : values) {
+      any = chained(
+          Kind::binary, std::move(any), "OR",
+          make(Kind::in_list, "IN", call("lower", call("trim", make(Kind::cast, "TEXT", value))), words));
+    }
+    out_.push_back(
+        {Demand::no_rows, kPresent, spelled(query(core({integer(1)}, from, std::move(any)))), {}, from.text});
   }
 
   /// Returns the partition, order and frame of a window, with all that it inherits from named ones.
@@ -315,8 +464,8 @@ class Collector {
 
 std::vector<Obligation> obligations_of(const Node& query, const Catalog& catalog, bool ordered) {
   const Analysis analysis(query, catalog);
-  if (const std::string_view hazard = analysis.footprint().hazard; !hazard.empty())
-    return {{Demand::keys_decide, hazard}};
+  if (const Hazard& hazard = analysis.footprint().hazard; !hazard.empty())
+    return {{Demand::keys_decide, hazard.reason, "", {}, hazard.culprit}};
   std::vector<Obligation> obligations;
   Collector(analysis, obligations).collect(ordered);
   std::set<const Table*> seen;

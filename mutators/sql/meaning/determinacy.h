@@ -19,6 +19,11 @@ struct Obligation {
     keys_unique,
     /// The values add up without rounding, in any order.
     exact_sum,
+    /// They do, and are so few that their mean is the same double in any precision of the division.
+    exact_mean,
+    /// The one row names some types, and none has more decimal places than the first.
+    keeps_places,
+    no_rows,
   };
   struct Key {
     std::size_t column;
@@ -31,6 +36,8 @@ struct Obligation {
   /// The probe is empty where no data can meet the obligation.
   std::string probe;
   std::vector<Key> keys;
+  /// This names the function or the clause that has the obligation. It may be empty.
+  std::string culprit;
 
   [[nodiscard]] bool can_be_met() const { return !probe.empty(); }
 };

@@ -66,9 +66,10 @@ Node probe_of(const Function& function) {
 }  // namespace
 
 Dialect Dialect::probe(const std::function<bool(std::string_view script)>& accepts, const Language& language,
-                       std::vector<Switch> switches) {
+                       std::vector<Switch> switches, FunctionCatalog listed) {
   Dialect dialect;
   dialect.language_ = &language;
+  dialect.function_catalog_ = std::move(listed);
   std::erase_if(switches, [&](const Switch& each) { return !accepts(each.set + ";" + each.reset); });
   dialect.switches_ = std::move(switches);
   for (const auto& [feature, probe] : probes_of(language))
@@ -83,6 +84,11 @@ Dialect Dialect::probe(const std::function<bool(std::string_view script)>& accep
       dialect.functions_[static_cast<std::size_t>(function.role)].push_back(function);
   }
   return dialect;
+}
+
+Hazard Dialect::hazard_in(const Analysis& analysis) const {
+  const Hazard of_function = function_catalog_.hazard_in(analysis);
+  return of_function.empty() ? analysis.footprint().hazard : of_function;
 }
 
 std::vector<std::string_view> Dialect::missing() const {

@@ -7,6 +7,7 @@
 
 #include "mutators/sql/languages/language.h"
 #include "mutators/sql/meaning/forms.h"
+#include "mutators/sql/meaning/function_catalog.h"
 #include "mutators/sql/meaning/functions.h"
 
 namespace emifuzz::mutators::sql {
@@ -16,13 +17,17 @@ class Dialect {
  public:
   /// `accepts` says whether a script runs on an empty database.
   static Dialect probe(const std::function<bool(std::string_view script)>& accepts, const Language& language,
-                       std::vector<Switch> switches = {});
+                       std::vector<Switch> switches = {}, FunctionCatalog listed = {});
 
   [[nodiscard]] const Language& language() const { return *language_; }
   [[nodiscard]] const Syntax& syntax() const { return language_->syntax; }
   /// A language with sorts has these in place of `functions`.
   [[nodiscard]] const std::vector<Form>& forms() const { return forms_; }
   [[nodiscard]] const std::vector<Switch>& switches() const { return switches_; }
+  [[nodiscard]] const FunctionCatalog& function_catalog() const { return function_catalog_; }
+  /// Returns what keeps a query from every relation, by the engine's word on its functions or by the
+  /// analysis.
+  [[nodiscard]] Hazard hazard_in(const Analysis& analysis) const;
 
   [[nodiscard]] bool has(Capability capability) const { return language_->has(capability); }
   [[nodiscard]] bool has(OptionalSyntax feature) const {
@@ -38,6 +43,7 @@ class Dialect {
   const Language* language_ = nullptr;
   std::vector<Form> forms_;
   std::vector<Switch> switches_;
+  FunctionCatalog function_catalog_;
 
   std::bitset<static_cast<std::size_t>(OptionalSyntax::count)> features_;
   std::vector<std::vector<Function>> functions_{static_cast<std::size_t>(Role::positional) + 1};

@@ -105,6 +105,11 @@ bool is_comparison_operator(std::string_view op) {
   return op == "=" || op.starts_with("IS") || is_range_operator(op) || op == "<>" || op == "==" || op == "!=";
 }
 
+bool compares(const Node& node) {
+  return node.is(Kind::binary) ? is_comparison_operator(node.text)
+                               : node.kind >= Kind::postfix && node.kind <= Kind::in_query;
+}
+
 bool is_existential(const Node& in_query) { return in_query.text == "IN" || in_query.text.ends_with("ANY"); }
 
 bool is_lateral(const Node& node) { return node.is(Kind::derived, "LATERAL"); }

@@ -59,6 +59,9 @@ Node select_all(Node from);
 Node insert_into(std::string_view verb, Node target, Node columns, Node rows);
 Node assignment(std::string_view column, Node value);
 
+/// An OFFSET without LIMIT has LIMIT ALL in its tree. This label on the ALL keeps it out of the text.
+inline constexpr std::string_view kUnwritten = "unwritten";
+
 bool is_null_literal(const Node& node);
 /// Says whether the node is TRUE or FALSE, which after IS are part of the operator.
 bool is_truth_literal(const Node& node);
@@ -68,6 +71,8 @@ bool is_string_literal(const Node& node);
 bool is_range_operator(std::string_view op);
 /// Says whether a binary operator is a range operator, =, <>, IS, or another spelling of those.
 bool is_comparison_operator(std::string_view op);
+/// Says whether the node is a comparison, or a test such as IN, LIKE or BETWEEN.
+bool compares(const Node& node);
 /// Says whether one row of the subquery can make the test true, as with IN and ANY but not NOT IN and ALL.
 bool is_existential(const Node& in_query);
 bool is_lateral(const Node& node);

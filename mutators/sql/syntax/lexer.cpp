@@ -51,6 +51,11 @@ WordClass class_of(std::string_view word) {
   return found == kKeywords.end() ? WordClass::free : found->second;
 }
 
+bool is_own_keyword(std::string_view word, const Syntax& syntax) {
+  return !is_digit(word.back()) &&
+         std::ranges::any_of(syntax.keywords, [&](std::string_view each) { return same_name(each, word); });
+}
+
 }  // namespace
 
 bool Token::is(std::string_view spelling) const {
@@ -130,7 +135,7 @@ Token Lexer::next() {
     return take_quoted(TokenKind::string, 1, first, syntax_->escapes);
   if (is_one_of(first, syntax_->name_quotes))
     return take_quoted(TokenKind::quoted_name, 1, first == '[' ? ']' : first);
-  if (is_one_of(first, "?:@$")) return take(TokenKind::parameter, span_of_word(1));
+  if (is_one_of(first, syntax_->parameter_marks)) return take(TokenKind::parameter, span_of_word(1));
   std::size_t longest = 1;
   for (const Operator& op : syntax_->operators)
     if (op.spelling[0] == first && rest_.starts_with(op.spelling))
@@ -138,12 +143,26 @@ Token Lexer::next() {
   return take(TokenKind::symbol, longest);
 }
 
-bool is_reserved(std::string_view word) { return class_of(word) == WordClass::reserved; }
+bool is_reserved(std::string_view word, const Syntax& syntax) {
+  return class_of(word) == WordClass::reserved || is_own_keyword(word, syntax);
+}
 
 bool is_plain_name(std::string_view name, const Syntax& syntax) {
   return !name.empty() && starts_word(name[0]) && std::ranges::all_of(name, continues_word) &&
-         class_of(name) == WordClass::free &&
-         std::ranges::none_of(syntax.keywords, [&](std::string_view word) { return same_name(word, name); });
+         class_of(name) == WordClass::free && !is_own_keyword(name, syntax) &&
+         (!syntax.folds_names || lower(name) == name);
+}
+
+std::string excerpt(std::string_view sql) {
+  constexpr std::size_t kLongest = 60;
+  std::string line;
+  for (const char letter : sql) {
+    // The bytes of one UTF-8 character stay together.
+    if (line.size() >= kLongest && (letter & 0xc0) != 0x80) return line + "...";
+    const bool is_space = static_cast<unsigned char>(letter) <= ' ';
+    if (!is_space || !line.ends_with(' ')) line += is_space ? ' ' : letter;
+  }
+  return line;
 }
 
 std::string string_value(std::string_view literal) { return Lexer(literal, kNotation).next().unquoted(); }

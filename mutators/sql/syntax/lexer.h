@@ -53,9 +53,11 @@ class Lexer {
 };
 
 /// Says whether the word can never be a bare name.
-bool is_reserved(std::string_view word);
+bool is_reserved(std::string_view word, const Syntax& syntax);
 /// Says whether the name means itself in every place without quotes.
 bool is_plain_name(std::string_view name, const Syntax& syntax);
+/// Returns the start of some SQL on one short line, for a message.
+std::string excerpt(std::string_view sql);
 /// Returns the value of a string literal of a tree.
 std::string string_value(std::string_view literal);
 

@@ -8,10 +8,14 @@ namespace emifuzz::mutators::sql {
 
 Parsed parse_statement(std::string_view sql, const Syntax& syntax) {
   Parsed parsed;
+  Grammar grammar(sql, syntax);
   try {
-    parsed.tree = Grammar(sql, syntax).whole_statement();
+    parsed.tree = grammar.whole_statement();
   } catch (const Grammar::Unknown& unknown) {
-    parsed = {make(Kind::raw, sql), unknown.is_too_deep};
+    parsed = {make(Kind::raw, sql), unknown.cause == Grammar::Unknown::Cause::nesting,
+              unknown.cause == Grammar::Unknown::Cause::height
+                  ? "a chain of more than " + std::to_string(kMaxHeight) + " operators"
+                  : grammar.place()};
   }
   number(parsed.tree);
   return parsed;

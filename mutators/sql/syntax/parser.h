@@ -9,14 +9,19 @@
 
 namespace emifuzz::mutators::sql {
 
-/// No tree is taller than this, so every walk may recurse.
+/// The parser follows parentheses, subqueries and prefix operators to this depth.
 inline constexpr int kMaxNesting = 400;
+/// No tree is taller than this, so every walk may recurse. Each link of a chain such as `a OR b OR c` adds a
+/// level.
+inline constexpr int kMaxHeight = 1200;
 
 struct Parsed {
   /// The tree is numbered. A statement that the parser does not know is one `Kind::raw` node.
   Node tree;
   /// The tree is raw because the statement nests deeper than `kMaxNesting`.
   bool too_deep = false;
+  /// For a raw tree, this says where the parser stopped.
+  std::string stop;
 };
 
 Parsed parse_statement(std::string_view sql, const Syntax& syntax);

@@ -56,10 +56,6 @@ const Layouts& layouts() {
 
 bool is_test(const Node& node) { return node.kind >= Kind::postfix && node.kind <= Kind::in_query; }
 
-bool compares(const Node& node) {
-  return node.is(Kind::binary) ? is_comparison_operator(node.text) : is_test(node);
-}
-
 class Printer {
  public:
   explicit Printer(const Syntax& syntax, const Node* site = nullptr, const Node* replacement = nullptr)
@@ -149,7 +145,8 @@ class Printer {
     if (placeholder == 't' || placeholder == 'n') return !node.text.empty();
     if (placeholder == 'l' || placeholder == 'a') return !node.label.empty();
     if (placeholder == '_') return !node.kids.empty();
-    return shown(node[static_cast<std::size_t>(placeholder - '0')]).present();
+    const Node& kid = shown(node[static_cast<std::size_t>(placeholder - '0')]);
+    return kid.present() && !(kid.is(Kind::literal) && kid.label == kUnwritten);
   }
 
   void write_all(const Node& node, std::string_view separator) {

@@ -1,6 +1,7 @@
 #include "mutators/sql/syntax/split.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "mutators/sql/syntax/lexer.h"
 
@@ -31,7 +32,32 @@ std::string_view read_statement(Token first, Lexer& lexer) {
   return {first.text.data(), end_of(last.text)};
 }
 
+/// Says whether a word that changes data stands within so many parentheses at most.
+bool writes(std::string_view statement, const Syntax& syntax, int deepest) {
+  Lexer lexer(statement, syntax);
+  int depth = 0;
+  for (Token last, token = lexer.next(); token.kind != TokenKind::end; last = token, token = lexer.next()) {
+    depth += static_cast<int>(token.is("(")) - static_cast<int>(token.is(")"));
+    if (depth <= deepest &&
+        (token.is("INTO") || token.is("DELETE") || (token.is("UPDATE") && !last.is("FOR"))))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+bool is_query(std::string_view statement, const Syntax& syntax) {
+  const Token verb = Lexer(statement, syntax).next();
+  if (verb.is("WITH")) return !writes(statement, syntax, 0);
+  return verb.is("SELECT") || verb.is("VALUES") || verb.is("FROM") || verb.is("TABLE") || verb.is("(") ||
+         verb.is("PIVOT") || verb.is("UNPIVOT") || verb.is("EXPLAIN") || verb.is("EXECUTE");
+}
+
+bool only_reads(std::string_view statement, const Syntax& syntax) {
+  return is_query(statement, syntax) && !Lexer(statement, syntax).next().is("EXECUTE") &&
+         !writes(statement, syntax, std::numeric_limits<int>::max());
+}
 
 std::vector<Piece> split(std::string_view script, const Syntax& syntax) {
   std::vector<Piece> pieces;

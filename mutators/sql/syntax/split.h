@@ -23,6 +23,11 @@ struct Piece {
 /// Splitting never fails: what is not SQL comes out as a statement, for the engine to reject.
 std::vector<Piece> split(std::string_view script, const Syntax& syntax);
 
+/// These judge by keywords alone, so they also serve for a statement that the parser does not know. A query
+/// is there for the rows that it returns, and may still write, as SELECT INTO does.
+bool is_query(std::string_view statement, const Syntax& syntax);
+bool only_reads(std::string_view statement, const Syntax& syntax);
+
 /// Returns the statements and queries of a sqllogictest file that `engine` is to run without error, as a
 /// script in which each keeps its line. Returns nothing if the text is no such file.
 std::optional<std::string> script_from_sqllogictest(std::string_view text, std::string_view engine);

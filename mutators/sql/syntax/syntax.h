@@ -43,14 +43,22 @@ struct Syntax {
   std::string_view escapes;
   /// Each of these characters starts a comment to the end of the line, as `--` does.
   std::string_view comment_marks;
-  /// The printer quotes a name that is one of these words in capitals, or a keyword of the shared grammar.
+  /// These words, in capitals, are no names unless they are quoted, like the keywords of the shared grammar.
   std::span<const std::string_view> keywords;
+  /// A name without quotes stands for its lower case, and one in quotes keeps its case.
+  bool folds_names = false;
+  /// A string may stand where a name is due. Without that rule, a word before a string is its type.
+  bool strings_can_name = true;
+  /// Each of these characters starts a parameter.
+  std::string_view parameter_marks = "?:@$";
 
   /// Of several spellings with one meaning, the printer uses the first.
   std::span<const Operator> operators = kCommonOperators;
   int not_precedence = 3;
   /// IS, IN, LIKE and BETWEEN have this precedence.
   int test_precedence = 4;
+  /// Without this rule, only IS may follow a comparison, as the engine binds such chains by rules of its own.
+  bool chains_comparisons = true;
   /// In a tree, all set operators bind alike, so an engine with this rule may read a chain of them otherwise.
   bool intersect_binds_tighter = false;
 

@@ -1,9 +1,13 @@
 #include <algorithm>
 #include <array>
+#include <map>
+#include <ranges>
 #include <span>
 
 #include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/lexer.h"
+#include "mutators/sql/syntax/printer.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -70,8 +74,6 @@ std::string_view of_core(const Node& core, const Scope& scope, const Analysis& a
 
 std::string_view hazard_at(const Site& site, const Analysis& analysis) {
   const Node& node = *site.node;
-  const auto is_ill_typed = [](const Output& output) { return output.type.sort == Sort::other; };
-  if (site.type.sort == Sort::other || std::ranges::any_of(site.outputs, is_ill_typed)) return kIllTyped;
   if (node.is(Kind::collate)) return "a collation";
   const bool is_condition =
       node.is_expression() && (site.parent->is(Kind::core) || site.parent->is(Kind::join));
@@ -93,13 +95,65 @@ std::string_view hazard_at(const Site& site, const Analysis& analysis) {
   return "";
 }
 
+std::string with_type(const Column& column) {
+  return column.name + (column.declared.empty() ? "" : " " + column.declared);
+}
+
+/// Names the innermost expression, or else the result column, that has no sort.
+Hazard ill_typed_part(const Analysis& analysis) {
+  for (const Site& site : std::views::reverse(analysis.sites())) {
+    if (site.type.sort != Sort::other) continue;
+    return {kIllTyped, site.binding.column != nullptr ? with_type(*site.binding.column)
+                                                      : excerpt(print(*site.node, kNotation))};
+  }
+  for (const Site& site : std::views::reverse(analysis.sites())) {
+    for (const Output& output : site.outputs) {
+      if (output.type.sort != Sort::other) continue;
+      return {kIllTyped, output.expression == nullptr ? with_type(*output.binding.column)
+                                                      : excerpt(print(*site.node, kNotation))};
+    }
+  }
+  return {};
+}
+
+/// The analysis matches names in any case, and an engine that folds names tells "A" from a.
+Hazard names_that_differ_in_case(const Analysis& analysis) {
+  // Tables and columns have their names apart.
+  std::array<std::map<std::string, std::string_view>, 2> seen;
+  Hazard found;
+  const auto note = [&](bool of_table, const std::string& name) {
+    if (seen.at(of_table ? 1 : 0).try_emplace(lower(name), name).first->second != name)
+      found = {"names that differ only in case", name};
+  };
+  for (const Site& site : analysis.sites()) {
+    const Node& node = *site.node;
+    if (node.is(Kind::column) || node.is(Kind::name) || node.is(Kind::named_window)) note(false, node.text);
+    if (node.is(Kind::result)) note(false, node.label);
+    if (node.is(Kind::cte) || node.is(Kind::table)) note(true, node.text);
+    if (node.is(Kind::column) || node.is(Kind::star) || node.is(Kind::table) || node.is(Kind::derived))
+      note(true, node.label);
+    if (node.is(Kind::table) && site.binding.source != nullptr)
+      for (const Column& column : site.binding.source->columns) note(false, column.name);
+  }
+  return found;
+}
+
 }  // namespace
 
-std::string_view sort_hazard_in(const Analysis& analysis) {
-  for (const Site& site : analysis.sites())
-    if (const std::string_view hazard = hazard_at(site, analysis); !hazard.empty()) return hazard;
+Hazard sort_hazard_in(const Analysis& analysis) {
+  if (Hazard hazard = ill_typed_part(analysis); !hazard.empty()) return hazard;
+  for (const Site& site : analysis.sites()) {
+    if (const std::string_view reason = hazard_at(site, analysis); !reason.empty())
+      return {reason, excerpt(print(*site.node, kNotation))};
+  }
   // Whether an alias or a column is meant differs between engines, and between clauses.
-  return analysis.uses_aliases() ? "a result's alias within an expression" : "";
+  if (analysis.uses_aliases()) {
+    const auto alias = std::ranges::find_if(analysis.sites(), [](const Site& site) {
+      return site.node->is(Kind::column) && site.scope != nullptr && site.binding.source == nullptr;
+    });
+    return {"a result's alias within an expression", alias->node->text};
+  }
+  return analysis.language().syntax.folds_names ? names_that_differ_in_case(analysis) : Hazard();
 }
 
 }  // namespace emifuzz::mutators::sql

@@ -193,6 +193,7 @@ class Combiner {
 }  // namespace
 
 Sort sort_named(std::string_view declared_type, const TypeSystem& types) {
+  if (declared_type.ends_with(']')) return Sort::other;
   const std::string_view name = declared_type.substr(0, declared_type.find('('));
   return looked_up(types.own_types, name, looked_up(kTypes, name, Sort::other));
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "mutators/sql/meaning/functions.h"
+#include "mutators/sql/meaning/hazard.h"
 #include "mutators/sql/types/type.h"
 
 namespace emifuzz::mutators::sql {
@@ -29,7 +30,7 @@ struct TypeSystem {
   /// Types an expression that is neither a column nor a subquery. The analysis has typed its operands.
   Type (*type_of)(const Node& expression, const Analysis& analysis);
   /// Says why the engine may read an analysed query otherwise than we do, beyond what holds for every engine.
-  std::string_view (*hazard_in)(const Analysis& analysis) = nullptr;
+  Hazard (*hazard_in)(const Analysis& analysis) = nullptr;
 
   /// With affinities, the generator calls these functions.
   std::vector<Function> functions;
@@ -42,7 +43,7 @@ struct TypeSystem {
   std::string_view type_function;
 };
 
-/// Says why a query may not mean what its tree does to an engine with sorts, or returns an empty string.
-std::string_view sort_hazard_in(const Analysis& analysis);
+/// Says why a query may not mean what its tree does to an engine with sorts.
+Hazard sort_hazard_in(const Analysis& analysis);
 
 }  // namespace emifuzz::mutators::sql

@@ -8,6 +8,7 @@
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
+#include "oracles/sql/check/quoted_strings.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -31,10 +32,7 @@ constexpr std::uint64_t kCasesPerRuleCount = 8;
 /// A query is left alone once this many of its checks have run into a limit that is costly to reach.
 constexpr int kMostOverlongChecks = 2;
 
-bool only_reads(std::string_view statement, const m::Syntax& syntax) {
-  const m::Token verb = m::Lexer(statement, syntax).next();
-  return verb.is("SELECT") || verb.is("VALUES") || verb.is("EXPLAIN");
-}
+std::string first_line(const std::string& message) { return message.substr(0, message.find('\n')); }
 
 Node numbered(Node tree) {
   m::number(tree);
@@ -51,7 +49,7 @@ Plan plan_of(std::string_view relation) { return {relation_named(relation), {std
 Report Checker::run(std::span<const m::Piece> pieces) {
   const m::Syntax& syntax = database_.syntax();
   const auto queries =
-      std::ranges::count_if(pieces, [&](const m::Piece& piece) { return only_reads(piece.text, syntax); });
+      std::ranges::count_if(pieces, [&](const m::Piece& piece) { return m::is_query(piece.text, syntax); });
   plans_per_relation_ =
       std::min(kPlansPerRelation / static_cast<std::size_t>(queries + 1), kMostPlansPerQuery);
   for (const m::Piece& piece : pieces) {
@@ -64,20 +62,15 @@ Report Checker::run(std::span<const m::Piece> pieces) {
       report_.refusal = fmt::format("{}:{}: the statement nests more than {} levels deep", case_.name,
                                     piece.line, m::kMaxNesting);
     } else if (parsed.tree.is(Kind::select)) {
-      parameters_.bind(parsed.tree, database_);
-      std::string sql = m::spell(parsed.tree, syntax);
-      sources_.push_back({.query = std::move(parsed.tree),
-                          .sql = std::move(sql),
-                          .line = piece.line,
-                          .written = piece.text});
+      add_source(piece, std::move(parsed.tree));
     } else {
       check_queries();
-      run_statement(piece, parsed.tree);
-      if (only_reads(piece.text, syntax)) count_query(false, "its syntax is beyond the parser");
+      run_statement(piece, parsed);
       set_up_trees_.push_back(std::move(parsed.tree));
     }
   }
   check_queries();
+  if (!accepts_a_query_ && !report_.refusal && report_.failures.empty()) report_.refusal = first_rejection_;
   // A file whose queries were all inconclusive must not pass on its integrity check alone.
   const bool nothing_decided = !is_sample_ && !report_.verdicts.empty() &&
                                std::ranges::count(report_.verdicts, Outcome::inconclusive,
@@ -88,7 +81,8 @@ Report Checker::run(std::span<const m::Piece> pieces) {
     confirmer_.conclude(nothing, plan_of(kIntegrity), run_in_place(integrity_experiment(), database_));
   }
   // The whole case counts as one check of `runs`, since its statements have been run anyway.
-  if (is_sample_ && report_.failures.empty()) report_.verdicts.push_back({Outcome::holds, kRuns, ""});
+  if (is_sample_ && report_.failures.empty() && !report_.refusal)
+    report_.verdicts.push_back({Outcome::holds, kRuns, ""});
   for (const auto& [rule, tally] : rules_) {
     report_.counters[fmt::format("rule/{}", rule)] = tally.first;
     if (tally.second > 0) report_.counters[fmt::format("rule/{}.failed", rule)] = tally.second;
@@ -96,7 +90,7 @@ Report Checker::run(std::span<const m::Piece> pieces) {
   return std::move(report_);
 }
 
-void Checker::count_statement(const Node& tree, int line, const Result& result) {
+void Checker::count_statement(const Node& tree, int line, const Result& result, bool is_query) {
   const bool failed = result.status == Status::rejected || result.status == Status::failed;
   ++report_.counters["statements"];
   report_.counters["statements.failed"] += failed ? 1 : 0;
@@ -106,20 +100,57 @@ void Checker::count_statement(const Node& tree, int line, const Result& result) 
     ++rules_[rule].first;
     rules_[rule].second += failed ? 1 : 0;
   }
-  if (result.status == Status::rejected && !is_sample_ && !report_.refusal) {
-    report_.refusal =
-        fmt::format("{}:{}: {}", case_.name, line, result.message.substr(0, result.message.find('\n')));
-  }
+  accepts_a_query_ |= is_query && result.status != Status::rejected;
+  if (result.status != Status::rejected) return;
+  const std::string rejection = fmt::format("{}:{}: {}", case_.name, line, first_line(result.message));
+  if (is_query && !first_rejection_) first_rejection_ = rejection;
+  if (!is_sample_ && !report_.refusal) report_.refusal = rejection;
 }
 
-void Checker::run_statement(const m::Piece& piece, const Node& tree) {
+void Checker::add_source(const m::Piece& piece, Node query) {
+  resolve_quoted_strings(query, piece.text, database_);
+  std::string unbound = m::spell(query, database_.syntax());
+  const bool has_parameters = m::contains(query, Kind::parameter);
+  if (has_parameters) parameters_.bind(query, database_);
+  std::string sql = has_parameters ? m::spell(query, database_.syntax()) : unbound;
+  sources_.push_back({.query = std::move(query),
+                      .sql = std::move(sql),
+                      .line = piece.line,
+                      .written = piece.text,
+                      .unbound = std::move(unbound)});
+}
+
+void Checker::run_statement(const m::Piece& piece, const m::Parsed& parsed) {
   const std::string statement(piece.text);
-  const Result result =
-      only_reads(statement, database_.syntax()) ? database_.query(statement) : database_.extend(statement);
-  count_statement(tree, piece.line, result);
-  if (!result.engine_at_fault()) return;
+  const bool is_query = m::is_query(statement, database_.syntax());
+  const Result result = is_query && m::only_reads(statement, database_.syntax())
+                            ? database_.query(statement)
+                            : database_.extend(statement);
+  count_statement(parsed.tree, piece.line, result, is_query);
+  SourceQuery source = trivial_query();
+  source.line = piece.line;
+  source.written = piece.text;
+  if (result.engine_at_fault() || (is_query && !result.ok())) {
+    conclude_error(source, statement, result);
+  } else if (is_query) {
+    source.why_undecided = m::Hazard{"its syntax is beyond the parser", parsed.stop}.text();
+  }
+  if (is_query) count_query(source);
+}
+
+void Checker::conclude_error(SourceQuery& source, const std::string& statement, const Result& result) {
+  const bool may_be_bad_input =
+      result.status == Status::internal_error && context_.dialect.has(Capability::loose_internal_errors) &&
+      context_.dialect.function_catalog().has_unmodelled_call(statement, database_.language());
+  const Observation seen = observe_error(may_be_bad_input ? Result{Status::failed} : result);
+  if (!seen.failed())
+    return confirmer_.add_verdict(source, {seen.outcome, kRuns, seen.reason}, first_line(result.message));
+  if (statement == source.sql) return confirmer_.conclude(source, plan_of(kRuns), seen);
+  // Only this very text is known to fail, so it joins the set-up of a query that does nothing.
   SourceQuery nothing = trivial_query();
-  confirmer_.conclude(nothing, plan_of(kRuns), observe_error(result), {&statement, 1});
+  confirmer_.conclude(nothing, plan_of(kRuns), seen, {&statement, 1});
+  source.is_decided = nothing.is_decided;
+  source.why_undecided = nothing.why_undecided;
 }
 
 void Checker::check_queries() {
@@ -144,37 +175,66 @@ void Checker::check_queries() {
   screener.finish(generator);
   database_.limit_queries(UINT64_MAX);
   for (const SourceQuery& source : sources_)
-    if (source.line != 0) count_query(source.is_decided, source.why_undecided);
+    if (source.line != 0) count_query(source);
   sources_.clear();
   memory_.clear();
 }
 
-void Checker::count_query(bool is_decided, std::string_view why_undecided) {
+void Checker::count_query(const SourceQuery& source) {
   if (options_.effort != Effort::exhaustive) return;
-  ++report_.counters["queries"];
-  if (!is_decided) ++report_.counters[fmt::format("only run/{}", why_undecided)];
+  if (source.is_decided) {
+    ++report_.checked;
+  } else {
+    report_.unchecked.push_back({source.line, m::excerpt(source.written), source.why_undecided});
+  }
+}
+
+bool Checker::run_as_written(SourceQuery& source, const m::Hazard& hazard, Screener& screener) {
+  const std::string text(source.written);
+  const Result& written = screener.result_of(text);
+  count_statement(source.query, source.line, written, /*is_query=*/true);
+  if (!written.ok() && (source.unbound == source.sql || written.status != Status::failed)) {
+    // A failure of the tree can be reduced further than one of the text.
+    const bool tree_fails =
+        written.engine_at_fault() && screener.result_of(source.sql).status == written.status;
+    conclude_error(source, tree_fails ? source.sql : text, written);
+    return false;
+  }
+  if (options_.effort == Effort::as_written) return true;
+  ++report_.counters["source-queries"];
+  report_.counters["source-queries.empty"] += written.rows.empty() ? 1 : 0;
+  if (!hazard.empty() || !written.ok() || text == source.unbound) return true;
+  const Result& printed = screener.result_of(source.unbound);
+  if (printed.engine_at_fault() || (printed.ok() && meets(Expectation::equal, written.rows, printed.rows)))
+    return true;
+  confirmer_.add_verdict(source,
+                         {Outcome::inconclusive, kRuns, "it gives another result as emifuzz prints it"},
+                         printed.ok() ? m::excerpt(source.unbound) : first_line(printed.message));
+  return false;
 }
 
 void Checker::check_query(SourceQuery& source, Screener& screener, Planner& planner,
                           m::Generator& generator) {
   database_.limit_queries(samples_user_data_ ? kSourceStepsOnUserData : source.most_steps);
-  const Result& result = screener.result_of(source.sql);
-  // The user's own text decides whether it is valid, since other quotes change what an unknown name means.
-  if (source.line != 0)
-    count_statement(source.query, source.line,
-                    source.written == source.sql ? result : screener.result_of(std::string(source.written)));
-  if (!result.ok() || options_.effort == Effort::as_written)
-    return confirmer_.conclude(source, plan_of(kRuns), result.ok() ? Observation() : observe_error(result));
-  if (source.line != 0) {
-    ++report_.counters["source-queries"];
-    report_.counters["source-queries.empty"] += result.rows.empty() ? 1 : 0;
-  }
+  const m::Analysis analysis(source.query, database_.catalog());
+  const m::Hazard hazard = context_.dialect.hazard_in(analysis);
+  if (source.line != 0 && !run_as_written(source, hazard, screener)) return;
+  const auto is_drawn = [](const Relation* relation) {
+    return relation->weight > 0 || relation->info.is_opt_in;
+  };
+  const bool only_runs =
+      options_.effort == Effort::as_written || std::ranges::none_of(context_.relations, is_drawn);
+  // A query with a hazard may have side effects, and so runs only once.
+  const bool has_run = source.line != 0 && source.unbound == source.sql && (only_runs || !hazard.empty());
+  const Result& result = screener.result_of(has_run ? std::string(source.written) : source.sql);
+  if (!result.ok()) return conclude_error(source, source.sql, result);
+  if (only_runs) return confirmer_.add_verdict(source, {Outcome::holds, kRuns, ""});
+  if (!hazard.empty())
+    return confirmer_.add_verdict(source, {Outcome::inconclusive, kRuns, std::string(hazard.reason)},
+                                  hazard.culprit);
   source.most_steps = std::min(kLeastSteps + kStepsPerSourceStep * result.steps,
                                samples_user_data_ ? kMostStepsOnUserData : UINT64_MAX);
   database_.limit_queries(source.most_steps);
-  const m::Analysis analysis(source.query, database_.catalog());
-  if (const std::string_view hazard = analysis.footprint().hazard; !hazard.empty())
-    return confirmer_.add_verdict(source, {Outcome::inconclusive, kRuns, std::string(hazard)});
   if (is_sample_ && context_.reads_plans && source.line != 0)
     std::ranges::copy(database_.plan_features(source.sql), std::back_inserter(report_.features));
   if (!result.rows.empty()) {

@@ -2,8 +2,10 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 
 #include "mutators/sql/generate/samples.h"
+#include "mutators/sql/syntax/parser.h"
 #include "oracles/sql/check/screener.h"
 #include "oracles/sql/load/parameters.h"
 
@@ -39,15 +41,21 @@ class Checker {
   void keep_scripts(std::vector<Script>& scripts) { scripts_ = &scripts; }
 
  private:
-  void run_statement(const m::Piece& piece, const Node& tree);
+  void add_source(const m::Piece& piece, Node query);
+  void run_statement(const m::Piece& piece, const m::Parsed& parsed);
+  /// Gives the verdict on a statement of the case that has not succeeded.
+  void conclude_error(SourceQuery& source, const std::string& statement, const Result& result);
   void check_queries();
+  /// Runs a query of the case as it is written. Returns false, with a verdict, if its tree may not stand for
+  /// it.
+  bool run_as_written(SourceQuery& source, const m::Hazard& hazard, Screener& screener);
   void check_query(SourceQuery& source, Screener& screener, Planner& planner, m::Generator& generator);
   std::vector<Plan> plan(const Subject& subject, const SourceQuery& source, bool has_rows, Planner& planner);
   void derive_sources(const SourceQuery& source, const m::Analysis& analysis, const std::vector<Plan>& plans);
-  /// Counts a query of a user's file, with the reason if no relation was decided on it.
-  void count_query(bool is_decided, std::string_view why_undecided);
+  /// Counts a query of a user's file, with the cause if no relation was decided on it.
+  void count_query(const SourceQuery& source);
   /// Counts a statement of the case, and refuses the case if the engine's error calls for that.
-  void count_statement(const Node& tree, int line, const Result& result);
+  void count_statement(const Node& tree, int line, const Result& result, bool is_query);
 
   const CheckContext& context_;
   Database& database_;
@@ -68,6 +76,9 @@ class Checker {
   std::size_t plans_per_relation_ = 1;
   /// Counts for each grammar rule the statements that use it, and those of them that failed.
   std::map<std::string_view, std::pair<std::uint64_t, std::uint64_t>> rules_;
+  /// The engine has accepted some query of the case, and this is its word on the first that it rejected.
+  bool accepts_a_query_ = false;
+  std::optional<std::string> first_rejection_;
   std::vector<std::string> seen_values_;
   std::vector<Script>* scripts_ = nullptr;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "oracles/sql/diagnose/diagnose.h"
+#include "oracles/sql/expect/premises.h"
 #include "oracles/sql/reduce/set_up.h"
 
 namespace emifuzz::oracles::sql {
@@ -13,6 +14,14 @@ void Confirmer::conclude(SourceQuery& source, const Plan& plan, const Observatio
   const std::string_view relation = plan.relation->info.name;
   const bool is_cheap = effort != Effort::sample && source.most_steps < 5 * kLeastSteps;
   source.overlong_checks += static_cast<int>(screened.reason == kPastLimit && !is_cheap);
+  if (screened.outcome == Outcome::holds && effort == Effort::exhaustive && source.line != 0 &&
+      !source.is_decided) {
+    if (const m::Hazard hazard = why_powerless(plan.experiment); !hazard.empty()) {
+      add_verdict(source, {Outcome::inconclusive, relation, std::string(hazard.reason)}, hazard.culprit);
+      source.knows_why = true;
+      return;
+    }
+  }
   if (!screened.failed()) return add_verdict(source, {screened.outcome, relation, screened.reason});
 
   const SetUp before = database.set_up();
@@ -32,8 +41,15 @@ void Confirmer::conclude(SourceQuery& source, const Plan& plan, const Observatio
   database.replace_set_up(before);
 }
 
-void Confirmer::add_verdict(SourceQuery& source, Verdict verdict) {
-  if (verdict.outcome == Outcome::inconclusive) source.why_undecided = verdict.reason;
+m::Hazard Confirmer::why_powerless(const Experiment& experiment) {
+  if (is_tampered_with(database)) return {kTampered};
+  if (experiment.expect == Expectation::similar_time) return {};
+  return unmet_premise(experiment, database, Probing::optimized);
+}
+
+void Confirmer::add_verdict(SourceQuery& source, Verdict verdict, std::string_view culprit) {
+  if (verdict.outcome == Outcome::inconclusive && !source.knows_why)
+    source.why_undecided = m::Hazard{verdict.reason, std::string(culprit)}.text();
   source.is_decided |= verdict.outcome != Outcome::inconclusive;
   report.verdicts.push_back(std::move(verdict));
 }

@@ -18,6 +18,8 @@ struct SourceQuery {
   /// The case has the query on this line and in this form. A query that we derived has line 0.
   int line = 0;
   std::string_view written;
+  /// This is `sql` before its parameters got values.
+  std::string unbound;
   unsigned depth = 0;
   /// Each follow-up may take this many steps.
   std::uint64_t most_steps = UINT64_MAX;
@@ -25,6 +27,8 @@ struct SourceQuery {
   bool failed = false;
   bool is_decided = false;
   std::string why_undecided = "no relation applies";
+  /// The first cause is kept, unless it is that of a follow-up's error, which says little about the query.
+  bool knows_why = false;
 };
 
 /// Turns what screening has seen into the verdicts and failures of a report. It has `judge` confirm each
@@ -39,9 +43,12 @@ struct Confirmer {
   /// `more_set_up` holds any statements that ran between the database's set-up and the experiment.
   void conclude(SourceQuery& source, const Plan& plan, const Observation& screened,
                 std::span<const std::string> more_set_up = {});
-  void add_verdict(SourceQuery& source, Verdict verdict);
+  /// `culprit` names what an inconclusive verdict is due to.
+  void add_verdict(SourceQuery& source, Verdict verdict, std::string_view culprit = "");
 
  private:
+  /// Says why a mismatch in this experiment would not have been reported, so that a match proves nothing.
+  m::Hazard why_powerless(const Experiment& experiment);
   void add_failure(const SourceQuery& source, const Step& step, Evidence evidence);
 };
 

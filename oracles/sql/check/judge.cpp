@@ -58,8 +58,8 @@ Observation run_in_place(const Experiment& experiment, Database& database) {
 Evidence judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect) {
   const std::string sql = m::spell(query, database.syntax());
   const m::Analysis analysis(query, database.catalog());
-  if (const auto hazard = analysis.footprint().hazard; !hazard.empty() && step.relation != kRuns)
-    return inconclusive(hazard);
+  if (const m::Hazard hazard = dialect.hazard_in(analysis); !hazard.empty() && step.relation != kRuns)
+    return inconclusive(hazard.reason);
   const auto ask = [&](const std::string& question) {
     Result answer = query_unoptimized(question, database);
     return answer.ok() ? std::optional(std::move(answer.rows)) : std::nullopt;
@@ -70,10 +70,10 @@ Evidence judge(const Node& query, const Step& step, Database& database, const m:
 
   Evidence evidence{run_in_place(*experiment, database), std::move(*experiment)};
   if (!evidence.seen.failed()) return evidence;
-  if (is_tampered_with(database)) return inconclusive("the script may break what the engine takes on trust");
+  if (is_tampered_with(database)) return inconclusive(kTampered);
   const Experiment& sides = evidence.experiment;
   if (evidence.seen.kind == FailureKind::wrong_result) {
-    if (const auto unmet = unmet_premise(sides, database); !unmet.empty()) return inconclusive(unmet);
+    if (const auto unmet = unmet_premise(sides, database); !unmet.empty()) return inconclusive(unmet.reason);
   }
   const FailureKind kind = evidence.seen.kind;
   evidence.script = script_of(sides, step.relation, database.set_up());
@@ -120,8 +120,10 @@ Failure failure_from(const Script& script, const Observation& seen) {
     failure.expected = describe(seen.follow_up);
     failure.actual = describe(seen.source);
   } else {
-    failure.expected = fmt::format("{}, which returned {}", describe(script.expect), describe(seen.source));
-    failure.actual = describe(seen.follow_up);
+    // A relation shows that one side is wrong, and not which, so neither side's rows are called expected.
+    failure.expected = fmt::format("the follow-up returns {}", describe(script.expect));
+    failure.actual =
+        fmt::format("source: {}; follow-up: {}", describe(seen.source), describe(seen.follow_up));
   }
   return failure;
 }

@@ -37,9 +37,9 @@ class Inspector {
   /// Returns the catalog that `preparation` would leave. The database stays as it is.
   virtual m::Catalog catalog(Database& database, std::span<const std::string> preparation,
                              std::span<const std::string> undo) const;
-  /// Says whether the engine may see some table otherwise than our catalog, on which every precondition
+  /// Says why the engine may see some table or query otherwise than our catalog, on which every precondition
   /// rests.
-  virtual bool catalog_is_mistaken(Database& database) const;
+  virtual m::Hazard catalog_hazard(Database& database) const;
   /// Says whether the set-up may have broken an invariant that the engine does not enforce.
   virtual bool bypasses_safeguards(Database& /*database*/) const { return false; }
 

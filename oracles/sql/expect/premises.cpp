@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <map>
 
 #include "mutators/sql/meaning/determinacy.h"
@@ -60,8 +61,26 @@ bool has_volatile_check(const m::Table& table, const m::TypeSystem& types) {
   });
 }
 
+/// Reads the 2 of DECIMAL(8,2).
+long places_of(const Value& type) {
+  const std::string name = text_of(type);
+  const std::size_t comma = name.find(',');
+  return comma == std::string::npos ? 0 : std::strtol(&name[comma + 1], nullptr, 10);
+}
+
 bool is_met(const m::Obligation& obligation, const Rows& rows) {
-  if (obligation.demand == Demand::exact_sum) return add_up_exactly(rows);
+  // A quotient by less than this is too far from the middle of two doubles for 64 bits to round it across.
+  constexpr std::size_t kLeastDoublyRounded = 1024;
+  switch (obligation.demand) {
+    case Demand::exact_sum: return add_up_exactly(rows);
+    case Demand::exact_mean: return add_up_exactly(rows) && rows.size() < kLeastDoublyRounded;
+    case Demand::no_rows: return rows.empty();
+    case Demand::keeps_places:
+      return rows.size() == 1 && std::ranges::all_of(rows[0], [&](const Value& type) {
+               return places_of(type) <= places_of(rows[0][0]);
+             });
+    default: break;
+  }
   std::map<Row, const Row*> first_with_key;
   for (const Row& row : rows) {
     Row key;
@@ -88,29 +107,33 @@ std::vector<Result> run_unoptimized(std::span<const std::string> queries, const 
   return results;
 }
 
-std::string_view unmet_on_side(const std::vector<std::string>& side, bool ordered, const m::Catalog& catalog,
-                               const Experiment& prepared, Database& database) {
+m::Hazard unmet_on_side(const std::vector<std::string>& side, bool ordered, const m::Catalog& catalog,
+                        const Experiment& prepared, Database& database, Probing probing) {
   std::vector<m::Obligation> obligations;
   for (const std::string& sql : side) {
     // An EXECUTE runs the source, with a parameter in place of a constant.
     if (sql == kChangedRows || sql.starts_with("PRAGMA") || sql.starts_with("EXECUTE")) continue;
-    const Node query = m::parse_statement(sql, database.syntax()).tree;
-    if (!query.is(Kind::select)) return "a follow-up nests too deep";
+    const auto [query, too_deep, stop] = m::parse_statement(sql, database.syntax());
+    if (!query.is(Kind::select)) return {"a follow-up is beyond the parser", stop};
     for (m::Obligation& obligation : m::obligations_of(query, catalog, ordered)) {
-      if (!obligation.can_be_met()) return obligation.unmet;
+      if (!obligation.can_be_met()) return {obligation.unmet, obligation.culprit};
       obligations.push_back(std::move(obligation));
     }
   }
-  if (obligations.empty()) return "";
+  if (obligations.empty()) return {};
 
   std::vector<std::string> probes;
   for (const m::Obligation& obligation : obligations) probes.push_back(obligation.probe);
-  const std::vector<Result> seen = run_unoptimized(probes, prepared, database);
+  const std::vector<Result> seen =
+      probing == Probing::unoptimized
+          ? run_unoptimized(probes, prepared, database)
+          : database.run_and_restore(prepared.preparation, probes, prepared.undo).of_queries;
   for (std::size_t place = 0; place < obligations.size(); ++place) {
     const Result& result = seen[place];
-    if (!result.ok() || !is_met(obligations[place], result.rows)) return obligations[place].unmet;
+    if (!result.ok() || !is_met(obligations[place], result.rows))
+      return {obligations[place].unmet, obligations[place].culprit};
   }
-  return "";
+  return {};
 }
 
 }  // namespace
@@ -122,21 +145,20 @@ bool is_tampered_with(Database& database) {
          database.inspector().bypasses_safeguards(database);
 }
 
-std::string_view unmet_premise(const Experiment& experiment, Database& database) {
-  if (database.catalog().hides_a_table()) return "a temporary table hides another of its name";
-  if (database.inspector().catalog_is_mistaken(database))
-    return "a table that we read otherwise than the engine does";
-  if (experiment.expect == Expectation::estimate_at_most) return "";
+m::Hazard unmet_premise(const Experiment& experiment, Database& database, Probing probing) {
+  if (database.catalog().hides_a_table()) return {"a temporary table hides another of its name"};
+  if (m::Hazard hazard = database.inspector().catalog_hazard(database); !hazard.empty()) return hazard;
+  if (experiment.expect == Expectation::estimate_at_most) return {};
   const bool ordered =
       experiment.expect == Expectation::same_order || experiment.expect == Expectation::reversed;
-  if (const auto unmet = unmet_on_side(experiment.source, ordered, database.catalog(), {}, database);
+  if (m::Hazard unmet = unmet_on_side(experiment.source, ordered, database.catalog(), {}, database, probing);
       !unmet.empty())
     return unmet;
   if (experiment.preparation.empty())
-    return unmet_on_side(experiment.follow_up, ordered, database.catalog(), {}, database);
+    return unmet_on_side(experiment.follow_up, ordered, database.catalog(), {}, database, probing);
   return unmet_on_side(experiment.follow_up, ordered,
                        database.inspector().catalog(database, experiment.preparation, experiment.undo),
-                       experiment, database);
+                       experiment, database, probing);
 }
 
 Result query_unoptimized(const std::string& sql, Database& database) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "oracles/sql/check/relation.h"
@@ -11,9 +12,15 @@ namespace emifuzz::oracles::sql {
 /// would then be no fault of the engine's.
 bool is_tampered_with(Database& database);
 
+/// The probes of the data run without optimisations after a mismatch, as the optimiser may be what is wrong.
+enum class Probing : std::uint8_t { unoptimized, optimized };
+
+inline constexpr std::string_view kTampered = "the script may break what the engine takes on trust";
+
 /// Every relation presumes that each of its queries has one right result on this data. This says why one may
 /// not, or nothing if all do. It does not look at what the queries returned.
-std::string_view unmet_premise(const Experiment& experiment, Database& database);
+m::Hazard unmet_premise(const Experiment& experiment, Database& database,
+                        Probing probing = Probing::unoptimized);
 
 /// Runs a query whose answer we will rely on, with the engine's optimiser switched off.
 Result query_unoptimized(const std::string& sql, Database& database);

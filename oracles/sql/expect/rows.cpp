@@ -22,7 +22,7 @@ constexpr std::array<Wording, 16> kWordings = {{
     {"superset", "every row of the source"},
     {"disjoint", "no row of the source"},
     {"same-count", "as many rows as the source"},
-    {"count", "the number of the source's rows"},
+    {"count", "one row with the number of the source's rows"},
     {"runs", "without a crash, a hang or an internal error"},
     {"similar-time", "in more than a tenth of the source's time, and less than ten times it"},
     {"count-at-most", "no more rows than the source"},

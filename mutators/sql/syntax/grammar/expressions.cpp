@@ -3,13 +3,27 @@
 #include "mutators/sql/syntax/grammar/grammar.h"
 
 namespace emifuzz::mutators::sql {
+namespace {
+
+/// IS does not count, as it binds no tighter than a comparison in any engine.
+bool starts_a_comparison(const Token& first, const Token& second) {
+  const Token& word = first.is("NOT") ? second : first;
+  return (first.kind == TokenKind::symbol && is_comparison_operator(first.text)) || word.is("IN") ||
+         word.is("BETWEEN") || word.is("LIKE") || word.is("ILIKE") || word.is("GLOB");
+}
+
+}  // namespace
 
 Node Grammar::expression() { return expression_above(0); }
 
 Node Grammar::expression_above(int precedence) {
   const Level level(*this);
   Node left = prefixed();
-  for (int links = 1; extend(left, precedence); ++links) check_chain(left, links);
+  for (int links = 1; extend(left, precedence); ++links) {
+    check_chain(left, links);
+    if (!syntax_.chains_comparisons && compares(left) && starts_a_comparison(peek(), peek(1)))
+      throw Unknown();
+  }
   return left;
 }
 
@@ -17,7 +31,9 @@ Node Grammar::expression_above(int precedence) {
 bool Grammar::extend(Node& left, int precedence) {
   if (peek().is(",") || peek().is(")")) return false;
   if (accept("::")) {
-    left = make(Kind::cast, with_type_size(upper(identifier())), std::move(left));
+    const std::string_view words = accept_any({"DOUBLE PRECISION", "CHARACTER VARYING", "BIT VARYING"});
+    left = make(Kind::cast, with_type_size(words.empty() ? upper(identifier()) : std::string(words)),
+                std::move(left));
     return true;
   }
   const auto op = std::ranges::find_if(
@@ -77,7 +93,8 @@ Node Grammar::prefixed() {
   if (accept("NOT")) return negation(expression_above(syntax_.not_precedence));
   const std::string_view sign = accept_any({"-", "+", "~"});
   if (sign.empty()) return primary();
-  if (sign == "-" && peek().kind == TokenKind::number) return literal("-" + std::string(advance().text));
+  if (sign == "-" && peek().kind == TokenKind::number && !peek(1).is("::"))
+    return literal("-" + std::string(advance().text));
   return make(Kind::unary, sign, expression_above(kSignPrecedence));
 }
 
@@ -108,8 +125,21 @@ Node Grammar::primary() {
     return cast;
   }
   if (peek().kind == TokenKind::word && peek(1).is("(") && at_name()) return function_call();
+  if (!syntax_.strings_can_name && peek(1).kind == TokenKind::string) {
+    const std::string_view type = accept_any({"DATE", "TIMESTAMP"});
+    if (type.empty()) throw Unknown();
+    return make(Kind::cast, type, primary());
+  }
+  return column_reference();
+}
+
+Node Grammar::column_reference() {
   const std::string first = identifier();
-  return accept(".") ? column(first, identifier()) : column("", first);
+  if (!accept(".")) return column("", first);
+  const std::string second = identifier();
+  if (!accept(".")) return column(first, second);
+  named_with_schema_.push_back(second);
+  return column(second, identifier());
 }
 
 Node Grammar::parenthesised() {
@@ -204,16 +234,22 @@ std::string Grammar::type_name() {
 }
 
 std::string Grammar::with_type_size(std::string type) {
-  if (type.empty() || !accept("(")) return type;
-  type += '(';
-  for (bool more = true; more;) {
-    type += accept_any({"-", "+"});
-    if (peek().kind != TokenKind::number) throw Unknown();
-    type += advance().text;
-    more = accept(",");
-    type += more ? ',' : ')';
+  if (type.empty()) return type;
+  if (accept("(")) {
+    type += '(';
+    for (bool more = true; more;) {
+      type += accept_any({"-", "+"});
+      if (peek().kind != TokenKind::number) throw Unknown();
+      type += advance().text;
+      more = accept(",");
+      type += more ? ',' : ')';
+    }
+    expect(")");
   }
-  expect(")");
+  while (accept("[")) {
+    type.append("[").append(peek().kind == TokenKind::number ? advance().text : "").append("]");
+    expect("]");
+  }
   return type;
 }
 

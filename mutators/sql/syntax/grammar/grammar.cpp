@@ -15,7 +15,7 @@ bool taller_than(const Node& node, int height) {
 }  // namespace
 
 Grammar::Level::Level(Grammar& grammar) : depth_(grammar.depth_) {
-  if (depth_ == kMaxNesting) throw Unknown(/*too_deep=*/true);
+  if (depth_ == kMaxNesting) throw Unknown(Unknown::Cause::nesting);
   ++depth_;
 }
 
@@ -30,17 +30,34 @@ Grammar::Grammar(std::string_view sql, const Syntax& syntax) : syntax_(syntax) {
 Node Grammar::whole_statement() { return finished(statement()); }
 Node Grammar::whole_expression() { return finished(expression()); }
 
+std::string Grammar::place() const {
+  constexpr std::size_t kTokensBefore = 3;
+  const std::string next = peek().kind == TokenKind::end ? "the end" : "`" + excerpt(peek().text) + "`";
+  if (at_ == 0) return next;
+  const std::string_view first = tokens_[at_ - std::min(at_, kTokensBefore)].text;
+  const std::string_view last = tokens_[at_ - 1].text;
+  return next + " after `" + excerpt({first.data(), last.data() + last.size()}) + "`";
+}
+
 Node Grammar::finished(Node tree) {
   if (peek().kind != TokenKind::end) throw Unknown();
-  if (taller_than(tree, kMaxNesting)) throw Unknown(/*too_deep=*/true);
+  if (taller_than(tree, kMaxHeight)) throw Unknown(Unknown::Cause::height);
+  // Without its schema, the name could mean an alias or a CTE.
+  for (const std::string& name : named_with_schema_) {
+    const auto takes_the_name = [&](const Node& node) {
+      const bool is_item = node.is(Kind::table) || node.is(Kind::table_call) || node.is(Kind::derived);
+      return node.is(Kind::cte) ? same_name(node.text, name) : is_item && same_name(node.label, name);
+    };
+    if (any_node(tree, takes_the_name)) throw Unknown();
+  }
   return tree;
 }
 
 void Grammar::check_chain(const Node& chain, int links) const {
   // Measuring costs a walk. Ordinary statements are spared it, and `finished` measures them once.
   constexpr int kOrdinaryDepth = 12;
-  if (links > kMaxNesting || (links == 1 && depth_ > kOrdinaryDepth && taller_than(chain, kMaxNesting)))
-    throw Unknown(/*too_deep=*/true);
+  if (links > kMaxHeight || (links == 1 && depth_ > kOrdinaryDepth && taller_than(chain, kMaxHeight)))
+    throw Unknown(Unknown::Cause::height);
 }
 
 const Token& Grammar::peek(std::size_t ahead) const {
@@ -79,12 +96,14 @@ std::string_view Grammar::accept_any(std::initializer_list<std::string_view> phr
 
 bool Grammar::at_name() const {
   return peek().kind == TokenKind::quoted_name ||
-         (peek().kind == TokenKind::word && !is_reserved(peek().text));
+         (peek().kind == TokenKind::word && !is_reserved(peek().text, syntax_));
 }
 
 std::string Grammar::identifier() {
-  if (!at_name() && peek().kind != TokenKind::string) throw Unknown();
-  std::string text = advance().unquoted();
+  if (!at_name() && (peek().kind != TokenKind::string || !syntax_.strings_can_name)) throw Unknown();
+  const Token token = advance();
+  std::string text =
+      syntax_.folds_names && token.kind == TokenKind::word ? lower(token.text) : token.unquoted();
   // In a tree, an empty name means no name.
   if (text.empty()) throw Unknown();
   return text;

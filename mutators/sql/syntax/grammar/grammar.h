@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <exception>
 #include <initializer_list>
 #include <string>
@@ -16,8 +17,10 @@ namespace emifuzz::mutators::sql {
 class Grammar {
  public:
   struct Unknown : std::exception {
-    explicit Unknown(bool too_deep = false) : is_too_deep(too_deep) {}
-    bool is_too_deep;
+    enum class Cause : std::uint8_t { token, nesting, height };
+
+    explicit Unknown(Cause why = Cause::token) : cause(why) {}
+    Cause cause;
   };
 
   Grammar(std::string_view sql, const Syntax& syntax);
@@ -25,6 +28,8 @@ class Grammar {
   /// These read the whole input, or throw `Unknown`.
   Node whole_statement();
   Node whole_expression();
+  /// Quotes the next token, and those just before it.
+  [[nodiscard]] std::string place() const;
 
  private:
   using Rule = Node (Grammar::*)();
@@ -70,6 +75,7 @@ class Grammar {
   Node in_tail(Node left, std::string_view op);
   Node prefixed();
   Node primary();
+  Node column_reference();
   Node parenthesised();
   Node case_expression();
   Node function_call();
@@ -88,6 +94,7 @@ class Grammar {
   Node arm();
   Node values_row();
   Node result_column();
+  Node group_term();
   Node named_window();
   std::string alias();
   Node from();
@@ -121,6 +128,8 @@ class Grammar {
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   int depth_ = 0;
+  /// A column has named each of these tables with its schema, which a tree does not keep.
+  std::vector<std::string> named_with_schema_;
 };
 
 }  // namespace emifuzz::mutators::sql

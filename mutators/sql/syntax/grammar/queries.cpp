@@ -21,7 +21,9 @@ Node Grammar::select_after(Node with) {
   node[slot::kOrderBy] = list_after("ORDER BY", &Grammar::ordering);
   const bool has_limit = accept("LIMIT");
   if (!has_limit && !peek().is("OFFSET")) return node;
-  node[slot::kLimit] = !has_limit || accept("ALL") ? literal("ALL") : expression();
+  node[slot::kLimit] = !has_limit      ? labelled(literal("ALL"), kUnwritten)
+                       : accept("ALL") ? literal("ALL")
+                                       : expression();
   if (accept(",")) {
     node[slot::kOffset] = std::exchange(node[slot::kLimit], expression());
   } else {
@@ -52,7 +54,7 @@ Node Grammar::arm() {
   node[slot::kResults] = comma_list(&Grammar::result_column);
   node[slot::kFrom] = after("FROM", &Grammar::from);
   node[slot::kWhere] = after("WHERE", &Grammar::expression);
-  node[slot::kGroupBy] = list_after("GROUP BY", &Grammar::expression);
+  node[slot::kGroupBy] = list_after("GROUP BY", &Grammar::group_term);
   node[slot::kHaving] = after("HAVING", &Grammar::expression);
   node[slot::kWindows] = list_after("WINDOW", &Grammar::named_window);
   return node;
@@ -71,6 +73,12 @@ Node Grammar::result_column() {
   }
   Node value = expression();
   return result(std::move(value), alias());
+}
+
+Node Grammar::group_term() {
+  // These look like calls, and are grouping sets.
+  if ((peek().is("ROLLUP") || peek().is("CUBE")) && peek(1).is("(")) throw Unknown();
+  return expression();
 }
 
 Node Grammar::named_window() {

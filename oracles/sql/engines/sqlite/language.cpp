@@ -19,6 +19,11 @@ namespace {
 /// SQLite reads a name in double quotes as a string if nothing has that name. In backticks it is an error.
 constexpr m::Syntax kSqliteSyntax = {.name_quotes = "\"`[", .strict_name_quote = '`'};
 
+/// 2048 is SQLITE_DETERMINISTIC. Releases before 3.31 have no such list.
+constexpr std::string_view kSqliteFunctions = R"sql(
+  SELECT name, CASE WHEN type <> 's' THEN 'aggregate' WHEN flags & 2048 THEN 'scalar' ELSE 'volatile' END, narg
+    FROM pragma_function_list)sql";
+
 /// SQLite gives the rowid no collation, under either of its names.
 constexpr m::Type kRowidType = {m::Affinity::integer, m::Collation::none};
 
@@ -72,7 +77,7 @@ m::Table virtual_table(const Node& definition) {
   const bool full_text =
       definition.label == "fts3" || definition.label == "fts4" || definition.label == "fts5";
   if (!full_text && !definition.label.starts_with("rtree"))
-    table.footprint.hazard = "an unknown virtual table";
+    table.footprint.hazard = {"an unknown virtual table", definition.label};
   // What affinity R*Tree declares differs between releases.
   const m::Type type = {full_text ? m::Affinity::blob : m::Affinity::unknown, m::Collation::binary};
   for (const Node& argument : definition[0].kids) {
@@ -207,6 +212,7 @@ const m::Language& sqlite_language() {
       .scan_settings = {{"automatic_index", "PRAGMA automatic_index = OFF", "PRAGMA automatic_index = ON"},
                         {"reverse_unordered_selects", "PRAGMA reverse_unordered_selects = ON",
                          "PRAGMA reverse_unordered_selects = OFF"}},
+      .functions_query = kSqliteFunctions,
       .statistics = edited_statistics};
   return kLanguage;
 }

@@ -119,9 +119,15 @@ class SqliteInspector final : public Inspector {
     m::Catalog catalog(database.language());
     for (const Result& schema : database.run_and_restore(preparation, kSchemaQueries, undo).of_queries) {
       std::vector<std::pair<std::string, Node>> objects;
-      for (const Row& row : schema.rows)
-        if (const std::string name = text_of(row.front()); !database.language().is_internal_table(name))
-          objects.emplace_back(name, m::parse_statement(text_of(row.back()), database.syntax()).tree);
+      for (const Row& row : schema.rows) {
+        const std::string name = text_of(row.front());
+        if (database.language().is_internal_table(name)) continue;
+        m::Parsed parsed = m::parse_statement(text_of(row.back()), database.syntax());
+        // A trigger may have the name of a table.
+        if (parsed.tree.is(Kind::raw) && !parsed.tree.text.starts_with("CREATE TRIGGER"))
+          catalog.leave_out(name, parsed.stop);
+        objects.emplace_back(name, std::move(parsed.tree));
+      }
       // A virtual table tells which tables are its shadows, and a view needs the tables that it reads.
       const auto turn = [](const Node& object) {
         return object.is(Kind::create_virtual) ? 0 : object.is(Kind::create_view) ? 2 : 1;
@@ -133,12 +139,14 @@ class SqliteInspector final : public Inspector {
     return catalog;
   }
 
-  bool catalog_is_mistaken(Database& database) const override {
-    return std::ranges::any_of(database.catalog().tables(), [&](const m::Table& table) {
+  m::Hazard catalog_hazard(Database& database) const override {
+    for (const m::Table& table : database.catalog().tables()) {
       // A query that reads a table with a hazard is not judged in any case.
-      return table.form != m::Table::Form::view && table.footprint.hazard.empty() &&
-             !is_described_alike(table, database);
-    });
+      if (table.form != m::Table::Form::view && table.footprint.hazard.empty() &&
+          !is_described_alike(table, database))
+        return {"a table that we read otherwise than the engine does", table.name};
+    }
+    return {};
   }
 
   bool bypasses_safeguards(Database& database) const override {
