@@ -45,6 +45,8 @@ enum class Capability : std::uint8_t {
   /// A decimal has a greatest width, so the type in which decimals meet may have fewer places than one of
   /// them.
   bounded_decimals,
+  /// A division by a real zero gives an infinity.
+  infinite_quotients,
   /// Some functions report a bad argument as an internal error.
   loose_internal_errors,
 };

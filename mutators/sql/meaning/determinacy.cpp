@@ -8,6 +8,7 @@
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/printer.h"
+#include "mutators/sql/transform/predicates.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -22,6 +23,7 @@ constexpr std::string_view kCollecting = "an aggregate depends on the order of i
 constexpr std::string_view kPeers = "a window depends on the order of peers";
 constexpr std::string_view kMean = "the last bit of an average depends on the plan";
 constexpr std::string_view kPlaces = "the type in which decimals meet drops some of their places";
+constexpr std::string_view kZero = "a result shows the sign of a zero, which storing or sorting it may drop";
 constexpr std::string_view kPresent = "a value that stands for the current time may be read as a date";
 
 struct Term {
@@ -55,6 +57,7 @@ class Collector {
       const std::size_t before = out_.size();
       if (node.is(Kind::call)) of_call(node);
       if (node.is(Kind::in_list) || node.is(Kind::between) || node.is(Kind::case_of)) of_compared(node);
+      if (const Node* operand = operand_whose_zero_shows(node)) of_zero(*operand);
       for (Obligation& added : std::span(out_).subspan(before)) added.culprit = node.text;
     }
     of_clock();
@@ -120,19 +123,27 @@ class Collector {
     return spelled(under_ctes(place, std::move(body)));
   }
 
-  /// Spells a probe whose rows, of `width` columns, must be identical. Equal numbers may differ in their
-  /// scale or the sign of their zero, which only their text shows, so that follows in further columns.
-  [[nodiscard]] std::string identity_probe_at(const Node& place, Node body, std::size_t width) const {
-    const auto has_spellings = [](const Type& type) {
-      return type.sort == Sort::decimal || type.sort == Sort::real;
-    };
-    const bool needs_text = std::ranges::any_of(analysis_.sites(), [&](const Site& site) {
-      return has_spellings(site.type) || std::ranges::any_of(site.outputs, has_spellings, &Output::type);
-    });
-    if (!needs_text) return probe_at(place, std::move(body));
+  /// Adds an obligation whose keys are among the `width` columns of `rows`.
+  void demand_of_keys(Obligation obligation, const Node& place, Node rows, std::size_t width) {
+    if (analysis_.language().types.model == TypeModel::affinities) {
+      obligation.probe = probe_at(place, std::move(rows));
+      out_.push_back(std::move(obligation));
+      return;
+    }
+    // With sorts, the engine says which keys are equal, such as 1 day and 24 hours. The text of each value
+    // shows what a client's value drops, such as the scale of a decimal.
     std::vector<Node> results = {make(Kind::star)};
     for (std::size_t each = 0; each < width; ++each) results.push_back(make(Kind::cast, "TEXT", nth(each)));
-    return spelled(from_numbered(std::move(results), under_ctes(place, std::move(body)), width));
+    if (!obligation.keys.empty()) {
+      Node order = list_of();
+      for (const Obligation::Key& key : obligation.keys)
+        order.kids.push_back(make(Kind::ordering, "", nth(key.column)));
+      results.emplace_back(call("dense_rank"))[slot::kOver] =
+          make(Kind::window, "", Node(), std::move(order));
+      obligation.keys = {{2 * width, Collation::binary}};
+    }
+    obligation.probe = spelled(from_numbered(std::move(results), under_ctes(place, std::move(rows)), width));
+    out_.push_back(std::move(obligation));
   }
 
   [[nodiscard]] static Node nth(std::size_t place) { return column("", "c" + std::to_string(place)); }
@@ -198,8 +209,9 @@ class Collector {
       }
       rows[slot::kHaving] = core[slot::kHaving];
     }
-    obligation.probe = demand == Demand::keys_decide ? identity_probe_at(core, std::move(rows), width)
-                                                     : probe_at(core, std::move(rows));
+    if (demand == Demand::keys_decide || demand == Demand::keys_unique)
+      return demand_of_keys(std::move(obligation), core, std::move(rows), width);
+    obligation.probe = probe_at(core, std::move(rows));
     out_.push_back(std::move(obligation));
   }
 
@@ -214,9 +226,8 @@ class Collector {
       Node all;
       for (const Node* arm : arms_of(body))
         all = chained(Kind::compound, std::move(all), "UNION ALL", rows_of(*arm));
-      out_.push_back({Demand::keys_decide, kTies,
-                      identity_probe_at(select, std::move(all), at(body).outputs.size()), every_output(body),
-                      body.text});
+      demand_of_keys({Demand::keys_decide, kTies, "", every_output(body), body.text}, select, std::move(all),
+                     at(body).outputs.size());
     }
     of_arms(select);
     const bool picks_rows =
@@ -238,9 +249,41 @@ class Collector {
       probeable &= place || body.is(Kind::core, "");
       if (!place && probeable) rows[slot::kResults].kids.push_back(result(std::move(key.expression)));
     }
-    if (probeable) obligation.probe = identity_probe_at(select, std::move(rows), width);
     if (!takes_every_row(select)) obligation.culprit = "LIMIT";
-    out_.push_back(std::move(obligation));
+    if (!probeable) {
+      out_.push_back(std::move(obligation));
+      return;
+    }
+    for (Term& key : correlation_keys(body)) {
+      obligation.keys.push_back({width++, key.collation});
+      rows[slot::kResults].kids.push_back(result(std::move(key.expression)));
+    }
+    demand_of_keys(std::move(obligation), select, std::move(rows), width);
+  }
+
+  /// Returns the columns that WHERE equates with those of an outer row. Rows that differ in them never meet.
+  [[nodiscard]] std::vector<Term> correlation_keys(const Node& body) const {
+    std::vector<Term> keys;
+    if (!body.is(Kind::core) || at(body).aggregates || at(body).windows) return keys;
+    for (const Node* condition : conjuncts_of(body[slot::kWhere])) {
+      if (!condition->is(Kind::binary, "=") || !(*condition)[0].is(Kind::column) ||
+          !(*condition)[1].is(Kind::column))
+        continue;
+      const Site& left = at((*condition)[0]);
+      const Site& right = at((*condition)[1]);
+      if (left.binding.source == nullptr || right.binding.source == nullptr ||
+          (left.binding.source->owner == &body) == (right.binding.source->owner == &body))
+        continue;
+      const bool is_left = left.binding.source->owner == &body;
+      const Type& own = (is_left ? left : right).type;
+      const Type& outer = (is_left ? right : left).type;
+      // A conversion could make different values equal. Numbers are never converted for their affinity.
+      const bool is_numeric = own.affinity >= Affinity::numeric;
+      if (own.known() && outer.known() && own.sort == outer.sort &&
+          (is_numeric || own.affinity == outer.affinity))
+        keys.push_back({*(is_left ? left : right).node, comparison_collation(left.type, right.type)});
+    }
+    return keys;
   }
 
   [[nodiscard]] bool is_recursive(const Node& select) const {
@@ -252,9 +295,8 @@ class Collector {
 
   void of_core(const Node& core) {
     if (core.text == "DISTINCT" && !has_one_row_at_most(core)) {
-      out_.push_back({Demand::keys_decide, kTies,
-                      identity_probe_at(core, rows_of(core), at(core).outputs.size()), every_output(core),
-                      core.text});
+      demand_of_keys({Demand::keys_decide, kTies, "", every_output(core), core.text}, core, rows_of(core),
+                     at(core).outputs.size());
     }
     if (!at(core).aggregates) return;
     const std::vector<Output>& outputs = at(core).outputs;
@@ -378,6 +420,31 @@ class Collector {
       operand =
           under_ctes(node, core({std::move(operand)}, owner != nullptr ? (*owner)[slot::kFrom] : Node()));
     demand_places(std::move(operands));
+  }
+
+  /// Dividing by a real zero, or raising it to a negative power, gives an infinity with its sign.
+  [[nodiscard]] const Node* operand_whose_zero_shows(const Node& node) const {
+    if (node.is(Kind::binary, "/") && analysis_.language().has(Capability::infinite_quotients))
+      return at(node[1]).type.sort == Sort::real ? &node[1] : nullptr;
+    if ((!node.is(Kind::call, "pow") && !node.is(Kind::call, "power")) ||
+        node[slot::kArguments].kids.size() != 2)
+      return nullptr;
+    const Node& exponent = node[slot::kArguments][1];
+    return exponent.is(Kind::literal) && !mentions(exponent.text, "-") ? nullptr : &node[slot::kArguments][0];
+  }
+
+  void of_zero(const Node& operand) {
+    if (operand.is(Kind::literal)) return;
+    const Node* owner = core_of(operand);
+    if (owner != nullptr && (any_node(operand, is_aggregate_call) || any_node(operand, is_window_call)))
+      return demand_of_input(*owner, true, Demand::no_real_zero, kZero, {}, {operand});
+    // The operand may stand in a condition, and so meet the rows that fail it.
+    Node from = owner != nullptr ? (*owner)[slot::kFrom] : Node();
+    for (Node* join = &from; join->is(Kind::join); join = &(*join)[slot::kLeft]) {
+      if (any_node((*join)[slot::kOn], [&](const Node& node) { return node.id == operand.id; }))
+        (*join)[slot::kOn] = {};
+    }
+    out_.push_back({Demand::no_real_zero, kZero, probe_at(operand, core({operand}, std::move(from)))});
   }
 
   /// A date that is read from text may be 'now'. Any constant of the query, and any column of its tables, may

@@ -23,6 +23,7 @@ struct Obligation {
     exact_mean,
     /// The one row names some types, and none has more decimal places than the first.
     keeps_places,
+    no_real_zero,
     no_rows,
   };
   struct Key {

@@ -56,9 +56,10 @@ bool may_order_by_implicit_name(const Node& select, const Analysis& analysis) {
 }
 
 bool may_name_the_present(const Node& node) {
-  constexpr std::array<std::string_view, 4> kMoments = {"'now'", "'today'", "'tomorrow'", "'yesterday'"};
-  return node.is(Kind::literal) &&
-         std::ranges::any_of(kMoments, [&](std::string_view moment) { return same_name(node.text, moment); });
+  if (!is_string_literal(node)) return false;
+  std::string letters = lower(node.text);
+  std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
+  return letters == "now" || letters == "today" || letters == "tomorrow" || letters == "yesterday";
 }
 
 std::string_view of_core(const Node& core, const Scope& scope, const Analysis& analysis) {

@@ -207,9 +207,9 @@ bool Checker::run_as_written(SourceQuery& source, const m::Hazard& hazard, Scree
   const Result& printed = screener.result_of(source.unbound);
   if (printed.engine_at_fault() || (printed.ok() && meets(Expectation::equal, written.rows, printed.rows)))
     return true;
-  confirmer_.add_verdict(source,
-                         {Outcome::inconclusive, kRuns, "it gives another result as emifuzz prints it"},
-                         printed.ok() ? m::excerpt(source.unbound) : first_line(printed.message));
+  confirmer_.add_verdict(
+      source, {Outcome::inconclusive, kRuns, "its result changes when it runs again as emifuzz prints it"},
+      printed.ok() ? m::excerpt(source.unbound) : first_line(printed.message));
   return false;
 }
 

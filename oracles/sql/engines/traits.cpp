@@ -85,6 +85,7 @@ class DefinitionReader {
     if (tree.is(m::Kind::raw) && !only_adds_constraint(statement, catalog_.syntax()))
       leave_out(statement, parsed.stop);
     if (tree.is(m::Kind::create_table_as)) leave_out(statement, "`CREATE TABLE AS`");
+    if (tree.is(m::Kind::add_column)) leave_out_views_of(tree[0].text);
     definitions_.push_back(std::move(parsed.tree));
   }
 
@@ -119,6 +120,16 @@ class DefinitionReader {
 
   [[nodiscard]] std::ptrdiff_t count_of(const std::string& name) const {
     return std::ranges::count_if(definitions_, [&](const m::Node& tree) { return defines(tree, name); });
+  }
+
+  /// A view may keep the meaning that its text had before a table got another column.
+  void leave_out_views_of(const std::string& table) {
+    const auto reads_it = [&](const m::Node& node) {
+      return node.is(m::Kind::table) && is_named(node, table);
+    };
+    for (const m::Node& tree : definitions_)
+      if (tree.is(m::Kind::create_view) && m::any_node(tree, reads_it))
+        catalog_.leave_out(tree.text, "`ADD COLUMN`");
   }
 
   void drop(const std::string& name) {

@@ -7,6 +7,7 @@
 
 #include "mutators/sql/meaning/determinacy.h"
 #include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/syntax/printer.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -74,6 +75,8 @@ bool is_met(const m::Obligation& obligation, const Rows& rows) {
   switch (obligation.demand) {
     case Demand::exact_sum: return add_up_exactly(rows);
     case Demand::exact_mean: return add_up_exactly(rows) && rows.size() < kLeastDoublyRounded;
+    case Demand::no_real_zero:
+      return std::ranges::none_of(rows, [](const Row& row) { return row.front() == Value(0.0); });
     case Demand::no_rows: return rows.empty();
     case Demand::keeps_places:
       return rows.size() == 1 && std::ranges::all_of(rows[0], [&](const Value& type) {
@@ -136,6 +139,16 @@ m::Hazard unmet_on_side(const std::vector<std::string>& side, bool ordered, cons
   return {};
 }
 
+/// Two sides may share a row if values that differ look alike to us, as 1.0 and 1.00 do. DISTINCT over the
+/// source without its condition has the obligation that there are none.
+std::vector<std::string> distinct_rows(const Experiment& experiment, const m::Syntax& syntax) {
+  Node query = m::parse_statement(experiment.source.front(), syntax).tree;
+  if (!query.is(Kind::select) || !query[slot::kBody].is(Kind::core)) return {};
+  query[slot::kBody].text = "DISTINCT";
+  query[slot::kBody][slot::kWhere] = {};
+  return {m::spell(query, syntax)};
+}
+
 }  // namespace
 
 bool is_tampered_with(Database& database) {
@@ -154,6 +167,12 @@ m::Hazard unmet_premise(const Experiment& experiment, Database& database, Probin
   if (m::Hazard unmet = unmet_on_side(experiment.source, ordered, database.catalog(), {}, database, probing);
       !unmet.empty())
     return unmet;
+  if (experiment.expect == Expectation::disjoint && database.language().types.model == m::TypeModel::sorts) {
+    if (m::Hazard unmet = unmet_on_side(distinct_rows(experiment, database.syntax()), false,
+                                        database.catalog(), {}, database, probing);
+        !unmet.empty())
+      return unmet;
+  }
   if (experiment.preparation.empty())
     return unmet_on_side(experiment.follow_up, ordered, database.catalog(), {}, database, probing);
   return unmet_on_side(experiment.follow_up, ordered,

@@ -33,7 +33,7 @@ TEST(SqlDeterminacy, TheseHaveOneAnswerOnAnyData) {
            "SELECT a FROM t WHERE a IN (SELECT a FROM u) OR EXISTS (SELECT 1 FROM u)",
            "SELECT rank() OVER (ORDER BY a), count(*) OVER (ORDER BY a) FROM t",
            "SELECT count(*) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) FROM t",
-           "SELECT min(a, r), date(b) FROM t",
+           "SELECT min(a, r), date('2020-01-01'), pow(r, 2) FROM t",
            "SELECT 1 LIMIT 1",
            "SELECT a FROM plain",
        }) {
@@ -73,7 +73,14 @@ TEST(SqlDeterminacy, TheseHaveOneAnswerIfAProbeOfTheDataSaysSo) {
             {1}},
            {"SELECT (SELECT n FROM u WHERE u.a = t.a AND n > '') FROM t",
             keys_decide,
-            "SELECT n FROM u WHERE 1 AND n > ''",
+            "SELECT n, u.a FROM u WHERE 1 AND n > ''",
+            {1}},
+           {"SELECT (SELECT a FROM u WHERE u.n = t.a) FROM t", keys_decide, "SELECT a FROM u WHERE 1", {}},
+           {"SELECT a FROM t WHERE pow(r, -1) < 0", no_real_zero, "SELECT r FROM t", {}},
+           {"SELECT julianday(a) FROM u",
+            no_rows,
+            "SELECT 1 FROM u WHERE lower(trim(CAST(a AS TEXT))) IN ('now', 'subsec', 'subsecond') OR "
+            "lower(trim(CAST(n AS TEXT))) IN ('now', 'subsec', 'subsecond')",
             {}},
            {"WITH c AS (SELECT a FROM t) SELECT a FROM c LIMIT 1",
             keys_decide,
@@ -94,11 +101,11 @@ TEST(SqlDeterminacy, TheseHaveOneAnswerIfAProbeOfTheDataSaysSo) {
 
 TEST(SqlDeterminacy, TheseMayHaveSeveralAnswersWhateverTheData) {
   for (const auto& [sql, reason] : std::vector<std::pair<const char*, const char*>>{
-           {"SELECT random()", "from call to call"},
+           {"SELECT random()", "does not model"},
            {"SELECT date('now')", "from call to call"},
            {"SELECT strftime('%s')", "from call to call"},
            {"SELECT CURRENT_TIME", "from call to call"},
-           {"SELECT a FROM shuffled", "from call to call"},
+           {"SELECT a FROM shuffled", "does not model"},
            {"SELECT b, count(*) FROM t", "bare column"},
            {"SELECT DISTINCT a FROM t ORDER BY b LIMIT 1", "the order does not decide"},
            {"WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x FROM c LIMIT 3) SELECT x FROM c",
@@ -138,7 +145,8 @@ TEST(SqlDeterminacy, ProbesAreSpelledForTheEngine) {
   const auto found =
       obligations_for("SELECT (SELECT a FROM plain WHERE plain.a = t.r) FROM t", false, postgres());
   ASSERT_EQ(found.size(), 1U);
-  EXPECT_EQ(found[0].probe, "SELECT a FROM plain WHERE TRUE");
+  EXPECT_EQ(found[0].probe,
+            "WITH probed(c0) AS (SELECT a FROM plain WHERE TRUE) SELECT *, CAST(c0 AS TEXT) FROM probed");
 }
 
 }  // namespace

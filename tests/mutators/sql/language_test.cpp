@@ -101,7 +101,7 @@ TEST(SqlLanguage, TheAnalysisAndTheRelationsWorkInIt) {
   const std::string sql = "SELECT shout(s) FROM `a b` WHERE `rank` <=> 1";
   const Node query = parse_statement(sql, catalog.syntax()).tree;
   const Analysis analysis(query, catalog);
-  EXPECT_EQ(analysis.footprint().hazard, "");
+  EXPECT_EQ(analysis.footprint().hazard.reason, "");
   EXPECT_EQ(obligations_of(query, catalog, /*ordered=*/true).at(0).probe, sql);
 
   const oracles::sql::Subject subject{query, sql, analysis, catalog, dialect};

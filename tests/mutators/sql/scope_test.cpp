@@ -14,7 +14,7 @@ std::string bindings_in(std::string_view sql) {
   const Catalog catalog = catalog_of(kScopeSchema, sqlite());
   const Node query = parse_statement(sql, catalog.syntax()).tree;
   const Analysis analysis(query, catalog);
-  std::string found(analysis.footprint().hazard);
+  std::string found(analysis.footprint().hazard.reason);
   if (!found.empty()) return found;
   for (const Site& site : analysis.sites()) {
     if (!site.node->is(Kind::column)) continue;

@@ -62,17 +62,57 @@ TEST(SqlSyntax, RefusesDeepNestingOfEveryShape) {
            "SELECT " + repeated("(", kDepth) + "1" + repeated(")", kDepth),
            "SELECT " + repeated("NOT ", kDepth) + "1",
            "SELECT " + repeated("- ", kDepth) + "a",
-           "SELECT 1" + repeated(" + 1", kDepth),
-           "SELECT 1" + repeated(" ISNULL", kDepth),
-           "SELECT 1" + repeated(" UNION SELECT 1", kDepth),
-           "SELECT 1 FROM t" + repeated(" JOIN t", kDepth),
            "SELECT 1 FROM " + repeated("(", kDepth) + "t" + repeated(")", kDepth),
            repeated("SELECT * FROM (", kDepth) + "SELECT 1" + repeated(")", kDepth),
            repeated("WITH w AS (", kDepth) + "SELECT 1" + repeated(") SELECT 1", kDepth),
        }) {
     EXPECT_TRUE(parsed_by_sqlite(sql).too_deep) << sql.substr(0, 40);
   }
-  EXPECT_FALSE(parsed_by_sqlite("SELECT 1" + repeated(" + 1", 300)).too_deep);
+}
+
+TEST(SqlSyntax, AFlatChainIsNoNesting) {
+  for (const char* link : {" OR 1", " ISNULL", " UNION SELECT 1", " JOIN t"}) {
+    const std::string start = "SELECT 1 FROM t" + std::string(mentions(link, "JOIN") ? "" : " WHERE 1");
+    EXPECT_TRUE(parsed_by_sqlite(start + repeated(link, 900)).tree.is(Kind::select)) << link;
+    const Parsed endless = parsed_by_sqlite(start + repeated(link, 100'000));
+    EXPECT_FALSE(endless.too_deep) << link;
+    EXPECT_EQ(endless.stop, "a chain of more than 1200 operators") << link;
+  }
+}
+
+TEST(SqlSyntax, ATypedQueryIsPrintedWithItsOwnMeaning) {
+  for (const auto& [written, printed] : std::vector<std::pair<const char*, const char*>>{
+           {"SELECT n FROM t ORDER BY n OFFSET 0", "SELECT n FROM t ORDER BY n OFFSET 0"},
+           {R"(SELECT "A", A, "user" FROM "T")", R"(SELECT "A", a, "user" FROM "T")"},
+           {"SELECT DATE '2020-01-01'", "SELECT CAST('2020-01-01' AS DATE)"},
+           {"SELECT -0.0::double precision", "SELECT -CAST(0.0 AS DOUBLE PRECISION)"},
+           {"SELECT a::int[], (a || b) + c, a || b + c", "SELECT CAST(a AS INT[]), (a || b) + c, a || b + c"},
+           {"SELECT a < b IS NULL", "SELECT (a < b) IS NULL"},
+           {"SELECT public.t.a FROM t", "SELECT t.a FROM t"},
+       }) {
+    const Node tree = parse_statement(written, postgres().syntax).tree;
+    EXPECT_TRUE(tree.is(Kind::select)) << written;
+    EXPECT_EQ(spell(tree, postgres().syntax), printed);
+  }
+}
+
+TEST(SqlSyntax, WhatWouldBeReadAsAnotherQueryIsDeclinedAtItsToken) {
+  for (const auto& [language, written, stop] :
+       std::vector<std::tuple<const Language*, const char*, const char*>>{
+           {&duckdb(), "SELECT s[1] FROM t", "`[` after `SELECT s`"},
+           {&duckdb(), "SELECT a FROM t ANTI JOIN u ON a = b", "`ANTI`"},
+           {&postgres(), "SELECT user FROM t", "`user`"},
+           {&postgres(), "SELECT a FROM ONLY t", "`ONLY`"},
+           {&postgres(), "SELECT @ a FROM t", "`@`"},
+           {&postgres(), "SELECT interval '1 day'", "`interval`"},
+           {&postgres(), "SELECT a = b IN (c)", "`IN`"},
+           {&postgres(), "SELECT a FROM t GROUP BY ROLLUP (a)", "`ROLLUP`"},
+           {&postgres(), "SELECT (SELECT public.t.a FROM u AS t) FROM t", "the end"},
+       }) {
+    const Parsed parsed = parse_statement(written, language->syntax);
+    EXPECT_TRUE(parsed.tree.is(Kind::raw)) << written;
+    EXPECT_TRUE(parsed.stop.starts_with(stop)) << written << ": " << parsed.stop;
+  }
 }
 
 TEST(SqlSplit, CutsAsTheShellDoes) {

@@ -19,7 +19,7 @@ TypedQuery typed_in(const Language& language, const std::string& sql) {
   const Node query = parse_statement(sql, language.syntax).tree;
   if (!query.is(Kind::select)) throw std::invalid_argument("not a query: " + sql);
   const Analysis analysis(query, catalog);
-  return {analysis.at(query).outputs.at(0).type, analysis.footprint().hazard};
+  return {analysis.at(query).outputs.at(0).type, analysis.footprint().hazard.reason};
 }
 
 Type type_in(const Language& language, const std::string& expression) {

@@ -63,7 +63,8 @@ const m::Language& duckdb_language() {
     language.types.type_function = "typeof";
     // DuckDB lacks `standard_rows`: its rows compare as structs do, in which NULL is a value like any other.
     language.capabilities = {m::Capability::alter_table, m::Capability::planner_switches,
-                             m::Capability::rounded_averages, m::Capability::bounded_decimals};
+                             m::Capability::rounded_averages, m::Capability::bounded_decimals,
+                             m::Capability::infinite_quotients};
     language.column_types = {"INT",          "INT",    "INT",  "BIGINT", "SMALLINT", "TINYINT", "HUGEINT",
                              "DECIMAL(8,2)", "FLOAT8", "TEXT", "TEXT",   "TEXT",     "DATE",    "BOOLEAN"};
     language.main_schema = "memory";
