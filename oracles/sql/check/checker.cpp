@@ -205,11 +205,10 @@ bool Checker::run_as_written(SourceQuery& source, const m::Hazard& hazard, Scree
   report_.counters["source-queries.empty"] += written.rows.empty() ? 1 : 0;
   if (!hazard.empty() || !written.ok() || text == source.unbound) return true;
   const Result& printed = screener.result_of(source.unbound);
-  if (printed.engine_at_fault() || (printed.ok() && meets(Expectation::equal, written.rows, printed.rows)))
-    return true;
-  confirmer_.add_verdict(
-      source, {Outcome::inconclusive, kRuns, "its result changes when it runs again as emifuzz prints it"},
-      printed.ok() ? m::excerpt(source.unbound) : first_line(printed.message));
+  source.differs_from_text = !printed.ok() || !meets(Expectation::equal, written.rows, printed.rows);
+  if (printed.ok() || printed.engine_at_fault()) return true;
+  confirmer_.add_verdict(source, {Outcome::inconclusive, kRuns, std::string(kMisprinted)},
+                         first_line(printed.message));
   return false;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mutators/sql/syntax/lexer.h"
 #include "oracles/sql/diagnose/diagnose.h"
 #include "oracles/sql/expect/premises.h"
 #include "oracles/sql/reduce/set_up.h"
@@ -16,7 +17,7 @@ void Confirmer::conclude(SourceQuery& source, const Plan& plan, const Observatio
   source.overlong_checks += static_cast<int>(screened.reason == kPastLimit && !is_cheap);
   if (screened.outcome == Outcome::holds && effort == Effort::exhaustive && source.line != 0 &&
       !source.is_decided) {
-    if (const m::Hazard hazard = why_powerless(plan.experiment); !hazard.empty()) {
+    if (const m::Hazard hazard = why_powerless(source, plan.experiment); !hazard.empty()) {
       add_verdict(source, {Outcome::inconclusive, relation, std::string(hazard.reason)}, hazard.culprit);
       source.knows_why = true;
       return;
@@ -41,10 +42,12 @@ void Confirmer::conclude(SourceQuery& source, const Plan& plan, const Observatio
   database.replace_set_up(before);
 }
 
-m::Hazard Confirmer::why_powerless(const Experiment& experiment) {
+m::Hazard Confirmer::why_powerless(const SourceQuery& source, const Experiment& experiment) {
   if (is_tampered_with(database)) return {kTampered};
-  if (experiment.expect == Expectation::similar_time) return {};
-  return unmet_premise(experiment, database, Probing::optimized);
+  if (experiment.expect == Expectation::similar_time && !source.differs_from_text) return {};
+  const m::Hazard unmet = unmet_premise(experiment, database, Probing::optimized);
+  return unmet.empty() && source.differs_from_text ? m::Hazard{kMisprinted, m::excerpt(source.unbound)}
+                                                   : unmet;
 }
 
 void Confirmer::add_verdict(SourceQuery& source, Verdict verdict, std::string_view culprit) {

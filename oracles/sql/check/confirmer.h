@@ -11,6 +11,8 @@ namespace emifuzz::oracles::sql {
 inline constexpr std::uint64_t kLeastSteps = 200'000;
 inline constexpr std::uint64_t kMostStepsOnUserData = 3'000'000;
 
+inline constexpr std::string_view kMisprinted = "its result changes when it runs again as emifuzz prints it";
+
 /// A query from which follow-ups are derived, and what its checks have shown so far.
 struct SourceQuery {
   Node query;
@@ -26,8 +28,11 @@ struct SourceQuery {
   int overlong_checks = 0;
   bool failed = false;
   bool is_decided = false;
+  /// The tree gives other rows than the text. Its failures are still the engine's, but its matches say
+  /// nothing of the text.
+  bool differs_from_text = false;
   std::string why_undecided = "no relation applies";
-  /// The first cause is kept, unless it is that of a follow-up's error, which says little about the query.
+  /// `why_undecided` is about the query itself, so the error of some follow-up must not replace it.
   bool knows_why = false;
 };
 
@@ -48,7 +53,7 @@ struct Confirmer {
 
  private:
   /// Says why a mismatch in this experiment would not have been reported, so that a match proves nothing.
-  m::Hazard why_powerless(const Experiment& experiment);
+  m::Hazard why_powerless(const SourceQuery& source, const Experiment& experiment);
   void add_failure(const SourceQuery& source, const Step& step, Evidence evidence);
 };
 

@@ -151,7 +151,9 @@ m::Catalog Inspector::catalog(Database& database, std::span<const std::string> p
                               std::span<const std::string> /*undo*/) const {
   DefinitionReader reader(database.language());
   for (const std::string& statement : database.set_up()) reader.read(statement);
-  for (const std::string& statement : preparation) reader.read(statement);
+  // A relation that alters a table also alters it back.
+  for (const std::string& statement : preparation)
+    if (!statement.starts_with("ALTER")) reader.read(statement);
   return std::move(reader).catalog();
 }
 
