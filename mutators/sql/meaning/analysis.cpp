@@ -158,7 +158,7 @@ void Analysis::unite(std::vector<Output>& outputs, const std::vector<Output>& ar
     Type& type = outputs[place].type;
     const Type& other = arm[place].type;
     if (use == Use::as_table && !interchangeable(type.as_column(), other.as_column())) {
-      flag("the arms of a compound differ in affinity or collation", outputs[place].name);
+      flag("the arms of a compound differ in affinity or collation", "column " + std::to_string(place + 1));
     }
     if (type.effective_collation() != other.effective_collation()) type.collation = Collation::unknown;
     type.maybe_json |= other.maybe_json;
@@ -325,6 +325,8 @@ void Analysis::visit_call(const Node& call, const Node* core) {
   if (!is_deterministic(call, language().types))
     return flag("a function that emifuzz does not model", call.text);
   if (role == Role::date && reads_clock(call)) return flag(kVolatile, call.text);
+  if (is_window_call(call) && call[slot::kArgumentOrder].present())
+    flag("a window function with an order of its own", call.text);
   if (role == Role::json_builder || call.text.starts_with("json_group")) {
     const std::vector<Node>& arguments = call[slot::kArguments].kids;
     // The first argument of these is read as JSON, with or without the subtype.

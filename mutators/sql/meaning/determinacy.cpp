@@ -7,6 +7,7 @@
 
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/transform/predicates.h"
 
@@ -249,7 +250,9 @@ class Collector {
       probeable &= place || body.is(Kind::core, "");
       if (!place && probeable) rows[slot::kResults].kids.push_back(result(std::move(key.expression)));
     }
-    if (!takes_every_row(select)) obligation.culprit = "LIMIT";
+    obligation.culprit = !takes_every_row(select)       ? "LIMIT"
+                         : at(select).parent != nullptr ? excerpt(print(select, kNotation))
+                                                        : "ORDER BY";
     if (!probeable) {
       out_.push_back(std::move(obligation));
       return;
@@ -312,11 +315,13 @@ class Collector {
     if (const Node& select = *at(core).parent; select.is(Kind::select))
       find_bare(select[slot::kOrderBy], core, groups, bare);
     const std::string_view unmet = bare.empty() ? kTies : kBare;
+    const std::string culprit = bare.empty() ? "GROUP BY" : bare.front().text;
     if (!groups.empty()) {
       demand_of_input(core, false, Demand::keys_decide, unmet, groups, std::move(bare));
+      out_.back().culprit = culprit;
     } else if (!bare.empty()) {
       // Even over no rows at all, a bare column is NULL in one plan and a constant in another.
-      out_.push_back({Demand::keys_decide, kBare});
+      out_.push_back({Demand::keys_decide, kBare, "", {}, culprit});
     }
   }
 

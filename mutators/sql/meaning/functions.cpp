@@ -7,14 +7,15 @@
 namespace emifuzz::mutators::sql {
 namespace {
 
-// atan2 is left out: it shows the sign of a zero, which a value loses when it is stored.
+// atan2 is left out: it shows the sign of a zero, which a value loses when it is stored. So is bit_count,
+// which shows the width of an integer.
 constexpr auto kNamesByRole = std::to_array<std::pair<Role, std::string_view>>({
     {Role::scalar,
      "abs coalesce ifnull nullif iif unistr_quote likely unlikely likelihood length octet_length lower "
      "upper trim ltrim rtrim typeof hex unhex quote instr replace substr substring round sign unicode "
      "char zeroblob printf format concat concat_ws like glob greatest least char_length strpos ascii "
      "reverse repeat starts_with contains suffix regexp_matches regexp_full_match divide xor gcd "
-     "bit_count year month day dayofweek date_part date_trunc last_day"},
+     "year month day dayofweek date_part date_trunc last_day"},
     {Role::math,
      "ceil ceiling floor trunc mod pow power sqrt exp ln log log2 log10 sin cos tan asin acos atan "
      "degrees radians pi"},

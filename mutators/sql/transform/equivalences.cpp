@@ -215,6 +215,13 @@ bool is_replaceable(const Node& node, const Analysis& analysis) {
   const Node* parent = site.parent;
   if (parent->is(Kind::like) && mentions(parent->text, "MATCH")) return false;
   if (node.is(Kind::literal) && parent->is(Kind::unary, "-")) return false;
+  // A literal may be of a narrower type than an expression of its value, and a shift shows the width.
+  const auto shifts = [](const Site& each) {
+    return each.node->is(Kind::binary, "<<") || each.node->is(Kind::binary, ">>");
+  };
+  if (site.type.sort == Sort::integer && node.is(Kind::literal) &&
+      std::ranges::any_of(analysis.sites(), shifts))
+    return false;
   while (parent->is(Kind::collate) || parent->is(Kind::unary, "+") || parent->is(Kind::unary, "-"))
     parent = analysis.at(*parent).parent;
   if (parent->is(Kind::ordering) || parent->is(Kind::select) || parent->is(Kind::bound)) return false;

@@ -216,7 +216,10 @@ Maybe with_swapped_arms(const Node& compound, const Analysis& analysis) {
   // The first arm gives the names and, for UNION, the collations; IN looks at the last.
   const std::vector<Output>& first = analysis.at(earlier).outputs;
   const std::vector<Output>& second = analysis.at(later).outputs;
-  const auto alike = [](const Output& a, const Output& b) { return interchangeable(a.type, b.type); };
+  // In a chain, each step converts its own two sides.
+  const auto alike = [&](const Output& a, const Output& b) {
+    return interchangeable(a.type, b.type) && (!chained || a.type.sort == b.type.sort);
+  };
   Maybe promoted = without_stars(later, analysis);
   if (!promoted || !std::ranges::equal(first, second, alike)) return std::nullopt;
   for (std::size_t place = 0; place < first.size(); ++place)

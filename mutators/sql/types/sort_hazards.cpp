@@ -41,15 +41,22 @@ bool is_grouped_by_having_alone(const Node& core, const Analysis& analysis) {
          });
 }
 
-/// PostgreSQL names a result such as CAST(a AS INT) after its column, and ORDER BY prefers that name.
+/// PostgreSQL names a result after its function, or after the column or type in its CAST, CASE or subquery.
+bool may_be_named(const Node& result, const std::string& name) {
+  if (result.is(Kind::call)) return same_name(result.text, name);
+  return (result.is(Kind::cast) || result.is(Kind::case_of) || result.is(Kind::subquery)) &&
+         any_node(result, [&](const Node& node) {
+           return same_name(node.is(Kind::result) ? node.label : node.text, name);
+         });
+}
+
+/// ORDER BY prefers the name of a result to that of a column.
 bool may_order_by_implicit_name(const Node& select, const Analysis& analysis) {
   for (const Node& term : select[slot::kOrderBy].kids) {
     if (!term[0].is(Kind::column) || !term[0].label.empty()) continue;
-    const auto is_namesake = [&](const Node& node) {
-      return node.is(Kind::column) && same_name(node.text, term[0].text);
-    };
     for (const Output& output : analysis.at(select).outputs)
-      if (output.name.empty() && output.expression != nullptr && any_node(*output.expression, is_namesake))
+      if (output.name.empty() && output.expression != nullptr &&
+          may_be_named(*output.expression, term[0].text))
         return true;
   }
   return false;

@@ -27,7 +27,7 @@ constexpr auto kResults = std::to_array<NamesOfSort>({
      " coalesce nullif ifnull greatest least abs mod gcd divide xor min max bool_and bool_or bit_and bit_or "
      "bit_xor lag lead first_value last_value nth_value "},
     {Sort::integer,
-     " count rank dense_rank row_number ntile length char_length strpos ascii bit_count year month day "
+     " count rank dense_rank row_number ntile length char_length strpos ascii year month day "
      "dayofweek "},
     {Sort::decimal, " sum "},
     {Sort::real, " avg percent_rank cume_dist ceil floor round trunc sign date_part "},

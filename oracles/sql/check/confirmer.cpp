@@ -42,12 +42,22 @@ void Confirmer::conclude(SourceQuery& source, const Plan& plan, const Observatio
   database.replace_set_up(before);
 }
 
-m::Hazard Confirmer::why_powerless(const SourceQuery& source, const Experiment& experiment) {
-  if (is_tampered_with(database)) return {kTampered};
-  if (experiment.expect == Expectation::similar_time && !source.differs_from_text) return {};
-  const m::Hazard unmet = unmet_premise(experiment, database, Probing::optimized);
-  return unmet.empty() && source.differs_from_text ? m::Hazard{kMisprinted, m::excerpt(source.unbound)}
-                                                   : unmet;
+m::Hazard Confirmer::why_powerless(SourceQuery& source, const Experiment& experiment) {
+  const auto unmet_by = [&](const Experiment& sides) {
+    return unmet_premise(sides, database, Probing::optimized);
+  };
+  if (!source.database_hazard) {
+    source.database_hazard = is_tampered_with(database) ? m::Hazard{kTampered} : unmet_by({});
+    source.own_hazard = unmet_by({Expectation::runs, {source.sql}});
+  }
+  if (!source.database_hazard->empty()) return *source.database_hazard;
+  const bool compares_rows =
+      experiment.expect != Expectation::similar_time && experiment.expect != Expectation::estimate_at_most;
+  if (!source.own_hazard.empty() &&
+      (source.differs_from_text || (compares_rows && experiment.source == std::vector{source.sql})))
+    return source.own_hazard;
+  if (source.differs_from_text) return {kMisprinted, m::excerpt(source.unbound)};
+  return compares_rows ? unmet_by(experiment) : m::Hazard();
 }
 
 void Confirmer::add_verdict(SourceQuery& source, Verdict verdict, std::string_view culprit) {

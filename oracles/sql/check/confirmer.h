@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "oracles/domain.h"
 #include "oracles/sql/check/judge.h"
 #include "oracles/sql/check/planner.h"
@@ -34,6 +36,9 @@ struct SourceQuery {
   std::string why_undecided = "no relation applies";
   /// `why_undecided` is about the query itself, so the error of some follow-up must not replace it.
   bool knows_why = false;
+  /// These keep what stands against every experiment on this database, and against those that run `sql`.
+  std::optional<m::Hazard> database_hazard;
+  m::Hazard own_hazard;
 };
 
 /// Turns what screening has seen into the verdicts and failures of a report. It has `judge` confirm each
@@ -53,7 +58,7 @@ struct Confirmer {
 
  private:
   /// Says why a mismatch in this experiment would not have been reported, so that a match proves nothing.
-  m::Hazard why_powerless(const SourceQuery& source, const Experiment& experiment);
+  m::Hazard why_powerless(SourceQuery& source, const Experiment& experiment);
   void add_failure(const SourceQuery& source, const Step& step, Evidence evidence);
 };
 

@@ -138,6 +138,16 @@ TEST_P(PostgresQueries, EqualValuesThatCanBeToldApartAreTies) {
   for (const Failure& failure : report.failures) ADD_FAILURE() << failure.repro;
 }
 
+TEST_P(PostgresQueries, ALiteralKeepsItsWidthWhereAShiftWouldShowIt) {
+  const auto rewrites = [&](const std::string& query) {
+    const Report report = check_on(*engine, dialect, query, {Effort::exhaustive, 1}, "negative-literal");
+    EXPECT_TRUE(report.failures.empty()) << query;
+    return report.checked;
+  };
+  EXPECT_EQ(rewrites("SELECT -2147483648 << 1"), 0U);
+  EXPECT_EQ(rewrites("SELECT -2147483648 + 1"), 1U);
+}
+
 TEST_P(PostgresQueries, TheCatalogSaysWhatAFunctionIs) {
   expect_fates(kTwoRows, {{"SELECT stddev(a) FROM t",
                            "an aggregate or window function that emifuzz does not model: stddev"},
