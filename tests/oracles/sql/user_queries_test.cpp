@@ -197,6 +197,7 @@ TEST_P(DuckdbQueries, WhatItRoundsByItsPlanOrItsTypesIsNotCompared) {
         "an aggregate or window function that emifuzz does not model: max"},
        {"SELECT arg_max(a, x) FROM t", "does not model: arg_max"},
        {"SELECT nullif(a, 1) FROM t", "checked"},
+       {"SELECT first_value(a ORDER BY x) OVER (ORDER BY a) FROM t", "an order of its own: first_value"},
        {"FROM t", "beyond the parser: `FROM`"}});
 }
 
