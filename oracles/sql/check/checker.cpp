@@ -218,11 +218,12 @@ void Checker::check_query(SourceQuery& source, Screener& screener, Planner& plan
   const m::Analysis analysis(source.query, database_.catalog());
   const m::Hazard hazard = context_.dialect.hazard_in(analysis);
   if (source.line != 0 && !run_as_written(source, hazard, screener)) return;
+  // A user who selects only relations of validity asks for no more than that each query runs.
   const auto is_drawn = [](const Relation* relation) {
     return relation->weight > 0 || relation->info.is_opt_in;
   };
-  const bool only_runs =
-      options_.effort == Effort::as_written || std::ranges::none_of(context_.relations, is_drawn);
+  const bool only_runs = options_.effort == Effort::as_written ||
+                         (!context_.relations.empty() && std::ranges::none_of(context_.relations, is_drawn));
   // A query with a hazard may have side effects, and so runs only once.
   const bool has_run = source.line != 0 && source.unbound == source.sql && (only_runs || !hazard.empty());
   const Result& result = screener.result_of(has_run ? std::string(source.written) : source.sql);
