@@ -14,18 +14,42 @@ sql::Result run_on(Engine& engine, const std::string& statement) {
   return engine.execute({&statement, 1}, {.steps = UINT64_MAX, .rows = 100}).front();
 }
 
+/// Notes the process of each session that it opens.
+class NotingHost final : public Host {
+ public:
+  NotingHost(Address address, pid_t& backend) : address_(std::move(address)), backend_(backend) {}
+
+  Connection connect() override {
+    Connection session(address_);
+    backend_ = std::stoi(session.ask("SELECT pg_backend_pid()::text"));
+    return session;
+  }
+
+ private:
+  Address address_;
+  pid_t& backend_;
+};
+
 TEST(PostgresEngine, AStoppedBackendIsAFaultOfTheMachine) {
   const PrivateServer server(find_bindir(""));
-  // The long statement fills the socket, so that the wait is one for sending.
-  for (const std::string& statement : {std::string("SELECT 1"), "SELECT 1" + std::string(4 << 20, ' ')}) {
-    Connection session(server.address("postgres"));
-    const int backend = std::stoi(session.ask("SELECT pg_backend_pid()::text"));
-    kill(backend, SIGSTOP);
-    session.set_patience(std::chrono::milliseconds(100));
-    EXPECT_EQ(session.execute(statement).status, sql::Status::lost);
-    EXPECT_THAT(session.machine_fault(), testing::HasSubstr("has not answered"));
-    kill(backend, SIGCONT);
-  }
+  pid_t backend = 0;
+  Engine engine([&] { return std::make_unique<NotingHost>(server.address("postgres"), backend); },
+                /*grace=*/std::chrono::milliseconds(100));
+  engine.reset();
+  kill(backend, SIGSTOP);
+  const std::vector<std::string> query = {"SELECT 1"};
+  EXPECT_THAT([&] { engine.execute(query, {.steps = 1, .rows = 1}); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("has not answered")));
+  kill(backend, SIGCONT);
+  EXPECT_TRUE(run_on(engine, query.front()).ok());
+
+  // A long statement fills the socket, so that the wait is one for sending.
+  Connection session = NotingHost(server.address("postgres"), backend).connect();
+  kill(backend, SIGSTOP);
+  session.set_patience(std::chrono::milliseconds(100));
+  EXPECT_EQ(session.execute(query.front() + std::string(4 << 20, ' ')).status, sql::Status::lost);
+  EXPECT_THAT(session.machine_fault(), testing::HasSubstr("has not answered"));
+  kill(backend, SIGCONT);
 }
 
 TEST(PostgresEngine, WorksForAnOrdinaryRoleThatDoesNotOwnTheSchemaAndSetsItsLocale) {
