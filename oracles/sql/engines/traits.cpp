@@ -78,14 +78,16 @@ class DefinitionReader {
     m::Parsed parsed = m::parse_statement(statement, catalog_.syntax());
     const m::Node& tree = parsed.tree;
     if (is_index && !tree.is(m::Kind::create_index)) return;
-    if (tree.is(m::Kind::command)) return drop(tree[0].text);
+    if (verb.is("DROP")) return drop_all_named(statement);
     // IF NOT EXISTS leaves an earlier table as it is.
     if (tree.is(m::Kind::create_table) && tree.label.empty() && tree[3].present() && count_of(tree.text) > 0)
       return;
     if (tree.is(m::Kind::raw) && !only_adds_constraint(statement, catalog_.syntax()))
       leave_out(statement, parsed.stop);
     if (tree.is(m::Kind::create_table_as)) leave_out(statement, "`CREATE TABLE AS`");
-    if (tree.is(m::Kind::add_column)) leave_out_views_of(tree[0].text);
+    // A view may keep the meaning that its text had before a table got another column.
+    if (tree.is(m::Kind::add_column))
+      for (const std::string& view : views_of(tree[0].text)) catalog_.leave_out(view, "`ADD COLUMN`");
     definitions_.push_back(std::move(parsed.tree));
   }
 
@@ -122,22 +124,32 @@ class DefinitionReader {
     return std::ranges::count_if(definitions_, [&](const m::Node& tree) { return defines(tree, name); });
   }
 
-  /// A view may keep the meaning that its text had before a table got another column.
-  void leave_out_views_of(const std::string& table) {
+  [[nodiscard]] std::vector<std::string> views_of(const std::string& table) const {
     const auto reads_it = [&](const m::Node& node) {
       return node.is(m::Kind::table) && is_named(node, table);
     };
+    std::vector<std::string> views;
     for (const m::Node& tree : definitions_)
-      if (tree.is(m::Kind::create_view) && m::any_node(tree, reads_it))
-        catalog_.leave_out(tree.text, "`ADD COLUMN`");
+      if (tree.is(m::Kind::create_view) && m::any_node(tree, reads_it)) views.push_back(tree.text);
+    return views;
   }
 
+  /// Forgetting too much is safe, as a query on a table that the catalog lacks goes unchecked.
+  void drop_all_named(const std::string& statement) {
+    m::Lexer lexer(statement, catalog_.syntax());
+    for (m::Token token = lexer.next(); token.kind != m::TokenKind::end; token = lexer.next())
+      drop(token.kind == m::TokenKind::word ? m::lower(token.text) : token.unquoted());
+  }
+
+  /// Also forgets the views that read the table, as CASCADE drops them.
   void drop(const std::string& name) {
+    if (count_of(name) == 0) return;
     if (count_of(name) > 1) return catalog_.leave_out(name, "`DROP`");
     std::erase_if(definitions_, [&](const m::Node& tree) {
       const bool extends_a_table = tree.is(m::Kind::add_column) || tree.is(m::Kind::create_index);
       return defines(tree, name) || (extends_a_table && is_named(tree[0], name));
     });
+    for (const std::string& view : views_of(name)) drop(view);
   }
 
   m::Catalog catalog_;

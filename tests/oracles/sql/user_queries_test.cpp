@@ -165,6 +165,9 @@ TEST_P(PostgresQueries, OnlyTheTablesOfAnUnreadDefinitionGoUnchecked) {
        {"CREATE TABLE child(b INT) INHERITS (t); SELECT a FROM t", "t, at `INHERITS`"},
        {"ALTER TABLE t ADD PRIMARY KEY (a); CREATE INDEX ON t(a); SELECT a FROM t", "checked"},
        {"DROP TABLE t; CREATE TABLE t(b TEXT); SELECT b FROM t", "checked"},
+       {"CREATE VIEW v AS SELECT a FROM t; DROP TABLE IF EXISTS T CASCADE; CREATE VIEW v AS SELECT 1 AS b; "
+        "SELECT b FROM v",
+        "checked"},
        {"CREATE VIEW v AS SELECT * FROM t; ALTER TABLE t ADD b INT; SELECT * FROM v", "v, at `ADD COLUMN`"},
        {"BEGIN; ALTER TABLE t ADD b INT; ROLLBACK; SELECT * FROM t", "t, at `ROLLBACK`"},
        {R"(CREATE TABLE "T"("B" INT); SELECT "B" FROM "T")", "checked"},

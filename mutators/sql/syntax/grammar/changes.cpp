@@ -13,8 +13,6 @@ Node Grammar::statement() {
   const std::string_view command =
       accept_any({"ANALYZE", "REINDEX", "VACUUM", "DROP TABLE", "DROP VIEW", "DROP INDEX", "DROP TRIGGER"});
   if (command.empty()) return change_or_query();
-  if (command.starts_with("DROP") && accept("IF EXISTS"))
-    return make(Kind::command, std::string(command) + " IF EXISTS", table_name());
   return make(Kind::command, command, peek().kind == TokenKind::end ? Node() : table_name());
 }
 

@@ -20,7 +20,7 @@ Node Grammar::select_after(Node with) {
   Node node = make(Kind::select, "", std::move(with), std::move(body));
   node[slot::kOrderBy] = list_after("ORDER BY", &Grammar::ordering);
   const bool has_limit = accept("LIMIT");
-  if (!has_limit && !peek().is("OFFSET")) return node;
+  if (!has_limit && (!peek().is("OFFSET") || at_name())) return node;
   node[slot::kLimit] = !has_limit      ? labelled(literal("ALL"), kUnwritten)
                        : accept("ALL") ? literal("ALL")
                                        : expression();
@@ -88,9 +88,7 @@ Node Grammar::named_window() {
 }
 
 std::string Grammar::alias() {
-  const bool bare =
-      (at_name() && !peek().is("WINDOW") && !(peek().is("OFFSET") && peek(1).kind == TokenKind::number)) ||
-      peek().kind == TokenKind::string;
+  const bool bare = (at_name() && !peek().is("WINDOW")) || peek().kind == TokenKind::string;
   return bare || accept("AS") ? identifier() : "";
 }
 

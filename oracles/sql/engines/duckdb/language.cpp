@@ -32,12 +32,12 @@ constexpr std::string_view kDuckdbFunctions = R"sql(
 /// These are the words that duckdb_keywords() calls reserved, or keeps for types and functions, in some
 /// release.
 constexpr auto kDuckdbKeywords = std::to_array<std::string_view>(
-    {"ANALYSE",       "ANALYZE", "ANTI",     "ANY",       "ARRAY",     "ASOF",       "ASYMMETRIC",
-     "AUTHORIZATION", "BINARY",  "BOTH",     "COLLATION", "COLUMN",    "COLUMNS",    "CONCURRENTLY",
-     "DESCRIBE",      "FETCH",   "FREEZE",   "ILIKE",     "INITIALLY", "LAMBDA",     "LATERAL",
-     "LEADING",       "ONLY",    "OVERLAPS", "PIVOT",     "PLACING",   "POSITIONAL", "QUALIFY",
-     "SEMI",          "SHOW",    "SIMILAR",  "SOME",      "SUMMARIZE", "SYMMETRIC",  "TABLESAMPLE",
-     "TRAILING",      "UNPIVOT", "VARIADIC", "VERBOSE"});
+    {"ANALYSE",       "ANALYZE",  "ANTI",    "ANY",       "ARRAY",     "ASOF",      "ASYMMETRIC",
+     "AUTHORIZATION", "BINARY",   "BOTH",    "COLLATION", "COLUMN",    "COLUMNS",   "CONCURRENTLY",
+     "DESCRIBE",      "FETCH",    "FREEZE",  "ILIKE",     "INITIALLY", "LAMBDA",    "LATERAL",
+     "LEADING",       "OFFSET",   "ONLY",    "OVERLAPS",  "PIVOT",     "PLACING",   "POSITIONAL",
+     "QUALIFY",       "SEMI",     "SHOW",    "SIMILAR",   "SOME",      "SUMMARIZE", "SYMMETRIC",
+     "TABLESAMPLE",   "TRAILING", "UNPIVOT", "VARIADIC",  "VERBOSE"});
 
 /// `/` gives a double, even for exact operands.
 m::Type duckdb_type_of(const m::Node& expression, const m::Analysis& analysis) {

@@ -32,13 +32,13 @@ constexpr std::string_view kPostgresFunctions = R"sql(
 /// Appendix C of PostgreSQL's manual calls these reserved. Some, such as USER, are functions without
 /// parentheses.
 constexpr auto kPostgresKeywords = std::to_array<std::string_view>(
-    {"ANALYSE",      "ANALYZE",        "ANY",          "ARRAY",        "ASYMMETRIC",   "AUTHORIZATION",
-     "BINARY",       "BOTH",           "COLLATION",    "COLUMN",       "CONCURRENTLY", "CURRENT_CATALOG",
-     "CURRENT_ROLE", "CURRENT_SCHEMA", "CURRENT_USER", "FETCH",        "FREEZE",       "GRANT",
-     "ILIKE",        "INITIALLY",      "LATERAL",      "LEADING",      "LOCALTIME",    "LOCALTIMESTAMP",
-     "ONLY",         "OVERLAPS",       "PLACING",      "SESSION_USER", "SIMILAR",      "SOME",
-     "SYMMETRIC",    "SYSTEM_USER",    "TABLESAMPLE",  "TRAILING",     "USER",         "VARIADIC",
-     "VERBOSE"});
+    {"ANALYSE",      "ANALYZE",        "ANY",          "ARRAY",       "ASYMMETRIC",   "AUTHORIZATION",
+     "BINARY",       "BOTH",           "COLLATION",    "COLUMN",      "CONCURRENTLY", "CURRENT_CATALOG",
+     "CURRENT_ROLE", "CURRENT_SCHEMA", "CURRENT_USER", "FETCH",       "FREEZE",       "GRANT",
+     "ILIKE",        "INITIALLY",      "LATERAL",      "LEADING",     "LOCALTIME",    "LOCALTIMESTAMP",
+     "OFFSET",       "ONLY",           "OVERLAPS",     "PLACING",     "SESSION_USER", "SIMILAR",
+     "SOME",         "SYMMETRIC",      "SYSTEM_USER",  "TABLESAMPLE", "TRAILING",     "USER",
+     "VARIADIC",     "VERBOSE"});
 
 }  // namespace
 
