@@ -43,5 +43,19 @@ TEST_F(UserSeeds, AreNeededForACampaignOnThemAlone) {
   EXPECT_THAT(result.err, HasSubstr("none of the seeds can be used"));
 }
 
+class SqlSeeds : public Session {
+ protected:
+  SqlSeeds() : Session("emifuzz") {}
+};
+
+TEST_F(SqlSeeds, MayBeSqllogictestFilesAndAreNamedIfTheirOnlyQueryIsRejected) {
+  home.write("mine/good.test", "statement ok\nCREATE TABLE t(a)\n\nquery I\nSELECT a FROM t\n----\n");
+  home.write("mine/rejected.sql", "CREATE TABLE t(a);\nSELECT b FROM t;\n");
+  const Result result = emifuzz("run sqlite --corpus mine --only-seeds --runs 6 --jobs 1 --seed 1 --json");
+  EXPECT_EQ(result.json(".seeds[0] | [.name, .refusal, .checks > 0]"), R"(["mine/good.test","",true])");
+  EXPECT_THAT(result.err, HasSubstr("seed not used: mine/rejected.sql:2: no such column"));
+  EXPECT_EQ(shell("grep -r 'statement ok' emifuzz-out/corpus").status, 1);
+}
+
 }  // namespace
 }  // namespace emifuzz::tests
