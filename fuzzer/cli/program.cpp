@@ -133,10 +133,11 @@ class Parser {
           fmt::format("unknown command '{}'{}; see `emifuzz --help`", word, report::suggestion(word, names)));
   }
 
-  /// An unknown option comes first, as its value is then taken for something else.
+  /// An unknown option comes first, as its value is then taken for something else. The value may be secret.
   static std::string explain(const CLI::ParseError& error, const CLI::App& command) {
     for (const std::string& word : command.remaining())
-      if (const std::string name = word.substr(0, word.find('=')); name.starts_with("--") && name.size() > 2)
+      if (const std::string name = word.substr(0, word.find_first_of("=: "));
+          name.starts_with("--") && name.size() > 2)
         return fmt::format("unknown option '{}'{}", name,
                            report::suggestion(name, option_names(command, "--")));
     return error.what();

@@ -110,7 +110,9 @@ TEST_F(Engines, ABadDsnIsRefusedWithoutItsPassword) {
   for (const char* slip :
        {"show g1 --dsn postgresql://me:hunter2@/db", "run postgres --dns=postgresql://me:hunter2@/db",
         "run --dsn dbname=x password=hunter2"})
-    EXPECT_THAT(emifuzz(slip).err, testing::AllOf(HasSubstr("***"), Not(HasSubstr("ter2"))));
+    EXPECT_THAT(emifuzz(slip).err,
+                testing::AllOf(testing::AnyOf(HasSubstr("***"), HasSubstr("unknown option")),
+                               Not(HasSubstr("ter2"))));
   EXPECT_THAT(emifuzz("run sqlite --bindir .").err,
               HasSubstr("--bindir does not apply to sqlite; name its release with --lib"));
   EXPECT_THAT(emifuzz("run sqlite --dsn dbname=x").err, HasSubstr("--dsn does not apply to sqlite"));
