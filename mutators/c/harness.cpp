@@ -16,13 +16,17 @@ constexpr std::string_view kHead = R"c(#undef _DEFAULT_SOURCE
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
 typedef unsigned long long u64;
 struct state { u64 piece; unsigned char *bytes; size_t size; int is_result; unsigned char *initial; };
 )c";
 
 constexpr std::string_view kMain = R"c(
 static sigjmp_buf back;
+static struct itimerval timer;
 static volatile sig_atomic_t in_call, gave_up;
 static void escape(void) { siglongjmp(back, 1); }
 static void on_signal(int number) {
@@ -50,11 +54,26 @@ static void make_call(u64 piece, struct state *first, const u64 *arguments, u64 
   record[2] = __emi_covered;
 }
 
+/* The child's changes to static variables end with it. */
+static void make_call_in_child(u64 piece, struct state *first, const u64 *arguments, u64 *record) {
+  static u64 *shared;
+  if (!shared) shared = mmap(0, 32, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  memset(shared, 0, 32);
+  if (!gave_up && fork() == 0) {
+    setitimer(ITIMER_VIRTUAL, &timer, 0);
+    make_call(piece, first, arguments, shared);
+    shared[3] = gave_up;
+    _Exit(0);
+  }
+  wait(0);
+  gave_up |= shared[3];
+  memcpy(record, shared, 24);
+}
+
 int main(void) {
   static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGVTALRM};
   static char spare_stack[1 << 16];
   static struct sigaction action;
-  static struct itimerval timer;
   stack_t stack;
   u64 order[3], at;
   stack.ss_sp = spare_stack, stack.ss_size = sizeof spare_stack, stack.ss_flags = 0;
@@ -75,7 +94,8 @@ int main(void) {
       state->initial = memcpy(malloc(state->size + 1), state->bytes, state->size);
     setitimer(ITIMER_VIRTUAL, &timer, 0);
     gave_up = 0;
-    for (at = 0; at < order[1]; at++) make_call(order[0], first, arguments + at * order[2], records + at * 3);
+    for (at = 0; at < order[1]; at++)
+      (HAS_HIDDEN_STATE(order[0]) ? make_call_in_child : make_call)(order[0], first, arguments + at * order[2], records + at * 3);
     fwrite(records, 24, order[1], stdout);
     fflush(stdout);
     free(arguments), free(records);
@@ -97,10 +117,12 @@ std::string harness_source(const Program& program, const std::vector<const Unit*
                   kind == HarnessKind::plain ? "" : "__attribute__((weak))");
   std::string calls;
   std::string states;
+  std::string hidden = "#define HAS_HIDDEN_STATE(piece) (0";
   for (std::size_t index = 0; index < pieces.size(); ++index) {
     if (pieces[index] == nullptr) continue;
     const Unit& unit = *pieces[index];
     const std::string name = name_in_piece(program.name_of(unit.entry), index);
+    if (unit.has_hidden_state) hidden += fmt::format(" || piece == {}", index);
     std::string types;
     std::string arguments;
     int position = 0;
@@ -125,7 +147,7 @@ std::string harness_source(const Program& program, const std::vector<const Unit*
   return fmt::format(
       "{}{}static struct state states[] = {{\n{}  {{~0ULL}}}};\n"
       "static u64 call(u64 piece, const u64 *a) {{\n  switch (piece) {{\n{}  }}\n  return 0;\n}}\n{}",
-      kHead, declarations, states, calls, kMain);
+      kHead, declarations + hidden + ")\n", states, calls, kMain);
 }
 
 void append_calls(std::size_t piece, const std::vector<Input>& inputs, std::string& calls) {

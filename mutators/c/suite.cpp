@@ -25,6 +25,14 @@ bool is_external(const Program& program, NodeId function) {
   return program.symbol_of(function).is_external && !program[function].is_frozen;
 }
 
+bool defines_static_variable(const Program& program, NodeId root) {
+  return std::ranges::any_of(program.subtree(root), [&](NodeId id) {
+    if (program[id].kind != Kind::variable) return false;
+    const Symbol& symbol = program.symbol_of(id);
+    return symbol.is_static_storage && !symbol.is_external && !symbol.type.is_const;
+  });
+}
+
 std::vector<std::uint64_t> constants_of(const Program& program, const Unit& unit) {
   std::vector<std::uint64_t> constants = {0};
   for (const NodeId function : unit.functions)
@@ -89,6 +97,7 @@ std::vector<Unit> find_units(const Program& program, const EffectAnalysis& effec
         if (std::ranges::binary_search(program.own_names, name)) unit.own_names.push_back(name);
       for (const NodeId root : declaration.roots) {
         const Symbol& symbol = program.symbol_of(root);
+        unit.has_hidden_state |= defines_static_variable(program, root);
         if (symbol.is_function) {
           unit.functions.push_back(root);
         } else if (symbol.is_external && !symbol.type.is_const && symbol.definition == root) {

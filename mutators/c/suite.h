@@ -21,6 +21,8 @@ struct Unit {
   /// These external variables are reset before each call. The integers among them are results too.
   std::vector<SymbolId> state;
   std::vector<std::string> own_names;
+  /// The unit has a static variable, which the harness cannot name. Each call then gets a process of its own.
+  bool has_hidden_state = false;
 };
 
 using Input = std::vector<std::uint64_t>;

@@ -73,6 +73,30 @@ HealthCheck examine_coverage(const Setup& setup, Sandbox& sandbox, bool watches_
       fmt::format("breakpoints in {}; a trivial program runs {} blocks", *optimiser, build.features.size())};
 }
 
+Report self_test_under(const Executor& executor, const Words& flags) {
+  Project project = project_of(kPlanted);
+  project.is_generated = true;
+  project.is_compile_only = executor.setup.program.is_compile_only;
+  if (project.is_compile_only) {
+    // No crash can be planted. But a compiler that takes a broken file has not read it, and would never
+    // crash.
+    if (const cc::Build build = executor.build(project, {.flags = flags}); !build.ok())
+      return {.refusal = build.message};
+    const cc::Build broken =
+        executor.build(project.with_text("int planted(void) { return +; }\n"), {.flags = flags});
+    if (broken.ok()) return {.refusal = "it does not notice a syntax error"};
+    return {.verdicts = {{Outcome::violated, kReferenceRelation}}, .failures = {{.actual = broken.message}}};
+  }
+  Confirmation confirmation = judge(executor, project, concatenate(flags, {kPlantingFlag}));
+  if (confirmation.refusal) return {.refusal = confirmation.refusal->cause};
+  // Any other mismatch would not show that the program ran.
+  if (confirmation.failure && confirmation.failure->actual != Behaviour{.code = 'a'}.describe())
+    return {.refusal = fmt::format("with {}: {}", shell_line(flags), confirmation.failure->actual)};
+  Report report{.verdicts = {std::move(confirmation.verdict)}};
+  if (confirmation.failure) report.failures.push_back(std::move(*confirmation.failure));
+  return report;
+}
+
 }  // namespace
 
 std::vector<HealthCheck> examine(const DomainOptions& options) {
@@ -81,7 +105,7 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
     Sandbox sandbox;
     const Setup setup(options, sandbox);
     const Executor executor{setup, sandbox};
-    std::ignore = setup.reference(sandbox);
+    for (const Words& flags : setup.flag_sets) setup.require_usable(flags, false, sandbox);
     checks.push_back(examine_compiler(executor));
     checks.push_back(examine_coverage(setup, sandbox, options.watches_blocks));
     const lang::Parsed parsed = setup.parse(kGreeting);
@@ -99,26 +123,12 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
 Report self_test(const DomainOptions& options) {
   Sandbox sandbox;
   const Setup setup(options, sandbox);
-  const Executor executor{setup, sandbox};
-  const Words& flags = setup.flag_sets.front();
-  Project project = project_of(kPlanted);
-  project.is_generated = true;
-  project.is_compile_only = setup.program.is_compile_only;
-  if (!project.is_compile_only) std::ignore = setup.reference(sandbox);
-  if (const cc::Build build = executor.build(project, {.flags = flags}); !build.ok())
-    return {.refusal = build.message};
-  if (project.is_compile_only) {
-    // No crash can be planted. But a compiler that takes a broken file has not read it, and would never
-    // crash.
-    const cc::Build broken =
-        executor.build(project.with_text("int planted(void) { return +; }\n"), {.flags = flags});
-    if (broken.ok()) return {.refusal = "it does not notice a syntax error"};
-    return {.verdicts = {{Outcome::violated, kReferenceRelation}}, .failures = {{.actual = broken.message}}};
+  Report report;
+  for (const Words& flags : setup.flag_sets) {
+    setup.require_usable(flags, setup.program.is_compile_only, sandbox);
+    report = self_test_under({setup, sandbox}, flags);
+    if (report.failures.empty()) break;
   }
-  Confirmation confirmation = judge(executor, project, concatenate(flags, {kPlantingFlag}));
-  if (confirmation.refusal) return {.refusal = confirmation.refusal->cause};
-  Report report{.verdicts = {std::move(confirmation.verdict)}};
-  if (confirmation.failure) report.failures.push_back(std::move(*confirmation.failure));
   return report;
 }
 

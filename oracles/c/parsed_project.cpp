@@ -13,6 +13,13 @@ std::string message_at(const std::string& name, const lang::Location& location, 
   return fmt::format("{}:{}: {}", file, location.line, text);
 }
 
+Unchecked unchecked_function(const Program& program, NodeId function, std::string cause) {
+  const lang::Location place = program.location_of(function);
+  const std::string& name = program.name_of(function);
+  if (place.file.empty()) return {place.line, name, std::move(cause)};
+  return {0, fmt::format("{} ({}:{})", name, place.file, place.line), std::move(cause)};
+}
+
 bool ParsedProject::has_main() const {
   return std::ranges::any_of(programs,
                              [](const auto& program) { return program && program->function_named("main"); });

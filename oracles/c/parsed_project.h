@@ -10,6 +10,7 @@
 #include "mutators/c/probes.h"
 #include "mutators/c/project.h"
 #include "mutators/c/step.h"
+#include "oracles/verdict.h"
 
 namespace emifuzz::oracles::c {
 
@@ -24,6 +25,9 @@ using lang::Step;
 
 /// Returns "file:line: text". The case's `name` stands in for a location without a file of its own.
 std::string message_at(const std::string& name, const lang::Location& location, const std::string& text);
+
+/// A function of another file than the case's own has its place in its name.
+Unchecked unchecked_function(const Program& program, NodeId function, std::string cause);
 
 /// A `Refusal` says why no verdict can rest on a case.
 struct Refusal {

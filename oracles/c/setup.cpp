@@ -12,13 +12,27 @@ namespace {
 std::vector<Words> flag_sets_of(const DomainOptions& options) {
   if (options.flag_sets.empty()) return {{"-O0"}, {"-O1"}, {"-O2"}, {"-O3"}, {"-Os"}};
   std::vector<Words> sets;
-  for (const Words& flags : options.flag_sets) {
-    if (cc::meaning_of(flags) != cc::meaning_of(options.flag_sets.front()))
-      throw Unavailable(
-          "the sets of flags differ in what a program means (-D, -std and the like); put such flags in --cc");
-    sets.push_back(cc::anchored(flags));
-  }
+  for (const Words& flags : options.flag_sets) sets.push_back(cc::anchored(flags));
   return sets;
+}
+
+/// Returns the flags of meaning that every set has. The reference reads the text in one way, so the sets must
+/// agree on those that choose macros, headers and the standard. The others are left to the probe.
+Words shared_meaning(const std::vector<Words>& sets) {
+  Words shared;
+  for (const Words& flags : sets) {
+    for (const Words& option : cc::options_in(cc::meaning_of(flags))) {
+      const auto has_it = [&](const Words& set) { return is_among(option, cc::options_in(set)); };
+      if (std::ranges::all_of(sets, has_it)) {
+        if (&flags == sets.data()) shared = concatenate(shared, option);
+      } else if (!option.front().starts_with("-f")) {
+        throw Unavailable(fmt::format(
+            "the sets of flags differ in what a program means: only some have {}; put such flags in --cc",
+            shell_line(option)));
+      }
+    }
+  }
+  return shared;
 }
 
 void require_known_waivers(const Words& waivers) {
@@ -36,12 +50,14 @@ Setup::Setup(const DomainOptions& options, Sandbox& sandbox)
       compiler(program.compiler.empty() ? "cc" : program.compiler, sandbox),
       flag_sets(flag_sets_of(options)),
       machine(cc::Machine::of(compiler, flag_sets.front(), program.runner)),
-      dialect(cc::probe_dialect(compiler, flag_sets.front(), sandbox)),
+      dialect(cc::probe_dialect(compiler, shared_meaning(flag_sets), sandbox)),
       link_flags(cc::link_flags_of(concatenate(compiler.command(), flag_sets.front()))),
       clang(cc::Compiler::known_clang(targets::process::find_program("clang-19").value_or("clang-19"), "19")),
       depth(options.depth) {
   require_known_waivers(program.waivers);
   if (options.strength > 0) use_configurations(options, sandbox);
+  if (!program.is_compile_only)
+    dialect = concatenate(dialect, flag_probe_.flags_to_imitate(flag_sets.front(), sandbox));
   const auto is_wanted = [&](std::string_view name) { return is_selected({name}, options); };
   judges_time = is_selected({.name = kSlowdownRelation, .is_opt_in = true}, options);
   judges_source = is_wanted(kReferenceRelation);
@@ -65,24 +81,16 @@ void Setup::use_configurations(const DomainOptions& options, Sandbox& sandbox) {
   for (std::size_t row = 0; row < flag_sets.size(); ++row)
     for (const std::string& value : configurations->values_of(row))
       flag_sets[row] = concatenate(flag_sets[row], targets::process::split_words(value));
-  if (!program.is_compile_only) refuse_lax_flags();
 }
 
-/// A flag that gives up the language's rules would make any difference a false alarm.
-void Setup::refuse_lax_flags() const {
-  for (const Words& flags : flag_sets)
-    for (const std::string& flag : concatenate(compiler.command(), flags))
-      if (flag == "-Ofast" || flag == "-ffast-math" || flag == "-funsafe-math-optimizations")
-        throw Unavailable(flag + " lets the compiler change results, so it goes only with --compile-only");
+void Setup::require_usable(const Words& flags, bool is_compile_only, Sandbox& sandbox) const {
+  if (is_compile_only) return flag_probe_.require_builds(flags, sandbox);
+  flag_probe_.require_comparable(flags, reference(sandbox).compiler(), dialect, sandbox);
 }
 
 const cc::Reference& Setup::reference(Sandbox& sandbox) const {
   const std::scoped_lock lock(mutex_);
-  if (!reference_) {
-    refuse_lax_flags();
-    machine.require_usable(compiler, flag_sets.front(), sandbox);
-    reference_.emplace(dialect, sandbox);
-  }
+  if (!reference_) reference_.emplace(dialect, sandbox);
   return *reference_;
 }
 

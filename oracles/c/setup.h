@@ -10,6 +10,7 @@
 #include "mutators/c/mutator.h"
 #include "oracles/c/behaviour.h"
 #include "oracles/c/cache.h"
+#include "oracles/c/expect/flag_probe.h"
 #include "oracles/c/options.h"
 #include "oracles/c/parsed_project.h"
 #include "oracles/configurations.h"
@@ -44,11 +45,12 @@ struct Caches {
 /// A `Setup` holds the compilers and the user's choices. Threads may share it.
 class Setup {
  public:
-  /// The constructor runs no program and needs no reference. Throws `Unavailable`.
+  /// The constructor needs no reference, and no program of the compiler has to run. Throws `Unavailable`.
   Setup(const DomainOptions& options, Sandbox& sandbox);
 
-  /// The first call makes sure that programs can be run and compared at all, or throws
-  /// `Unavailable`. It uses the sandbox.
+  /// Throws `Unavailable` unless verdicts can rest on builds under these flags, as `FlagProbe` decides.
+  void require_usable(const Words& flags, bool is_compile_only, Sandbox& sandbox) const;
+  /// The first call uses the sandbox, and throws `Unavailable` if Clang 19 is missing.
   [[nodiscard]] const cc::Reference& reference(Sandbox& sandbox) const;
   /// Returns GCC for a second opinion, or null if there is none.
   [[nodiscard]] const cc::Compiler* gcc(Sandbox& sandbox) const;
@@ -86,8 +88,8 @@ class Setup {
 
  private:
   void use_configurations(const DomainOptions& options, Sandbox& sandbox);
-  void refuse_lax_flags() const;
 
+  mutable FlagProbe flag_probe_{compiler, machine};
   mutable std::mutex mutex_;
   mutable std::optional<cc::Reference> reference_;
   mutable std::optional<cc::Compiler> gcc_;

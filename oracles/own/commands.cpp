@@ -150,7 +150,9 @@ class CommandRunner final : public Runner {
         {.arguments = std::move(arguments),
          .limits = {.cpu_seconds = comparison.spec.cpu_seconds, .memory_bytes = 0, .output_bytes = 16 << 20},
          .input_file = kInputFile,
-         .is_isolated = true});
+         .is_isolated = true,
+         // The user's own programs may need any of their variables, and a spec cannot name them.
+         .inherit = process::Inherit::everything});
     if (result.ending == process::Ending::signalled && result.code != SIGKILL)
       return {sql::Status::crashed, fmt::format("{} is killed by signal {}", program, result.code)};
     if (result.ending != process::Ending::exited)

@@ -11,8 +11,11 @@
 namespace emifuzz::targets::cc {
 namespace {
 
-/// Gives `__DATE__` and `__TIME__` the same value in every build.
-constexpr const char* kFixedDate = "SOURCE_DATE_EPOCH=0";
+/// `__DATE__` and `__TIME__` must be the same in every build. A result from a cache shows nothing of the
+/// compiler.
+Words build_environment(const Words& more = {}) {
+  return concatenate(more, {"SOURCE_DATE_EPOCH=0", "CCACHE_DISABLE=1"});
+}
 
 std::string first_line(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }
 
@@ -52,7 +55,14 @@ Compiler Compiler::known_clang(std::string path, std::string_view release) {
   return clang;
 }
 
-Compiler::Compiler(std::string_view command, process::Sandbox& sandbox)
+Compiler Compiler::without(const Words& flags) const {
+  Compiler other = *this;
+  std::erase_if(other.command_,
+                [&](const std::string& word) { return std::ranges::count(flags, word) != 0; });
+  return other;
+}
+
+Compiler::Compiler(std::string_view command, process::Sandbox& sandbox) try
     : command_(locate(command, "compiler")) {
   const process::Result result = ask(sandbox, {"--version"});
   const std::string& text = result.out.empty() ? result.err : result.out;
@@ -73,12 +83,14 @@ Compiler::Compiler(std::string_view command, process::Sandbox& sandbox)
   if (family_ == Family::other) return;
   triple_ = first_line(ask(sandbox, {"-dumpmachine"}).out);
   banner_ += ", target " + triple_;
+} catch (const process::CannotStart& error) {
+  throw Unavailable(error.what());
 }
 
 process::Result Compiler::ask(process::Sandbox& sandbox, const Words& arguments) const {
   return sandbox.run({.arguments = concatenate(command_, arguments),
                       .limits = {.output_bytes = 16 << 20},
-                      .environment = {kFixedDate}});
+                      .environment = build_environment()});
 }
 
 std::optional<std::string> Compiler::preprocess(process::Sandbox& sandbox, std::string_view text,
@@ -107,7 +119,7 @@ Build Compiler::build(process::Sandbox& sandbox, const Job& job) const {
   sandbox.remove(job.output);
   Build build = interpret(sandbox.run({.arguments = arguments,
                                        .limits = {.cpu_seconds = job.cpu_seconds},
-                                       .environment = concatenate(job.environment, {kFixedDate})}));
+                                       .environment = build_environment(job.environment)}));
   if (build.ok() && !std::filesystem::exists(sandbox.folder() + "/" + job.output))
     return {.status = BuildStatus::rejected, .message = "the compiler wrote no output file"};
   if (job.wants_features) {

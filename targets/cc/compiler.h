@@ -65,6 +65,9 @@ class Compiler {
   /// Saves asking the driver who it is, which for Clang costs as much as a small build.
   static Compiler known_clang(std::string path, std::string_view release);
 
+  /// Returns the same driver, but for these words of its command.
+  [[nodiscard]] Compiler without(const Words& flags) const;
+
   Build build(process::Sandbox& sandbox, const Job& job) const;
   /// Returns the output of -E, or nothing if that fails.
   std::optional<std::string> preprocess(process::Sandbox& sandbox, std::string_view text,

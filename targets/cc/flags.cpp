@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 
 #include <fmt/core.h>
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
@@ -12,8 +14,8 @@ namespace {
 
 constexpr std::string_view kPreprocessorOption = "-(I|D|U|isystem|iquote|idirafter|include|imacros)";
 constexpr std::string_view kMeaningFlag =
-    "-(std=.*|ansi|fwrapv|f(un)?signed-char|fshort-enums|fshort-wchar|fcommon|fgnu89-inline|"
-    "fpack-struct(=[0-9]+)?|fms-extensions)";
+    "-(std=.*|ansi|trigraphs|f(no-)?(wrapv|(un)?signed-char|short-enums|short-wchar|common|gnu89-inline|"
+    "pack-struct|ms-extensions)|fpack-struct=[0-9]+|fstrict-flex-arrays=[0-3])";
 /// A program that keeps to the standard means the same with these, but a real one may rely on them.
 constexpr std::string_view kAssuranceFlag =
     "-(pthread|fno-strict-aliasing|fno-strict-overflow|fno-delete-null-pointer-checks)";
@@ -31,7 +33,36 @@ Words matching(const Words& flags, const std::string& pattern) {
   return kept;
 }
 
+/// Returns the offset at which a word could hold a path, given the word before it.
+std::optional<std::size_t> path_within(llvm::StringRef before, llvm::StringRef word) {
+  if (llvm::Regex("^(-[DUxlu]|--param|-target)$").match(before) || word.starts_with("-D"))
+    return std::nullopt;
+  if (!word.starts_with("-")) {
+    if (word.starts_with("@")) return 1;
+    std::error_code error;
+    const bool may_be_path =
+        before.starts_with("-") || word.contains('/') || std::filesystem::is_regular_file(word.str(), error);
+    return may_be_path ? std::optional<std::size_t>(0) : std::nullopt;
+  }
+  llvm::SmallVector<llvm::StringRef> groups;
+  const llvm::Regex path_option(
+      "^(-[IBL]|-i(system|quote|dirafter)|--sysroot=|--?specs=|--config=|--gcc-toolchain=)");
+  return path_option.match(word, &groups) ? std::optional(groups[1].size()) : std::nullopt;
+}
+
 }  // namespace
+
+std::vector<Words> options_in(const Words& words) {
+  const llvm::Regex passes_on("^-(mllvm|X[a-z]+)$");
+  std::vector<Words> options;
+  for (const std::string& word : words) {
+    const bool is_value =
+        !options.empty() && (!(word.starts_with('-') || word.starts_with('@')) ||
+                             (options.back().size() == 1 && passes_on.match(options.back().front())));
+    (is_value ? options.back() : options.emplace_back()).push_back(word);
+  }
+  return options;
+}
 
 Words preprocessor_flags_of(const Words& flags) {
   return matching(flags, fmt::format("{}.*", kPreprocessorOption));
@@ -54,11 +85,12 @@ Words link_flags_of(const Words& flags) {
 }
 
 Words anchored(Words arguments) {
-  for (std::string& word : arguments) {
-    const bool is_path_option = word.starts_with("-I") || word.starts_with("-B") || word.starts_with("-L");
-    const std::string path = is_path_option ? word.substr(2) : word;
-    if (std::error_code error; !path.empty() && std::filesystem::exists(path, error))
-      word = word.substr(0, word.size() - path.size()) + std::filesystem::absolute(path).string();
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    std::string& word = arguments[index];
+    const std::optional<std::size_t> start =
+        path_within(index == 0 ? llvm::StringRef() : arguments[index - 1], word);
+    if (std::error_code error; start && std::filesystem::exists(word.substr(*start), error))
+      word = word.substr(0, *start) + std::filesystem::absolute(word.substr(*start)).string();
   }
   return arguments;
 }

@@ -8,6 +8,10 @@ namespace emifuzz::targets::cc {
 using process::concatenate;
 using process::Words;
 
+/// Returns each option together with the words that are its value, such as {"--param", "x=0"}. Any words
+/// before the first option, which name the compiler, are one entry too.
+std::vector<Words> options_in(const Words& words);
+
 /// Returns the flags that say where headers are and which macros are defined, each with its value.
 Words preprocessor_flags_of(const Words& flags);
 
@@ -20,7 +24,8 @@ Words meaning_of(const Words& flags);
 /// Returns the flags that name libraries or say how to link them. None of them makes the linker run anything.
 Words link_flags_of(const Words& flags);
 
-/// Makes the relative paths in -I and the like absolute, as commands run in a sandbox.
+/// Makes the relative paths in -I and the like absolute, as commands run in a sandbox. A word that only
+/// shares its name with a folder, such as "gcc" after "ccache", stays.
 Words anchored(Words arguments);
 
 /// Returns false if the last -O flag is -O0, or if there is none.

@@ -4,21 +4,17 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <filesystem>
 #include <set>
 
-#include <fmt/core.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
-
-#include "targets/unavailable.h"
 
 namespace emifuzz::targets::cc {
 namespace {
 
 /// An `Architecture` holds what no probe can tell. A new machine gets a row in `kArchitectures`; its triple
-/// comes from the compiler, its emulator and libraries from --runner, and its ABI from `kAbiProbe`.
+/// comes from the compiler, its emulator and libraries from --runner, and its ABI from `Conventions`.
 struct Architecture {
   /// These flags make a compiler build for it without reporting another triple.
   std::string_view selecting_flags;
@@ -29,7 +25,7 @@ struct Architecture {
 };
 
 /// Each entry is an extended regular expression for a whole word, or is empty.
-constexpr std::array<Architecture, 3> kArchitectures = {{
+constexpr auto kArchitectures = std::to_array<Architecture>({
     // x86-64
     {.extension_flags = "-m(s+e[0-9.a]*|avx[a-z0-9]*|bmi2?|fma|f16c|aes|sha|pclmul|popcnt|lzcnt|crc32)",
      .extension_macros = "__(S+E|AVX|FMA|F16C|BMI|LZCNT|POPCNT|MOVBE|ADX|XOP|TBM|GFNI|APX|AMX).*"},
@@ -37,7 +33,7 @@ constexpr std::array<Architecture, 3> kArchitectures = {{
     {.selecting_flags = "-m32|-mx32"},
     // AArch64 and Arm
     {.extension_macros = "__ARM_FEATURE.*"},
-}};
+});
 
 /// Matches the words that any architecture lists in this column.
 llvm::Regex any_architecture(std::string_view Architecture::* column) {
@@ -52,15 +48,6 @@ constexpr std::string_view kInputFile = "input.bin";
 /// An emulator is this much slower, and takes time to start.
 constexpr double kRunnerSlowdown = 20;
 constexpr double kRunnerStartSeconds = 1;
-
-constexpr std::string_view kAbiProbe = R"c(int printf(const char *, ...);
-int main(void) {
-  int one = 1;
-  printf("%d-bit int, %d-bit long, %d-bit pointers, %s-endian", (int)sizeof(int) * 8, (int)sizeof(long) * 8,
-         (int)sizeof(void *) * 8, *(char *)&one ? "little" : "big");
-  return 0;
-}
-)c";
 
 /// Returns the macros that name an extension of the instruction set, such as __AVX2__.
 std::set<std::string> extensions_under(const Words& flags, const Compiler& compiler,
@@ -99,29 +86,6 @@ Machine Machine::of(const Compiler& compiler, const Words& flags, std::string_vi
                         (!triple.empty() && !triple.starts_with(host.machine))};
 }
 
-void Machine::require_usable(const Compiler& compiler, const Words& flags, process::Sandbox& sandbox) const {
-  if (!is_foreign) return;
-  sandbox.write(kSourceFile, kAbiProbe);
-  if (const Build build = compiler.build(sandbox, {.flags = flags}); !build.ok())
-    throw Unavailable(fmt::format("{} cannot build a program: {}", compiler.version(), build.message));
-  const process::Result result = run(sandbox, 5);
-  if (!result.succeeded() || !result.out.ends_with("-endian")) {
-    if (runner.empty())
-      throw Unavailable(fmt::format(
-          "{} builds for {}, which does not run here; name an emulator with --runner, or give --compile-only",
-          compiler.version(), compiler.triple()));
-    throw Unavailable(fmt::format("the runner cannot run what {} builds: {}", compiler.version(),
-                                  result.err.empty() ? fmt::format("exit status {}", result.code)
-                                                     : result.err.substr(0, result.err.find('\n'))));
-  }
-  const std::string ours =
-      fmt::format("{}-bit int, {}-bit long, {}-bit pointers, {}-endian", sizeof(int) * 8, sizeof(long) * 8,
-                  sizeof(void*) * 8, std::endian::native == std::endian::little ? "little" : "big");
-  if (result.out != ours)
-    throw Unavailable(
-        fmt::format("the target has {}; the reference, which cannot imitate that, has {}", result.out, ours));
-}
-
 process::Result Machine::run(process::Sandbox& sandbox, double cpu_seconds,
                              const Invocation& invocation) const {
   process::Command command = program_command(sandbox, invocation);
@@ -133,22 +97,34 @@ process::Result Machine::run(process::Sandbox& sandbox, double cpu_seconds,
   return sandbox.run(command);
 }
 
+Words Machine::missing_extensions(const Compiler& compiler, const Words& flags,
+                                  process::Sandbox& sandbox) const {
+  const auto chooses_machine = [](const std::string& flag) {
+    return flag.starts_with("-m") && flag != "-mllvm";
+  };
+  if (std::ranges::none_of(concatenate(compiler.command(), flags), chooses_machine)) return {};
+  sandbox.write(kSourceFile, "");
+  // A runner may be any machine, so with one only the compiler's default is sure to be there.
+  const std::set<std::string> present =
+      runner.empty() ? extensions_under({"-march=native"},
+                                        compiler.without(instruction_flags_of(compiler.command())), sandbox)
+                     : extensions_under({}, compiler, sandbox);
+  Words missing;
+  if (!present.empty())
+    std::ranges::set_difference(extensions_under(flags, compiler, sandbox), present,
+                                std::back_inserter(missing));
+  return missing;
+}
+
 std::vector<bool> are_usable(const std::vector<Words>& flag_sets, const Compiler& compiler,
                              const Machine& machine, process::Sandbox& sandbox) {
-  sandbox.write(kSourceFile, "int main(void) { return 0; }\n");
-  // A runner may be any machine, so with one only the default is safe.
-  const std::set<std::string> present =
-      extensions_under(machine.runner.empty() ? Words{"-march=native"} : Words{}, compiler, sandbox);
   std::vector<bool> usable;
   for (const Words& flags : flag_sets) {
-    const bool chooses_machine = std::ranges::any_of(
-        flags, [](const std::string& flag) { return flag.starts_with("-m") && flag != "-mllvm"; });
+    sandbox.write(kSourceFile, "int main(void) { return 0; }\n");
     // Clang only warns of a flag of GCC's that it ignores.
     const Words arguments = concatenate(flags, {"-Werror", "-S", std::string(kSourceFile), "-o", "probe.s"});
-    usable.push_back(
-        flags.empty() ||
-        (compiler.ask(sandbox, arguments).succeeded() &&
-         (!chooses_machine || std::ranges::includes(present, extensions_under(flags, compiler, sandbox)))));
+    usable.push_back(flags.empty() || (compiler.ask(sandbox, arguments).succeeded() &&
+                                       machine.missing_extensions(compiler, flags, sandbox).empty()));
   }
   return usable;
 }

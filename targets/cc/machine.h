@@ -29,9 +29,10 @@ struct Machine {
   /// Throws `Unavailable` if there is no such runner. It runs nothing.
   static Machine of(const Compiler& compiler, const Words& flags, std::string_view runner);
 
-  /// Throws `Unavailable` unless the compiler's programs run, and have the widths and the byte order that the
-  /// reference has.
-  void require_usable(const Compiler& compiler, const Words& flags, process::Sandbox& sandbox) const;
+  /// Returns the macros of the extensions that the compiler may use under `flags`, and that the machine is
+  /// not known to have.
+  [[nodiscard]] Words missing_extensions(const Compiler& compiler, const Words& flags,
+                                         process::Sandbox& sandbox) const;
 
   /// `cpu_seconds` would be enough without a runner.
   process::Result run(process::Sandbox& sandbox, double cpu_seconds, const Invocation& invocation = {}) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -73,5 +74,55 @@ long long __emi_value(int probe, long long value) {
   return value;
 }
 )c";
+
+/// Only the reference links this. Where EMIFUZZ_LOG names a file, it writes a line there once the program has
+/// started, and one for each relative path that a function of `kWatchedFunctions` does not find.
+inline constexpr std::string_view kLogRuntime = R"c(#include <sys/syscall.h>
+#define WEAK __attribute__((weak))
+
+static const char *log_path;
+
+static void log_line(const char *text) {
+  /* The program may have functions of its own under the library's names. */
+  int saved_errno = errno;
+  long length = 0, file = log_path ? syscall(SYS_openat, AT_FDCWD, log_path, O_WRONLY | O_CREAT | O_APPEND, 0600) : -1;
+  while (text[length]) length++;
+  if (file >= 0) {
+    syscall(SYS_write, file, text, length);
+    syscall(SYS_write, file, "\n", 1);
+    syscall(SYS_close, file);
+  }
+  errno = saved_errno;
+}
+
+__attribute__((constructor(101))) static void log_start(void) {
+  log_path = getenv("EMIFUZZ_LOG");
+  log_line("");
+}
+
+static void log_miss(int failed, const char *path) {
+  if (failed && errno == ENOENT && path && *path != '/') log_line(path);
+}
+
+#define WRAP(type, name, parameters, arguments, failure) \
+  WEAK type __real_##name parameters; \
+  WEAK type __wrap_##name parameters { \
+    type result = __real_##name arguments; \
+    log_miss(result == failure, path); \
+    return result; \
+  }
+WRAP(void *, fopen, (const char *path, const char *mode), (path, mode), 0)
+WRAP(void *, fopen64, (const char *path, const char *mode), (path, mode), 0)
+WRAP(void *, freopen, (const char *path, const char *mode, void *file), (path, mode, file), 0)
+WRAP(void *, opendir, (const char *path), (path), 0)
+WRAP(int, open, (const char *path, int flags, int mode), (path, flags, mode), -1)
+WRAP(int, open64, (const char *path, int flags, int mode), (path, flags, mode), -1)
+WRAP(int, openat, (int folder, const char *path, int flags, int mode), (folder, path, flags, mode), -1)
+WRAP(int, access, (const char *path, int mode), (path, mode), -1)
+WRAP(int, stat, (const char *path, void *status), (path, status), -1)
+)c";
+
+inline constexpr auto kWatchedFunctions = std::to_array<std::string_view>(
+    {"fopen", "fopen64", "freopen", "opendir", "open", "open64", "openat", "access", "stat"});
 
 }  // namespace emifuzz::targets::cc

@@ -10,6 +10,18 @@ namespace emifuzz::targets::cc {
 /// Makes Clang take what older compilers took. The sanitizers judge what such programs then do.
 Words lenient_flags();
 
+/// A `ReferenceRun` holds what one run of a sanitized build showed.
+struct ReferenceRun {
+  process::Result result;
+  /// The sanitizers write apart from the program, which can thus neither imitate nor hide them.
+  std::string reports;
+  /// A build with `watching_flags` looked for these relative paths, and did not find them.
+  Words missing_files;
+};
+
+/// Returns the flags that make a build log the files that it misses. `own_names` are the program's functions.
+Words watching_flags(const Words& own_names);
+
 /// A `Reference` is Clang 19 without optimisation, whose sanitized builds say what a program means.
 class Reference {
  public:
@@ -18,8 +30,8 @@ class Reference {
 
   /// The job links the probes' run-time support too, which this writes to the sandbox.
   [[nodiscard]] Job job(process::Sandbox& sandbox, Sanitizer sanitizer, const Words& waivers = {}) const;
-  static process::Result run(process::Sandbox& sandbox, double cpu_seconds,
-                             const Invocation& invocation = {});
+  /// Throws `std::runtime_error` unless the program has started.
+  static ReferenceRun run(process::Sandbox& sandbox, double cpu_seconds, const Invocation& invocation = {});
 
   [[nodiscard]] const Compiler& compiler() const { return clang_; }
 
@@ -30,7 +42,8 @@ class Reference {
 };
 
 /// Returns the flags with which another compiler reads C as this one does under `flags`: those that were
-/// given, and its own defaults for the standard and for the sign of `char`. It only preprocesses.
+/// given, and its own defaults for the standard and for the sign of `char`. It only preprocesses, so it also
+/// serves where nothing can run.
 Words probe_dialect(const Compiler& compiler, const Words& flags, process::Sandbox& sandbox);
 
 }  // namespace emifuzz::targets::cc

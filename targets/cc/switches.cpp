@@ -52,9 +52,18 @@ std::vector<Switch> gcc_flags(const Compiler& gcc, process::Sandbox& sandbox, co
   for (const llvm::StringRef line : process::lines_of(listing)) {
     const llvm::StringRef name =
         line.ltrim().take_until([](char letter) { return letter == ' ' || letter == '\t'; });
-    if (line.rtrim().ends_with("[enabled]") && name.starts_with("-f") && !unfit.match(name))
+    // GCC 14 also lists flags that are off, in their negative form.
+    if (line.rtrim().ends_with("[enabled]") && name.starts_with("-f") && !name.starts_with("-fno-") &&
+        !unfit.match(name))
       switches.push_back({name.str(), "-fno-" + name.drop_front(2).str()});
   }
+  // One flag without a negative form would spoil every build that turns off many.
+  Words all_off = {"-fsyntax-only", "-xc", "/dev/null"};
+  for (const Switch& flag : switches) all_off.push_back(flag.off);
+  const process::Result trial = gcc.ask(sandbox, concatenate(flags, all_off));
+  std::erase_if(switches, [&](const Switch& flag) {
+    return !trial.succeeded() && trial.err.find("option '" + flag.off + "'") != std::string::npos;
+  });
   std::ranges::sort(switches, {}, [](const Switch& flag) { return std::pair(rank_of(flag), flag.name); });
   return switches;
 }

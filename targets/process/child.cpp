@@ -34,7 +34,16 @@ struct Prepared {
   pid_t parent;
   std::vector<char*> arguments;
   std::vector<char*> environment;
+  /// A child that shares our memory leaves its `errno` here if it cannot execute the file.
+  int error = 0;
 };
+
+/// Toolchains that are installed outside the system's folders need these. The last two say how a target that
+/// was built with sanitizers starts.
+constexpr std::array<std::string_view, 12> kLocations = {
+    "PATH=",           "HOME=",           "LD_LIBRARY_PATH=", "LIBRARY_PATH=",
+    "CPATH=",          "C_INCLUDE_PATH=", "COMPILER_PATH=",   "GCC_EXEC_PREFIX=",
+    "QEMU_LD_PREFIX=", "QEMU_CPU=",       "ASAN_OPTIONS=",    "UBSAN_OPTIONS="};
 
 std::vector<char*> pointers_to(std::vector<std::string>& words) {
   std::vector<char*> pointers;
@@ -53,7 +62,7 @@ void impose(const Limits& limits) {
   const auto whole_seconds = static_cast<rlim_t>(std::ceil(limits.cpu_seconds));
   set_limit(RLIMIT_CPU, whole_seconds + 1, whole_seconds + 2);
   set_limit(RLIMIT_FSIZE, kLargestFile, kLargestFile);
-  if (limits.memory_bytes != 0) set_limit(RLIMIT_AS, limits.memory_bytes, limits.memory_bytes);
+  if (limits.memory_bytes != 0) set_limit(RLIMIT_DATA, limits.memory_bytes, limits.memory_bytes);
   // Unlike the limit above, this timer counts fractions of a second. It survives exec.
   const auto microseconds = static_cast<long>(limits.cpu_seconds * 1e6);
   const itimerval timer{{0, 0}, {microseconds / 1'000'000, microseconds % 1'000'000}};
@@ -109,8 +118,9 @@ bool set_up(const Launch& launch, pid_t parent, int kept_descriptor = STDERR_FIL
 
 /// May share our memory until exec, so it must not allocate. It returns the exit status.
 int execute(void* argument) {
-  const auto& [launch, parent, arguments, environment] = *static_cast<const Prepared*>(argument);
+  auto& [launch, parent, arguments, environment, error] = *static_cast<Prepared*>(argument);
   if (set_up(launch, parent)) execve(arguments.front(), arguments.data(), environment.data());
+  error = errno;
   return kCannotStart;
 }
 
@@ -130,11 +140,13 @@ pid_t execute_without_fork(Prepared& prepared) {
 
 }  // namespace
 
-std::vector<std::string> environment_with(std::vector<std::string> settings) {
+std::vector<std::string> environment_with(std::vector<std::string> settings, Inherit inherit) {
+  settings.emplace_back("LC_ALL=C");
   const auto overrides = static_cast<std::ptrdiff_t>(settings.size());
   for (char* const* entry = environ; *entry != nullptr; ++entry) {
     const std::string_view inherited = *entry;
     const std::string_view name = inherited.substr(0, inherited.find('=') + 1);
+    if (inherit == Inherit::locations && std::ranges::count(kLocations, name) == 0) continue;
     if (std::none_of(settings.begin(), settings.begin() + overrides,
                      [&](const std::string& setting) { return setting.starts_with(name); }))
       settings.emplace_back(inherited);
@@ -152,6 +164,10 @@ Child::Child(Launch launch) : stop_signal_(launch.stop_signal) {
     execute(&prepared);
     std::perror("error: cannot start it");
     _exit(kCannotStart);
+  }
+  if (prepared.error != 0) {
+    wait();
+    throw CannotStart(prepared.error, std::generic_category(), "cannot start " + launch.arguments.front());
   }
   setpgid(pid_, pid_);
 }

@@ -4,9 +4,11 @@
 
 #include <array>
 #include <csignal>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <vector>
 
 #include "targets/process/channel.h"
@@ -16,7 +18,8 @@ namespace emifuzz::targets::process {
 struct Limits {
   /// This limits the command itself. Each process that it starts gets as much again, in whole seconds.
   double cpu_seconds = 10;
-  /// This limits the address space. Zero lifts the limit, as sanitizers reserve terabytes.
+  /// This limits writable memory, so an emulator may still reserve its guest's address space. Zero lifts the
+  /// limit, as sanitizers map terabytes.
   std::size_t memory_bytes = std::size_t{4} << 30;
   /// More standard output ends the command. Standard error is only cut off at the same length.
   std::size_t output_bytes = std::size_t{1} << 20;
@@ -35,11 +38,17 @@ std::optional<Namespaces> make_namespaces(const std::string& folder);
 /// Moves this process into the namespaces for good. It does not allocate.
 bool enter(const Namespaces& namespaces);
 
-/// Says how to start an executable file. One that cannot be started exits with 127.
+/// The system refused to execute a file. Nothing of it ran.
+class CannotStart : public std::system_error {
+ public:
+  using std::system_error::system_error;
+};
+
+/// Says how to start an executable file.
 struct Launch {
   /// The first argument is a path.
   std::vector<std::string> arguments;
-  /// This is the whole environment; `environment_with` adds ours.
+  /// This is the whole environment; `environment_with` makes the usual one.
   std::vector<std::string> environment;
   std::string folder = "/";
   /// These become standard input, output and error. By default the output goes to `Child::log`.
@@ -55,8 +64,15 @@ struct Launch {
   int announce_to = -1;
 };
 
-/// Returns our environment, with the "NAME=value" of `settings` in place of any that it has.
-std::vector<std::string> environment_with(std::vector<std::string> settings);
+enum class Inherit : std::uint8_t {
+  /// A child gets only the variables that say where programs, libraries and headers are.
+  locations,
+  everything,
+};
+
+/// Returns the "NAME=value" of `settings`, the C locale, and the variables that are inherited from us.
+std::vector<std::string> environment_with(std::vector<std::string> settings,
+                                          Inherit inherit = Inherit::locations);
 
 struct Exit {
   /// The signal that ended the child, or 0 if it exited with `status`.
@@ -73,6 +89,7 @@ struct Exit {
 /// machine are thrown as `std::system_error`.
 class Child {
  public:
+  /// Throws `CannotStart`. A child that `is_unprivileged` logs that cause instead, and exits with 127.
   explicit Child(Launch launch);
   /// Runs `work` in a fork, which never unwinds into the caller. An exception is logged and gives status 1.
   explicit Child(const std::function<void(Channel&)>& work);

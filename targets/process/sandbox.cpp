@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
 
 #include <cstdlib>
@@ -21,6 +22,8 @@ while read -r line && [ "$line" != done ]; do group=$line; done
 rm -rf -- "$1" || { sleep 1; chmod -R u+rwx -- "$1"; rm -rf -- "$1"; })";
 
 constexpr int kTickMilliseconds = 100;
+/// A sanitized program and its object files take a few megabytes.
+constexpr std::uintmax_t kLeastSpace = 8 << 20;
 
 Descriptor open_or_fail(const std::string& path, int flags) {
   const int number =
@@ -28,6 +31,8 @@ Descriptor open_or_fail(const std::string& path, int flags) {
   if (number < 0) throw_errno("cannot open " + path);
   return Descriptor(number);
 }
+
+std::string parent_of(const std::string& folder) { return std::filesystem::path(folder).parent_path(); }
 
 /// Returns the end that reads, and the end that writes.
 std::array<Descriptor, 2> make_pipe() {
@@ -98,8 +103,12 @@ bool Sandbox::can_isolate() {
   if (std::exchange(has_tried_isolation_, true)) return namespaces_.has_value();
   namespaces_ = make_namespaces(folder_);
   // Some kernels let namespaces be made but not entered.
-  if (namespaces_ && !run({.arguments = {"/bin/sh", "-c", ":"}, .is_isolated = true}).succeeded())
+  try {
+    if (namespaces_ && !run({.arguments = {"/bin/sh", "-c", ":"}, .is_isolated = true}).succeeded())
+      namespaces_.reset();
+  } catch (const CannotStart&) {
     namespaces_.reset();
+  }
   return namespaces_.has_value();
 }
 
@@ -109,29 +118,53 @@ std::string Sandbox::describe() {
              : "limits of CPU, memory and output only; bubblewrap is missing, or does not work here";
 }
 
+void Sandbox::start(std::optional<Child>& child, Launch launch) {
+  const bool is_ours =
+      !launch.arguments.front().starts_with('/') || launch.arguments.front().starts_with(folder_);
+  try {
+    child.emplace(std::move(launch));
+  } catch (const CannotStart& error) {
+    send_all(cleaner_socket_, "\n");
+    struct statvfs mount{};
+    if (is_ours && statvfs(folder_.c_str(), &mount) == 0 && (mount.f_flag & ST_NOEXEC) != 0)
+      throw std::system_error(error.code(),
+                              parent_of(folder_) + " is mounted noexec; set TMPDIR to another folder");
+    if (error.code() == std::errc::not_enough_memory) throw std::system_error(error);
+    throw;
+  }
+}
+
+/// Programs tell of a full disk in many ways, and some by a crash.
+void Sandbox::require_space() const {
+  if (std::filesystem::space(folder_).available < kLeastSpace)
+    throw std::system_error(ENOSPC, std::generic_category(),
+                            parent_of(folder_) + " is full; set TMPDIR to another folder");
+}
+
 Result Sandbox::run(const Command& command) {
   const bool is_isolated = command.is_isolated && can_isolate();
   const Descriptor input =
       open_or_fail(command.input_file.empty() ? "/dev/null" : path_of(command.input_file), O_RDONLY);
   auto [out, their_out] = make_pipe();
   auto [err, their_err] = make_pipe();
-  Child child(
-      {.arguments = command.arguments,
-       .environment = environment_with(concatenate(command.environment, {"TMPDIR=" + folder_, "LC_ALL=C"})),
-       .folder = command.folder.empty() ? folder_ : path_of(command.folder),
-       .streams = {{input.get(), their_out.get(), their_err.get()}},
-       .limits = command.limits,
-       .namespaces = is_isolated ? &*namespaces_ : nullptr,
-       .announce_to = cleaner_socket_.get()});
+  std::optional<Child> child;
+  start(child, {.arguments = command.arguments,
+                .environment = environment_with(concatenate(command.environment, {"TMPDIR=" + folder_}),
+                                                command.inherit),
+                .folder = command.folder.empty() ? folder_ : path_of(command.folder),
+                .streams = {{input.get(), their_out.get(), their_err.get()}},
+                .limits = command.limits,
+                .namespaces = is_isolated ? &*namespaces_ : nullptr,
+                .announce_to = cleaner_socket_.get()});
   their_out = Descriptor();
   their_err = Descriptor();
 
   Result result;
-  const std::optional<Ending> stopped = watch(child, out, err, command.limits, result);
+  const std::optional<Ending> stopped = watch(*child, out, err, command.limits, result);
   // Until the leader is reaped, its id cannot come to name another group.
-  child.kill();
+  child->kill();
   send_all(cleaner_socket_, "\n");
-  const Exit exit = child.wait();
+  const Exit exit = child->wait();
   result.cpu_seconds = exit.cpu_seconds;
   cpu_seconds_ += result.cpu_seconds;
 
@@ -144,6 +177,7 @@ Result Sandbox::run(const Command& command) {
   } else if (exit.signal != 0) {
     result.ending = Ending::signalled;
   }
+  if (!result.succeeded()) require_space();
   return result;
 }
 

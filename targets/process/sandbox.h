@@ -15,12 +15,13 @@ struct Command {
   Limits limits;
   /// Standard input comes from this file of the sandbox, if one is named.
   std::string input_file;
-  /// Each "NAME=value" is added to our own environment.
+  /// Each "NAME=value" is added to what `environment_with` gives.
   std::vector<std::string> environment;
   /// Where `Sandbox::can_isolate`, the command has no network and can write only to the sandbox.
   bool is_isolated = false;
   /// The working folder is relative to the sandbox.
   std::string folder;
+  Inherit inherit = Inherit::locations;
 };
 
 enum class Ending : std::uint8_t { exited, signalled, out_of_time, too_much_output, stalled };
@@ -46,7 +47,8 @@ class Sandbox {
   Sandbox& operator=(const Sandbox&) = delete;
   ~Sandbox();
 
-  /// A command that cannot be started exits with 127.
+  /// Throws `CannotStart` if the fault is the command's. A folder that is full, or in which nothing may be
+  /// executed, is a failure of the machine.
   Result run(const Command& command);
   /// Says whether bubblewrap works here, which is tried at the first call.
   bool can_isolate();
@@ -63,6 +65,8 @@ class Sandbox {
   [[nodiscard]] double cpu_seconds() const { return cpu_seconds_; }
 
  private:
+  void start(std::optional<Child>& child, Launch launch);
+  void require_space() const;
   [[nodiscard]] std::string path_of(std::string_view name) const;
 
   std::string folder_;

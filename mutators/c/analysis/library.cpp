@@ -38,7 +38,10 @@ Purity purity_of(std::string_view function) {
 }
 
 bool is_unrepeatable(std::string_view function) {
-  return is_among(function, {"__builtin_return_address", "__builtin_frame_address", "__builtin_apply_args"});
+  // GCC moves arithmetic across the functions of <fenv.h>, whatever its flags.
+  return is_among(function, {"__builtin_return_address", "__builtin_frame_address", "__builtin_apply_args",
+                             "backtrace", "fesetround", "fesetenv", "feupdateenv", "fetestexcept",
+                             "fegetexceptflag", "feenableexcept"});
 }
 
 bool depends_on_frame(std::string_view function) {
@@ -57,6 +60,16 @@ bool is_inexact(std::string_view function) {
   const auto is_double = [&](std::string_view name) {
     return is_real(name) || is_among(name, {"cabs", "carg", "csqrt"}) ||
            (name.starts_with('c') && is_real(name.substr(1)));
+  };
+  return is_double(function) || ((function.ends_with('f') || function.ends_with('l')) &&
+                                 is_double(function.substr(0, function.size() - 1)));
+}
+
+bool is_exact(std::string_view function) {
+  function = without_builtin_prefix(function);
+  const auto is_double = [](std::string_view name) {
+    return is_among(name, {"sqrt", "fabs", "floor", "ceil", "trunc", "round", "rint", "nearbyint", "copysign",
+                           "fmod", "fma", "ldexp", "frexp", "modf", "scalbn", "remainder", "nextafter"});
   };
   return is_double(function) || ((function.ends_with('f') || function.ends_with('l')) &&
                                  is_double(function.substr(0, function.size() - 1)));

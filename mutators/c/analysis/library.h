@@ -19,6 +19,9 @@ bool depends_on_frame(std::string_view function);
 /// than the library returns.
 bool is_inexact(std::string_view function);
 
+/// Tells whether the standard fixes every bit of a maths function's result.
+bool is_exact(std::string_view function);
+
 /// `Guarantee` says how much of a function's result the library fixes.
 enum class Guarantee : std::uint8_t { value, sign, whether_zero, whether_negative };
 Guarantee guarantee_of(std::string_view function);

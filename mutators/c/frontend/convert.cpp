@@ -3,6 +3,7 @@
 #include <set>
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
@@ -144,6 +145,12 @@ class TreeConverter {
     Place place{.is_frozen = sources_->isInSystemHeader(function.getLocation())};
     const NodeId id = open(Kind::function, function.getSourceRange(), place);
     define(id, function);
+    // In a program of one file, only a library can have the other definition, and that need not be the same.
+    if (!place.is_frozen && !program_->has_other_files && function.isInlined() &&
+        function.isExternallyVisible() && function.isUsed() &&
+        !function.isInlineDefinitionExternallyVisible() && !function.hasAttr<clang::AlwaysInlineAttr>())
+      program_->hazards.push_back({Hazard::Kind::undefined, program_->location_of(id),
+                                   "a call may use the inline definition or the library's"});
     for (const clang::ParmVarDecl* parameter : function.parameters()) add_variable(*parameter, place);
     node(add_statement(function.getBody(), place)).is_statement = false;
     return close(id);

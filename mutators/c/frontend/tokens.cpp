@@ -17,7 +17,7 @@ TokenKind token_kind_of(const clang::Token& token) {
 
 std::vector<Token> tokenize(const std::string& text) {
   clang::LangOptions language;
-  language.LineComment = language.C99 = language.C11 = 1;
+  language.LineComment = language.C99 = language.C11 = language.Digraphs = 1;
   clang::Lexer lexer({}, language, text.data(), text.data(), text.data() + text.size());
   std::vector<Token> tokens;
   std::size_t directive = kNone;
@@ -32,7 +32,10 @@ std::vector<Token> tokenize(const std::string& text) {
       directive = token.is(clang::tok::hash) ? range.begin : kNone;
       in_header_name = false;
     }
-    const std::string_view spelling = std::string_view(text).substr(range.begin, range.size());
+    // A digraph, or an operator with a line splice in it, reads as its usual spelling.
+    const char* punctuator = clang::tok::getPunctuatorSpelling(token.getKind());
+    const std::string_view spelling =
+        punctuator != nullptr ? punctuator : std::string_view(text).substr(range.begin, range.size());
     tokens.push_back({in_header_name ? TokenKind::quoted : token_kind_of(token), range, spelling, directive});
     if (directive != kNone && spelling == "include") in_header_name = true;
   }

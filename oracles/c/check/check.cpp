@@ -33,6 +33,8 @@ Report run_checks(const Executor& executor, const Case& source, const CheckOptio
   const ParsedProject parsed = parse_case(setup, source);
   if (parsed.refusal && !parsed.project.is_compile_only)
     return {.refusal = parsed.refusal->to_line(source.name)};
+  for (const Words& flags : flag_sets)
+    setup.require_usable(flags, parsed.project.is_compile_only, executor.sandbox);
   if (states_slowdown(source.text)) return check_stated_slowdown(executor, source.text, flag_sets);
   Report report;
   if (setup.judges_source || setup.judges_profile || !setup.mutators.empty() || !setup.judges_time) {

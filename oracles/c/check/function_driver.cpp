@@ -41,6 +41,7 @@ class FunctionDriver : public Driver {
     units_.emplace(request_.parsed, mutator_->analyses().effects);
     suite_.pieces = units_->validate(executor, mutator_->instrumented(), random_, report);
     sources_ = suite_.pieces.size();
+    for (const Piece& piece : suite_.pieces) undecided_.insert(piece.unit);
     return sources_ == 0 ? std::optional(units_->refusal()) : std::nullopt;
   }
 
@@ -77,6 +78,9 @@ class FunctionDriver : public Driver {
     }
     const std::scoped_lock lock(mutex_);
     wrong_units_.merge(wrong_units);
+    for (const ScreenResult& result : screening.results)
+      if (result.state == State::agrees || result.state == State::differs)
+        undecided_.erase(suite_.pieces[result.side].unit);
     for (const auto& [piece, features] : run.features_by_piece)
       if (!std::ranges::all_of(features, executor.setup.steering.is_covered)) novel_.insert(piece);
     return screening;
@@ -110,7 +114,7 @@ class FunctionDriver : public Driver {
 
   void conclude(Report& report) override {
     report.covering_case = novel_pieces();
-    units_->add_notes(sources_, report);
+    units_->add_notes(sources_, undecided_, report);
   }
 
  private:
@@ -207,9 +211,10 @@ class FunctionDriver : public Driver {
   Suite suite_{request_.parsed};
   std::size_t sources_ = 0;
   std::set<std::uint64_t> seen_;
-  /// Guards the two sets below while batches are screened.
+  /// Guards the sets below while batches are screened.
   std::mutex mutex_;
   std::set<const lang::Unit*> wrong_units_;
+  std::set<const lang::Unit*> undecided_;
   std::set<std::size_t> novel_;
 };
 

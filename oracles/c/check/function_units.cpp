@@ -1,6 +1,6 @@
 #include "oracles/c/check/function_units.h"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include "mutators/c/analysis/hazards.h"
 #include "mutators/c/generator/generate.h"
@@ -25,7 +25,7 @@ void count_calls(const Program& program, const Piece& piece, Report& report) {
 CallableUnits::CallableUnits(const ParsedProject& parsed, const lang::EffectAnalysis& effects)
     : parsed_(parsed), program_(parsed.first()), units_(lang::find_units(program_, effects)) {
   for (const auto& [function, reason] : lang::find_uncalled(program_, effects, units_))
-    left_out_[reason].push_back(program_.name_of(function));
+    left_out_.push_back(unchecked_function(program_, function, std::string(reason)));
   for (const lang::Hazard& hazard : lang::find_hazards(program_, effects))
     hazardous_.insert(hazard.node == lang::kNone ? lang::kNone : program_.root_of(hazard.node));
 }
@@ -71,8 +71,8 @@ std::vector<Piece> CallableUnits::validate(const Executor& executor, const lang:
 
 void CallableUnits::exclude(const lang::Unit& unit, std::string_view reason, std::string cause,
                             Report& report) {
+  left_out_.push_back(unchecked_function(program_, unit.entry, cause));
   if (!first_refusal_) first_refusal_ = {program_.location_of(unit.entry), std::move(cause)};
-  left_out_[reason].push_back(program_.name_of(unit.entry));
   report.verdicts.push_back({Outcome::inconclusive, kReferenceRelation, std::string(reason)});
 }
 
@@ -87,14 +87,18 @@ bool CallableUnits::has_hazard(const lang::Unit& unit) const {
          std::ranges::any_of(unit.functions, [&](NodeId function) { return hazardous_.contains(function); });
 }
 
-void CallableUnits::add_notes(std::size_t called, Report& report) const {
-  std::size_t count = 0;
-  for (const auto& [reason, names] : left_out_) count += names.size();
-  report.counters["functions"] = called + count;
-  report.counters["functions.failed"] = count;
-  report.notes.push_back(fmt::format("functions that were called: {} of {}", called, called + count));
-  for (const auto& [reason, names] : left_out_)
-    report.notes.push_back(fmt::format("not called, as {}: {}", reason, fmt::join(names, ", ")));
+void CallableUnits::add_notes(std::size_t called, const std::set<const lang::Unit*>& undecided,
+                              Report& report) const {
+  report.counters["functions"] = called + left_out_.size();
+  report.counters["functions.failed"] = left_out_.size();
+  report.notes.push_back(
+      fmt::format("functions that were called: {} of {}", called, called + left_out_.size()));
+  report.checked = called - undecided.size();
+  report.unchecked = left_out_;
+  for (const lang::Unit* unit : undecided)
+    report.unchecked.push_back(
+        unchecked_function(program_, unit->entry, "the compiler under test does not build it"));
+  std::ranges::sort(report.unchecked, {}, &Unchecked::line);
 }
 
 }  // namespace emifuzz::oracles::c

@@ -17,7 +17,8 @@ class CallableUnits {
   /// Says why `validate` returned no piece.
   [[nodiscard]] Refusal refusal() const;
   [[nodiscard]] bool has_hazard(const lang::Unit& unit) const;
-  void add_notes(std::size_t called, Report& report) const;
+  /// `undecided` are the units that could be called, and on which no relation gave a verdict.
+  void add_notes(std::size_t called, const std::set<const lang::Unit*>& undecided, Report& report) const;
 
  private:
   void exclude(const lang::Unit& unit, std::string_view reason, std::string cause, Report& report);
@@ -27,8 +28,8 @@ class CallableUnits {
   std::vector<lang::Unit> units_;
   /// These functions hold a hazard. `kNone` stands for the file as a whole.
   std::set<NodeId> hazardous_;
-  /// This maps a reason to the names of the functions that are not called for it.
-  std::map<std::string_view, std::vector<std::string>> left_out_;
+  /// These are the functions that are not called.
+  std::vector<Unchecked> left_out_;
   std::optional<Refusal> first_refusal_;
 };
 

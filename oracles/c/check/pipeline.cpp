@@ -9,7 +9,6 @@ namespace {
 
 /// This limits each round, so that a compiler that gets everything wrong cannot make a check take hours.
 constexpr std::size_t kMostConfirmations = 6;
-constexpr int kCannotStart = 127;
 
 class Pipeline {
  public:
@@ -66,10 +65,6 @@ class Pipeline {
       Screening& screening = screenings[index];
       std::ranges::copy(screening.features, std::back_inserter(report_.features));
       if (!screening.rejection.ok()) rejection_ = screening.rejection;
-      if (std::ranges::none_of(screening.results,
-                               [](const ScreenResult& result) { return result.state == State::agrees; }) &&
-          std::ranges::count(screening.results, kReferenceRelation, &ScreenResult::relation) != 0)
-        require_usable(batch.flags);
       for (ScreenResult& result : screening.results) {
         const bool is_variant = result.relation != kReferenceRelation && result.relation != kProfileRelation;
         if (is_variant) variants.insert(result.side);
@@ -134,19 +129,6 @@ class Pipeline {
       if (std::ranges::count(report_.failures, confirmation.failure->signature, &Failure::signature) == 0)
         report_.failures.push_back(std::move(*confirmation.failure));
     }
-  }
-
-  /// Flags under which nothing builds or starts are a mistake, and say nothing about the case or the
-  /// compiler.
-  void require_usable(const Words& flags) const {
-    const Project trivial{.sources = {{"int main(void) { return 0; }\n"}},
-                          .is_compile_only = request_.parsed.project.is_compile_only};
-    const Execution execution = executor_.execute(trivial, {.flags = flags}, 2);
-    const bool is_rejected = execution.build.status == cc::BuildStatus::rejected;
-    if (is_rejected || execution.behaviour.code == kCannotStart)
-      throw Unavailable(fmt::format(
-          "{} builds no program with {}: {}", executor_.setup.compiler.version(), shell_line(flags),
-          is_rejected ? execution.build.message : "what it writes cannot be started"));
   }
 
   const Executor& executor_;

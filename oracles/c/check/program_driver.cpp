@@ -31,7 +31,9 @@ class ProgramDriver : public Driver {
   std::optional<Refusal> validate(const Executor& executor, Report& /*report*/) override {
     reference_ =
         c::validate(executor, request_.parsed, is_sample_ ? TimeLimit::sanitized : TimeLimit::optimised);
-    return reference_->refusal;
+    // A reproducer holds all the data that its failure needs.
+    if (reference_->refusal || request_.options.effort != Effort::exhaustive) return reference_->refusal;
+    return find_forgotten_data(request_.name, *reference_);
   }
 
   [[nodiscard]] std::size_t usual_variants() const override {

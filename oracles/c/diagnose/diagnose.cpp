@@ -1,5 +1,7 @@
 #include "oracles/c/diagnose/diagnose.h"
 
+#include <set>
+
 #include <fmt/core.h>
 
 #include "mutators/c/analysis/shape.h"
@@ -21,7 +23,7 @@ struct BlameSearch {
   [[nodiscard]] bool is_fixed_by(const Words& more) const { return is_right(failure, attempt(more)); }
 
   /// Turns off ever more of `switches`, in order, until the failure goes. Halving finds that point.
-  [[nodiscard]] std::string first_fix(std::vector<cc::Switch> switches, bool must_fix_alone) const {
+  [[nodiscard]] std::string first_fix(std::vector<cc::Switch> switches) const {
     const auto is_fixed_by_first = [&](std::size_t count) {
       Words flags;
       for (std::size_t index = 0; index < count; ++index) flags.push_back(switches[index].off);
@@ -31,21 +33,39 @@ struct BlameSearch {
     for (int round = 0; round < 3 && !switches.empty() && is_fixed_by_first(switches.size()); ++round) {
       const auto found =
           switches.begin() + static_cast<std::ptrdiff_t>(bisect(switches.size(), is_fixed_by_first)) - 1;
-      if (!must_fix_alone || is_fixed_by({found->off})) return found->name;
+      if (is_fixed_by({found->off})) return found->name;
       switches.erase(found);
+    }
+    return "";
+  }
+
+  /// Returns a pass that cures the failure when it alone is disabled. Which instance of a pass goes wrong
+  /// first depends on the case more than on the bug, so all its instances go together.
+  [[nodiscard]] std::string needed_pass(const std::vector<cc::Switch>& instances) const {
+    const auto pass_of = [](const std::string& name) {
+      return name.substr(0, name.find_last_not_of("0123456789") + 1);
+    };
+    if (const std::string name = first_fix(instances); !name.empty()) return pass_of(name);
+    std::set<std::string> tried;
+    for (const cc::Switch& instance : instances) {
+      const std::string pass = pass_of(instance.name);
+      if (!tried.insert(pass).second) continue;
+      Words flags;
+      for (const cc::Switch& other : instances)
+        if (pass_of(other.name) == pass) flags.push_back(other.off);
+      if (is_fixed_by(flags)) return pass;
     }
     return "";
   }
 
   [[nodiscard]] std::string blame_gcc() const {
     const cc::Compiler& gcc = executor.setup.compiler;
-    if (std::string flag = first_fix(cc::gcc_flags(gcc, executor.sandbox, failure.flags), true);
-        !flag.empty())
+    if (std::string flag = first_fix(cc::gcc_flags(gcc, executor.sandbox, failure.flags)); !flag.empty())
       return flag;
+    if (!cc::optimises(failure.flags)) return "";
     executor.sandbox.write(cc::kSourceFile, project.text());
-    const std::string pass = first_fix(cc::gcc_passes(gcc, executor.sandbox, failure.flags), false);
-    // Which instance of a pass goes wrong first depends on the case more than on the bug.
-    return pass.empty() ? "" : "pass " + pass.substr(0, pass.find_last_not_of("0123456789") + 1);
+    const std::string pass = needed_pass(cc::gcc_passes(gcc, executor.sandbox, failure.flags));
+    return pass.empty() ? "" : "pass " + pass;
   }
 
   [[nodiscard]] std::string blame_llvm() const {

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
+
 #include "mutators/c/analysis/library.h"
 #include "mutators/c/experiments/experiments.h"
 #include "oracles/c/expect/expectation.h"
@@ -31,9 +33,10 @@ class Experiments {
   [[nodiscard]] std::optional<Explanation> run() const {
     if (without_signs_of_nan(actual_) == without_signs_of_nan(expectation_.behaviour))
       return Explanation{"the result depends on the sign of a NaN"};
-    for (const auto experiment : {&Experiments::by_hazard, &Experiments::by_flag, &Experiments::by_library,
-                                  &Experiments::by_optimiser_query, &Experiments::by_shared_strings,
-                                  &Experiments::by_unset_value, &Experiments::by_second_compiler})
+    for (const auto experiment :
+         {&Experiments::by_hazard, &Experiments::by_flag, &Experiments::by_library,
+          &Experiments::by_optimiser_query, &Experiments::by_shared_strings, &Experiments::by_unset_value,
+          &Experiments::by_option, &Experiments::by_second_compiler})
       if (std::optional<Explanation> explanation = (this->*experiment)()) return explanation;
     return std::nullopt;
   }
@@ -41,6 +44,12 @@ class Experiments {
  private:
   [[nodiscard]] bool has(bool lang::Traits::* trait) const {
     return std::ranges::any_of(parsed_.programs, [&](const auto& program) { return program->traits.*trait; });
+  }
+
+  [[nodiscard]] bool uses(std::string_view name) const {
+    return std::ranges::any_of(parsed_.programs, [&](const auto& program) {
+      return std::ranges::count(program->symbols, name, &lang::Symbol::name) != 0;
+    });
   }
 
   [[nodiscard]] Execution execute(const Project& project, const Words& more_flags = {}) const {
@@ -51,13 +60,49 @@ class Experiments {
   }
   [[nodiscard]] bool is_waived(std::string_view name) const { return is_among(name, project_.waivers); }
 
-  /// Returns the functions that it calls and leaves to a library or to the compiler.
-  [[nodiscard]] std::set<std::string> library_functions() const {
+  /// Returns the library's maths functions that it calls, but for those whose result the standard fixes.
+  [[nodiscard]] std::set<std::string> inexact_functions() const {
     std::set<std::string> names;
     for (const auto& program : parsed_.programs)
       for (const lang::Symbol& symbol : program->symbols)
-        if (symbol.is_function && symbol.definition == lang::kNone) names.insert(symbol.name);
+        if (symbol.is_function && symbol.definition == lang::kNone &&
+            (lang::is_inexact(symbol.name) ||
+             (symbol.is_from_library && symbol.type.category == lang::TypeClass::floating &&
+              !lang::is_exact(symbol.name))))
+          names.insert(symbol.name);
     return names;
+  }
+
+  /// The probe of the flags knows the usual conventions only. Whatever else an option changes about a
+  /// program's meaning, it does so without optimisation too. Those that choose instructions or steer LLVM
+  /// change no meaning.
+  [[nodiscard]] std::optional<Explanation> by_option() const {
+    const cc::Compiler& compiler = executor_.setup.compiler;
+    const auto run_unoptimised = [&](const cc::Compiler& driver,
+                                     const Words& flags) -> std::optional<Behaviour> {
+      Words plain = concatenate(flags, {"-O0"});
+      std::erase(plain, cc::kProfileUse);
+      if (!executor_.build_with(driver, project_, {.flags = plain}).ok()) return std::nullopt;
+      return executor_.run(project_, seconds_);
+    };
+    std::vector<Words> options = cc::options_in(concatenate(compiler.command(), flags_));
+    std::erase_if(options, [](const Words& option) {
+      const std::string& name = option.front();
+      return !(name.starts_with('-') || name.starts_with('@')) || name.starts_with("-O") ||
+             name == "-mllvm" || !cc::instruction_flags_of(option).empty() || !cc::meaning_of(option).empty();
+    });
+    if (options.empty() || run_unoptimised(compiler, flags_) != actual_) return std::nullopt;
+    Words dropped;
+    for (const Words& option : options) {
+      dropped = concatenate(dropped, option);
+      Words rest;
+      for (const Words& other : cc::options_in(flags_))
+        if (std::ranges::search(dropped, other).empty()) rest = concatenate(rest, other);
+      if (run_unoptimised(compiler.without(dropped), rest) == expectation_.behaviour)
+        return Explanation{
+            fmt::format("{} changes what the program does, even without optimisation", shell_line(option))};
+    }
+    return std::nullopt;
   }
 
   [[nodiscard]] std::optional<Explanation> by_hazard() const {
@@ -78,6 +123,10 @@ class Experiments {
         {"-Drestrict=", "-D__restrict=", "-D__restrict__="});
     add(has(&lang::Traits::has_floating_point), "the result depends on floating-point contraction",
         {"-ffp-contract=off"});
+    add(has(&lang::Traits::has_floating_point) && uses("__errno_location"),
+        "the result depends on whether a maths function sets errno", {"-fmath-errno"});
+    add(is_among("-fmerge-all-constants", concatenate(executor_.setup.compiler.command(), flags_)),
+        "the result depends on whether constants share storage", {"-fno-merge-all-constants"});
     add(is_waived("null") || is_waived("nonnull-attribute") || is_waived("returns-nonnull-attribute") ||
             is_waived("pointer-overflow"),
         "the result depends on a pointer whose report is waived",
@@ -87,8 +136,7 @@ class Experiments {
     add(is_waived("array-bounds") && executor_.setup.compiler.family() == cc::Family::gcc,
         "the result depends on a subscript whose report is waived", {"-fno-aggressive-loop-optimizations"});
     Words unfolded;
-    for (const std::string& name : library_functions())
-      if (lang::is_inexact(name)) unfolded.push_back("-fno-builtin-" + name);
+    for (const std::string& name : inexact_functions()) unfolded.push_back("-fno-builtin-" + name);
     add(!unfolded.empty(), "the result depends on the last digits of a maths function", unfolded);
     return found;
   }

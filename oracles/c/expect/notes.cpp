@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include <fmt/core.h>
 
 #include "oracles/c/expect/validate.h"
@@ -25,11 +27,18 @@ void note_coverage(const ParsedProject& parsed, const ReferenceResult& reference
     const Profile& profile = reference.profiles[source];
     const std::vector<NodeId> functions = compiled_functions(program);
     for (const NodeId function : functions) {
+      const std::uint64_t known_before = statements;
+      const std::uint64_t ran_before = ran;
       for (auto probe = profile.reached.lower_bound(function);
            probe != profile.reached.lower_bound(program[function].end); ++probe) {
         if (!program[probe->first].is_statement || program[probe->first].kind == lang::Kind::block) continue;
         ++statements;
         ran += probe->second ? 1 : 0;
+      }
+      if (statements > known_before && ran == ran_before) {
+        report.unchecked.push_back(unchecked_function(program, function, "it never ran"));
+      } else {
+        ++report.checked;
       }
     }
   }
@@ -48,12 +57,31 @@ void note_endings(const ParsedProject& parsed, const ReferenceResult& reference,
   for (std::size_t run = 0; run < statuses.size(); ++run)
     if (statuses[run] != 0)
       report.notes.push_back(fmt::format("{} exits with status {}", subject(run), statuses[run]));
+  if (reference.behaviour.output.empty())
+    report.notes.emplace_back("nothing is printed on standard output, so only the exit status was compared");
+  if (!reference.missing_files.empty())
+    report.notes.push_back(
+        fmt::format("the program looks for {}, and does not find it", reference.missing_files.front()));
   if (!reference.behaviour.exited())
     report.notes.push_back(
         fmt::format("{} is killed by signal {}", subject(statuses.size()), reference.behaviour.code));
 }
 
 }  // namespace
+
+std::optional<Refusal> find_forgotten_data(const std::string& path, const ReferenceResult& reference) {
+  namespace fs = std::filesystem;
+  for (const std::string& missing : reference.missing_files) {
+    std::error_code error;
+    const bool is_here = fs::exists(missing, error);
+    if (is_here || fs::exists(fs::path(path).parent_path() / missing, error))
+      return Refusal{.cause =
+                         fmt::format("opens {}, which is not in the folder where it runs; {}give --data {}",
+                                     missing, is_here ? "" : "change to its own folder and ",
+                                     targets::process::shell_word(missing))};
+  }
+  return std::nullopt;
+}
 
 void add_reference_notes(const ParsedProject& parsed, const ReferenceResult& reference, Report& report) {
   note_coverage(parsed, reference, report);

@@ -64,7 +64,8 @@ class Validator {
  private:
   ReferenceResult run_builds(const Instrumented* instrumented) {
     const Project& project = instrumented != nullptr ? instrumented->project() : parsed_.project;
-    if (auto refusal = build(project, cc::Sanitizer::address_and_undefined)) return {std::move(refusal)};
+    if (auto refusal = build(project, cc::Sanitizer::address_and_undefined, watching_flags()))
+      return {std::move(refusal)};
     if (instrumented != nullptr) instrumented->clear(executor_.sandbox);
     ReferenceResult result = run_last_build();
     result.profiles = instrumented != nullptr ? instrumented->read(executor_.sandbox)
@@ -87,6 +88,12 @@ class Validator {
       if (has_varied_) return {Refusal{.cause = "its output varies between runs"}};
     }
     return result;
+  }
+
+  [[nodiscard]] Words watching_flags() const {
+    Words names;
+    for (const auto& program : parsed_.programs) names = concatenate(std::move(names), program->own_names);
+    return cc::watching_flags(names);
   }
 
   /// MSan reports a missing return value only where it is used, and not by that name.
@@ -113,8 +120,9 @@ class Validator {
     return true;
   }
 
-  [[nodiscard]] std::optional<Refusal> build(const Project& project, cc::Sanitizer sanitizer) const {
-    const cc::Build built = executor_.build_reference(project, sanitizer);
+  [[nodiscard]] std::optional<Refusal> build(const Project& project, cc::Sanitizer sanitizer,
+                                             const Words& more_flags = {}) const {
+    const cc::Build built = executor_.build_reference(project, sanitizer, more_flags);
     if (built.ok()) return std::nullopt;
     if (built.message.starts_with("undefined "))
       return Refusal{
@@ -139,16 +147,16 @@ class Validator {
     return {};
   }
 
-  [[nodiscard]] std::optional<Refusal> refusal_of(const Result& run) const {
-    if (mentions(run.err, "hard rss limit exhausted") ||
-        mentions(run.err, "Sanitizer: requested allocation size"))
+  [[nodiscard]] std::optional<Refusal> refusal_of(const cc::ReferenceRun& run) const {
+    if (mentions(run.reports, "hard rss limit exhausted") ||
+        mentions(run.reports, "Sanitizer: requested allocation size"))
       return Refusal{.cause = "needs more than 2 GiB of memory"};
-    if (const auto report = cc::first_report(run.err, parsed_.project.waivers))
+    if (const auto report = cc::first_report(run.reports, parsed_.project.waivers))
       return Refusal{
           location_of(*report),
           fmt::format("undefined behaviour: {}{}", report->message,
                       report->kind.empty() ? "" : " (to check it anyway: --waive " + report->kind + ")")};
-    switch (run.ending) {
+    switch (run.result.ending) {
       case Ending::exited:
       case Ending::signalled: return std::nullopt;
       case Ending::too_much_output: return Refusal{.cause = "prints more than 8 MiB"};
@@ -162,8 +170,10 @@ class Validator {
   ReferenceResult run_last_build() {
     ReferenceResult result;
     result.behaviour = executor_.run_each(parsed_.project, [&](const cc::Invocation& invocation) {
-      Result run = cc::Reference::run(executor_.sandbox, seconds_, invocation);
-      if (!result.refusal) result.refusal = refusal_of(run);
+      cc::ReferenceRun sanitized = cc::Reference::run(executor_.sandbox, seconds_, invocation);
+      if (!result.refusal) result.refusal = refusal_of(sanitized);
+      result.missing_files = concatenate(std::move(result.missing_files), sanitized.missing_files);
+      Result run = std::move(sanitized.result);
       if (run.ending == Ending::exited) result.exit_statuses.push_back(run.code);
       ran_out_of_time_ = run.ending == Ending::out_of_time;
       result.run_seconds =

@@ -20,6 +20,8 @@ struct ReferenceResult {
   double run_seconds = 0;
   /// This is false if MSan could not be used, or was waived.
   bool was_checked_for_unset_values = true;
+  /// The program looked for these relative paths, and did not find them.
+  Words missing_files;
 };
 
 enum class TimeLimit : std::uint8_t {
@@ -33,6 +35,10 @@ enum class TimeLimit : std::uint8_t {
 /// does not end and what varies between runs. Throws `std::runtime_error` if the reference itself gives out.
 std::shared_ptr<const ReferenceResult> validate(const Executor& executor, const ParsedProject& parsed,
                                                 TimeLimit limit = TimeLimit::optimised);
+
+/// Refuses a program that misses a file which lies in the current folder or beside `path`, as it would only
+/// be tested on how it fails.
+std::optional<Refusal> find_forgotten_data(const std::string& path, const ReferenceResult& reference);
 
 /// Tells the user how much of the program ran, how it ended, and what the sanitizers could not see.
 void add_reference_notes(const ParsedProject& parsed, const ReferenceResult& reference, Report& report);

@@ -21,9 +21,11 @@ std::string program_of(const Failure& failure) {
 
 /// The options that the user put in the compiler's command matter as much as the failure's own.
 Words all_flags(const BugReport& bug) {
-  Words flags = targets::process::split_words(bug.target.location);
-  std::erase_if(flags,
-                [](const std::string& word) { return !word.starts_with('-') || word.starts_with("-B"); });
+  Words flags;
+  // The harness says which compiler to run, and where its parts are.
+  for (const Words& option : cc::options_in(targets::process::split_words(bug.target.location)))
+    if (option.front().starts_with('-') && !option.front().starts_with("-B"))
+      flags = concatenate(flags, option);
   return concatenate(concatenate(flags, bug.failure.flags),
                      Project::from_text(bug.failure.repro).sources.front().flags);
 }
@@ -93,10 +95,13 @@ std::string lit(const BugReport& bug) {
     if (mentions(failure.repro + failure.expected, directive))
       throw std::invalid_argument(
           fmt::format("lit would take '{}' in the program for a directive", directive));
-  std::string flags;
-  for (const char letter : one_line(shell_line(all_flags(bug)))) flags.append(letter == '%' ? 2 : 1, letter);
-  const std::string compile =
-      fmt::format("// RUN: {} {} -w %s -o %t", is_clang(bug) ? "%clang" : "%cc", flags);
+  // LLVM's suites define %clang. No suite has a name for another compiler, so the test gives its command.
+  const Words driver =
+      is_clang(bug) ? Words{} : cc::options_in(targets::process::split_words(compiler_of(bug))).at(0);
+  std::string command = is_clang(bug) ? "%clang " : "";
+  for (const char letter : one_line(shell_line(concatenate(driver, all_flags(bug)))))
+    command.append(letter == '%' ? 2 : 1, letter);
+  const std::string compile = fmt::format("// RUN: {} -w %s -o %t", command);
   if (!is_wrong_code(bug)) return compile + " -c\n\n" + program_of(failure);
 
   std::string checks;

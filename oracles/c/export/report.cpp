@@ -18,7 +18,7 @@ std::string blame_paragraph(const BugReport& bug) {
   if (blame.empty()) return "";
   if (blame.starts_with("-f")) return fmt::format("It goes away with `-fno-{}`.\n\n", blame.substr(2));
   if (is_clang(bug)) return fmt::format("`-mllvm -opt-bisect-limit` points at `{}`.\n\n", blame);
-  return fmt::format("It goes away once `{}` and the optional passes after it are disabled.\n\n", blame);
+  return fmt::format("Disabling GCC's optional passes points at `{}`.\n\n", blame);
 }
 
 std::string print_command(std::string_view bytes) {

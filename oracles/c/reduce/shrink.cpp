@@ -46,13 +46,7 @@ Failure drop_steps(const Executor& executor, Failure failure, const ShrinkOption
 /// the flags that say what the program means.
 Failure drop_flags(const Executor& executor, Failure failure, const ShrinkOptions& options,
                    double run_seconds) {
-  std::vector<Words> settings;
-  for (const std::string& flag : failure.flags) {
-    // A word that is no option belongs to the one before it, as does whatever follows -mllvm.
-    const bool continues =
-        !settings.empty() && (!flag.starts_with('-') || settings.back() == Words{"-mllvm"});
-    (continues ? settings.back() : settings.emplace_back()).push_back(flag);
-  }
+  const std::vector<Words> settings = cc::options_in(failure.flags);
   std::vector<std::size_t> optional;
   for (std::size_t index = 0; index < settings.size(); ++index)
     if (!settings[index].front().starts_with("-O") && cc::meaning_of(settings[index]).empty())

@@ -218,6 +218,18 @@ constexpr const char* kSmall =
     "int printf(const char *, ...);\nint main(void) {\n  printf(\"[%d] {{$x}} */\\n\\n2\\n\", 6 * 7);\n  "
     "return 0;\n}\n";
 
+TEST(CDiagnose, NamesOnlyAGccPassThatCuresTheBugAlone) {
+  // This GCC goes wrong unless the unroller is off, or two other passes are.
+  targets::process::Sandbox folder;
+  folder.write("cc", R"(#!/usr/bin/env bash
+[[ $* == *-fdisable-tree-cunroll\ * || $* == *-fdisable-tree-dse*-fdisable-tree-dce* || $* == *-fdisable-tree-dce*-fdisable-tree-dse* || $* != *case.c* ]] || sed -i 's/6 . 7/142/' case.c
+exec gcc "$@"
+)");
+  std::filesystem::permissions(folder.folder() + "/cc", std::filesystem::perms::owner_all);
+  const Failure failure{.flags = {"-O2"}, .repro = kSmall, .expected = "[42]\n"};
+  EXPECT_EQ(open(folder.folder() + "/cc").diagnoser->diagnose(failure).blame, "pass tree-cunroll");
+}
+
 TEST(CDiagnose, NamesAnLlvmPass) {
   const auto domain = open(faulty("wrong", "s/6 . 7/41/", "clang-19"));
   const Failure failure = domain.checker->check({"a.c", kSmall}, {Effort::as_written}).failures.at(0);
@@ -255,7 +267,7 @@ class CExport : public testing::Test {
     sandbox.write("lit.cfg", R"(import os, lit.formats
 config.name, config.suffixes, config.test_format = "t", [".c"], lit.formats.ShTest()
 config.environment["PATH"] = "/usr/lib/llvm-19/bin:" + os.environ["PATH"]
-config.substitutions.append(("%cc", os.environ["CC_UNDER_TEST"]))
+config.substitutions.append((r"\S*bad-cc", os.environ["CC_UNDER_TEST"]))
 )");
     // The least that DejaGnu's dg.exp needs of a tool; GCC's test suite has the same hooks.
     sandbox.write("t.exp", R"(load_lib dg.exp
@@ -290,6 +302,15 @@ TEST_F(CExport, OfWrongCode) {
 TEST_F(CExport, WithoutAPathNamesTheCompilerByItsFamily) {
   const BugReport bug{{.flags = {"-O2"}, .repro = kSmall}, {}, {.name = "cc", .version = "gcc 12.2.0"}};
   EXPECT_THAT(system().exports.front().render(bug), HasSubstr("$ gcc -O2 repro.c"));
+}
+
+TEST_F(CExport, KeepsTheValuesOfTheCompilersOptions) {
+  const BugReport bug{
+      {.flags = {"-O2"}, .repro = kSmall, .expected = "[42]\n"},
+      {},
+      {.name = "cc", .version = "gcc 12.2.0", .location = "ccache gcc -B bin --param x=0 -D N=3"}};
+  EXPECT_THAT(system().exports.at(1).render(bug), HasSubstr(R"(dg-options "--param x=0 -D N=3 -O2")"));
+  EXPECT_THAT(system().exports.at(2).render(bug), HasSubstr("RUN: ccache gcc --param x=0 -D N=3 -O2 "));
 }
 
 TEST_F(CExport, OfACrash) {

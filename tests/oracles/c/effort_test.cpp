@@ -6,7 +6,6 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-using testing::AllOf;
 using testing::Contains;
 using testing::HasSubstr;
 
@@ -57,8 +56,39 @@ TEST(CLibrary, NamesTheFunctionsThatCouldNotBeCalled) {
   const Report report = open("gcc").checker->check(
       {"lib.c", "int twice(int a) { return a + a; }\nint first(int *row) { return *row; }\n"},
       {.effort = Effort::exhaustive, .variants = 2});
-  EXPECT_THAT(report.notes, AllOf(Contains(HasSubstr("1 of 2")),
-                                  Contains(AllOf(HasSubstr("not called"), HasSubstr("first")))));
+  EXPECT_THAT(report.notes, Contains(HasSubstr("1 of 2")));
+  EXPECT_EQ(report.checked, 1U);
+  EXPECT_THAT(report.unchecked,
+              testing::ElementsAre(testing::FieldsAre(2, "first", "a parameter is no integer")));
+}
+
+TEST(CLibrary, StartsEachCallWithFreshStaticVariables) {
+  // The reference's calls that overflow are dropped, after they have changed the counter.
+  const Case source{"lib.c",
+                    "int next(int a) { static unsigned calls; calls++; return (a + a) ^ calls ^ 1000; }\n"};
+  expect_all_hold(open("gcc").checker->check(source, {.effort = Effort::exhaustive, .variants = 4}));
+  EXPECT_EQ(count(open(faulty("wrong", "s/1000/1001/")).checker->check(source, {Effort::as_written}),
+                  Outcome::violated),
+            1);
+}
+
+TEST(CProgram, NamesTheFunctionsThatNeverRan) {
+  const Report report = open("gcc").checker->check(
+      {"a.c",
+       "int idle(void) { return 1; }\nint main(int count, char **words) { return count > 1 && idle(); }\n"},
+      {.effort = Effort::exhaustive, .variants = 1});
+  EXPECT_EQ(report.checked, 1U);
+  EXPECT_THAT(report.unchecked, testing::ElementsAre(testing::FieldsAre(1, "idle", "it never ran")));
+}
+
+TEST(CProgram, IsComparedToTheEndOfALongOutput) {
+  const Domain domain = open(faulty("wrong", "s/1000/1001/"));
+  const Report report = domain.checker->check(
+      {"a.c", "int printf(const char *, ...);\nint main(void) { printf(\"%9000d\", 1000); }\n"},
+      {Effort::as_written});
+  ASSERT_EQ(report.failures.size(), 1U);
+  EXPECT_NE(report.failures.front().expected, report.failures.front().actual);
+  EXPECT_EQ(domain.diagnoser->diagnose(report.failures.front()).blame, "-ftree-vrp");
 }
 
 TEST(CLibrary, IsNotSpoiledByOneFunctionThatTheCompilerRejects) {
@@ -70,6 +100,7 @@ TEST(CLibrary, IsNotSpoiledByOneFunctionThatTheCompilerRejects) {
                           {Effort::exhaustive});
   EXPECT_EQ(count(report, Outcome::holds), 2);
   EXPECT_EQ(count(report, Outcome::inconclusive), 1);
+  EXPECT_THAT(report.unchecked, testing::ElementsAre(testing::Field(&Unchecked::name, "b")));
 }
 
 TEST(CSmallCompiler, NeedsNoSystemHeaders) {

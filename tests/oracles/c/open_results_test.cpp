@@ -84,6 +84,36 @@ int main(void) { if (LIKELY(!left)) printf("%d\n", bump(&left) - bump(&right) + 
             1);
 }
 
+TEST(COpenResults, DoNotExcuseABugOfAliasAnalysisInAGeneratedFunction) {
+  // -fno-strict-aliasing cures the fault, as it would a real one.
+  targets::process::Sandbox folder;
+  folder.write("cc", "#!/bin/sh\ncase \"$*\" in *-fno-strict-aliasing*) exec gcc \"$@\" ;; esac\nexec " +
+                         faulty("wrong", "s/1000/1001/") + " \"$@\"\n");
+  std::filesystem::permissions(folder.folder() + "/cc", std::filesystem::perms::owner_all);
+  const auto violations_in = [&](const std::string& name) {
+    const std::string text =
+        "int " + name + "(int a) { union { int i; short s; } u; int *p = &u.i; *p = a; return *p ^ 1000; }\n";
+    return count(open(folder.folder() + "/cc").checker->check({"a.c", text}, {Effort::as_written}),
+                 Outcome::violated);
+  };
+  EXPECT_EQ(violations_in("alias_0123abcd"), 1);
+  EXPECT_EQ(violations_in("users_function"), 0);
+}
+
+TEST(COpenResults, ThatNoExperimentCanFixAreNamed) {
+  const std::vector<std::pair<std::string, std::string>> causes = {
+      {"#include <fenv.h>\nint main(void) { fesetround(FE_UPWARD); double x = 1; return x / 3 > "
+       "0.3333333333333333; }",
+       "fesetround"},
+      {"inline int atoi(const char *text) { return 7; }\nint main(void) { return atoi(\"12\"); }",
+       "inline definition"}};
+  for (const auto& [text, cause] : causes) {
+    const Report report = open("gcc").checker->check({"a.c", text}, {Effort::as_written});
+    EXPECT_THAT(report.failures, IsEmpty());
+    EXPECT_THAT(report.notes, Contains(HasSubstr(cause)));
+  }
+}
+
 TEST(COpenResults, AreThoseOfTheLibraryWithoutTheSanitizers) {
   // ASan's own strcmp gives -1, and the library's gives the distance.
   const Case source{

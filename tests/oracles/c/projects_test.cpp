@@ -76,8 +76,13 @@ TEST_F(CProject, IsCheckedFromItsFilesOrFromItsDatabase) {
 }
 
 TEST_F(CProject, SaysWhenItOnlyTakesItsErrorPath) {
-  EXPECT_THAT(check(by_database).out, AllOf(HasSubstr("the program exits with status 9"),
-                                            ContainsRegex("statements that ran: [2-4] of")));
+  const Result forgotten = check(by_database);
+  EXPECT_EQ(forgotten.status, 2);
+  EXPECT_THAT(forgotten.err, HasSubstr("give --data 'data/in put.txt'"));
+  ASSERT_EQ(shell("rm -r data").status, 0);
+  EXPECT_THAT(check(by_database).out,
+              AllOf(HasSubstr("the program exits with status 9"), HasSubstr("looks for data/in put.txt"),
+                    ContainsRegex("statements that ran: [2-4] of")));
 }
 
 TEST_F(CProject, IsRefusedWithTheTrueFileAndLine) {
@@ -87,6 +92,18 @@ TEST_F(CProject, IsRefusedWithTheTrueFileAndLine) {
   EXPECT_THAT(result.err, HasSubstr("lib/stack.c:4: undefined behaviour: index 77 out of bounds"));
   home.write("include/stack.h", "\n\nint broken(;\n");
   EXPECT_THAT(check(by_hand).err, HasSubstr("include/stack.h:3: "));
+}
+
+TEST_F(CProject, HasTheUndefinedBehaviourOfAHeaderAtItsOwnLine) {
+  home.write("divide.h", "#ifndef DIVIDE\n#define DIVIDE\n/*" + std::string(100'000, ' ') +
+                             "*/\nstatic int divide(int n) { return 1 / n; }\n#endif\n");
+  home.write("once.h", "#pragma once\nenum { one = 1 };\n");
+  std::string text = "#if 0\n#include \"once.h\"\n#endif\n#include \"once.h\"\n";
+  for (int count = 0; count < 50; ++count) text += "#include \"divide.h\"\n";
+  home.write("a.c", text + "int main(int count, char **words) { return divide(count - " +
+                        std::string(300, '(') + "one" + std::string(300, ')') + "); }\n");
+  EXPECT_THAT(check("a.c").err, HasSubstr("divide.h:4: undefined behaviour: division by zero"));
+  EXPECT_EQ(check("a.c --args more").status, 0);
 }
 
 TEST_F(CProject, TakesObjectsArchivesAndLinkFlags) {
@@ -152,6 +169,7 @@ TEST_F(CProject, ThatIsUnusableGetsOneLineWithTheCause) {
   home.write("deep.json", std::string(100'000, '['));
   home.write("stale.json", R"([{"directory": ".", "file": "src/main.c", "command": "cc -c src/main.c"},
                                {"directory": ".", "file": "gone.c", "command": "cc -c gone.c"}])");
+  home.write("Makefile", "all: main\n");
   home.write("a.cpp", "int main() {}\n");
   home.write("class.c", "class A { public: int f() { return 0; } };\nint main() { return A().f(); }\n");
   home.write("huge.c", std::string((4 << 20) + 1, ' '));
@@ -166,6 +184,7 @@ TEST_F(CProject, ThatIsUnusableGetsOneLineWithTheCause) {
       {by_hand + "--waive everything", "no sanitizer report is called 'everything'"},
       {by_hand + "--link=-Wl,-plugin,x.so", "is not among the link flags"},
       {"build/compile_commands.json", "--project"},
+      {"Makefile", "have the build write a compile_commands.json"},
       {"a.cpp", "is C++"},
       {"class.c", "is C++"},
       {"huge.c", "larger than 4 MiB"}};

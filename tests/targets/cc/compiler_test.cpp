@@ -1,6 +1,7 @@
 #include "targets/cc/compiler.h"
 
 #include <csignal>
+#include <filesystem>
 
 #include <gmock/gmock.h>
 
@@ -109,6 +110,25 @@ TEST(Switches, OfGccCanAllBeTurnedOff) {
     EXPECT_TRUE(gcc.build(sandbox, {.flags = flags}).ok());
   }
   EXPECT_THAT(gcc_flags(gcc, sandbox, {"-O1"}), Not(Contains(Field(&Switch::name, "-ftree-vrp"))));
+}
+
+TEST(Switches, OfANewerGccLeaveOutThoseWithoutANegativeForm) {
+  process::Sandbox sandbox;
+  sandbox.write("cc", R"(#!/bin/sh
+case "$*" in *--help=optimizers*) printf '  -fno-inline-stringops [enabled]\n  -fonly-positive [enabled]\n' ;; esac
+exec gcc "$@"
+)");
+  std::filesystem::permissions(sandbox.folder() + "/cc", std::filesystem::perms::owner_all);
+  EXPECT_EQ(gcc_flags(Compiler(sandbox.folder() + "/cc", sandbox), sandbox, {"-O2"}).size(),
+            gcc_flags(Compiler("gcc", sandbox), sandbox, {"-O2"}).size());
+}
+
+TEST(Flags, AreAnchoredOnlyWhereTheyNameAPath) {
+  const std::string docs = std::filesystem::absolute("docs");
+  EXPECT_EQ(anchored({"ccache", "docs", "-D", "docs", "-march=docs", "-Idocs", "-isystem", "docs",
+                      "--sysroot=docs"}),
+            (Words{"ccache", "docs", "-D", "docs", "-march=docs", "-I" + docs, "-isystem", docs,
+                   "--sysroot=" + docs}));
 }
 
 TEST(Flags, TheReferenceTakesOverOnlyTheFlagsThatChangeMeaning) {

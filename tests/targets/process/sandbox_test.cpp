@@ -51,7 +51,8 @@ TEST(Sandbox, TellsASignalFromAMissingProgram) {
   const Result killed = shell(sandbox, "kill -s SEGV $$");
   EXPECT_EQ(killed.ending, Ending::signalled);
   EXPECT_EQ(killed.code, SIGSEGV);
-  EXPECT_EQ(sandbox.run({.arguments = {"./nothing"}}).code, 127);
+  EXPECT_EQ(shell(sandbox, "exit 127").code, 127);
+  EXPECT_THROW(sandbox.run({.arguments = {"./nothing"}}), CannotStart);
 }
 
 TEST(Sandbox, LimitsCpuTimeAndNotWallTime) {
@@ -71,6 +72,14 @@ TEST(Sandbox, LimitsOutputAndMemory) {
   const std::string hungry = "dd if=/dev/zero of=/dev/null bs=100M count=1";
   EXPECT_TRUE(shell(sandbox, hungry).succeeded());
   EXPECT_FALSE(shell(sandbox, hungry, {.memory_bytes = 50 << 20}).succeeded());
+}
+
+TEST(Sandbox, LetsAnEmulatorReserveMoreThanTheLimitOfMemory) {
+  Sandbox sandbox;
+  sandbox.write("a.c",
+                "#include <sys/mman.h>\nint main(void) {\n  return mmap(0, 8L << 30, PROT_NONE, MAP_PRIVATE "
+                "| MAP_ANONYMOUS, -1, 0) == MAP_FAILED;\n}\n");
+  EXPECT_TRUE(shell(sandbox, "gcc a.c && ./a.out").succeeded());
 }
 
 TEST(Sandbox, EndsWhatACommandLeavesRunning) {

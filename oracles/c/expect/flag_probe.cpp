@@ -1,0 +1,118 @@
+#include "oracles/c/expect/flag_probe.h"
+
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "targets/unavailable.h"
+
+namespace emifuzz::oracles::c {
+
+namespace cc = targets::cc;
+using targets::Unavailable;
+using targets::process::concatenate;
+using targets::process::shell_line;
+
+const cc::Conventions& FlagProbe::conventions_under(const Words& flags, Sandbox& sandbox) {
+  if (!probed_.contains(flags)) {
+    // A profile-guided build differs only in a step that needs a program to train.
+    Words untrained = flags;
+    std::erase(untrained, cc::kProfileUse);
+    probed_.emplace(flags, cc::Conventions::probe(compiler_, untrained, machine_, sandbox));
+  }
+  return probed_.at(flags);
+}
+
+FlagProbe::Words FlagProbe::flags_to_imitate(const Words& flags, Sandbox& sandbox) {
+  const std::scoped_lock lock(mutex_);
+  imitated_ = flags;
+  return conventions_under(flags, sandbox).clang_flags();
+}
+
+void FlagProbe::refuse_build(const Words& flags, const cc::Build& build) const {
+  const std::string message =
+      fmt::format("{} builds no program with {}: {}", compiler_.version(), shell_line(flags), build.message);
+  if (build.status == cc::BuildStatus::out_of_resources) throw std::runtime_error(message);
+  throw Unavailable(message);
+}
+
+void FlagProbe::refuse_run(const Words& flags, const std::string& trouble) const {
+  if (!machine_.runner.empty())
+    throw Unavailable(fmt::format("the runner cannot run what {} builds with {}: {}", compiler_.version(),
+                                  shell_line(flags), trouble));
+  if (machine_.is_foreign)
+    throw Unavailable(fmt::format(
+        "{} builds for {}, which does not run here; name an emulator with --runner, or give --compile-only",
+        compiler_.version(), compiler_.triple()));
+  throw Unavailable(fmt::format("{} builds no program that runs with {}: {}", compiler_.version(),
+                                shell_line(flags), trouble));
+}
+
+void FlagProbe::require_builds(const Words& flags, Sandbox& sandbox) {
+  const std::scoped_lock lock(mutex_);
+  if (building_.contains(flags)) return;
+  sandbox.write(cc::kSourceFile, "int main(void) { return 0; }\n");
+  const cc::Build build = compiler_.build(sandbox, {.flags = flags, .links = false});
+  if (build.status == cc::BuildStatus::rejected || build.status == cc::BuildStatus::out_of_resources)
+    refuse_build(flags, build);
+  building_.insert(flags);
+}
+
+/// Returns the option without which the compiler agrees with the reference on `key`, or else all the flags.
+std::string FlagProbe::option_at_fault(const Words& flags, const std::string& key, Sandbox& sandbox) {
+  const Words all = concatenate(compiler_.command(), flags);
+  const std::vector<Words> options = cc::options_in(all);
+  for (const Words& option : options) {
+    // A lower level hides what the optimiser is allowed to do.
+    const bool is_level = option.front().starts_with("-O") && option.front().size() <= 3;
+    if (&option == options.data() || is_level) continue;
+    Words rest;
+    for (const Words& other : cc::options_in(flags))
+      if (other != option) rest = concatenate(rest, other);
+    const cc::Machine machine = machine_.runner.empty() ? cc::Machine() : machine_;
+    const cc::Conventions without = cc::Conventions::probe(compiler_.without(option), rest, machine, sandbox);
+    if (without.values.contains(key) && without.values.at(key) == of_reference_->values.at(key))
+      return shell_line(option);
+  }
+  return shell_line(all);
+}
+
+void FlagProbe::require_comparable(Words flags, const cc::Compiler& clang, const Words& dialect,
+                                   Sandbox& sandbox) {
+  const std::scoped_lock lock(mutex_);
+  if (comparable_.contains(flags)) return;
+  // The reference goes first: if it cannot run the probe, the flags are not to blame.
+  if (!of_reference_) {
+    cc::Conventions ours = cc::Conventions::probe(clang, dialect, cc::Machine(), sandbox);
+    if (!ours.are_known() && !cc::Conventions::probe(clang, {}, cc::Machine(), sandbox).are_known())
+      throw std::runtime_error("clang-19, the reference compiler, makes no program that runs: " +
+                               ours.build.message + ours.trouble);
+    if (!ours.are_known())
+      throw Unavailable(fmt::format("Clang 19, the reference, makes no program that runs with {}: {}{}",
+                                    shell_line(dialect), ours.build.message, ours.trouble));
+    of_reference_ = std::move(ours);
+  }
+  const cc::Conventions& theirs = conventions_under(flags, sandbox);
+  const cc::BuildStatus status = theirs.build.status;
+  // A crash or a hang of the compiler is a finding under any flags, and must not keep it from being tested.
+  if (status == cc::BuildStatus::rejected || status == cc::BuildStatus::out_of_resources)
+    refuse_build(flags, theirs.build);
+  if (machine_.runner.empty())
+    if (const Words missing = machine_.missing_extensions(compiler_, flags, sandbox); !missing.empty())
+      throw Unavailable(
+          fmt::format("{} may use instructions that this processor lacks ({}); name an emulator with "
+                      "--runner, or give --compile-only",
+                      shell_line(concatenate(compiler_.command(), flags)), missing.front()));
+  if (!theirs.trouble.empty()) refuse_run(flags, theirs.trouble);
+  if (const std::optional<std::string> key = theirs.difference_from(*of_reference_)) {
+    if (theirs.clang_flags() != of_reference_->clang_flags() && flags != imitated_ && !machine_.is_foreign)
+      throw Unavailable(fmt::format("the flags '{}' and '{}' differ in {}; check each set on its own",
+                                    shell_line(imitated_), shell_line(flags), *key));
+    throw Unavailable(
+        fmt::format("{} changes {}, which the reference cannot follow, so it goes only with --compile-only",
+                    option_at_fault(flags, *key, sandbox), *key));
+  }
+  comparable_.insert(std::move(flags));
+}
+
+}  // namespace emifuzz::oracles::c

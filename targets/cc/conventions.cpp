@@ -1,0 +1,80 @@
+#include "targets/cc/conventions.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "targets/cc/conventions_probe.h"
+
+namespace emifuzz::targets::cc {
+namespace {
+
+constexpr const char* kFloatingRules = "the rules of floating-point arithmetic";
+
+std::string trouble_in(const process::Result& result) {
+  if (!result.err.empty()) return capture(result.err, "(.+)");
+  if (result.succeeded()) return "it does not print what it should";
+  if (result.ending == process::Ending::exited) return fmt::format("exit status {}", result.code);
+  return result.ending == process::Ending::signalled ? fmt::format("signal {}", result.code)
+                                                     : "it does not end";
+}
+
+/// Clang defines no macro for most of its freedoms, and may not use them on the probe. Its IR states them
+/// all.
+bool has_lax_arithmetic(const Compiler& clang, const Words& flags, process::Sandbox& sandbox) {
+  const auto is_level = [](const std::string& flag) { return flag.starts_with("-O") && flag.size() <= 3; };
+  if (clang.command().size() == 1 && std::ranges::all_of(flags, is_level)) return false;
+  sandbox.write(kSourceFile, "double quotient(double a, double b) { return a / b; }\n");
+  const Words arguments = {"-w", "-S", "-emit-llvm", std::string(kSourceFile), "-o", "-"};
+  return !capture(clang.ask(sandbox, concatenate(flags, arguments)).out,
+                  "= fdiv (fast|reassoc|nnan|ninf|nsz|arcp|(contract )?afn)")
+              .empty();
+}
+
+}  // namespace
+
+Conventions Conventions::probe(const Compiler& compiler, const Words& flags, const Machine& machine,
+                               process::Sandbox& sandbox) {
+  sandbox.write(kSourceFile, kConventionsProbe);
+  Conventions result{compiler.build(sandbox, {.flags = flags})};
+  if (!result.build.ok()) return result;
+  process::Result run;
+  try {
+    run = machine.run(sandbox, 5);
+  } catch (const process::CannotStart& error) {
+    run.err = "it cannot be started: " + error.code().message();
+  }
+  if (!run.succeeded() || run.out.find("\nend=1\n") == std::string::npos) {
+    result.trouble = trouble_in(run);
+    return result;
+  }
+  for (const llvm::StringRef line : process::lines_of(run.out))
+    result.values.emplace(result.keys.emplace_back(line.split('=').first), line.split('=').second);
+  if (compiler.family() == Family::clang && has_lax_arithmetic(compiler, flags, sandbox))
+    result.values[kFloatingRules] = "1";
+  // Machines differ in these, and the programs that use them are known by their text.
+  if (machine.is_foreign)
+    std::erase_if(result.values, [](const auto& entry) { return entry.first.ends_with("long double"); });
+  return result;
+}
+
+Words Conventions::clang_flags() const {
+  const auto value = [&](const char* key) { return values.contains(key) ? values.at(key) : ""; };
+  Words flags;
+  if (!are_known()) return flags;
+  flags.emplace_back(value("the sign of char") == "1" ? "-fsigned-char" : "-funsigned-char");
+  if (value("the size of an enum") == "1") flags.emplace_back("-fshort-enums");
+  if (value("the size of wchar_t") == "2") flags.emplace_back("-fshort-wchar");
+  if (const std::string alignment = value("the alignment of a member");
+      alignment != value("the size of long"))
+    flags.push_back("-fpack-struct=" + alignment);
+  return flags;
+}
+
+std::optional<std::string> Conventions::difference_from(const Conventions& other) const {
+  for (const std::string& key : keys)
+    if (values.contains(key) && other.values.contains(key) && values.at(key) != other.values.at(key))
+      return key;
+  return std::nullopt;
+}
+
+}  // namespace emifuzz::targets::cc
