@@ -361,7 +361,7 @@ class Parser {
 /// A DSN that is mistyped, or given to a command that takes none, would be quoted like any other word.
 std::string without_passwords(std::string message, std::span<char*> arguments) {
   for (const llvm::StringRef argument : arguments) {
-    if (!argument.contains("password=") && !(argument.contains("://") && argument.contains('@'))) continue;
+    if (!argument.contains("password") && !(argument.contains("://") && argument.contains('@'))) continue;
     // An option's value may be quoted without its name.
     for (const llvm::StringRef secret :
          {argument, argument.starts_with("--") ? argument.split('=').second : argument})

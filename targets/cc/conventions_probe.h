@@ -69,7 +69,7 @@ static void say_arithmetic(void) {
   say("the rules of floating-point arithmetic", is_lax);
 #if defined __GNUC__ && defined __GNUC_MINOR__
   {
-    __extension__ _Complex double large, endless, real;
+    _Complex double large, endless, real;
     __real__ large = huge, __imag__ large = huge;
     __real__ endless = infinity, __imag__ endless = infinity;
     __real__ real = unit, __imag__ real = zero;

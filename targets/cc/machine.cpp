@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <set>
 
 #include <llvm/ADT/StringRef.h>
@@ -102,12 +103,13 @@ Words Machine::missing_extensions(const Compiler& compiler, const Words& flags,
   const auto chooses_machine = [](const std::string& flag) {
     return flag.starts_with("-m") && flag != "-mllvm";
   };
-  if (std::ranges::none_of(concatenate(compiler.command(), flags), chooses_machine)) return {};
+  Words choices = concatenate(compiler.command(), flags);
+  std::erase_if(choices, std::not_fn(chooses_machine));
+  if (choices.empty()) return {};
   sandbox.write(kSourceFile, "");
   // A runner may be any machine, so with one only the compiler's default is sure to be there.
   const std::set<std::string> present =
-      runner.empty() ? extensions_under({"-march=native"},
-                                        compiler.without(instruction_flags_of(compiler.command())), sandbox)
+      runner.empty() ? extensions_under({"-march=native"}, compiler.without(choices), sandbox)
                      : extensions_under({}, compiler, sandbox);
   Words missing;
   if (!present.empty())

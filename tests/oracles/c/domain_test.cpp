@@ -226,7 +226,7 @@ TEST(CDiagnose, NamesOnlyAGccPassThatCuresTheBugAlone) {
 exec gcc "$@"
 )");
   std::filesystem::permissions(folder.folder() + "/cc", std::filesystem::perms::owner_all);
-  const Failure failure{.flags = {"-O2"}, .repro = kSmall, .expected = "[42]\n"};
+  const Failure failure{.flags = {"-O2"}, .repro = kSmall, .expected = "[42] {{$x}} */\n\n2\n"};
   EXPECT_EQ(open(folder.folder() + "/cc").diagnoser->diagnose(failure).blame, "pass tree-cunroll");
 }
 
