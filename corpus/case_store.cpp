@@ -1,6 +1,6 @@
 #include "corpus/case_store.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/Endian.h>
 
 #include "corpus/errors.h"

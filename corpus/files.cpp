@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SHA1.h>
 

@@ -5,7 +5,7 @@
 #include <set>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/errors.h"
 #include "corpus/formats.h"

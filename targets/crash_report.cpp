@@ -11,7 +11,7 @@
 #include <optional>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 
 #include "targets/coverage/binary.h"

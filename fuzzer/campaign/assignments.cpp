@@ -1,6 +1,6 @@
 #include "fuzzer/campaign/assignments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/built_in.h"
 

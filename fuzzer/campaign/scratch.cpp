@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/errors.h"
 

@@ -6,7 +6,7 @@
 #include <list>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/errors.h"
 #include "fuzzer/campaign/budget.h"

@@ -11,7 +11,7 @@
 #include <iterator>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/Threading.h>
 
 #include "corpus/files.h"

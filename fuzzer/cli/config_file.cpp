@@ -1,6 +1,6 @@
 #include "fuzzer/cli/config_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include "corpus/errors.h"

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/built_in.h"
 #include "corpus/errors.h"

@@ -1,6 +1,6 @@
 #include "fuzzer/cli/manual.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzzer/report/words.h"
 

@@ -3,7 +3,7 @@
 #include <cctype>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "fuzzer/report/words.h"

@@ -2,7 +2,7 @@
 #include <span>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzzer/report/words.h"
 

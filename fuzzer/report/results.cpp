@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzzer/guidance/yield.h"
 #include "fuzzer/report/words.h"

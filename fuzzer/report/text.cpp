@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"

@@ -1,6 +1,6 @@
 #include "fuzzer/triage/records.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"

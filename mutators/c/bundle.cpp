@@ -1,6 +1,6 @@
 #include "mutators/c/bundle.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 
 #include "mutators/c/frontend/tokens.h"

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "mutators/c/frontend/tokens.h"

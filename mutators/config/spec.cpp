@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "mutators/config/reading.h"

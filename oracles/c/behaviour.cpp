@@ -1,6 +1,6 @@
 #include "oracles/c/behaviour.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/xxhash.h>
 
 namespace emifuzz::oracles::c {

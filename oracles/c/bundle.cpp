@@ -5,7 +5,7 @@
 #include <csignal>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/c/bundle.h"
 

@@ -1,7 +1,7 @@
 #include <array>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "oracles/c/check/judge.h"
 #include "oracles/c/system.h"

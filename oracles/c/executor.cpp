@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <future>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace emifuzz::oracles::c {
 namespace {

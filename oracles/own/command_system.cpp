@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include "oracles/markdown.h"

@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "oracles/printable.h"

@@ -6,7 +6,7 @@
 #include <set>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/DJB.h>
 
 #include "targets/unavailable.h"

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "oracles/own/sql_runner.h"
 #include "oracles/sql/diagnose/diagnose.h"

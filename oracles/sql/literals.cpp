@@ -6,6 +6,7 @@
 #include <span>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/printer.h"

@@ -1,6 +1,6 @@
 #include "oracles/sql/setup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "oracles/sql/load/optimizer_switch.h"
 #include "targets/unavailable.h"

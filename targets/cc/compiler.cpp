@@ -1,9 +1,10 @@
 #include "targets/cc/compiler.h"
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "targets/cc/features.h"
 #include "targets/unavailable.h"

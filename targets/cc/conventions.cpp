@@ -1,5 +1,7 @@
 #include "targets/cc/conventions.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 

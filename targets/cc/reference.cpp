@@ -1,5 +1,6 @@
 #include "targets/cc/reference.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <stdexcept>
 

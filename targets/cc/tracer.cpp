@@ -13,7 +13,7 @@
 #include <system_error>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "targets/cc/tracer_runtime.h"
 #include "targets/coverage/breakpoints.h"

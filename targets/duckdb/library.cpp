@@ -5,7 +5,7 @@
 
 #include <type_traits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "targets/sql/shared_library.h"
 #include "targets/unavailable.h"

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "targets/sql/postgres_style_filter.h"
 #include "targets/sql/text_results.h"

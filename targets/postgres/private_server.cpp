@@ -12,7 +12,7 @@
 #include <thread>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/Program.h>
 
 #include "targets/cpu_time.h"

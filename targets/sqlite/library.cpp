@@ -6,7 +6,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "targets/sql/memory.h"
 #include "targets/sql/shared_library.h"

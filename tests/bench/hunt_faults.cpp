@@ -11,7 +11,7 @@
 #include <map>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "oracles/sql/engines/sqlite/traits.h"
 #include "oracles/sql/expect/premises.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/c/frontend/tokens.h"
 #include "tests/bench/tools.h"

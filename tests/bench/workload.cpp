@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/sql/generate/cases.h"
 #include "oracles/sql/engines/sqlite/traits.h"

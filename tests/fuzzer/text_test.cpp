@@ -1,6 +1,6 @@
 // Text from a target or a finding stays text, wherever it is shown.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "oracles/markdown.h"

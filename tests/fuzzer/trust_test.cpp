@@ -1,6 +1,6 @@
 // What a stored finding may have emifuzz load or run. Whatever runs here only leaves a file named "marker".
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "oracles/c/actions.h"

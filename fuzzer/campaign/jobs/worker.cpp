@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/xxhash.h>
 
 #include "corpus/campaign_folder.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/errors.h"
 #include "fuzzer/campaign/scratch.h"

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/errors.h"
 #include "fuzzer/campaign/usage.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/errors.h"
 #include "fuzzer/cli/commands/commands.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"

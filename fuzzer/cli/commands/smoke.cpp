@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "corpus/built_in.h"
 #include "corpus/campaign_folder.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzzer/report/html/highlight.h"
 #include "fuzzer/report/html/page_style.h"

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzzer/campaign/usage.h"
 #include "fuzzer/report/words.h"

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzzer/report/results.h"
 #include "fuzzer/report/words.h"

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/c/analysis/control_flow.h"
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/c/experiments/experiments.h"
 #include "mutators/c/frontend/tokens.h"

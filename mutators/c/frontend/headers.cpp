@@ -9,7 +9,7 @@
 #include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/xxhash.h>
 
 #include "mutators/c/frontend/invocation.h"

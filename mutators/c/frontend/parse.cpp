@@ -9,7 +9,7 @@
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/c/frontend/convert.h"
 #include "mutators/c/frontend/invocation.h"

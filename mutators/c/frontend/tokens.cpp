@@ -1,5 +1,7 @@
 #include "mutators/c/frontend/tokens.h"
 
+#include <algorithm>
+
 #include <clang/Basic/LangOptions.h>
 #include <clang/Format/Format.h>
 #include <clang/Lex/Lexer.h>

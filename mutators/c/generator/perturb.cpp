@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/c/frontend/tokens.h"
 #include "mutators/c/generator/generate.h"

@@ -1,6 +1,7 @@
+#include <algorithm>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/c/analysis/graph.h"
 #include "mutators/c/reduction/cut.h"

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "mutators/c/reduction/cut.h"
 
 namespace emifuzz::mutators::c {

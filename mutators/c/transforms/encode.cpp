@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "mutators/c/transforms/common/locals.h"

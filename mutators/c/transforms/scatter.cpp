@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "mutators/c/transforms/common/locals.h"

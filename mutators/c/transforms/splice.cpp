@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "mutators/c/transforms/common/statements.h"
 
 namespace emifuzz::mutators::c {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "mutators/c/transforms/common/text.h"
 
 namespace emifuzz::mutators::c {

@@ -1,5 +1,7 @@
 #include "oracles/c/check/function_units.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "mutators/c/analysis/hazards.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/DJB.h>
 
 namespace emifuzz::oracles::c {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "oracles/c/bundle.h"
 #include "oracles/c/check/driver.h"

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/c/analysis/shape.h"
 #include "mutators/c/generator/generate.h"

@@ -4,7 +4,7 @@
 #include <set>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/c/analysis/hazards.h"
 

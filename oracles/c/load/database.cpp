@@ -3,7 +3,7 @@
 #include <set>
 
 #include <clang/Tooling/JSONCompilationDatabase.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <nlohmann/json.hpp>
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/c/frontend/headers.h"
 #include "oracles/c/actions.h"

@@ -2,7 +2,7 @@
 
 #include <cctype>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/expect/premises.h"

@@ -5,6 +5,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/build.h"

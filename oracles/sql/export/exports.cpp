@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "oracles/markdown.h"
 #include "oracles/sql/check/relation.h"

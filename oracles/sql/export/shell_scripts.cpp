@@ -1,6 +1,6 @@
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/sql/syntax/tree.h"
 #include "oracles/markdown.h"

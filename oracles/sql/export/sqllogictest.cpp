@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/lexer.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/sql/syntax/build.h"
 #include "oracles/sql/check/settings.h"

@@ -1,6 +1,6 @@
 #include "oracles/sql/load/parameters.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/lexer.h"

@@ -13,11 +13,12 @@
 // /*plain C*/ and /*other files*/ describe the compiler and the rest of the program. A program is its own
 // donor.
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <llvm/ADT/StringRef.h>
 

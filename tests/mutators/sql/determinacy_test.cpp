@@ -1,5 +1,7 @@
 #include "mutators/sql/meaning/determinacy.h"
 
+#include <algorithm>
+
 #include <gtest/gtest.h>
 
 #include "tests/mutators/sql/languages.h"

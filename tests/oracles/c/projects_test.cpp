@@ -1,6 +1,8 @@
 // C programs as their authors have them: several files, a build's database, data, and preprocessed text.
 
-#include <fmt/core.h>
+#include <algorithm>
+
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/fuzzer/session.h"

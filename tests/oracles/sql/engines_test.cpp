@@ -1,5 +1,6 @@
 // These tests run on the real engines, which they take from `kEngineKinds`.
 
+#include <algorithm>
 #include <filesystem>
 
 #include <gmock/gmock.h>

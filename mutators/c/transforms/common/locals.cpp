@@ -1,5 +1,7 @@
 #include "mutators/c/transforms/common/locals.h"
 
+#include <algorithm>
+
 namespace emifuzz::mutators::c {
 
 std::vector<Local> locals_of(const Facts& facts, NodeId block) {

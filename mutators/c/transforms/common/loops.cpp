@@ -1,5 +1,7 @@
 #include "mutators/c/transforms/common/loops.h"
 
+#include <algorithm>
+
 namespace emifuzz::mutators::c {
 
 bool is_plain_loop(const Facts& facts, NodeId id) {

@@ -1,5 +1,7 @@
 #include "mutators/c/transforms/common/statements.h"
 
+#include <algorithm>
+
 namespace emifuzz::mutators::c {
 
 Jumps jumps_out_of(const Program& program, NodeId statement) {

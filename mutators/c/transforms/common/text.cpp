@@ -1,5 +1,6 @@
 #include "mutators/c/transforms/common/text.h"
 
+#include <algorithm>
 #include <set>
 
 #include "mutators/c/analysis/library.h"

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/c/frontend/tokens.h"
 #include "mutators/c/mutator.h"

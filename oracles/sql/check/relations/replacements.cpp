@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/sql/syntax/parser.h"
 #include "oracles/sql/check/relations/lists.h"

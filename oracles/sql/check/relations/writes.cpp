@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "mutators/sql/transform/twin.h"
 #include "oracles/sql/check/relations/lists.h"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "oracles/sql/engine_kind.h"
 #include "oracles/sql/engines/sqlite/traits.h"

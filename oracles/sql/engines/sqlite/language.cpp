@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/build.h"

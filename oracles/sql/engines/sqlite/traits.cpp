@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdio>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
