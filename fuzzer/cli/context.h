@@ -25,8 +25,6 @@ enum class ExitStatus : std::uint8_t {
   broken = 3,
   /// `git bisect run` takes this status for "cannot tell".
   skip = 125,
-  /// `git bisect run` stops at this status.
-  abort = 128,
 };
 
 /// Every command is given a context. Bad input makes its functions throw `corpus::BadInput`.

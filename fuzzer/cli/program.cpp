@@ -284,8 +284,7 @@ class Parser {
     replaying.option("--target", "NAME", options_.target,
                      "Of a folder, only this target's; the target for a plain file");
     replaying.flag("--all", options_.all, "Of a folder, also those that are flaky or not yet reduced");
-    replaying.flag("--git-bisect", options_.git_bisect,
-                   "Exit with 125 when it cannot tell, and with 128 when it is broken");
+    replaying.flag("--git-bisect", options_.git_bisect, "Exit with 125 when it cannot tell");
 
     CommandBuilder reducing = add(
         "reduce", "Findings", reduce, "Shrink a finding or any failing file, and name what is to blame",
@@ -380,7 +379,7 @@ int run_program(int argc, char** argv, const std::vector<oracles::System>& syste
     console.complain(without_passwords(error.what(), arguments));
     // git would take 2 or 3 for a bad commit, even if the command line could not be parsed.
     const bool is_for_git = std::ranges::count(arguments, std::string_view("--git-bisect")) != 0;
-    return static_cast<int>(is_for_git ? ExitStatus::abort : status);
+    return static_cast<int>(is_for_git ? ExitStatus::skip : status);
   };
   try {
     Parser parser(systems);

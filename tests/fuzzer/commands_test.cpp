@@ -125,8 +125,8 @@ TEST_F(Commands, ReplayFitsGitBisect) {
   for (const auto& [library, status] : {std::pair{"1.0:wrong", 1},
                                         {"1.0", 0},
                                         {"1.0:undecided", 125},
-                                        {"1.0:broken", 128},
-                                        {"1.0:diskless", 128},
+                                        {"1.0:broken", 125},
+                                        {"1.0:diskless", 125},
                                         {"missing", 125}})
     EXPECT_EQ(emifuzz(replay + " --git-bisect --lib " + library).status, status) << library;
 }

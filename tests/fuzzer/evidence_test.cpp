@@ -51,7 +51,7 @@ TEST_F(Evidence, AFaultOfTheEnvironmentIsExitThreeWithItsCause) {
   }
   home.write("patchy.toy", "1 21 3");
   EXPECT_EQ(emifuzz("check toy patchy.toy --lib 1.0:patchy").status, 3);
-  EXPECT_EQ(emifuzz("replay --git-bisect --no-such-option found").status, 128);
+  EXPECT_EQ(emifuzz("replay --git-bisect --no-such-option found").status, 125);
 }
 
 TEST_F(Evidence, ACampaignThatRefusesMostCasesOrMeetsAToolErrorDoesNotPass) {

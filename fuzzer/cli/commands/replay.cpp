@@ -109,8 +109,6 @@ ExitStatus replay(const Context& context) {
 
   const ExitStatus status = status_of(replays.results, !is_complete || replayer.missed_a_target());
   if (!context.options.git_bisect || status == ExitStatus::found) return status;
-  // A fault of the environment would recur at every commit.
-  if (status == ExitStatus::broken) return ExitStatus::abort;
   // git would take any other status for "bad".
   const bool is_good =
       status == ExitStatus::nothing_found && !any_is(replays.results, CaseStatus::cannot_tell);

@@ -35,7 +35,7 @@ TEST_F(CEnvironment, InWhichNothingCanBeExecutedIsAToolError) {
     EXPECT_EQ(result.status, 3) << result;
     EXPECT_THAT(result.out + result.err, HasSubstr("mount is mounted noexec"));
   }
-  EXPECT_GT(on_mount("noexec", "replay --git-bisect a.c").status, 1);
+  EXPECT_EQ(on_mount("noexec", "replay --git-bisect a.c").status, 125);
 }
 
 TEST_F(CEnvironment, ThatIsFullIsAToolError) {
