@@ -31,7 +31,9 @@ GateResult Gate::judge_once(const corpus::StoredFinding& stored) {
   for (const std::vector<std::string>& flags : target_.flag_sets) {
     if (worst.status != GateStatus::passes && worst.status != GateStatus::undecided) break;
     if (flags == own) continue;
-    if (GateResult other = judge_under(flags, stored); other.status != GateStatus::undecided)
+    // A pass under other flags says nothing of a bug that could not be tried under its own.
+    if (GateResult other = judge_under(flags, stored);
+        other.status != GateStatus::undecided && other.status != GateStatus::passes)
       worst = std::move(other);
   }
   return worst;

@@ -1,5 +1,6 @@
 #include "fuzzer/triage/trust.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -32,6 +33,14 @@ std::string changed_at(const corpus::Path& path) {
   return lstat(path.c_str(), &status) == 0 ? fmt::format("{:%FT%TZ}", fmt::gmtime(status.st_ctime)) : "";
 }
 
+/// Says whether the folder was on this disk at that time. No archive can set the time of its creation.
+bool existed_at(const corpus::Path& folder, const std::string& time) {
+  struct statx status{};
+  return statx(AT_FDCWD, folder.c_str(), 0, STATX_BTIME, &status) == 0 &&
+         (status.stx_mask & STATX_BTIME) != 0 &&
+         fmt::format("{:%FT%TZ}", fmt::gmtime(static_cast<std::time_t>(status.stx_btime.tv_sec))) <= time;
+}
+
 bool is_installed(const corpus::Path& path, const corpus::Path& real) {
   const char* search_path = std::getenv("PATH");
   for (const std::string_view folder : llvm::split(search_path == nullptr ? "" : search_path, ':'))
@@ -52,7 +61,9 @@ bool was_here_before(const corpus::Path& path, const Origin& origin) {
   if (missing || is_installed(path, real)) return true;
   if (*real.lexically_relative(fs::weakly_canonical(fs::absolute(origin.root))).begin() != "..") return false;
   // A sender cannot date a record between the moments at which the file and the record will be unpacked.
-  return std::max(changed_at(path), changed_at(real)) <= origin.made_at &&
+  // A campaign that ran here may name a file that has been built again since.
+  return (std::max(changed_at(path), changed_at(real)) <= origin.made_at ||
+          existed_at(origin.root, origin.made_at)) &&
          origin.made_at <= changed_at(origin.record);
 }
 
@@ -128,8 +139,10 @@ Actions untrusted_in_corpus(const oracles::System& system, const corpus::Path& r
 
 std::string refusal_of(const std::string& name, const Actions& actions) {
   if (actions.empty()) return "";
-  return fmt::format("{}: is not known to be yours, and is not run without --trust. It would\n  {}", name,
-                     fmt::join(actions, "\n  "));
+  return fmt::format(
+      "{}: is not known to be yours, and is not run unless you name the target yourself or give --trust. It "
+      "would\n  {}",
+      name, fmt::join(actions, "\n  "));
 }
 
 }  // namespace emifuzz::fuzzer::triage

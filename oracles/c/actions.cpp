@@ -21,7 +21,7 @@ namespace process = targets::process;
 // No value may begin with "@", as a driver would read more flags from the file of that name.
 constexpr std::array<std::string_view, 11> kSafeFlags = {
     "-O([0-9sgz]|fast)?|-g([0-3]|gdb[0-3]?|dwarf(-[0-9])?|line-tables-only)?",
-    "-(w|ansi|pedantic(-errors)?|pipe|pthread|static(-pie)?|pie|no-pie|rdynamic)",
+    "-(w|ansi|trigraphs|pedantic(-errors)?|pipe|pthread|static(-pie)?|pie|no-pie|rdynamic)",
     "-(std|-target)=[a-z0-9][a-z0-9_.:-]*|--param=[a-z0-9-]+=[a-z0-9-]+|-W[a-z0-9+=-]+",
     // A switch has no value, and so names no file.
     "-f[A-Za-z0-9_+-]+",

@@ -45,7 +45,7 @@ struct Caches {
 /// A `Setup` holds the compilers and the user's choices. Threads may share it.
 class Setup {
  public:
-  /// The constructor needs no reference, and no program of the compiler has to run. Throws `Unavailable`.
+  /// The constructor runs no program and needs no reference. Throws `Unavailable`.
   Setup(const DomainOptions& options, Sandbox& sandbox);
 
   /// Throws `Unavailable` unless verdicts can rest on builds under these flags, as `FlagProbe` decides.

@@ -1,6 +1,7 @@
 #include "targets/cc/conventions.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
@@ -11,6 +12,19 @@ namespace emifuzz::targets::cc {
 namespace {
 
 constexpr const char* kFloatingRules = "the rules of floating-point arithmetic";
+
+struct Imitation {
+  std::string_view condition;
+  std::string_view flag;
+};
+
+constexpr auto kImitations = std::to_array<Imitation>({
+    {"sizeof(enum e) == 1", "-fshort-enums"},
+    {"sizeof(L'a') == 2", "-fshort-wchar"},
+    {"sizeof(struct s) == 9", "-fpack-struct=1"},
+    {"sizeof(struct s) == 10", "-fpack-struct=2"},
+    {"sizeof(struct s) == 12", "-fpack-struct=4"},
+});
 
 std::string trouble_in(const process::Result& result) {
   if (!result.err.empty()) return capture(result.err, "(.+)");
@@ -59,24 +73,30 @@ Conventions Conventions::probe(const Compiler& compiler, const Words& flags, con
   return result;
 }
 
-Words Conventions::clang_flags() const {
-  const auto value = [&](const char* key) { return values.contains(key) ? values.at(key) : ""; };
-  Words flags;
-  if (!are_known()) return flags;
-  flags.emplace_back(value("the sign of char") == "1" ? "-fsigned-char" : "-funsigned-char");
-  if (value("the size of an enum") == "1") flags.emplace_back("-fshort-enums");
-  if (value("the size of wchar_t") == "2") flags.emplace_back("-fshort-wchar");
-  if (const std::string alignment = value("the alignment of a member");
-      alignment != value("the size of long"))
-    flags.push_back("-fpack-struct=" + alignment);
-  return flags;
-}
-
 std::optional<std::string> Conventions::difference_from(const Conventions& other) const {
   for (const std::string& key : keys)
     if (values.contains(key) && other.values.contains(key) && values.at(key) != other.values.at(key))
       return key;
   return std::nullopt;
+}
+
+Words imitating_flags(const Compiler& compiler, const Words& flags, process::Sandbox& sandbox) {
+  const auto holds = [&](const std::string& condition) {
+    sandbox.write(
+        kSourceFile,
+        fmt::format("enum e {{ one }};\nstruct s {{ char c; long l; }};\nchar holds[{} ? 1 : -1];\n",
+                    condition));
+    return compiler.build(sandbox, {.flags = flags, .links = false}).ok();
+  };
+  std::string is_unusual = "(char)-1 > 0";
+  for (const Imitation& imitation : kImitations) is_unusual += fmt::format(" || {}", imitation.condition);
+  if (holds("!(" + is_unusual + ")")) return {"-fsigned-char"};
+  Words imitating;
+  if (!holds("1")) return imitating;
+  imitating.emplace_back(holds("(char)-1 > 0") ? "-funsigned-char" : "-fsigned-char");
+  for (const auto& [condition, flag] : kImitations)
+    if (holds(std::string(condition))) imitating.emplace_back(flag);
+  return imitating;
 }
 
 }  // namespace emifuzz::targets::cc

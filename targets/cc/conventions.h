@@ -25,10 +25,12 @@ struct Conventions {
                            process::Sandbox& sandbox);
 
   [[nodiscard]] bool are_known() const { return !values.empty(); }
-  /// Returns the flags that give Clang those of these conventions that it has a flag for.
-  [[nodiscard]] Words clang_flags() const;
   /// Returns the first key that both have, with different values.
   [[nodiscard]] std::optional<std::string> difference_from(const Conventions& other) const;
 };
+
+/// Returns the flags that give Clang the sign of `char`, the sizes and the packing that a compiler has under
+/// `flags`. It only compiles, as the flags may be those of a stranger's case, of which nothing may run.
+Words imitating_flags(const Compiler& compiler, const Words& flags, process::Sandbox& sandbox);
 
 }  // namespace emifuzz::targets::cc

@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::string_view kPreprocessorOption = "-(I|D|U|isystem|iquote|idirafter|include|imacros)";
 constexpr std::string_view kMeaningFlag =
-    "-(std=.*|ansi|trigraphs|f(no-)?(wrapv|(un)?signed-char|short-enums|short-wchar|common|gnu89-inline|"
+    "-(std=.*|ansi|trigraphs|mms-bitfields|f(no-)?(wrapv|(un)?signed-char|short-enums|short-wchar|common|"
+    "gnu89-inline|"
     "pack-struct|ms-extensions)|fpack-struct=[0-9]+|fstrict-flex-arrays=[0-3])";
 /// A program that keeps to the standard means the same with these, but a real one may rely on them.
 constexpr std::string_view kAssuranceFlag =

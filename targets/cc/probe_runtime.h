@@ -77,26 +77,29 @@ long long __emi_value(int probe, long long value) {
 
 /// Only the reference links this. Where EMIFUZZ_LOG names a file, it writes a line there once the program has
 /// started, and one for each relative path that a function of `kWatchedFunctions` does not find.
-inline constexpr std::string_view kLogRuntime = R"c(#include <sys/syscall.h>
-#define WEAK __attribute__((weak))
+/// A program may define `getenv` or `write` itself, so this calls glibc by its reserved names.
+inline constexpr std::string_view kLogRuntime = R"c(#define WEAK __attribute__((weak))
+int __open64(const char *, int, ...), __close(int);
+long __write(int, const void *, unsigned long);
 
 static const char *log_path;
 
 static void log_line(const char *text) {
-  /* The program may have functions of its own under the library's names. */
-  int saved_errno = errno;
-  long length = 0, file = log_path ? syscall(SYS_openat, AT_FDCWD, log_path, O_WRONLY | O_CREAT | O_APPEND, 0600) : -1;
-  while (text[length]) length++;
+  int saved_errno = errno, file = log_path ? __open64(log_path, O_WRONLY | O_CREAT | O_APPEND, 0600) : -1;
   if (file >= 0) {
-    syscall(SYS_write, file, text, length);
-    syscall(SYS_write, file, "\n", 1);
-    syscall(SYS_close, file);
+    for (; *text; text++) __write(file, text, 1);
+    __write(file, "\n", 1);
+    __close(file);
   }
   errno = saved_errno;
 }
 
-__attribute__((constructor(101))) static void log_start(void) {
-  log_path = getenv("EMIFUZZ_LOG");
+__attribute__((constructor(0))) static void log_start(int count, char **words, char **variables) {
+  for (; *variables; variables++) {
+    const char *name = "EMIFUZZ_LOG=", *rest = *variables;
+    while (*name && *name == *rest) name++, rest++;
+    if (!*name) log_path = rest;
+  }
   log_line("");
 }
 

@@ -77,6 +77,13 @@ TEST_F(Evidence, SmokeReplaysAFindingWithTheFlagThatItNeeds) {
   EXPECT_EQ(result.json(".found[0] | [.standing, .flags]"), R"(["new",["-O2","-flto"]])");
 }
 
+TEST_F(Evidence, SmokeDoesNotPassAFindingThatItCannotTryUnderItsOwnFlags) {
+  ASSERT_EQ(emifuzz("reduce bad.toy --flags -O2 --lib 1.0:wrong,lto --to old").status, 1);
+  const Result result =
+      emifuzz("smoke toy --jobs 1 --runs 1 --flags -O2 --regressions old --lib 2.0:picky --json");
+  EXPECT_THAT(result.json(".regressions[0].reason"), HasSubstr("it lacks -flto")) << result;
+}
+
 TEST_F(Evidence, AReductionThatDropsAFlagIsConfirmedWithoutIt) {
   home.write("long.toy", "1 2 13");
   const std::string options = " --flags '-O2 -g' --lib 1.0:wrong,masked --json";

@@ -148,6 +148,9 @@ TEST_F(Trust, AFindingWithoutASealMayLoadALibraryThatWasThereBeforeIt) {
   EXPECT_EQ(replay_if_found_at("yesterday"), 2);
   EXPECT_EQ(replay_if_found_at("tomorrow"), 2);
   EXPECT_EQ(replay_if_found_at("@$(stat -c %Z mine.so)"), 0);
+  // The folder was here when the failure was found, and the library is built again after that.
+  shell("sleep 1 && touch mine.so");
+  if (shell("stat -c %W sent").out != "0\n") EXPECT_EQ(replay_if_found_at("@$(stat -c %W sent)"), 0);
 }
 
 TEST_F(Trust, AStrangersProgramRunsOnlyWhereItIsIsolated) {
@@ -160,9 +163,20 @@ TEST_F(Trust, AStrangersProgramRunsOnlyWhereItIsIsolated) {
   EXPECT_THAT(result.err, HasSubstr("bubblewrap does not work here"));
 }
 
+TEST_F(Trust, ACaseThatIsOnlyCompiledRunsNothingThatItsFlagsName) {
+  home.write("mark.c",
+             "int creat(const char *, int);\n__attribute__((constructor)) void mark(void) { creat(\"" + here +
+                 "/marker\", 0600); }\n");
+  receive("repro.c", "#pragma emifuzz compile_only\nint x;\n",
+          R"("name": "cc", "compiler": "gcc", "flags": ["-O2", "-Lsent", "-l:mark.o"])");
+  shell("gcc -c mark.c -o sent/mark.o && mkdir bin && ln -s /bin/false bin/bwrap");
+  EXPECT_EQ(shell("PATH=$PWD/bin:$PATH emifuzz replay sent").status, 0);
+  EXPECT_FALSE(std::filesystem::exists(home / "marker"));
+}
+
 TEST(SafeFlags, AreOnlyThoseThatNameNothingToRunLoadOrWrite) {
   for (const char* flags :
-       {"-O3 -g -march=x86-64-v3 -fno-tree-vrp -flto -fprofile-use -fPIC -m32 -static -Wall",
+       {"-trigraphs -O3 -g -march=x86-64-v3 -fno-tree-vrp -flto -fprofile-use -fPIC -m32 -static -Wall",
         "-std=gnu11 -DN=3 -D M -I/usr/include -isystem /opt/include --target=aarch64-linux-gnu",
         "-fvect-cost-model=unlimited --param=a-b=2 --param a=1 -mllvm -slp-threshold=-99",
         "-lz -L /opt/lib /opt/libz.so.1 -Wl,-rpath,/opt/lib"})

@@ -73,6 +73,19 @@ class Experiments {
     return names;
   }
 
+  /// Tells whether a compiler of the other family takes the option, and still gives the expected result.
+  [[nodiscard]] bool is_harmless_elsewhere(const Words& option) const {
+    const Setup& setup = executor_.setup;
+    const cc::Compiler* other =
+        setup.compiler.family() == cc::Family::clang ? setup.gcc(executor_.sandbox) : &setup.clang;
+    if (other == nullptr || !cc::are_usable({option}, *other, cc::Machine(), executor_.sandbox).front())
+      return false;
+    const Words lenient = other == &setup.clang ? cc::lenient_flags() : Words{};
+    const cc::Job job{.flags = concatenate(concatenate(lenient, setup.dialect), option)};
+    return executor_.build_with(*other, project_, job).ok() &&
+           executor_.run_here(project_, seconds_) == expectation_.behaviour;
+  }
+
   /// The probe of the flags knows the usual conventions only. Whatever else an option changes about a
   /// program's meaning, it does so without optimisation too. Those that choose instructions or steer LLVM
   /// change no meaning.
@@ -86,10 +99,11 @@ class Experiments {
       return executor_.run(project_, seconds_);
     };
     std::vector<Words> options = cc::options_in(concatenate(compiler.command(), flags_));
-    std::erase_if(options, [](const Words& option) {
+    std::erase_if(options, [&](const Words& option) {
       const std::string& name = option.front();
       return !(name.starts_with('-') || name.starts_with('@')) || name.starts_with("-O") ||
-             name == "-mllvm" || !cc::instruction_flags_of(option).empty() || !cc::meaning_of(option).empty();
+             name == "-mllvm" || !cc::instruction_flags_of(option).empty() ||
+             is_among(option, cc::options_in(executor_.setup.dialect));
     });
     if (options.empty() || run_unoptimised(compiler, flags_) != actual_) return std::nullopt;
     Words dropped;
@@ -98,9 +112,10 @@ class Experiments {
       Words rest;
       for (const Words& other : cc::options_in(flags_))
         if (std::ranges::search(dropped, other).empty()) rest = concatenate(rest, other);
-      if (run_unoptimised(compiler.without(dropped), rest) == expectation_.behaviour)
-        return Explanation{
-            fmt::format("{} changes what the program does, even without optimisation", shell_line(option))};
+      if (run_unoptimised(compiler.without(dropped), rest) != expectation_.behaviour) continue;
+      if (is_harmless_elsewhere(option)) break;
+      return Explanation{
+          fmt::format("{} changes what the program does, even without optimisation", shell_line(option))};
     }
     return std::nullopt;
   }

@@ -13,20 +13,10 @@ using targets::Unavailable;
 using targets::process::concatenate;
 using targets::process::shell_line;
 
-const cc::Conventions& FlagProbe::conventions_under(const Words& flags, Sandbox& sandbox) {
-  if (!probed_.contains(flags)) {
-    // A profile-guided build differs only in a step that needs a program to train.
-    Words untrained = flags;
-    std::erase(untrained, cc::kProfileUse);
-    probed_.emplace(flags, cc::Conventions::probe(compiler_, untrained, machine_, sandbox));
-  }
-  return probed_.at(flags);
-}
-
 FlagProbe::Words FlagProbe::flags_to_imitate(const Words& flags, Sandbox& sandbox) {
   const std::scoped_lock lock(mutex_);
   imitated_ = flags;
-  return conventions_under(flags, sandbox).clang_flags();
+  return cc::imitating_flags(compiler_, flags, sandbox);
 }
 
 void FlagProbe::refuse_build(const Words& flags, const cc::Build& build) const {
@@ -80,6 +70,8 @@ std::string FlagProbe::option_at_fault(const Words& flags, const std::string& ke
 void FlagProbe::require_comparable(Words flags, const cc::Compiler& clang, const Words& dialect,
                                    Sandbox& sandbox) {
   const std::scoped_lock lock(mutex_);
+  // A profile-guided build differs only in a step that needs a program to train.
+  std::erase(flags, cc::kProfileUse);
   if (comparable_.contains(flags)) return;
   // The reference goes first: if it cannot run the probe, the flags are not to blame.
   if (!of_reference_) {
@@ -92,7 +84,7 @@ void FlagProbe::require_comparable(Words flags, const cc::Compiler& clang, const
                                     shell_line(dialect), ours.build.message, ours.trouble));
     of_reference_ = std::move(ours);
   }
-  const cc::Conventions& theirs = conventions_under(flags, sandbox);
+  const cc::Conventions theirs = cc::Conventions::probe(compiler_, flags, machine_, sandbox);
   const cc::BuildStatus status = theirs.build.status;
   // A crash or a hang of the compiler is a finding under any flags, and must not keep it from being tested.
   if (status == cc::BuildStatus::rejected || status == cc::BuildStatus::out_of_resources)
@@ -105,7 +97,7 @@ void FlagProbe::require_comparable(Words flags, const cc::Compiler& clang, const
                       shell_line(concatenate(compiler_.command(), flags)), missing.front()));
   if (!theirs.trouble.empty()) refuse_run(flags, theirs.trouble);
   if (const std::optional<std::string> key = theirs.difference_from(*of_reference_)) {
-    if (theirs.clang_flags() != of_reference_->clang_flags() && flags != imitated_ && !machine_.is_foreign)
+    if (cc::imitating_flags(compiler_, flags, sandbox) != cc::imitating_flags(compiler_, imitated_, sandbox))
       throw Unavailable(fmt::format("the flags '{}' and '{}' differ in {}; check each set on its own",
                                     shell_line(imitated_), shell_line(flags), *key));
     throw Unavailable(

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -29,7 +28,6 @@ class FlagProbe {
                           Sandbox& sandbox);
 
  private:
-  const targets::cc::Conventions& conventions_under(const Words& flags, Sandbox& sandbox);
   [[nodiscard]] std::string option_at_fault(const Words& flags, const std::string& key, Sandbox& sandbox);
   [[noreturn]] void refuse_build(const Words& flags, const targets::cc::Build& build) const;
   [[noreturn]] void refuse_run(const Words& flags, const std::string& trouble) const;
@@ -37,7 +35,6 @@ class FlagProbe {
   const targets::cc::Compiler& compiler_;
   const targets::cc::Machine& machine_;
   std::mutex mutex_;
-  std::map<Words, targets::cc::Conventions> probed_;
   std::optional<targets::cc::Conventions> of_reference_;
   /// The reference has the conventions of this set of flags.
   Words imitated_;

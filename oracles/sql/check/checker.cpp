@@ -228,7 +228,12 @@ void Checker::check_query(SourceQuery& source, Screener& screener, Planner& plan
   const bool has_run = source.line != 0 && source.unbound == source.sql && (only_runs || !hazard.empty());
   const Result& result = screener.result_of(has_run ? std::string(source.written) : source.sql);
   if (!result.ok()) return conclude_error(source, source.sql, result);
-  if (only_runs) return confirmer_.add_verdict(source, {Outcome::holds, kRuns, ""});
+  if (only_runs) {
+    const auto is_runs = [](const Relation* relation) { return relation->info.name == kRuns; };
+    if (options_.effort == Effort::as_written || std::ranges::any_of(context_.relations, is_runs))
+      confirmer_.add_verdict(source, {Outcome::holds, kRuns, ""});
+    return;
+  }
   if (!hazard.empty())
     return confirmer_.add_verdict(source, {Outcome::inconclusive, kRuns, std::string(hazard.reason)},
                                   hazard.culprit);

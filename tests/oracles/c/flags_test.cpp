@@ -90,6 +90,25 @@ int main(void) { return calls; }
   EXPECT_THAT(report.notes, Contains(HasSubstr("-finstrument-functions changes what the program does")));
 }
 
+TEST(CFlags, ThatOnlySomeSetsHaveMayChangeAProgram) {
+  const Report report = check_under(
+      "gcc", {"-O0", "-O2 -fms-extensions"},
+      "struct a { int x; };\nstruct b { struct a; int y; };\nint main(void) { return sizeof(struct b); }\n");
+  EXPECT_THAT(report.failures, IsEmpty());
+  EXPECT_THAT(report.notes, Contains(HasSubstr("-fms-extensions changes what the program does")));
+}
+
+TEST(CFlags, DoNotExcuseABugThatNeedsOneAtEveryLevel) {
+  const Sandbox folder;
+  const std::string compiler = write_script(
+      folder,
+      R"(case "$*" in *-fstack-protector-all*case.c*) sed -i s/1000/1001/ case.c ;; esac; exec gcc "$@")");
+  EXPECT_EQ(
+      count(check_under(compiler, {"-O2 -fstack-protector-all"}, "int main(void) { return 1000 % 7; }\n"),
+            Outcome::violated),
+      1);
+}
+
 TEST(CFlags, OfTheBuiltInModelsKeepEveryConvention) {
   for (const std::string compiler : {"gcc", "clang-19"}) {
     const std::string model = "corpus/models/" + compiler.substr(0, compiler.find('-')) + ".toml";

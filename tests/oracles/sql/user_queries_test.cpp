@@ -64,6 +64,12 @@ TEST_P(UserQueries, EachIsCheckedOrItsCulpritIsNamed) {
                 {"EXPLAIN SELECT 1", "beyond the parser: `EXPLAIN`"}});
 }
 
+TEST_P(SqliteQueries, AQueryIsNotCheckedByARelationThatWasNotSelected) {
+  const std::string script = kTwoRows + "SELECT a FROM t;";
+  EXPECT_EQ(check_on(*engine, dialect, script, {Effort::exhaustive, 1}, "integrity").checked, 0U);
+  EXPECT_EQ(check_on(*engine, dialect, script, {Effort::exhaustive, 1}, "runs").checked, 1U);
+}
+
 TEST_P(SqliteQueries, AFileWithoutACheckedQueryIsRefused) {
   const Domain domain = open_domain(sqlite_kind(), {.in_process = true});
   const auto check = [&](const std::string& queries) {

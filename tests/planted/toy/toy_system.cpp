@@ -79,6 +79,7 @@ class Toy final : public CaseGenerator, public CaseChecker, public FailureReduce
     if (has("fitful") && ++checks_ % 2 == 0) return {.verdicts = {{Outcome::holds, "reorder"}}};
     const std::vector<std::string> flags =
         options_.flag_sets.empty() ? std::vector<std::string>() : options_.flag_sets.front();
+    if (has("picky") && std::ranges::count(flags, "-flto") != 0) return {.refusal = "it lacks -flto"};
     if (options.effort == Effort::as_written &&
         ((has("lto") && std::ranges::count(flags, "-flto") == 0) ||
          (has("masked") && numbers->size() <= 2 && std::ranges::count(flags, "-g") != 0)))
