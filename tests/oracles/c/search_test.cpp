@@ -128,7 +128,7 @@ TEST(CConfigurations, TheShippedModelsHoldAndTheCompilersKnowTheirFlags) {
 
 TEST(CConfigurations, RefuseAFlagThatChangesTheMeaning) {
   for (const std::string flag : {"-fwrapv", "-ffast-math"})
-    EXPECT_THROW(system().open(
+    EXPECT_THROW(system().self_test(
                      {.strength = 1, .models = {{"mine.toml", "[parameters]\na = ['-O2', '" + flag + "']"}}}),
                  targets::Unavailable)
         << flag;

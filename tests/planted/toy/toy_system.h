@@ -20,6 +20,7 @@ namespace emifuzz::tests {
 ///   patchy     21 is a tool error
 ///   diskless   opening it fails, by a fault of the environment
 ///   lto        a failure gets the flag -flto, without which it does not replay
+///   picky      every case is refused under -flto
 ///   masked     shrinking drops the flag -g, with which a reduced case does not replay
 ///   hopeless   every check is violated
 ///   blind      the self-test's mismatch goes unnoticed
