@@ -20,6 +20,12 @@ Words build_environment(const Words& more = {}) {
 
 std::string first_line(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }
 
+/// A compiler is not isolated, so it must not write through a link that a program has left in the sandbox.
+void remove_links(const process::Sandbox& sandbox) {
+  for (const auto& entry : std::filesystem::directory_iterator(sandbox.folder()))
+    if (entry.is_symlink()) sandbox.remove(entry.path().filename().native());
+}
+
 Words profiles_in(const process::Sandbox& sandbox) {
   Words names;
   for (const auto& entry : std::filesystem::directory_iterator(sandbox.folder())) {
@@ -89,6 +95,7 @@ Compiler::Compiler(std::string_view command, process::Sandbox& sandbox) try
 }
 
 process::Result Compiler::ask(process::Sandbox& sandbox, const Words& arguments) const {
+  remove_links(sandbox);
   return sandbox.run({.arguments = concatenate(command_, arguments),
                       .limits = {.output_bytes = 16 << 20},
                       .environment = build_environment()});
@@ -118,6 +125,7 @@ Build Compiler::build(process::Sandbox& sandbox, const Job& job) const {
 
   // A driver that writes nothing must not pass off the last build as its own.
   sandbox.remove(job.output);
+  remove_links(sandbox);
   Build build = interpret(sandbox.run({.arguments = arguments,
                                        .limits = {.cpu_seconds = job.cpu_seconds},
                                        .environment = build_environment(job.environment)}));

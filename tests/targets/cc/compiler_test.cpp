@@ -69,6 +69,17 @@ TEST(Compiler, MustExist) {
   EXPECT_THROW(Compiler("/tmp", sandbox), Unavailable);
 }
 
+TEST(Compiler, WritesThroughNoLinkThatAProgramHasLeft) {
+  process::Sandbox sandbox;
+  const process::Sandbox elsewhere;
+  const Compiler gcc("gcc", sandbox);
+  elsewhere.write("precious", "mine");
+  sandbox.write(kSourceFile, "int x;\n");
+  std::filesystem::create_symlink(elsewhere.folder() + "/precious", sandbox.folder() + "/case.s");
+  EXPECT_TRUE(gcc.ask(sandbox, {"-S", std::string(kSourceFile)}).succeeded());
+  EXPECT_EQ(elsewhere.read("precious"), "mine");
+}
+
 TEST(Compiler, SeesClangCrash) {
   process::Sandbox sandbox;
   const Compiler clang("clang-19", sandbox);
