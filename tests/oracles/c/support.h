@@ -8,6 +8,7 @@
 #include <gmock/gmock.h>
 
 #include "oracles/c/system.h"
+#include "targets/process/sandbox.h"
 #include "targets/process/words.h"
 
 namespace emifuzz::oracles::c {
