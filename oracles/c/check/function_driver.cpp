@@ -6,22 +6,14 @@
 #include "oracles/c/check/driver.h"
 #include "oracles/c/check/function_units.h"
 #include "oracles/c/check/function_variants.h"
+#include "oracles/c/check/unit_flags.h"
+#include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
 constexpr std::size_t kVariantsPerRound = 400;
-/// Most bugs show at several levels. So a campaign finds more by building each function at only so many.
-constexpr std::size_t kSetsPerUnit = 2;
 constexpr std::size_t kFewestToShareOut = 50;
-
-/// Weighs how likely these flags are to show a bug that others do not. Loops are transformed most at -O3.
-int weight_of_flags(const Words& flags, bool has_loop) {
-  const auto has = [&](std::string_view flag) { return is_among(flag, flags); };
-  if (has("-O0")) return 1;
-  if (has("-O3")) return has_loop ? 80 : 6;
-  return has("-O1") ? 12 : has("-Os") ? 6 : 10;
-}
 
 std::optional<std::size_t> first_wrong_call(const Piece& piece,
                                             const std::vector<lang::CallRecord>& records) {
@@ -147,15 +139,8 @@ class FunctionDriver : public Driver {
     for (std::size_t index = first; index < suite_.pieces.size(); ++index) {
       const lang::Unit& unit = *suite_.pieces[index].unit;
       std::vector<std::size_t>& sets = sets_of[&unit];
-      if (sets.empty()) {
-        const bool has_loop = std::ranges::any_of(unit.functions, [&](NodeId function) {
-          return program_.contains(function, lang::Kind::for_loop);
-        });
-        std::vector<int> weights;
-        for (const Words& flags : flag_sets) weights.push_back(weight_of_flags(flags, has_loop));
-        while (sets.size() < flag_sets.size() && (takes_all || sets.size() < kSetsPerUnit))
-          weights[sets.emplace_back(random_.weighted(weights))] = 0;
-      }
+      if (sets.empty())
+        sets = takes_all ? indices(flag_sets.size()) : choose_flag_sets(program_, unit, flag_sets, random_);
       for (const std::size_t set : sets) batches[set].sides.push_back(index);
     }
     return batches;
