@@ -6,6 +6,17 @@ void GroupRecord::add(const Finding& finding) {
   if (reduced++ == 0 || finding.cpu_seconds < first_cpu_seconds) first_cpu_seconds = finding.cpu_seconds;
   ++relations[finding.first_relation()];
   for (const std::string& origin : finding.origins) ++origins[origin];
+  count_hit(finding.found_by, finding.case_kind);
+}
+
+void GroupRecord::count_hit(const std::string& by, const std::string& case_kind) {
+  if (!by.empty()) ++found_by[by];
+  if (!case_kind.empty()) ++case_kinds[case_kind];
+}
+
+bool GroupRecord::is_by_variants_alone() const {
+  const auto hits = found_by.find("variant");
+  return hits != found_by.end() && hits->second == reduced + alike;
 }
 
 void extend(std::vector<Sample>& timeline, const Sample& sample) {

@@ -108,9 +108,16 @@ struct GroupRecord {
   Counts origins;
   /// The group was passed over because of `--known`.
   bool known = false;
+  /// The reduced and the alike failures, counted by their `found_by` and by their `case_kind`.
+  Counts found_by;
+  Counts case_kinds;
 
   /// Counts a finding that was reduced into this group.
   void add(const Finding& finding);
+  /// Counts how a failure was hit. It passes over what is not known.
+  void count_hit(const std::string& by, const std::string& case_kind);
+  /// Tells whether variants have hit the group, and all of its failures are known to be theirs.
+  [[nodiscard]] bool is_by_variants_alone() const;
   bool operator==(const GroupRecord&) const = default;
 };
 

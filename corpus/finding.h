@@ -115,6 +115,10 @@ struct Finding {
   std::optional<Mark> mark;
   /// The relation that first failed. A reducer may go over to one that shows the bug more simply.
   std::string caught_by;
+  /// For a compiler, this says whether a "source" or only a "variant" of it first failed.
+  std::string found_by;
+  /// A campaign on a compiler records the kind of case that first failed, such as "fresh-variant".
+  std::string case_kind;
   /// The families of cases that it comes from.
   std::vector<std::string> origins;
   /// The target's functions that are most likely at fault for the finding's group, if they could be ranked.

@@ -34,8 +34,9 @@ static void from_json(const Json& json, Target& target) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Confirmation, reproduced, tries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reduction, cpu_seconds, attempts, original_bytes, complete)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RelationTally, held, violated, crashed, inconclusive)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(KindTally, cpu_seconds, compared, new_features)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, cases, refused, target_cpu_seconds, relations,
-                                                tool_errors, counters, refusals)
+                                                tool_errors, counters, refusals, kinds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Suspect, function, score)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Walk, model, strength, digest, rows, paired_rows, tuples,
                                                 rows_run, tuples_covered)
@@ -47,7 +48,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CampaignState, id, target, flag_
                                                 last_feature_cpu_seconds, tally, failures, restarts,
                                                 corpus_cases, features, peak_worker_bytes, seeds, seal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(GroupRecord, reduced, alike, first_cpu_seconds, relations,
-                                                origins, known)
+                                                origins, known, found_by, case_kinds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SignatureRecord, repeats, group)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sample, cpu_seconds, checks, features)
 
@@ -136,6 +137,8 @@ void for_each_optional_key(auto& finding, auto visit) {
   visit("blame", finding.blame);
   visit("shape", finding.shape);
   visit("caught_by", finding.caught_by);
+  visit("found_by", finding.found_by);
+  visit("case_kind", finding.case_kind);
   visit("title", finding.title);
   visit("origins", finding.origins);
   visit("suspects", finding.suspects);
@@ -147,7 +150,8 @@ Json write_finding(const Finding& finding) {
   json["target"]["flags"] = evidence.flags;
   json["stage"] = name_of(finding.stage);
   for_each_optional_key(finding, [&](const char* key, const auto& member) { json[key] = member; });
-  if (finding.group.empty()) json["group"] = nullptr;
+  for (const char* key : {"group", "found_by", "case_kind"})
+    if (json[key].get_ref<const std::string&>().empty()) json[key] = nullptr;
   return json;
 }
 

@@ -29,6 +29,13 @@ RelationTally& RelationTally::operator+=(const RelationTally& other) {
   return *this;
 }
 
+KindTally& KindTally::operator+=(const KindTally& other) {
+  cpu_seconds += other.cpu_seconds;
+  compared += other.compared;
+  new_features += other.new_features;
+  return *this;
+}
+
 RelationTally Tally::total() const {
   RelationTally all;
   for (const auto& [name, relation] : relations) all += relation;
@@ -51,6 +58,7 @@ Tally& Tally::operator+=(const Tally& other) {
   for (const auto& [message, count] : other.tool_errors) count_tool_error(message, count);
   for (const auto& [cause, count] : other.refusals) count_refusal(cause, count);
   add(counters, other.counters);
+  for (const auto& [name, kind] : other.kinds) kinds[name] += kind;
   return *this;
 }
 

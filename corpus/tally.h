@@ -22,6 +22,16 @@ struct RelationTally {
   bool operator==(const RelationTally&) const = default;
 };
 
+/// What was spent on one kind of case, and what it reached.
+struct KindTally {
+  double cpu_seconds = 0;
+  std::uint64_t compared = 0;
+  std::uint64_t new_features = 0;
+
+  KindTally& operator+=(const KindTally& other);
+  bool operator==(const KindTally&) const = default;
+};
+
 /// What came of checking some cases.
 struct Tally {
   std::uint64_t cases = 0;
@@ -35,6 +45,8 @@ struct Tally {
   Counts counters;
   /// The refused cases, by cause.
   Counts refusals;
+  /// Only a campaign on a compiler tells kinds of case apart.
+  std::map<std::string, KindTally> kinds;
 
   /// Adds up all relations.
   [[nodiscard]] RelationTally total() const;

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +45,8 @@ struct CheckOptions {
   std::function<bool()> should_stop;
   /// The check may keep this many cores busy.
   unsigned jobs = 1;
+  /// A campaign says that the case is one of its seeds.
+  bool is_seed = false;
 };
 
 /// A campaign steers the generator by what it has learned.
@@ -52,6 +55,8 @@ struct Steering {
   /// The generator draws a few candidates, and takes the one that is farthest from the recent cases.
   bool prefers_distant = false;
   std::function<bool(std::uint32_t feature)> is_covered = [](std::uint32_t) { return false; };
+  /// Counts one more case with these distinct traits, and returns how rare they were until then.
+  std::function<double(std::span<const std::uint32_t> traits)> rarity_of = [](auto) { return 0.0; };
 };
 
 struct TargetInfo {

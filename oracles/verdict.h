@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "oracles/case_kind.h"
+
 namespace emifuzz::oracles {
 
 enum class Outcome : std::uint8_t { holds, violated, crashed, inconclusive, tool_error };
@@ -44,6 +46,11 @@ struct Failure {
   std::string actual;
   /// The signature is cheap to compute, and failures that share it are likely to be one bug.
   std::string signature;
+  /// For a compiler this is "source", or "variant" if the source is compiled correctly under the same flags.
+  /// A reducer need not keep it or the kind, as they tell how the bug was first hit.
+  std::string found_by;
+  /// A `sample` check of a compiler gives the name of the `CaseKind` that failed.
+  std::string case_kind;
 };
 
 /// Names a query or a function of a user's case that went through no relation.
@@ -71,6 +78,8 @@ struct Report {
   /// Counters add up over a campaign. A key is "topic" or "topic/detail". A key "x.failed" counts those among
   /// "x" that failed, and is shown as a share of it.
   std::map<std::string, std::uint64_t, std::less<>> counters;
+  /// A `sample` check of a compiler says how its work was shared out.
+  std::map<CaseKind, KindFigures> kinds;
   /// These lines put the counters of an `exhaustive` check into words.
   std::string summary;
   /// An `exhaustive` check counts the queries or functions that went through a relation, and lists the

@@ -67,6 +67,8 @@ void add_counts(corpus::Ledger& sum, const corpus::Ledger& part) {
     total.known = total.known || record.known;
     for (const auto& [relation, count] : record.relations) total.relations[relation] += count;
     for (const auto& [origin, count] : record.origins) total.origins[origin] += count;
+    for (const auto& [by, count] : record.found_by) total.found_by[by] += count;
+    for (const auto& [kind, count] : record.case_kinds) total.case_kinds[kind] += count;
   }
   sum.signatures.insert(part.signatures.begin(), part.signatures.end());
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "oracles/case_kind.h"
+
 namespace emifuzz::fuzzer::guidance {
 namespace {
 
@@ -20,15 +22,17 @@ struct Record {
   double repeats = 0;
 };
 
-/// Holds the relations or the families by name. Each is compared only with its own kind.
+/// Holds the relations, the families or the kinds of case by name. Each is compared only with its like.
 using Records = std::map<std::string, Record>;
 
-void credit(Records& records, const corpus::Counts& reduced_by_name, const corpus::GroupRecord& group) {
+/// Shares a group out by `counts`, which are parts of `whole`.
+void credit(Records& records, const corpus::Counts& counts, std::uint64_t whole,
+            const corpus::GroupRecord& group) {
   const auto hits = static_cast<double>(group.reduced + group.alike);
-  for (const auto& [name, reduced] : reduced_by_name) {
+  for (const auto& [name, count] : counts) {
     const auto record = records.find(name);
-    if (record == records.end() || group.reduced == 0) continue;
-    const double share = static_cast<double>(reduced) / static_cast<double>(group.reduced);
+    if (record == records.end() || whole == 0) continue;
+    const double share = static_cast<double>(count) / static_cast<double>(whole);
     record->second.novelty += group.known ? 0 : share / std::sqrt(hits);
     record->second.repeats += share * std::max(0.0, hits - (group.known ? 0 : kUsefulHits));
   }
@@ -60,13 +64,19 @@ mutators::Emphasis emphasis_by_yield(const corpus::Tally& tally,
   for (const auto& [key, count] : tally.counters)
     if (key.find('/') != std::string::npos && key.find('.') == std::string::npos)
       families[key].effort = static_cast<double>(count);
+  Records kinds;
+  for (const auto& [name, kind] : tally.kinds) kinds[oracles::emphasis_key(name)].effort = kind.cpu_seconds;
   for (const auto& [id, group] : groups) {
-    credit(relations, group.relations, group);
-    credit(families, group.origins, group);
+    credit(relations, group.relations, group.reduced, group);
+    credit(families, group.origins, group.reduced, group);
+    corpus::Counts hits;
+    for (const auto& [name, count] : group.case_kinds) hits[oracles::emphasis_key(name)] = count;
+    credit(kinds, hits, corpus::sum(hits), group);
   }
   mutators::Emphasis emphasis;
   rate(relations, emphasis);
   rate(families, emphasis);
+  rate(kinds, emphasis);
   return emphasis;
 }
 

@@ -28,6 +28,8 @@ Json list(const Range& range, Describe describe) {
 
 Json path_or_null(const std::optional<corpus::Path>& path) { return path ? Json(path->string()) : Json(); }
 
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 template <typename Target>
 Json target_json(const Target& target) {
   return {{"name", target.name},
@@ -59,7 +61,9 @@ Json finding_json(const corpus::Finding& finding, const std::optional<corpus::Pa
   json.update({{"id", finding.id},
                {"path", path_or_null(folder)},
                {"stage", name_of(finding.stage)},
-               {"group", finding.group.empty() ? Json() : Json(finding.group)},
+               {"group", text_or_null(finding.group)},
+               {"found_by", text_or_null(finding.found_by)},
+               {"case_kind", text_or_null(finding.case_kind)},
                {"title", finding.title},
                {"blame", finding.blame},
                {"shape", finding.shape},
@@ -95,6 +99,8 @@ Json group_json(const triage::Group& group) {
           {"reduced", group.record.reduced},
           {"alike", group.record.alike},
           {"relations", group.record.relations},
+          {"found_by", group.record.found_by},
+          {"case_kinds", group.record.case_kinds},
           {"cpu_seconds", group.record.first_cpu_seconds},
           {"replay", replay_command(group.smallest().folder)},
           {"findings", list(group.members, stored_json)}};
@@ -133,6 +139,12 @@ Json status_json(const Status& status) {
                                     {"sole_groups", sole_groups[name]},
                                     {"effort_percent", emphasis.of(name)},
                                     {"never_ran", relation == corpus::RelationTally()}});
+  json["case_kinds"] = Json::object();
+  for (const KindYield& kind : yield_by_kind(status))
+    json["case_kinds"][kind.name] = {
+        {"cpu_seconds", kind.tally.cpu_seconds},   {"compared", kind.tally.compared},
+        {"new_features", kind.tally.new_features}, {"groups", kind.groups},
+        {"sole_groups", kind.sole_groups},         {"effort_percent", kind.effort_percent}};
   json["seeds"] = list(state.seeds, [](const auto& entry) {
     const corpus::SeedFigures& figures = entry.second;
     return Json{{"name", entry.first},
@@ -174,6 +186,7 @@ Json status_json(const Status& status) {
                {"failures", state.failures},
                {"findings", overview.findings()},
                {"groups", overview.groups.size()},
+               {"variant_only_groups", groups_by_variants_alone(overview)},
                {"known_groups", overview.known_groups},
                {"pending", overview.pending.size()},
                {"flaky", overview.flaky.size()},
@@ -195,7 +208,9 @@ Json result_json(const triage::CaseResult& result) {
                                         {"line", part.line}, {"name", part.name}, {"cause", part.cause}};
                                   })},
                {"failures", list(result.report.failures, [](const oracles::Failure& failure) {
-                  return evidence_json(triage::evidence_of(failure), /*with_texts=*/true);
+                  Json described = evidence_json(triage::evidence_of(failure), /*with_texts=*/true);
+                  described["found_by"] = text_or_null(failure.found_by);
+                  return described;
                 })}});
   return json;
 }
@@ -218,7 +233,7 @@ std::string to_json(const Smoke& smoke) {
   };
   Json json = status_json(smoke.status);
   json.update({{"new", smoke.count(triage::GateStatus::fresh)},
-               {"problem", smoke.problem.empty() ? Json() : Json(smoke.problem)},
+               {"problem", text_or_null(smoke.problem)},
                {"baseline", smoke.baseline ? target_json(*smoke.baseline) : Json()},
                {"regressions", list(smoke.regressions, gate_json)},
                {"found", list(smoke.found, gate_json)}});

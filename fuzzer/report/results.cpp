@@ -90,6 +90,34 @@ mutators::Emphasis emphasis_of(const Status& status) {
   return guidance::emphasis_by_yield(status.state.tally, records);
 }
 
+std::vector<KindYield> yield_by_kind(const Status& status) {
+  const mutators::Emphasis emphasis = emphasis_of(status);
+  std::vector<KindYield> kinds;
+  for (const auto& [name, tally] : status.state.tally.kinds) {
+    KindYield kind{.name = name, .tally = tally, .effort_percent = emphasis.of(oracles::emphasis_key(name))};
+    for (const triage::Group& group : status.overview.groups) {
+      const auto hits = group.record.case_kinds.find(name);
+      if (hits == group.record.case_kinds.end()) continue;
+      ++kind.groups;
+      kind.sole_groups += hits->second == group.record.reduced + group.record.alike ? 1 : 0;
+    }
+    kinds.push_back(std::move(kind));
+  }
+  return kinds;
+}
+
+std::size_t groups_by_variants_alone(const triage::Overview& overview) {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      overview.groups, &corpus::GroupRecord::is_by_variants_alone, &triage::Group::record));
+}
+
+std::string hits_of(const corpus::GroupRecord& record) {
+  std::vector<std::string> parts;
+  for (const auto& [by, count] : record.found_by)
+    parts.push_back(fmt::format("{} by a {}", number(count), by));
+  return join(parts, ", ");
+}
+
 std::string_view feature_noun(const corpus::CampaignState& state) {
   return state.coverage == "portable" ? "feature" : "block";
 }

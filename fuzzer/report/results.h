@@ -141,6 +141,23 @@ corpus::Counts groups_by_relation(const triage::Overview& overview);
 corpus::Counts sole_groups_by_relation(const triage::Overview& overview);
 /// Returns how the campaign now shifts its effort between relations.
 mutators::Emphasis emphasis_of(const Status& status);
+
+/// A `KindYield` says what has come of one kind of case.
+struct KindYield {
+  std::string name;
+  corpus::KindTally tally;
+  /// It has hit so many groups, and no other kind has hit the sole ones.
+  std::uint64_t groups = 0;
+  std::uint64_t sole_groups = 0;
+  int effort_percent = 0;
+};
+
+/// Lists the kinds of case of a campaign by name, so that variants follow their sources.
+std::vector<KindYield> yield_by_kind(const Status& status);
+/// Counts the groups that variants have hit, and no source has.
+std::size_t groups_by_variants_alone(const triage::Overview& overview);
+/// Writes "2 by a source, 1 by a variant", or nothing if that was not recorded.
+std::string hits_of(const corpus::GroupRecord& record);
 /// Returns the singular noun for a campaign's features.
 std::string_view feature_noun(const corpus::CampaignState& state);
 

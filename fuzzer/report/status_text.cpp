@@ -24,6 +24,8 @@ std::string share(std::uint64_t part, std::uint64_t whole) {
 std::string findings_line(const triage::Overview& overview) {
   std::string line = fmt::format("{} ({} kept)", counted(overview.groups.size(), "group"),
                                  counted(overview.findings(), "finding"));
+  if (const std::size_t alone = groups_by_variants_alone(overview); alone > 0)
+    line += fmt::format(", {} hit by variants alone", counted(alone, "group"));
   if (overview.known_groups > 0)
     line += fmt::format(", {} passed over", counted(overview.known_groups, "known group"));
   if (!overview.pending.empty()) line += fmt::format(", {} not yet reduced", number(overview.pending.size()));
@@ -111,6 +113,17 @@ std::string relations_table(const Status& status) {
                     tally == corpus::RelationTally() ? "(never ran)" : most_frequent(tally.inconclusive, 1)});
   }
   return table("lrrrrrrrl", rows);
+}
+
+std::string kinds_table(const Status& status) {
+  Rows rows = {{"KIND OF CASE", "CPU", "SHARE", "COMPARED",
+                llvm::StringRef(fmt::format("new {}s", feature_noun(status.state))).upper(), "GROUPS",
+                "ALONE", "EFFORT"}};
+  for (const auto& [name, tally, groups, sole_groups, effort] : yield_by_kind(status))
+    rows.push_back({name, duration(tally.cpu_seconds), percent(tally.cpu_seconds, status.state.cpu_seconds),
+                    number(tally.compared), number(tally.new_features), number(groups), number(sole_groups),
+                    fmt::format("{}%", effort)});
+  return table("lrrrrrrr", rows);
 }
 
 /// A counter "x" with its parts "x.suffix".
@@ -221,6 +234,7 @@ std::string to_text(const Status& status) {
   std::string text = fmt::format("{}: {}, seed {}, last saved {}\n\n{}\n{}", status.overview.root.string(),
                                  status.running ? "running" : "not running", status.state.seed,
                                  status.state.updated_at, figures(status), relations_table(status));
+  if (!status.state.tally.kinds.empty()) text += '\n' + kinds_table(status);
   for (const auto& [topic, counters] : counters_by_topic(status.state.tally.counters))
     text += '\n' + (topic.empty() ? plain_counters(counters) : topic_table(topic, counters));
   return status.state.seeds.empty() ? text : text + '\n' + seeds_table(status.state.seeds);
@@ -269,14 +283,25 @@ std::string to_text(const Smoke& smoke) {
 std::string to_text(const Listing& listing) {
   const triage::Overview& overview = listing.overview;
   Rows rows = {{"GROUP", "STATE", "KIND", "SEEN", "FIRST AT", "SMALLEST", "BYTES", "TITLE"}};
+  std::string alignments = "lllrrlrl";
+  constexpr int kAfterSeen = 4;
+  const bool tells_hits = std::ranges::any_of(
+      overview.groups, [](const triage::Group& group) { return !group.record.found_by.empty(); });
+  if (tells_hits) {
+    rows[0].insert(rows[0].begin() + kAfterSeen, {"BY SOURCE", "BY VARIANT"});
+    alignments.insert(kAfterSeen, "rr");
+  }
   for (const triage::Group& group : overview.groups) {
     const corpus::Finding& smallest = group.smallest().finding;
     rows.push_back({group.id, std::string(name_of(group.mark.state)), smallest.evidence.kind,
                     number(group.record.reduced + group.record.alike),
                     duration(group.record.first_cpu_seconds), smallest.id,
                     number(smallest.evidence.repro.size()), headline(smallest)});
+    corpus::Counts hits = group.record.found_by;
+    const auto cell = [&](const char* by) { return group.record.found_by.empty() ? "-" : number(hits[by]); };
+    if (tells_hits) rows.back().insert(rows.back().begin() + kAfterSeen, {cell("source"), cell("variant")});
   }
-  return (overview.groups.empty() ? "" : table("lllrrlrl", rows) + '\n') + findings_line(overview) + '\n' +
+  return (overview.groups.empty() ? "" : table(alignments, rows) + '\n') + findings_line(overview) + '\n' +
          ungrouped(overview, listing.all);
 }
 

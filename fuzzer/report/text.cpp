@@ -43,6 +43,8 @@ Rows facts_of(const corpus::Finding& finding) {
                       target.location.empty() ? "" : " (" + target.location + ")"));
   add_row(rows, "flags", join(evidence.flags, " "));
   add_row(rows, "relation", evidence.relation);
+  add_row(rows, "found by",
+          finding.found_by + (finding.case_kind.empty() ? "" : " (kind of case: " + finding.case_kind + ")"));
   add_row(rows, "expected", from_difference(evidence.expected, evidence.actual));
   add_row(rows, "actual", from_difference(evidence.actual, evidence.expected));
   add_row(rows, "blame", finding.blame);
@@ -118,6 +120,7 @@ std::string to_text(const Explanation& explanation) {
     add_row(rows, "group",
             fmt::format("{}: {} reduced into it, {} more alike; kept: {}", group->id,
                         number(group->record.reduced), number(group->record.alike), join(kept, ", ")));
+    add_row(rows, "its hits", hits_of(group->record));
   }
   const corpus::Mark mark = group ? group->mark : finding.mark.value_or(corpus::Mark());
   add_row(rows, "state",

@@ -28,6 +28,8 @@ class Backlog {
     std::string signature;
     std::size_t bytes = 0;
     unsigned attempts = 0;
+    std::string found_by;
+    std::string case_kind;
   };
 
   /// `history` is read and kept up to date.

@@ -4,7 +4,9 @@ namespace emifuzz::fuzzer::triage {
 namespace {
 
 Backlog::Entry entry_of(const corpus::Finding& finding) {
-  return {finding.id, finding.evidence.signature, finding.evidence.repro.size(), finding.reduction.attempts};
+  return {
+      finding.id,       finding.evidence.signature, finding.evidence.repro.size(), finding.reduction.attempts,
+      finding.found_by, finding.case_kind};
 }
 
 corpus::Path pending_folder(const corpus::Path& root) { return stage_folder(root, corpus::Stage::pending); }
@@ -24,7 +26,7 @@ TriageQueue::TriageQueue(const Overview& overview, corpus::Ledger& ledger, const
 
 void TriageQueue::admit(const corpus::Finding& finding) {
   if (pending_ids_.contains(finding.id) || archive_.holds(finding.id)) {
-    count_as_alike(finding.evidence.signature);
+    count_as_alike(entry_of(finding));
     return;
   }
   const std::optional<Backlog::Entry> left_out = backlog_.offer(entry_of(finding));
@@ -33,7 +35,7 @@ void TriageQueue::admit(const corpus::Finding& finding) {
     pending_ids_.insert(finding.id);
   }
   if (left_out) {
-    count_as_alike(left_out->signature);
+    count_as_alike(*left_out);
     drop_pending(left_out->id);
   }
 }
@@ -60,11 +62,13 @@ Filing TriageQueue::file(const corpus::Finding& finding) {
   return filing;
 }
 
-void TriageQueue::count_as_alike(const std::string& signature) {
-  const auto record = ledger_.signatures.find(signature);
+void TriageQueue::count_as_alike(const Backlog::Entry& entry) {
+  const auto record = ledger_.signatures.find(entry.signature);
   if (record == ledger_.signatures.end()) return;
-  if (const auto group = ledger_.groups.find(record->second.group); group != ledger_.groups.end())
-    ++group->second.alike;
+  const auto group = ledger_.groups.find(record->second.group);
+  if (group == ledger_.groups.end()) return;
+  ++group->second.alike;
+  group->second.count_hit(entry.found_by, entry.case_kind);
 }
 
 void TriageQueue::drop_pending(const std::string& id) {

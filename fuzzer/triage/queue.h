@@ -31,7 +31,7 @@ class TriageQueue {
   [[nodiscard]] bool has_results() const { return !ledger_.groups.empty(); }
 
  private:
-  void count_as_alike(const std::string& signature);
+  void count_as_alike(const Backlog::Entry& entry);
   void drop_pending(const std::string& id);
 
   corpus::Path root_;

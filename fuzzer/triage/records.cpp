@@ -81,6 +81,8 @@ corpus::Finding new_finding(const oracles::Failure& failure, const corpus::Targe
           .found_at = corpus::utc_now(),
           .reduction = {.original_bytes = failure.repro.size()},
           .caught_by = failure.relation,
+          .found_by = failure.found_by,
+          .case_kind = failure.case_kind,
           .is_own = true};
 }
 

@@ -23,6 +23,7 @@ constexpr std::size_t kMaxRowsWithToolErrors = kMaxRows / 2;
 constexpr std::size_t kMaxRowsWithRefusals = kMaxRows / 3;
 constexpr std::size_t kMaxKeyBytes = 240;
 constexpr double kNoCase = -1;
+constexpr double kMicrosecond = 1e-6;
 /// This much is inaccessible on both sides, so that a runaway write faults before it arrives.
 constexpr std::size_t kGuardBytes = 1 << 20;
 
@@ -47,7 +48,10 @@ enum class SharedState::Section : char {
   inconclusive,
   tool_error,
   counter,
-  refusal
+  refusal,
+  microseconds_of_kind,
+  compared_of_kind,
+  features_of_kind
 };
 
 /// The arrays of text are not initialised, so their pages cost nothing until they are used.
@@ -128,6 +132,12 @@ SharedState::Streaks SharedState::end_case(const oracles::Report& report) {
     tool_failed = tool_failed || outcome == tool_error;
   }
   for (const auto& [name, count] : report.counters) add(Section::counter, name, "", count);
+  for (const auto& [kind, figures] : report.kinds) {
+    add(Section::microseconds_of_kind, kind.name(), "",
+        static_cast<std::uint64_t>(figures.cpu_seconds / kMicrosecond));
+    add(Section::compared_of_kind, kind.name(), "", figures.compared);
+    add(Section::features_of_kind, kind.name(), "", figures.new_features);
+  }
   if (report.refusal) add(Section::refusal, "", without_place(*report.refusal), 1);
   memory_->target_cpu_seconds += report.target_cpu_seconds;
   memory_->refused += report.refusal ? 1 : 0;
@@ -202,6 +212,11 @@ corpus::Tally SharedState::tally() const {
       case Section::tool_error: tally.count_tool_error(detail, count); break;
       case Section::refusal: tally.count_refusal(detail, count); break;
       case Section::counter: tally.counters[name] += count; break;
+      case Section::microseconds_of_kind:
+        tally.kinds[name].cpu_seconds += static_cast<double>(count) * kMicrosecond;
+        break;
+      case Section::compared_of_kind: tally.kinds[name].compared += count; break;
+      case Section::features_of_kind: tally.kinds[name].new_features += count; break;
     }
   }
   return tally;

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdlib>
 
 #include <fmt/format.h>
@@ -11,6 +12,7 @@
 #include "corpus/errors.h"
 #include "corpus/formats.h"
 #include "fuzzer/campaign/jobs/seed_rotation.h"
+#include "fuzzer/guidance/rarity.h"
 #include "fuzzer/guidance/schedule.h"
 #include "fuzzer/guidance/yield.h"
 #include "fuzzer/triage/backlog.h"
@@ -23,13 +25,12 @@ namespace emifuzz::fuzzer::campaign {
 namespace {
 
 using Kind = Message::Kind;
+using Origin = oracles::CaseKind::Origin;
 
 /// The generator gets this many tries to come by a case within the system's limit of size.
 constexpr int kMaxOverlongCases = 100;
 constexpr int kMaxOverlongMutants = 3;
 constexpr SharedState::Streaks kHopelessStreaks = {.undecided = 100, .tool_errors = 20};
-/// The user's seeds get this share of a worker's time, for as long as any of them is usable.
-constexpr double kUserSeedShare = 0.5;
 /// The built-in seeds wait for their share, so that a short run gets to generate cases too.
 constexpr double kBuiltInSeedShare = 0.1;
 
@@ -56,14 +57,15 @@ class CaseRunner {
 
   /// The seed follows from the text and the turn, so a second look at a case that killed the worker repeats
   /// this check, and a later visit does not.
-  oracles::Report check(const oracles::Case& subject) {
+  oracles::Report check(const oracles::Case& subject, bool is_seed = false) {
     oracles::Report report;
     const std::uint64_t turn = first_turn_ + ((shared_.cases_begun() - 1) * settings_.jobs);
     try {
       report =
           domain_.checker->check(subject, {.effort = oracles::Effort::sample,
                                            .seed = (llvm::xxh3_64bits(subject.text) ^ settings_.seed) + turn,
-                                           .turn = turn});
+                                           .turn = turn,
+                                           .is_seed = is_seed});
     } catch (const std::exception& error) {
       report.verdicts.push_back({oracles::Outcome::tool_error, "", error.what()});
     }
@@ -142,8 +144,20 @@ class Worker {
         // The supervisor writes these files anew in a moment. Until then the last emphasis stands.
       }
     }
-    generator_.steer({shared_.emphasis(), settings_.search.diversity,
-                      [this](std::uint32_t feature) { return corpus_.covers(feature); }});
+    emphasis_ = shared_.emphasis();
+    generator_.steer({emphasis_, settings_.search.diversity,
+                      [this](std::uint32_t feature) { return corpus_.covers(feature); },
+                      [this](std::span<const std::uint32_t> traits) { return rarity_.count(traits); }});
+  }
+
+  [[nodiscard]] double effort_for(Origin origin, bool is_variant = false) const {
+    return emphasis_.of(oracles::emphasis_key(oracles::CaseKind{origin, is_variant}.name()));
+  }
+
+  /// The user's seeds get as much of a worker's time as all else, unless they yield more or less than that.
+  [[nodiscard]] double user_seed_share() const {
+    const double seeds = effort_for(Origin::seed) * effort_for(Origin::seed, /*is_variant=*/true);
+    return std::sqrt(seeds) / (std::sqrt(seeds) + effort_for(Origin::fresh));
   }
 
   void between_cases() {
@@ -185,7 +199,7 @@ class Worker {
   oracles::Report check_and_keep(const oracles::Case& subject, bool is_seed) {
     ++cases_;
     shared_.begin_case(subject.text);
-    oracles::Report report = runner_.check(subject);
+    oracles::Report report = runner_.check(subject, is_seed);
     const std::string& kept = fits(report.covering_case) ? report.covering_case : subject.text;
     // The mutants of a failing case would mostly find its bug again. A covering case has no failing part.
     const bool is_usable = !report.refusal && (report.failures.empty() || kept == report.covering_case);
@@ -250,7 +264,7 @@ class Worker {
   std::string next_case(const auto& draw) {
     check_due_seeds();
     for (bool has_seeds = !settings_.seeds.empty();
-         has_seeds && spent_on_user_seeds_ < kUserSeedShare * spent();)
+         has_seeds && spent_on_user_seeds_ < user_seed_share() * spent();)
       has_seeds = revisit_a_seed();
     between_cases();
     if (steering_timer_.is_due()) steer();
@@ -265,9 +279,11 @@ class Worker {
     check_own_case(next_case([&] { return generator_.generate(random_); }));
   }
 
-  /// Fresh cases find many bugs, so some precede every mutant. They have no parent to credit.
+  /// Fresh cases find many bugs, so some precede the mutants. They have no parent to credit.
   std::string next_mutant(std::string_view parent, std::string_view partner) {
-    for (int count = settings_.search.fresh ? 3 : 1; count > 0; --count) check_fresh_case();
+    fresh_cases_due_ +=
+        (settings_.search.fresh ? 3 : 1) * effort_for(Origin::fresh) / effort_for(Origin::mutant);
+    for (; fresh_cases_due_ >= 1; --fresh_cases_due_) check_fresh_case();
     int tries = 0;
     return next_case([&] {
       // A parent that is near the limit of size may have no mutant within it.
@@ -291,6 +307,9 @@ class Worker {
   oracles::CaseGenerator& generator_ = *runner_.domain().generator;
   mutators::Random random_;
   guidance::WorkerCorpus corpus_;
+  guidance::Rarity rarity_;
+  mutators::Emphasis emphasis_;
+  double fresh_cases_due_ = 0;
   SeedRotation rotation_;
   /// This counts the seeds of the assignment.
   std::size_t seeds_taken_ = 0;

@@ -134,6 +134,7 @@ std::string facts(const triage::Group& group) {
   add("seen",
       fmt::format("{}, first at {} of CPU time", counted(group.record.reduced + group.record.alike, "time"),
                   duration(group.record.first_cpu_seconds)));
+  add("hits", hits_of(group.record));
   add("note", group.mark.note);
   return fmt::format("<dl>{}<dt>replay</dt><dd><code>{}</code></dd></dl>", html,
                      markup(replay_command(group.smallest().folder)));
@@ -188,6 +189,18 @@ std::string relations(const Page& page) {
   return html + "</tbody></table></div>\n";
 }
 
+std::string case_kinds(const Page& page) {
+  if (!page.state || page.state->tally.kinds.empty()) return "";
+  std::string html =
+      "<h2>Kinds of case</h2><div class=\"scroll\"><table><thead><tr><th>Kind</th><th>CPU time</th>"
+      "<th>Compared</th><th>New features</th><th>Groups</th><th>Alone</th></tr></thead><tbody>\n";
+  for (const KindYield& kind : yield_by_kind({*page.state, page.overview}))
+    html += fmt::format("<tr><th>{}</th><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n",
+                        markup(kind.name), duration(kind.tally.cpu_seconds), number(kind.tally.compared),
+                        number(kind.tally.new_features), number(kind.groups), number(kind.sole_groups));
+  return html + "</tbody></table></div>\n";
+}
+
 }  // namespace
 
 std::string to_html(const Page& page) {
@@ -207,8 +220,8 @@ std::string to_html(const Page& page) {
                  : root));
   for (const std::string& error : page.overview.errors)
     html += fmt::format("<p class=\"damage\">{}</p>\n", markup(error));
-  return html + tiles(page) + plots(page) + matrix(page.overview) + groups(page) + relations(page) +
-         "</body></html>\n";
+  return html + tiles(page) + plots(page) + matrix(page.overview) + groups(page) + case_kinds(page) +
+         relations(page) + "</body></html>\n";
 }
 
 }  // namespace emifuzz::fuzzer::report

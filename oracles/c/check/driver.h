@@ -56,6 +56,10 @@ struct ScreenResult {
   Behaviour actual;
   /// For a function that differs, this is the index of the call that went wrong.
   std::size_t input = 0;
+  /// The side takes this share of its round's time, relative to the other sides.
+  std::size_t weight = 1;
+  /// This many of the batch's features are known to come from the side.
+  std::size_t features = 0;
 };
 
 using State = ScreenResult::State;
@@ -90,6 +94,10 @@ class Driver {
   virtual Screening screen(const Executor& executor, const Batch& batch) = 0;
   /// Sides with the same origin are a source and its variants.
   [[nodiscard]] virtual std::size_t origin_of(std::size_t side) const = 0;
+  /// Says where the source of a side comes from. A campaign's whole programs are seeds, or mutants of them.
+  [[nodiscard]] virtual CaseKind::Origin provenance_of(std::size_t /*side*/) const {
+    return request_.options.is_seed ? CaseKind::Origin::seed : CaseKind::Origin::mutant;
+  }
   /// Makes a program that stands alone from a side, and has it judged.
   virtual Confirmation confirm(const Executor& executor, const Mismatch& mismatch) = 0;
   /// Adds to the report what was tested.

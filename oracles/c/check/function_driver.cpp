@@ -65,8 +65,10 @@ class FunctionDriver : public Driver {
     for (const std::size_t index : batch.sides) {
       // Where a source goes wrong, its variants have nothing to add.
       if (wrong_units.contains(suite_.pieces[index].unit)) continue;
-      if (screening.results.emplace_back(screened(index, run.pieces[index])).state == State::differs)
-        wrong_units.insert(suite_.pieces[index].unit);
+      ScreenResult& result = screening.results.emplace_back(screened(index, run.pieces[index]));
+      result.weight = suite_.pieces[index].text.size();
+      if (run.features_by_piece.contains(index)) result.features = run.features_by_piece[index].size();
+      if (result.state == State::differs) wrong_units.insert(suite_.pieces[index].unit);
     }
     const std::scoped_lock lock(mutex_);
     wrong_units_.merge(wrong_units);
@@ -80,6 +82,13 @@ class FunctionDriver : public Driver {
 
   [[nodiscard]] std::size_t origin_of(std::size_t side) const override {
     return suite_.pieces[side].unit->entry;
+  }
+
+  [[nodiscard]] CaseKind::Origin provenance_of(std::size_t side) const override {
+    const std::string_view name = program_.name_of(suite_.pieces[side].unit->entry);
+    if (lang::origin_of(name).starts_with("real/")) return CaseKind::Origin::real;
+    return lang::is_as_generated(name) && !request_.options.is_seed ? CaseKind::Origin::fresh
+                                                                    : Driver::provenance_of(side);
   }
 
   /// A mismatch counts only once it goes wrong as a program of its own, which all the sanitizers accept.

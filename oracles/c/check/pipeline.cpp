@@ -3,12 +3,17 @@
 #include <fmt/format.h>
 
 #include "oracles/c/check/driver.h"
+#include "oracles/c/check/kind_meter.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
 /// This limits each round, so that a compiler that gets everything wrong cannot make a check take hours.
 constexpr std::size_t kMostConfirmations = 6;
+
+bool is_of_variant(const ScreenResult& result) {
+  return result.relation != kReferenceRelation && result.relation != kProfileRelation;
+}
 
 class Pipeline {
  public:
@@ -31,6 +36,7 @@ class Pipeline {
     }
     driver_.conclude(report_);
     note_variants();
+    if (is_sample_) report_.kinds = meter_.figures();
     return std::move(report_);
   }
 
@@ -65,8 +71,11 @@ class Pipeline {
       Screening& screening = screenings[index];
       std::ranges::copy(screening.features, std::back_inserter(report_.features));
       if (!screening.rejection.ok()) rejection_ = screening.rejection;
+      meter_.add_batch(screening, [&](const ScreenResult& result) {
+        return CaseKind{driver_.provenance_of(result.side), is_of_variant(result)};
+      });
       for (ScreenResult& result : screening.results) {
-        const bool is_variant = result.relation != kReferenceRelation && result.relation != kProfileRelation;
+        const bool is_variant = is_of_variant(result);
         if (is_variant) variants.insert(result.side);
         if (is_variant && result.state == State::rejected) rejected_variants.insert(result.side);
         take(std::move(result), batch, mismatches);
@@ -76,6 +85,7 @@ class Pipeline {
     report_.counters["variants"] += variants.size();
     report_.counters["variants.failed"] += rejected_variants.size();
     confirm(mismatches);
+    meter_.end_round();
   }
 
   void take(ScreenResult result, const Batch& batch, std::vector<Mismatch>& mismatches) {
@@ -127,14 +137,26 @@ class Pipeline {
       if (!confirmation.failure || !is_judged(screened.relation)) continue;
       wrong_sides_.emplace(driver_.origin_of(screened.side), screened.side);
       if (std::ranges::count(report_.failures, confirmation.failure->signature, &Failure::signature) == 0)
-        report_.failures.push_back(std::move(*confirmation.failure));
+        add_failure(std::move(*confirmation.failure), screened.side);
     }
+  }
+
+  /// A source that was right among other functions, or under fewer flags, may be wrong as the variant was
+  /// built. So it is judged in the same way before the variant gets the credit.
+  void add_failure(Failure failure, std::size_t side) {
+    const bool is_by_variant =
+        !failure.twin.empty() && !judge(executor_, Project::from_text(failure.twin), failure.flags).failure;
+    failure.found_by = is_by_variant ? "variant" : "source";
+    if (is_sample_) failure.case_kind = CaseKind{driver_.provenance_of(side), is_by_variant}.name();
+    report_.failures.push_back(std::move(failure));
   }
 
   const Executor& executor_;
   ExecutorPool executors_;
   const Request& request_;
   Driver& driver_;
+  const bool is_sample_ = request_.options.effort == Effort::sample;
+  KindMeter meter_{executor_.setup.steering};
   std::set<std::size_t> compared_;
   /// This maps an origin to its side that went wrong.
   std::map<std::size_t, std::size_t> wrong_sides_;

@@ -57,7 +57,8 @@ class SlowdownCheck {
         .expected = fmt::format("at most {} times the {} time that it has with {}", kSlowdownFactor, activity,
                                 kFastSideFlag),
         .actual = slowdown->describe(),
-        .signature = fmt::format("{} time", activity)};
+        .signature = fmt::format("{} time", activity),
+        .found_by = "variant"};
   }
 
  private:
