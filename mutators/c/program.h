@@ -121,6 +121,31 @@ struct Node {
 /// `Purity` says what a function without a body in this file may do.
 enum class Purity : std::uint8_t { computes, reads_memory, writes_memory, prints, anything };
 
+/// A `Field` is one number inside a variable.
+struct Field {
+  /// The path leads from an element to the number, as ".a[2].b" does. It is empty if the element is the
+  /// number.
+  std::string path;
+  /// The offset counts bits from the start of the element.
+  std::size_t offset = 0;
+  int bits = 0;
+  /// The size is zero for a bit-field.
+  std::size_t bytes = 0;
+  bool is_signed = false;
+  bool is_floating = false;
+  bool is_bit_precise = false;
+
+  [[nodiscard]] std::size_t words() const { return static_cast<std::size_t>(bits + 63) / 64; }
+};
+
+/// A `Layout` says where the numbers of a variable lie. It leaves out pointers, unions and `long double`.
+struct Layout {
+  /// The lanes of a vector are a last dimension. Without dimensions, the variable is its one element.
+  std::vector<std::size_t> dimensions;
+  std::size_t elements = 1;
+  std::vector<Field> fields;
+};
+
 struct Symbol {
   std::string name;
   bool is_function = false;
@@ -133,6 +158,8 @@ struct Symbol {
   Purity purity = Purity::anything;
   /// This is the `variable` or `function` node that defines it in this file, if any.
   NodeId definition = kNone;
+  /// Only an external variable has a layout.
+  Layout layout;
 };
 
 /// A `Declaration` is one declaration at file scope with its semicolon, or one preprocessor directive there.

@@ -1,10 +1,7 @@
 #include "mutators/c/suite.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
-
-#include <fmt/format.h>
 
 #include "mutators/c/analysis/dependencies.h"
 
@@ -33,45 +30,20 @@ bool defines_static_variable(const Program& program, NodeId root) {
   });
 }
 
-std::vector<std::uint64_t> constants_of(const Program& program, const Unit& unit) {
-  std::vector<std::uint64_t> constants = {0};
-  for (const NodeId function : unit.functions)
-    for (const NodeId id : program.subtree(function))
-      if (program[id].kind == Kind::literal && program[id].type.is_integer())
-        constants.push_back(std::strtoull(std::string(program.text_of(id)).c_str(), nullptr, 0));
-  return constants;
-}
+/// A larger variable keeps its zeros, as its values would swamp a report.
+constexpr std::size_t kMostRefilledWords = 1024;
 
-enum class Style : std::uint8_t { tiny, small, constant, power, limit, any, repeat };
-
-std::uint64_t draw_value(Style style, const Type& type, const std::vector<std::uint64_t>& constants,
-                         const Input& earlier, Random& random) {
-  const auto nudge = static_cast<std::uint64_t>(random.one_of({-1, 0, 0, 1}));
-  const auto width = static_cast<std::size_t>(type.bits);
-  switch (style) {
-    case Style::tiny: return static_cast<std::uint64_t>(random.between(-2, 4));
-    case Style::small: return static_cast<std::uint64_t>(random.between(-8, 66));
-    case Style::constant: {
-      std::uint64_t value = random.pick(constants);
-      if (random.percent(20)) value += random.pick(constants);
-      return (random.percent(20) ? 0 - value : value) + nudge;
-    }
-    case Style::power: {
-      const std::uint64_t power = std::uint64_t{1} << random.below(width);
-      return (random.percent(25) ? 0 - power : power) + nudge;
-    }
-    case Style::limit: return (random.percent(70) ? std::uint64_t{1} << (width - 1) : 0) + nudge;
-    case Style::any: return random.percent(50) ? random.next() : random.next() >> random.below(64);
-    case Style::repeat: return (earlier.empty() ? 0 : random.pick(earlier)) + nudge;
-  }
-  return 0;
-}
-
-std::string print(const Type& type, const std::string& value) {
-  if (type.bits > 32)
-    return type.is_signed ? fmt::format("printf(\"%lld\\n\", (long long){});", value)
-                          : fmt::format("printf(\"%llu\\n\", (unsigned long long){});", value);
-  return fmt::format("printf(\"%{}\\n\", {});", type.is_signed || type.bits < 32 ? 'd' : 'u', value);
+bool is_refilled(const Program& program, const Unit& unit, SymbolId id) {
+  const Symbol& symbol = program.symbols[id];
+  std::size_t words = 0;
+  for (const Field& field : symbol.layout.fields) words += field.words() * symbol.layout.elements;
+  const auto initialises = [&](std::size_t index) {
+    return std::ranges::any_of(program.declarations[index].roots, [&](NodeId root) {
+      return program[root].symbol == id && !program[root].children.empty();
+    });
+  };
+  return words > 0 && words <= kMostRefilledWords && !program[symbol.definition].range.empty() &&
+         std::ranges::none_of(unit.declarations, initialises);
 }
 
 }  // namespace
@@ -105,6 +77,8 @@ std::vector<Unit> find_units(const Program& program, const EffectAnalysis& effec
         }
       }
     }
+    for (const SymbolId id : unit.state)
+      if (is_refilled(program, unit, id)) unit.refilled.push_back(id);
     units.push_back(std::move(unit));
   }
   std::ranges::reverse(units);
@@ -122,63 +96,6 @@ std::vector<UncalledFunction> find_uncalled(const Program& program, const Effect
     uncalled.push_back({function, obstacle.empty() ? "a macro defines it" : obstacle});
   }
   return uncalled;
-}
-
-std::vector<Input> draw_inputs(const Program& program, const Unit& unit, std::size_t count, Random& random) {
-  constexpr std::array kWeights = {3, 4, 4, 3, 2, 4, 1};
-  const std::vector<std::uint64_t> constants = constants_of(program, unit);
-  const std::vector<NodeId> parameters = program.parameters_of(unit.entry);
-  std::vector<Input> inputs;
-  std::set<Input> seen;
-  for (std::size_t attempt = 0; attempt < count; ++attempt) {
-    // The first inputs are small, which makes a report easy to follow.
-    const bool is_early = attempt < count / 8;
-    Input input;
-    for (const NodeId parameter : parameters) {
-      const auto style = static_cast<Style>(is_early ? random.below(2) : random.weighted(kWeights));
-      const Type& type = program[parameter].type;
-      input.push_back(convert(draw_value(style, type, constants, input, random), type));
-    }
-    if (seen.insert(input).second) inputs.push_back(std::move(input));
-  }
-  return inputs;
-}
-
-bool is_result(const Symbol& symbol) {
-  return symbol.type.is_integer() ||
-         (symbol.type.category == TypeClass::array && !symbol.type.spelling.empty());
-}
-
-std::string extract(const Program& program, const Unit& unit, const Input& input, bool has_extensions) {
-  std::string text = "int printf(const char *, ...);\n";
-  for (const std::size_t index : unit.declarations) {
-    const Declaration& declaration = program.declarations[index];
-    // With this and volatile arguments, the compiler knows as little of the call as it did in the suite.
-    if (has_extensions && is_among(unit.entry, declaration.roots)) text += "__attribute__((noinline)) ";
-    text.append(program.text_of(declaration.range)).append("\n");
-  }
-
-  std::string arguments;
-  const std::vector<NodeId> parameters = program.parameters_of(unit.entry);
-  for (std::size_t index = 0; index < input.size(); ++index) {
-    const Type& type = program[parameters[index]].type;
-    text += fmt::format("volatile {} input_{} = {};\n", type.spelling, index, literal_of(input[index], type));
-    arguments += fmt::format("{}input_{}", index == 0 ? "" : ", ", index);
-  }
-  const std::string call = fmt::format("{}({})", program.name_of(unit.entry), arguments);
-  const Type& result = program[unit.entry].type;
-  text += fmt::format("int main(void) {{\n  {}\n", result.is_integer() ? print(result, call) : call + ";");
-  for (const SymbolId id : unit.state) {
-    const Symbol& symbol = program.symbols[id];
-    if (symbol.type.is_integer()) {
-      text += fmt::format("  {}\n", print(symbol.type, symbol.name));
-    } else if (is_result(symbol)) {
-      const auto element_bytes = static_cast<std::size_t>(symbol.type.bits + 7) / 8;
-      text += fmt::format("  for (int index = 0; index < {}; index++) {}\n",
-                          symbol.type.bytes / element_bytes, print(symbol.type, symbol.name + "[index]"));
-    }
-  }
-  return text + "  return 0;\n}\n";
 }
 
 }  // namespace emifuzz::mutators::c

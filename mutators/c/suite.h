@@ -18,13 +18,17 @@ struct Unit {
   NodeId entry;
   std::vector<std::size_t> declarations;
   std::vector<NodeId> functions;
-  /// These external variables are reset before each call. The integers among them are results too.
+  /// These external variables are reset before each call. The numbers in them are results too.
   std::vector<SymbolId> state;
+  /// These variables of the state have no initialiser, and get other values for each call.
+  std::vector<SymbolId> refilled;
   std::vector<std::string> own_names;
   /// The unit has a static variable, which the harness cannot name. Each call then gets a process of its own.
   bool has_hidden_state = false;
 };
 
+/// An `Input` holds the arguments of a call, and then each field of each element of the refilled variables.
+/// A wide integer takes several words, the lowest first. A floating-point number is the bits of a `double`.
 using Input = std::vector<std::uint64_t>;
 
 std::vector<Unit> find_units(const Program& program, const EffectAnalysis& effects);
@@ -37,10 +41,12 @@ struct UncalledFunction {
 std::vector<UncalledFunction> find_uncalled(const Program& program, const EffectAnalysis& effects,
                                             const std::vector<Unit>& units);
 
-/// Returns up to `count` distinct inputs: small, extreme, random, and near the unit's own constants.
-std::vector<Input> draw_inputs(const Program& program, const Unit& unit, std::size_t count, Random& random);
+/// A floating-point number in an input is a whole number of quarters, of at most this magnitude.
+inline constexpr int kLargestFloatInput = 128;
 
-bool is_result(const Symbol& symbol);
+/// Returns up to `count` distinct inputs: small, extreme, random, and near the unit's own constants. A unit
+/// whose calls are dear gets fewer.
+std::vector<Input> draw_inputs(const Program& program, const Unit& unit, std::size_t count, Random& random);
 
 /// Returns a whole program that makes this call and prints its results. Steps on the unit apply to it
 /// too.

@@ -1,6 +1,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
+#include <clang/AST/RecordLayout.h>
 #include <clang/Basic/SourceManager.h>
 
 #include "mutators/c/analysis/library.h"
@@ -26,6 +27,53 @@ TypeClass category_of(clang::QualType type) {
   if (type->isPointerType()) return TypeClass::pointer;
   if (type->isArrayType()) return TypeClass::array;
   return type->isRecordType() ? TypeClass::record : TypeClass::other;
+}
+
+/// A structure's numbers past this many are left out of its layout.
+constexpr std::size_t kMostFields = 256;
+
+void add_fields(const clang::ASTContext& context, clang::QualType type, Field field,
+                std::vector<Field>& fields) {
+  if (const auto* array = context.getAsConstantArrayType(type)) {
+    const std::size_t stride = context.getTypeSize(array->getElementType());
+    for (std::size_t index = 0;
+         index < std::min<std::size_t>(array->getZExtSize(), kMostFields) && fields.size() < kMostFields;
+         ++index)
+      add_fields(context, array->getElementType(),
+                 {field.path + "[" + std::to_string(index) + "]", field.offset + (index * stride)}, fields);
+  } else if (const clang::RecordType* record = type->getAsStructureType()) {
+    const clang::ASTRecordLayout& layout = context.getASTRecordLayout(record->getDecl());
+    for (const clang::FieldDecl* member : record->getDecl()->fields())
+      if (member->getIdentifier() != nullptr)
+        add_fields(context, member->getType(),
+                   {field.path + "." + member->getNameAsString(),
+                    field.offset + layout.getFieldOffset(member->getFieldIndex()),
+                    member->isBitField() ? static_cast<int>(member->getBitWidthValue(context)) : 0},
+                   fields);
+  } else if (type->isIntegerType() || type->isSpecificBuiltinType(clang::BuiltinType::Float) ||
+             type->isSpecificBuiltinType(clang::BuiltinType::Double)) {
+    if (field.bits == 0) {
+      field.bits = static_cast<int>(context.getIntWidth(type));
+      field.bytes = context.getTypeSize(type) / 8;
+    }
+    field.is_signed = type->isSignedIntegerType();
+    field.is_floating = !type->isIntegerType();
+    field.is_bit_precise = type->isBitIntType();
+    fields.push_back(std::move(field));
+  }
+}
+
+Layout layout_of(const clang::ASTContext& context, clang::QualType type) {
+  Layout layout;
+  for (; const auto* array = context.getAsConstantArrayType(type); type = array->getElementType())
+    layout.dimensions.push_back(array->getZExtSize());
+  if (const auto* vector = type->getAs<clang::VectorType>(); vector != nullptr && !type->isExtVectorType()) {
+    layout.dimensions.push_back(vector->getNumElements());
+    type = vector->getElementType();
+  }
+  for (const std::size_t length : layout.dimensions) layout.elements *= length;
+  add_fields(context, type, {}, layout.fields);
+  return layout;
 }
 
 }  // namespace
@@ -118,6 +166,8 @@ Symbol symbol_for(const clang::ASTContext& context, const clang::ValueDecl& decl
   } else if (const auto* variable = dyn_cast<clang::VarDecl>(&declaration)) {
     symbol.type = type_of(context, variable->getMostRecentDecl()->getType());
     symbol.is_static_storage = variable->hasGlobalStorage();
+    if (symbol.is_external && symbol.type.bytes != 0 && !variable->isInvalidDecl())
+      symbol.layout = layout_of(context, variable->getMostRecentDecl()->getType());
   }
   return symbol;
 }

@@ -57,6 +57,17 @@ bool compares_strings_by_address(const clang::BinaryOperator& binary) {
          may_point_at_string(binary.getRHS());
 }
 
+/// Tells whether the count of a vector's shift is a constant, or is masked by one that is less than the
+/// width.
+bool has_bounded_count(const clang::ASTContext& context, const clang::BinaryOperator& shift) {
+  const clang::Expr* count = shift.getRHS()->IgnoreParenImpCasts();
+  const auto* masked = dyn_cast<clang::BinaryOperator>(count);
+  if (masked == nullptr || masked->getOpcode() != clang::BO_And) return count->isIntegerConstantExpr(context);
+  const auto mask = masked->getRHS()->IgnoreParenImpCasts()->getIntegerConstantExpr(context);
+  return mask && mask->isNonNegative() &&
+         mask->ult(context.getIntWidth(shift.getType()->castAs<clang::VectorType>()->getElementType()));
+}
+
 /// Returns what compilers disagree on in this expression, or nothing if nothing.
 std::string_view disagreement_on(const clang::ASTContext& context, const clang::Expr& expression,
                                  const Node& parent) {
@@ -99,7 +110,7 @@ void note_expression(const clang::ASTContext& context, const clang::Expr& expres
   if (const auto* binary = dyn_cast<clang::BinaryOperator>(&expression)) {
     traits.compares_strings_by_address |= compares_strings_by_address(*binary);
     if ((binary->isShiftOp() || binary->isShiftAssignOp()) && binary->getType()->isVectorType() &&
-        !binary->getRHS()->IgnoreParenImpCasts()->isIntegerConstantExpr(context))
+        !has_bounded_count(context, *binary))
       program.hazards.push_back(
           program.hazard_at(id, Hazard::Kind::undefined, "a vector may be shifted too far"));
   }

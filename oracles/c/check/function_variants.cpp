@@ -23,9 +23,10 @@ struct Slice {
 /// and tells the profile what one parameter then holds.
 Slice slice_around(const Program& program, const Piece& piece, const lang::Input& anchor, Profile& profile,
                    mutators::Random& random) {
-  if (anchor.empty()) return {};
-  const std::size_t position = random.below(anchor.size());
   const NodeId entry = piece.unit->entry;
+  const std::size_t parameters = program.parameters_of(entry).size();
+  if (parameters == 0) return {};
+  const std::size_t position = random.below(parameters);
   const std::vector<NodeId> uses = program.uses_of(program[program[entry].children[position]].symbol, entry);
   if (!std::ranges::all_of(uses, [&](NodeId use) { return lang::is_replaceable_integer(program[use]); }))
     return {};

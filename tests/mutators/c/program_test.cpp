@@ -189,7 +189,8 @@ TEST(Suite, HasAUnitForEachQuietFunctionOfIntegers) {
   const std::vector<Unit> units = find_units(program, EffectAnalysis(program));
   ASSERT_EQ(units.size(), 1U);
   EXPECT_THAT(units[0].own_names, ElementsAre("state", "hidden", "helper", "good"));
-  const std::string alone = extract(program, units[0], {static_cast<std::uint64_t>(-3)});
+  const std::string alone = extract(program, units[0], {static_cast<std::uint64_t>(-3), 0, 7});
+  EXPECT_THAT(alone, HasSubstr("short state[2] = {0, 7};"));
   EXPECT_THAT(alone, testing::AllOf(HasSubstr("volatile char input_0 = (-3);"), HasSubstr("state[index]")));
   EXPECT_THAT(parsed(alone).warnings, testing::IsEmpty());
 }
