@@ -8,7 +8,6 @@
 #include "targets/unavailable.h"
 
 namespace emifuzz::oracles {
-namespace {
 
 namespace config = mutators::config;
 
@@ -27,8 +26,6 @@ std::pair<std::string, config::Model> model_for(std::string_view target, const s
   throw targets::Unavailable(
       fmt::format("there is no model of the settings of {}; name one with --model", target));
 }
-
-}  // namespace
 
 Configurations::Configurations(const DomainOptions& options, std::string_view target, const Screen& screen)
     : strength_(options.strength) {

@@ -6,12 +6,17 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "mutators/config/covering.h"
 #include "oracles/system.h"
 
 namespace emifuzz::oracles {
+
+/// Returns the name and the model of the first file that is for `target`. Throws `targets::Unavailable`.
+std::pair<std::string, mutators::config::Model> model_for(std::string_view target,
+                                                          const std::vector<Case>& files);
 
 /// Holds a covering array over a target's settings, whose rows the checks take in turn.
 class Configurations {

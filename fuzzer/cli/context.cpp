@@ -166,7 +166,7 @@ oracles::DomainOptions Context::domain_options(const oracles::System& system, un
   if (chosen.release && chosen.has(Role::server))
     throw BadInput(
         fmt::format("{} and {} both choose the server", given(Role::server).front()->name, release->name));
-  if (chosen.strength > 0) chosen.models = models_of(options);
+  chosen.models = models_of(options);
   if (options.spec) chosen.spec = read_case(oracles::absolute_path(*options.spec));
   // A TOML file names relations of its own.
   const bool has_own = options.spec || std::ranges::any_of(options.inputs, oracles::is_spec_name);

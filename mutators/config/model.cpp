@@ -41,6 +41,15 @@ Relation relation_in(const Model& model, const toml::table& table) {
   return relation;
 }
 
+void add_chances(Model& model, const toml::table& table) {
+  for (const auto& [key, node] : table) {
+    Parameter& parameter = model.parameters[parameter_named(model, key.str(), node)];
+    parameter.chance = node.value_or(-1);
+    if (parameter.chance < 0 || parameter.chance > 100) refuse(node, "a chance is a number from 0 to 100");
+    if (parameter.values.size() < 2) refuse(node, fmt::format("'{}' has only one value", parameter.name));
+  }
+}
+
 }  // namespace
 
 bool meets(const Row& row, const Terms& terms) {
@@ -61,12 +70,14 @@ bool Model::allows(const Row& row) const {
 
 Model parse_model(std::string_view text) {
   const toml::table document = parse_document(text);
-  require_known_keys(document, {"format", "target", "parameters", "constraints", "relations"});
+  require_known_keys(document, {"format", "target", "parameters", "chances", "constraints", "relations"});
   Model model;
   if (const toml::node* target = document.get("target")) model.target = string_at(*target);
   if (const toml::node* parameters = document.get("parameters"))
     model.parameters = parameters_in(as_table(*parameters, "'parameters'"));
   if (model.parameters.empty()) refuse(document, "the model has no [parameters]");
+  if (const toml::node* chances = document.get("chances"))
+    add_chances(model, as_table(*chances, "'chances'"));
   for (const toml::table* constraint : tables_at(document, "constraints")) add_constraint(model, *constraint);
   for (const toml::table* relation : tables_at(document, "relations"))
     model.relations.push_back(relation_in(model, *relation));

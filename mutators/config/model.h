@@ -16,6 +16,8 @@ struct Parameter {
   std::vector<std::string> values;
   /// The line of the model's file that declares it.
   int line = 0;
+  /// Settings that are drawn at random give it another value than its first with this chance, in percent.
+  int chance = 0;
 };
 
 /// A term says that a parameter has one of some values.

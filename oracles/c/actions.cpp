@@ -41,6 +41,7 @@ constexpr std::array<std::string_view, 11> kSafeFlags = {
 /// anything to the driver by itself, as an unknown switch before it might take the flag away.
 constexpr std::string_view kSafePairs =
     "-mllvm -((en|dis)able-[a-z0-9-]+|[a-z0-9]+-[a-z0-9-]+=(-?[0-9]+|true|false))|"
+    "-mllvm -(prefer-predicate-over-epilogue|tail-folding-policy)=[a-z-]+|"
     "--param [a-z0-9-]+=[a-z0-9-]+|-target [a-z0-9][a-z0-9_.-]*|"
     "-[DUl] [A-Za-z_].*|-(I|L|isystem|iquote|idirafter) [./A-Za-z0-9_].*";
 

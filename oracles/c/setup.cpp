@@ -50,6 +50,8 @@ Setup::Setup(const DomainOptions& options, Sandbox& sandbox)
       compiler(program.compiler.empty() ? "cc" : program.compiler, sandbox),
       flag_sets(flag_sets_of(options)),
       machine(cc::Machine::of(compiler, flag_sets.front(), program.runner)),
+      chooses_flags(options.flag_sets.empty() && options.strength == 0 && has_extensions()),
+      flag_choice(compiler, machine, options),
       dialect(cc::probe_dialect(compiler, shared_meaning(flag_sets), sandbox)),
       link_flags(cc::link_flags_of(concatenate(compiler.command(), flag_sets.front()))),
       clang(cc::Compiler::known_clang(targets::process::find_program("clang-19").value_or("clang-19"), "19")),

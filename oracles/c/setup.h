@@ -11,6 +11,7 @@
 #include "oracles/c/behaviour.h"
 #include "oracles/c/cache.h"
 #include "oracles/c/expect/flag_probe.h"
+#include "oracles/c/flag_choice.h"
 #include "oracles/c/options.h"
 #include "oracles/c/parsed_project.h"
 #include "oracles/configurations.h"
@@ -65,8 +66,12 @@ class Setup {
 
   ProgramOptions program;
   cc::Compiler compiler;
+  /// These are the user's sets, or else the plain levels.
   std::vector<Words> flag_sets;
   cc::Machine machine;
+  /// The user has left the flags to `flag_choice`, and the compiler is one whose flags it knows.
+  bool chooses_flags;
+  mutable FlagChoice flag_choice;
   /// These flags make another compiler read C as this one does.
   Words dialect;
   /// Any other compiler needs these flags from the compiler's command too.

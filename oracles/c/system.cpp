@@ -1,5 +1,7 @@
 #include "oracles/c/system.h"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "oracles/c/actions.h"
@@ -29,6 +31,7 @@ class ProgramChecker final : public CaseChecker {
   Report check(const Case& source, const CheckOptions& options) override {
     if (options.effort == Effort::sample && !target_->tracer && optimiser())
       target_->tracer.emplace(*optimiser(), 1, target_->sandbox);
+    if (setup_.chooses_flags) return c::check(target_->executor(), source, options, chosen_flags(options));
     if (!setup_.configurations || options.effort != Effort::sample)
       return c::check(target_->executor(), source, options, setup_.flag_sets);
     const Configurations::Stop stop = setup_.configurations->stops_for(options).front();
@@ -53,6 +56,13 @@ class ProgramChecker final : public CaseChecker {
   }
 
  private:
+  std::vector<Words> chosen_flags(const CheckOptions& options) {
+    if (options.effort == Effort::sample) return setup_.flag_choice.draw(options.seed, target_->sandbox);
+    std::vector<Words> sets = setup_.flag_sets;
+    std::ranges::move(setup_.flag_choice.strong_sets(target_->sandbox), std::back_inserter(sets));
+    return sets;
+  }
+
   /// Returns the binary to trace, if there is one and tracing is wanted.
   const std::optional<std::string>& optimiser() {
     if (std::exchange(seeks_optimiser_, false))

@@ -62,10 +62,17 @@ Compiler Compiler::known_clang(std::string path, std::string_view release) {
   return clang;
 }
 
-Compiler Compiler::without(const Words& flags) const {
+Compiler Compiler::without(const std::vector<Words>& options) const {
   Compiler other = *this;
-  std::erase_if(other.command_,
-                [&](const std::string& word) { return std::ranges::count(flags, word) != 0; });
+  other.command_ = without_options(command_, options);
+  return other;
+}
+
+Compiler Compiler::retargeted(std::string_view triple, const Words& flags) const {
+  Compiler other = *this;
+  other.command_ = concatenate(command_, flags);
+  other.triple_ = triple;
+  other.banner_ = fmt::format("{}, target {}", banner_.substr(0, banner_.rfind(", target ")), triple);
   return other;
 }
 

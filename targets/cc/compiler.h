@@ -65,8 +65,10 @@ class Compiler {
   /// Saves asking the driver who it is, which for Clang costs as much as a small build.
   static Compiler known_clang(std::string path, std::string_view release);
 
-  /// Returns the same driver, but for these words of its command.
-  [[nodiscard]] Compiler without(const Words& flags) const;
+  /// Returns the same driver, but for these options of its command.
+  [[nodiscard]] Compiler without(const std::vector<Words>& options) const;
+  /// Returns the same driver with more words in its command, which make it build for `triple`.
+  [[nodiscard]] Compiler retargeted(std::string_view triple, const Words& flags) const;
 
   Build build(process::Sandbox& sandbox, const Job& job) const;
   /// Returns the output of -E, or nothing if that fails.

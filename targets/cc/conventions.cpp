@@ -37,7 +37,6 @@ std::string trouble_in(const process::Result& result) {
 /// Clang defines no macro for most of its freedoms, and may not use them on the probe. Its IR states them
 /// all.
 bool has_lax_arithmetic(const Compiler& clang, const Words& flags, process::Sandbox& sandbox) {
-  const auto is_level = [](const std::string& flag) { return flag.starts_with("-O") && flag.size() <= 3; };
   if (clang.command().size() == 1 && std::ranges::all_of(flags, is_level)) return false;
   sandbox.write(kSourceFile, "double quotient(double a, double b) { return a / b; }\n");
   const Words arguments = {"-w", "-S", "-emit-llvm", std::string(kSourceFile), "-o", "-"};

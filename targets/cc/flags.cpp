@@ -96,10 +96,25 @@ Words anchored(Words arguments) {
   return arguments;
 }
 
-bool optimises(const Words& flags) {
+Words without_options(const Words& flags, const std::vector<Words>& options) {
+  Words rest;
+  for (const Words& option : options_in(flags))
+    if (std::ranges::count(options, option) == 0) rest = concatenate(std::move(rest), option);
+  return rest;
+}
+
+bool is_level(std::string_view flag) { return flag.starts_with("-O") && flag.size() <= 3; }
+
+bool names_processor(std::string_view flag) {
+  return flag.starts_with("-march=") || flag.starts_with("-mcpu=");
+}
+
+std::string level_of(const Words& flags) {
   const auto last = std::find_if(flags.rbegin(), flags.rend(),
                                  [](const std::string& flag) { return flag.starts_with("-O"); });
-  return last != flags.rend() && *last != "-O0";
+  return last == flags.rend() ? "-O0" : *last;
 }
+
+bool optimises(const Words& flags) { return level_of(flags) != "-O0"; }
 
 }  // namespace emifuzz::targets::cc

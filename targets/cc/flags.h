@@ -28,6 +28,21 @@ Words link_flags_of(const Words& flags);
 /// shares its name with a folder, such as "gcc" after "ccache", stays.
 Words anchored(Words arguments);
 
+/// Returns the words of `flags` but for those of these options.
+Words without_options(const Words& flags, const std::vector<Words>& options);
+
+/// This flag makes a compiler round each product before it adds to it, as the reference does.
+inline constexpr std::string_view kNoContraction = "-ffp-contract=off";
+
+/// Tells whether the flag is a level such as -O2. -Ofast is none, as it also changes arithmetic.
+bool is_level(std::string_view flag);
+
+/// Tells whether the flag chooses the whole instruction set, as -march does.
+bool names_processor(std::string_view flag);
+
+/// Returns the last -O flag, or "-O0" if there is none.
+std::string level_of(const Words& flags);
+
 /// Returns false if the last -O flag is -O0, or if there is none.
 bool optimises(const Words& flags);
 

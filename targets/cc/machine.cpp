@@ -3,47 +3,23 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 #include <functional>
 #include <set>
 
+#include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 namespace emifuzz::targets::cc {
 namespace {
 
-/// An `Architecture` holds what no probe can tell. A new machine gets a row in `kArchitectures`; its triple
-/// comes from the compiler, its emulator and libraries from --runner, and its ABI from `Conventions`.
-struct Architecture {
-  /// These flags make a compiler build for it without reporting another triple.
-  std::string_view selecting_flags;
-  /// These flags enable an extension of its instruction set. A stored case may name them.
-  std::string_view extension_flags;
-  /// A compiler defines one of these macros for each extension that it may use.
-  std::string_view extension_macros;
-};
-
-/// Each entry is an extended regular expression for a whole word, or is empty.
-constexpr auto kArchitectures = std::to_array<Architecture>({
-    // x86-64
-    {.extension_flags = "-m(s+e[0-9.a]*|avx[a-z0-9]*|bmi2?|fma|f16c|aes|sha|pclmul|popcnt|lzcnt|crc32)",
-     .extension_macros = "__(S+E|AVX|FMA|F16C|BMI|LZCNT|POPCNT|MOVBE|ADX|XOP|TBM|GFNI|APX|AMX).*"},
-    // i386 and x32
-    {.selecting_flags = "-m32|-mx32"},
-    // AArch64 and Arm
-    {.extension_macros = "__ARM_FEATURE.*"},
-});
-
-/// Matches the words that any architecture lists in this column.
-llvm::Regex any_architecture(std::string_view Architecture::* column) {
-  std::string pattern;
-  for (const Architecture& architecture : kArchitectures)
-    if (!(architecture.*column).empty())
-      pattern.append(pattern.empty() ? "" : "|").append(architecture.*column);
-  return {"^(" + pattern + ")$"};
-}
+/// These flags enable an extension of the instruction set. A stored case may name them.
+constexpr std::string_view kExtensionFlag =
+    "^-m(s+e[0-9.a]*|avx[a-z0-9]*|bmi2?|fma|f16c|aes|sha|pclmul|popcnt|lzcnt|crc32|arch=[-+a-z0-9._]+)$";
+/// A compiler defines one of these macros for each extension that it may use.
+constexpr std::string_view kExtensionMacro =
+    "^__(S+E|AVX|FMA|F16C|BMI|LZCNT|POPCNT|MOVBE|ADX|XOP|TBM|GFNI|APX|AMX|VPCLMUL|ARM_FEATURE)";
 
 constexpr std::string_view kInputFile = "input.bin";
 /// An emulator is this much slower, and takes time to start.
@@ -53,7 +29,7 @@ constexpr double kRunnerStartSeconds = 1;
 /// Returns the macros that name an extension of the instruction set, such as __AVX2__.
 std::set<std::string> extensions_under(const Words& flags, const Compiler& compiler,
                                        process::Sandbox& sandbox) {
-  const llvm::Regex extension = any_architecture(&Architecture::extension_macros);
+  const llvm::Regex extension(kExtensionMacro);
   const std::string macros =
       compiler.ask(sandbox, concatenate(flags, {"-dM", "-E", std::string(kSourceFile)})).out;
   std::set<std::string> names;
@@ -78,13 +54,24 @@ process::Command program_command(process::Sandbox& sandbox, const Invocation& in
 Machine Machine::of(const Compiler& compiler, const Words& flags, std::string_view runner) {
   utsname host{};
   uname(&host);
-  const llvm::Regex selecting = any_architecture(&Architecture::selecting_flags);
-  const auto selects_another = [&](const std::string& flag) { return selecting.match(flag); };
+  const Words words = concatenate(compiler.command(), flags);
+  const auto has = [&](std::string_view flag) { return std::ranges::count(words, flag) != 0; };
   const std::string& triple = compiler.triple();
+  const Architecture* architecture = architecture_of(triple);
+  // GCC reports the same triple with these flags.
+  if (has("-m32") && architecture == architecture_named("x86_64")) architecture = architecture_named("i386");
   return {.runner = runner.empty() ? Words{} : locate(runner, "runner"),
-          .is_foreign = !runner.empty() ||
-                        std::ranges::any_of(concatenate(compiler.command(), flags), selects_another) ||
-                        (!triple.empty() && !triple.starts_with(host.machine))};
+          .is_foreign = !runner.empty() || has("-m32") || has("-mx32") ||
+                        (!triple.empty() && !triple.starts_with(host.machine)),
+          .architecture = architecture};
+}
+
+bool Machine::has(const InstructionSet& set, const Compiler& compiler, process::Sandbox& sandbox) const {
+  const Words flags = process::split_words(set.flags);
+  if (runner.empty() && !missing_extensions(compiler, flags, sandbox).empty()) return false;
+  if (set.probe.empty()) return runner.empty();
+  sandbox.write(kSourceFile, fmt::format("int main(void) {{ {} return 0; }}\n", set.probe));
+  return compiler.build(sandbox, {.flags = flags}).ok() && run(sandbox, 1).succeeded();
 }
 
 process::Result Machine::run(process::Sandbox& sandbox, double cpu_seconds,
@@ -109,7 +96,7 @@ Words Machine::missing_extensions(const Compiler& compiler, const Words& flags,
   sandbox.write(kSourceFile, "");
   // A runner may be any machine, so with one only the compiler's default is sure to be there.
   const std::set<std::string> present =
-      runner.empty() ? extensions_under({"-march=native"}, compiler.without(choices), sandbox)
+      runner.empty() ? extensions_under({"-march=native"}, compiler.without(options_in(choices)), sandbox)
                      : extensions_under({}, compiler, sandbox);
   Words missing;
   if (!present.empty())
@@ -118,24 +105,25 @@ Words Machine::missing_extensions(const Compiler& compiler, const Words& flags,
   return missing;
 }
 
+bool accepts(const Compiler& compiler, const Words& flags, process::Sandbox& sandbox) {
+  sandbox.write(kSourceFile, "int main(void) { return 0; }\n");
+  // Clang only warns of a flag of GCC's that it ignores.
+  const Words arguments = {"-Werror", "-S", std::string(kSourceFile), "-o", "probe.s"};
+  return compiler.ask(sandbox, concatenate(flags, arguments)).succeeded();
+}
+
 std::vector<bool> are_usable(const std::vector<Words>& flag_sets, const Compiler& compiler,
                              const Machine& machine, process::Sandbox& sandbox) {
   std::vector<bool> usable;
-  for (const Words& flags : flag_sets) {
-    sandbox.write(kSourceFile, "int main(void) { return 0; }\n");
-    // Clang only warns of a flag of GCC's that it ignores.
-    const Words arguments = concatenate(flags, {"-Werror", "-S", std::string(kSourceFile), "-o", "probe.s"});
-    usable.push_back(flags.empty() || (compiler.ask(sandbox, arguments).succeeded() &&
+  for (const Words& flags : flag_sets)
+    usable.push_back(flags.empty() || (accepts(compiler, flags, sandbox) &&
                                        machine.missing_extensions(compiler, flags, sandbox).empty()));
-  }
   return usable;
 }
 
 Words instruction_flags_of(Words flags) {
-  const llvm::Regex extension = any_architecture(&Architecture::extension_flags);
-  const llvm::Regex processor("^-march=[-+a-z0-9._]+$");
-  std::erase_if(flags,
-                [&](const std::string& flag) { return !extension.match(flag) && !processor.match(flag); });
+  const llvm::Regex extension(kExtensionFlag);
+  std::erase_if(flags, [&](const std::string& flag) { return !extension.match(flag); });
   return flags;
 }
 

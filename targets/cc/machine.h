@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "targets/cc/architectures.h"
 #include "targets/cc/compiler.h"
 
 namespace emifuzz::targets::cc {
@@ -19,12 +20,14 @@ struct Invocation {
 /// Returns the command that makes that start, isolated. It writes the input to the sandbox.
 process::Command program_command(process::Sandbox& sandbox, const Invocation& invocation);
 
-/// A `Machine` is what a compiler builds for, by default this one. machine.cpp has all facts about machines.
+/// A `Machine` is what a compiler builds for, by default this one.
 struct Machine {
   /// This command runs the machine's programs. It is empty if they run directly.
   Words runner;
   /// The machine may differ from the reference's, in `long double` for one.
   bool is_foreign = false;
+  /// This is null for a kind of machine that is not listed.
+  const Architecture* architecture = nullptr;
 
   /// Throws `Unavailable` if there is no such runner. It runs nothing.
   static Machine of(const Compiler& compiler, const Words& flags, std::string_view runner);
@@ -34,9 +37,16 @@ struct Machine {
   [[nodiscard]] Words missing_extensions(const Compiler& compiler, const Words& flags,
                                          process::Sandbox& sandbox) const;
 
+  /// Tells whether the machine runs what the compiler builds for one of its architecture's instruction sets.
+  [[nodiscard]] bool has(const InstructionSet& set, const Compiler& compiler,
+                         process::Sandbox& sandbox) const;
+
   /// `cpu_seconds` would be enough without a runner.
   process::Result run(process::Sandbox& sandbox, double cpu_seconds, const Invocation& invocation = {}) const;
 };
+
+/// Tells whether the compiler knows the flags, and does not warn of them.
+bool accepts(const Compiler& compiler, const Words& flags, process::Sandbox& sandbox);
 
 /// Tells for each set of flags whether the compiler knows them, and the machine has their instructions.
 std::vector<bool> are_usable(const std::vector<Words>& flag_sets, const Compiler& compiler,

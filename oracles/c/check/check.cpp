@@ -33,7 +33,8 @@ Report run_checks(const Executor& executor, const Case& source, const CheckOptio
   const ParsedProject parsed = parse_case(setup, source);
   if (parsed.refusal && !parsed.project.is_compile_only)
     return {.refusal = parsed.refusal->to_line(source.name)};
-  for (const Words& flags : flag_sets)
+  // The flags of our own choice are too many to probe, so the judge probes those on which a failure rests.
+  for (const Words& flags : setup.chooses_flags ? setup.flag_sets : flag_sets)
     setup.require_usable(flags, parsed.project.is_compile_only, executor.sandbox);
   if (states_slowdown(source.text)) return check_stated_slowdown(executor, source.text, flag_sets);
   Report report;

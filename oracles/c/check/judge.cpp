@@ -49,7 +49,10 @@ class Judge {
     const std::shared_ptr<const ReferenceResult> reference = validate(executor_, parsed);
     if (reference->refusal || reference->behaviour != of_source->behaviour)
       return inconclusive("the reference does not vouch for the variant");
-    if (project_.is_generated) return wrong_result(reference->behaviour, actual);
+    if (!are_flags_comparable()) return inconclusive("the flags change what a program means");
+    if (project_.is_generated)
+      return is_cured_without_contraction(parsed, *reference) ? inconclusive(kContraction)
+                                                              : wrong_result(reference->behaviour, actual);
 
     const Expectation expectation = find_expectation(executor_, parsed, reference, flags_);
     if (expectation.obstacle) return explained(*expectation.obstacle, actual);
@@ -104,6 +107,22 @@ class Judge {
     confirmation.failure->actual = actual.describe();
     confirmation.failure->signature = fmt::format("program {:08x}", llvm::djbHash(original_.text()));
     return confirmation;
+  }
+
+  [[nodiscard]] bool are_flags_comparable() const try {
+    if (executor_.setup.chooses_flags) executor_.setup.require_usable(flags_, false, executor_.sandbox);
+    return true;
+  } catch (const Unavailable&) {
+    return false;
+  }
+
+  /// The generator keeps out every other innocent cause. This one depends on the flags.
+  [[nodiscard]] bool is_cured_without_contraction(const ParsedProject& parsed,
+                                                  const ReferenceResult& reference) const {
+    if (!parsed.first().traits.has_floating_point || is_among(cc::kNoContraction, flags_)) return false;
+    const Execution unfused = executor_.execute(
+        project_, {.flags = concatenate(flags_, {std::string(cc::kNoContraction)})}, reference.run_seconds);
+    return unfused.build.ok() && unfused.behaviour == reference.behaviour;
   }
 
   /// Keeps only the source on which the compiler fails in the same way without linking, if there is one.

@@ -7,20 +7,23 @@ namespace {
 
 constexpr std::size_t kSetsPerUnit = 2;
 
-/// Weighs how likely these flags are to show a bug that others do not. Loops are transformed most at -O3.
+/// Weighs how likely these flags are to show a bug that others do not. Loops are transformed most at -O3, and
+/// most of all with wide vectors.
 int weight_of_flags(const Words& flags, bool has_loop) {
-  const auto has = [&](std::string_view flag) { return is_among(flag, flags); };
-  if (has("-O0")) return 1;
-  if (has("-O3")) return has_loop ? 80 : 6;
-  return has("-O1") ? 12 : has("-Os") ? 6 : 10;
+  const std::string level = cc::level_of(flags);
+  if (level == "-O0") return 2;
+  if (!has_loop) return level == "-O3" ? 6 : 12;
+  if (level != "-O2" && level != "-O3") return 10;
+  return (level == "-O3" ? 30 : 20) * (std::ranges::any_of(flags, cc::names_processor) ? 2 : 1);
 }
 
 }  // namespace
 
 std::vector<std::size_t> choose_flag_sets(const Program& program, const lang::Unit& unit,
                                           const std::vector<Words>& flag_sets, mutators::Random& random) {
-  const bool has_loop = std::ranges::any_of(unit.functions, [&](lang::NodeId function) {
-    return program.contains(function, lang::Kind::for_loop);
+  const bool has_loop = std::ranges::any_of(unit.functions, [&](NodeId function) {
+    return std::ranges::any_of(program.subtree(function),
+                               [&](NodeId id) { return lang::is_loop(program[id].kind); });
   });
   std::vector<int> weights;
   for (const Words& flags : flag_sets) weights.push_back(weight_of_flags(flags, has_loop));

@@ -20,6 +20,8 @@ struct Explanation {
   bool is_order = false;
 };
 
+inline constexpr const char* kContraction = "the result depends on floating-point contraction";
+
 /// An `Expectation` holds what a correct build by the compiler under test does. It is the reference's
 /// behaviour, unless the program depends on a choice that the two compilers make differently.
 struct Expectation {

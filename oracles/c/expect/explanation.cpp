@@ -106,13 +106,12 @@ class Experiments {
              is_among(option, cc::options_in(executor_.setup.dialect));
     });
     if (options.empty() || run_unoptimised(compiler, flags_) != actual_) return std::nullopt;
-    Words dropped;
+    std::vector<Words> dropped;
     for (const Words& option : options) {
-      dropped = concatenate(dropped, option);
-      Words rest;
-      for (const Words& other : cc::options_in(flags_))
-        if (std::ranges::search(dropped, other).empty()) rest = concatenate(rest, other);
-      if (run_unoptimised(compiler.without(dropped), rest) != expectation_.behaviour) continue;
+      dropped.push_back(option);
+      if (run_unoptimised(compiler.without(dropped), cc::without_options(flags_, dropped)) !=
+          expectation_.behaviour)
+        continue;
       if (is_harmless_elsewhere(option)) break;
       return Explanation{
           fmt::format("{} changes what the program does, even without optimisation", shell_line(option))};
@@ -136,8 +135,7 @@ class Experiments {
         "arithmetic that no sanitizer checks may overflow", {"-fwrapv"});
     add(has(&lang::Traits::has_restrict), "the program may misuse restrict",
         {"-Drestrict=", "-D__restrict=", "-D__restrict__="});
-    add(has(&lang::Traits::has_floating_point), "the result depends on floating-point contraction",
-        {"-ffp-contract=off"});
+    add(has(&lang::Traits::has_floating_point), kContraction, {std::string(cc::kNoContraction)});
     add(has(&lang::Traits::has_floating_point) && uses("__errno_location"),
         "the result depends on whether a maths function sets errno", {"-fmath-errno"});
     add(is_among("-fmerge-all-constants", concatenate(executor_.setup.compiler.command(), flags_)),

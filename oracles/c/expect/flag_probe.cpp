@@ -54,13 +54,11 @@ std::string FlagProbe::option_at_fault(const Words& flags, const std::string& ke
   const std::vector<Words> options = cc::options_in(all);
   for (const Words& option : options) {
     // A lower level hides what the optimiser is allowed to do.
-    const bool is_level = option.front().starts_with("-O") && option.front().size() <= 3;
-    if (&option == options.data() || is_level) continue;
-    Words rest;
-    for (const Words& other : cc::options_in(flags))
-      if (other != option) rest = concatenate(rest, other);
+    if (&option == options.data() || cc::is_level(option.front())) continue;
+    const Words rest = cc::without_options(flags, {option});
     const cc::Machine machine = machine_.runner.empty() ? cc::Machine() : machine_;
-    const cc::Conventions without = cc::Conventions::probe(compiler_.without(option), rest, machine, sandbox);
+    const cc::Conventions without =
+        cc::Conventions::probe(compiler_.without({option}), rest, machine, sandbox);
     if (without.values.contains(key) && without.values.at(key) == of_reference_->values.at(key))
       return shell_line(option);
   }

@@ -42,27 +42,40 @@ Failure drop_steps(const Executor& executor, Failure failure, const ShrinkOption
   return failure;
 }
 
-/// Returns the same failure with as few of its flags as still show it. The level of optimisation stays, as do
-/// the flags that say what the program means.
+/// Returns the same failure with as few of its flags as still show it, and with the lowest instruction set.
+/// The level of optimisation stays, as do the flags that say what the program means.
 Failure drop_flags(const Executor& executor, Failure failure, const ShrinkOptions& options,
                    double run_seconds) {
-  const std::vector<Words> settings = cc::options_in(failure.flags);
-  std::vector<std::size_t> optional;
-  for (std::size_t index = 0; index < settings.size(); ++index)
-    if (!settings[index].front().starts_with("-O") && cc::meaning_of(settings[index]).empty())
-      optional.push_back(index);
   const Project project = Project::from_text(failure.repro);
-  minimise(optional, options.should_stop, [&](const std::vector<std::size_t>& kept) {
-    Words flags;
-    for (std::size_t index = 0; index < settings.size(); ++index)
-      if (std::ranges::count(optional, index) == std::ranges::count(kept, index))
-        flags = concatenate(std::move(flags), settings[index]);
+  const auto adopt = [&](Words flags) {
     if (!fails_like(failure, executor.execute(project, {.flags = flags}, run_seconds))) return false;
     // One of the flags may have taken a freedom from the compiler, without which the difference is allowed.
-    if (!judge(executor, project, flags).failure) return false;
+    const std::optional<Failure> judged = judge(executor, project, flags).failure;
+    if (!judged || judged->kind != failure.kind) return false;
     failure.flags = std::move(flags);
+    failure.actual = judged->actual;
     return true;
-  });
+  };
+  const auto drop = [&] {
+    const Words all = failure.flags;
+    std::vector<Words> optional = cc::options_in(all);
+    std::erase_if(optional, [](const Words& option) {
+      return option.front().starts_with("-O") || !cc::meaning_of(option).empty();
+    });
+    minimise(optional, options.should_stop, [&](const std::vector<Words>& kept) {
+      std::vector<Words> dropped = optional;
+      std::erase_if(dropped, [&](const Words& option) { return is_among(option, kept); });
+      return adopt(cc::without_options(all, dropped));
+    });
+  };
+  drop();
+  for (Words& lower :
+       executor.setup.flag_choice.with_lower_instruction_sets(failure.flags, executor.sandbox)) {
+    if (options.should_stop()) break;
+    if (!adopt(std::move(lower))) continue;
+    drop();
+    break;
+  }
   return failure;
 }
 

@@ -37,7 +37,7 @@ Configurations configurations_for(const DomainOptions& options, Database& databa
       });
   const mutators::config::Model& model = configurations.model();
   for (std::size_t index = 0; index < model.parameters.size(); ++index) {
-    const auto& [name, values, line] = model.parameters[index];
+    const auto& [name, values, line, chance] = model.parameters[index];
     if (!may_change(model, index) &&
         std::ranges::any_of(values, [](const std::string& value) { return mask_in(value).has_value(); }))
       throw targets::Unavailable(
