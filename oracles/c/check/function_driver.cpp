@@ -193,7 +193,7 @@ class FunctionDriver : public Driver {
   /// The family and the flags under which it fails hint at the bug, as does the mutator that it takes.
   [[nodiscard]] std::string signature_of(const Piece& piece, const Mismatch& mismatch) const {
     std::string flags;
-    for (const Batch* batch : mismatch.batches) flags += shell_line(batch->flags);
+    for (const Batch* batch : mismatch.batches) flags += cc::level_of(batch->flags);
     return fmt::format("{} {} {}", lang::family_of(program_.name_of(piece.unit->entry)), flags,
                        Side::relation_of(piece.steps));
   }
