@@ -129,6 +129,14 @@ struct CaseGenerator {
   virtual std::string cross(std::string_view text, std::string_view /*other*/, mutators::Random& random) {
     return mutate(text, random);
   }
+  /// Offers the user's files, which outlive the generator, and returns whether it can make cases of their
+  /// parts. If it can and they are the only source, no case has anything else in it.
+  virtual bool learn_from(std::span<const Case> /*files*/, bool /*is_only_source*/,
+                          mutators::Random& /*random*/) {
+    return false;
+  }
+  /// Returns a case made of parts of the files that it has learned from.
+  virtual std::string recombine(mutators::Random& random) { return generate(random); }
   /// Returns the case that a campaign checks when it comes back to a user's seed.
   virtual std::string revisit(std::string_view seed, mutators::Random& random) {
     return mutate(seed, random);

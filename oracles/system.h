@@ -111,6 +111,9 @@ struct System {
   /// gave. What is harmless whoever wrote it is left out.
   std::function<std::vector<Action>(const DomainOptions& stored, std::string_view text)> actions =
       loading_actions;
+  /// This is set if its generator learns from a user's files. It tells at a glance whether a file may be a
+  /// case as it stands, and not only hold parts of cases.
+  bool (*may_stand_alone)(const DomainOptions&, std::string_view text) = nullptr;
 
   /// Returns the first of its options with this role, or null.
   [[nodiscard]] const Option* option_for(Option::Role role) const;

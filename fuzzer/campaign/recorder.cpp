@@ -170,8 +170,9 @@ void Recorder::add_checked_seed(const Seed& seed) {
 
 void Recorder::add_seed_figures(const corpus::SeedTable& news) {
   for (const auto& [name, figures] : news) {
-    if (!figures.refusal.empty() && state_.seeds[name].refusal.empty())
-      notify("seed not used: " + figures.refusal);
+    // Among much code many files are no programs, and `status` lists them.
+    if (!figures.refusal.empty() && state_.seeds[name].refusal.empty() && !settings_.has_much_code())
+      notify((settings_.code.empty() ? "seed not used: " : "seed not used as a whole: ") + figures.refusal);
     state_.seeds[name] += figures;
   }
 }

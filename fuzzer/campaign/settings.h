@@ -31,10 +31,15 @@ struct Settings {
   std::optional<std::uint64_t> runs;
   /// These are the user's seeds, which come on top of the built-in ones.
   std::vector<oracles::Case> seeds;
-  /// Nothing is generated, and the built-in seeds are left out.
+  /// The generator may take parts of these files of the user's, which need not be cases.
+  std::vector<oracles::Case> code;
+  /// Nothing is generated but from `code`, and the built-in seeds are left out.
   bool only_seeds = false;
   triage::KnownBugs known;
   std::optional<Shard> shard;
+
+  /// To check so many files one by one would take long, so their parts come first.
+  [[nodiscard]] bool has_much_code() const { return code.size() > 100; }
 };
 
 }  // namespace emifuzz::fuzzer::campaign

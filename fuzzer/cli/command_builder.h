@@ -163,7 +163,8 @@ class CommandBuilder {
     number("--runs", options_.runs, "Stop after this many cases", 1);
     number("--jobs", options_.jobs, "Workers [every core]", 1, kMaxJobs);
     number("--seed", options_.seed, "With one job and --runs, a seed repeats a campaign [random]", 0);
-    option("--corpus", "DIR", options_.corpus, "More seeds: a folder of cases, or one file");
+    option("--corpus", "DIR", options_.corpus,
+           "More seeds: a folder of cases, or one file; any C gives functions");
     flag("--only-seeds", options_.only_seeds, "Work on --corpus alone, and generate nothing");
     option("--known", "DIR", options_.known,
            "Pass over the bugs in this folder of findings, unless they are fixed");

@@ -10,6 +10,7 @@
 #include "oracles/c/export/exports.h"
 #include "oracles/c/load/load.h"
 #include "oracles/c/program_generator.h"
+#include "oracles/c/real_code.h"
 #include "oracles/c/reduce/shrink.h"
 #include "targets/coverage/watch.h"
 
@@ -145,7 +146,8 @@ System system() {
           .syntax = {"//", kKeywords, /*has_escapes=*/true},
           .other_extension = ".i",
           .checks_until_stopped = true,
-          .actions = actions_of};
+          .actions = actions_of,
+          .may_stand_alone = may_stand_alone};
 }
 
 }  // namespace emifuzz::oracles::c

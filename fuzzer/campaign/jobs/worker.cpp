@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
@@ -33,6 +34,7 @@ constexpr int kMaxOverlongMutants = 3;
 constexpr SharedState::Streaks kHopelessStreaks = {.undecided = 100, .tool_errors = 20};
 /// The built-in seeds wait for their share, so that a short run gets to generate cases too.
 constexpr double kBuiltInSeedShare = 0.1;
+constexpr double kGreatestShareOfParts = 0.6;
 
 /// Checks cases and passes on all that comes of it.
 class CaseRunner {
@@ -121,8 +123,9 @@ class Worker {
 
   [[noreturn]] void run() {
     steer();
+    has_parts_ = generator_.learn_from(settings_.code, settings_.only_seeds, random_);
     check_due_seeds();
-    if (settings_.only_seeds) work_on_seeds();
+    if (settings_.only_seeds && !has_parts_) work_on_seeds();
     while (!settings_.search.feedback) check_fresh_case();
     const guidance::Harness harness{.mutate = std::bind_front(&Worker::next_mutant, this),
                                     .test = std::bind_front(&Worker::check_own_case, this),
@@ -160,6 +163,18 @@ class Worker {
     return std::sqrt(seeds) / (std::sqrt(seeds) + effort_for(Origin::fresh));
   }
 
+  /// The time for the user's files is divided between the seeds as they stand and the cases made of their
+  /// parts.
+  [[nodiscard]] double whole_seed_share() const {
+    const double part = !has_parts_ ? 1 : settings_.has_much_code() ? 0.1 : 0.5;
+    return part * (settings_.only_seeds ? 1 : user_seed_share());
+  }
+  [[nodiscard]] bool are_parts_due() const {
+    const double share =
+        (user_seed_share() - whole_seed_share()) * effort_for(Origin::real) / effort_for(Origin::fresh);
+    return has_parts_ && spent_on_parts_ < std::min(share, kGreatestShareOfParts) * spent();
+  }
+
   void between_cases() {
     if (assignment_.runs && shared_.cases_begun() >= *assignment_.runs) {
       send_figures();
@@ -181,6 +196,9 @@ class Worker {
       const bool is_built_in = seed.origin == Seed::Origin::built_in;
       const double before = spent();
       if (is_built_in && !settings_.runs && spent_on_built_in_ > kBuiltInSeedShare * before) return;
+      if (seed.origin == Seed::Origin::user && has_parts_ && settings_.has_much_code() &&
+          spent_on_user_seeds_ >= whole_seed_share() * before)
+        return;
       between_cases();
       channel_.send(Message{Kind::seed_taken});
       if (SeedRotation::Entry* entry =
@@ -264,7 +282,7 @@ class Worker {
   std::string next_case(const auto& draw) {
     check_due_seeds();
     for (bool has_seeds = !settings_.seeds.empty();
-         has_seeds && spent_on_user_seeds_ < user_seed_share() * spent();)
+         has_seeds && spent_on_user_seeds_ < whole_seed_share() * spent();)
       has_seeds = revisit_a_seed();
     between_cases();
     if (steering_timer_.is_due()) steer();
@@ -276,6 +294,11 @@ class Worker {
   }
 
   void check_fresh_case() {
+    while (!settings_.only_seeds && are_parts_due()) {
+      const double before = spent() - spent_on_user_seeds_;
+      check_own_case(next_case([&] { return generator_.recombine(random_); }));
+      spent_on_parts_ += spent() - spent_on_user_seeds_ - before;
+    }
     check_own_case(next_case([&] { return generator_.generate(random_); }));
   }
 
@@ -317,6 +340,9 @@ class Worker {
   double cases_ = 0;
   double spent_on_user_seeds_ = 0;
   double spent_on_built_in_ = 0;
+  /// The generator makes cases of parts of the user's files.
+  bool has_parts_ = false;
+  double spent_on_parts_ = 0;
   Timer figures_timer_{0.2};
   /// The supervisor saves what has come of the campaign about as often.
   Timer steering_timer_{15};

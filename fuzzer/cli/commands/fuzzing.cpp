@@ -144,6 +144,13 @@ campaign::Settings settings_of(const Context& context) {
       .runs = options.runs,
       .seeds = read_seeds(context, system),
       .only_seeds = options.only_seeds};
+  if (system.may_stand_alone != nullptr) settings.code = settings.seeds;
+  if (settings.has_much_code()) {
+    // A file without an extension is a case of another campaign's corpus.
+    std::erase_if(settings.seeds, [&](const oracles::Case& seed) {
+      return fs::path(seed.name).has_extension() && !system.may_stand_alone(settings.domain, seed.text);
+    });
+  }
   if (options.only_seeds && options.corpus.empty())
     throw corpus::BadInput("--only-seeds needs seeds; name them with --corpus");
   for (const oracles::Argument& argument : settings.domain.arguments)
@@ -172,7 +179,8 @@ std::optional<RunProblem> run_campaign(const Context& context, const campaign::S
     return RunProblem{ExitStatus::broken, "this run met " +
                                               report::counted(corpus::sum(tally.tool_errors), "tool error") +
                                               because(tally.tool_errors)};
-  if (2 * tally.refused > tally.cases)
+  // A file that is refused as a whole may well have given parts.
+  if (2 * tally.refused > tally.cases && (settings.code.empty() || total.checks() == 0))
     return RunProblem{ExitStatus::unusable,
                       fmt::format("this run refused {} of {}{}", report::number(tally.refused),
                                   report::counted(tally.cases, "case"), because(tally.refusals))};

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <llvm/ADT/StringExtras.h>
 
+#include "mutators/c/cutting/real_names.h"
 #include "mutators/c/generator/draft.h"
 
 namespace emifuzz::mutators::c {
@@ -64,6 +65,7 @@ std::string generate_suite(std::size_t units, Random& random, bool with_extensio
 }
 
 std::string_view family_of(std::string_view function) {
+  if (const std::string_view file = real_file_of(function); !file.empty()) return file;
   for (const Family* family : kFamilies)
     if (function.substr(0, function.find('_')) == family->name) return family->name;
   return function;
@@ -75,6 +77,7 @@ bool is_as_generated(std::string_view function) {
 }
 
 std::string origin_of(std::string_view function) {
+  if (!real_file_of(function).empty()) return real_origin_of(function);
   const std::string_view name = family_of(function);
   return std::ranges::count(kFamilies, name, &Family::name) != 0 ? fmt::format("family/{}", name) : "";
 }

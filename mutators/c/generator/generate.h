@@ -44,10 +44,4 @@ std::string origin_of(std::string_view function);
 /// Tells whether a function has the name that the generator gave it. One that was changed since has another.
 bool is_as_generated(std::string_view function);
 
-/// Returns a program that resembles this one and means something else: some operators, constants and types
-/// are exchanged in each function. It compiles, but may well have undefined behaviour. With a `donor`,
-/// expressions of that one's are grafted in too.
-std::string perturb(const Program& program, std::span<const std::size_t> declarations, Random& random,
-                    const Program* donor = nullptr);
-
 }  // namespace emifuzz::mutators::c

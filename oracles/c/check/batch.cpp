@@ -6,6 +6,7 @@
 #include "mutators/c/bundle.h"
 #include "mutators/c/frontend/preprocessed.h"
 #include "mutators/c/probes.h"
+#include "oracles/c/check/pointer_build.h"
 #include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
@@ -154,12 +155,15 @@ BatchRun run_on_reference(const Executor& executor, const Suite& suite) {
   write_harness(executor.sandbox, suite, indices(suite.pieces.size()), lang::HarnessKind::for_reference);
   cc::Job job = reference.job(executor.sandbox, cc::Sanitizer::trap, project.waivers);
   job.inputs.emplace_back(kHarnessSource);
+  const bool checks_pointers = add_pointer_checks(executor, suite.parsed.first(), job);
   const Builder build = [&](std::span<const std::size_t> chosen) {
     return executor.build_with(
         reference.compiler(),
         project.with_text(std::string(lang::kProbePrelude) + join(suite.pieces, chosen)), job);
   };
   return build_and_run(suite.pieces, indices(suite.pieces.size()), build, [&](const std::string& input) {
+    if (checks_pointers)
+      return cc::Reference::run(executor.sandbox, kHarnessSeconds, {.input = input}).result.out;
     return cc::Machine().run(executor.sandbox, kHarnessSeconds, {.input = input}).out;
   });
 }

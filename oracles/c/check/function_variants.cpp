@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mutators/c/edits/pointer_checks.h"
 #include "oracles/c/check/variants.h"
 
 namespace emifuzz::oracles::c {
@@ -47,6 +48,7 @@ FunctionMutator::FunctionMutator(const Setup& setup, const Program& program)
       probes_(lang::place_probes(program, lang::ProbeDepth::statements)) {
   for (std::size_t index = 0; index < probes_.sites.size(); ++index)
     probe_bits_[probes_.sites[index]] = std::uint64_t{1} << (index % 64);
+  std::ranges::move(lang::pointer_checks(program), std::back_inserter(probes_.steps));
 }
 
 Profile FunctionMutator::profile_of(const lang::Unit& unit, std::uint64_t covered) const {

@@ -195,18 +195,13 @@ TEST(Suite, HasAUnitForEachQuietFunctionOfIntegers) {
   EXPECT_THAT(parsed(alone).warnings, testing::IsEmpty());
 }
 
-TEST(Generator, WritesUnitsThatCompileAndStillDoWhenPerturbed) {
+TEST(Generator, WritesUnitsThatCompile) {
   for (std::uint64_t seed = 0; seed < 8; ++seed) {
     Random random(seed);
     const Program program = parsed(generate_suite(200, random));
     const EffectAnalysis effects(program);
     EXPECT_EQ(find_units(program, effects).size(), 200U);
     EXPECT_LT(find_hazards(program, effects).size(), 15U);
-    std::vector<std::size_t> all;
-    while (all.size() < program.declarations.size()) all.push_back(all.size());
-    const std::string perturbed = perturb(program, all, random);
-    EXPECT_NE(without_spaces(perturbed), without_spaces(program.text));
-    EXPECT_EQ(parsed(perturbed).functions().size(), program.functions().size());
   }
 }
 
