@@ -7,6 +7,7 @@
 #include "oracles/c/check/function_units.h"
 #include "oracles/c/check/function_variants.h"
 #include "oracles/c/check/unit_flags.h"
+#include "oracles/c/check/variant_shares.h"
 #include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
@@ -14,6 +15,7 @@ namespace {
 
 constexpr std::size_t kVariantsPerRound = 400;
 constexpr std::size_t kFewestToShareOut = 50;
+constexpr std::size_t kVariantsPerLead = 6;
 
 std::optional<std::size_t> first_wrong_call(const Piece& piece,
                                             const std::vector<lang::CallRecord>& records) {
@@ -31,28 +33,32 @@ class FunctionDriver : public Driver {
   std::optional<Refusal> validate(const Executor& executor, Report& report) override {
     mutator_.emplace(executor.setup, program_);
     units_.emplace(request_.parsed, mutator_->analyses().effects);
-    suite_.pieces = units_->validate(executor, mutator_->instrumented(), random_, report);
-    sources_ = suite_.pieces.size();
-    for (const Piece& piece : suite_.pieces) undecided_.insert(piece.unit);
-    return sources_ == 0 ? std::optional(units_->refusal()) : std::nullopt;
+    sources_ = units_->validate(executor, mutator_->instrumented(), random_, report);
+    for (const Piece& piece : sources_) undecided_.insert(piece.unit);
+    return sources_.empty() ? std::optional(units_->refusal()) : std::nullopt;
   }
 
   [[nodiscard]] std::size_t usual_variants() const override {
-    return sources_ * (is_sample_ ? 1 : std::clamp<std::size_t>(kVariantsPerRound / sources_, 2, 24));
+    // A campaign's number is settled once its sources are built.
+    if (is_sample_) return SIZE_MAX;
+    return sources_.size() * std::clamp<std::size_t>(kVariantsPerRound / sources_.size(), 2, 24);
   }
 
   Round derive(const Executor& executor, std::size_t most) override {
     const bool is_first = ++rounds_ == 1;
-    if (!is_first && (is_sample_ || !wrong_units_.empty())) return {};
-    suite_.pieces.resize(sources_);
-    add_variants(executor.setup, std::min(most, std::max(kVariantsPerRound, 2 * sources_)));
-    Round round{.variants = suite_.pieces.size() - sources_};
-    if (!is_first && round.variants == 0) return {};
+    if (is_sample_ ? rounds_ > 2 : !is_first && !wrong_units_.empty()) return {};
+    suite_.pieces = is_first ? sources_ : std::vector<Piece>();
+    const std::size_t sources = suite_.pieces.size();
+    if (!is_sample_) {
+      add_variants_of_all(std::min(most, std::max(kVariantsPerRound, 2 * sources_.size())));
+    } else if (!is_first) {
+      add_variants_of_rarest(executor.setup, most);
+    }
+    if (suite_.pieces.empty()) return {};
     if (const cc::Build harness = suite_.prepare_harness(executor); !harness.ok())
       throw lang::InputError(fmt::format("{} cannot compile the test harness: {}",
                                          executor.setup.compiler.version(), harness.message));
-    round.batches = share_out(is_first ? 0 : sources_);
-    return round;
+    return {.batches = share_out(), .variants = suite_.pieces.size() - sources};
   }
 
   Screening screen(const Executor& executor, const Batch& batch) override {
@@ -75,8 +81,10 @@ class FunctionDriver : public Driver {
     for (const ScreenResult& result : screening.results)
       if (result.state == State::agrees || result.state == State::differs)
         undecided_.erase(suite_.pieces[result.side].unit);
-    for (const auto& [piece, features] : run.features_by_piece)
-      if (!std::ranges::all_of(features, executor.setup.steering.is_covered)) novel_.insert(piece);
+    if (is_sample_ && rounds_ == 1) note_rarities(executor, batch, run, screening);
+    for (const auto& [index, features] : run.features_by_piece)
+      if (!std::ranges::all_of(features, executor.setup.steering.is_covered))
+        novel_.try_emplace(suite_.pieces[index].unit, suite_.pieces[index].steps);
     return screening;
   }
 
@@ -85,10 +93,7 @@ class FunctionDriver : public Driver {
   }
 
   [[nodiscard]] CaseKind::Origin provenance_of(std::size_t side) const override {
-    const std::string_view name = program_.name_of(suite_.pieces[side].unit->entry);
-    if (lang::origin_of(name).starts_with("real/")) return CaseKind::Origin::real;
-    return lang::is_as_generated(name) && !request_.options.is_seed ? CaseKind::Origin::fresh
-                                                                    : Driver::provenance_of(side);
+    return provenance_of(*suite_.pieces[side].unit);
   }
 
   /// A mismatch counts only once it goes wrong as a program of its own, which all the sanitizers accept.
@@ -103,55 +108,106 @@ class FunctionDriver : public Driver {
         lang::is_as_generated(program_.name_of(piece.unit->entry)) && !units_->has_hazard(*piece.unit);
     const ParsedProject parsed = executor.setup.parse_project(std::move(alone));
     if (parsed.refusal) return give_up("the function does not compile alone");
-    const Side side{piece.steps, lang::Rewritten(parsed.first(), piece.steps).text()};
-    Confirmation confirmation = judge(executor, parsed.project, side, mismatch.batches.front()->flags);
+    std::vector<Step> steps = piece.steps;
+    const auto judge_steps = [&] {
+      return judge(executor, parsed.project, {steps, lang::Rewritten(parsed.first(), steps).text()},
+                   mismatch.batches.front()->flags);
+    };
+    Confirmation confirmation = judge_steps();
+    // The first step names the relation, and of a stack it is seldom the one that matters.
+    if (is_sample_ && steps.size() > 1 && confirmation.failure &&
+        confirmation.failure->kind != FailureKind::hang) {
+      steps = steps_needed(executor, parsed, std::move(steps), confirmation);
+      if (Confirmation fewer = judge_steps(); fewer.failure) confirmation = std::move(fewer);
+    }
     if (confirmation.refusal) return give_up(kUndefined);
     if (confirmation.verdict.outcome == Outcome::holds && !confirmation.explanation)
       return give_up("it goes wrong only among other functions");
     if (confirmation.failure && confirmation.failure->kind == FailureKind::wrong_result)
-      confirmation.failure->signature = signature_of(piece, mismatch);
+      confirmation.failure->signature = signature_of(*piece.unit, mismatch, confirmation.verdict.relation);
     return confirmation;
   }
 
   void conclude(Report& report) override {
     report.covering_case = novel_pieces();
-    units_->add_notes(sources_, undecided_, report);
+    units_->add_notes(sources_.size(), undecided_, report);
   }
 
  private:
-  void add_variants(const Setup& setup, std::size_t count) {
-    const auto add = [&](std::optional<Piece> variant) {
-      if (!variant || suite_.pieces.size() == sources_ + count) return false;
-      if (!seen_.insert(key_of("", lines_of(variant->steps))).second) return false;
-      variant->text = piece_text(program_, lang::Rewritten(program_, variant->steps), *variant->unit,
-                                 suite_.pieces.size());
-      suite_.pieces.push_back(std::move(*variant));
-      return true;
-    };
-    const int chance = is_sample_ && setup.judges_source ? 50 : 100;
-    for (std::size_t turn = 0; turn * sources_ < count; ++turn) {
-      for (std::size_t source = 0; source < sources_; ++source) {
-        const bool is_pruned = rounds_ == 1 && turn == 0 && random_.percent(chance + 20) &&
-                               add(mutator_->prune(suite_.pieces[source], random_));
-        if (!is_pruned && random_.percent(chance)) add(mutator_->mutate(suite_.pieces[source], random_));
+  /// A `Lead` is a source that was compiled correctly, with the set of flags under which its build was
+  /// rarest.
+  struct Lead {
+    const Piece* source = nullptr;
+    std::size_t set = 0;
+    double rarity = -1;
+  };
+
+  [[nodiscard]] CaseKind::Origin provenance_of(const lang::Unit& unit) const {
+    const std::string_view name = program_.name_of(unit.entry);
+    if (lang::origin_of(name).starts_with("real/")) return CaseKind::Origin::real;
+    if (request_.options.is_seed) return CaseKind::Origin::seed;
+    return lang::is_as_generated(name) ? CaseKind::Origin::fresh : CaseKind::Origin::mutant;
+  }
+
+  bool add_variant(std::optional<Piece> variant) {
+    if (!variant || !seen_.insert(key_of("", lines_of(variant->steps))).second) return false;
+    variant->text =
+        piece_text(program_, lang::Rewritten(program_, variant->steps), *variant->unit, suite_.pieces.size());
+    suite_.pieces.push_back(std::move(*variant));
+    return true;
+  }
+
+  void add_variants_of_all(std::size_t count) {
+    const std::size_t end = suite_.pieces.size() + count;
+    for (std::size_t turn = 0; turn * sources_.size() < count; ++turn) {
+      for (const Piece& source : sources_) {
+        if (suite_.pieces.size() == end) return;
+        if (rounds_ > 1 || turn > 0 || !add_variant(mutator_->prune(source, random_)))
+          add_variant(mutator_->mutate(source, random_));
       }
     }
   }
 
-  /// Returns batches of the pieces from `first` on, by set of flags. A unit and its variants go together.
-  std::vector<Batch> share_out(std::size_t first) {
+  void note_rarities(const Executor& executor, const Batch& batch, const BatchRun& run,
+                     const Screening& screening) {
+    const std::map<std::size_t, double> rarities = rarity_of_pieces(executor, suite_, batch.sides, run);
+    for (const ScreenResult& result : screening.results) {
+      if (result.state != State::agrees) continue;
+      Lead& lead = leads_[sources_[result.side].unit];
+      if (const double rarity = rarities.at(result.side); rarity > lead.rarity)
+        lead = {&sources_[result.side], batch.set, rarity};
+    }
+  }
+
+  void add_variants_of_rarest(const Setup& setup, std::size_t most) {
+    std::map<CaseKind::Origin, std::vector<Lead>> leads_by_origin;
+    for (const auto& [unit, lead] : leads_)
+      if (!wrong_units_.contains(unit)) leads_by_origin[provenance_of(*unit)].push_back(lead);
+    for (auto& [origin, leads] : leads_by_origin) {
+      random_.shuffle(leads);
+      std::ranges::sort(leads, std::greater(), &Lead::rarity);
+      const std::size_t count = variants_for(setup, origin, leads.size(), sources_.size());
+      const std::size_t end = std::min(most, suite_.pieces.size() + count);
+      const std::size_t each = std::max(kVariantsPerLead, (count + leads.size() - 1) / leads.size());
+      for (const Lead& lead : leads)
+        for (std::size_t turn = 0; turn < each && suite_.pieces.size() < end; ++turn)
+          add_variant(mutator_->stack(*lead.source, random_));
+    }
+  }
+
+  /// Returns the pieces of this round by set of flags. A variant goes where its source has gone.
+  std::vector<Batch> share_out() {
     const std::vector<Words>& flag_sets = request_.flag_sets;
-    const bool takes_all = !is_sample_ || sources_ < kFewestToShareOut;
-    std::map<const lang::Unit*, std::vector<std::size_t>> sets_of;
+    const auto sets_of = [&](const Piece& piece) -> std::vector<std::size_t> {
+      if (!is_sample_ || sources_.size() < kFewestToShareOut) return indices(flag_sets.size());
+      if (piece.steps.empty()) return choose_flag_sets(program_, *piece.unit, flag_sets, random_);
+      return {leads_.at(piece.unit).set};
+    };
     std::vector<Batch> batches;
     for (const Words& flags : flag_sets) batches.push_back({batches.size(), flags});
-    for (std::size_t index = first; index < suite_.pieces.size(); ++index) {
-      const lang::Unit& unit = *suite_.pieces[index].unit;
-      std::vector<std::size_t>& sets = sets_of[&unit];
-      if (sets.empty())
-        sets = takes_all ? indices(flag_sets.size()) : choose_flag_sets(program_, unit, flag_sets, random_);
-      for (const std::size_t set : sets) batches[set].sides.push_back(index);
-    }
+    for (std::size_t index = 0; index < suite_.pieces.size(); ++index)
+      for (const std::size_t set : sets_of(suite_.pieces[index])) batches[set].sides.push_back(index);
+    std::erase_if(batches, [](const Batch& batch) { return batch.sides.empty(); });
     return batches;
   }
 
@@ -172,44 +228,44 @@ class FunctionDriver : public Driver {
 
   /// Returns the pieces that gave new coverage, as a suite of their own.
   [[nodiscard]] std::string novel_pieces() const {
-    std::set<const lang::Unit*> taken = wrong_units_;
     const auto holds_everywhere = [](const Step& step) {
       return !lang::mutator_named(step.mutator)->uses_profile() &&
              step.rewrite.placement != lang::Placement::in_second_file;
     };
-    const lang::Rewritten plain(program_, {});
     std::string text;
-    for (const std::size_t index : novel_) {
-      const Piece& piece = suite_.pieces[index];
-      if (!taken.insert(piece.unit).second) continue;
+    std::size_t pieces = 0;
+    for (const auto& [unit, steps] : novel_) {
+      if (wrong_units_.contains(unit)) continue;
       // On other inputs than its own, a variant might run wild.
-      text += std::ranges::all_of(piece.steps, holds_everywhere)
-                  ? piece.text
-                  : piece_text(program_, plain, *piece.unit, index);
+      const lang::Rewritten rewritten(
+          program_, std::ranges::all_of(steps, holds_everywhere) ? steps : std::vector<Step>());
+      text += piece_text(program_, rewritten, *unit, pieces++);
     }
     return text;
   }
 
   /// The family and the flags under which it fails hint at the bug, as does the mutator that it takes.
-  [[nodiscard]] std::string signature_of(const Piece& piece, const Mismatch& mismatch) const {
+  [[nodiscard]] std::string signature_of(const lang::Unit& unit, const Mismatch& mismatch,
+                                         std::string_view relation) const {
     std::string flags;
     for (const Batch* batch : mismatch.batches) flags += cc::level_of(batch->flags);
-    return fmt::format("{} {} {}", lang::family_of(program_.name_of(piece.unit->entry)), flags,
-                       Side::relation_of(piece.steps));
+    return fmt::format("{} {} {}", lang::family_of(program_.name_of(unit.entry)), flags, relation);
   }
 
   const Program& program_ = request_.parsed.first();
   std::optional<FunctionMutator> mutator_;
   std::optional<CallableUnits> units_;
-  /// The first `sources_` pieces are the units themselves, and the rest are the variants of this round.
+  std::vector<Piece> sources_;
+  /// This holds the pieces of the current round. Those of the first begin with the sources.
   Suite suite_{request_.parsed};
-  std::size_t sources_ = 0;
   std::set<std::uint64_t> seen_;
-  /// Guards the sets below while batches are screened.
+  /// Guards the members below while batches are screened.
   std::mutex mutex_;
   std::set<const lang::Unit*> wrong_units_;
   std::set<const lang::Unit*> undecided_;
-  std::set<std::size_t> novel_;
+  std::map<const lang::Unit*, Lead> leads_;
+  /// This has the steps of each unit's first piece that gave new coverage.
+  std::map<const lang::Unit*, std::vector<Step>> novel_;
 };
 
 }  // namespace

@@ -4,6 +4,8 @@
 
 #include "mutators/c/edits/pointer_checks.h"
 #include "oracles/c/check/variants.h"
+#include "oracles/c/expect/validate.h"
+#include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -39,6 +41,15 @@ Slice slice_around(const Program& program, const Piece& piece, const lang::Input
   return slice;
 }
 
+/// A node takes one step, and a function one that is structural.
+bool clash(const Step& one, const Step& other) {
+  const auto is_structural = [](const Step& step) {
+    return lang::mutator_named(step.mutator)->is_structural;
+  };
+  return one.function == other.function &&
+         (one.offset == other.offset || (is_structural(one) && is_structural(other)));
+}
+
 }  // namespace
 
 FunctionMutator::FunctionMutator(const Setup& setup, const Program& program)
@@ -67,13 +78,17 @@ std::optional<Piece> FunctionMutator::mutate(const Piece& source, mutators::Rand
   Profile profile = profile_of(unit, variant.expected[anchor].covered);
   const Slice slice = slice_around(program_, variant, variant.inputs[anchor], profile, random);
   // The other units are the other programs that code is spliced from.
-  variant.steps = draw_variant(setup_, analyses_.with(profile, program_, setup_.has_extensions()),
-                               unit.functions, random);
-  if (variant.steps.empty()) return std::nullopt;
+  std::vector<Step> steps = draw_variant(setup_, analyses_.with(profile, program_, setup_.has_extensions()),
+                                         unit.functions, random);
+  std::erase_if(steps, [&](const Step& step) {
+    return std::ranges::any_of(source.steps, [&](const Step& earlier) { return clash(earlier, step); });
+  });
+  if (steps.empty()) return std::nullopt;
+  variant.steps.insert(variant.steps.end(), steps.begin(), steps.end());
 
   std::uint64_t dead = 0;
   bool needs_values = false;
-  for (const Step& step : variant.steps) {
+  for (const Step& step : steps) {
     const lang::Mutator& mutator = *lang::mutator_named(step.mutator);
     if (mutator.needs_dead_site)
       dead |= probe_bits_.at(program_.function_named(step.function).value() + step.offset);
@@ -82,6 +97,13 @@ std::optional<Piece> FunctionMutator::mutate(const Piece& source, mutators::Rand
   filter_calls(variant, [&](const lang::Input& input, const lang::CallRecord& record) {
     return (record.covered & dead) == 0 && (!needs_values || slice.holds(input));
   });
+  return variant;
+}
+
+std::optional<Piece> FunctionMutator::stack(const Piece& source, mutators::Random& random) const {
+  std::optional<Piece> variant = mutate(source, random);
+  for (int more = random.between(2, 6); variant && more > 0; --more)
+    if (std::optional<Piece> next = mutate(*variant, random)) variant = std::move(next);
   return variant;
 }
 
@@ -99,6 +121,22 @@ std::optional<Piece> FunctionMutator::prune(const Piece& source, mutators::Rando
   Piece variant = source;
   variant.steps = std::move(steps);
   return variant;
+}
+
+std::vector<Step> steps_needed(const Executor& executor, const ParsedProject& source, std::vector<Step> steps,
+                               const Confirmation& confirmation) {
+  const Failure& failure = confirmation.failure.value();
+  const double seconds = validate(executor, source)->run_seconds;
+  return minimise(
+      std::move(steps), [] { return false; },
+      [&](const std::vector<Step>& fewer) {
+        if (fewer.empty()) return false;
+        const Execution execution =
+            executor.execute(source.project.with_text(lang::Rewritten(source.first(), fewer).text()),
+                             {.flags = failure.flags}, seconds);
+        if (failure.kind != FailureKind::wrong_result) return execution.build.message == failure.actual;
+        return execution.build.ok() && execution.behaviour != confirmation.expected;
+      });
 }
 
 }  // namespace emifuzz::oracles::c

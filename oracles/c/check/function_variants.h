@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "oracles/c/check/batch.h"
+#include "oracles/c/check/judge.h"
 
 namespace emifuzz::oracles::c {
 
@@ -19,8 +20,10 @@ class FunctionMutator {
   [[nodiscard]] lang::Rewritten instrumented() const { return {program_, probes_.steps}; }
 
   /// Over all inputs little is dead. So a variant is made for one call, and then gets every call that avoids
-  /// what it takes for dead. Its text is left to the caller.
+  /// what it takes for dead. If `source` is a variant, it keeps its steps. The text is left to the caller.
   [[nodiscard]] std::optional<Piece> mutate(const Piece& source, mutators::Random& random) const;
+  /// Mutates several times over. A compiler undoes many a single step, and then shows nothing new.
+  [[nodiscard]] std::optional<Piece> stack(const Piece& source, mutators::Random& random) const;
   /// Returns the variant that lacks every statement which none of the calls runs.
   [[nodiscard]] std::optional<Piece> prune(const Piece& source, mutators::Random& random) const;
 
@@ -33,5 +36,9 @@ class FunctionMutator {
   lang::Probes probes_;
   std::map<NodeId, std::uint64_t> probe_bits_;
 };
+
+/// Returns those of the steps without which a program does not fail as `confirmation` says, and at least one.
+std::vector<Step> steps_needed(const Executor& executor, const ParsedProject& source, std::vector<Step> steps,
+                               const Confirmation& confirmation);
 
 }  // namespace emifuzz::oracles::c

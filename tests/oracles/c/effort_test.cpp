@@ -124,7 +124,7 @@ exec gcc "$@"
   const auto domain = open(folder.folder() + "/c99", {}, "-O0");
   mutators::Random random(1);
   const Report report = domain.checker->check({"suite.c", domain.generator->generate(random)}, {});
-  EXPECT_GT(report.counters.at("functions-compared"), 400U);
+  EXPECT_GT(report.counters.at("variants"), 50U);
   for (const Verdict& verdict : report.verdicts)
     EXPECT_NE(verdict.reason, "the compiler rejects it") << verdict.relation;
 }
