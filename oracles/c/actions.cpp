@@ -10,6 +10,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "mutators/c/project.h"
+#include "oracles/c/options.h"
 #include "targets/process/sandbox.h"
 #include "targets/process/words.h"
 
@@ -110,9 +111,11 @@ std::vector<Action> actions_of(const DomainOptions& stored, std::string_view tex
   std::vector<Action> actions;
   if (const process::Words command = process::split_words(stored.release.value_or("")); !command.empty())
     actions.push_back(compiler_action(command));
+  // The name of a machine is no command. It leads only to programs in PATH.
   for (const Argument& argument : stored.arguments)
     if (const process::Words command = process::split_words(argument.value);
-        argument.option->role == Option::Role::runner && !command.empty())
+        argument.option->role == Option::Role::runner && argument.option->stored_as != kArchKey &&
+        !command.empty())
       actions.push_back(runner_action(command));
   for (const process::Words& flags : stored.flag_sets)
     if (first_unsafe_flag(flags))

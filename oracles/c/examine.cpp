@@ -1,10 +1,11 @@
 #include <array>
 #include <stdexcept>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "oracles/c/check/judge.h"
 #include "oracles/c/system.h"
+#include "targets/cc/cross.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -73,6 +74,30 @@ HealthCheck examine_coverage(const Setup& setup, Sandbox& sandbox, bool watches_
       fmt::format("breakpoints in {}; a trivial program runs {} blocks", *optimiser, build.features.size())};
 }
 
+HealthCheck examine_emulator(const cc::Machine& machine) {
+  return {"emulator", true, fmt::format("{} ({})", machine.emulator, shell_line(machine.runner))};
+}
+
+/// Says which values of --arch work, and what the others lack. None of them is needed.
+HealthCheck examine_other_machines() {
+  std::vector<std::string_view> ready;
+  std::string lacking;
+  for (const cc::Architecture& architecture : cc::architectures()) {
+    if (&architecture == cc::host_architecture()) continue;
+    const Words missing =
+        concatenate(cc::missing_emulator(architecture), cc::missing_libraries(architecture));
+    if (missing.empty()) {
+      ready.push_back(architecture.name);
+    } else {
+      lacking += fmt::format("; for {}, install {}", architecture.name, shell_line(missing));
+    }
+  }
+  return {
+      "other machines", true,
+      (ready.empty() ? "--arch can take none" : fmt::format("--arch can take {}", fmt::join(ready, ", "))) +
+          lacking};
+}
+
 Report self_test_under(const Executor& executor, const Words& flags) {
   Project project = project_of(kPlanted);
   project.is_generated = true;
@@ -113,6 +138,8 @@ std::vector<HealthCheck> examine(const DomainOptions& options) {
                       parsed.program ? cc::Compiler(setup.clang.command().front(), sandbox).version()
                                      : parsed.error + "; install libc6-dev"});
     for (const SanitizerProbe& probe : kSanitizerProbes) checks.push_back(examine_sanitizer(executor, probe));
+    checks.push_back(setup.machine.emulator.empty() ? examine_other_machines()
+                                                    : examine_emulator(setup.machine));
     checks.push_back({"sandbox", true, sandbox.describe()});
   } catch (const std::runtime_error& error) {
     checks.push_back({"C compilers", false, error.what()});

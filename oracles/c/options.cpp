@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "targets/process/words.h"
 #include "targets/unavailable.h"
@@ -29,6 +29,17 @@ std::string database_path(const std::string& path) {
              : path;
 }
 
+/// Takes a machine's other names too, such as arm64.
+const targets::cc::Architecture* architecture_called(const std::string& name) {
+  if (name.empty()) return nullptr;
+  if (const auto* architecture = targets::cc::architecture_of(name)) return architecture;
+  std::vector<std::string_view> names;
+  for (const targets::cc::Architecture& known : targets::cc::architectures()) names.push_back(known.name);
+  throw targets::Unavailable(fmt::format(
+      "--arch: no machine is called '{}'; they are: {}. For another, give a cross-compiler and --runner",
+      name, fmt::join(names, ", ")));
+}
+
 constexpr Option ignored_elsewhere(Option option) {
   option.is_ignored_elsewhere = true;
   return option;
@@ -50,6 +61,14 @@ constexpr Option kCompilerOption{"--cc",
 constexpr Option kRunnerOption = ignored_elsewhere(
     {"--runner", "'COMMAND'", Role::runner, Takes::one,
      "What runs a cross-compiler's output, such as qemu-aarch64", /*short_name=*/"", /*stored_as=*/"runner"});
+constexpr Option kArchOption{
+    "--arch",
+    "NAME",
+    Role::runner,
+    Takes::one,
+    "Test the C compiler's back end for aarch64, riscv64, i386, arm, s390x or ppc64le, under qemu-user",
+    /*short_name=*/"",
+    /*stored_as=*/kArchKey};
 constexpr Option kFlagsOption =
     ignored_elsewhere({"--flags", "'FLAGS'", Role::flags, Takes::many,
                        "Use only these compiler flags; repeat it for several sets"});
@@ -105,6 +124,7 @@ std::vector<mutators::c::Run> runs_of(const std::vector<Argument>& words,
 ProgramOptions::ProgramOptions(const DomainOptions& options)
     : compiler(options.release.value_or("")),
       runner(options.value(kRunnerOption)),
+      architecture(architecture_called(options.value(kArchOption))),
       runs(runs_of(options.all(kArgumentsOption), options.all(kInputOption))),
       with(options.values(kWithOption)),
       data(options.values(kDataOption)),
@@ -124,9 +144,9 @@ ProgramOptions::ProgramOptions(const DomainOptions& options)
 }
 
 std::vector<const Option*> declared_options() {
-  return {&kCompilerOption, &kRunnerOption,    &kFlagsOption, &kIncludeOption,    &kDefineOption,
-          &kStandardOption, &kArgumentsOption, &kInputOption, &kWithOption,       &kProjectOption,
-          &kLinkOption,     &kDataOption,      &kWaiveOption, &kCompileOnlyOption};
+  return {&kCompilerOption, &kRunnerOption,   &kArchOption,      &kFlagsOption, &kIncludeOption,
+          &kDefineOption,   &kStandardOption, &kArgumentsOption, &kInputOption, &kWithOption,
+          &kProjectOption,  &kLinkOption,     &kDataOption,      &kWaiveOption, &kCompileOnlyOption};
 }
 
 }  // namespace emifuzz::oracles::c

@@ -6,6 +6,7 @@
 
 #include "mutators/c/project.h"
 #include "oracles/options.h"
+#include "targets/cc/architectures.h"
 
 namespace emifuzz::oracles::c {
 
@@ -17,6 +18,8 @@ struct ProgramOptions {
   /// The command includes the -I, -D and -std of the command line, and is empty for a plain `cc`.
   std::string compiler;
   std::string runner;
+  /// This is null unless `--arch` names one.
+  const targets::cc::Architecture* architecture;
   /// These runs are for the programs that state none of their own.
   std::vector<mutators::c::Run> runs;
   /// These are the paths of more sources, objects and libraries of the same program.
@@ -31,6 +34,12 @@ struct ProgramOptions {
   /// Nothing is linked or run, so only the compiler's crashes and hangs are found.
   bool is_compile_only = false;
 };
+
+/// A finding's target has these keys if it is for another machine. The emulator is the command that ran its
+/// programs; a replay finds its own.
+inline constexpr const char* kArchKey = "arch";
+inline constexpr const char* kEmulatorKey = "emulator";
+inline constexpr const char* kEmulatorBuildKey = "emulator_build";
 
 std::vector<const Option*> declared_options();
 

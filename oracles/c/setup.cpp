@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "mutators/c/analysis/hazards.h"
+#include "oracles/c/open_target.h"
 
 namespace emifuzz::oracles::c {
 namespace {
@@ -47,9 +48,9 @@ void require_known_waivers(const Words& waivers) {
 
 Setup::Setup(const DomainOptions& options, Sandbox& sandbox)
     : program(options),
-      compiler(program.compiler.empty() ? "cc" : program.compiler, sandbox),
+      compiler(open_compiler(program, sandbox)),
       flag_sets(flag_sets_of(options)),
-      machine(cc::Machine::of(compiler, flag_sets.front(), program.runner)),
+      machine(open_machine(program, compiler, flag_sets.front(), sandbox)),
       chooses_flags(options.flag_sets.empty() && options.strength == 0 && has_extensions()),
       flag_choice(compiler, machine, options),
       dialect(cc::probe_dialect(compiler, shared_meaning(flag_sets), sandbox)),
@@ -58,12 +59,13 @@ Setup::Setup(const DomainOptions& options, Sandbox& sandbox)
       depth(options.depth) {
   require_known_waivers(program.waivers);
   if (options.strength > 0) use_configurations(options, sandbox);
-  if (!program.is_compile_only)
-    dialect = concatenate(dialect, flag_probe_.flags_to_imitate(flag_sets.front(), sandbox));
+  dialect = concatenate(dialect, flag_probe_.flags_to_imitate(flag_sets.front(), sandbox));
   const auto is_wanted = [&](std::string_view name) { return is_selected({name}, options); };
   judges_time = is_selected({.name = kSlowdownRelation, .is_opt_in = true}, options);
   judges_source = is_wanted(kReferenceRelation);
-  judges_profile = is_wanted(kProfileRelation) && compiler.family() != cc::Family::other;
+  // Clang has no library for profiles on another machine.
+  judges_profile = is_wanted(kProfileRelation) && has_extensions() &&
+                   (compiler.family() == cc::Family::gcc || machine.emulator.empty());
   for (const lang::Mutator* mutator : lang::all_mutators())
     if (is_wanted(mutator->name)) mutators.push_back(mutator);
 }

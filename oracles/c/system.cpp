@@ -108,16 +108,27 @@ std::vector<RelationInfo> relations() {
   return table;
 }
 
+std::map<std::string, std::string> recorded_options(const Setup& setup) {
+  const cc::Machine& machine = setup.machine;
+  std::map<std::string, std::string> recorded = {
+      {"compiler", setup.program.compiler},
+      {"runner", machine.emulator.empty() ? shell_line(machine.runner) : ""}};
+  if (setup.program.architecture == nullptr) return recorded;
+  recorded[kArchKey] = setup.program.architecture->name;
+  if (machine.emulator.empty()) return recorded;
+  Words command = machine.runner;
+  command.front() = setup.program.architecture->emulator;
+  recorded[kEmulatorKey] = shell_line(command);
+  recorded[kEmulatorBuildKey] = machine.emulator;
+  return recorded;
+}
+
 Domain open(const DomainOptions& options) {
   const auto target = std::make_shared<OpenCompiler>(options);
   const cc::Compiler& compiler = target->setup.compiler;
-  const std::string runner = shell_line(target->setup.machine.runner);
   const auto triage = std::make_shared<ProgramTriage>(target);
-  return {.target = {"cc",
-                     compiler.version(),
-                     shell_line(compiler.command()),
-                     compiler.banner(),
-                     {{"compiler", target->setup.program.compiler}, {"runner", runner}}},
+  return {.target = {"cc", compiler.version(), shell_line(compiler.command()), compiler.banner(),
+                     recorded_options(target->setup)},
           .generator = program_generator(target),
           .checker = std::make_shared<ProgramChecker>(target, options.watches_blocks),
           .reducer = triage,

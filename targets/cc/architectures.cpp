@@ -1,10 +1,14 @@
 #include "targets/cc/architectures.h"
 
+#include <sys/utsname.h>
+
 #include <algorithm>
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
+
+#include "targets/process/words.h"
 
 namespace emifuzz::targets::cc {
 namespace {
@@ -19,7 +23,7 @@ Architecture x86_64() {
           .processors = "x86_64|amd64",
           .debian_name = "amd64",
           .emulator = "qemu-x86_64",
-          .emulated_processors = {"max"},
+          .has_signed_char = true,
           .always_fuses = false,
           .instruction_sets = {{"-march=x86-64-v2", 6, kSse4Probe},
                                {"-march=x86-64-v3", 24, kAvx2Probe},
@@ -43,7 +47,8 @@ Architecture x86_32() {
           .processors = "i[3-6]86",
           .debian_name = "i386",
           .emulator = "qemu-i386",
-          .emulated_processors = {"max"},
+          .pointer_bytes = 4,
+          .has_signed_char = true,
           .arithmetic_flags = "-msse2 -mfpmath=sse",
           .always_fuses = false,
           .instruction_sets = {{"-march=nehalem", 2, kSse4Probe},
@@ -58,7 +63,7 @@ Architecture aarch64() {
           .processors = "aarch64|arm64",
           .debian_name = "arm64",
           .emulator = "qemu-aarch64",
-          .emulated_processors = {"max,sve-default-vector-length=32"},
+          .emulated_processors = {{"max,sve-default-vector-length=32"}},
           .instruction_sets =
               {{"-march=armv8.6-a", 2, R"c(__asm__("usdot v0.4s, v0.16b, v0.16b");)c"},
                {"-march=armv8.2-a+sve", 4, R"c(__asm__("ptrue p0.b");)c"},
@@ -75,7 +80,7 @@ Architecture arm() {
       .processors = "arm(v[5-8].*)?",
       .debian_name = "armhf",
       .emulator = "qemu-arm",
-      .emulated_processors = {"max"},
+      .pointer_bytes = 4,
       .instruction_sets = {{"-march=armv7-a -mfpu=neon", 3, R"c(__asm__("vadd.i32 q0, q0, q0");)c"},
                            {"-march=armv8-a -mfpu=neon-fp-armv8", 2, R"c(__asm__("vrintz.f32 q0, q0");)c"}},
       .tunings = {"-mthumb", "-marm", "-mtune=cortex-a15"}};
@@ -89,11 +94,12 @@ Architecture riscv64() {
       .processors = "riscv64",
       .debian_name = "riscv64",
       .emulator = "qemu-riscv64",
-      // Ones in the lanes that a program must not rely on show more bugs. The emulators that lack Zvbb
-      // also write them where they must not.
-      .emulated_processors = {"rv64,v=true,vlen=256,vext_spec=v1.0,zicond=true,zvbb=true,"
-                              "rvv_ta_all_1s=true,rvv_ma_all_1s=true",
-                              "rv64,v=true,vlen=256,vext_spec=v1.0"},
+      // Ones in the lanes that a program must not rely on show more bugs. They are new to the emulator, so
+      // only recent releases are asked for them.
+      .emulated_processors = {{"rv64,v=true,vlen=256,vext_spec=v1.0,zicond=true,zvbb=true,"
+                               "rvv_ta_all_1s=true,rvv_ma_all_1s=true",
+                               10},
+                              {"rv64,v=true,vlen=256,vext_spec=v1.0"}},
       .instruction_sets =
           {{"-march=rv64gc_zba_zbb_zbs", 2,
             R"c(__asm__("sh1add t0, t0, t0\nclz t0, t0\nbset t0, t0, t0");)c"},
@@ -114,7 +120,7 @@ Architecture s390x() {
           .processors = "s390x",
           .debian_name = "s390x",
           .emulator = "qemu-s390x",
-          .emulated_processors = {"max"},
+          .byte_order = std::endian::big,
           .instruction_sets = {{"-march=z13", 2, R"c(__asm__("vzero %v0");)c"},
                                {"-march=z14", 2, R"c(__asm__("vnx %v0, %v0, %v0");)c"},
                                {"-march=z15", 3, R"c(__asm__("vsld %v0, %v0, %v0, 1");)c"}}};
@@ -126,7 +132,7 @@ Architecture ppc64le() {
           .processors = "(powerpc|ppc)64le",
           .debian_name = "ppc64el",
           .emulator = "qemu-ppc64le",
-          .emulated_processors = {"power10"},
+          .emulated_processors = {{"power10"}},
           .instruction_sets = {{"-mcpu=power9", 1, R"c(__asm__("vabsdub 0, 0, 0");)c"},
                                {"-mcpu=power10", 1, R"c(__asm__("vmulld 0, 0, 0");)c"}}};
 }
@@ -152,6 +158,22 @@ const Architecture* architecture_named(std::string_view name) {
 const Architecture* architecture_of(std::string_view triple) {
   return find_architecture([&](const Architecture& architecture) {
     return llvm::Regex(fmt::format("^({})(-|$)", architecture.processors)).match(triple);
+  });
+}
+
+const Architecture* host_architecture() {
+  utsname host{};
+  uname(&host);
+  return architecture_of(host.machine);
+}
+
+bool is_listed_flag(std::string_view flag) {
+  const auto has_it = [&](const InstructionSet& set) {
+    return std::ranges::count(process::split_words(set.flags), flag) != 0;
+  };
+  return std::ranges::any_of(architectures(), [&](const Architecture& architecture) {
+    return std::ranges::count(architecture.tunings, flag) != 0 ||
+           std::ranges::any_of(architecture.instruction_sets, has_it);
   });
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <cstddef>
 #include <string_view>
 #include <vector>
 
@@ -14,7 +16,14 @@ struct InstructionSet {
   std::string_view probe;
 };
 
-/// An `Architecture` holds what no probe can tell of a kind of machine. Its ABI comes from `Conventions`.
+/// An `EmulatedProcessor` is a value for the emulator's -cpu.
+struct EmulatedProcessor {
+  std::string_view name;
+  /// The emulator has it from this major release on.
+  int first_release = 0;
+};
+
+/// An `Architecture` holds what must be known of a kind of machine before anything is built for it.
 struct Architecture {
   /// This is the value of `--arch`.
   std::string_view name;
@@ -24,8 +33,11 @@ struct Architecture {
   /// Debian's packages for it have this in their names.
   std::string_view debian_name;
   std::string_view emulator;
-  /// These are values for the emulator's -cpu. The first that it knows is used.
-  std::vector<std::string_view> emulated_processors;
+  /// The first that the emulator has is used. Every release has the last.
+  std::vector<EmulatedProcessor> emulated_processors = {{"max"}};
+  std::size_t pointer_bytes = 8;
+  std::endian byte_order = std::endian::little;
+  bool has_signed_char = false;
   /// Without these flags its floating-point arithmetic would not be the reference's.
   std::string_view arithmetic_flags;
   /// Even its lowest instruction set has a fused multiply-add.
@@ -34,6 +46,11 @@ struct Architecture {
   std::vector<InstructionSet> instruction_sets;
   /// These flags choose among instructions, and enable none.
   std::vector<std::string_view> tunings;
+
+  /// Tells whether its pointers and longs have another size than ours, or its bytes another order.
+  [[nodiscard]] bool has_other_layout() const {
+    return pointer_bytes != sizeof(void*) || byte_order != std::endian::native;
+  }
 };
 
 const std::vector<Architecture>& architectures();
@@ -41,5 +58,9 @@ const std::vector<Architecture>& architectures();
 /// These return null if there is none.
 const Architecture* architecture_named(std::string_view name);
 const Architecture* architecture_of(std::string_view triple);
+const Architecture* host_architecture();
+
+/// Tells whether the flag is in an instruction set or a tuning of some architecture.
+bool is_listed_flag(std::string_view flag);
 
 }  // namespace emifuzz::targets::cc

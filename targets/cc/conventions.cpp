@@ -72,6 +72,15 @@ Conventions Conventions::probe(const Compiler& compiler, const Words& flags, con
   return result;
 }
 
+Conventions Conventions::without_layout() const {
+  Conventions rest = *this;
+  for (const char* key :
+       {"the size of long", "the size of a pointer", "the byte order", "the byte order in a structure",
+        "the alignment of a member", "the alignment of a double"})
+    rest.values.erase(key);
+  return rest;
+}
+
 std::optional<std::string> Conventions::difference_from(const Conventions& other) const {
   for (const std::string& key : keys)
     if (values.contains(key) && other.values.contains(key) && values.at(key) != other.values.at(key))

@@ -25,6 +25,8 @@ struct Conventions {
                            process::Sandbox& sandbox);
 
   [[nodiscard]] bool are_known() const { return !values.empty(); }
+  /// Returns them without those that follow from the size of a pointer or from the byte order.
+  [[nodiscard]] Conventions without_layout() const;
   /// Returns the first key that both have, with different values.
   [[nodiscard]] std::optional<std::string> difference_from(const Conventions& other) const;
 };

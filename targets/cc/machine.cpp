@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 #include <functional>
 #include <set>
@@ -20,6 +21,9 @@ constexpr std::string_view kExtensionFlag =
 /// A compiler defines one of these macros for each extension that it may use.
 constexpr std::string_view kExtensionMacro =
     "^__(S+E|AVX|FMA|F16C|BMI|LZCNT|POPCNT|MOVBE|ADX|XOP|TBM|GFNI|APX|AMX|VPCLMUL|ARM_FEATURE)";
+
+constexpr const char* kEmulatorCrash =
+    "(QEMU internal SIG|qemu: fatal|qemu-[a-z0-9_]+: .*Assertion|ERROR:\\.\\./)";
 
 constexpr std::string_view kInputFile = "input.bin";
 /// An emulator is this much slower, and takes time to start.
@@ -82,7 +86,11 @@ process::Result Machine::run(process::Sandbox& sandbox, double cpu_seconds,
   command.limits = {.cpu_seconds = cpu_seconds, .output_bytes = 16 << 20};
   // A program that Clang has instrumented would write its profile to the working folder.
   command.environment = {"LLVM_PROFILE_FILE=" + sandbox.folder() + "/default.profraw"};
-  return sandbox.run(command);
+  process::Result result = sandbox.run(command);
+  if (!runner.empty() && result.ending == process::Ending::signalled &&
+      !capture(result.err, kEmulatorCrash).empty())
+    result.code = SIGILL;
+  return result;
 }
 
 Words Machine::missing_extensions(const Compiler& compiler, const Words& flags,
@@ -107,9 +115,10 @@ Words Machine::missing_extensions(const Compiler& compiler, const Words& flags,
 
 bool accepts(const Compiler& compiler, const Words& flags, process::Sandbox& sandbox) {
   sandbox.write(kSourceFile, "int main(void) { return 0; }\n");
-  // Clang only warns of a flag of GCC's that it ignores.
-  const Words arguments = {"-Werror", "-S", std::string(kSourceFile), "-o", "probe.s"};
-  return compiler.ask(sandbox, concatenate(flags, arguments)).succeeded();
+  const Words arguments = {"-S", std::string(kSourceFile), "-o", "probe.s"};
+  const process::Result result = compiler.ask(sandbox, concatenate(flags, arguments));
+  // Clang only warns of a flag of GCC's that it ignores. It also warns of the linker's flags in its command.
+  return result.succeeded() && (result.err.empty() || result.err == compiler.ask(sandbox, arguments).err);
 }
 
 std::vector<bool> are_usable(const std::vector<Words>& flag_sets, const Compiler& compiler,

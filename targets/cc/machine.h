@@ -28,6 +28,12 @@ struct Machine {
   bool is_foreign = false;
   /// This is null for a kind of machine that is not listed.
   const Architecture* architecture = nullptr;
+  /// This is the version line of the runner, if that is an emulator of our own choice.
+  std::string emulator;
+
+  [[nodiscard]] bool has_other_layout() const {
+    return architecture != nullptr && architecture->has_other_layout();
+  }
 
   /// Throws `Unavailable` if there is no such runner. It runs nothing.
   static Machine of(const Compiler& compiler, const Words& flags, std::string_view runner);
@@ -41,7 +47,8 @@ struct Machine {
   [[nodiscard]] bool has(const InstructionSet& set, const Compiler& compiler,
                          process::Sandbox& sandbox) const;
 
-  /// `cpu_seconds` would be enough without a runner.
+  /// `cpu_seconds` would be enough without a runner. If qemu itself crashes, the program ends by SIGILL, as
+  /// it does on an instruction that qemu lacks.
   process::Result run(process::Sandbox& sandbox, double cpu_seconds, const Invocation& invocation = {}) const;
 };
 

@@ -28,11 +28,6 @@ standard gnu17
 #else
 standard gnu2x
 #endif
-#ifdef __CHAR_UNSIGNED__
-characters unsigned
-#else
-characters signed
-#endif
 )c";
 
 std::string find_reference_compiler() {
@@ -119,8 +114,6 @@ Words probe_dialect(const Compiler& compiler, const Words& flags, process::Sandb
   Words defaults;
   if (const std::string standard = capture(result, "^ *standard (gnu[0-9x]+)"); !standard.empty())
     defaults.push_back("-std=" + standard);
-  if (const std::string sign = capture(result, "^ *characters ([a-z]+)"); !sign.empty())
-    defaults.push_back("-f" + sign + "-char");
   // The later flag counts, so a strict standard that was asked for stays strict.
   return concatenate(defaults, meaning_of(concatenate(compiler.command(), flags)));
 }

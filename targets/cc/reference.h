@@ -42,8 +42,8 @@ class Reference {
 };
 
 /// Returns the flags with which another compiler reads C as this one does under `flags`: those that were
-/// given, and its own defaults for the standard and for the sign of `char`. It only preprocesses, so it also
-/// serves where nothing can run.
+/// given, and its own default for the standard. It only preprocesses, so it also serves where nothing can
+/// run.
 Words probe_dialect(const Compiler& compiler, const Words& flags, process::Sandbox& sandbox);
 
 }  // namespace emifuzz::targets::cc

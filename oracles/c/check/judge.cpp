@@ -1,6 +1,7 @@
 #include "oracles/c/check/judge.h"
 
 #include <algorithm>
+#include <csignal>
 
 #include <fmt/format.h>
 #include <llvm/Support/DJB.h>
@@ -41,6 +42,9 @@ class Judge {
     const Behaviour& actual = execution.behaviour;
     if (actual == of_source->behaviour) return holds(actual);
     if (actual.ending == Ending::stalled) return inconclusive("the program stalled");
+    if (!executor_.setup.machine.runner.empty() && actual.ending == Ending::signalled &&
+        actual.code == SIGILL)
+      return inconclusive("the runner could not carry out an instruction");
     for (int repeat = 0; repeat < kRepeats && actual.ending != Ending::out_of_time; ++repeat)
       if (executor_.run(project_, of_source->run_seconds) == of_source->behaviour)
         return inconclusive("the result varies between runs");
@@ -50,9 +54,7 @@ class Judge {
     if (reference->refusal || reference->behaviour != of_source->behaviour)
       return inconclusive("the reference does not vouch for the variant");
     if (!are_flags_comparable()) return inconclusive("the flags change what a program means");
-    if (project_.is_generated)
-      return is_cured_without_contraction(parsed, *reference) ? inconclusive(kContraction)
-                                                              : wrong_result(reference->behaviour, actual);
+    if (project_.is_generated) return judge_generated(parsed, *reference, actual);
 
     const Expectation expectation = find_expectation(executor_, parsed, reference, flags_);
     if (expectation.obstacle) return explained(*expectation.obstacle, actual);
@@ -116,13 +118,18 @@ class Judge {
     return false;
   }
 
-  /// The generator keeps out every other innocent cause. This one depends on the flags.
-  [[nodiscard]] bool is_cured_without_contraction(const ParsedProject& parsed,
-                                                  const ReferenceResult& reference) const {
-    if (!parsed.first().traits.has_floating_point || is_among(cc::kNoContraction, flags_)) return false;
-    const Execution unfused = executor_.execute(
-        project_, {.flags = concatenate(flags_, {std::string(cc::kNoContraction)})}, reference.run_seconds);
-    return unfused.build.ok() && unfused.behaviour == reference.behaviour;
+  /// The generator keeps out every innocent cause but those that lie in the flags or the machine.
+  [[nodiscard]] Confirmation judge_generated(const ParsedProject& parsed, const ReferenceResult& reference,
+                                             const Behaviour& actual) const {
+    if (parsed.first().traits.has_floating_point && !is_among(cc::kNoContraction, flags_)) {
+      const Execution unfused = executor_.execute(
+          project_, {.flags = concatenate(flags_, {std::string(cc::kNoContraction)})}, reference.run_seconds);
+      if (unfused.build.ok() && unfused.behaviour == reference.behaviour) return inconclusive(kContraction);
+    }
+    if (const std::optional<Explanation> explanation =
+            find_machine_dependence(executor_, project_, reference.behaviour, reference.run_seconds))
+      return inconclusive(explanation->reason);
+    return wrong_result(reference.behaviour, actual);
   }
 
   /// Keeps only the source on which the compiler fails in the same way without linking, if there is one.

@@ -1,5 +1,6 @@
 #include "oracles/c/diagnose/diagnose.h"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
@@ -93,7 +94,9 @@ struct BlameSearch {
 }  // namespace
 
 Diagnosis diagnose(const Executor& executor, const Failure& failure) {
-  const std::string flags = failure.flags.empty() ? "" : " at " + shell_line(failure.flags);
+  const cc::Architecture* architecture = executor.setup.program.architecture;
+  const std::string machine = architecture == nullptr ? "" : fmt::format(" on {}", architecture->name);
+  const std::string flags = machine + (failure.flags.empty() ? "" : " at " + shell_line(failure.flags));
   // A crash names its own place, and flags that hide it would only split its group.
   if (failure.kind == FailureKind::crash)
     return {.shape = {failure.actual}, .title = fmt::format("crash{}: {}", flags, failure.actual)};
@@ -114,6 +117,11 @@ Diagnosis diagnose(const Executor& executor, const Failure& failure) {
   diagnosis.title = (failure.kind == FailureKind::hang ? "compiler hangs" : "wrong code") + flags;
   for (const std::string& trait : diagnosis.shape)
     diagnosis.title += (&trait == diagnosis.shape.data() ? " with " : ", ") + trait;
+  // Two back ends share few bugs, even where the same pass is blamed.
+  if (architecture != nullptr) {
+    diagnosis.shape.push_back(fmt::format("machine {}", architecture->name));
+    std::ranges::sort(diagnosis.shape);
+  }
   return diagnosis;
 }
 

@@ -54,6 +54,11 @@ std::optional<Explanation> find_hazard(const ParsedProject& parsed, const Refere
 std::optional<Behaviour> run_unsanitized(const Executor& executor, const Project& project, double run_seconds,
                                          const Words& more_flags = {});
 
+/// Has Clang 19 build the program for the machine under test, with UBSan, and tells whether the conventions
+/// of that machine keep it from behaving as `expected`. The reference itself always runs on this machine.
+std::optional<Explanation> find_machine_dependence(const Executor& executor, const Project& project,
+                                                   const Behaviour& expected, double run_seconds);
+
 struct OrderDependence {
   /// The explanation names one expression whose order matters.
   Explanation explanation;

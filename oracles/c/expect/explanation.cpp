@@ -34,7 +34,7 @@ class Experiments {
     if (without_signs_of_nan(actual_) == without_signs_of_nan(expectation_.behaviour))
       return Explanation{"the result depends on the sign of a NaN"};
     for (const auto experiment :
-         {&Experiments::by_hazard, &Experiments::by_flag, &Experiments::by_library,
+         {&Experiments::by_hazard, &Experiments::by_machine, &Experiments::by_flag, &Experiments::by_library,
           &Experiments::by_optimiser_query, &Experiments::by_shared_strings, &Experiments::by_unset_value,
           &Experiments::by_option, &Experiments::by_second_compiler})
       if (std::optional<Explanation> explanation = (this->*experiment)()) return explanation;
@@ -102,7 +102,7 @@ class Experiments {
     std::erase_if(options, [&](const Words& option) {
       const std::string& name = option.front();
       return !(name.starts_with('-') || name.starts_with('@')) || name.starts_with("-O") ||
-             name == "-mllvm" || !cc::instruction_flags_of(option).empty() ||
+             name == "-mllvm" || !cc::instruction_flags_of(option).empty() || cc::is_listed_flag(name) ||
              is_among(option, cc::options_in(executor_.setup.dialect));
     });
     if (options.empty() || run_unoptimised(compiler, flags_) != actual_) return std::nullopt;
@@ -121,6 +121,10 @@ class Experiments {
 
   [[nodiscard]] std::optional<Explanation> by_hazard() const {
     return find_hazard(parsed_, *expectation_.reference, lang::Hazard::Kind::undefined);
+  }
+
+  [[nodiscard]] std::optional<Explanation> by_machine() const {
+    return find_machine_dependence(executor_, parsed_.project, expectation_.behaviour, seconds_);
   }
 
   /// Returns the freedoms of the compiler that this program could depend on, and that a flag takes away.

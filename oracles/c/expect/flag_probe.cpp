@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "targets/cc/cross.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::oracles::c {
@@ -28,12 +29,14 @@ void FlagProbe::refuse_build(const Words& flags, const cc::Build& build) const {
 
 void FlagProbe::refuse_run(const Words& flags, const std::string& trouble) const {
   if (!machine_.runner.empty())
-    throw Unavailable(fmt::format("the runner cannot run what {} builds with {}: {}", compiler_.version(),
-                                  shell_line(flags), trouble));
+    throw Unavailable(fmt::format("the runner cannot run what {} builds{}: {}", compiler_.version(),
+                                  flags.empty() ? "" : " with " + shell_line(flags), trouble));
   if (machine_.is_foreign)
     throw Unavailable(fmt::format(
-        "{} builds for {}, which does not run here; name an emulator with --runner, or give --compile-only",
-        compiler_.version(), compiler_.triple()));
+        "{} builds for {}, which does not run here; {}name an emulator with --runner, or give --compile-only",
+        compiler_.version(), compiler_.triple(),
+        machine_.architecture == nullptr ? ""
+                                         : fmt::format("give --arch {}, ", machine_.architecture->name)));
   throw Unavailable(fmt::format("{} builds no program that runs with {}: {}", compiler_.version(),
                                 shell_line(flags), trouble));
 }
@@ -65,6 +68,35 @@ std::string FlagProbe::option_at_fault(const Words& flags, const std::string& ke
   return shell_line(all);
 }
 
+void FlagProbe::probe_reference(const cc::Compiler& clang, const Words& dialect, Sandbox& sandbox) {
+  cc::Conventions ours = cc::Conventions::probe(clang, dialect, cc::Machine(), sandbox);
+  if (!ours.are_known() && !cc::Conventions::probe(clang, {}, cc::Machine(), sandbox).are_known())
+    throw std::runtime_error(
+        "clang-19, the reference compiler, makes no program that runs: " + ours.build.message + ours.trouble);
+  if (!ours.are_known())
+    throw Unavailable(fmt::format("Clang 19, the reference, makes no program that runs with {}: {}{}",
+                                  shell_line(dialect), ours.build.message, ours.trouble));
+  if (!machine_.has_other_layout()) {
+    of_reference_ = std::move(ours);
+    return;
+  }
+  // The judge has Clang 19 build for that machine too, to tell which programs depend on the layout.
+  const cc::Architecture& architecture = *machine_.architecture;
+  if (const Words missing = cc::missing_libraries(architecture); !missing.empty())
+    throw Unavailable(fmt::format("Clang 19, the reference, cannot build for {}; install {}",
+                                  architecture.name, shell_line(missing)));
+  cc::Conventions there =
+      cc::Conventions::probe(cc::clang_for(architecture, clang), dialect, machine_, sandbox);
+  if (!there.trouble.empty()) refuse_run({}, there.trouble);
+  if (!there.are_known())
+    throw Unavailable(fmt::format("Clang 19, the reference, cannot build for {}: {}", architecture.name,
+                                  there.build.message));
+  if (const std::optional<std::string> key = there.without_layout().difference_from(ours))
+    throw Unavailable(fmt::format("{} differs from this machine in {}, so it goes only with --compile-only",
+                                  architecture.name, *key));
+  of_reference_ = std::move(there);
+}
+
 void FlagProbe::require_comparable(Words flags, const cc::Compiler& clang, const Words& dialect,
                                    Sandbox& sandbox) {
   const std::scoped_lock lock(mutex_);
@@ -72,16 +104,7 @@ void FlagProbe::require_comparable(Words flags, const cc::Compiler& clang, const
   std::erase(flags, cc::kProfileUse);
   if (comparable_.contains(flags)) return;
   // The reference goes first: if it cannot run the probe, the flags are not to blame.
-  if (!of_reference_) {
-    cc::Conventions ours = cc::Conventions::probe(clang, dialect, cc::Machine(), sandbox);
-    if (!ours.are_known() && !cc::Conventions::probe(clang, {}, cc::Machine(), sandbox).are_known())
-      throw std::runtime_error("clang-19, the reference compiler, makes no program that runs: " +
-                               ours.build.message + ours.trouble);
-    if (!ours.are_known())
-      throw Unavailable(fmt::format("Clang 19, the reference, makes no program that runs with {}: {}{}",
-                                    shell_line(dialect), ours.build.message, ours.trouble));
-    of_reference_ = std::move(ours);
-  }
+  if (!of_reference_) probe_reference(clang, dialect, sandbox);
   const cc::Conventions theirs = cc::Conventions::probe(compiler_, flags, machine_, sandbox);
   const cc::BuildStatus status = theirs.build.status;
   // A crash or a hang of the compiler is a finding under any flags, and must not keep it from being tested.

@@ -29,12 +29,14 @@ class FlagProbe {
 
  private:
   [[nodiscard]] std::string option_at_fault(const Words& flags, const std::string& key, Sandbox& sandbox);
+  void probe_reference(const targets::cc::Compiler& clang, const Words& dialect, Sandbox& sandbox);
   [[noreturn]] void refuse_build(const Words& flags, const targets::cc::Build& build) const;
   [[noreturn]] void refuse_run(const Words& flags, const std::string& trouble) const;
 
   const targets::cc::Compiler& compiler_;
   const targets::cc::Machine& machine_;
   std::mutex mutex_;
+  /// On a machine with another layout, these are the conventions of the reference's build for that machine.
   std::optional<targets::cc::Conventions> of_reference_;
   /// The reference has the conventions of this set of flags.
   Words imitated_;

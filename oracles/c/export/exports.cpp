@@ -23,7 +23,7 @@ std::string program_of(const Failure& failure) {
 Words all_flags(const BugReport& bug) {
   Words flags;
   // The harness says which compiler to run, and where its parts are.
-  for (const Words& option : cc::options_in(targets::process::split_words(bug.target.location)))
+  for (const Words& option : cc::options_in(targets::process::split_words(compiler_of(bug))))
     if (option.front().starts_with('-') && !option.front().starts_with("-B"))
       flags = concatenate(flags, option);
   return concatenate(concatenate(flags, bug.failure.flags),
@@ -77,15 +77,27 @@ std::string tcl_text(std::string_view text, bool is_pattern) {
 std::string dejagnu(const BugReport& bug) {
   require_plain_output(bug);
   const Failure& failure = bug.failure;
-  std::string text =
-      fmt::format("/* {{ dg-do {} }} */\n/* {{ dg-options \"{}\" }} */\n",
-                  is_wrong_code(bug) ? "run" : "compile", tcl_text(shell_line(all_flags(bug)), false));
+  // The board of the test suite knows how to run another machine's programs.
+  const cc::Architecture* architecture = architecture_of(bug);
+  const std::string selector =
+      architecture == nullptr ? ""
+                              : fmt::format(" {{ target {}*-*-* }}",
+                                            architecture->triple.substr(0, architecture->triple.find('-')));
+  std::string text = fmt::format("/* {{ dg-do {}{} }} */\n/* {{ dg-options \"{}\" }} */\n",
+                                 is_wrong_code(bug) ? "run" : "compile", selector,
+                                 tcl_text(shell_line(all_flags(bug)), false));
   if (is_wrong_code(bug)) {
     std::string_view output = failure.expected;
     if (output.ends_with('\n')) output.remove_suffix(1);
     text += fmt::format("/* {{ dg-output \"^{}(\\r?\\n)?$\" }} */\n", tcl_text(output, true));
   }
   return text + "\n" + program_of(failure);
+}
+
+std::string lit_text(const Words& words) {
+  std::string text;
+  for (const char letter : one_line(shell_line(words))) text.append(letter == '%' ? 2 : 1, letter);
+  return text;
 }
 
 std::string lit(const BugReport& bug) {
@@ -98,9 +110,8 @@ std::string lit(const BugReport& bug) {
   // LLVM's suites define %clang. No suite has a name for another compiler, so the test gives its command.
   const Words driver =
       is_clang(bug) ? Words{} : cc::options_in(targets::process::split_words(compiler_of(bug))).at(0);
-  std::string command = is_clang(bug) ? "%clang " : "";
-  for (const char letter : one_line(shell_line(concatenate(driver, all_flags(bug)))))
-    command.append(letter == '%' ? 2 : 1, letter);
+  const std::string command =
+      (is_clang(bug) ? "%clang " : "") + lit_text(concatenate(driver, all_flags(bug)));
   const std::string compile = fmt::format("// RUN: {} -w %s -o %t", command);
   if (!is_wrong_code(bug)) return compile + " -c\n\n" + program_of(failure);
 
@@ -113,7 +124,8 @@ std::string lit(const BugReport& bug) {
   }
   const char* run = checks.empty() ? "%t > %t.out && not grep . %t.out"
                                    : "%t | FileCheck %s --match-full-lines --implicit-check-not='{{.}}'";
-  return fmt::format("{} -lm\n// RUN: {}\n{}\n{}", compile, run, checks, program_of(failure));
+  const std::string runner = runner_of(bug).empty() ? "" : lit_text(runner_of(bug)) + " ";
+  return fmt::format("{} -lm\n// RUN: {}{}\n{}\n{}", compile, runner, run, checks, program_of(failure));
 }
 
 constexpr std::string_view kScriptHead = R"sh(#!/usr/bin/env bash
@@ -123,14 +135,15 @@ constexpr std::string_view kScriptHead = R"sh(#!/usr/bin/env bash
 compiler=({compiler})
 [[ -z ${{CC_UNDER_TEST:-}} ]] || read -ra compiler <<<"$CC_UNDER_TEST"
 flags=({flags})
+runner=({runner})
 reference=(clang-19 -O0 {meaning})
 work=$(mktemp -d) || exit 1
 trap 'rm -rf "$work"' EXIT
 ulimit -c 0 -t 30
 
-# Prints what the last build writes, then its exit status.
+# Prints what the last build writes, then its exit status. Any arguments are what runs it.
 behaviour() {{
-  (ulimit -t 2 && exec "$work/program") </dev/null 2>/dev/null | head -c 1000000 | od -An -v -tx1
+  (ulimit -t 2 && exec "$@" "$work/program") </dev/null 2>/dev/null | head -c 1000000 | od -An -v -tx1
   echo "status ${{PIPESTATUS[0]}}"
 }}
 
@@ -145,7 +158,7 @@ constexpr std::string_view kScriptWellFormed =
 
 constexpr std::string_view kScriptWrongCode =
     R"sh("${compiler[@]}" "${flags[@]}" -w repro.c -o "$work/program" -lm || exit 1
-actual=$(behaviour)
+actual=$(behaviour "${runner[@]}")
 "${reference[@]}" -w -fsanitize=address,undefined -fno-sanitize-recover=all repro.c -o "$work/program" -lm || exit 1
 expected=$(ASAN_OPTIONS=detect_leaks=0 behaviour)
 [[ $expected == *'status 0' && $actual != "$expected" ]] || exit 1
@@ -156,7 +169,7 @@ expected=$(ASAN_OPTIONS=detect_leaks=0 behaviour)
 /// GCC and Clang evaluate arguments in opposite orders, which no sanitizer notices.
 constexpr std::string_view kScriptSameOrder =
     R"sh("${compiler[@]}" "${flags[@]}" -O0 -w repro.c -o "$work/program" -lm || exit 1
-[[ $(behaviour) == "$expected" ]]
+[[ $(behaviour "${runner[@]}") == "$expected" ]]
 )sh";
 
 std::string cvise(const BugReport& bug) {
@@ -166,11 +179,16 @@ std::string cvise(const BugReport& bug) {
   if (!project.waivers.empty() || project.has_own_baseline)
     throw std::invalid_argument(
         "the script needs a program that the sanitizers and the reference agree with");
-  const Words meaning = cc::meaning_of(all_flags(bug));
+  Words meaning = cc::meaning_of(all_flags(bug));
+  if (const cc::Architecture* architecture = architecture_of(bug)) {
+    if (architecture->has_other_layout() && is_wrong_code(bug) && bug.diagnosis.blame.empty())
+      throw std::invalid_argument("the script could not tell this bug from a dependence on the machine");
+    meaning.insert(meaning.begin(), architecture->has_signed_char ? "-fsigned-char" : "-funsigned-char");
+  }
   std::string script = fmt::format(
       kScriptHead, fmt::arg("compiler", shell_line(targets::process::split_words(compiler_of(bug)))),
       fmt::arg("flags", shell_line(concatenate(failure.flags, project.sources.front().flags))),
-      fmt::arg("meaning", shell_line(meaning)));
+      fmt::arg("runner", shell_line(runner_of(bug))), fmt::arg("meaning", shell_line(meaning)));
   // A file that only crashes the compiler need not be one that Clang takes.
   if (!project.is_compile_only) script += kScriptWellFormed;
   constexpr std::string_view kCompile =

@@ -35,9 +35,8 @@ std::string print_command(std::string_view bytes) {
 }
 
 std::string run_command(const BugReport& bug, const lang::Run& run) {
-  const std::string runner = bug.target.option("runner");
-  return fmt::format("$ {}{}{}\n", run.input.empty() ? "" : print_command(run.input) + " | ",
-                     runner.empty() ? "" : runner + " ", shell_line(concatenate({"./a.out"}, run.arguments)));
+  return fmt::format("$ {}{}\n", run.input.empty() ? "" : print_command(run.input) + " | ",
+                     shell_line(concatenate(concatenate(runner_of(bug), {"./a.out"}), run.arguments)));
 }
 
 std::string source_name(std::size_t index) {
@@ -114,6 +113,21 @@ std::string validity_paragraph(const Project& project) {
   return sanitized + " That build behaves as expected, in whichever order operands are evaluated.\n";
 }
 
+std::string machine_paragraph(const BugReport& bug) {
+  const cc::Architecture* architecture = architecture_of(bug);
+  if (architecture == nullptr || !is_wrong_code(bug)) return "";
+  const std::string emulator = bug.target.option(kEmulatorBuildKey);
+  return fmt::format(
+      "\nThe sanitized builds ran on the host, with the sign that `char` has in this build.{}{}\n",
+      architecture->has_other_layout()
+          ? fmt::format(" Clang 19's builds for {} with `-fsanitize=undefined` behave as expected too.",
+                        architecture->name)
+          : "",
+      emulator.empty()
+          ? ""
+          : fmt::format(" The wrong result was seen under {}, and not on hardware.", prose(emulator)));
+}
+
 }  // namespace
 
 std::string markdown_report(const BugReport& bug) {
@@ -139,7 +153,7 @@ std::string markdown_report(const BugReport& bug) {
     text += fmt::format("## Actual result\n\n{}\n## Expected result\n\nIt compiles.\n\n",
                         fenced("console", command + failure.actual));
   }
-  text += "## Analysis\n\n" + blame_paragraph(bug) + validity_paragraph(project);
+  text += "## Analysis\n\n" + blame_paragraph(bug) + validity_paragraph(project) + machine_paragraph(bug);
   if (!failure.twin.empty())
     text += "\nThis equivalent of `repro.c` is compiled correctly:\n\n" +
             fenced("c", Project::from_text(failure.twin).text());
