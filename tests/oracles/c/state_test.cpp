@@ -15,13 +15,13 @@ double real, real_out;
 lanes vector, vector_out;
 __int128 wide, wide_out;
 _BitInt(135) wider[2], wider_out[2];
-void of_grid(void) { grid_out[1][2] = grid[1][0] > 1; }
+void of_grid(void) { grid_out[1][2] = grid[1][0] > 0x001; }
 void of_bit_field(void) { pairs_out[1].high = pairs[0].low < 0; }
-void of_member(void) { pairs_out[1].row[1] = pairs[1].part > 1; }
-void of_real(void) { real_out = real > 1; }
-void of_vector(void) { vector_out[3] = vector[2] > 1; }
-void of_wide(void) { wide_out = (__int128)(wide >> 64 > 1) << 100; }
-void of_wider(void) { wider_out[1] = (_BitInt(135))(wider[1] >> 128 > 1) << 130; }
+void of_member(void) { pairs_out[1].row[1] = pairs[1].part > 0x001; }
+void of_real(void) { real_out = real > 0x001; }
+void of_vector(void) { vector_out[3] = vector[2] > 0x001; }
+void of_wide(void) { wide_out = (__int128)(wide >> 64 > 0x001) << 100; }
+void of_wider(void) { wider_out[1] = (_BitInt(135))(wider[1] >> 128 > 0x001) << 130; }
 )c";
 
 Report check_state(const std::string& compiler) {
@@ -36,7 +36,7 @@ TEST(CState, OfEveryKindHoldsOnACorrectCompiler) {
 
 // Each fault shows only on values that are not zero, and only in a variable.
 TEST(CState, OfEveryKindIsRefilledAndCompared) {
-  const Report report = check_state(faulty("wrong", "s/ > 1/ > 1000/", "clang-19"));
+  const Report report = check_state(faulty("wrong", "s/0x001/1000/", "clang-19"));
   EXPECT_EQ(count(report, Outcome::violated), 6);
   EXPECT_EQ(count(check_state(faulty("wrong", "s/low < 0/low < -9/", "clang-19")), Outcome::violated), 1);
 }
