@@ -1,5 +1,8 @@
 #pragma once
 
+#include <deque>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -7,93 +10,162 @@
 
 #include <fmt/format.h>
 
-#include "mutators/c/generator/terms.h"
-#include "mutators/random.h"
+#include "mutators/c/generator/policy.h"
 
-namespace emifuzz::mutators::c {
+namespace emifuzz::mutators::c::generator {
 
-/// A `Draft` is one unit of a suite while a family writes it. Undefined arithmetic is fine, as the inputs
-/// that meet it are dropped. Memory must be used soundly, and loops must end.
+/// A `Member` is one number of an element.
+struct Member {
+  /// The path is empty unless the element is a structure.
+  std::string path;
+  Type type;
+  /// The width is zero unless this is a bit-field.
+  int width = 0;
+};
+
+/// An `Element` is the type of an object, or of each of its elements: a number, a structure or a vector.
+struct Element {
+  std::string spelling;
+  std::vector<Member> members;
+  int lanes = 0;
+
+  [[nodiscard]] bool is_record() const { return !members.front().path.empty(); }
+  [[nodiscard]] const Type& type() const { return members.front().type; }
+};
+
+/// An `Object` is a variable, or whatever a pointer variable points at. It is declared only once the unit is
+/// complete, so an array can grow to fit each subscript.
+struct Object {
+  /// A pointer may point up to `offset` elements into an object.
+  struct Target {
+    Object* object;
+    int offset = 0;
+  };
+
+  [[nodiscard]] bool is_array() const { return !dimensions.empty(); }
+  [[nodiscard]] bool is_scalar() const { return !is_array() && !element.is_record() && element.lanes == 0; }
+  [[nodiscard]] bool is_at_file_scope() const {
+    return storage == Storage::input || storage == Storage::global || storage == Storage::file_static;
+  }
+  /// Returns the lvalue of the whole object, or the array that subscripts apply to.
+  [[nodiscard]] std::string lvalue() const { return is_pointer && !is_array() ? "(*" + name + ")" : name; }
+  [[nodiscard]] std::string declaration() const;
+  /// Makes room for this many elements in one dimension, in all that a pointer may point at too.
+  void require(std::size_t dimension, int length);
+  void point_at(Target target);
+  void mark_written();
+
+  std::string name;
+  /// For a pointer, this is the storage of the pointer itself.
+  Storage storage = Storage::local;
+  Element element;
+  std::vector<int> dimensions;
+  std::string initializer;
+  Interval possible;
+  Interval usual;
+  bool is_pointer = false;
+  std::vector<Target> targets;
+  bool is_volatile = false;
+  bool is_restrict = false;
+  /// Any statement may write to such an object. A loop's counter is written by its loop alone.
+  bool is_writable = false;
+  bool is_written = false;
+  /// Terms leave the object alone until the loops around have ended.
+  bool is_hidden = false;
+};
+
+struct Loop {
+  /// The counter's bounds hold in the loop's body.
+  std::optional<Term> counter;
+  int turns = 1;
+  bool allows_break = true;
+  bool allows_continue = true;
+  /// This label follows the loop, if a `goto` has asked for one.
+  std::string exit_label;
+};
+
+/// A `Function` is one that is being written.
+struct Function {
+  /// A value is a local that never changes, or a counter.
+  struct Value {
+    Term term;
+    bool is_used = false;
+  };
+
+  std::string name;
+  Type result;
+  /// These are the parameters, and the variables that are declared at the top of the body.
+  std::vector<Object*> own;
+  /// These pointers exist only in the loops around the current statement.
+  std::vector<Object*> walkers;
+  /// A sealed function gets no more parameters.
+  bool is_sealed = false;
+  std::string body;
+  std::size_t depth = 1;
+  std::vector<Loop> loops;
+  /// These three hold what is in scope.
+  std::vector<Value> values;
+  std::vector<Term> recent_terms;
+  std::vector<Term> recent_conditions;
+};
+
+using Body = std::function<void()>;
+
+/// A `Draft` is one unit of a suite while it is written. Undefined arithmetic is fine, as the inputs that
+/// meet it are dropped. Memory must be used soundly.
 class Draft {
  public:
-  Draft(std::string name, Random& source) : random(source), terms(source), name_(std::move(name)) {}
+  Draft(std::string name, Policy weights, Random& source);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
 
-  /// From here on, two things may get in the optimiser's way, as they do in real programs: statements that
-  /// never run, until a variant prunes them, and second uses of a local, which keep it from being folded
-  /// away.
-  void allow_obstacles() {
-    cold_chance_ = random.one_of({0, 0, 0, 35, 60});
-    escape_chance_ = random.one_of({0, 0, 0, 40, 100});
-  }
+  Function& function() { return functions_.back(); }
+  [[nodiscard]] bool is_in_helper() const { return functions_.size() > 1; }
+  /// Returns how often the current statement runs at most, counting the loops of the callers.
+  [[nodiscard]] int turns() const;
+  /// One undefined turn spoils a whole call, so loops get more caution.
+  [[nodiscard]] Arithmetic arithmetic() const;
 
-  /// These return the new variable's name. Scalars join `terms`.
-  std::string parameter(const std::string& type);
-  std::string local(const std::string& type, const std::string& value);
-  /// The final value of a global is a result, as are the elements of an array.
-  std::string global(const std::string& type, bool may_be_volatile = true);
-  std::string array(const std::string& type, int length);
-
-  /// Adds from `least` to `most` parameters of the types that `terms` has chosen.
-  void parameters(int least, int most);
-  /// Returns a statement such as "x += (a * b);", with an operator and a value from `terms`.
-  std::string update(const std::string& target, int depth = 1);
-  /// Declares a static function whose `body` is on one line, and returns its name. Some are never inlined.
-  std::string helper(const std::string& type, const std::string& parameters, const std::string& body);
-  /// Returns the palette over these variables alone, for the body of a helper.
-  [[nodiscard]] Terms terms_over(const std::vector<std::string>& variables) const;
-  /// The first returns a fresh name for something at file scope, and the second declares something there.
   std::string file_scope_name();
-  void declare(const std::string& declaration);
+  std::string local_name(char letter);
+  /// Adds a type or a constant table at file scope, ahead of the variables.
+  void declare(const std::string& declaration) { declarations_ += declaration + "\n"; }
+  /// Adds a function ahead of the one that is being written.
+  void define(const std::string& definition) { definitions_ += definition + "\n"; }
 
   template <typename... Arguments>
   void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    add_line(fmt::format(format, std::forward<Arguments>(arguments)...));
+    function()
+        .body.append(2 * function().depth, ' ')
+        .append(fmt::format(format, std::forward<Arguments>(arguments)...))
+        .append("\n");
   }
+  /// Writes `head {`, the body, and `}` with the tail. What the body computes and does not use is stored.
+  void block(std::string_view head, const Body& body, std::string_view tail = "");
 
-  /// Returns the whole unit, whose body ends by returning `result`. More often than not the body becomes a
-  /// helper, so that constants and known bits reach it through inlining.
-  std::string finish(const std::string& result);
+  void begin_helper();
+  /// Defines the current function, and returns it. It must have ended with a `return`.
+  Function end_function(std::string_view specifiers);
+  /// Returns the text of the unit, whose entry must have been ended.
+  [[nodiscard]] std::string text() const;
 
   Random& random;
-  Terms terms;
+  Policy policy;
+  std::deque<Object> objects;
+  std::vector<Element> records;
+  std::vector<Element> vectors;
+  /// While this is not empty, terms use no other variables.
+  std::vector<Term> only;
+  /// This global is always zero, and keeps cold code from running.
+  std::string never;
+  int statements = 0;
 
  private:
-  struct Parameter {
-    std::string type;
-    std::string name;
-  };
-
-  void add_line(std::string_view text);
-  void add_cold_line();
-  std::string caller_of(const std::string& helper);
-  [[nodiscard]] std::string function(std::string_view head) const;
-
   std::string name_;
+  std::deque<Function> functions_;
   std::string declarations_;
-  std::string body_;
-  std::vector<Parameter> parameters_;
-  /// This variable keeps the cold code from running. It is empty until there is such code.
-  std::string never_;
-  int cold_chance_ = 0;
-  int escape_chance_ = 0;
-  int locals_ = 0;
-  int file_scope_names_ = 0;
-  std::size_t indent_ = 2;
+  std::string definitions_;
+  int names_ = 0;
 };
 
-/// A compiler must accept this program before it gets the families that use built-ins.
-inline constexpr std::string_view kBuiltins =
-    "int main(int n, char **v) { return __builtin_add_overflow(n, __builtin_clrsb(n), &n) + "
-    "!__builtin_calloc(1, 1); }";
-
-/// A `Family` writes one narrow kind of function. Each lives in one file under families/.
-struct Family {
-  std::string_view name;
-  int weight;
-  /// Writes the body with the draft's own palette and choices, and gives the expression that it returns.
-  std::string (*write)(Draft&, Terms&, Random&);
-  /// A compiler must accept this program, which uses the same extensions of the language, if any.
-  std::string_view needs;
-};
-
-}  // namespace emifuzz::mutators::c
+}  // namespace emifuzz::mutators::c::generator

@@ -2,72 +2,93 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 
-#include <boost/algorithm/string/erase.hpp>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "mutators/c/cutting/real_names.h"
-#include "mutators/c/generator/draft.h"
+#include "mutators/c/frontend/tokens.h"
+#include "mutators/c/generator/families.h"
 
 namespace emifuzz::mutators::c {
-
-// Each family is defined in its file under families/.
-#define EMIFUZZ_FAMILIES                                                                                     \
-  kChainFamily, kFactorFamily, kClampFamily, kSelectFamily, kBitsFamily, kBuiltinFamily, kIdiomFamily,       \
-      kRangeFamily, kLinearFamily, kReductionFamily, kInductionFamily, kNestFamily, kLanesFamily,            \
-      kAliasFamily, kRecordFamily, kHeapFamily, kFloatFamily, kSwitchFamily, kJumpsFamily, kCallsFamily,     \
-      kTangleFamily, kAnchoredFamily, kHorizontalFamily, kRecurrenceFamily, kCountersFamily, kStringsFamily, \
-      kClassifyFamily, kDispatchFamily, kMatrixFamily, kVectorsFamily, kInt128Family, kBitintFamily,         \
-      kAtomicsFamily, kBytesFamily, kScanFamily, kPromiseFamily
-extern const Family EMIFUZZ_FAMILIES;
-
 namespace {
 
-constexpr auto kFamilies = [](const auto&... families) { return std::array{&families...}; }(EMIFUZZ_FAMILIES);
+using generator::Extension;
+using generator::Family;
 
-constexpr int kCandidatesPerUnit = 3;
+constexpr int kCandidatesPerUnit = 2;
+
+/// A compiler has an extension if it builds the program beside it.
+constexpr auto kExtensionProbes = std::to_array<std::pair<Extension, std::string_view>>({
+    {Extension::gnu,
+     "int main(int n, char **v) { return __builtin_add_overflow(n, __builtin_clrsb(n), &n) + "
+     "!__builtin_calloc(1, 1); }"},
+    {Extension::atomics, "int x; int main(void) { return __atomic_fetch_or(&x, 1, 5); }"},
+    {Extension::int128, "__int128 x; int main(void) { return x / 3; }"},
+    {Extension::bit_int, "_BitInt(127) x; double d; int main(void) { return d = x / 3; }"},
+    {Extension::wide_bit_int, "_BitInt(575) x; double d; int main(void) { return d = x / 3; }"},
+    {Extension::generic_builtins, "int main(int n, char **v) { return __builtin_clzg((unsigned)n, 1); }"},
+    {Extension::vectors,
+     "typedef int V __attribute__((vector_size(16))); V x; int main(void) { return __builtin_convertvector(x "
+     "< x, V)[1]; }"},
+    {Extension::shuffles,
+     "int x __attribute__((vector_size(8))); int main(void) { return __builtin_shufflevector(x, x, 1, 2)[0]; "
+     "}"},
+});
 
 }  // namespace
 
-SuiteGenerator::SuiteGenerator(const Compiles& compiles) : is_met_{{"", true}} {
-  for (const Family* family : kFamilies)
-    if (!is_met_.contains(family->needs)) is_met_[family->needs] = compiles(family->needs);
+SuiteGenerator::SuiteGenerator(const Compiles& compiles, const SuiteOptions& options) {
+  for (const auto& [extension, program] : kExtensionProbes)
+    if (compiles(program)) extensions_.insert(extension);
+  if (!options.is_portable) extensions_.insert(Extension::same_machine);
+  for (const Family& family : generator::families()) {
+    const bool is_possible = std::ranges::includes(extensions_, family.needs);
+    const bool is_named = is_among(family.name, options.families);
+    if (is_named && !is_possible)
+      throw std::invalid_argument(
+          fmt::format("the family {} needs what this compiler or machine lacks", family.name));
+    weights_.push_back(is_named || (is_possible && options.families.empty()) ? family.weight : 0);
+  }
 }
 
-SuiteGenerator::SuiteGenerator() : SuiteGenerator([](std::string_view) { return false; }) {
-  is_plain_ = true;
-}
+SuiteGenerator::SuiteGenerator(const SuiteOptions& options)
+    : SuiteGenerator([](std::string_view) { return false; }, options) {}
 
 std::string SuiteGenerator::generate(std::size_t units, Random& random, const Emphasis& emphasis,
                                      bool prefers_distant) {
-  std::vector<int> weights;
-  for (const Family* family : kFamilies)
-    weights.push_back(is_met_.at(family->needs) ? family->weight * emphasis.of(origin_of(family->name)) : 0);
+  const std::span<const Family> families = generator::families();
+  std::vector<int> weights = weights_;
+  for (std::size_t index = 0; index < weights.size(); ++index)
+    weights[index] *= emphasis.of(origin_of(families[index].name));
   std::string text;
   for (std::size_t index = 0; index < units; ++index) {
-    const Family& family = *kFamilies.at(random.weighted(weights));
+    const Family& family = families[random.weighted(weights)];
     const auto draw = [&] {
-      Draft draft(fmt::format("{}_{:08x}", family.name, random.next() >> 32), random);
-      draft.allow_obstacles();
-      return draft.finish(family.write(draft, draft.terms, random)) + "\n";
+      return generator::write_unit(family, fmt::format("{}_{:08x}", family.name, random.next() >> 32),
+                                   extensions_, random) +
+             "\n";
     };
     text += prefers_distant ? recent_[family.name].choose(kCandidatesPerUnit, draw) : draw();
   }
-  for (const char* attribute : {"__attribute__((noinline)) ", " __attribute__((packed))"})
-    if (is_plain_) boost::erase_all(text, attribute);
   return text;
 }
 
 std::string generate_suite(std::size_t units, Random& random, bool with_extensions) {
-  SuiteGenerator generator =
-      with_extensions ? SuiteGenerator([](std::string_view) { return true; }) : SuiteGenerator();
-  return generator.generate(units, random);
+  return SuiteGenerator([&](std::string_view) { return with_extensions; }).generate(units, random);
+}
+
+std::vector<std::string_view> family_names() {
+  std::vector<std::string_view> names;
+  for (const Family& family : generator::families()) names.push_back(family.name);
+  return names;
 }
 
 std::string_view family_of(std::string_view function) {
   if (const std::string_view file = real_file_of(function); !file.empty()) return file;
-  for (const Family* family : kFamilies)
-    if (function.substr(0, function.find('_')) == family->name) return family->name;
+  for (const Family& family : generator::families())
+    if (function.substr(0, function.find('_')) == family.name) return family.name;
   return function;
 }
 
@@ -79,7 +100,8 @@ bool is_as_generated(std::string_view function) {
 std::string origin_of(std::string_view function) {
   if (!real_file_of(function).empty()) return real_origin_of(function);
   const std::string_view name = family_of(function);
-  return std::ranges::count(kFamilies, name, &Family::name) != 0 ? fmt::format("family/{}", name) : "";
+  return std::ranges::count(generator::families(), name, &Family::name) != 0 ? fmt::format("family/{}", name)
+                                                                             : "";
 }
 
 }  // namespace emifuzz::mutators::c
