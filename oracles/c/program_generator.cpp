@@ -112,8 +112,15 @@ class ProgramGenerator final : public CaseGenerator {
                             .is_compile_only = setup_.program.is_compile_only};
       return target_->executor().build(project, {.flags = setup_.flag_sets.front()}).ok();
     };
-    if (!suites_) suites_ = setup_.has_extensions() ? lang::SuiteGenerator(compiles) : lang::SuiteGenerator();
-    return suites_->generate(units, random, setup_.steering.emphasis, setup_.steering.prefers_distant);
+    const lang::SuiteOptions options{.is_portable = setup_.machine.is_foreign};
+    if (!suites_)
+      suites_ =
+          setup_.has_extensions() ? lang::SuiteGenerator(compiles, options) : lang::SuiteGenerator(options);
+    std::string text;
+    for (std::size_t count = 0; count < units && text.size() * kUnitsInSuite < units * kMostBytesOfSuite;
+         ++count)
+      text += suites_->generate(1, random, setup_.steering.emphasis, setup_.steering.prefers_distant);
+    return text;
   }
 
   /// One unit that does not compile would spoil the case.
