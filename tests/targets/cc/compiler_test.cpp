@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include "targets/cc/conventions.h"
 #include "targets/cc/machine.h"
 #include "targets/cc/messages.h"
 #include "targets/cc/reference.h"
@@ -156,7 +157,7 @@ TEST(Flags, ThoseForLinkingLoadNoCodeIntoTheLinker) {
 TEST(Dialect, IsTheCompilersOwnUnlessAFlagSaysOtherwise) {
   process::Sandbox sandbox;
   EXPECT_THAT(probe_dialect(Compiler("tcc", sandbox), {}, sandbox), Contains("-std=gnu99"));
-  EXPECT_THAT(probe_dialect(Compiler("aarch64-linux-gnu-gcc", sandbox), {}, sandbox),
+  EXPECT_THAT(imitating_flags(Compiler("aarch64-linux-gnu-gcc", sandbox), {}, sandbox),
               Contains("-funsigned-char"));
   EXPECT_EQ(probe_dialect(Compiler("gcc", sandbox), {"-O2", "-std=c89"}, sandbox).back(), "-std=c89");
 }
