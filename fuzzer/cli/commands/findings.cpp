@@ -67,8 +67,9 @@ report::Files::Entry render(const oracles::ExportFormat& format, const oracles::
 /// Writes a copy that is fit for a repository: small, with its report, and without local paths.
 report::Files::Entry export_regression(corpus::Finding finding, const oracles::System& system,
                                        const corpus::Path& root) {
-  finding.target = {
-      .name = finding.target.name, .version = finding.target.version, .build = finding.target.build};
+  finding.target.location.clear();
+  // The options that every target has name its files. Any other says which machine it is for.
+  for (const auto& [key, empty] : corpus::Target().options) finding.target.options[key] = empty;
   finding.first_case = finding.evidence.source;
   const corpus::Path folder = corpus::add_finding(root, finding);
   render(system.exports.front(), triage::bug_report_of(finding), folder);

@@ -101,6 +101,10 @@ TEST_F(CArchOption, IsKeptByAFindingAndItsExports) {
   EXPECT_EQ(shell("cat emifuzz-reduced/findings/*/finding.json").json(".target.arch"), "aarch64");
   EXPECT_EQ(emifuzz("replay emifuzz-reduced").status, 1);
   EXPECT_EQ(emifuzz("replay emifuzz-reduced --cc clang-19").status, 0);
+  EXPECT_EQ(shell("emifuzz export emifuzz-reduced/findings/* --format regression --to kept >/dev/null && "
+                  "cat kept/findings/*/finding.json")
+                .json(".target.arch + .target.compiler"),
+            "aarch64");
   // Pasted into a shell, the report's commands show the wrong result.
   EXPECT_EQ(shell("cp emifuzz-reduced/findings/*/repro.c . && emifuzz export emifuzz-reduced/findings/* | "
                   "sed -n 's/^\\$ //p' | sh")
