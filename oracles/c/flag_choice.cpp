@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "oracles/c/options.h"
 #include "oracles/c/setup.h"
 
 namespace emifuzz::oracles::c {
@@ -37,10 +36,11 @@ const cc::Architecture* open_architecture(const cc::Compiler& compiler, const cc
 
 }  // namespace
 
-FlagChoice::FlagChoice(const cc::Compiler& compiler, const cc::Machine& machine, const DomainOptions& options)
+FlagChoice::FlagChoice(const cc::Compiler& compiler, const cc::Machine& machine, const DomainOptions& options,
+                       bool runs_programs)
     : compiler_(compiler),
       machine_(machine),
-      runs_programs_(!ProgramOptions(options).is_compile_only),
+      runs_programs_(runs_programs),
       architecture_(open_architecture(compiler, machine)),
       model_(options.strength > 0 ? mutators::config::Model() : model_of(compiler, options.models)) {}
 

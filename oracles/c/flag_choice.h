@@ -20,9 +20,9 @@ class FlagChoice {
   using Words = targets::process::Words;
   using Sandbox = targets::process::Sandbox;
 
-  /// The options give the model, and say whether programs are run at all.
+  /// The options give the model. If no programs are run, the machine need not have their instructions.
   FlagChoice(const targets::cc::Compiler& compiler, const targets::cc::Machine& machine,
-             const DomainOptions& options);
+             const DomainOptions& options, bool runs_programs);
 
   /// Returns the sets for one case of a campaign. The first two vectorise, with a drawn instruction set.
   std::vector<Words> draw(std::uint64_t seed, Sandbox& sandbox);

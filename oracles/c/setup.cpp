@@ -52,7 +52,7 @@ Setup::Setup(const DomainOptions& options, Sandbox& sandbox)
       flag_sets(flag_sets_of(options)),
       machine(open_machine(program, compiler, flag_sets.front(), sandbox)),
       chooses_flags(options.flag_sets.empty() && options.strength == 0 && has_extensions()),
-      flag_choice(compiler, machine, options),
+      flag_choice(compiler, machine, options, !program.is_compile_only),
       dialect(cc::probe_dialect(compiler, shared_meaning(flag_sets), sandbox)),
       link_flags(cc::link_flags_of(concatenate(compiler.command(), flag_sets.front()))),
       clang(cc::Compiler::known_clang(targets::process::find_program("clang-19").value_or("clang-19"), "19")),

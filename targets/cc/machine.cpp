@@ -70,12 +70,14 @@ Machine Machine::of(const Compiler& compiler, const Words& flags, std::string_vi
           .architecture = architecture};
 }
 
-bool Machine::has(const InstructionSet& set, const Compiler& compiler, process::Sandbox& sandbox) const {
+bool Machine::has(const InstructionSet& set, const Compiler& compiler, process::Sandbox& sandbox) const try {
   const Words flags = process::split_words(set.flags);
   if (runner.empty() && !missing_extensions(compiler, flags, sandbox).empty()) return false;
   if (set.probe.empty()) return runner.empty();
   sandbox.write(kSourceFile, fmt::format("int main(void) {{ {} return 0; }}\n", set.probe));
   return compiler.build(sandbox, {.flags = flags}).ok() && run(sandbox, 1).succeeded();
+} catch (const process::CannotStart&) {
+  return false;  // The flag probe will say why nothing runs.
 }
 
 process::Result Machine::run(process::Sandbox& sandbox, double cpu_seconds,

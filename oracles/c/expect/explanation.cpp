@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <initializer_list>
 #include <set>
 
 #include <fmt/format.h>
@@ -49,6 +50,12 @@ class Experiments {
   [[nodiscard]] bool uses(std::string_view name) const {
     return std::ranges::any_of(parsed_.programs, [&](const auto& program) {
       return std::ranges::count(program->symbols, name, &lang::Symbol::name) != 0;
+    });
+  }
+
+  [[nodiscard]] bool mentions_any(std::initializer_list<std::string_view> words) const {
+    return std::ranges::any_of(project_.sources, [&](const lang::Source& source) {
+      return std::ranges::any_of(words, [&](std::string_view word) { return mentions(source.text, word); });
     });
   }
 
@@ -140,6 +147,16 @@ class Experiments {
     add(has(&lang::Traits::has_restrict), "the program may misuse restrict",
         {"-Drestrict=", "-D__restrict=", "-D__restrict__="});
     add(has(&lang::Traits::has_floating_point), kContraction, {std::string(cc::kNoContraction)});
+    // AVX brings fused arithmetic, which a pragma may ask for whatever the flags say, and registers in which
+    // code that was built without it does not look for its arguments.
+    const bool may_have_avx = executor_.setup.machine.architecture == cc::architecture_named("x86_64") &&
+                              !cc::instruction_flags_of(flags_).empty();
+    add(may_have_avx && has(&lang::Traits::has_floating_point) &&
+            mentions_any({"FP_CONTRACT", "clang fp", "fp-contract"}),
+        kContraction, {"-mno-avx"});
+    add(may_have_avx && !(project_.objects.empty() && project_.link_flags.empty()) &&
+            mentions_any({"vector_size", "ext_vector_type", "__m256", "__m512"}),
+        "the result depends on how vectors are passed to code that was built before", {"-mno-avx"});
     add(has(&lang::Traits::has_floating_point) && uses("__errno_location"),
         "the result depends on whether a maths function sets errno", {"-fmath-errno"});
     add(is_among("-fmerge-all-constants", concatenate(executor_.setup.compiler.command(), flags_)),

@@ -136,6 +136,29 @@ TEST(CChosenFlags, AreReducedToTheLowestInstructionSetThatShowsTheBug) {
   EXPECT_THAT(domain.reducer->shrink(report.failures.front(), {}).flags,
               ElementsAre("-O2", "-march=x86-64-v2"));
 }
+
+TEST(CChosenFlags, RaiseNoAlarmWhereAvxChangesWhatIsAllowed) {
+  if (!__builtin_cpu_supports("fma")) GTEST_SKIP() << "the processor has no AVX2";
+  const Domain domain = system().open(
+      {.release = "clang-19", .flag_sets = {split_words("-O2 -march=x86-64-v3 -ffp-contract=off")}});
+  const auto reasons_for = [&](const std::string& text) {
+    const Report report = domain.checker->check({"a.c", text}, {Effort::as_written});
+    EXPECT_THAT(report.failures, IsEmpty());
+    return report.notes;
+  };
+  EXPECT_THAT(reasons_for("#pragma STDC FP_CONTRACT ON\nvolatile double a = 0.1, b = 10, c = -1;\n"
+                          "int main(void) { return a * b + c == 0; }\n"),
+              Contains(HasSubstr("contraction")));
+
+  const std::string type = "typedef int lanes __attribute__((vector_size(32)));\n";
+  Sandbox sandbox;
+  sandbox.write(cc::kSourceFile, type + "int last(lanes v) { return v[7]; }\n");
+  ASSERT_TRUE(cc::Compiler("clang-19", sandbox).build(sandbox, {.output = "last.o", .links = false}).ok());
+  const Project project{
+      .sources = {{type + "int last(lanes);\nint main(void) { return last((lanes){[7] = 77}) == 77; }\n"}},
+      .objects = {{"last.o", sandbox.read("last.o")}}};
+  EXPECT_THAT(reasons_for(project.to_text()), Contains(HasSubstr("how vectors are passed")));
+}
 #endif
 
 TEST(CModel, RefusesAChanceThatMeansNothing) {

@@ -48,7 +48,8 @@ TEST(CMachine32, ExcusesWhatItsSizesExplain) {
   const std::string size = "int main(void) { return sizeof(long); }\n";
   // This overflows only there, and only an optimiser makes anything of it.
   const std::string overflow =
-      "volatile long big = 2147483647;\nint main(void) { long x = big; return x + 1 > x && x + 1 > 0; }\n";
+      "volatile long big = 2147483647;\nint main(void) { long x = big; return x > 0 ? (unsigned)(x + 1) >> "
+      "31 : 5; }\n";
   for (const std::string& text : {size, kAsGenerated + size, overflow})
     EXPECT_THAT(check_as_written(domain, text), is_inconclusive_as("depends on the machine")) << text;
 }
@@ -92,7 +93,7 @@ class CArchOption : public tests::Session {
 };
 
 TEST_F(CArchOption, IsKeptByAFindingAndItsExports) {
-  home.write("a.c", kPortable);
+  home.write("a.c", "int puts(const char *);\nint main(void) { puts(\"77\"); }\n");
   const std::string compiler =
       " --cc " + targets::process::shell_word(faulty("wrong", "s/77/78/", "clang-19"));
   const tests::Result reduced =
@@ -108,10 +109,11 @@ TEST_F(CArchOption, IsKeptByAFindingAndItsExports) {
   // Pasted into a shell, the report's commands show the wrong result.
   EXPECT_EQ(shell("cp emifuzz-reduced/findings/*/repro.c . && emifuzz export emifuzz-reduced/findings/* | "
                   "sed -n 's/^\\$ //p' | sh")
-                .status,
-            78);
+                .out,
+            "78\n");
   EXPECT_EQ(shell("emifuzz export emifuzz-reduced/findings/* --format cvise >test.sh && bash test.sh").status,
             0);
+  EXPECT_THAT(shell("cat test.sh").out, HasSubstr("-funsigned-char"));
   EXPECT_EQ(shell("sed -i s/77/76/ repro.c && bash test.sh").status, 1);
   EXPECT_THAT(shell("emifuzz export emifuzz-reduced/findings/* --format lit").out,
               HasSubstr("RUN: qemu-aarch64 -cpu"));
