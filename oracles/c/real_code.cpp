@@ -19,11 +19,12 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-constexpr std::size_t kFilesPerSuite = 48;
+constexpr std::size_t kFilesPerSuite = 64;
+constexpr std::size_t kCandidatesPerDraw = 6;
 constexpr std::size_t kMostCopiesInSuite = 8;
 /// A compiler's tests hold files that are made to exhaust a parser.
 constexpr rlimit kCuttingSeconds = {10, 10};
-constexpr rlimit kCuttingBytes = {std::size_t{4} << 30, std::size_t{4} << 30};
+constexpr rlimit kCuttingBytes = {std::size_t{1} << 30, std::size_t{1} << 30};
 
 std::vector<lang::CutFunction> functions_of(const Setup& setup, const Case& file) try {
   // The intrinsics take long to parse, and no function that calls one can be used.
@@ -83,18 +84,18 @@ std::vector<RealCode::Drawn> RealCode::draw(std::size_t count, mutators::Random&
   std::vector<Drawn> drawn;
   for (; first_new_ < functions_.size() && drawn.size() < (count + 3) / 4; ++first_new_)
     drawn.push_back({&functions_[first_new_], true});
-  const auto emphasis_on = [&](const lang::CutFunction& function) {
-    return setup_.steering.emphasis.of(lang::real_origin_of(function.names.back()));
-  };
   // The functions that were cut last have had the fewest edits.
-  const std::size_t recent = std::min(first_new_, 2 * count);
+  const std::size_t recent = std::min(first_new_, count);
   while (drawn.size() < count) {
-    const auto candidate = [&] {
-      return &functions_[first_new_ - 1 - random.below(random.percent(60) ? recent : first_new_)];
-    };
-    const std::array candidates = {candidate(), candidate(), candidate()};
-    const std::array weights = {emphasis_on(*candidates[0]) + 1, emphasis_on(*candidates[1]) + 1,
-                                emphasis_on(*candidates[2]) + 1};
+    std::array<const lang::CutFunction*, kCandidatesPerDraw> candidates{};
+    std::array<int, kCandidatesPerDraw> weights{};
+    for (std::size_t index = 0; index < kCandidatesPerDraw; ++index) {
+      const lang::CutFunction& function =
+          functions_[first_new_ - 1 - random.below(random.percent(40) ? recent : first_new_)];
+      candidates.at(index) = &function;
+      weights.at(index) =
+          1 + (function.weight * setup_.steering.emphasis.of(lang::real_origin_of(function.names.back())));
+    }
     drawn.push_back({candidates.at(random.weighted(weights)), false});
   }
   return drawn;

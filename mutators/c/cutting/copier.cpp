@@ -6,12 +6,14 @@
 #include <fmt/ranges.h>
 
 #include "mutators/c/cutting/entry.h"
+#include "mutators/c/cutting/real_names.h"
 #include "mutators/c/frontend/tokens.h"
 
 namespace emifuzz::mutators::c {
 namespace {
 
 constexpr int kFewestOperations = 2;
+constexpr int kMostWeighedOperations = 12;
 constexpr std::uint64_t kLongestRow = 16;
 constexpr std::uint64_t kMostMatrixElements = 400;
 
@@ -35,6 +37,7 @@ Copier::Copier(clang::ASTContext& ast, const clang::FunctionDecl& function, Scal
   if (std::ranges::any_of(members_pointed_at_,
                           [&](const clang::Type* type) { return walked_.contains(type); }))
     throw Unfit("a pointer into a part of an object");
+  result_.weight = std::min(operations_, kMostWeighedOperations) * (has_loop_ ? 3 : 1);
 }
 
 Scale Copier::fitting_scale() const { return {has_large_matrix_ ? kLongestRow : Scale().limit, longest_}; }
@@ -197,13 +200,13 @@ std::string Copier::trace_name() {
   return trace_;
 }
 
-std::string Copier::note_name() {
-  if (!note_.empty()) return note_;
+std::string Copier::stand_in_name() {
+  if (!stand_in_.empty()) return stand_in_;
   const std::string trace = trace_name();
   add_declaration(fmt::format(
       "__attribute__((noinline)) int {}(unsigned value) {{ return ({} = {} * 33 + value + 1) % 7; }}",
-      note_ = new_name("note"), trace, trace));
-  return note_;
+      stand_in_ = new_name(std::string(kStandInName)), trace, trace));
+  return stand_in_;
 }
 
 }  // namespace emifuzz::mutators::c

@@ -90,7 +90,9 @@ class Copier {
   std::string function_name(const clang::FunctionDecl& declaration);
   std::string function_head(const clang::FunctionDecl& function);
   std::string trace_name();
-  std::string note_name();
+  /// Only the operations of the function itself count, and not those of its callees.
+  void count_operation() { operations_ += open_functions_.size() == 1 ? 1 : 0; }
+  std::string stand_in_name();
 
   // statements.cpp
   std::string statement(const clang::Stmt* node);
@@ -122,10 +124,11 @@ class Copier {
   /// The address of a member of each of these types is taken.
   std::set<const clang::Type*> members_pointed_at_;
   std::string trace_;
-  std::string note_;
+  std::string stand_in_;
   std::uint64_t longest_ = 0;
   bool has_large_matrix_ = false;
   bool has_subscripts_ = false;
+  bool has_loop_ = false;
   int nodes_ = 0;
   /// This counts the operators and branches of the function itself.
   int operations_ = 0;

@@ -15,7 +15,10 @@ struct CutFunction {
   /// These are its names at file scope, which `make_piece` must change. The entry's is the last.
   std::vector<std::string> names;
 
-  static auto fields(auto& self) { return std::tie(self.text, self.names); }
+  /// A function with loops and many operators gives a compiler more to get wrong, and deserves more edits.
+  int weight = 1;
+
+  static auto fields(auto& self) { return std::tie(self.text, self.names, self.weight); }
 };
 
 struct CutFile {

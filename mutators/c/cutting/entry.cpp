@@ -130,9 +130,11 @@ class EntryWriter {
 
   /// Declares an array for a pointer to point into, and returns its name, or "0" if there can be none.
   std::string buffer(QualType pointee, int depth) {
-    if (depth >= kDeepestPointer || pointee->isIncompleteType() || pointee->isFunctionType()) return "0";
     clang::Qualifiers dropped;
-    const QualType element = context_.getUnqualifiedArrayType(pointee.getCanonicalType(), dropped);
+    const QualType element = pointee->isVoidType()
+                                 ? context_.UnsignedCharTy
+                                 : context_.getUnqualifiedArrayType(pointee.getCanonicalType(), dropped);
+    if (depth >= kDeepestPointer || element->isIncompleteType() || element->isFunctionType()) return "0";
     const std::uint64_t limit = copier_.scale.limit;
     const std::uint64_t length = copier_.is_walked(pointee) ? limit + 1 : 1;
     const QualType array = context_.getConstantArrayType(element, llvm::APInt(64, length), nullptr,

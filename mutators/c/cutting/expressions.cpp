@@ -29,6 +29,14 @@ bool is_exact_builtin(llvm::StringRef name) {
                    "clz", "ctz", "ffs", "clrsb", "bswap16", "bswap32", "bswap64"});
 }
 
+/// Other types have padding, addresses or invalid values among their bytes. A `void *` can only come from
+/// these.
+bool has_plain_bytes(const clang::ASTContext& context, clang::QualType type, bool is_portable) {
+  type = context.getBaseElementType(type);
+  return type->isVoidType() || type->isCharType() ||
+         (!is_portable && type->isBuiltinType() && type->isIntegerType() && !type->isBooleanType());
+}
+
 /// Tells whether an lvalue is a member or a row, past whose end lies more of the same object.
 bool is_part_of_object(const clang::Expr& object) {
   return !llvm::isa<clang::DeclRefExpr, clang::StringLiteral, clang::CompoundLiteralExpr>(
@@ -95,7 +103,7 @@ std::string Copier::unary(const clang::UnaryOperator& node, Use use) {
 }
 
 std::string Copier::binary(const clang::BinaryOperator& node, Use use) {
-  operations_ += open_functions_.size() == 1 ? 1 : 0;
+  count_operation();
   if (node.getType()->isPointerType() && (node.isAdditiveOp() || node.isCompoundAssignmentOp())) {
     walked_.insert(key_of(node.getType()->getPointeeType()));
     has_subscripts_ = use.is_length = true;
@@ -138,15 +146,16 @@ std::string Copier::cast(const clang::CastExpr& node, Use use) {
     const clang::QualType from = operand->getType()->getPointeeType();
     const clang::QualType to = node.getType()->getPointeeType();
     const bool is_same = context.hasSameUnqualifiedType(from, to);
-    if ((!is_same && !(from->isCharType() && to->isCharType())) ||
-        (from.getCVRQualifiers() & ~to.getCVRQualifiers()) != 0)
+    const bool is_to_bytes =
+        (to->isCharType() || to->isVoidType()) && has_plain_bytes(context, from, is_portable_);
+    if ((!is_same && !is_to_bytes) || (from.getCVRQualifiers() & ~to.getCVRQualifiers()) != 0)
       throw Unfit("a pointer of another type");
-    if (!is_same) walked_.insert(key_of(from));
+    if (!is_same) walked_.insert({key_of(from), key_of(to)});
     if (!is_same && !is_written)
       return fmt::format("({})({})", declare(node.getType()), expression(operand, use));
   }
   if (!is_written) return expression(operand, use);
-  operations_ += open_functions_.size() == 1 ? 1 : 0;
+  count_operation();
   const std::string type = declare(node.getType());
   return fmt::format("({}){}", type, expression(operand, use));
 }
@@ -178,10 +187,7 @@ std::string Copier::library_call(const clang::CallExpr& node, const std::string&
                                 llvm::cast<clang::CastExpr>(argument)->getCastKind()))
         argument = llvm::cast<clang::CastExpr>(argument)->getSubExpr();
       if (!argument->getType()->isPointerType()) throw Unfit("a pointer of another type");
-      // Other types have padding, addresses or invalid values among their bytes.
-      const clang::QualType element = context.getBaseElementType(argument->getType()->getPointeeType());
-      if (!element->isBuiltinType() || !element->isIntegerType() || element->isBooleanType() ||
-          (is_portable_ && !element->isCharType()))
+      if (!has_plain_bytes(context, argument->getType()->getPointeeType(), is_portable_))
         throw Unfit("the bytes of an object");
     }
     if (is_on_memory && argument->getType()->isPointerType()) {
@@ -190,7 +196,7 @@ std::string Copier::library_call(const clang::CallExpr& node, const std::string&
     }
     arguments.push_back(expression(argument, {.is_length = is_on_memory, .is_bits = !is_on_memory}));
   }
-  operations_ += open_functions_.size() == 1 ? 1 : 0;
+  count_operation();
   const std::string text = fmt::format("__builtin_{}({})", name, fmt::join(arguments, ", "));
   // The library fixes only the sign of a comparison.
   return name.ends_with("cmp") ? "(" + text + " != 0)" : text;
@@ -207,7 +213,7 @@ std::string Copier::unknown_call(const clang::CallExpr& node) {
     }
   }
   if (values.empty()) values.push_back(std::to_string(++stops_));
-  const std::string text = fmt::format("{}({})", note_name(), fmt::join(values, " ^ "));
+  const std::string text = fmt::format("{}({})", stand_in_name(), fmt::join(values, " ^ "));
   if (node.getType()->isVoidType()) return "(void)" + text;
   return node.getType() == context.IntTy ? text : fmt::format("(({}){})", declare(node.getType()), text);
 }
@@ -270,7 +276,7 @@ std::string Copier::expression(const clang::Expr* node, Use use) {
     case Stmt::CompoundAssignOperatorClass: return binary(*llvm::cast<clang::BinaryOperator>(node), use);
     case Stmt::ConditionalOperatorClass: {
       const auto* choice = llvm::cast<clang::ConditionalOperator>(node);
-      operations_ += open_functions_.size() == 1 ? 1 : 0;
+      count_operation();
       std::string text = expression(choice->getCond(), use) + " ? ";
       text += expression(choice->getTrueExpr(), use) + " : ";
       return text + expression(choice->getFalseExpr(), use);

@@ -34,6 +34,10 @@ std::string_view real_file_of(std::string_view function) {
   return function.starts_with(kRealPrefix) ? function.substr(0, function.find("__", kRealPrefix.size())) : "";
 }
 
+bool is_scaffolding(std::string_view function) {
+  return function.starts_with(kRealPrefix) || function.starts_with(kStandInName);
+}
+
 std::string real_origin_of(std::string_view function) {
   if (!function.starts_with(kRealPrefix)) return "";
   function.remove_prefix(kRealPrefix.size());

@@ -13,6 +13,12 @@ std::string real_entry_name(std::string_view path);
 /// Returns the part that names the file ("real__vect_pr1_2"), or "" if this is no such entry.
 std::string_view real_file_of(std::string_view function);
 
+/// A cut function calls this one in the place of each that its file does not define.
+inline constexpr std::string_view kStandInName = "real_stand_in";
+
+/// Tells whether a function was written around a cut one, and is no real code itself.
+bool is_scaffolding(std::string_view function);
+
 /// Returns "real/vect" for an entry or for its `real_file_of`, and "" for any other name.
 std::string real_origin_of(std::string_view function);
 

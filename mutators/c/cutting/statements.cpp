@@ -60,6 +60,7 @@ std::string Copier::statement(const clang::Stmt* node) {
   const auto after_label = [&](const Stmt* next) {
     return (llvm::isa<clang::DeclStmt>(next) ? ": ; " : ": ") + statement(next);
   };
+  has_loop_ |= llvm::isa<clang::WhileStmt, clang::DoStmt, clang::ForStmt, clang::GotoStmt>(node);
   constexpr Use kBound = {.is_length = true, .bounds_loop = true};
   switch (node->getStmtClass()) {
     case Stmt::CompoundStmtClass: {
@@ -70,7 +71,7 @@ std::string Copier::statement(const clang::Stmt* node) {
     case Stmt::DeclStmtClass: return locals(*llvm::cast<clang::DeclStmt>(node));
     case Stmt::IfStmtClass: {
       const auto* branch = llvm::cast<clang::IfStmt>(node);
-      operations_ += open_functions_.size() == 1 ? 1 : 0;
+      count_operation();
       std::string text = "if (" + expression(branch->getCond(), {}) + ") ";
       text += braced(branch->getThen());
       return branch->getElse() == nullptr ? text : text + " else " + braced(branch->getElse());
@@ -88,7 +89,7 @@ std::string Copier::statement(const clang::Stmt* node) {
     case Stmt::ForStmtClass: return for_loop(*llvm::cast<clang::ForStmt>(node));
     case Stmt::SwitchStmtClass: {
       const auto* choice = llvm::cast<clang::SwitchStmt>(node);
-      operations_ += open_functions_.size() == 1 ? 2 : 0;
+      count_operation();
       const std::string value = expression(choice->getCond(), {});
       return fmt::format("switch ({}) {}", value, braced(choice->getBody()));
     }

@@ -8,7 +8,7 @@ namespace emifuzz::mutators::c {
 
 Editable::Editable(const Program& whole, NodeId root, const Program& other, Random& source, bool has_vectors)
     : program(whole), function(root), donor(other), random(source), may_have_vectors(has_vectors) {
-  sets_locals_late = std::ranges::any_of(program.subtree(program.body_of(root)), [&](NodeId id) {
+  must_keep_flow = std::ranges::any_of(program.subtree(program.body_of(root)), [&](NodeId id) {
     const Node& node = program[id];
     if (node.kind == Kind::call && node.symbol != kNone) return program.name_of(id).ends_with("alloc");
     return node.kind == Kind::variable && node.children.empty() && !program.symbol_of(id).is_static_storage;

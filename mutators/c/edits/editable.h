@@ -36,8 +36,9 @@ struct Editable {
   Random& random;
   /// No sanitizer checks the arithmetic of vectors, so it stays as it is.
   bool may_have_vectors;
-  /// Some local gets its value after its declaration, so no statement may be skipped.
-  bool sets_locals_late = false;
+  /// Statements, loops and subscripts must stay as they are, as when a local gets its value after its
+  /// declaration.
+  bool must_keep_flow = false;
 };
 
 /// Each of these returns nothing where it does not apply to the node.

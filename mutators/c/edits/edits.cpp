@@ -44,17 +44,22 @@ std::string edit_at_random(const Program& program, std::span<const std::size_t> 
     for (const NodeId root : program.declarations[index].roots) {
       // The entry of a cut function is what keeps its calls defined.
       if (program[root].kind != Kind::function || program[root].is_frozen ||
-          !real_file_of(program.name_of(root)).empty())
+          is_scaffolding(program.name_of(root)))
         continue;
       functions.push_back(root);
       sizes.push_back(static_cast<int>(program[root].end - root));
     }
   }
 
+  const bool is_whole =
+      std::ranges::any_of(functions, [&](NodeId root) { return program.name_of(root) == "main"; });
   std::vector<Edit> edits;
-  for (int wanted = random.one_of({1, 1, 2, 2, 3, 4, 6}); wanted > 0 && !functions.empty(); --wanted)
-    if (auto edit = draw_edit({program, functions[random.weighted(sizes)], donor, random, has_vectors}))
-      edits.push_back(std::move(*edit));
+  for (int wanted = random.one_of({1, 2, 2, 3, 3, 4, 6, 8}); wanted > 0 && !functions.empty(); --wanted) {
+    Editable editable(program, functions[random.weighted(sizes)], donor, random, has_vectors);
+    // Only in a suite does the reference check each step of a pointer.
+    editable.must_keep_flow |= is_whole;
+    if (std::optional<Edit> edit = draw_edit(editable)) edits.push_back(std::move(*edit));
+  }
 
   std::string text;
   for (const std::size_t index : declarations) {
@@ -65,8 +70,6 @@ std::string edit_at_random(const Program& program, std::span<const std::size_t> 
         own.push_back({{place.begin - range.begin, place.end - range.begin}, with});
     text += apply_edits(program.text_of(range), std::move(own)) + "\n";
   }
-  const bool is_whole =
-      std::ranges::any_of(functions, [&](NodeId root) { return program.name_of(root) == "main"; });
   return !is_whole && (edits.empty() || random.percent(kChanceToExchangeType)) ? exchange_type(text, random)
                                                                                : text;
 }

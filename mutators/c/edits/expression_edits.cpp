@@ -34,8 +34,8 @@ bool has_effects(const Program& program, NodeId id) {
 
 /// What steers mostly stays, since most changes there leave no call defined.
 bool is_open_to_change(const Editable& editable, NodeId id, int chance_if_steering) {
-  return editable.is_number(id) && (!editable.steers(id) || (!editable.sets_locals_late &&
-                                                             editable.random.percent(chance_if_steering)));
+  return editable.is_number(id) &&
+         (!editable.steers(id) || (!editable.must_keep_flow && editable.random.percent(chance_if_steering)));
 }
 
 }  // namespace
@@ -74,7 +74,7 @@ std::optional<Edit> change_operator(const Editable& editable, NodeId id) {
                                             operator_like(node.name, on_floats, editable.random),
                                             editable.text(node.children[1])));
   }
-  if (editable.sets_locals_late || !is_arithmetic(program[left].type)) return std::nullopt;
+  if (editable.must_keep_flow || !is_arithmetic(program[left].type)) return std::nullopt;
   const std::string_view sign =
       node.name != "=" && editable.random.percent(15)
           ? ""
@@ -128,8 +128,7 @@ std::optional<Edit> extend_expression(const Editable& editable, NodeId id) {
 std::optional<Edit> drop_operand(const Editable& editable, NodeId id) {
   const Node& node = editable.program[id];
   if (!is_among(node.kind, std::initializer_list<Kind>{Kind::binary, Kind::conditional, Kind::cast}) ||
-      !is_open_to_change(editable, id, 10) ||
-      (editable.sets_locals_late && has_effects(editable.program, id)))
+      !is_open_to_change(editable, id, 10) || (editable.must_keep_flow && has_effects(editable.program, id)))
     return std::nullopt;
   const NodeId kept = editable.random.pick(node.children);
   if (!editable.is_number(kept) || is_floating(editable.program[kept]) != is_floating(node))

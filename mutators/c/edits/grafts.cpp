@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "mutators/c/cutting/real_names.h"
 #include "mutators/c/edits/editable.h"
 #include "mutators/c/transforms/common/statements.h"
 
@@ -61,7 +62,8 @@ std::map<SymbolId, Role> roles_in(const Program& program, NodeId whole) {
 
 /// Tells whether code needs nothing of its own file but variables.
 bool can_be_grafted(const Program& donor, NodeId id) {
-  return !donor[id].range.empty() && !donor[id].has_macro && !donor[id].is_frozen &&
+  return !is_scaffolding(donor.name_of(donor.root_of(id))) && !donor[id].range.empty() &&
+         !donor[id].has_macro && !donor[id].is_frozen &&
          std::ranges::all_of(donor.subtree(id), [&](NodeId part) {
            const Node& node = donor[part];
            switch (node.kind) {
@@ -107,7 +109,7 @@ std::optional<std::string> mapped_to(const Editable& editable, NodeId site, Node
       renaming.try_emplace(donor.name_of(part), fmt::format("t{}_{}", renaming.size(), mark));
   for (const auto& [symbol, role] : roles_in(donor, graft)) {
     const std::string& name = donor.symbols[symbol].name;
-    if (role.is_opaque) return std::nullopt;
+    if (role.is_opaque || (role.subscripts != 0 && editable.must_keep_flow)) return std::nullopt;
     if (renaming.contains(name)) continue;
     std::vector<std::string> fitting;
     std::vector<std::string> best;
@@ -175,6 +177,10 @@ std::optional<Edit> graft_statement(const Editable& editable, NodeId id) {
       continue;
     const auto text = mapped_to(editable, id, graft, "");
     if (!text) continue;
+    // A function that ends in a block could be taken to return no value.
+    if (editable.program[id].kind == Kind::return_statement &&
+        editable.program.parent_of(id).kind == Kind::block)
+      return editable.replace(id, fmt::format("{{ {} }} {}", *text, editable.text(id)));
     const bool goes_first = jumps_out_of(editable.program, id).any() || editable.random.percent(50);
     return editable.replace(id, goes_first ? fmt::format("{{ {{ {} }} {} }}", *text, editable.text(id))
                                            : fmt::format("{{ {} {{ {} }} }}", editable.text(id), *text));

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "mutators/c/generator/generate.h"
+#include "mutators/c/bundle.h"
 
 namespace emifuzz::mutators::c {
 namespace {
@@ -77,6 +77,11 @@ bool is_address(const Node& node) {
   return node.type.category == TypeClass::pointer || node.type.category == TypeClass::array;
 }
 
+/// Each unit that is cut or edited gets the names of a piece.
+bool may_be_edited(const Program& program, NodeId function) {
+  return piece_with_name(program.name_of(function)).has_value();
+}
+
 /// Returns the pattern that checks a node, or "" if it needs no check.
 std::string pointer_check_of(const Program& program, NodeId id) {
   const Node& node = program[id];
@@ -122,18 +127,16 @@ std::string pointer_check_of(const Program& program, NodeId id) {
 }  // namespace
 
 bool needs_pointer_checks(const Program& program) {
-  const auto is_edited = [&](NodeId function) {
-    return !origin_of(program.name_of(function)).empty() && !is_as_generated(program.name_of(function));
-  };
-  return std::ranges::any_of(program.functions(), is_edited) &&
-         std::ranges::any_of(program.nodes, [](const Node& node) { return is_address(node); });
+  return std::ranges::any_of(program.functions(), [&](NodeId function) {
+    return may_be_edited(program, function) &&
+           std::ranges::any_of(program.subtree(function), [&](NodeId id) { return is_address(program[id]); });
+  });
 }
 
 std::vector<Step> pointer_checks(const Program& program) {
   std::vector<Step> steps;
-  if (!needs_pointer_checks(program)) return steps;
   for (const NodeId function : program.functions()) {
-    if (is_as_generated(program.name_of(function))) continue;
+    if (!may_be_edited(program, function)) continue;
     for (NodeId id = function; id < program[function].end; ++id) {
       // The initialiser of a static variable has to stay a constant.
       if (program[id].kind == Kind::variable && program.symbol_of(id).is_static_storage) {

@@ -9,7 +9,7 @@
 /// both all the time, so the reference checks every step of a pointer against ASan's map of the objects.
 namespace emifuzz::mutators::c {
 
-/// Tells whether a suite has pointers, and functions that were cut from real code or edited.
+/// Tells whether a function that was cut from real code, or edited, has an array or a pointer.
 bool needs_pointer_checks(const Program& program);
 
 /// Returns the steps that check the arithmetic and the comparisons of pointers, or none if the suite needs

@@ -33,7 +33,7 @@ std::optional<Edit> change_loop(const Editable& editable, NodeId id) {
   const Program& program = editable.program;
   Random& random = editable.random;
   const Node& node = program[id];
-  if (editable.sets_locals_late || node.parent == kNone || node.range.empty() || node.has_macro ||
+  if (editable.must_keep_flow || node.parent == kNone || node.range.empty() || node.has_macro ||
       !is_expression(node.kind) || !is_loop(program.parent_of(id).kind))
     return std::nullopt;
   if (node.kind == Kind::unary && is_store(node) && program[node.children[0]].type.is_integer() &&
@@ -67,7 +67,7 @@ std::optional<Edit> change_loop(const Editable& editable, NodeId id) {
 std::optional<Edit> change_statement(const Editable& editable, NodeId id) {
   const Program& program = editable.program;
   Random& random = editable.random;
-  if (editable.sets_locals_late || !editable.is_plain_statement(id)) return std::nullopt;
+  if (editable.must_keep_flow || !editable.is_plain_statement(id)) return std::nullopt;
   const Jumps jumps = jumps_out_of(program, id);
   const std::string self = editable.text(id);
   const NodeId next = program[id].end;
