@@ -45,6 +45,7 @@ Rows facts_of(const corpus::Finding& finding) {
   add_row(rows, "relation", evidence.relation);
   add_row(rows, "found by",
           finding.found_by + (finding.case_kind.empty() ? "" : " (kind of case: " + finding.case_kind + ")"));
+  add_row(rows, "origin", finding.origins.empty() ? "" : finding.origins.back());
   add_row(rows, "expected", from_difference(evidence.expected, evidence.actual));
   add_row(rows, "actual", from_difference(evidence.actual, evidence.expected));
   add_row(rows, "blame", finding.blame);

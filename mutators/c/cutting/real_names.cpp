@@ -44,4 +44,9 @@ std::string real_origin_of(std::string_view function) {
   return fmt::format("real/{}", function.substr(0, function.find('_')));
 }
 
+std::string real_file_origin_of(std::string_view function) {
+  llvm::StringRef file = real_file_of(function);
+  return file.consume_front(kRealPrefix) ? real_origin_of(function) + "/" + file.split('_').second.str() : "";
+}
+
 }  // namespace emifuzz::mutators::c

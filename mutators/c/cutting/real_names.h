@@ -22,4 +22,7 @@ bool is_scaffolding(std::string_view function);
 /// Returns "real/vect" for an entry or for its `real_file_of`, and "" for any other name.
 std::string real_origin_of(std::string_view function);
 
+/// Returns "real/vect/pr1_2" likewise.
+std::string real_file_origin_of(std::string_view function);
+
 }  // namespace emifuzz::mutators::c

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "mutators/c/analysis/shape.h"
+#include "mutators/c/cutting/real_names.h"
 #include "mutators/c/generator/generate.h"
 #include "oracles/c/check/variants.h"
 #include "oracles/c/reduce/shrink.h"
@@ -110,8 +111,10 @@ Diagnosis diagnose(const Executor& executor, const Failure& failure) {
   const BlameSearch search{executor, failure};
   Diagnosis diagnosis{.blame = search.blame()};
   // A suite's signature begins with the family.
-  const std::string origin = lang::origin_of(failure.signature.substr(0, failure.signature.find(' ')));
-  if (!origin.empty()) diagnosis.origins = {origin};
+  const std::string family = failure.signature.substr(0, failure.signature.find(' '));
+  if (const std::string origin = lang::origin_of(family); !origin.empty()) diagnosis.origins = {origin};
+  if (const std::string file = lang::real_file_origin_of(family); !file.empty())
+    diagnosis.origins.push_back(file);
   if (const lang::Parsed parsed = executor.setup.parse(search.project.text(), search.project); parsed.program)
     diagnosis.shape = lang::shape_of(*parsed.program);
   diagnosis.title = (failure.kind == FailureKind::hang ? "compiler hangs" : "wrong code") + flags;

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "tests/fuzzer/session.h"
+#include "tests/oracles/c/support.h"
+
+namespace emifuzz::oracles::c {
+namespace {
+
+// Only a function with the name of a piece can have been cut or edited. The last one is fine.
+TEST(CPointerChecks, DropEveryCallWhosePointerLeavesItsObject) {
+  const Report report = open("gcc", {"reference"})
+                            .checker->check({"suite.c", R"c(
+    int a[4], b[400], c[4], d[4], e[4], f[4], g[4], h[4], i[4], j[4], k[8]; char s[4] = "abcd", t[8] = "abc";
+    int next_to_p0(void) { int *p = a; return p[4]; }
+    int far_p1(void) { int *p = c; return p[24] + b[0]; }
+    int sum_p2(void) { int *p = d + 20; return *(p - 20); }
+    int before_p3(void) { int *p = e; p--; return *++p; }
+    int apart_p4(void) { int *p = f; return p < g; }
+    int adjacent_p5(void) { int *p = h + 4; return p == i; }
+    int local_p6(void) { int *p; { int x = 1; p = &x; } return *p; }
+    int string_p7(void) { return __builtin_strlen(s); }
+    void overlap_p8(void) { __builtin_strcpy(t + 1, t); }
+    void bytes_p9(void) { char *p = (char *)j; int n = 17; __builtin_memset(p, 0, n); }
+    int fine_p10(unsigned n) { int s = 0; for (int *p = k + 8; p != k + n % 8 && p - k > 0;) s ^= *--p + 0u; return s; }
+  )c"},
+                                            {Effort::as_written});
+  EXPECT_EQ(count(report, Outcome::holds), 1);
+  EXPECT_EQ(report.unchecked.size(), 10U);
+  for (const Unchecked& function : report.unchecked)
+    EXPECT_THAT(function.cause, testing::HasSubstr("on every input"));
+}
+
+class RealCodeCampaign : public tests::Session {
+ protected:
+  RealCodeCampaign() : Session("emifuzz") {
+    home.write("lib/sums/scale-up.c", R"c(#include "factor.h"
+      static void scale(short *to, const short *from, int n) { while (n-- > 0) to[n] = from[n] * FACTOR; })c");
+    home.write("lib/sums/factor.h", "#define FACTOR 29");
+    home.write("lib/broken.c", "int f( {");
+  }
+
+  tests::Result run(const std::string& compiler, const std::string& more) {
+    return emifuzz(
+        fmt::format("run cc --cc {} --flags=-O2 --corpus lib --only-seeds --jobs 1 --seed 1 --json {}",
+                    targets::process::shell_line({compiler}), more));
+  }
+};
+
+TEST_F(RealCodeCampaign, StartsOnThePartsOfManyFilesAndOutlivesOneThatExhaustsTheParser) {
+  for (int file = 0; file < 100; ++file) home.write(fmt::format("lib/empty/{}.c", file), "");
+  home.write("lib/huge.c", "int a[] = {[0 ... 2000000000] = 1};");
+  const tests::Result result = run("gcc", "--runs 2");
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_EQ(result.json("[.cases, .seeds, (.counters | keys | map(select(test(\"^[^.]*/[^.]*$\"))))]"),
+            R"([2,[],["real/sums"]])");
+  EXPECT_GT(result.number(".checks"), 8);
+}
+
+TEST_F(RealCodeCampaign, FindsABugInAFunctionOnBuffersAndNamesItsFile) {
+  // The fault shows only on a buffer that is filled, and only in a buffer.
+  const tests::Result result =
+      run(faulty("wrong", R"(s/\] \* 29/] * 28/)"), "--runs 3 --relations reference");
+  EXPECT_EQ(result.status, 1) << result;
+  EXPECT_THAT(result.err, testing::HasSubstr("seed not used as a whole: lib/broken.c"));
+  EXPECT_THAT(shell("cat emifuzz-out/*/*/finding.json").out, testing::HasSubstr("real__sums_scale_up"));
+}
+
+TEST_F(RealCodeCampaign, GetsGccsTestsFromTheNewestSourcePackageOnce) {
+  home.write("bin/apt-cache", "#!/bin/sh\necho gcc-9-source - old; echo gcc-14-source - new");
+  home.write("bin/apt-get", "#!/bin/sh\n[ \"$3\" = gcc-14-source ] && mv \"$HERE/gcc.deb\" .");
+  home.write("package/DEBIAN/control",
+             "Package: gcc-14-source\nVersion: 1\nArchitecture: all\nMaintainer: me\nDescription: tests\n");
+  for (const char* file : {"gcc.dg/vect/a.c", "gcc.c-torture/b.c", "gcc.target/i386/pr1.c", "g++.dg/c.c"})
+    home.write(std::string("gcc-14.1.0/gcc/testsuite/") + file, "");
+  const std::string fetch = "HERE=$PWD XDG_CACHE_HOME=$PWD PATH=$PWD/bin:$PATH " +
+                            std::filesystem::absolute("scripts/fetch-gcc-tests").string();
+  const tests::Result result = shell(
+      "chmod +x bin/*; chmod -R u=rwX,go=rX package; mkdir -p package/usr/src/gcc-14 && "
+      "tar -czf package/usr/src/gcc-14/gcc-14.1.0.tar.gz gcc-14.1.0 && dpkg-deb -b package gcc.deb >&2 && " +
+      fetch + " >&2 && cd $(" + fetch + ") && find . -type f | LC_ALL=C sort");
+  EXPECT_EQ(result.out, "./gcc.c-torture/b.c\n./gcc.dg/vect/a.c\n./gcc.target/i386/pr1.c\n") << result;
+  EXPECT_EQ(shell(fetch + " 13").status, 3);
+}
+
+}  // namespace
+}  // namespace emifuzz::oracles::c
