@@ -4,6 +4,7 @@
 #include <set>
 
 #include "mutators/c/analysis/library.h"
+#include "mutators/c/analysis/lifetimes.h"
 #include "mutators/c/frontend/tokens.h"
 
 namespace emifuzz::mutators::c {
@@ -56,6 +57,7 @@ bool is_discarded(const Program& program, NodeId call) {
 std::vector<Hazard> find_hazards(const Program& program, const EffectAnalysis& effects) {
   std::vector<Hazard> hazards = program.hazards;
   std::ranges::copy(effects.order_hazards(), std::back_inserter(hazards));
+  std::ranges::copy(lifetime_hazards(program, effects), std::back_inserter(hazards));
   add_call_hazards(program, hazards);
   return hazards;
 }

@@ -62,11 +62,15 @@ TEST(Edits, AreScreenedEachByItself) {
       "void g(int *p, int *q) { *p = (*q)++; }\n",
       "int h(int x) { return x << 40; }\n",
       "void i(int *p, int *q) { *p++ = *q++; }\n",
+      "int j(int x) { int *p = &x; if (x) p = &(int){1}; return *p; }\n",
+      "int k(int x) { int *p = &x; { again:; int y = x; p = &y; if (x--) goto again; } return *p; }\n",
+      "int l(int x) { int *p; p = (int[]){1, x}; { int *q; q = &(int){2}; x = *q; } return *p + x; }\n",
   });
   using testing::HasSubstr;
-  EXPECT_THAT(faults, testing::ElementsAre("", HasSubstr("does not compile"), HasSubstr("does not compile"),
-                                           HasSubstr("uninitialized"), HasSubstr("order"), HasSubstr("twice"),
-                                           HasSubstr("shift"), ""));
+  EXPECT_THAT(faults,
+              testing::ElementsAre("", HasSubstr("does not compile"), HasSubstr("does not compile"),
+                                   HasSubstr("uninitialized"), HasSubstr("order"), HasSubstr("twice"),
+                                   HasSubstr("shift"), "", HasSubstr("outlive"), HasSubstr("outlive"), ""));
 }
 
 }  // namespace
