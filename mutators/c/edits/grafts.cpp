@@ -156,7 +156,7 @@ std::optional<Edit> graft_expression(const Editable& editable, NodeId id) {
   for (int attempt = 0; attempt < kGraftAttempts; ++attempt) {
     const NodeId graft = editable.random.below(donor.nodes.size());
     if (!is_expression(donor[graft].kind) || donor[graft].kind == Kind::initializer_list ||
-        donor[graft].end - graft < 4 || donor[graft].type.category != node.type.category ||
+        donor[graft].end - graft < 3 || donor[graft].type.category != node.type.category ||
         donor[graft].range.size() > kLongestGraftedExpression || !can_be_grafted(donor, graft) ||
         stores(donor, graft))
       continue;

@@ -42,8 +42,6 @@ INSTANTIATE_TEST_SUITE_P(
                    "__attribute__((noipa)) int f(int *a, float *b) { *a = 1; *b = 0; return *a; }\n"
                    "int result(void) { static int x; return f(&x, (float *)&x); }",
                    "-fno-strict-aliasing"},
-        OpenResult{"EndedLiteral", "int result(void) { int *p; { p = &(int){7}; } return *p; }",
-                   "may outlive"},
         OpenResult{"SharedStrings",
                    "const char *volatile whole = \"a long tail\", *volatile end = \"tail\";\n"
                    "int result(void) { return whole + 7 == end; }",

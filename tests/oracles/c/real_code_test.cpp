@@ -31,39 +31,62 @@ TEST(CPointerChecks, DropEveryCallWhosePointerLeavesItsObject) {
     EXPECT_THAT(function.cause, testing::HasSubstr("on every input"));
 }
 
+TEST(CPointerChecks, LeaveAnObjectWhoseEndAsanMissesToAHazard) {
+  const Case program{"case.c", "int main(void) { int *p; { p = &(int){7}; } return *p; }"};
+  const Report report = open("gcc", {"reference"}).checker->check(program, {Effort::as_written});
+  EXPECT_THAT(report.failures, testing::IsEmpty());
+  EXPECT_THAT(report.verdicts,
+              testing::Contains(testing::Field(&Verdict::reason, testing::HasSubstr("may outlive"))));
+}
+
+// The fault shows only on a buffer that is filled, and only in a buffer.
+TEST(CRealCode, FindsABugInAFunctionOnBuffersAndNamesItsFile) {
+  const Domain domain = open(faulty("wrong", R"(s/ \* 29;/ * 28;/)"), {"reference"});
+  const std::vector<Case> files = {
+      {"sums/scale-up.c",
+       "void scale(short *to, const short *from, int n) { while (n-- > 0) to[n] = from[n] * 29; }"}};
+  mutators::Random random(1);
+  ASSERT_TRUE(domain.generator->learn_from(files, /*is_only_source=*/true, random));
+  const std::string suite = domain.generator->generate(random);
+  const Report report =
+      domain.checker->check({"case.c", suite.substr(0, suite.find("\n}\n", suite.find("real__")) + 3)}, {});
+  ASSERT_EQ(report.failures.size(), 1U) << suite;
+  EXPECT_THAT(report.failures[0].signature, testing::StartsWith("real__sums_scale_up "));
+  EXPECT_THAT(domain.generator->mutate(suite, random),
+              testing::Not(testing::ContainsRegex("[a-z]_[0-9a-f]{8}")));
+}
+
 class RealCodeCampaign : public tests::Session {
  protected:
   RealCodeCampaign() : Session("emifuzz") {
-    home.write("lib/sums/scale-up.c", R"c(#include "factor.h"
-      static void scale(short *to, const short *from, int n) { while (n-- > 0) to[n] = from[n] * FACTOR; })c");
+    home.write("lib/sums/scale.c",
+               "#include \"factor.h\"\nstatic int scale(int *p) { return *p % FACTOR + 1; }");
     home.write("lib/sums/factor.h", "#define FACTOR 29");
     home.write("lib/broken.c", "int f( {");
   }
 
-  tests::Result run(const std::string& compiler, const std::string& more) {
+  tests::Result run(int cases) {
     return emifuzz(
-        fmt::format("run cc --cc {} --flags=-O2 --corpus lib --only-seeds --jobs 1 --seed 1 --json {}",
-                    targets::process::shell_line({compiler}), more));
+        fmt::format("run cc --cc gcc --flags=-O1 --corpus lib --only-seeds --no-breakpoints --relations "
+                    "reference --jobs 1 "
+                    "--seed 1 --json --runs {}",
+                    cases));
   }
 };
 
 TEST_F(RealCodeCampaign, StartsOnThePartsOfManyFilesAndOutlivesOneThatExhaustsTheParser) {
   for (int file = 0; file < 100; ++file) home.write(fmt::format("lib/empty/{}.c", file), "");
   home.write("lib/huge.c", "int a[] = {[0 ... 2000000000] = 1};");
-  const tests::Result result = run("gcc", "--runs 2");
+  const tests::Result result = run(1);
   EXPECT_EQ(result.status, 0) << result;
-  EXPECT_EQ(result.json("[.cases, .seeds, (.counters | keys | map(select(test(\"^[^.]*/[^.]*$\"))))]"),
-            R"([2,[],["real/sums"]])");
-  EXPECT_GT(result.number(".checks"), 8);
+  EXPECT_EQ(result.json("[.cases, .seeds, .counters[\"real/sums\"] > 4]"), "[1,[],true]");
 }
 
-TEST_F(RealCodeCampaign, FindsABugInAFunctionOnBuffersAndNamesItsFile) {
-  // The fault shows only on a buffer that is filled, and only in a buffer.
-  const tests::Result result =
-      run(faulty("wrong", R"(s/\] \* 29/] * 28/)"), "--runs 3 --relations reference");
-  EXPECT_EQ(result.status, 1) << result;
+TEST_F(RealCodeCampaign, SucceedsThoughNoFileIsAProgram) {
+  const tests::Result result = run(3);
+  EXPECT_EQ(result.status, 0) << result;
   EXPECT_THAT(result.err, testing::HasSubstr("seed not used as a whole: lib/broken.c"));
-  EXPECT_THAT(shell("cat emifuzz-out/*/*/finding.json").out, testing::HasSubstr("real__sums_scale_up"));
+  EXPECT_GT(result.number(".checks"), 4);
 }
 
 TEST_F(RealCodeCampaign, GetsGccsTestsFromTheNewestSourcePackageOnce) {
