@@ -46,7 +46,7 @@ extern const Mutator kAggregate = {
     .precondition = "initialised integers of one block, whose addresses are not taken",
     .applies = is_aggregate_site,
     .rewrite = rewrite_aggregate,
-    .weight = 12,
+    .weight = 5,
 };
 
 }  // namespace emifuzz::mutators::c

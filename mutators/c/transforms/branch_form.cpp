@@ -66,7 +66,7 @@ extern const Mutator kBranchForm = {
         "no jump leads into a branch; a `?:` is of integers, and is returned or assigned to a variable",
     .applies = is_branch_form_site,
     .rewrite = rewrite_branch_form,
-    .weight = 14,
+    .weight = 7,
 };
 
 }  // namespace emifuzz::mutators::c

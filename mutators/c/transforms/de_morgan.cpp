@@ -28,7 +28,7 @@ extern const Mutator kDeMorgan = {
     .rewrite = rewrite_de_morgan,
     .is_structural = false,
     .is_neutral = true,
-    .weight = 6,
+    .weight = 3,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -89,7 +89,7 @@ extern const Mutator kEncode = {
         "an initialised local integer whose address is not taken, and whose stores are not used as values",
     .applies = is_encode_site,
     .rewrite = rewrite_encode,
-    .weight = 12,
+    .weight = 16,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -27,7 +27,7 @@ extern const Mutator kInvertBranch = {
     .rewrite = rewrite_invert_branch,
     .is_structural = false,
     .is_neutral = true,
-    .weight = 8,
+    .weight = 4,
 };
 
 }  // namespace emifuzz::mutators::c

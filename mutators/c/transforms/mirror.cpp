@@ -30,7 +30,7 @@ extern const Mutator kMirror = {
     .rewrite = rewrite_mirror,
     .is_structural = false,
     .is_neutral = true,
-    .weight = 6,
+    .weight = 3,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -47,7 +47,7 @@ extern const Mutator kRestore = {
     .applies = is_restore_site,
     .rewrite = rewrite_restore,
     .is_structural = false,
-    .weight = 6,
+    .weight = 10,
 };
 
 }  // namespace emifuzz::mutators::c

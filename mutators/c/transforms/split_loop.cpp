@@ -45,7 +45,7 @@ extern const Mutator kSplitLoop = {
     .precondition = "a counted loop without `break`; the halves of a body are independent",
     .applies = is_split_loop_site,
     .rewrite = rewrite_split_loop,
-    .weight = 15,
+    .weight = 25,
 };
 
 }  // namespace emifuzz::mutators::c

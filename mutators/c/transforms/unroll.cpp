@@ -20,7 +20,7 @@ extern const Mutator kUnroll = {
     .precondition = "a `for` or `while` loop without labels or static variables",
     .applies = is_plain_loop,
     .rewrite = rewrite_unroll,
-    .weight = 12,
+    .weight = 20,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -102,7 +102,7 @@ std::optional<Piece> FunctionMutator::mutate(const Piece& source, mutators::Rand
 
 std::optional<Piece> FunctionMutator::stack(const Piece& source, mutators::Random& random) const {
   std::optional<Piece> variant = mutate(source, random);
-  for (int more = random.between(2, 6); variant && more > 0; --more)
+  for (int more = random.between(3, 7); variant && more > 0; --more)
     if (std::optional<Piece> next = mutate(*variant, random)) variant = std::move(next);
   return variant;
 }
