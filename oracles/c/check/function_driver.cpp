@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kVariantsPerRound = 400;
 constexpr std::size_t kFewestToShareOut = 50;
-constexpr std::size_t kVariantsPerLead = 6;
+constexpr std::size_t kVariantsOfRareLead = 6;
 
 std::optional<std::size_t> first_wrong_call(const Piece& piece,
                                             const std::vector<lang::CallRecord>& records) {
@@ -81,7 +81,7 @@ class FunctionDriver : public Driver {
     for (const ScreenResult& result : screening.results)
       if (result.state == State::agrees || result.state == State::differs)
         undecided_.erase(suite_.pieces[result.side].unit);
-    if (is_sample_ && rounds_ == 1) note_rarities(executor, batch, run, screening);
+    if (is_sample_ && rounds_ == 1) note_rarities(executor.setup.steering, batch, run, screening);
     for (const auto& [index, features] : run.features_by_piece)
       if (!std::ranges::all_of(features, executor.setup.steering.is_covered))
         novel_.try_emplace(suite_.pieces[index].unit, suite_.pieces[index].steps);
@@ -168,17 +168,20 @@ class FunctionDriver : public Driver {
     }
   }
 
-  void note_rarities(const Executor& executor, const Batch& batch, const BatchRun& run,
+  /// A long function reaches more blocks, and its variants cost more. So rarity is taken for each byte.
+  void note_rarities(const Steering& steering, const Batch& batch, BatchRun& run,
                      const Screening& screening) {
-    const std::map<std::size_t, double> rarities = rarity_of_pieces(executor, suite_, batch.sides, run);
     for (const ScreenResult& result : screening.results) {
       if (result.state != State::agrees) continue;
-      Lead& lead = leads_[sources_[result.side].unit];
-      if (const double rarity = rarities.at(result.side); rarity > lead.rarity)
-        lead = {&sources_[result.side], batch.set, rarity};
+      const Piece& source = sources_[result.side];
+      const double rarity =
+          steering.rarity_of(run.features_by_piece[result.side]) / static_cast<double>(source.text.size());
+      if (Lead& lead = leads_[source.unit]; rarity > lead.rarity) lead = {&source, batch.set, rarity};
     }
   }
 
+  /// Bugs are fragile, so the functions for which the compiler did something rare get several variants each.
+  /// What is left is spread thinly.
   void add_variants_of_rarest(const Setup& setup, std::size_t most) {
     std::map<CaseKind::Origin, std::vector<Lead>> leads_by_origin;
     for (const auto& [unit, lead] : leads_)
@@ -188,10 +191,12 @@ class FunctionDriver : public Driver {
       std::ranges::sort(leads, std::greater(), &Lead::rarity);
       const std::size_t count = variants_for(setup, origin, leads.size(), sources_.size());
       const std::size_t end = std::min(most, suite_.pieces.size() + count);
-      const std::size_t each = std::max(kVariantsPerLead, (count + leads.size() - 1) / leads.size());
-      for (const Lead& lead : leads)
-        for (std::size_t turn = 0; turn < each && suite_.pieces.size() < end; ++turn)
+      const std::size_t even_share = (count + leads.size() - 1) / leads.size();
+      for (const Lead& lead : leads) {
+        const std::size_t share = lead.rarity > 0 ? std::max(kVariantsOfRareLead, even_share) : even_share;
+        for (std::size_t turn = 0; turn < share && suite_.pieces.size() < end; ++turn)
           add_variant(mutator_->stack(*lead.source, random_));
+      }
     }
   }
 

@@ -5,7 +5,7 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-constexpr std::size_t kSetsPerUnit = 2;
+constexpr std::size_t kSetsPerUnit = 1;
 
 /// Weighs how likely these flags are to show a bug that others do not. Loops are transformed most at -O3, and
 /// most of all with wide vectors.

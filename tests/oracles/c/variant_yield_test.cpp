@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "fuzzer/guidance/rarity.h"
 #include "tests/oracles/c/support.h"
 
 namespace emifuzz::oracles::c {
@@ -19,7 +18,7 @@ constexpr const char* kComparison = "int below(int a) { return a < 77; }\n";
 constexpr const char* kMirroredFault = "s/77[)] >/0) >/;s/>= [(]77/>= (0/";
 constexpr CaseKind kMutantVariant{CaseKind::Origin::mutant, /*is_variant=*/true};
 
-/// Only the last function divides, so it alone has a rare instruction.
+/// Only the last of its hundred functions compares with 77.
 std::string suite_with_one_rare_function() {
   std::string text;
   for (int index = 0; index < 99; ++index)
@@ -52,14 +51,16 @@ TEST(CFoundBy, IsTheSourceIfThatGoesWrongOnceItStandsAlone) {
 
 TEST(CVariantShares, GoToTheRarestFunctionAndTheCreditToTheStepThatMatters) {
   const auto domain = open(faulty("wrong", kMirroredFault), {"reference", "mirror", "swap-operands"});
-  fuzzer::guidance::Rarity rarity;
-  domain.generator->steer({.rarity_of = [&](auto traits) { return rarity.count(traits); }});
+  int asked = 0;
+  Steering steering{.rarity_of = [&](auto) { return ++asked == 100 ? 1.0 : 0.0; }};
+  steering.emphasis.set("kind/mutant-variant", 40);
+  domain.generator->steer(steering);
   const Report report = domain.checker->check({"s.c", suite_with_one_rare_function()}, {});
   ASSERT_THAT(report.failures, SizeIs(1));
   EXPECT_THAT(report.failures[0].repro, HasSubstr("rare"));
   EXPECT_EQ(report.failures[0].found_by, "variant");
   EXPECT_THAT(report.failures[0].steps, testing::ElementsAre(testing::StartsWith("mirror")));
-  EXPECT_LT(report.kinds.at(kMutantVariant).compared, 50);
+  EXPECT_LT(report.kinds.at(kMutantVariant).compared, 20);
 }
 
 TEST(CVariantShares, FollowTheYield) {
