@@ -7,14 +7,19 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-/// Returns the operand of which an lvalue is a part: the structure of a member, or the array of an element.
+/// Returns the operand of which an lvalue is a part: the structure of a member, the array or vector of an
+/// element, or the complex number of a part.
 NodeId whole_of(const Program& program, NodeId id) {
   const Node& node = program[id];
   if (node.kind == Kind::parentheses || (node.kind == Kind::member && node.name == "."))
     return node.children[0];
-  if (node.kind == Kind::subscript && program[node.children[0]].type.category == TypeClass::array)
-    return node.children[0];
-  return kNone;
+  if (node.kind == Kind::unary && (node.name == "__real" || node.name == "__imag")) return node.children[0];
+  if (node.kind != Kind::subscript) return kNone;
+  const TypeClass left = program[node.children[0]].type.category;
+  const TypeClass right = program[node.children[1]].type.category;
+  // A wide integer is of the same class as a vector, and may stand left of a pointer.
+  const bool is_vector = left == TypeClass::other && right != TypeClass::pointer && right != TypeClass::array;
+  return left == TypeClass::array || is_vector ? node.children[0] : kNone;
 }
 
 NodeId base_of(const Program& program, NodeId id) {
