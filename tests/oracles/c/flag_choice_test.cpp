@@ -155,7 +155,9 @@ TEST(CChosenFlags, RaiseNoAlarmWhereAvxChangesWhatIsAllowed) {
   sandbox.write(cc::kSourceFile, type + "int last(lanes v) { return v[7]; }\n");
   ASSERT_TRUE(cc::Compiler("clang-19", sandbox).build(sandbox, {.output = "last.o", .links = false}).ok());
   const Project project{
-      .sources = {{type + "int last(lanes);\nint main(void) { return last((lanes){[7] = 77}) == 77; }\n"}},
+      .sources =
+          {{type +
+            "int last(lanes);\nint main(void) { return last((lanes){0, 0, 0, 0, 0, 0, 0, 77}) == 77; }\n"}},
       .objects = {{"last.o", sandbox.read("last.o")}}};
   EXPECT_THAT(reasons_for(project.to_text()), Contains(HasSubstr("how vectors are passed")));
 }

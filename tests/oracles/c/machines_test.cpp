@@ -97,27 +97,27 @@ TEST_F(CArchOption, IsKeptByAFindingAndItsExports) {
   const std::string compiler =
       " --cc " + targets::process::shell_word(faulty("wrong", "s/77/78/", "clang-19"));
   const tests::Result reduced =
-      emifuzz("reduce a.c --arch arm64 --flags=-O2 --jobs 1 --relations reference" + compiler);
+      emifuzz("reduce a.c --arch arm64 --flags=-O2 --jobs 1 --relations reference --cpu-time 1s" + compiler);
   ASSERT_EQ(reduced.status, 1) << reduced;
-  EXPECT_EQ(shell("cat emifuzz-reduced/findings/*/finding.json").json(".target.arch"), "aarch64");
-  EXPECT_EQ(emifuzz("replay emifuzz-reduced").status, 1);
-  EXPECT_EQ(emifuzz("replay emifuzz-reduced --cc clang-19").status, 0);
-  EXPECT_EQ(shell("emifuzz export emifuzz-reduced/findings/* --format regression --to kept >/dev/null && "
+  EXPECT_EQ(shell("cat emifuzz-reduced/[fp]*/*/finding.json").json(".target.arch"), "aarch64");
+  EXPECT_EQ(emifuzz("replay emifuzz-reduced/[fp]*/*").status, 1);
+  EXPECT_EQ(emifuzz("replay emifuzz-reduced/[fp]*/* --cc clang-19").status, 0);
+  EXPECT_EQ(shell("emifuzz export emifuzz-reduced/[fp]*/* --format regression --to kept >/dev/null && "
                   "cat kept/findings/*/finding.json")
                 .json(".target.arch + .target.compiler"),
             "aarch64");
   // Pasted into a shell, the report's commands show the wrong result.
-  EXPECT_EQ(shell("cp emifuzz-reduced/findings/*/repro.c . && emifuzz export emifuzz-reduced/findings/* | "
+  EXPECT_EQ(shell("cp emifuzz-reduced/[fp]*/*/repro.c . && emifuzz export emifuzz-reduced/[fp]*/* | "
                   "sed -n 's/^\\$ //p' | sh")
                 .out,
             "78\n");
-  EXPECT_EQ(shell("emifuzz export emifuzz-reduced/findings/* --format cvise >test.sh && bash test.sh").status,
+  EXPECT_EQ(shell("emifuzz export emifuzz-reduced/[fp]*/* --format cvise >test.sh && bash test.sh").status,
             0);
   EXPECT_THAT(shell("cat test.sh").out, HasSubstr("-funsigned-char"));
   EXPECT_EQ(shell("sed -i s/77/76/ repro.c && bash test.sh").status, 1);
-  EXPECT_THAT(shell("emifuzz export emifuzz-reduced/findings/* --format lit").out,
+  EXPECT_THAT(shell("emifuzz export emifuzz-reduced/[fp]*/* --format lit").out,
               HasSubstr("RUN: qemu-aarch64 -cpu"));
-  EXPECT_THAT(shell("emifuzz export emifuzz-reduced/findings/* --format dejagnu").out,
+  EXPECT_THAT(shell("emifuzz export emifuzz-reduced/[fp]*/* --format dejagnu").out,
               HasSubstr("{ target aarch64*-*-* }"));
 }
 
