@@ -103,7 +103,7 @@ TEST_F(CArchOption, IsKeptByAFindingAndItsExports) {
   EXPECT_EQ(emifuzz("replay emifuzz-reduced/[fp]*/*").status, 1);
   EXPECT_EQ(emifuzz("replay emifuzz-reduced/[fp]*/* --cc clang-19").status, 0);
   EXPECT_EQ(shell("emifuzz export emifuzz-reduced/[fp]*/* --format regression --to kept >/dev/null && "
-                  "cat kept/findings/*/finding.json")
+                  "cat kept/[fp]*/*/finding.json")
                 .json(".target.arch + .target.compiler"),
             "aarch64");
   // Pasted into a shell, the report's commands show the wrong result.
