@@ -171,6 +171,13 @@ Term variable(Draft& draft) {
   return any_place(draft, any_source(draft)).value;
 }
 
+Term varying(Draft& draft) {
+  const int kept = std::exchange(draft.policy.array_chance, draft.policy.has_arrays() ? 100 : 0);
+  Term value = any_place(draft, any_source(draft)).value;
+  draft.policy.array_chance = kept;
+  return value;
+}
+
 Term operand(Draft& draft) {
   return draft.random.percent(draft.policy.constant_chance) ? constant(draft) : variable(draft);
 }
@@ -233,9 +240,10 @@ Term bounded(Draft& draft, int most) {
   Random& random = draft.random;
   if (most == 0) return literal(0);
   const auto mask = static_cast<int>(std::bit_floor(static_cast<unsigned>(most) + 1)) - 1;
-  const std::vector<Object*> scalars = objects_in_scope(draft, &Object::is_scalar);
+  const std::vector<Object*> scalars =
+      objects_in_scope(draft, [](const Object& object) { return object.is_scalar() && !object.is_written; });
   const Term value =
-      !draft.only.empty() || (most > 0 && random.percent(15) && !draft.function().values.empty())
+      !draft.only.empty() || (random.percent(15) && !draft.function().values.empty())
           ? variable(draft)
           : any_place(draft, scalars.empty() ? new_object(draft, {element_of(kInt)}) : *random.pick(scalars))
                 .value;

@@ -15,6 +15,8 @@ Term constant(Draft& draft);
 Term constant_for(Draft& draft, const Type& type);
 /// Prefers a local that nothing has used yet. It makes a new object while the unit has too few.
 Term variable(Draft& draft);
+/// Returns an element that changes from turn to turn, if there is a loop with arrays.
+Term varying(Draft& draft);
 Term operand(Draft& draft);
 Term other_than(Draft& draft, const Term& term);
 std::string_view any_comparison(Draft& draft);

@@ -16,7 +16,7 @@ void nested_loops(Draft& draft) {
 }
 
 void loops_in_a_row(Draft& draft) {
-  for (int count = draft.random.one_of({1, 1, 1, 2, 2, 3}); count > 0; --count) loop(draft);
+  for (int count = draft.random.one_of({1, 1, 1, 1, 1, 2, 2, 3}); count > 0; --count) loop(draft);
 }
 
 void induction(Draft& draft) {
@@ -189,8 +189,8 @@ std::span<const Family> families() {
       {"linear", 5, inequalities, 20, with_large_constants},
       {"anchored", 5, anchored, 0},
       {"promise", 3, promise, 20, nullptr, {gnu}},
-      {"loops", 22, loops_in_a_row, 90, over_arrays},
-      {"nest", 8, nested_loops, 70, over_arrays},
+      {"loops", 20, loops_in_a_row, 90, over_arrays},
+      {"nest", 6, nested_loops, 70, over_arrays},
       {"reduction", 14, accumulate, 45, in_a_loop},
       {"recurrence", 5, carry, 45, in_a_loop},
       {"scan", 9, scan, 45, over_arrays},
@@ -233,7 +233,7 @@ std::string write_unit(const Family& family, const std::string& name, const Exte
   Policy policy(extensions, random);
   const bool is_mixed = random.percent(family.mixing_chance);
   if (is_mixed) mix(policy, random);
-  if (is_mixed && family.adjust == nullptr && random.percent(35)) in_a_loop(policy, random);
+  if (is_mixed && family.adjust == nullptr && random.percent(30)) in_a_loop(policy, random);
   if (family.adjust != nullptr) family.adjust(policy, random);
 
   Draft draft(name, std::move(policy), random);

@@ -24,6 +24,7 @@ std::vector<Term> counters_of(Draft& draft) {
 Term subscript(Draft& draft, const Term& own, const Term& other) {
   Random& random = draft.random;
   const std::string_view pattern = random.pick(draft.policy.subscripts);
+  if (own.text == other.text && mentions(pattern, "j")) return own;
   if (pattern == "x") {
     const std::vector<std::string_view> kept = std::exchange(draft.policy.subscripts, {"i"});
     const Term value = draft.arithmetic().cast(random.percent(70) ? kInt : kLongLong, variable(draft));
@@ -31,8 +32,8 @@ Term subscript(Draft& draft, const Term& own, const Term& other) {
     return form(draft, "x & k", {{'x', value}, {'k', literal(random.one_of({3, 7, 15, 31}))}});
   }
   // The stride is the same throughout a unit, so that neighbouring accesses form a group.
-  const int stride = std::array{2, 2, 2, 3, 3, 4, 4, 5, 8}.at(
-      static_cast<std::size_t>(std::abs(draft.policy.constants.front() % 9)));
+  const int stride = std::array{2, 2, 2, 2, 2, 3, 3, 4, 4, 5, 8}.at(
+      static_cast<std::size_t>(std::abs(draft.policy.constants.front() % 11)));
   const auto last = static_cast<std::int64_t>(own.possible.high);
   Bindings parts = {{'i', own},
                     {'j', other},

@@ -105,12 +105,12 @@ void Policy::add_constructs(Random& random) {
 
 void Policy::add_arrays(Random& random) {
   using enum Operators;
-  array_chance = random.one_of({55, 75, 90});
-  arrays = random.between(1, 4);
+  array_chance = random.one_of({65, 80, 92});
+  arrays = random.one_of({1, 2, 2, 3, 3, 4});
   matrix_chance = random.one_of({0, 0, 50});
   walk_chance = random.one_of({0, 0, 0, 0, 0, 70});
   feedback_chance = random.one_of({0, 15, 30, 90});
-  step_chance = random.one_of({0, 0, 30, 80});
+  step_chance = random.one_of({0, 0, 0, 25, 70});
   constant_chance = random.one_of({10, 25, 40});
   term_depth = random.one_of({1, 2, 2, 2, 3});
   if (random.percent(35)) caution = Arithmetic::Caution::if_ever_undefined;
@@ -119,6 +119,15 @@ void Policy::add_arrays(Random& random) {
   if (random.percent(35)) operators.push_back(any_operator({widening}, *this, random));
   if (random.percent(12)) operators.push_back(any_operator({identity, bit_count}, *this, random));
   if (random.percent(50)) types.push_back(any_plain_type(random));
+  // Any one of these keeps most loops from being vectorised.
+  if (random.percent(70)) {
+    std::erase_if(types,
+                  [](const Type& type) { return type.bits > 64 || type.sort == Type::Sort::bit_precise; });
+    cold_chance = volatile_chance = vector_chance = 0;
+    feedback_chance = std::min(feedback_chance, 15);
+    outer_counter_chance /= 4;
+    nesting_constructs = {{branch, 3}, {loop, 1}};
+  }
   // `subscript` explains the letters.
   const Choices<std::string_view> forms = {
       {"i + o", 14}, {"i * s + o", 16}, {"e - i", 8},     {"(e - i) * s + o", 3}, {"i / s", 3}, {"i % s", 2},

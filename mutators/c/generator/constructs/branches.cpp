@@ -67,8 +67,15 @@ void jumps(Draft& draft) {
 /// Leaves a turn, a loop, a nest of loops or the function early.
 void leave(Draft& draft) {
   Random& random = draft.random;
-  const std::string head = guard(draft, 100);
   std::vector<Loop>& loops = draft.function().loops;
+  const std::string head =
+      loops.empty() || random.percent(40)
+          ? guard(draft, 100)
+          : fmt::format(
+                "if ({}) ",
+                form(draft, random.one_of({"x == y", "x == y", "x != y", "x > y", "x < y", "x == k", "!x"}),
+                     {{'x', varying(draft)}})
+                    .bare());
   if (loops.empty() || random.percent(15))
     return draft.line("{}return {};", head,
                       draft.arithmetic().cast(draft.function().result, operand(draft)).bare());

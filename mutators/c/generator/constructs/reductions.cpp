@@ -99,7 +99,11 @@ void accumulate(Draft& draft) {
                                            {"s << 1", 1},
                                            {"s / p", 1},
                                            {"s << 1 | c", 1}};
-  const Place place = new_accumulator(draft);
+  // A vectoriser takes few reductions that convert their value at each turn.
+  const Type type = palette_type(draft);
+  const Place place = new_accumulator(draft, random.percent(40)   ? type
+                                             : random.percent(75) ? common_type(type, palette_type(draft))
+                                                                  : Type{64, type.is_signed});
   const Term counter = innermost_counter(draft);
   std::string_view step = steps.draw(random);
   for (int count = random.one_of({1, 1, 1, 2, 2, 3, 4}); count > 0; --count) {
@@ -109,7 +113,7 @@ void accumulate(Draft& draft) {
     Term next = form(draft, step, parts, random.between(1, draft.policy.term_depth));
     if (random.percent(6)) next = near_copy(draft, next);
     store_step(draft, place, next);
-    if (random.percent(25)) step = steps.draw(random);
+    if (random.percent(15)) step = steps.draw(random);
     cold_code(draft);
   }
 }
@@ -117,23 +121,38 @@ void accumulate(Draft& draft) {
 /// Hands values on from one turn to the next, and out of the last.
 void carry(Draft& draft) {
   Random& random = draft.random;
-  Term fresh = expression(draft, random.between(0, 2));
+  Term fresh = random.percent(50) ? varying(draft) : expression(draft);
+  if (random.percent(80))
+    fresh = name_value(draft, fresh, random.percent(70) ? fresh.type : palette_type(draft));
   std::vector<std::pair<Place, Term>> stores;
   for (int count = random.one_of({1, 1, 2}); count > 0; --count) {
-    const Place earlier = new_accumulator(draft, random.percent(60) ? fresh.type : any_plain_type(random));
+    const Place earlier = new_accumulator(draft, random.percent(75) ? fresh.type : any_plain_type(random));
     stores.emplace_back(earlier, std::exchange(fresh, earlier.value));
   }
-  define_value(draft, expression_over(draft, {fresh, fresh, stores.front().second}, random.between(0, 2)));
-  if (random.percent(50)) accumulate(draft);
-  for (const auto& [place, value] : stores | std::views::reverse)
-    draft.line("{}{};", guard(draft, 12), assignment(draft, place, value));
+  const Term latest = stores.front().second;
+  define_value(draft, random.percent(50)
+                          ? form(draft, random.pick(draft.policy.operators), {{'x', fresh}, {'y', latest}})
+                          : expression_over(draft, {fresh, fresh, latest}, random.between(0, 2)));
+  if (random.percent(25)) accumulate(draft);
+  // Of the earlier values, often only their effect is wanted.
+  const bool are_results = random.percent(50);
+  for (const auto& [place, value] : stores | std::views::reverse) {
+    const std::string head = guard(draft, 8);
+    draft.line("{}{};", head, assignment(draft, place, value));
+    place.object->is_written = are_results || place.object->storage != Storage::local;
+  }
 }
 
 /// Writes a search that may leave its loop early, after which its counters and stores are looked at.
 void search(Draft& draft) {
   Random& random = draft.random;
+  draft.policy.outer_counter_chance = 60;
+  if (random.percent(70)) {
+    draft.policy.subscripts = {"i", "i", "i + o"};
+    draft.policy.step_chance = 0;
+  }
   const auto work = [&] {
-    if (random.percent(45)) random.one_of({accumulate, accumulate, update, update, carry})(draft);
+    if (random.percent(40)) random.one_of({accumulate, accumulate, update, update, update, carry})(draft);
   };
   loop_around(draft, [&] {
     for (int exits = random.one_of({1, 1, 2}); exits > 0; --exits) {
