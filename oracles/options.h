@@ -30,6 +30,8 @@ struct Option {
     mode,
     /// The option names data on which all cases work.
     data,
+    /// The option says what a campaign generates.
+    generation,
   };
   enum class Takes : std::uint8_t { nothing, one, many, comma_list };
   enum class Reads : std::uint8_t { nothing, bytes, text };

@@ -166,6 +166,7 @@ class CommandBuilder {
     option("--corpus", "DIR", options_.corpus,
            "More seeds: a folder of cases, or one file; any C gives functions");
     flag("--only-seeds", options_.only_seeds, "Work on --corpus alone, and generate nothing");
+    declared({Role::generation});
     option("--known", "DIR", options_.known,
            "Pass over the bugs in this folder of findings, unless they are fixed");
     trust();

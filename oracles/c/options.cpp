@@ -1,9 +1,11 @@
 #include "oracles/c/options.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include <fmt/ranges.h>
 
+#include "mutators/c/generator/generate.h"
 #include "targets/process/words.h"
 #include "targets/unavailable.h"
 
@@ -106,6 +108,9 @@ constexpr Option kCompileOnlyOption{
     "--compile-only", "", Role::mode, Takes::nothing,
     "Look only for crashes and hangs of the C compiler; link and run nothing"};
 
+constexpr Option kFamiliesOption{"--families", "A,B", Role::generation, Takes::comma_list,
+                                 "Generate only these families of C functions"};
+
 /// A single `--args` or `--stdin` goes with each value of the other.
 std::vector<mutators::c::Run> runs_of(const std::vector<Argument>& words,
                                       const std::vector<Argument>& files) {
@@ -129,7 +134,12 @@ ProgramOptions::ProgramOptions(const DomainOptions& options)
       with(options.values(kWithOption)),
       data(options.values(kDataOption)),
       waivers(options.values(kWaiveOption)),
-      is_compile_only(!options.all(kCompileOnlyOption).empty()) {
+      is_compile_only(!options.all(kCompileOnlyOption).empty()),
+      families(options.values(kFamiliesOption)) {
+  for (const std::string& name : families)
+    if (const auto known = mutators::c::family_names(); std::ranges::count(known, name) == 0)
+      throw targets::Unavailable(
+          fmt::format("--families: no family is called '{}'; they are: {}", name, fmt::join(known, ", ")));
   if (options.spec)
     throw targets::Unavailable("--spec does not apply to cc; the target for command lines is command");
   if (options.strength > 0 && !options.flag_sets.empty())
@@ -144,9 +154,10 @@ ProgramOptions::ProgramOptions(const DomainOptions& options)
 }
 
 std::vector<const Option*> declared_options() {
-  return {&kCompilerOption, &kRunnerOption,   &kArchOption,      &kFlagsOption, &kIncludeOption,
-          &kDefineOption,   &kStandardOption, &kArgumentsOption, &kInputOption, &kWithOption,
-          &kProjectOption,  &kLinkOption,     &kDataOption,      &kWaiveOption, &kCompileOnlyOption};
+  return {&kCompilerOption, &kRunnerOption, &kArchOption,        &kFlagsOption,
+          &kIncludeOption,  &kDefineOption, &kStandardOption,    &kArgumentsOption,
+          &kInputOption,    &kWithOption,   &kProjectOption,     &kLinkOption,
+          &kDataOption,     &kWaiveOption,  &kCompileOnlyOption, &kFamiliesOption};
 }
 
 }  // namespace emifuzz::oracles::c

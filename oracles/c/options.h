@@ -33,6 +33,8 @@ struct ProgramOptions {
   std::vector<std::string> waivers;
   /// Nothing is linked or run, so only the compiler's crashes and hangs are found.
   bool is_compile_only = false;
+  /// A campaign generates only these families of functions, if there are any.
+  std::vector<std::string> families;
 };
 
 /// A finding's target has these keys if it is for another machine. The emulator is the command that ran its

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <span>
+#include <stdexcept>
 
 #include "mutators/c/bundle.h"
 #include "mutators/c/edits/edits.h"
@@ -49,7 +50,10 @@ struct PartialSuite {
 
 class ProgramGenerator final : public CaseGenerator {
  public:
-  explicit ProgramGenerator(std::shared_ptr<OpenCompiler> target) : target_(std::move(target)) {}
+  explicit ProgramGenerator(std::shared_ptr<OpenCompiler> target) : target_(std::move(target)) {
+    // A family that cannot be written is refused before a campaign starts.
+    if (!setup_.program.families.empty()) probe_extensions();
+  }
 
   void steer(const Steering& steering) override { setup_.steering = steering; }
 
@@ -106,16 +110,20 @@ class ProgramGenerator final : public CaseGenerator {
   }
 
  private:
-  std::string fresh(std::size_t units, mutators::Random& random) {
+  void probe_extensions() try {
     const auto compiles = [&](std::string_view text) {
       const Project project{.sources = {{std::string(text)}},
                             .is_compile_only = setup_.program.is_compile_only};
-      return target_->executor().build(project, {.flags = setup_.flag_sets.front()}).ok();
+      return setup_.has_extensions() &&
+             target_->executor().build(project, {.flags = setup_.flag_sets.front()}).ok();
     };
-    const lang::SuiteOptions options{.is_portable = setup_.machine.is_foreign};
-    if (!suites_)
-      suites_ =
-          setup_.has_extensions() ? lang::SuiteGenerator(compiles, options) : lang::SuiteGenerator(options);
+    suites_.emplace(compiles, lang::SuiteOptions{setup_.machine.is_foreign, setup_.program.families});
+  } catch (const std::invalid_argument& error) {
+    throw Unavailable(std::string("--families: ") + error.what());
+  }
+
+  std::string fresh(std::size_t units, mutators::Random& random) {
+    if (!suites_) probe_extensions();
     std::string text;
     for (std::size_t count = 0; count < units && text.size() * kUnitsInSuite < units * kMostBytesOfSuite;
          ++count)

@@ -53,9 +53,6 @@ SuiteGenerator::SuiteGenerator(const Compiles& compiles, const SuiteOptions& opt
   }
 }
 
-SuiteGenerator::SuiteGenerator(const SuiteOptions& options)
-    : SuiteGenerator([](std::string_view) { return false; }, options) {}
-
 std::string SuiteGenerator::generate(std::size_t units, Random& random, const Emphasis& emphasis,
                                      bool prefers_distant) {
   const std::span<const Family> families = generator::families();

@@ -31,8 +31,6 @@ class SuiteGenerator {
   /// Asks `compiles` about each extension of the language, and uses only those that it accepts. Throws
   /// `std::invalid_argument` if the options name a family that needs another.
   explicit SuiteGenerator(const Compiles& compiles, const SuiteOptions& options = {});
-  /// Writes plain C99, and nothing that needs an extension.
-  explicit SuiteGenerator(const SuiteOptions& options = {});
 
   /// With `prefers_distant`, each unit is the one of a few that is least like the recent ones of its family.
   std::string generate(std::size_t units, Random& random, const Emphasis& emphasis = {},
