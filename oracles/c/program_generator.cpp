@@ -17,7 +17,7 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-constexpr std::size_t kUnitsInSuite = 300;
+constexpr std::size_t kUnitsInSuite = 400;
 /// The rest of a suite is fresh.
 constexpr std::size_t kMostMutants = 180;
 constexpr std::size_t kMostMutantsOfUnit = 8;

@@ -260,7 +260,9 @@ class TreeConverter {
     while (isa<clang::ImplicitCastExpr, clang::ConstantExpr>(expression)) {
       if (const auto* cast = dyn_cast<clang::ImplicitCastExpr>(expression)) {
         is_read |= cast->getCastKind() == clang::CK_LValueToRValue;
-        place.is_frozen |= cast->getCastKind() == clang::CK_NullToPointer;
+        // GCC takes a wider scalar beside a vector only if that is a constant.
+        place.is_frozen |=
+            cast->getCastKind() == clang::CK_NullToPointer || cast->getCastKind() == clang::CK_VectorSplat;
         conversions.push_back(cast);
       }
       expression = llvm::cast<clang::Expr>(*expression->child_begin());

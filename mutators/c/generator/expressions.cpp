@@ -128,7 +128,7 @@ Type palette_type(Draft& draft) { return draft.random.pick(draft.policy.types); 
 
 Term constant(Draft& draft) {
   Random& random = draft.random;
-  if (random.percent(18)) return literal(random.one_of({0, 0, 1, 1, 2, -1}));
+  if (random.percent(16)) return literal(random.one_of({0, 1, 1, 2, 2, -1}));
   if (random.percent(8)) return literal(any_constant(random));
   const std::int64_t value =
       random.pick(draft.policy.constants) + (random.percent(25) ? random.one_of({-1, 1}) : 0);
@@ -162,7 +162,7 @@ Term variable(Draft& draft) {
   if (!draft.only.empty()) return random.pick(draft.only);
   std::vector<Function::Value>& values = draft.function().values;
   const auto unused = std::ranges::find(values.rbegin(), values.rend(), false, &Function::Value::is_used);
-  if (unused != values.rend() && random.percent(85)) {
+  if (unused != values.rend() && random.percent(92)) {
     unused->is_used = true;
     return unused->term;
   }
@@ -194,7 +194,8 @@ Term expression(Draft& draft, int depth) {
   Random& random = draft.random;
   if (depth <= 0) return variable(draft);
   std::vector<Term>& recent = draft.function().recent_terms;
-  if (draft.only.empty() && !recent.empty() && random.percent(18)) {
+  const bool has_unused = !std::ranges::all_of(draft.function().values, &Function::Value::is_used);
+  if (draft.only.empty() && !recent.empty() && random.percent(has_unused ? 6 : 22)) {
     const Term earlier = random.pick(recent);
     return random.percent(40) ? earlier : near_copy(draft, earlier);
   }
@@ -230,7 +231,7 @@ Term condition(Draft& draft, int depth) {
                : form(draft, random.one_of({"x != 0", "!x"}), {{'x', left}});
   if (random.percent(10))
     return form(draft, random.one_of({"(x & (U)1 << n) != 0", "x >> n & 1", "(x & k) == 0"}), {{'x', left}});
-  const Term right = second_operand(draft, left, 1);
+  const Term right = random.percent(10) ? literal(0) : second_operand(draft, left, 1);
   Term test = draft.arithmetic().binary(any_comparison(draft), left, right);
   if (draft.only.empty() && test.text.size() < kLongestRepeated) recent.push_back(test);
   return test;

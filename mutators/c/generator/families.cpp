@@ -88,7 +88,7 @@ void side_by_side(Policy& policy, Random& random) {
 void on_bits(Policy& policy, Random& random) {
   using enum Operators;
   policy.use_operators({bitwise, shift, sum, conversion}, random.between(2, 4), random);
-  if (random.percent(50)) policy.types.front() = {random.one_of({8, 16, 32}), false};
+  if (random.percent(60)) policy.types = {{random.one_of({8, 8, 16, 32, 64}), false}, policy.types.back()};
 }
 
 void with_large_constants(Policy& policy, Random& random) {
@@ -170,7 +170,7 @@ void mix(Policy& policy, Random& random) {
   policy.add_storage(random);
   policy.add_types(random);
   policy.add_constructs(random);
-  policy.neighbour_chance = 20;
+  policy.neighbour_chance = 14;
 }
 
 }  // namespace
@@ -178,29 +178,29 @@ void mix(Policy& policy, Random& random) {
 std::span<const Family> families() {
   using enum Extension;
   static const std::vector<Family> kFamilies = {
-      {"chain", 12, chain, 35},
-      {"factor", 7, factor, 25},
-      {"clamp", 5, clamp, 30},
-      {"select", 7, selection, 30},
-      {"bits", 7, bit_idiom, 30, on_bits},
-      {"builtin", 5, built_in, 35, nullptr, {gnu}},
-      {"idiom", 10, identity_form, 35},
-      {"range", 4, range_test, 30},
-      {"linear", 5, inequalities, 20, with_large_constants},
-      {"anchored", 5, anchored, 0},
-      {"promise", 3, promise, 20, nullptr, {gnu}},
+      {"chain", 22, chain, 22},
+      {"factor", 16, factor, 12},
+      {"clamp", 9, clamp, 18},
+      {"select", 12, selection, 18},
+      {"bits", 14, bit_idiom, 16, on_bits},
+      {"builtin", 9, built_in, 25, nullptr, {gnu}},
+      {"idiom", 20, identity_form, 22},
+      {"range", 6, range_test, 18},
+      {"linear", 9, inequalities, 12, with_large_constants},
+      {"anchored", 7, anchored, 0},
+      {"promise", 4, promise, 12, nullptr, {gnu}},
       {"loops", 20, loops_in_a_row, 90, over_arrays},
       {"nest", 6, nested_loops, 70, over_arrays},
-      {"reduction", 14, accumulate, 45, in_a_loop},
+      {"reduction", 18, accumulate, 35, in_a_loop},
       {"recurrence", 5, carry, 45, in_a_loop},
       {"scan", 9, scan, 45, over_arrays},
       {"walk", 3, loop, 60, walking},
       {"matrix", 2, inner_sum, 30,
        [](Policy& policy, Random& random) { over_arrays(policy, random), policy.matrix_chance = 80; }},
-      {"induction", 8, induction, 35},
+      {"induction", 12, induction, 22},
       {"counters", 5, nested_loops, 50, in_short_loops},
-      {"lanes", 9, lanes, 30, side_by_side},
-      {"horizontal", 8, horizontal, 30, side_by_side},
+      {"lanes", 12, lanes, 25, side_by_side},
+      {"horizontal", 11, horizontal, 25, side_by_side},
       {"tangle", 5, few_statements, 70, in_short_loops},
       {"globals", 7, few_statements, 50, among_globals},
       {"switch", 3, multiway_branch, 50},
@@ -217,13 +217,13 @@ std::span<const Family> families() {
       {"float", 3, few_statements, 30, in_floats},
       {"classify", 3, classify, 20, nullptr, {gnu}},
       {"vectors",
-       9,
+       11,
        [](Draft& draft) { vector_operation(draft), statements(draft, 0, 2); },
-       35,
+       25,
        in_vectors,
        {vectors}},
       {"int128", 4, few_statements, 35, in_int128, {int128}},
-      {"bitint", 10, few_statements, 45, in_bit_ints, {bit_int}},
+      {"bitint", 14, few_statements, 35, in_bit_ints, {bit_int}},
   };
   return kFamilies;
 }

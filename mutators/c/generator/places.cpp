@@ -134,16 +134,19 @@ Object& any_object(Draft& draft, bool is_writable) {
   // A unit that read only constants would have nothing left to optimise.
   const auto counted = std::ranges::count_if(known, [&](const Object* object) {
     return is_writable || object->is_pointer || object->storage == Storage::parameter ||
-           object->storage == Storage::input || object->storage == Storage::global;
+           object->storage == Storage::input;
   });
+  const bool is_full = std::ssize(known) >= enough + 2;
   const bool must_be_new =
       counted == 0 || (is_writable && is_in_loop && wants_array && !random.percent(policy.feedback_chance));
-  if (!must_be_new && (counted >= enough || random.percent(20))) return *random.pick(known);
+  if (!must_be_new && (counted >= enough || is_full || random.percent(is_writable || wants_array ? 20 : 8)))
+    return *random.pick(known);
   const std::size_t dimensions = !wants_array                                                            ? 0
                                  : counters_of(draft).size() > 1 && random.percent(policy.matrix_chance) ? 2
                                                                                                          : 1;
-  Object& object = new_object(draft, {.dimensions = dimensions,
-                                      .is_writable = is_writable || random.percent(policy.feedback_chance)});
+  Object& object = new_object(
+      draft, {.dimensions = dimensions,
+              .is_writable = is_writable || (wants_array && random.percent(policy.feedback_chance))});
   object.is_hidden = is_writable && is_in_loop && !random.percent(policy.feedback_chance);
   return object;
 }

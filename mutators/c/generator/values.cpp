@@ -116,10 +116,13 @@ Term write_return(Draft& draft) {
     const bool fits =
         value.type == function.result ||
         (value.type.is_plain() && (value.type.bits <= function.result.bits || &value == &results.back()));
-    if (!fits || (result && (value.type.is_floating() || draft.random.percent(40)))) {
+    if (!fits || (result && (value.type.is_floating() || draft.random.percent(60)))) {
       publish(draft, value);
     } else {
-      result = result ? draft.arithmetic().binary("^", *result, value) : value;
+      result = result ? draft.arithmetic().binary(
+                            draft.random.percent(70) ? "+" : "^",
+                            draft.arithmetic().cast(result->type.promoted().with_sign(false), *result), value)
+                      : value;
     }
   }
   draft.line("return {};", result.value_or(literal(0)).bare());

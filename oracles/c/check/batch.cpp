@@ -16,6 +16,7 @@ constexpr const char* kHarnessSource = "harness.c";
 constexpr const char* kHarnessObject = "harness.o";
 /// Halving costs several builds. A piece that an error points at costs one, and any number of those may go.
 constexpr int kMostSearches = 8;
+constexpr int kMostStarts = 4;
 constexpr double kHarnessSeconds = 20;
 
 using Builder = std::function<cc::Build(std::span<const std::size_t> pieces)>;
@@ -85,17 +86,20 @@ BatchRun build_and_run(const std::vector<Piece>& pieces, const std::vector<std::
                        const std::function<std::string(const std::string&)>& run_harness) {
   BatchRun run{std::vector<PieceRun>(pieces.size())};
   const std::vector<std::size_t> built = build_all(pieces, chosen, build, run);
-  if (built.empty()) return run;
-  std::string input;
-  for (const std::size_t index : built) lang::append_calls(index, pieces[index].inputs, input);
-  const std::vector<lang::CallRecord> records = lang::read_records(run_harness(input));
-  std::span<const lang::CallRecord> rest = records;
-  for (const std::size_t index : built) {
-    std::vector<lang::CallRecord>& own = run.pieces[index].records.emplace();
-    const std::size_t calls = pieces[index].inputs.size();
-    if (rest.size() < calls) break;
-    std::ranges::copy(rest.first(calls), std::back_inserter(own));
-    rest = rest.subspan(calls);
+  // Where the harness ends during one piece, it starts again after that.
+  std::span<const std::size_t> waiting = built;
+  for (int starts = 0; !waiting.empty() && starts < kMostStarts; ++starts) {
+    std::string input;
+    for (const std::size_t index : waiting) lang::append_calls(index, pieces[index].inputs, input);
+    const std::vector<lang::CallRecord> records = lang::read_records(run_harness(input));
+    for (std::span<const lang::CallRecord> rest = records; !waiting.empty();) {
+      std::vector<lang::CallRecord>& own = run.pieces[waiting.front()].records.emplace();
+      const std::size_t calls = pieces[waiting.front()].inputs.size();
+      waiting = waiting.subspan(1);
+      if (rest.size() < calls) break;
+      std::ranges::copy(rest.first(calls), std::back_inserter(own));
+      rest = rest.subspan(calls);
+    }
   }
   return run;
 }

@@ -61,7 +61,9 @@ void factor(Draft& draft) {
   const std::string_view inner = operation();
   const Term shared = random.percent(85) ? constant(draft) : variable(draft);
   const Term first = variable(draft);
-  const Term second = random.percent(75) ? variable(draft) : first;
+  Term second = first;
+  for (int attempts = random.percent(80) ? 3 : 0; attempts > 0 && second.text == first.text; --attempts)
+    second = variable(draft);
   const Term left = apply(inner, first, shared);
   const Term right = random.percent(85) ? apply(inner, second, random.percent(55) ? shared : constant(draft))
                                         : constant(draft);
@@ -97,8 +99,8 @@ void bit_idiom(Draft& draft) {
   Random& random = draft.random;
   Term value = variable(draft);
   if (random.percent(45) || value.type.is_floating())
-    value = define_value(draft, expression_over(draft, {value}, random.between(0, 2)),
-                         value.type.with_sign(random.percent(20)));
+    value = name_value(draft, expression_over(draft, {value}, random.between(0, 2)),
+                       value.type.with_sign(random.percent(20)));
   draft.policy.variables += random.percent(60) ? 1 : 0;
   const int idiom = random.between(0, 7);
   const Term result =

@@ -57,7 +57,7 @@ void end_and_call(Draft& draft, const Term& returned, int calls) {
       ++position;
     }
     const std::string text = fmt::format("{}({})", helper.name, fmt::join(arguments, ", "));
-    if (returned.possible.magnitude() == 0) {
+    if (returned.possible.magnitude() == 0 && helper.body.find("return") == helper.body.rfind("return")) {
       draft.line("{};", text);
       continue;
     }

@@ -1,3 +1,4 @@
+#include "mutators/c/frontend/tokens.h"
 #include "mutators/c/generator/constructs.h"
 
 namespace emifuzz::mutators::c::generator {
@@ -85,6 +86,8 @@ void selection(Draft& draft) {
     last = form(draft, random.one_of({"x + z", "x * z", "x / z", "x & z", "x - z", "x == z", "x < z"}),
                 {{'x', last}});
   define_value(draft, last, last.type);
+  if (result && result->object->storage == Storage::local && mentions(last.text, result->lvalue))
+    result->object->is_written = false;
 }
 
 /// Writes many tests of one value, which become a single range, a bit test or a table.
