@@ -54,8 +54,10 @@ class Judge {
     if (reference->refusal || reference->behaviour != of_source->behaviour)
       return inconclusive("the reference does not vouch for the variant");
     if (!are_flags_comparable()) return inconclusive("the flags change what a program means");
-    if (project_.is_generated && is_right_unoptimised(*reference))
-      return judge_generated(parsed, *reference, actual);
+    if (const std::optional<Explanation> fault =
+            find_reference_fault(executor_, project_, flags_, *reference, actual))
+      return inconclusive(fault->reason);
+    if (project_.is_generated) return judge_generated(parsed, *reference, actual);
 
     const Expectation expectation = find_expectation(executor_, parsed, reference, flags_);
     if (expectation.obstacle) return explained(*expectation.obstacle, actual);
@@ -117,13 +119,6 @@ class Judge {
     return true;
   } catch (const Unavailable&) {
     return false;
-  }
-
-  /// Unless two builds agree on the result, it may be the reference that is wrong.
-  [[nodiscard]] bool is_right_unoptimised(const ReferenceResult& reference) const {
-    const Execution plain =
-        executor_.execute(project_, {.flags = concatenate(flags_, {"-O0"})}, reference.run_seconds);
-    return plain.build.ok() && plain.behaviour == reference.behaviour;
   }
 
   /// The generator keeps out every innocent cause but those that lie in the flags or the machine.

@@ -59,6 +59,12 @@ std::optional<Behaviour> run_unsanitized(const Executor& executor, const Project
 std::optional<Explanation> find_machine_dependence(const Executor& executor, const Project& project,
                                                    const Behaviour& expected, double run_seconds);
 
+/// Tells whether it may be the reference that is wrong. That is so only where the compiler under test gives
+/// the `actual` result without optimisation too.
+std::optional<Explanation> find_reference_fault(const Executor& executor, const Project& project,
+                                                const Words& flags, const ReferenceResult& reference,
+                                                const Behaviour& actual);
+
 struct OrderDependence {
   /// The explanation names one expression whose order matters.
   Explanation explanation;

@@ -19,5 +19,23 @@ TEST(CGenerated, FunctionsAreMostlyDefinedAndMeanTheSameToAnotherCompiler) {
   EXPECT_LT(report.counters["calls.failed"] * 5, report.counters["calls"]);
 }
 
+// Clang 19 gets this product wrong. The script stands for a compiler that gets it right, at every level.
+TEST(CReference, AloneIsNoEvidenceOnBitInt) {
+  const targets::process::Sandbox folder;
+  folder.write(
+      "right-cc",
+      R"sh(for word; do [[ $word == *.c ]] && sed -i 's/b, 8, &a/b, 8u, \&a/' "$word"; done; exec clang-19 "$@")sh");
+  const std::string program = R"c(int main(void) {
+  unsigned _BitInt(385) a, b = 1;
+  __builtin_mul_overflow(b, 8, &a);
+  return (int)a;
+})c";
+  const Report report = open("bash " + folder.folder() + "/right-cc", {"reference"})
+                            .checker->check({"wide.c", program}, {Effort::as_written});
+  EXPECT_THAT(report.failures, testing::IsEmpty());
+  EXPECT_THAT(report.verdicts,
+              testing::Contains(testing::Field(&Verdict::reason, testing::HasSubstr("_BitInt"))));
+}
+
 }  // namespace
 }  // namespace emifuzz::oracles::c

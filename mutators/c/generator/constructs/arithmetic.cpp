@@ -128,18 +128,18 @@ void count_bits(Draft& draft) {
 void checked_arithmetic(Draft& draft) {
   Random& random = draft.random;
   const std::string_view name = random.one_of({"add", "sub", "mul", "mul"});
-  // Clang cannot check a wide signed product.
-  const auto allowed = [&](const Type& type) {
-    return type.with_sign(type.is_signed && (name != "mul" || type.bits <= 128));
-  };
-  const auto argument = [&](const Term& value) {
-    return draft.arithmetic().cast(allowed(value.type), value);
-  };
-  const Term left = argument(expression(draft, random.between(0, 1)));
-  const Term right = argument(other_than(draft, left));
-  const Type type = allowed(random.percent(50)   ? left.type
-                            : random.percent(50) ? palette_type(draft)
-                                                 : any_plain_type(random));
+  Term left = expression(draft, random.between(0, 1));
+  Term right = other_than(draft, left);
+  Type type = random.percent(50)   ? left.type
+              : random.percent(50) ? palette_type(draft)
+                                   : any_plain_type(random);
+  // The reference refuses a wide product that is signed, and gets one of mixed signs wrong.
+  const bool may_have_sign = name != "mul" || std::max({left.type.bits, right.type.bits, type.bits}) < 128 ||
+                             (left.type == type && right.type == type && type.bits == 128);
+  const auto allowed = [&](const Type& own) { return own.with_sign(own.is_signed && may_have_sign); };
+  left = draft.arithmetic().cast(allowed(left.type), left);
+  right = draft.arithmetic().cast(allowed(right.type), right);
+  type = allowed(type);
   const Term result = define_value(draft, "0", type);
   const Term flag = define_value(
       draft, fmt::format("__builtin_{}_overflow({}, {}, &{})", name, left.bare(), right.bare(), result.text),
