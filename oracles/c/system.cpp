@@ -155,6 +155,7 @@ System system() {
           .self_test = self_test,
           .options = declared_options(),
           .syntax = {"//", kKeywords, /*has_escapes=*/true},
+          .default_search = "feedback,crossover,diversity,yield,fresh",
           .other_extension = ".i",
           .checks_until_stopped = true,
           .actions = actions_of,

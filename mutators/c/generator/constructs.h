@@ -34,6 +34,7 @@ void loop_around(Draft& draft, const Body& body);
 /// Writes a loop with a counter that takes about this many turns.
 void counted_loop(Draft& draft, int turns, const Body& body);
 void irregular_loop(Draft& draft, const Body& body);
+void twin_loops(Draft& draft);
 void loop(Draft& draft);
 
 // reductions.cpp

@@ -16,6 +16,7 @@ void nested_loops(Draft& draft) {
 }
 
 void loops_in_a_row(Draft& draft) {
+  if (draft.random.percent(20)) return twin_loops(draft);
   for (int count = draft.random.one_of({1, 1, 1, 1, 1, 2, 2, 3}); count > 0; --count) loop(draft);
 }
 
@@ -117,7 +118,11 @@ void walking(Policy& policy, Random& random) {
 
 void in_records(Policy& policy, Random& random) {
   policy.record_chance = 70;
-  policy.read_storage.add(Storage::input, 1);
+  if (random.percent(60)) {
+    policy.read_storage.add(Storage::input, 1);
+  } else {
+    policy.read_storage = policy.write_storage = {{Storage::local, 1}};
+  }
   policy.constructs.add(record_operation, 2);
   if (random.percent(25)) in_a_loop(policy, random);
 }

@@ -51,7 +51,7 @@ Storage settled(Draft& draft, Storage storage, const Object& object) {
 
 /// The top of a function sees its parameters and the file's variables.
 Term initial_value(Draft& draft, const Object& object, const Type& type) {
-  if (object.storage != Storage::local || draft.random.percent(draft.policy.constant_chance))
+  if (object.storage != Storage::local || draft.random.percent(std::min(draft.policy.constant_chance, 40)))
     return constant_for(draft, type);
   const std::vector<Object*> known = objects_in_scope(draft, [](const Object& other) {
     return other.is_scalar() && !other.is_pointer &&

@@ -134,7 +134,7 @@ Object& any_object(Draft& draft, bool is_writable) {
   // A unit that read only constants would have nothing left to optimise.
   const auto counted = std::ranges::count_if(known, [&](const Object* object) {
     return is_writable || object->is_pointer || object->storage == Storage::parameter ||
-           object->storage == Storage::input;
+           object->storage == Storage::input || object->element.is_record();
   });
   const bool is_full = std::ssize(known) >= enough + 2;
   const bool must_be_new =

@@ -19,6 +19,14 @@ std::optional<Term> observe(Draft& draft, Object& object) {
   if (object.is_scalar()) return any_place(draft, object).value;
   if (object.is_array() && draft.random.percent(40))
     return place_at(draft, object, bounded(draft, object.dimensions[0] - 1)).value;
+  // A structure that is never copied whole can be split into scalars.
+  if (object.element.is_record() && !object.is_array() && draft.random.percent(60)) {
+    Term sum = literal(0);
+    for (std::size_t member = 0; member < object.element.members.size(); ++member)
+      sum = form(draft, member == 0 ? "(u64)y" : "x * 3 + (u64)y",
+                 {{'x', sum}, {'y', place_of(object, object.name, member).value}});
+    return sum;
+  }
   Object& copy = new_object(draft, {object.element, object.dimensions.size(), false, Storage::input});
   copy.is_hidden = true;
   copy.dimensions = object.dimensions;

@@ -70,9 +70,13 @@ TEST_P(CMutatorClass, IsAloneInTriggeringItsFault) {
 TEST_P(CMutatorClass, HoldsOnGeneratedFunctions) {
   mutators::Random random(1);
   const std::vector<std::string> names = mutators_by_class(category(), true);
+  // Some mutators need neighbouring loops or a local structure, which few other functions have.
+  mutators::c::SuiteGenerator narrow([](std::string_view) { return true; },
+                                     {.families = {"loops", "record"}});
+  std::string suite = mutators::c::generate_suite(200, random);
+  suite += narrow.generate(120, random);
   const Report report =
-      open("clang-19", names, "-O0")
-          .checker->check({"suite.c", mutators::c::generate_suite(400, random)}, {Effort::exhaustive, 1});
+      open("clang-19", names, "-O0").checker->check({"suite.c", suite}, {Effort::exhaustive, 1});
   expect_all_hold(report);
   std::set<std::string> tried;
   for (const Verdict& verdict : report.verdicts) tried.emplace(verdict.relation);

@@ -231,6 +231,18 @@ void irregular_loop(Draft& draft, const Body& body) {
   if (outlives) draft.function().values.push_back({counter});
 }
 
+/// Writes two loops with one header, which an optimiser may fuse, or may have been split from one.
+void twin_loops(Draft& draft) {
+  const int turns = draw_turns(draft);
+  const Term end = draft.random.percent(draft.policy.computed_bound_chance) ? computed_bound(draft, turns)
+                                                                            : literal(turns);
+  Term counter = unknown(draft.local_name('i'), kInt);
+  counter.possible = counter.usual = {0, turns - 1.0L};
+  const std::string head = fmt::format("for (int {0} = 0; {0} < {1}; {0}++)", counter.text, end.text);
+  for (int count = 0; count < 2; ++count)
+    write_loop(draft, {counter, turns}, head, [&] { statement(draft); });
+}
+
 void loop_around(Draft& draft, const Body& body) {
   if (draft.random.percent(draft.policy.walk_chance)) return pointer_walk(draft, body);
   if (draft.turns() < 8 && draft.random.percent(draft.policy.has_arrays() ? 3 : 12))
