@@ -137,6 +137,19 @@ TEST(CChosenFlags, AreReducedToTheLowestInstructionSetThatShowsTheBug) {
               ElementsAre("-O2", "-march=x86-64-v2"));
 }
 
+TEST(CChosenFlags, AreReducedOnlyToASetThatCanBeReplayed) {
+  const Sandbox folder;
+  const Words flags = split_words("-O2 -funsigned-bitfields -fsigned-bitfields");
+  const Domain domain = system().open(
+      {.release = gcc_after(
+           folder,
+           R"(case "$*" in *-O0*) ;; *-funsigned-bit*) sed -i 's/return 77/return 78/' case.c ;; esac)"),
+       .flag_sets = {flags}});
+  const Report report = domain.checker->check({"a.c", kSeventySeven}, {Effort::as_written});
+  ASSERT_EQ(report.failures.size(), 1);
+  EXPECT_EQ(domain.reducer->shrink(report.failures.front(), {}).flags, flags);
+}
+
 TEST(CChosenFlags, RaiseNoAlarmWhereAvxChangesWhatIsAllowed) {
   if (!__builtin_cpu_supports("fma")) GTEST_SKIP() << "the processor has no AVX2";
   const Domain domain = system().open(

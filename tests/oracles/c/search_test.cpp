@@ -79,11 +79,11 @@ TEST(CSuspects, AreFunctionsOfTheCompiler) {
 TEST(CCrossover, GraftsOneSuiteOntoAnotherAndStillCompiles) {
   const auto domain = open("gcc", {"reference"}, "-O0");
   mutators::Random random(1);
-  const std::string child =
-      domain.generator->cross("int host(int a, int b) { return (a ^ 1111) + (b ^ 1111); }\n"
-                              "int host_too(int a) { return (a ^ 1111) * (a | 1111); }\n"
-                              "int host_again(int a) { return (a & 1111) - (a + 1111); }",
-                              "int donor(int x) { return x % 2222; }", random);
+  const std::string child = domain.generator->cross(
+      "int host(int a, int b) { return (a ^ 1111) + (b ^ 1111); }\n"
+      "int host_too(int a) { return (a ^ 1111) * (a | 1111); }\n"
+      "int host_again(int a) { return (a & 1111) - (a + 1111); }",
+      "int donor(int x) { return x % 2222; }", random);
   EXPECT_THAT(child, testing::ContainsRegex("host[a-z_]*_p[0-9]+[^}]*% 2222"));
   const Report report = domain.checker->check(
       {"case.c", domain.generator->cross(domain.generator->generate(random), child, random)}, {});
