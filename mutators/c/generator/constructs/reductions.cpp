@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "mutators/c/generator/constructs.h"
 
