@@ -25,9 +25,10 @@ constexpr std::array<std::string_view, 7> kHazardWarnings = {
     "unsequenced",      "shift-count-overflow", "shift-count-negative",    "shift-overflow",
     "division-by-zero", "integer-overflow",     "format-insufficient-args"};
 
-constexpr std::array<std::string_view, 14> kUntidyWarnings = {"return-type",
+constexpr std::array<std::string_view, 15> kUntidyWarnings = {"return-type",
                                                               "uninitialized",
                                                               "sometimes-uninitialized",
+                                                              "conditional-uninitialized",
                                                               "implicit-function-declaration",
                                                               "implicit-int",
                                                               "int-conversion",
@@ -131,7 +132,7 @@ Parsed parse(std::string text, const ParseOptions& options) {
   if (has_endless_chain(text)) return {.error = "a statement is too long or nested too deeply"};
   Program program{.text = std::move(text), .has_other_files = options.has_other_files};
   ParseOptions warned = options;
-  warned.flags.emplace_back("-Wuninitialized");
+  warned.flags.insert(warned.flags.end(), {"-Wuninitialized", "-Wconditional-uninitialized"});
   bool is_too_deep = false;
   Diagnostics diagnostics =
       run_frontend(std::make_unique<ParseAction>(program, is_too_deep), program.text, kFileName, warned);

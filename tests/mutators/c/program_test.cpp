@@ -173,6 +173,16 @@ TEST(Distance, GrowsWithChangesToControlAndData) {
   EXPECT_GT(distance(source, parsed("int f(int x) { while (x) { x++; break; } return x + x; }")), of_data);
 }
 
+// No sanitizer objects to a sum that starts unset and is only stored, so the reducer must not make one.
+TEST(FrontEnd, WarnsOfAVariableThatALoopMayReadUnset) {
+  const auto warnings_with = [](const std::string& declaration) {
+    return parsed("int g; void f(int n) { " + declaration + " while (n--) if (n & 1) s = s + n; g = s; }")
+        .warnings;
+  };
+  EXPECT_THAT(warnings_with("int s;"), testing::Not(testing::IsEmpty()));
+  EXPECT_THAT(warnings_with("int s = 0;"), testing::IsEmpty());
+}
+
 TEST(Generator, DoesWithoutBuiltinsIfAsked) {
   Random random(1);
   EXPECT_THAT(generate_suite(300, random), HasSubstr("__builtin_"));
