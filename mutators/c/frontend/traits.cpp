@@ -68,6 +68,15 @@ bool has_bounded_count(const clang::ASTContext& context, const clang::BinaryOper
          mask->ult(context.getIntWidth(shift.getType()->castAs<clang::VectorType>()->getElementType()));
 }
 
+/// GCC converts a float straight to the width of a bit-field, where UBSan checks only the declared type.
+void note_bit_field_store(const clang::FieldDecl* field, const clang::Expr* value, NodeId id,
+                          Program& program) {
+  if (field != nullptr && field->isBitField() && !field->getType()->isBooleanType() && value != nullptr &&
+      value->IgnoreParenImpCasts()->getType()->isRealFloatingType())
+    program.hazards.push_back(
+        program.hazard_at(id, Hazard::Kind::undefined, "a floating-point value may not fit a bit-field"));
+}
+
 /// Returns what compilers disagree on in this expression, or nothing if nothing.
 std::string_view disagreement_on(const clang::ASTContext& context, const clang::Expr& expression,
                                  const Node& parent) {
@@ -109,10 +118,21 @@ void note_expression(const clang::ASTContext& context, const clang::Expr& expres
     traits.has_address_numbers |= cast->getCastKind() == clang::CK_PointerToIntegral;
   if (const auto* binary = dyn_cast<clang::BinaryOperator>(&expression)) {
     traits.compares_strings_by_address |= compares_strings_by_address(*binary);
+    if (binary->isAssignmentOp())
+      note_bit_field_store(binary->getLHS()->getSourceBitField(), binary->getRHS(), id, program);
     if ((binary->isShiftOp() || binary->isShiftAssignOp()) && binary->getType()->isVectorType() &&
         !has_bounded_count(context, *binary))
       program.hazards.push_back(
           program.hazard_at(id, Hazard::Kind::undefined, "a vector may be shifted too far"));
+  }
+  if (const auto* list = dyn_cast<clang::InitListExpr>(&expression)) {
+    const clang::InitListExpr* values = list->isSemanticForm() ? list : list->getSemanticForm();
+    if (const clang::RecordType* record = values->getType()->getAsStructureType()) {
+      unsigned index = 0;
+      for (const clang::FieldDecl* field : record->getDecl()->fields())
+        if (!field->isUnnamedBitField() && index < values->getNumInits())
+          note_bit_field_store(field, values->getInit(index++), id, program);
+    }
   }
   if (llvm::isa<clang::ImplicitCastExpr>(expression)) return;
   if (const std::string_view cause = disagreement_on(context, expression, parent); !cause.empty())

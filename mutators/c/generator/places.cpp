@@ -221,8 +221,9 @@ std::string assignment(Draft& draft, const Place& place, const Term& value) {
   const Term held = draft.arithmetic().cast(place.type, grown);
   place.object->mark_written();
   place.object->usual = place.object->usual.with(held.usual);
-  // The assignment itself makes the last conversion.
-  const Term& right = grown.type == place.type ? grown : held.operands().front();
+  // The assignment itself makes the last conversion, but no sanitizer sees a float overflow a bit-field.
+  const bool needs_cast = grown.type.is_floating() && place.object->element.is_record();
+  const Term& right = grown.type == place.type || needs_cast ? held : held.operands().front();
   const bool is_compound = right.operands().size() == 2 && right.operands()[0].text == place.lvalue &&
                            is_among(right.operation, {"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"});
   if (is_compound) return fmt::format("{} {}= {}", place.lvalue, right.operation, right.operands()[1].bare());

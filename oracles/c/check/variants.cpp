@@ -11,6 +11,13 @@ namespace emifuzz::oracles::c {
 namespace {
 
 constexpr std::size_t kDonorUnits = 16;
+
+/// Only statements on plain integers can be spliced, and these families have most of them.
+std::string donor_text(mutators::Random& random) {
+  return lang::SuiteGenerator([](std::string_view) { return false; },
+                              {.families = {"tangle", "counters", "induction", "switch"}})
+      .generate(kDonorUnits, random);
+}
 /// Each link of a chain costs a build of the reference, so there is one chain for this many variants.
 constexpr std::size_t kVariantsPerChain = 64;
 /// A link is the one of so many candidates that is farthest from the source.
@@ -197,9 +204,7 @@ class VariantGenerator::SourceVariants {
 VariantGenerator::VariantGenerator(const Executor& executor, const ParsedProject& parsed,
                                    const std::vector<Profile>& profiles, mutators::Random& random,
                                    std::optional<std::size_t> chain_after)
-    : random_(random),
-      donor_(executor.setup.parse(lang::generate_suite(kDonorUnits, random, false))
-                 .program.value_or(Program{})) {
+    : random_(random), donor_(executor.setup.parse(donor_text(random)).program.value_or(Program{})) {
   for (std::size_t source = 0; source < profiles.size(); ++source) {
     if (!parsed.programs[source] || executor.setup.mutators.empty()) continue;
     auto generator = std::make_unique<SourceVariants>(executor, parsed, source, profiles[source], donor_,

@@ -183,6 +183,16 @@ TEST(FrontEnd, WarnsOfAVariableThatALoopMayReadUnset) {
   EXPECT_THAT(warnings_with("int s = 0;"), testing::IsEmpty());
 }
 
+TEST(Hazards, IncludeAFloatThatGoesStraightIntoABitField) {
+  const auto hazards_in = [](const std::string& code) {
+    return parsed("struct s { int : 2, n, f : 20; } g; void f(float x) { " + code + " }").hazards.size();
+  };
+  for (const char* code : {"g.f = x;", "g.f += x;", "struct s v = {0, x};", "struct s v = {.f = x};"})
+    EXPECT_EQ(hazards_in(code), 1U) << code;
+  for (const char* code : {"g.f = (int)x;", "g.n = x;", "struct s v = {x, 1};"})
+    EXPECT_EQ(hazards_in(code), 0U) << code;
+}
+
 TEST(Generator, DoesWithoutBuiltinsIfAsked) {
   Random random(1);
   EXPECT_THAT(generate_suite(300, random), HasSubstr("__builtin_"));

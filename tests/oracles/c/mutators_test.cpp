@@ -70,9 +70,9 @@ TEST_P(CMutatorClass, IsAloneInTriggeringItsFault) {
 TEST_P(CMutatorClass, HoldsOnGeneratedFunctions) {
   mutators::Random random(1);
   const std::vector<std::string> names = mutators_by_class(category(), true);
-  // Some mutators need neighbouring loops or a local structure, which few other functions have.
+  // Some mutators need neighbouring loops, a local structure or a switch, which few other functions have.
   mutators::c::SuiteGenerator narrow([](std::string_view) { return true; },
-                                     {.families = {"loops", "record"}});
+                                     {.families = {"loops", "record", "switch"}});
   std::string suite = mutators::c::generate_suite(200, random);
   suite += narrow.generate(120, random);
   const Report report =
