@@ -1,21 +1,39 @@
 #include <algorithm>
 
+#include <llvm/ADT/StringRef.h>
+
+#include "mutators/c/frontend/tokens.h"
 #include "oracles/c/expect/expectation.h"
 
 namespace emifuzz::oracles::c {
 
+namespace {
+
+/// A width that is not a plain number counts as wide.
+bool has_wide_bit_int(const lang::Source& source) {
+  const std::vector<lang::Token> tokens = lang::tokenize(source.text);
+  for (std::size_t index = 0; index + 3 < tokens.size(); ++index) {
+    unsigned bits = 0;
+    if (tokens[index].text == "_BitInt" && (llvm::StringRef(tokens[index + 2].text).getAsInteger(0, bits) ||
+                                            tokens[index + 3].text != ")" || bits > 64))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
 std::optional<Explanation> find_reference_fault(const Executor& executor, const Project& project,
                                                 const Words& flags, const ReferenceResult& reference,
                                                 const Behaviour& actual) {
-  const bool has_bit_int = std::ranges::any_of(
-      project.sources, [](const lang::Source& source) { return mentions(source.text, "_BitInt"); });
+  const bool is_wide = std::ranges::any_of(project.sources, has_wide_bit_int);
   // Any other program is given to a second compiler later.
-  if (!has_bit_int && !project.is_generated) return std::nullopt;
+  if (!is_wide && !project.is_generated) return std::nullopt;
   const double seconds = reference.run_seconds;
   const Execution unoptimised = executor.execute(project, {.flags = concatenate(flags, {"-O0"})}, seconds);
   if (!unoptimised.build.ok() || unoptimised.behaviour != actual) return std::nullopt;
 
-  if (!has_bit_int) {
+  if (!is_wide) {
     const std::optional<Behaviour> optimised = run_unsanitized(executor, project, seconds, {"-O2"});
     if (!optimised || *optimised == reference.behaviour) return std::nullopt;
     return Explanation{"the reference gives another result when it optimises"};
@@ -26,7 +44,7 @@ std::optional<Explanation> find_reference_fault(const Executor& executor, const 
   if (gcc != nullptr && executor.build_with(*gcc, project, job).ok() &&
       executor.run_here(project, seconds) == reference.behaviour)
     return std::nullopt;
-  return Explanation{"no second compiler confirms the reference's result on _BitInt"};
+  return Explanation{"no second compiler confirms the reference's result on a wide _BitInt"};
 }
 
 }  // namespace emifuzz::oracles::c

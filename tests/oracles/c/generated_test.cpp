@@ -37,5 +37,17 @@ TEST(CReference, AloneIsNoEvidenceOnBitInt) {
               testing::Contains(testing::Field(&Verdict::reason, testing::HasSubstr("_BitInt"))));
 }
 
+TEST(CReference, IsEnoughOnANarrowBitInt) {
+  const targets::process::Sandbox folder;
+  folder.write(
+      "wrong-cc",
+      R"sh(for word; do [[ $word == *.c ]] && sed -i 's/a + 41/a + 42/' "$word"; done; exec clang-19 "$@")sh");
+  const Report report =
+      open("bash " + folder.folder() + "/wrong-cc", {"reference"})
+          .checker->check({"narrow.c", "int main(void) { _BitInt(9) a = 1; return a + 41; }"},
+                          {Effort::as_written});
+  EXPECT_EQ(report.failures.size(), 1U);
+}
+
 }  // namespace
 }  // namespace emifuzz::oracles::c
