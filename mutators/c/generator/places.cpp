@@ -34,7 +34,8 @@ Term subscript(Draft& draft, const Term& own, const Term& other) {
   // The stride is the same throughout a unit, so that neighbouring accesses form a group.
   const int stride = std::array{2, 2, 2, 2, 2, 3, 3, 4, 4, 5, 8}.at(
       static_cast<std::size_t>(std::abs(draft.policy.constants.front() % 11)));
-  const auto last = static_cast<std::int64_t>(own.possible.high);
+  // No array is longer than this, so a subscript by a greater counter is wrapped around anyway.
+  const auto last = static_cast<std::int64_t>(std::min<long double>(own.possible.high, kMostWords));
   Bindings parts = {{'i', own},
                     {'j', other},
                     {'e', literal(last)},
