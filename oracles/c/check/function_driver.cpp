@@ -205,7 +205,7 @@ class FunctionDriver : public Driver {
     const std::vector<Words>& flag_sets = request_.flag_sets;
     const auto sets_of = [&](const Piece& piece) -> std::vector<std::size_t> {
       if (!is_sample_ || sources_.size() < kFewestToShareOut) return indices(flag_sets.size());
-      if (piece.steps.empty()) return choose_flag_sets(program_, *piece.unit, flag_sets, random_);
+      if (piece.steps.empty()) return {choose_flag_set(program_, *piece.unit, flag_sets, random_)};
       return {leads_.at(piece.unit).set};
     };
     std::vector<Batch> batches;

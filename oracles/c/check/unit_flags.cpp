@@ -5,8 +5,6 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-constexpr std::size_t kSetsPerUnit = 1;
-
 /// Weighs how likely these flags are to show a bug that others do not. Loops are transformed most at -O3, and
 /// most of all with wide vectors.
 int weight_of_flags(const Words& flags, bool has_loop) {
@@ -19,18 +17,15 @@ int weight_of_flags(const Words& flags, bool has_loop) {
 
 }  // namespace
 
-std::vector<std::size_t> choose_flag_sets(const Program& program, const lang::Unit& unit,
-                                          const std::vector<Words>& flag_sets, mutators::Random& random) {
+std::size_t choose_flag_set(const Program& program, const lang::Unit& unit,
+                            const std::vector<Words>& flag_sets, mutators::Random& random) {
   const bool has_loop = std::ranges::any_of(unit.functions, [&](NodeId function) {
     return std::ranges::any_of(program.subtree(function),
                                [&](NodeId id) { return lang::is_loop(program[id].kind); });
   });
   std::vector<int> weights;
   for (const Words& flags : flag_sets) weights.push_back(weight_of_flags(flags, has_loop));
-  std::vector<std::size_t> sets;
-  while (sets.size() < std::min(flag_sets.size(), kSetsPerUnit))
-    weights[sets.emplace_back(random.weighted(weights))] = 0;
-  return sets;
+  return random.weighted(weights);
 }
 
 }  // namespace emifuzz::oracles::c
