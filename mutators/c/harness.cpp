@@ -11,7 +11,7 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-constexpr std::string_view kHead = R"c(#undef _DEFAULT_SOURCE
+constexpr std::string_view kHeaders = R"c(#undef _DEFAULT_SOURCE
 #define _DEFAULT_SOURCE
 #include <setjmp.h>
 #include <signal.h>
@@ -22,11 +22,19 @@ constexpr std::string_view kHead = R"c(#undef _DEFAULT_SOURCE
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
-typedef unsigned long long u64;
-struct field { size_t offset, bits, bytes; int is_floating; };
+)c";
+
+/// The two files of the harness share these declarations, which need no header.
+constexpr std::string_view kInterface = R"c(typedef unsigned long long u64;
+struct field { unsigned long offset, bits, bytes; int is_floating; };
 struct state {
-  u64 piece; unsigned char *bytes; size_t size, elements; const struct field *fields; int is_refilled; unsigned char *initial;
+  u64 piece; unsigned char *bytes; unsigned long size, elements; const struct field *fields; int is_refilled; unsigned char *initial;
 };
+struct piece { int parameters, has_hidden_state; };
+extern struct state __emi_states[];
+extern const struct piece __emi_pieces[];
+extern u64 __emi_call(u64 piece, const u64 *arguments), __emi_covered, __emi_fuel;
+extern void (*__emi_escape)(void);
 )c";
 
 /// These functions go by values and not by bytes, so that machines of either byte order agree.
@@ -99,7 +107,7 @@ static void on_signal(int number) {
 
 static void make_call(u64 piece, struct state *first, const u64 *arguments, u64 *record) {
   struct state *state;
-  const u64 *values = arguments + parameters[piece];
+  const u64 *values = arguments + __emi_pieces[piece].parameters;
   for (state = first; state->piece == piece; state++) {
     memcpy(state->bytes, state->initial, state->size);
     if (state->is_refilled) visit(state, &values, 0);
@@ -108,7 +116,7 @@ static void make_call(u64 piece, struct state *first, const u64 *arguments, u64 
   __emi_fuel = 20000;
   if (!gave_up && !sigsetjmp(back, 0)) {
     in_call = 1;
-    record[1] = call(piece, arguments);
+    record[1] = __emi_call(piece, arguments);
     in_call = 0;
     for (state = first; state->piece == piece; state++) visit(state, 0, record + 1);
     record[0] = 1;
@@ -150,9 +158,10 @@ int main(void) {
   /* An order is a piece, a number of calls and the number of words of each; those follow. */
   while (fread(order, sizeof order, 1, stdin) == 1) {
     u64 *arguments, *records;
-    struct state *first = states, *state;
-    int endless = 0;
+    struct state *first = __emi_states, *state;
+    int endless = 0, forks;
     to_or_from_little(order, 3);
+    forks = __emi_pieces[order[0]].has_hidden_state;
     arguments = calloc(order[1] * order[2] + 1, 8), records = calloc(order[1] * 3 + 1, 8);
     if (fread(arguments, 8, order[1] * order[2], stdin) != order[1] * order[2]) return 1;
     to_or_from_little(arguments, order[1] * order[2]);
@@ -162,8 +171,8 @@ int main(void) {
     setitimer(ITIMER_VIRTUAL, &timer, 0);
     gave_up = 0;
     for (at = 0; at < order[1]; at++) {
-      (HAS_HIDDEN_STATE(order[0]) ? make_call_in_child : make_call)(order[0], first, arguments + at * order[2], records + at * 3);
-      if (__emi_fuel == 0 && !HAS_HIDDEN_STATE(order[0]) && ++endless > 16) gave_up = 1;
+      (forks ? make_call_in_child : make_call)(order[0], first, arguments + at * order[2], records + at * 3);
+      if (__emi_fuel == 0 && !forks && ++endless > 16) gave_up = 1;
     }
     to_or_from_little(records, order[1] * 3);
     fwrite(records, 24, order[1], stdout);
@@ -188,23 +197,27 @@ std::string table_of(const std::vector<Field>& fields) {
 
 }  // namespace
 
-std::string harness_source(const Program& program, const std::vector<const Unit*>& pieces, HarnessKind kind) {
+std::string harness_runtime() { return fmt::format("{}{}{}{}", kHeaders, kInterface, kFields, kMain); }
+
+std::string harness_table(const Program& program, const std::vector<const Unit*>& pieces, HarnessKind kind) {
+  const bool is_for_reference = kind == HarnessKind::for_reference;
   std::string declarations =
-      fmt::format("#define WEAK {1}\n{0} u64 __emi_covered, __emi_fuel;\n{0} void (*__emi_escape)(void);\n",
-                  kind == HarnessKind::for_reference ? "extern" : "static",
-                  kind == HarnessKind::plain ? "" : "__attribute__((weak))");
+      fmt::format("#define WEAK {}\n", kind == HarnessKind::plain ? "" : "__attribute__((weak))");
+  // The reference's probes define these.
+  if (!is_for_reference) declarations += "u64 __emi_covered, __emi_fuel;\nvoid (*__emi_escape)(void);\n";
   std::string calls;
   std::string states;
-  std::string parameters;
+  std::string rows;
   std::map<std::string, std::size_t> tables;
-  std::string hidden = "#define HAS_HIDDEN_STATE(piece) (0";
   for (std::size_t index = 0; index < pieces.size(); ++index) {
-    parameters +=
-        fmt::format("{},", pieces[index] == nullptr ? 0 : program.parameters_of(pieces[index]->entry).size());
-    if (pieces[index] == nullptr) continue;
+    if (pieces[index] == nullptr) {
+      rows += "{0}, ";
+      continue;
+    }
     const Unit& unit = *pieces[index];
+    rows += fmt::format("{{{}, {:d}}}, ", program.parameters_of(unit.entry).size(), unit.has_hidden_state);
     const std::string name = name_in_piece(program.name_of(unit.entry), index);
-    if (unit.has_hidden_state) hidden += fmt::format(" || piece == {}", index);
+
     std::string types;
     std::string arguments;
     int position = 0;
@@ -234,9 +247,11 @@ std::string harness_source(const Program& program, const std::vector<const Unit*
     }
   }
   return fmt::format(
-      "{}{}static struct state states[] = {{\n{}  {{~0ULL}}}};\nstatic const int parameters[] = {{{}0}};\n"
-      "static u64 call(u64 piece, const u64 *a) {{\n  switch (piece) {{\n{}  }}\n  return 0;\n}}\n{}{}",
-      kHead, declarations + hidden + ")\n", states, parameters, calls, kFields, kMain);
+      "{}{}struct state __emi_states[] = {{\n{}  {{~0ULL}}}};\nconst struct piece __emi_pieces[] = "
+      "{{{}{{0}}}};\n"
+      "{}u64 __emi_call(u64 piece, const u64 *a) {{\n  switch (piece) {{\n{}  }}\n  return 0;\n}}\n",
+      kInterface, declarations, states, rows,
+      is_for_reference ? "__attribute__((no_sanitize(\"undefined\"))) " : "", calls);
 }
 
 void append_calls(std::size_t piece, const std::vector<Input>& inputs, std::string& calls) {

@@ -8,7 +8,7 @@
 
 #include "mutators/c/suite.h"
 
-/// The harness is the `main` of a suite. It is a file of its own and reads the inputs at run time, so the
+/// The harness is the `main` of a suite. It lies in files of its own and reads the inputs at run time, so the
 /// code under test holds no call at all, and in particular none with undefined behaviour.
 namespace emifuzz::mutators::c {
 
@@ -19,8 +19,12 @@ enum class HarnessKind : std::uint8_t {
   plain,
 };
 
-/// `pieces[i]` is the unit of which piece number i is a copy or a variant; null if that piece is left out.
-std::string harness_source(const Program& program, const std::vector<const Unit*>& pieces, HarnessKind kind);
+/// Returns the file with `main`. It is the same for every suite, so it need be compiled only once.
+std::string harness_runtime();
+
+/// Returns the file that tells the runtime of the pieces. `pieces[i]` is the unit of which piece number i is
+/// a copy or a variant, or null if that piece is left out.
+std::string harness_table(const Program& program, const std::vector<const Unit*>& pieces, HarnessKind kind);
 
 /// Appends the calls of one piece to the harness's standard input.
 void append_calls(std::size_t piece, const std::vector<Input>& inputs, std::string& calls);

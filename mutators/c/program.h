@@ -206,6 +206,8 @@ struct Traits {
   bool may_break_aliasing = false;
   bool has_restrict = false;
   bool has_floating_point = false;
+  /// The program has a `_BitInt` of more than 64 bits.
+  bool has_wide_bit_int = false;
   /// The program computes with signed vectors or complex integers, whose overflow UBSan does not see.
   bool has_unchecked_arithmetic = false;
   /// Some cast makes a number of an address, which differs from build to build.

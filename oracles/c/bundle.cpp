@@ -18,7 +18,7 @@ using targets::process::Result;
 std::optional<Project> bundled_project(const Executor& executor, const Bundle& bundle,
                                        const cc::Compiler& compiler, const Words& flags) {
   if (!bundle.project.is_one_file()) return std::nullopt;
-  const auto runtime = executor.object_by(compiler, {std::string(lang::kBundleRuntime)}, flags);
+  const auto runtime = executor.object_by(compiler, {std::string(lang::kBundleRuntime)}, flags).bytes;
   if (!runtime) return std::nullopt;
   Project project = bundle.project.with_text(lang::bundle_programs(bundle.texts, bundle.names));
   project.objects = {{"runtime.o", *runtime}};

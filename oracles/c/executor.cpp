@@ -43,20 +43,19 @@ cc::Job job_for(const lang::Source& source, const cc::Job& job, std::string outp
           .cpu_seconds = job.cpu_seconds};
 }
 
-/// Returns null, with the cause in `failure`, if the source does not compile.
-std::shared_ptr<const std::string> object_of(const Executor& executor, const cc::Compiler& compiler,
-                                             const lang::Source& source, cc::Job job, cc::Build& failure) {
+Object object_of(const Executor& executor, const cc::Compiler& compiler, const lang::Source& source,
+                 cc::Job job) {
   // Only the first source is trained and watched.
   std::erase(job.flags, cc::kProfileUse);
   job.wants_features = false;
   job = job_for(source, job, kFirstObject);
   const std::uint64_t key = key_of(source.text, concatenate(compiler.command(), job.flags));
-  if (auto object = executor.setup.caches.objects.find(key)) return object;
+  if (auto bytes = executor.setup.caches.objects.find(key)) return {std::move(bytes)};
   executor.sandbox.write(cc::kSourceFile, source.text);
-  failure = compiler.build(executor.sandbox, job);
-  if (!failure.ok()) return nullptr;
-  auto object = std::make_shared<const std::string>(executor.sandbox.read(kFirstObject));
-  executor.setup.caches.objects.keep(key, object, object->size());
+  Object object{.build = compiler.build(executor.sandbox, job)};
+  if (!object.build.ok()) return object;
+  object.bytes = std::make_shared<const std::string>(executor.sandbox.read(kFirstObject));
+  executor.setup.caches.objects.keep(key, object.bytes, object.bytes->size());
   return object;
 }
 
@@ -68,10 +67,9 @@ cc::Build add_other_files(const Executor& executor, const cc::Compiler& compiler
                            bytes);
   };
   for (const lang::Source& source : project.sources | std::views::drop(1)) {
-    cc::Build failure;
-    const auto object = object_of(executor, compiler, source, job, failure);
-    if (!object) return failure;
-    add(".o", *object);
+    const Object object = object_of(executor, compiler, source, job);
+    if (!object.bytes) return object.build;
+    add(".o", *object.bytes);
   }
   for (const lang::File& file : project.objects) add(file.path.ends_with(".a") ? ".a" : ".o", file.bytes);
   job.inputs = concatenate(std::move(job.inputs), project.link_flags);
@@ -162,7 +160,7 @@ Execution Executor::execute(const Project& project, const cc::Job& job, double r
 }
 
 std::optional<std::uint64_t> Executor::code_of(const lang::Source& source, const Words& flags) const {
-  const auto object = as_target([&] { return object_by(setup.compiler, source, flags); });
+  const auto object = as_target([&] { return object_by(setup.compiler, source, flags).bytes; });
   return object ? std::optional(key_of(*object)) : std::nullopt;
 }
 
@@ -186,10 +184,9 @@ Behaviour Executor::run_here(const Project& project, double cpu_seconds) const {
   return run_on(*this, cc::Machine(), project, cpu_seconds);
 }
 
-std::shared_ptr<const std::string> Executor::object_by(const cc::Compiler& compiler,
-                                                       const lang::Source& source, const Words& flags) const {
-  cc::Build failure;
-  return object_of(*this, compiler, source, {.flags = flags}, failure);
+Object Executor::object_by(const cc::Compiler& compiler, const lang::Source& source,
+                           const Words& flags) const {
+  return object_of(*this, compiler, source, {.flags = flags});
 }
 
 Behaviour Executor::run_each(

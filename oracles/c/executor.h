@@ -18,6 +18,12 @@ struct Execution {
   Behaviour behaviour;
 };
 
+/// An `Object` holds the code of one source. Its bytes are null if the build has failed.
+struct Object {
+  std::shared_ptr<const std::string> bytes;
+  cc::Build build;
+};
+
 /// This callback gets the hash of the first source's object code. If it returns false, nothing is linked.
 using WantsLink = std::function<bool(std::uint64_t code)>;
 
@@ -61,10 +67,9 @@ struct Executor {
   }
   /// Runs the last such build, which must have no sanitizer's library in it.
   [[nodiscard]] Behaviour run_here(const Project& project, double cpu_seconds) const;
-  /// Returns the object code of a source, and keeps it for the next time. It is null if the build fails.
-  [[nodiscard]] std::shared_ptr<const std::string> object_by(const cc::Compiler& compiler,
-                                                             const lang::Source& source,
-                                                             const Words& flags) const;
+  /// Returns the object code of a source, and keeps it for the next time.
+  [[nodiscard]] Object object_by(const cc::Compiler& compiler, const lang::Source& source,
+                                 const Words& flags) const;
 
   /// Has `start` make each of the project's runs, up to the first that does not exit. Each begins in a folder
   /// that holds the project's data and nothing else.

@@ -25,6 +25,10 @@ bool ParsedProject::has_main() const {
                              [](const auto& program) { return program && program->function_named("main"); });
 }
 
+bool ParsedProject::has(bool lang::Traits::* trait) const {
+  return std::ranges::any_of(programs, [&](const auto& program) { return program->traits.*trait; });
+}
+
 ParsedProject ParsedProject::with_first(std::size_t source) const {
   ParsedProject changed{project.with_first(source), programs, refusal};
   std::swap(changed.programs.front(), changed.programs.at(source));

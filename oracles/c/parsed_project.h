@@ -51,6 +51,8 @@ struct ParsedProject {
 
   [[nodiscard]] const Program& first() const { return *programs.front(); }
   [[nodiscard]] bool has_main() const;
+  /// Tells whether any source has the trait.
+  [[nodiscard]] bool has(bool lang::Traits::* trait) const;
   [[nodiscard]] bool is_run() const { return has_main() && !project.is_compile_only; }
   [[nodiscard]] ParsedProject with_first(std::size_t source) const;
 };

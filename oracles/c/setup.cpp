@@ -92,6 +92,13 @@ void Setup::require_usable(const Words& flags, bool is_compile_only, Sandbox& sa
   flag_probe_.require_comparable(flags, reference(sandbox).compiler(), dialect, sandbox);
 }
 
+bool Setup::is_usable(const Words& flags, bool is_compile_only, Sandbox& sandbox) const try {
+  require_usable(flags, is_compile_only, sandbox);
+  return true;
+} catch (const Unavailable&) {
+  return false;
+}
+
 const cc::Reference& Setup::reference(Sandbox& sandbox) const {
   const std::scoped_lock lock(mutex_);
   if (!reference_) reference_.emplace(dialect, sandbox);

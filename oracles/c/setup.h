@@ -51,6 +51,7 @@ class Setup {
 
   /// Throws `Unavailable` unless verdicts can rest on builds under these flags, as `FlagProbe` decides.
   void require_usable(const Words& flags, bool is_compile_only, Sandbox& sandbox) const;
+  [[nodiscard]] bool is_usable(const Words& flags, bool is_compile_only, Sandbox& sandbox) const;
   /// The first call uses the sandbox, and throws `Unavailable` if Clang 19 is missing.
   [[nodiscard]] const cc::Reference& reference(Sandbox& sandbox) const;
   /// Returns GCC for a second opinion, or null if there is none.

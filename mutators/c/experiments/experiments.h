@@ -45,4 +45,9 @@ std::vector<OrderStep> force_order(const Program& program, Order order);
 /// Returns steps, in GNU C, that cut results such as `strcmp`'s down to what the library guarantees.
 std::vector<Step> keep_to_guarantees(const Program& program);
 
+/// A pointer to an object that no longer exists has no fixed value, but ASan objects only to a use of the
+/// object. Returns steps, for a build with ASan, that read through such a pointer where it is returned or
+/// compared.
+std::vector<Step> read_dangling_pointers(const Program& program);
+
 }  // namespace emifuzz::mutators::c

@@ -103,6 +103,8 @@ void note_type(clang::QualType type, Traits& traits) {
   if (type.isNull()) return;
   traits.has_restrict |= type.isRestrictQualified();
   traits.has_floating_point |= type->isFloatingType() || type->hasFloatingRepresentation();
+  if (const auto* bit_int = type->getAs<clang::BitIntType>())
+    traits.has_wide_bit_int |= bit_int->getNumBits() > 64;
   traits.has_unchecked_arithmetic |=
       type->isComplexIntegerType() || (type->isVectorType() && type->hasSignedIntegerRepresentation());
 }

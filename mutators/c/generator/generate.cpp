@@ -72,10 +72,6 @@ std::string SuiteGenerator::generate(std::size_t units, Random& random, const Em
   return text;
 }
 
-std::string generate_suite(std::size_t units, Random& random, bool with_extensions) {
-  return SuiteGenerator([&](std::string_view) { return with_extensions; }).generate(units, random);
-}
-
 std::vector<std::string_view> family_names() {
   std::vector<std::string_view> names;
   for (const Family& family : generator::families()) names.push_back(family.name);

@@ -43,8 +43,6 @@ class SuiteGenerator {
   std::map<std::string_view, Diversity> recent_;
 };
 
-std::string generate_suite(std::size_t units, Random& random, bool with_extensions = true);
-
 std::vector<std::string_view> family_names();
 /// Returns the family of a generated function, or else its whole name.
 std::string_view family_of(std::string_view function);

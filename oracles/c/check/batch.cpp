@@ -12,8 +12,9 @@
 namespace emifuzz::oracles::c {
 namespace {
 
-constexpr const char* kHarnessSource = "harness.c";
-constexpr const char* kHarnessObject = "harness.o";
+constexpr const char* kTableSource = "table.c";
+constexpr const char* kTableObject = "table.o";
+constexpr const char* kRuntimeObject = "harness.o";
 /// Halving costs several builds. A piece that an error points at costs one, and any number of those may go.
 constexpr int kMostSearches = 8;
 constexpr int kMostStarts = 4;
@@ -104,11 +105,11 @@ BatchRun build_and_run(const std::vector<Piece>& pieces, const std::vector<std::
   return run;
 }
 
-void write_harness(const Sandbox& sandbox, const Suite& suite, std::span<const std::size_t> chosen,
-                   lang::HarnessKind kind) {
+void write_table(const Sandbox& sandbox, const Suite& suite, std::span<const std::size_t> chosen,
+                 lang::HarnessKind kind) {
   std::vector<const lang::Unit*> units(suite.pieces.size());
   for (const std::size_t index : chosen) units[index] = suite.pieces[index].unit;
-  sandbox.write(kHarnessSource, lang::harness_source(suite.parsed.first(), units, kind));
+  sandbox.write(kTableSource, lang::harness_table(suite.parsed.first(), units, kind));
 }
 
 }  // namespace
@@ -135,14 +136,17 @@ void filter_calls(Piece& piece,
 
 cc::Build Suite::prepare_harness(const Executor& executor) {
   const Setup& setup = executor.setup;
-  const auto compile = [&](const cc::Compiler& compiler, const Words& flags, bool is_weak) {
-    write_harness(executor.sandbox, *this, is_weak ? indices(pieces.size()) : std::vector<std::size_t>(),
-                  is_weak ? lang::HarnessKind::weak : lang::HarnessKind::plain);
-    cc::Build build = compiler.build(executor.sandbox, {.flags = concatenate(flags, {"-O0"}),
-                                                        .inputs = {kHarnessSource},
-                                                        .output = kHarnessObject,
-                                                        .links = false});
-    harness_object = is_weak ? executor.sandbox.read(kHarnessObject) : "";
+  const auto compile = [&](const cc::Compiler& compiler, Words flags, bool is_weak) {
+    flags.emplace_back("-O0");
+    const Object runtime = executor.object_by(compiler, {lang::harness_runtime()}, flags);
+    table_object.clear();
+    if (!runtime.bytes) return runtime.build;
+    runtime_object = *runtime.bytes;
+    if (!is_weak) return runtime.build;
+    write_table(executor.sandbox, *this, indices(pieces.size()), lang::HarnessKind::weak);
+    cc::Build build = compiler.build(
+        executor.sandbox, {.flags = flags, .inputs = {kTableSource}, .output = kTableObject, .links = false});
+    table_object = executor.sandbox.read(kTableObject);
     return build;
   };
   cc::Build build = executor.as_target([&] {
@@ -156,9 +160,13 @@ cc::Build Suite::prepare_harness(const Executor& executor) {
 BatchRun run_on_reference(const Executor& executor, const Suite& suite) {
   const cc::Reference& reference = executor.setup.reference(executor.sandbox);
   const Project& project = suite.parsed.project;
-  write_harness(executor.sandbox, suite, indices(suite.pieces.size()), lang::HarnessKind::for_reference);
+  const Object runtime = executor.object_by(reference.compiler(), {lang::harness_runtime()},
+                                            concatenate(executor.setup.dialect, {"-O1"}));
+  if (!runtime.bytes) return {.pieces = std::vector<PieceRun>(suite.pieces.size()), .failure = runtime.build};
+  executor.sandbox.write(kRuntimeObject, *runtime.bytes);
+  write_table(executor.sandbox, suite, indices(suite.pieces.size()), lang::HarnessKind::for_reference);
   cc::Job job = reference.job(executor.sandbox, cc::Sanitizer::trap, project.waivers);
-  job.inputs.emplace_back(kHarnessSource);
+  job.inputs = concatenate(std::move(job.inputs), {kTableSource, kRuntimeObject});
   const bool checks_pointers = add_pointer_checks(executor, suite.parsed.first(), job);
   const Builder build = [&](std::span<const std::size_t> chosen) {
     return executor.build_with(
@@ -174,12 +182,13 @@ BatchRun run_on_reference(const Executor& executor, const Suite& suite) {
 
 BatchRun run_on_target(const Executor& executor, const Suite& suite, const std::vector<std::size_t>& chosen,
                        const Words& flags, bool wants_features) {
-  const bool is_weak = !suite.harness_object.empty();
-  if (is_weak) executor.sandbox.write(kHarnessObject, suite.harness_object);
+  const bool is_weak = !suite.table_object.empty();
+  if (is_weak) executor.sandbox.write(kTableObject, suite.table_object);
+  executor.sandbox.write(kRuntimeObject, suite.runtime_object);
   cc::Job job{.flags = flags, .wants_features = wants_features, .cpu_seconds = 60};
-  job.inputs.emplace_back(is_weak ? kHarnessObject : kHarnessSource);
+  job.inputs = concatenate(std::move(job.inputs), {is_weak ? kTableObject : kTableSource, kRuntimeObject});
   const Builder build = [&](std::span<const std::size_t> present) {
-    if (!is_weak) write_harness(executor.sandbox, suite, present, lang::HarnessKind::plain);
+    if (!is_weak) write_table(executor.sandbox, suite, present, lang::HarnessKind::plain);
     return executor.build(suite.parsed.project.with_text(join(suite.pieces, present)), job);
   };
   return build_and_run(suite.pieces, chosen, build, [&](const std::string& input) {

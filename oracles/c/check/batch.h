@@ -50,9 +50,11 @@ struct BatchRun {
 struct Suite {
   const ParsedProject& parsed;
   std::vector<Piece> pieces;
-  /// The harness is built once for all sets of flags. This is empty for a compiler without weak symbols,
-  /// which gets a harness of just the pieces that are in each build.
-  std::string harness_object;
+  /// The harness is built once for all sets of flags.
+  std::string runtime_object;
+  /// This is empty for a compiler without weak symbols, which gets a table of just the pieces that are in
+  /// each build.
+  std::string table_object;
 
   cc::Build prepare_harness(const Executor& executor);
 };

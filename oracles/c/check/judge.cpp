@@ -53,9 +53,10 @@ class Judge {
     const std::shared_ptr<const ReferenceResult> reference = validate(executor_, parsed);
     if (reference->refusal || reference->behaviour != of_source->behaviour)
       return inconclusive("the reference does not vouch for the variant");
-    if (!are_flags_comparable()) return inconclusive("the flags change what a program means");
+    if (executor_.setup.chooses_flags && !executor_.setup.is_usable(flags_, false, executor_.sandbox))
+      return inconclusive("the flags change what a program means");
     if (const std::optional<Explanation> fault =
-            find_reference_fault(executor_, project_, flags_, *reference, actual))
+            find_reference_fault(executor_, parsed, flags_, *reference, actual))
       return inconclusive(fault->reason);
     if (project_.is_generated) return judge_generated(parsed, *reference, actual);
 
@@ -114,17 +115,10 @@ class Judge {
     return confirmation;
   }
 
-  [[nodiscard]] bool are_flags_comparable() const try {
-    if (executor_.setup.chooses_flags) executor_.setup.require_usable(flags_, false, executor_.sandbox);
-    return true;
-  } catch (const Unavailable&) {
-    return false;
-  }
-
   /// The generator keeps out every innocent cause but those that lie in the flags or the machine.
   [[nodiscard]] Confirmation judge_generated(const ParsedProject& parsed, const ReferenceResult& reference,
                                              const Behaviour& actual) const {
-    if (parsed.first().traits.has_floating_point && !is_among(cc::kNoContraction, flags_)) {
+    if (parsed.has(&lang::Traits::has_floating_point) && !is_among(cc::kNoContraction, flags_)) {
       const Execution unfused = executor_.execute(
           project_, {.flags = concatenate(flags_, {std::string(cc::kNoContraction)})}, reference.run_seconds);
       if (unfused.build.ok() && unfused.behaviour == reference.behaviour) return inconclusive(kContraction);

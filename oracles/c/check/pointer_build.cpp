@@ -8,8 +8,10 @@ namespace emifuzz::oracles::c {
 
 bool add_pointer_checks(const Executor& executor, const Program& suite, cc::Job& job) {
   if (!lang::needs_pointer_checks(suite)) return false;
-  const auto runtime = executor.object_by(executor.setup.clang, {std::string(lang::pointer_check_runtime())},
-                                          {"-O1", "-fno-builtin"});
+  const auto runtime = executor
+                           .object_by(executor.setup.clang, {std::string(lang::pointer_check_runtime())},
+                                      {"-O1", "-fno-builtin"})
+                           .bytes;
   if (!runtime) throw std::runtime_error("the reference compiler cannot build the checks of pointers");
   std::string unchecked;
   for (const std::string& input : job.inputs | std::views::drop(1)) unchecked += "mainfile:" + input + "\n";

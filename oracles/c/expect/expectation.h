@@ -61,7 +61,7 @@ std::optional<Explanation> find_machine_dependence(const Executor& executor, con
 
 /// Tells whether it may be the reference that is wrong. That is so only where the compiler under test gives
 /// the `actual` result without optimisation too.
-std::optional<Explanation> find_reference_fault(const Executor& executor, const Project& project,
+std::optional<Explanation> find_reference_fault(const Executor& executor, const ParsedProject& parsed,
                                                 const Words& flags, const ReferenceResult& reference,
                                                 const Behaviour& actual);
 

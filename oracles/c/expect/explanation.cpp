@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <initializer_list>
 #include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -37,16 +38,12 @@ class Experiments {
     for (const auto experiment :
          {&Experiments::by_hazard, &Experiments::by_machine, &Experiments::by_flag, &Experiments::by_library,
           &Experiments::by_optimiser_query, &Experiments::by_shared_strings, &Experiments::by_unset_value,
-          &Experiments::by_option, &Experiments::by_second_compiler})
+          &Experiments::by_dangling_pointer, &Experiments::by_option, &Experiments::by_second_compiler})
       if (std::optional<Explanation> explanation = (this->*experiment)()) return explanation;
     return std::nullopt;
   }
 
  private:
-  [[nodiscard]] bool has(bool lang::Traits::* trait) const {
-    return std::ranges::any_of(parsed_.programs, [&](const auto& program) { return program->traits.*trait; });
-  }
-
   [[nodiscard]] bool uses(std::string_view name) const {
     return std::ranges::any_of(parsed_.programs, [&](const auto& program) {
       return std::ranges::count(program->symbols, name, &lang::Symbol::name) != 0;
@@ -140,24 +137,24 @@ class Experiments {
     const auto add = [&](bool applies, const char* reason, Words fix) {
       if (applies) found.push_back({.reason = reason, .fix = std::move(fix)});
     };
-    add(has(&lang::Traits::may_break_aliasing), "the program may break the aliasing rules",
+    add(parsed_.has(&lang::Traits::may_break_aliasing), "the program may break the aliasing rules",
         {"-fno-strict-aliasing"});
-    add(has(&lang::Traits::has_unchecked_arithmetic) || is_waived("signed-integer-overflow"),
+    add(parsed_.has(&lang::Traits::has_unchecked_arithmetic) || is_waived("signed-integer-overflow"),
         "arithmetic that no sanitizer checks may overflow", {"-fwrapv"});
-    add(has(&lang::Traits::has_restrict), "the program may misuse restrict",
+    add(parsed_.has(&lang::Traits::has_restrict), "the program may misuse restrict",
         {"-Drestrict=", "-D__restrict=", "-D__restrict__="});
-    add(has(&lang::Traits::has_floating_point), kContraction, {std::string(cc::kNoContraction)});
+    add(parsed_.has(&lang::Traits::has_floating_point), kContraction, {std::string(cc::kNoContraction)});
     // AVX brings fused arithmetic, which a pragma may ask for whatever the flags say, and registers in which
     // code that was built without it does not look for its arguments.
     const bool may_have_avx = executor_.setup.machine.architecture == cc::architecture_named("x86_64") &&
                               !cc::instruction_flags_of(flags_).empty();
-    add(may_have_avx && has(&lang::Traits::has_floating_point) &&
+    add(may_have_avx && parsed_.has(&lang::Traits::has_floating_point) &&
             mentions_any({"FP_CONTRACT", "clang fp", "fp-contract"}),
         kContraction, {"-mno-avx"});
     add(may_have_avx && !(project_.objects.empty() && project_.link_flags.empty()) &&
             mentions_any({"vector_size", "ext_vector_type", "__m256", "__m512"}),
         "the result depends on how vectors are passed to code that was built before", {"-mno-avx"});
-    add(has(&lang::Traits::has_floating_point) && uses("__errno_location"),
+    add(parsed_.has(&lang::Traits::has_floating_point) && uses("__errno_location"),
         "the result depends on whether a maths function sets errno", {"-fmath-errno"});
     add(is_among("-fmerge-all-constants", concatenate(executor_.setup.compiler.command(), flags_)),
         "the result depends on whether constants share storage", {"-fno-merge-all-constants"});
@@ -204,12 +201,17 @@ class Experiments {
     return execution.behaviour == run_unsanitized(executor_, changed, seconds_).value_or(execution.behaviour);
   }
 
-  [[nodiscard]] std::optional<Explanation> by_library() const {
+  [[nodiscard]] Project rewritten_by(std::vector<Step> (*steps_for)(const Program&)) const {
     Project changed = parsed_.project;
     for (std::size_t index = 0; index < changed.sources.size(); ++index) {
       const Program& program = *parsed_.programs[index];
-      changed.sources[index].text = lang::Rewritten(program, lang::keep_to_guarantees(program)).text();
+      changed.sources[index].text = lang::Rewritten(program, steps_for(program)).text();
     }
+    return changed;
+  }
+
+  [[nodiscard]] std::optional<Explanation> by_library() const {
+    const Project changed = rewritten_by(lang::keep_to_guarantees);
     if (changed == parsed_.project || !agree_on(changed)) return std::nullopt;
     return Explanation{"the result depends on a value of which the library fixes only the sign"};
   }
@@ -227,7 +229,7 @@ class Experiments {
 
   /// One build gives every literal storage of its own, and in the other the linker overlaps all that it can.
   [[nodiscard]] std::optional<Explanation> by_shared_strings() const {
-    if (!has(&lang::Traits::compares_strings_by_address)) return std::nullopt;
+    if (!parsed_.has(&lang::Traits::compares_strings_by_address)) return std::nullopt;
     const auto apart = run_clang("-fwritable-strings");
     const auto shared = run_clang("-Wl,-O2");
     if (apart == shared) return std::nullopt;
@@ -246,6 +248,22 @@ class Experiments {
         run_clang("-ftrivial-auto-var-init=zero") == run_clang("-ftrivial-auto-var-init=pattern"))
       return std::nullopt;
     return Explanation{"the result depends on a variable that is not set"};
+  }
+
+  [[nodiscard]] std::optional<Explanation> by_dangling_pointer() const {
+    const Project changed = rewritten_by(lang::read_dangling_pointers);
+    if (changed == parsed_.project ||
+        !executor_.build_reference(changed, cc::Sanitizer::address_and_undefined).ok())
+      return std::nullopt;
+    std::string reports;
+    std::ignore = executor_.run_each(changed, [&](const cc::Invocation& invocation) {
+      cc::ReferenceRun run = cc::Reference::run(executor_.sandbox, seconds_, invocation);
+      reports += run.reports;
+      return std::move(run.result);
+    });
+    const std::optional<cc::SanitizerReport> report = cc::first_report(reports, changed.waivers);
+    if (!report || !mentions(report->kind, "-use-after-")) return std::nullopt;
+    return Explanation{"the result depends on a pointer to an object that no longer exists"};
   }
 
   /// It is far likelier that a program leaves its result open than that unrelated compilers both go wrong on

@@ -1,32 +1,12 @@
-#include <algorithm>
-
-#include <llvm/ADT/StringRef.h>
-
-#include "mutators/c/frontend/tokens.h"
 #include "oracles/c/expect/expectation.h"
 
 namespace emifuzz::oracles::c {
 
-namespace {
-
-/// A width that is not a plain number counts as wide.
-bool has_wide_bit_int(const lang::Source& source) {
-  const std::vector<lang::Token> tokens = lang::tokenize(source.text);
-  for (std::size_t index = 0; index + 3 < tokens.size(); ++index) {
-    unsigned bits = 0;
-    if (tokens[index].text == "_BitInt" && (llvm::StringRef(tokens[index + 2].text).getAsInteger(0, bits) ||
-                                            tokens[index + 3].text != ")" || bits > 64))
-      return true;
-  }
-  return false;
-}
-
-}  // namespace
-
-std::optional<Explanation> find_reference_fault(const Executor& executor, const Project& project,
+std::optional<Explanation> find_reference_fault(const Executor& executor, const ParsedProject& parsed,
                                                 const Words& flags, const ReferenceResult& reference,
                                                 const Behaviour& actual) {
-  const bool is_wide = std::ranges::any_of(project.sources, has_wide_bit_int);
+  const Project& project = parsed.project;
+  const bool is_wide = parsed.has(&lang::Traits::has_wide_bit_int);
   // Any other program is given to a second compiler later.
   if (!is_wide && !project.is_generated) return std::nullopt;
   const double seconds = reference.run_seconds;

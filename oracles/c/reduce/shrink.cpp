@@ -49,12 +49,8 @@ Failure drop_flags(const Executor& executor, Failure failure, const ShrinkOption
   const Project project = Project::from_text(failure.repro);
   const auto adopt = [&](Words flags) {
     if (!fails_like(failure, executor.execute(project, {.flags = flags}, run_seconds))) return false;
-    try {
-      executor.setup.require_usable(flags, project.is_compile_only, executor.sandbox);
-    } catch (const Unavailable&) {
-      // One flag may keep another from changing what programs mean. A replay would refuse that one alone.
-      return false;
-    }
+    // One flag may keep another from changing what programs mean. A replay would refuse that one alone.
+    if (!executor.setup.is_usable(flags, project.is_compile_only, executor.sandbox)) return false;
     // One of the flags may have taken a freedom from the compiler, without which the difference is allowed.
     const std::optional<Failure> judged = judge(executor, project, flags).failure;
     if (!judged || judged->kind != failure.kind) return false;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "mutators/c/frontend/parse.h"
+#include "mutators/c/generator/generate.h"
 #include "targets/process/words.h"
 
 namespace emifuzz::mutators::c {
@@ -18,6 +19,10 @@ inline Program parsed(const std::string& text) {
     throw std::invalid_argument(result.error + " in line " + std::to_string(result.error_location.line) +
                                 " of\n" + text);
   return std::move(*result.program);
+}
+
+inline std::string generate_suite(std::size_t units, Random& random, bool with_extensions = true) {
+  return SuiteGenerator([&](std::string_view) { return with_extensions; }).generate(units, random);
 }
 
 inline std::string without_spaces(std::string text) {

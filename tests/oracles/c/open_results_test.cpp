@@ -46,6 +46,15 @@ INSTANTIATE_TEST_SUITE_P(
                    "const char *volatile whole = \"a long tail\", *volatile end = \"tail\";\n"
                    "int result(void) { return whole + 7 == end; }",
                    "string literals share storage"},
+        OpenResult{"ReturnedLocal",
+                   "void *f(int i) { int a[1], b[2]; void *p = i ? a : b; return p; }\n"
+                   "int result(void) { return f(0) != 0; }",
+                   "no longer exists"},
+        OpenResult{"ReusedStorage",
+                   "int *volatile kept;\n__attribute__((noipa)) void keep(int *p) { kept = p; }\n"
+                   "int result(void) { int *old; { int a[40]; keep(a); old = kept; }\n"
+                   "{ int b[40]; keep(b); return old == kept; } }",
+                   "no longer exists"},
         OpenResult{"Sanitizer",
                    "#include <malloc.h>\nint result(void) { return malloc_usable_size(malloc(1)); }",
                    "the sanitizers change"}),
@@ -78,6 +87,21 @@ TEST(COpenResults, DoNotExcuseAFaultInCodeThatOnlyLooksOpen) {
 int left, right;
 int bump(int *p) { return ++*p; }
 int main(void) { if (LIKELY(!left)) printf("%d\n", bump(&left) - bump(&right) + *(char *)&left + 1000); }
+)c";
+  EXPECT_EQ(count(open(faulty("wrong", "s/1000/1001/")).checker->check({"a.c", text}, {Effort::as_written}),
+                  Outcome::violated),
+            1);
+}
+
+TEST(COpenResults, DoNotExcuseAFaultBesidePointersThatOnlyLookDangling) {
+  const std::string text = R"c(#include <stdio.h>
+#include <stdlib.h>
+int *end_of(int *p) { return p + 4; }
+int main(void) {
+  int a[4], *freed = malloc(4), *none = (int *)-1;
+  free(freed);
+  printf("%d\n", (end_of(a) == a + 4) + (freed != NULL) + (none == a) + 1000);
+}
 )c";
   EXPECT_EQ(count(open(faulty("wrong", "s/1000/1001/")).checker->check({"a.c", text}, {Effort::as_written}),
                   Outcome::violated),
