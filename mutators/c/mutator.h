@@ -60,6 +60,8 @@ struct Mutator {
   bool is_structural = true;
   /// The rewrite hides no value, adds no work and keeps the order of reads, so it should cost no time.
   bool is_neutral = false;
+  /// The rewrite adds code or a call that the compiler cannot remove, which keeps it from many optimisations.
+  bool is_barrier = false;
   /// The rewrite is GNU C.
   bool needs_extensions = false;
   /// This is the mutator's share of the variants that are drawn at random.

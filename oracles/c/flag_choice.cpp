@@ -157,7 +157,8 @@ bool FlagChoice::is_usable(const cc::InstructionSet& set, Sandbox& sandbox) {
 
 Words FlagChoice::without_contraction(Words flags) const {
   const bool cannot_fuse = architecture_ != nullptr && !architecture_->always_fuses &&
-                           std::ranges::none_of(flags, cc::names_processor);
+                           std::ranges::none_of(flags, cc::names_processor) &&
+                           cc::instruction_flags_of(compiler_.command()).empty();
   if (runs_programs_ && !cannot_fuse) flags.emplace_back(cc::kNoContraction);
   return flags;
 }

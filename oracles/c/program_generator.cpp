@@ -32,7 +32,8 @@ std::string transform(const Setup& setup, const lang::Analyses& analyses, const 
                       mutators::Random& random) {
   const Profile nothing_known;
   std::vector<Step> steps = draw_variant(
-      setup, analyses.with(nothing_known, analyses.program, setup.has_extensions()), unit.functions, random);
+      setup, setup.mutators, analyses.with(nothing_known, analyses.program, setup.has_extensions()),
+      unit.functions, random);
   std::erase_if(steps,
                 [](const Step& step) { return step.rewrite.placement == lang::Placement::in_second_file; });
   return lang::Rewritten(analyses.program, steps).text(unit.declarations);

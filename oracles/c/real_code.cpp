@@ -101,8 +101,4 @@ std::vector<RealCode::Drawn> RealCode::draw(std::size_t count, mutators::Random&
   return drawn;
 }
 
-bool may_stand_alone(const DomainOptions& options, std::string_view text) {
-  return mentions(text, "main(") || mentions(text, "main (") || ProgramOptions(options).is_compile_only;
-}
-
 }  // namespace emifuzz::oracles::c

@@ -39,7 +39,4 @@ class RealCode {
   std::set<std::uint64_t> seen_;
 };
 
-/// Tells whether a file may be a program that can be checked as it is.
-bool may_stand_alone(const DomainOptions& options, std::string_view text);
-
 }  // namespace emifuzz::oracles::c

@@ -10,7 +10,6 @@
 #include "oracles/c/export/exports.h"
 #include "oracles/c/load/load.h"
 #include "oracles/c/program_generator.h"
-#include "oracles/c/real_code.h"
 #include "oracles/c/reduce/shrink.h"
 #include "targets/coverage/watch.h"
 
@@ -21,6 +20,10 @@ constexpr std::string_view kKeywords =
     "_Bool break case char const continue default define do double else enum extern float for goto if "
     "include inline int long restrict return short signed sizeof static struct switch typedef union "
     "unsigned void volatile while";
+
+bool may_stand_alone(const DomainOptions& options, std::string_view text) {
+  return mentions(text, "main(") || mentions(text, "main (") || ProgramOptions(options).is_compile_only;
+}
 
 class ProgramChecker final : public CaseChecker {
  public:

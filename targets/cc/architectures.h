@@ -42,7 +42,7 @@ struct Architecture {
   std::string_view arithmetic_flags;
   /// Even its lowest instruction set has a fused multiply-add.
   bool always_fuses = true;
-  /// An instruction set comes before those that include it, and a level before the named processors.
+  /// An instruction set comes before those that include it, and a level before the processors that have it.
   std::vector<InstructionSet> instruction_sets;
   /// These flags choose among instructions, and enable none.
   std::vector<std::string_view> tunings;

@@ -27,6 +27,8 @@ Compiler find_cross_gcc(const Architecture& architecture, const Compiler& gcc, p
   const std::string name = fs::path(gcc.command().front()).filename();
   const std::string major = capture(gcc.version(), " ([0-9]+)");
   const std::string program = fmt::format("{}-gcc-{}", architecture.triple, major);
+  std::string package = fmt::format("gcc-{}-{}", major, architecture.triple);
+  std::ranges::replace(package, '_', '-');
   // A wrapper cannot be replaced, as it may do more than call the compiler.
   if (!capture(name, "^(g?cc(-[0-9]+)?)$").empty() && process::find_program(program)) {
     Words command = gcc.command();
@@ -34,8 +36,8 @@ Compiler find_cross_gcc(const Architecture& architecture, const Compiler& gcc, p
     if (Compiler cross(process::shell_line(command), sandbox); cross.version() == gcc.version()) return cross;
   }
   throw Unavailable(fmt::format(
-      "{} builds for {}, not for {}; give --cc a Clang or a cross GCC, such as {} of the package gcc-{}-{}",
-      gcc.version(), gcc.triple(), architecture.name, program, major, architecture.triple));
+      "{} builds for {}, not for {}; give --cc a Clang or a cross GCC, such as {} of the package {}",
+      gcc.version(), gcc.triple(), architecture.name, program, package));
 }
 
 }  // namespace

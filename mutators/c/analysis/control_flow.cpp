@@ -174,4 +174,13 @@ std::vector<SymbolId> ControlFlow::integers_at(NodeId statement) const {
   return found;
 }
 
+bool may_leave_loop_at(const Program& program, NodeId id) {
+  for (; program[id].parent != kNone; id = program[id].parent) {
+    // In a loop's header, compilers differ on which loop a jump belongs to.
+    if (program[id].kind == Kind::statement_expression) return false;
+    if (is_loop(program.parent_of(id).kind)) return true;
+  }
+  return false;
+}
+
 }  // namespace emifuzz::mutators::c

@@ -34,4 +34,7 @@ class ControlFlow {
   std::vector<NodeId> dominators_;
 };
 
+/// Tells whether a `break` or a `continue` may stand in the place of a statement, for a loop around it.
+bool may_leave_loop_at(const Program& program, NodeId id);
+
 }  // namespace emifuzz::mutators::c

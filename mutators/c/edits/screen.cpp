@@ -42,6 +42,12 @@ void screen_group(std::span<const std::string> units, std::span<std::string> rea
       reasons[unit_of_line[std::clamp<std::size_t>(line, 1, unit_of_line.size()) - 1]] = reason;
     };
     const Parsed parsed = parse(std::move(text), options);
+    if (!parsed.program && parsed.error_location.line == 0 && units.size() > 1) {
+      // An error without a line may be that of any unit.
+      for (std::size_t index = 0; index < units.size(); ++index)
+        screen_group(units.subspan(index, 1), reasons.subspan(index, 1), options);
+      return;
+    }
     if (!parsed.program) {
       reject(parsed.error_location.line, "does not compile: " + parsed.error);
       continue;

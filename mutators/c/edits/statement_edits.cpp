@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "mutators/c/analysis/control_flow.h"
 #include "mutators/c/edits/editable.h"
 #include "mutators/c/transforms/common/statements.h"
 
@@ -19,12 +20,6 @@ std::string condition_at(const Editable& editable, NodeId id) {
   if (random.percent(20)) return left;
   return fmt::format("{} {} {}", left, random.one_of({"<", "<=", ">", ">=", "==", "!="}),
                      random.percent(40) ? editable.operand_at(id, false) : editable.constant());
-}
-
-bool is_in_loop(const Program& program, NodeId id) {
-  for (id = program[id].parent; id != kNone; id = program[id].parent)
-    if (is_loop(program[id].kind)) return true;
-  return false;
 }
 
 }  // namespace
@@ -90,7 +85,7 @@ std::optional<Edit> change_statement(const Editable& editable, NodeId id) {
                                              : fmt::format("({} & 7)", editable.operand_at(id, false)),
                           self));
     case 4:
-      if (!is_in_loop(program, id)) return std::nullopt;
+      if (!may_leave_loop_at(program, id)) return std::nullopt;
       return editable.replace(id, fmt::format("{{ if ({}) {}; {} }}", condition_at(editable, id),
                                               random.one_of({"break", "continue"}), self));
     default:

@@ -77,6 +77,14 @@ void note_bit_field_store(const clang::FieldDecl* field, const clang::Expr* valu
         program.hazard_at(id, Hazard::Kind::undefined, "a floating-point value may not fit a bit-field"));
 }
 
+/// Clang folds a call of a built-in whose arguments are constant, and then gives them no checks of UBSan.
+bool is_folded_despite_overflow(const clang::ASTContext& context, const clang::Expr& expression) {
+  const auto* call = dyn_cast<clang::CallExpr>(&expression);
+  clang::Expr::EvalResult result;
+  return call != nullptr && call->getBuiltinCallee() != 0 && call->EvaluateAsRValue(result, context) &&
+         result.HasUndefinedBehavior;
+}
+
 /// Returns what compilers disagree on in this expression, or nothing if nothing.
 std::string_view disagreement_on(const clang::ASTContext& context, const clang::Expr& expression,
                                  const Node& parent) {
@@ -127,6 +135,9 @@ void note_expression(const clang::ASTContext& context, const clang::Expr& expres
       program.hazards.push_back(
           program.hazard_at(id, Hazard::Kind::undefined, "a vector may be shifted too far"));
   }
+  if (is_folded_despite_overflow(context, expression))
+    program.hazards.push_back(program.hazard_at(
+        id, Hazard::Kind::undefined, "undefined behaviour: a constant argument of a built-in overflows"));
   if (const auto* list = dyn_cast<clang::InitListExpr>(&expression)) {
     const clang::InitListExpr* values = list->isSemanticForm() ? list : list->getSemanticForm();
     if (const clang::RecordType* record = values->getType()->getAsStructureType()) {

@@ -70,9 +70,9 @@ void initialise(Draft& draft, Object& object) {
   if (object.is_array())
     object.dimensions[0] =
         object.storage == Storage::local ? draft.random.between(1, 4) : draft.random.one_of({1, 4, 9, 20});
-  types.resize(static_cast<std::size_t>(
-                   object.is_array() ? object.dimensions[0]
-                                     : std::clamp(object.element.lanes, static_cast<int>(types.size()), 16)),
+  types.resize(static_cast<std::size_t>(object.is_array() ? object.dimensions[0]
+                                                          : std::max(std::min(object.element.lanes, 16),
+                                                                     static_cast<int>(types.size()))),
                types.front());
   std::vector<std::string> texts;
   object.usual = {};

@@ -27,6 +27,7 @@ extern const Mutator kDeadCode = {
     .applies = is_dead_code_site,
     .rewrite = rewrite_dead_code,
     .is_structural = false,
+    .is_barrier = true,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -89,6 +89,7 @@ extern const Mutator kEncode = {
         "an initialised local integer whose address is not taken, and whose stores are not used as values",
     .applies = is_encode_site,
     .rewrite = rewrite_encode,
+    .is_barrier = true,
     .weight = 16,
 };
 

@@ -21,6 +21,7 @@ extern const Mutator kFalseBlock = {
     .rewrite = rewrite_false_block,
     .needs_values = true,
     .is_structural = false,
+    .is_barrier = true,
     .weight = 14,
 };
 

@@ -36,6 +36,7 @@ extern const Mutator kIdentityCall = {
     .applies = is_live_integer,
     .rewrite = rewrite_identity_call,
     .is_structural = false,
+    .is_barrier = true,
     .weight = 6,
 };
 

@@ -47,6 +47,7 @@ extern const Mutator kRestore = {
     .applies = is_restore_site,
     .rewrite = rewrite_restore,
     .is_structural = false,
+    .is_barrier = true,
     .weight = 10,
 };
 

@@ -59,6 +59,7 @@ extern const Mutator kSplice = {
     .rewrite = rewrite_splice,
     .needs_dead_site = true,
     .is_structural = false,
+    .is_barrier = true,
 };
 
 }  // namespace emifuzz::mutators::c

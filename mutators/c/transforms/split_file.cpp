@@ -69,6 +69,7 @@ extern const Mutator kSplitFile = {
     .precondition = "a function of integers that calls no other, and whose globals are external integers",
     .applies = is_split_file_site,
     .rewrite = rewrite_split_file,
+    .is_barrier = true,
     .weight = 4,
 };
 

@@ -31,6 +31,7 @@ extern const Mutator kTrueGuard = {
     .rewrite = rewrite_true_guard,
     .needs_values = true,
     .is_structural = false,
+    .is_barrier = true,
 };
 
 }  // namespace emifuzz::mutators::c

@@ -100,7 +100,8 @@ class VariantGenerator::SourceVariants {
         offer(lang::draw_steps(*mutator, {}, facts, some_of(functions_, program_, random_), random_));
     // A tiny program has only so many variants.
     for (int misses = 0; variants_.size() < count && !is_exhausted_; is_exhausted_ = misses == 20)
-      misses = offer(draw_variant(executor_.setup, facts, some_of(functions_, program_, random_), random_))
+      misses = offer(draw_variant(executor_.setup, executor_.setup.mutators, facts,
+                                  some_of(functions_, program_, random_), random_))
                    ? 0
                    : misses + 1;
     return std::exchange(variants_, {});
@@ -148,7 +149,7 @@ class VariantGenerator::SourceVariants {
     std::optional<std::pair<Side, Program>> best;
     double farthest = -1;
     for (int candidate = 0; candidate < kCandidatesPerLink; ++candidate) {
-      Side side{draw_variant(executor_.setup,
+      Side side{draw_variant(executor_.setup, executor_.setup.mutators,
                              analyses.with(profile, donor_, executor_.setup.has_extensions()),
                              some_of(functions, program, random_), random_)};
       side.text = lang::Rewritten(program, side.steps).text();
@@ -252,14 +253,14 @@ std::string_view Side::relation_of(const std::vector<Step>& steps) {
   return mutator == nullptr ? kReferenceRelation : mutator->name;
 }
 
-std::vector<Step> draw_variant(const Setup& setup, const lang::Facts& facts,
+std::vector<Step> draw_variant(const Setup& setup, Mutators mutators, const lang::Facts& facts,
                                const std::vector<NodeId>& functions, mutators::Random& random) {
   std::vector<int> weights;
-  for (const lang::Mutator* mutator : setup.mutators)
+  for (const lang::Mutator* mutator : mutators)
     weights.push_back(mutator->weight * setup.steering.emphasis.of(mutator->name));
   for (std::size_t left = weights.size(); left > 0; --left) {
     const std::size_t index = random.weighted(weights);
-    auto steps = lang::draw_steps(*setup.mutators[index], setup.mutators, facts, functions, random);
+    auto steps = lang::draw_steps(*mutators[index], mutators, facts, functions, random);
     if (!steps.empty()) return steps;
     weights[index] = 0;
   }

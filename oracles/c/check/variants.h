@@ -30,8 +30,11 @@ struct Side {
   }
 };
 
-/// Returns the steps of a variant of `functions`, from a mutator drawn by weight, or none if none applies.
-std::vector<Step> draw_variant(const Setup& setup, const lang::Facts& facts,
+using Mutators = std::span<const lang::Mutator* const>;
+
+/// Returns the steps of a variant of `functions`, from one of `mutators` drawn by weight, or none if none
+/// applies.
+std::vector<Step> draw_variant(const Setup& setup, Mutators mutators, const lang::Facts& facts,
                                const std::vector<NodeId>& functions, mutators::Random& random);
 
 /// Derives distinct variants of a program, each of which changes one of its sources. Every source that ran

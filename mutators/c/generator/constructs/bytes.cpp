@@ -47,8 +47,10 @@ void union_statement(Draft& draft, const std::string& table) {
   if (kind == 4) define_value(draft, union_lane(draft, from), any_plain_type(random));
   if (kind < 5) return;
   const std::string target = union_lane(draft, to);
-  draft.line("{}{} = {};", head, target,
-             random.percent(50) ? union_lane(draft, from) : form(draft, "(i64)z").bare());
+  // An assignment between objects that overlap in part is undefined.
+  draft.line(
+      "{}{} = {};", head, target,
+      random.percent(50) ? union_lane(draft, from == to ? table : from) : form(draft, "(i64)z").bare());
 }
 
 }  // namespace

@@ -141,11 +141,11 @@ void counted_loop(Draft& draft, int turns, const Body& body) {
   const bool descends = random.percent(18);
   const bool is_inclusive = random.percent(15);
   const bool passes_first = descends && (is_inclusive || step > 1);
-  const Type type = counter_type(draft, {first - (passes_first ? step : 0) * 1.0L, last + step * 1.0L});
-  const bool is_computed = last > 0 && random.percent(policy.computed_bound_chance);
-  const Term end = is_computed ? computed_bound(draft, last) : literal(last);
   const Term start =
       last > 7 && random.percent(10) ? bounded(draft, random.one_of({1, 3, 7})) : literal(first);
+  const Type type = counter_type(draft, {start.possible.low - (passes_first ? step : 0), last + step * 1.0L});
+  const bool is_computed = last > 0 && random.percent(policy.computed_bound_chance);
+  const Term end = is_computed ? computed_bound(draft, last) : literal(last);
 
   Object* outer = random.percent(policy.outer_counter_chance) ? &outer_counter(draft, type) : nullptr;
   Term counter = unknown(outer != nullptr ? outer->name : draft.local_name('i'), type);

@@ -4,18 +4,10 @@
 namespace emifuzz::mutators::c {
 namespace {
 
-bool is_in_loop(const Program& program, NodeId id) {
-  for (; program[id].parent != kNone; id = program[id].parent) {
-    // In a loop's header, compilers differ on which loop a jump belongs to.
-    if (program[id].kind == Kind::statement_expression) return false;
-    if (is_loop(program.parent_of(id).kind)) return true;
-  }
-  return false;
-}
-
 std::string jump(const Program& program, NodeId statement, generator::Draft& draft) {
   Random& random = draft.random;
-  if (is_in_loop(program, statement) && random.percent(60)) return random.one_of({"break;", "continue;"});
+  if (may_leave_loop_at(program, statement) && random.percent(60))
+    return random.one_of({"break;", "continue;"});
   const Type& result = program[program.root_of(statement)].type;
   if (result.category == TypeClass::none) return "return;";
   return result.is_integer()

@@ -1,21 +1,23 @@
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
 #include "mutators/c/generator/generate.h"
 #include "oracles/c/check/driver.h"
-#include "oracles/c/check/function_units.h"
-#include "oracles/c/check/function_variants.h"
-#include "oracles/c/check/unit_flags.h"
-#include "oracles/c/check/variant_shares.h"
+#include "oracles/c/check/suite/function_units.h"
+#include "oracles/c/check/suite/function_variants.h"
+#include "oracles/c/check/suite/unit_flags.h"
+#include "oracles/c/check/suite/variant_shares.h"
 #include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
+constexpr double kSecondsOfCall = 1;
 constexpr std::size_t kVariantsPerRound = 400;
 constexpr std::size_t kFewestToShareOut = 50;
-constexpr std::size_t kVariantsOfRareLead = 6;
+constexpr std::size_t kVariantsOfRareLead = 4;
 
 std::optional<std::size_t> first_wrong_call(const Piece& piece,
                                             const std::vector<lang::CallRecord>& records) {
@@ -124,7 +126,7 @@ class FunctionDriver : public Driver {
     if (confirmation.verdict.outcome == Outcome::holds && !confirmation.explanation)
       return give_up("it goes wrong only among other functions");
     if (confirmation.failure && confirmation.failure->kind == FailureKind::wrong_result)
-      confirmation.failure->signature = signature_of(*piece.unit, mismatch, confirmation.verdict.relation);
+      confirmation.failure->signature = signature_of(executor, *piece.unit, *confirmation.failure);
     return confirmation;
   }
 
@@ -249,12 +251,20 @@ class FunctionDriver : public Driver {
     return text;
   }
 
-  /// The family and the flags under which it fails hint at the bug, as does the mutator that it takes.
-  [[nodiscard]] std::string signature_of(const lang::Unit& unit, const Mismatch& mismatch,
-                                         std::string_view relation) const {
-    std::string flags;
-    for (const Batch* batch : mismatch.batches) flags += cc::level_of(batch->flags);
-    return fmt::format("{} {} {}", lang::family_of(program_.name_of(unit.entry)), flags, relation);
+  /// The family and the lowest plain level at which it fails hint at the bug, as does the mutator that it
+  /// takes. The flags of its batch would not, as they were drawn.
+  [[nodiscard]] std::string signature_of(const Executor& executor, const lang::Unit& unit,
+                                         const Failure& failure) const {
+    const Project project = Project::from_text(failure.repro);
+    const auto fails_at = [&](const char* level) {
+      const Execution execution = executor.execute(
+          project, {.flags = concatenate(cc::meaning_of(failure.flags), {level})}, kSecondsOfCall);
+      return execution.build.ok() && execution.behaviour.describe() != failure.expected;
+    };
+    constexpr std::array kLevels = {"-O0", "-O1", "-O2"};
+    const auto* const level = std::ranges::find_if(kLevels, fails_at);
+    return fmt::format("{} {} {}", lang::family_of(program_.name_of(unit.entry)),
+                       level == kLevels.end() ? "other" : *level, failure.relation);
   }
 
   const Program& program_ = request_.parsed.first();

@@ -4,8 +4,8 @@
 #include <map>
 #include <optional>
 
-#include "oracles/c/check/batch.h"
 #include "oracles/c/check/judge.h"
+#include "oracles/c/check/suite/batch.h"
 
 namespace emifuzz::oracles::c {
 
@@ -21,17 +21,23 @@ class FunctionMutator {
 
   /// Over all inputs little is dead. So a variant is made for one call, and then gets every call that avoids
   /// what it takes for dead. If `source` is a variant, it keeps its steps. The text is left to the caller.
-  [[nodiscard]] std::optional<Piece> mutate(const Piece& source, mutators::Random& random) const;
-  /// Mutates several times over. A compiler undoes many a single step, and then shows nothing new.
+  [[nodiscard]] std::optional<Piece> mutate(const Piece& source, mutators::Random& random) const {
+    return mutate(source, setup_.mutators, random);
+  }
+  /// Mutates several times over, as a compiler undoes many a single step. Only the first draw may be a
+  /// barrier, since code that is hardly optimised is seldom miscompiled.
   [[nodiscard]] std::optional<Piece> stack(const Piece& source, mutators::Random& random) const;
   /// Returns the variant that lacks every statement which none of the calls runs.
   [[nodiscard]] std::optional<Piece> prune(const Piece& source, mutators::Random& random) const;
 
  private:
+  [[nodiscard]] std::optional<Piece> mutate(const Piece& source, Mutators choices,
+                                            mutators::Random& random) const;
   [[nodiscard]] Profile profile_of(const lang::Unit& unit, std::uint64_t covered) const;
 
   const Setup& setup_;
   const Program& program_;
+  std::vector<const lang::Mutator*> without_barriers_;
   lang::Analyses analyses_;
   lang::Probes probes_;
   std::map<NodeId, std::uint64_t> probe_bits_;

@@ -1,4 +1,4 @@
-#include "oracles/c/check/unit_flags.h"
+#include "oracles/c/check/suite/unit_flags.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "oracles/c/check/pointer_build.h"
+#include "oracles/c/check/suite/pointer_build.h"
 
 #include <stdexcept>
 

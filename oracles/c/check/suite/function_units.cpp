@@ -1,4 +1,4 @@
-#include "oracles/c/check/function_units.h"
+#include "oracles/c/check/suite/function_units.h"
 
 #include <algorithm>
 

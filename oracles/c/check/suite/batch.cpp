@@ -1,12 +1,13 @@
-#include "oracles/c/check/batch.h"
+#include "oracles/c/check/suite/batch.h"
 
 #include <algorithm>
 #include <span>
 
 #include "mutators/c/bundle.h"
 #include "mutators/c/frontend/preprocessed.h"
+#include "mutators/c/generator/generate.h"
 #include "mutators/c/probes.h"
-#include "oracles/c/check/pointer_build.h"
+#include "oracles/c/check/suite/pointer_build.h"
 #include "oracles/c/search.h"
 
 namespace emifuzz::oracles::c {
@@ -167,7 +168,13 @@ BatchRun run_on_reference(const Executor& executor, const Suite& suite) {
   write_table(executor.sandbox, suite, indices(suite.pieces.size()), lang::HarnessKind::for_reference);
   cc::Job job = reference.job(executor.sandbox, cc::Sanitizer::trap, project.waivers);
   job.inputs = concatenate(std::move(job.inputs), {kTableSource, kRuntimeObject});
-  const bool checks_pointers = add_pointer_checks(executor, suite.parsed.first(), job);
+  const Program& program = suite.parsed.first();
+  const bool checks_pointers = add_pointer_checks(executor, program, job);
+  // These checks take a third of the build's time, and the generator's pointers are sound by construction.
+  if (!checks_pointers && std::ranges::none_of(suite.pieces, [&](const Piece& piece) {
+        return lang::origin_of(program.name_of(piece.unit->entry)).empty();
+      }))
+    job.flags.emplace_back("-fno-sanitize=alignment,null,pointer-overflow");
   const Builder build = [&](std::span<const std::size_t> chosen) {
     return executor.build_with(
         reference.compiler(),

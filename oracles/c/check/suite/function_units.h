@@ -1,6 +1,6 @@
 #pragma once
 
-#include "oracles/c/check/batch.h"
+#include "oracles/c/check/suite/batch.h"
 
 namespace emifuzz::oracles::c {
 

@@ -1,4 +1,4 @@
-#include "oracles/c/check/variant_shares.h"
+#include "oracles/c/check/suite/variant_shares.h"
 
 #include <algorithm>
 #include <cmath>

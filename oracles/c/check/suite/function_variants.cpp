@@ -1,6 +1,7 @@
-#include "oracles/c/check/function_variants.h"
+#include "oracles/c/check/suite/function_variants.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "mutators/c/edits/pointer_checks.h"
 #include "oracles/c/check/variants.h"
@@ -55,8 +56,10 @@ bool clash(const Step& one, const Step& other) {
 FunctionMutator::FunctionMutator(const Setup& setup, const Program& program)
     : setup_(setup),
       program_(program),
+      without_barriers_(setup.mutators),
       analyses_(program),
       probes_(lang::place_probes(program, lang::ProbeDepth::statements)) {
+  std::erase_if(without_barriers_, std::mem_fn(&lang::Mutator::is_barrier));
   for (std::size_t index = 0; index < probes_.sites.size(); ++index)
     probe_bits_[probes_.sites[index]] = std::uint64_t{1} << (index % 64);
   std::ranges::move(lang::pointer_checks(program), std::back_inserter(probes_.steps));
@@ -71,15 +74,16 @@ Profile FunctionMutator::profile_of(const lang::Unit& unit, std::uint64_t covere
   return profile;
 }
 
-std::optional<Piece> FunctionMutator::mutate(const Piece& source, mutators::Random& random) const {
+std::optional<Piece> FunctionMutator::mutate(const Piece& source, Mutators choices,
+                                             mutators::Random& random) const {
   Piece variant = source;
   const lang::Unit& unit = *variant.unit;
   const std::size_t anchor = random.below(variant.inputs.size());
   Profile profile = profile_of(unit, variant.expected[anchor].covered);
   const Slice slice = slice_around(program_, variant, variant.inputs[anchor], profile, random);
   // The other units are the other programs that code is spliced from.
-  std::vector<Step> steps = draw_variant(setup_, analyses_.with(profile, program_, setup_.has_extensions()),
-                                         unit.functions, random);
+  std::vector<Step> steps = draw_variant(
+      setup_, choices, analyses_.with(profile, program_, setup_.has_extensions()), unit.functions, random);
   std::erase_if(steps, [&](const Step& step) {
     return std::ranges::any_of(source.steps, [&](const Step& earlier) { return clash(earlier, step); });
   });
@@ -102,8 +106,8 @@ std::optional<Piece> FunctionMutator::mutate(const Piece& source, mutators::Rand
 
 std::optional<Piece> FunctionMutator::stack(const Piece& source, mutators::Random& random) const {
   std::optional<Piece> variant = mutate(source, random);
-  for (int more = random.between(3, 7); variant && more > 0; --more)
-    if (std::optional<Piece> next = mutate(*variant, random)) variant = std::move(next);
+  for (int more = random.between(2, 5); variant && more > 0; --more)
+    if (std::optional<Piece> next = mutate(*variant, without_barriers_, random)) variant = std::move(next);
   return variant;
 }
 
