@@ -47,6 +47,29 @@ bool may_pun(const clang::Expr& expression, const Node& parent) {
          (cast->getCastKind() == clang::CK_BitCast && !is_fresh_memory(*cast->getSubExpr()));
 }
 
+/// Tells whether an object is part of a structure that is only a value, as `f().array[0]` is.
+bool is_in_temporary(const clang::Expr& object) {
+  if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(object.IgnoreParens())) {
+    const clang::Expr& array = *element->getBase()->IgnoreParenImpCasts();
+    return array.getType()->isArrayType() && is_in_temporary(array);
+  }
+  const auto* member = dyn_cast<clang::MemberExpr>(object.IgnoreParens());
+  return member != nullptr && !member->isArrow() &&
+         (!member->getBase()->isLValue() || is_in_temporary(*member->getBase()));
+}
+
+/// Such an object must not be changed, and ends with its full expression. No sanitizer checks either rule.
+bool may_misuse_temporary(const clang::Expr& expression, const Node& parent) {
+  if (const auto* binary = dyn_cast<clang::BinaryOperator>(&expression))
+    return binary->isAssignmentOp() && is_in_temporary(*binary->getLHS());
+  if (const auto* unary = dyn_cast<clang::UnaryOperator>(&expression))
+    return (unary->isIncrementDecrementOp() || unary->getOpcode() == clang::UO_AddrOf) &&
+           is_in_temporary(*unary->getSubExpr());
+  const auto* cast = dyn_cast<clang::CastExpr>(&expression);
+  return cast != nullptr && cast->getCastKind() == clang::CK_ArrayToPointerDecay &&
+         parent.kind != Kind::subscript && is_in_temporary(*cast->getSubExpr());
+}
+
 bool compares_strings_by_address(const clang::BinaryOperator& binary) {
   const auto may_point_at_string = [](const clang::Expr* operand) {
     const clang::Expr* inner = operand->IgnoreParenCasts();
@@ -135,6 +158,9 @@ void note_expression(const clang::ASTContext& context, const clang::Expr& expres
       program.hazards.push_back(
           program.hazard_at(id, Hazard::Kind::undefined, "a vector may be shifted too far"));
   }
+  if (may_misuse_temporary(expression, parent))
+    program.hazards.push_back(program.hazard_at(
+        id, Hazard::Kind::undefined, "a temporary structure may be changed, or used after its end"));
   if (is_folded_despite_overflow(context, expression))
     program.hazards.push_back(program.hazard_at(
         id, Hazard::Kind::undefined, "undefined behaviour: a constant argument of a built-in overflows"));

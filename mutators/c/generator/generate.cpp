@@ -19,6 +19,13 @@ using generator::Family;
 
 constexpr int kCandidatesPerUnit = 2;
 
+/// These aim at passes that are the same for every machine, and a native campaign tests those faster.
+constexpr auto kMiddleEndFamilies = std::to_array<std::string_view>(
+    {"chain", "factor", "idiom", "range", "linear", "anchored", "promise", "induction", "counters", "tangle",
+     "globals", "jumps", "calls", "recursion", "dispatch", "alias", "heap"});
+/// For another machine, every other family is this much likelier.
+constexpr int kBackEndFactor = 5;
+
 /// A compiler has an extension if it builds the program beside it.
 constexpr auto kExtensionProbes = std::to_array<std::pair<Extension, std::string_view>>({
     {Extension::gnu,
@@ -49,7 +56,8 @@ SuiteGenerator::SuiteGenerator(const Compiles& compiles, const SuiteOptions& opt
     if (is_named && !is_possible)
       throw std::invalid_argument(
           fmt::format("the family {} needs what this compiler or machine lacks", family.name));
-    weights_.push_back(is_named || (is_possible && options.families.empty()) ? family.weight : 0);
+    const int factor = options.is_portable && !is_among(family.name, kMiddleEndFamilies) ? kBackEndFactor : 1;
+    weights_.push_back(is_named || (is_possible && options.families.empty()) ? family.weight * factor : 0);
   }
 }
 

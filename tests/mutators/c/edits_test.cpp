@@ -73,5 +73,25 @@ TEST(Edits, AreScreenedEachByItself) {
                                    HasSubstr("shift"), "", HasSubstr("outlive"), HasSubstr("outlive"), ""));
 }
 
+TEST(Edits, MayOnlyReadATemporaryStructure) {
+  const auto fault_of = [](const std::string& statement) {
+    return faults_of({"struct S { int z[2], m[2][2], *p; } a, b; struct S f(void) { return a; }\n"
+                      "void g(int x, int *p) { " +
+                      statement + "; }\n"})
+        .front();
+  };
+  for (const char* misuse :
+       {"(a = b).z[0] = 1", "(x ? a : b).m[1][0]++", "p = f().z", "p = f().m[1]", "p = &f().z[1]"})
+    EXPECT_THAT(fault_of(misuse), testing::HasSubstr("temporary")) << misuse;
+  for (const char* use : {"x = f().m[1][0]", "f().p[0] = 1", "a.z[0] = 1", "p = (struct S){0}.z"})
+    EXPECT_EQ(fault_of(use), "") << use;
+}
+
+TEST(Edits, AreNotBlamedForANeighbourWhoseErrorHasNoLine) {
+  const std::string endless = "int b(int x) { return " + std::string(5000, '~') + "x; }\n";
+  EXPECT_THAT(faults_of({"int a(int x) { return x + 1; }\n", endless, "int c(int x) { return -x; }\n"}),
+              testing::ElementsAre("", testing::HasSubstr("too long"), ""));
+}
+
 }  // namespace
 }  // namespace emifuzz::mutators::c

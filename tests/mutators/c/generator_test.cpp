@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <llvm/ADT/StringRef.h>
 
 #include "mutators/c/generator/generate.h"
 #include "mutators/c/generator/pattern.h"
@@ -87,6 +88,13 @@ TEST(CGenerator, LetsStorageTypesAndControlFlowMeet) {
 TEST(CGenerator, LeavesOutWhatDiffersBetweenMachinesIfAsked) {
   EXPECT_THAT(suite_of({.is_portable = true}, 3000),
               testing::Not(ContainsRegex(R"(long double|union |_BitInt\((65|129|192)\))")));
+}
+
+TEST(CGenerator, FavoursTheBackEndOfAnotherMachine) {
+  const auto chains_in = [](const SuiteOptions& options) {
+    return llvm::StringRef(suite_of(options, 1000)).count("chain_");
+  };
+  EXPECT_LT(2 * chains_in({.is_portable = true}), chains_in({}));
 }
 
 }  // namespace

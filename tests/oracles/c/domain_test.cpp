@@ -245,9 +245,7 @@ TEST(CDiagnose, NamesAnLlvmPass) {
 class CExport : public testing::Test {
  protected:
   void prepare(const std::string& fault, const std::string& pattern) {
-    sandbox.write("bad-cc", "#!/bin/sh\nexec " + faulty(fault, pattern) + " \"$@\"\n");
-    bad = sandbox.folder() + "/bad-cc";
-    std::filesystem::permissions(bad, std::filesystem::perms::owner_all);
+    bad = write_script(sandbox, "exec " + faulty(fault, pattern) + " \"$@\"");
     const auto domain = open(bad);
     const Failure failure = domain.checker->check({"a.c", kSmall}, {Effort::as_written}).failures.at(0);
     const BugReport bug{failure, {.blame = "-ftree-vrp", .title = "wrong code"}, domain.target};

@@ -44,9 +44,7 @@ Words words_of(const std::vector<Words>& sets) {
 
 /// Returns a GCC that first runs `prelude`.
 std::string gcc_after(const Sandbox& folder, const std::string& prelude) {
-  folder.write("gcc", "#!/bin/sh\n" + prelude + "\nexec gcc \"$@\"\n");
-  std::filesystem::permissions(folder.folder() + "/gcc", std::filesystem::perms::owner_all);
-  return folder.folder() + "/gcc";
+  return write_script(folder, prelude + "\nexec gcc \"$@\"");
 }
 
 TEST(CDrawnFlags, AreAllOnesThatAStrangersFindingMayName) {

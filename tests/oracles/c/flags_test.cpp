@@ -26,12 +26,6 @@ Report check_under(const std::string& compiler, const std::vector<std::string>& 
   return system().open(options).checker->check({"a.c", text}, {Effort::as_written});
 }
 
-std::string write_script(const Sandbox& folder, const std::string& body) {
-  folder.write("wrapper", "#!/bin/sh\n" + body + "\n");
-  std::filesystem::permissions(folder.folder() + "/wrapper", std::filesystem::perms::owner_all);
-  return folder.folder() + "/wrapper";
-}
-
 TEST(CFlags, ThatTheReferenceCannotFollowAreRefusedByName) {
   const std::vector<std::array<std::string, 3>> refused = {
       {"gcc", "-O2 -g -funsigned-bitfields", "-funsigned-bitfields changes the sign of a bit-field"},

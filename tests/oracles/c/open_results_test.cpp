@@ -110,15 +110,14 @@ int main(void) {
 
 TEST(COpenResults, DoNotExcuseABugOfAliasAnalysisInAGeneratedFunction) {
   // -fno-strict-aliasing cures the fault, as it would a real one.
-  targets::process::Sandbox folder;
-  folder.write("cc", "#!/bin/sh\ncase \"$*\" in *-fno-strict-aliasing*) exec gcc \"$@\" ;; esac\nexec " +
-                         faulty("wrong", "s/1000/1001/") + " \"$@\"\n");
-  std::filesystem::permissions(folder.folder() + "/cc", std::filesystem::perms::owner_all);
+  const targets::process::Sandbox folder;
+  const std::string compiler =
+      write_script(folder, "case \"$*\" in *-fno-strict-aliasing*) exec gcc \"$@\" ;; esac\nexec " +
+                               faulty("wrong", "s/1000/1001/") + " \"$@\"");
   const auto violations_in = [&](const std::string& name) {
     const std::string text =
         "int " + name + "(int a) { union { int i; short s; } u; int *p = &u.i; *p = a; return *p ^ 1000; }\n";
-    return count(open(folder.folder() + "/cc").checker->check({"a.c", text}, {Effort::as_written}),
-                 Outcome::violated);
+    return count(open(compiler).checker->check({"a.c", text}, {Effort::as_written}), Outcome::violated);
   };
   EXPECT_EQ(violations_in("alias_0123abcd"), 1);
   EXPECT_EQ(violations_in("users_function"), 0);
@@ -129,6 +128,9 @@ TEST(COpenResults, ThatNoExperimentCanFixAreNamed) {
       {"#include <fenv.h>\nint main(void) { fesetround(FE_UPWARD); double x = 1; return x / 3 > "
        "0.3333333333333333; }",
        "fesetround"},
+      {"static const int big[] = {2147483647};\nint main(int n, char **v) {\n"
+       "return n > 0 ? __builtin_popcount(big[0] * 3 / 3) : 2; }",
+       "argument of a built-in overflows"},
       {"inline int atoi(const char *text) { return 7; }\nint main(void) { return atoi(\"12\"); }",
        "inline definition"}};
   for (const auto& [text, cause] : causes) {

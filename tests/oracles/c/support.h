@@ -41,6 +41,14 @@ inline std::string faulty(const std::string& fault, const std::string& pattern,
          " \"" + quoted + "\"";
 }
 
+/// Writes a shell script that may be run, and returns its path.
+inline std::string write_script(const targets::process::Sandbox& folder, const std::string& body) {
+  std::string path = folder.folder() + "/wrapper";
+  folder.write("wrapper", "#!/bin/sh\n" + body + "\n");
+  std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+  return path;
+}
+
 inline Domain open(const std::string& compiler, std::vector<std::string> relations = {},
                    const std::string& level = "-O2") {
   return system().open({.release = compiler, .flag_sets = {{level}}, .relations = std::move(relations)});

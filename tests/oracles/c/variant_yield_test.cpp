@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "oracles/c/check/suite/function_variants.h"
 #include "tests/oracles/c/support.h"
 
 namespace emifuzz::oracles::c {
@@ -61,6 +62,41 @@ TEST(CVariantShares, GoToTheRarestFunctionAndTheCreditToTheStepThatMatters) {
   EXPECT_EQ(report.failures[0].found_by, "variant");
   EXPECT_THAT(report.failures[0].steps, testing::ElementsAre(testing::StartsWith("mirror")));
   EXPECT_LT(report.kinds.at(kMutantVariant).compared, 20);
+}
+
+TEST(CStackedVariants, GetNoBarrierAfterTheFirstDraw) {
+  OpenCompiler target({.release = "gcc", .relations = {"dead-code"}});
+  const ParsedProject parsed = target.setup.parse_project(Project::from_text(
+      "int f(int a, int b) { a ^= b; b ^= 7; a |= b; b &= a; a ^= 9; b ^= a; return a < b; }\n"));
+  const FunctionMutator mutator(target.setup, parsed.first());
+  const lang::Unit unit = lang::find_units(parsed.first(), mutator.analyses().effects).at(0);
+  const Piece source{.unit = &unit, .inputs = {{1, 2}}, .expected = {{.returned = 1, .covered = ~0ULL}}};
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    mutators::Random one(seed);
+    mutators::Random same(seed);
+    EXPECT_EQ(lines_of(mutator.stack(source, one).value().steps),
+              lines_of(mutator.mutate(source, same).value().steps));
+  }
+}
+
+TEST(CSignatures, NameTheLowestPlainLevelThatFails) {
+  for (const auto& [fault, flag, level] :
+       {std::tuple{"wrong", "-O3", " -O1 "}, {"-O2", "-O2", " -O2 "}, {"-O3", "-O3", " other "}}) {
+    const Report report =
+        open(faulty(fault, "s/a < 77/a < 0/"), {"reference"}, flag).checker->check({"s.c", kComparison}, {});
+    ASSERT_THAT(report.failures, SizeIs(1));
+    EXPECT_THAT(report.failures[0].signature, HasSubstr(level));
+  }
+}
+
+TEST(CHarness, StartsAgainAfterAFunctionThatEndsIt) {
+  const Report report =
+      open(faulty("wrong", "s/return a [+] 77/__builtin__exit(0)/"), {"reference"})
+          .checker->check(
+              {"s.c", "int first(int a) { return a + 77; }\nint second(int a) { return a ^ 5; }\n"},
+              {Effort::as_written});
+  EXPECT_EQ(count(report, Outcome::violated), 1);
+  EXPECT_EQ(count(report, Outcome::holds), 1);
 }
 
 TEST(CVariantShares, FollowTheYield) {
