@@ -275,10 +275,15 @@ class Experiments {
       const std::optional<Behaviour> optimised = run_at("-O2");
       return plain && optimised && (*plain == actual_ || *plain != *optimised);
     };
-    const auto clang = [&](const char* level) { return run_clang(level); };
+    // A freedom that the flags have taken from the compiler under test must not serve the second one.
+    const Words meaning = concatenate(cc::preprocessor_flags_of(flags_), cc::language_flags_of(flags_));
+    const auto clang = [&](const char* level) {
+      return run_unsanitized(executor_, parsed_.project, seconds_, concatenate(meaning, {level}));
+    };
     const auto gcc = [&](const char* level) -> std::optional<Behaviour> {
       const cc::Compiler* compiler = executor_.setup.gcc(executor_.sandbox);
-      const cc::Job job{.flags = concatenate(executor_.setup.dialect, {level, "-ffp-contract=off"})};
+      const cc::Job job{
+          .flags = concatenate(concatenate(executor_.setup.dialect, meaning), {level, "-ffp-contract=off"})};
       if (compiler == nullptr || !executor_.build_with(*compiler, parsed_.project, job).ok())
         return std::nullopt;
       return executor_.run_here(parsed_.project, seconds_);

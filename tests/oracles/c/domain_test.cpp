@@ -265,7 +265,7 @@ class CExport : public testing::Test {
     sandbox.write("lit.cfg", R"(import os, lit.formats
 config.name, config.suffixes, config.test_format = "t", [".c"], lit.formats.ShTest()
 config.environment["PATH"] = "/usr/lib/llvm-19/bin:" + os.environ["PATH"]
-config.substitutions.append((r"\S*bad-cc", os.environ["CC_UNDER_TEST"]))
+config.substitutions.append((r"\S*wrapper", os.environ["CC_UNDER_TEST"]))
 )");
     // The least that DejaGnu's dg.exp needs of a tool; GCC's test suite has the same hooks.
     sandbox.write("t.exp", R"(load_lib dg.exp
@@ -293,7 +293,7 @@ TEST_F(CExport, OfWrongCode) {
   prepare("wrong", "s/6 . 7/142/");
   expect_to_tell_compilers_apart();
   EXPECT_THAT(sandbox.read("report.md"),
-              testing::AllOf(HasSubstr("bad-cc -O2 repro.c\n$ ./a.out\n[142]"), HasSubstr("```\n[42]"),
+              testing::AllOf(HasSubstr("wrapper -O2 repro.c\n$ ./a.out\n[142]"), HasSubstr("```\n[42]"),
                              HasSubstr("-fno-tree-vrp"), HasSubstr("-fsanitize"), HasSubstr(kSmall)));
 }
 

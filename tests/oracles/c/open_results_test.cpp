@@ -46,15 +46,6 @@ INSTANTIATE_TEST_SUITE_P(
                    "const char *volatile whole = \"a long tail\", *volatile end = \"tail\";\n"
                    "int result(void) { return whole + 7 == end; }",
                    "string literals share storage"},
-        OpenResult{"ReturnedLocal",
-                   "void *f(int i) { int a[1], b[2]; void *p = i ? a : b; return p; }\n"
-                   "int result(void) { return f(0) != 0; }",
-                   "no longer exists"},
-        OpenResult{"ReusedStorage",
-                   "int *volatile kept;\n__attribute__((noipa)) void keep(int *p) { kept = p; }\n"
-                   "int result(void) { int *old; { int a[40]; keep(a); old = kept; }\n"
-                   "{ int b[40]; keep(b); return old == kept; } }",
-                   "no longer exists"},
         OpenResult{"Sanitizer",
                    "#include <malloc.h>\nint result(void) { return malloc_usable_size(malloc(1)); }",
                    "the sanitizers change"}),
@@ -131,6 +122,13 @@ TEST(COpenResults, ThatNoExperimentCanFixAreNamed) {
       {"static const int big[] = {2147483647};\nint main(int n, char **v) {\n"
        "return n > 0 ? __builtin_popcount(big[0] * 3 / 3) : 2; }",
        "argument of a built-in overflows"},
+      {"__attribute__((noipa)) void *f(int i) { int a[1], b[2]; void *p = i ? a : b; return p; }\n"
+       "int main(void) { return f(0) != 0; }",
+       "no longer exists"},
+      {"int *volatile kept;\n__attribute__((noipa)) void keep(int *p) { kept = p; }\n"
+       "int main(void) { int *old; { int a[40]; keep(a); old = kept; }\n"
+       "{ int b[40]; keep(b); return old == kept; } }",
+       "no longer exists"},
       {"inline int atoi(const char *text) { return 7; }\nint main(void) { return atoi(\"12\"); }",
        "inline definition"}};
   for (const auto& [text, cause] : causes) {
