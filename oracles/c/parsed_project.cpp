@@ -29,6 +29,13 @@ bool ParsedProject::has(bool lang::Traits::* trait) const {
   return std::ranges::any_of(programs, [&](const auto& program) { return program->traits.*trait; });
 }
 
+Project ParsedProject::rewritten_by(std::vector<Step> (*steps_for)(const Program&)) const {
+  Project changed = project;
+  for (std::size_t index = 0; index < programs.size(); ++index)
+    changed.sources[index].text = lang::Rewritten(*programs[index], steps_for(*programs[index])).text();
+  return changed;
+}
+
 ParsedProject ParsedProject::with_first(std::size_t source) const {
   ParsedProject changed{project.with_first(source), programs, refusal};
   std::swap(changed.programs.front(), changed.programs.at(source));

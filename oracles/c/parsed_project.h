@@ -55,6 +55,8 @@ struct ParsedProject {
   [[nodiscard]] bool has(bool lang::Traits::* trait) const;
   [[nodiscard]] bool is_run() const { return has_main() && !project.is_compile_only; }
   [[nodiscard]] ParsedProject with_first(std::size_t source) const;
+  /// Returns the project with each source changed by its steps.
+  [[nodiscard]] Project rewritten_by(std::vector<Step> (*steps_for)(const Program&)) const;
 };
 
 }  // namespace emifuzz::oracles::c

@@ -94,10 +94,12 @@ ReferenceRun Reference::run(process::Sandbox& sandbox, double cpu_seconds, const
   process::Command command = program_command(sandbox, invocation);
   command.limits = {
       .cpu_seconds = cpu_seconds, .memory_bytes = 0, .output_bytes = 8 << 20, .stall_seconds = 60};
-  // ASan goes on only in a build that was made to recover, which is one with a waiver.
-  command.environment = {"ASAN_OPTIONS=detect_leaks=0:halt_on_error=0:" + options, "MSAN_OPTIONS=" + options,
-                         "UBSAN_OPTIONS=report_error_type=1:" + reporting,
-                         fmt::format("EMIFUZZ_LOG={}/{}", sandbox.folder(), kLogFile)};
+  // ASan goes on only in a build that was made to recover, which is one with a waiver. Likewise it checks
+  // pairs of pointers only in a build that asks for that.
+  command.environment = {
+      "ASAN_OPTIONS=detect_leaks=0:halt_on_error=0:detect_invalid_pointer_pairs=1:" + options,
+      "MSAN_OPTIONS=" + options, "UBSAN_OPTIONS=report_error_type=1:" + reporting,
+      fmt::format("EMIFUZZ_LOG={}/{}", sandbox.folder(), kLogFile)};
   sandbox.remove(kLogFile);
   ReferenceRun run{sandbox.run(command), take_reports(sandbox)};
   const std::string log = sandbox.read(kLogFile);

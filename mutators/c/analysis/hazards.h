@@ -16,4 +16,9 @@ bool is_discarded(const Program& program, NodeId call);
 /// Returns the reasons why a program may mean something else on another machine with the same integers.
 std::vector<Hazard> find_portability_hazards(const Program& program);
 
+/// Tells whether a node is a pointer, or an array that becomes one.
+inline bool is_address(const Node& node) {
+  return node.type.category == TypeClass::pointer || node.type.category == TypeClass::array;
+}
+
 }  // namespace emifuzz::mutators::c

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "mutators/c/analysis/hazards.h"
 #include "mutators/c/bundle.h"
 
 namespace emifuzz::mutators::c {
@@ -72,10 +73,6 @@ WRAP(char *, strcat, (char *a, char *b), (a, b), check_apart(a, length(a, -1) + 
 constexpr std::string_view kPointerCheckDeclarations =
     "void __emi_same_object(const volatile void *, const volatile void *), "
     "__emi_comparable(const volatile void *, const volatile void *);";
-
-bool is_address(const Node& node) {
-  return node.type.category == TypeClass::pointer || node.type.category == TypeClass::array;
-}
 
 /// Each unit that is cut or edited gets the names of a piece.
 bool may_be_edited(const Program& program, NodeId function) {

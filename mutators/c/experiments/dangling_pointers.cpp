@@ -25,9 +25,9 @@ constexpr std::string_view kCheckedPointer =
 bool may_differ_if_dangling(const Program& program, NodeId id) {
   if (program[id].kind == Kind::call && !is_discarded(program, id)) return true;
   const Node& user = program.parent_of(id);
-  return is_comparison(user) && std::ranges::all_of(user.children, [&](NodeId operand) {
-           return program.contains(operand, Kind::reference);
-         });
+  return (is_comparison(user) || (user.kind == Kind::binary && user.name == "-")) &&
+         std::ranges::all_of(user.children,
+                             [&](NodeId operand) { return program.contains(operand, Kind::reference); });
 }
 
 }  // namespace
@@ -36,8 +36,7 @@ std::vector<Step> read_dangling_pointers(const Program& program) {
   std::vector<Step> steps;
   for (const NodeId function : program.functions())
     for (const NodeId id : program.subtree(program.body_of(function)))
-      if (const Node& node = program[id]; is_expression(node.kind) &&
-                                          node.type.category == TypeClass::pointer && node.is_evaluated &&
+      if (const Node& node = program[id]; is_expression(node.kind) && is_address(node) && node.is_evaluated &&
                                           !node.is_frozen && may_differ_if_dangling(program, id))
         steps.push_back(
             make_step("probe", program, id, {std::string(kCheckedPointer), std::string(kReadIfDangling)}));

@@ -46,8 +46,9 @@ std::vector<OrderStep> force_order(const Program& program, Order order);
 std::vector<Step> keep_to_guarantees(const Program& program);
 
 /// A pointer to an object that no longer exists has no fixed value, but ASan objects only to a use of the
-/// object. Returns steps, for a build with ASan, that read through such a pointer where it is returned or
-/// compared.
+/// object. Returns steps, for a build with ASan, that read through such a pointer where it is returned,
+/// compared or subtracted. They also make each such operand a variable, as ASan checks no pair with a
+/// constant.
 std::vector<Step> read_dangling_pointers(const Program& program);
 
 }  // namespace emifuzz::mutators::c

@@ -126,6 +126,10 @@ class Judge {
     if (const std::optional<Explanation> explanation =
             find_machine_dependence(executor_, project_, reference.behaviour, reference.run_seconds))
       return inconclusive(explanation->reason);
+    // This test excuses no defined program, so it may as well guard against a slip of the generator.
+    if (const std::optional<Explanation> misuse =
+            find_pointer_misuse(executor_, parsed, reference.run_seconds))
+      return inconclusive(misuse->reason);
     return wrong_result(reference.behaviour, actual);
   }
 

@@ -59,6 +59,11 @@ std::optional<Behaviour> run_unsanitized(const Executor& executor, const Project
 std::optional<Explanation> find_machine_dependence(const Executor& executor, const Project& project,
                                                    const Behaviour& expected, double run_seconds);
 
+/// Tells whether the program uses the value of a pointer in a way that C leaves undefined, and that the
+/// reference's usual build lets pass since nothing is read through it.
+std::optional<Explanation> find_pointer_misuse(const Executor& executor, const ParsedProject& parsed,
+                                               double run_seconds);
+
 /// Tells whether it may be the reference that is wrong. That is so only where the compiler under test gives
 /// the `actual` result without optimisation too.
 std::optional<Explanation> find_reference_fault(const Executor& executor, const ParsedProject& parsed,

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <initializer_list>
 #include <set>
-#include <tuple>
 
 #include <fmt/format.h>
 
@@ -38,7 +37,7 @@ class Experiments {
     for (const auto experiment :
          {&Experiments::by_hazard, &Experiments::by_machine, &Experiments::by_flag, &Experiments::by_library,
           &Experiments::by_optimiser_query, &Experiments::by_shared_strings, &Experiments::by_unset_value,
-          &Experiments::by_dangling_pointer, &Experiments::by_option, &Experiments::by_second_compiler})
+          &Experiments::by_pointer, &Experiments::by_option, &Experiments::by_second_compiler})
       if (std::optional<Explanation> explanation = (this->*experiment)()) return explanation;
     return std::nullopt;
   }
@@ -201,17 +200,8 @@ class Experiments {
     return execution.behaviour == run_unsanitized(executor_, changed, seconds_).value_or(execution.behaviour);
   }
 
-  [[nodiscard]] Project rewritten_by(std::vector<Step> (*steps_for)(const Program&)) const {
-    Project changed = parsed_.project;
-    for (std::size_t index = 0; index < changed.sources.size(); ++index) {
-      const Program& program = *parsed_.programs[index];
-      changed.sources[index].text = lang::Rewritten(program, steps_for(program)).text();
-    }
-    return changed;
-  }
-
   [[nodiscard]] std::optional<Explanation> by_library() const {
-    const Project changed = rewritten_by(lang::keep_to_guarantees);
+    const Project changed = parsed_.rewritten_by(lang::keep_to_guarantees);
     if (changed == parsed_.project || !agree_on(changed)) return std::nullopt;
     return Explanation{"the result depends on a value of which the library fixes only the sign"};
   }
@@ -250,20 +240,8 @@ class Experiments {
     return Explanation{"the result depends on a variable that is not set"};
   }
 
-  [[nodiscard]] std::optional<Explanation> by_dangling_pointer() const {
-    const Project changed = rewritten_by(lang::read_dangling_pointers);
-    if (changed == parsed_.project ||
-        !executor_.build_reference(changed, cc::Sanitizer::address_and_undefined).ok())
-      return std::nullopt;
-    std::string reports;
-    std::ignore = executor_.run_each(changed, [&](const cc::Invocation& invocation) {
-      cc::ReferenceRun run = cc::Reference::run(executor_.sandbox, seconds_, invocation);
-      reports += run.reports;
-      return std::move(run.result);
-    });
-    const std::optional<cc::SanitizerReport> report = cc::first_report(reports, changed.waivers);
-    if (!report || !mentions(report->kind, "-use-after-")) return std::nullopt;
-    return Explanation{"the result depends on a pointer to an object that no longer exists"};
+  [[nodiscard]] std::optional<Explanation> by_pointer() const {
+    return find_pointer_misuse(executor_, parsed_, seconds_);
   }
 
   /// It is far likelier that a program leaves its result open than that unrelated compilers both go wrong on

@@ -91,7 +91,7 @@ int *end_of(int *p) { return p + 4; }
 int main(void) {
   int a[4], *freed = malloc(4), *none = (int *)-1;
   free(freed);
-  printf("%d\n", (end_of(a) == a + 4) + (freed != NULL) + (none == a) + 1000);
+  printf("%d\n", (end_of(a) == a + 4) + (freed != NULL) + (none == a) + (int)(end_of(a) - a) + 1000);
 }
 )c";
   EXPECT_EQ(count(open(faulty("wrong", "s/1000/1001/")).checker->check({"a.c", text}, {Effort::as_written}),
@@ -112,6 +112,16 @@ TEST(COpenResults, DoNotExcuseABugOfAliasAnalysisInAGeneratedFunction) {
   };
   EXPECT_EQ(violations_in("alias_0123abcd"), 1);
   EXPECT_EQ(violations_in("users_function"), 0);
+}
+
+TEST(COpenResults, IncludePointersIntoDifferentObjectsEvenInAGeneratedFunction) {
+  for (const std::string use : {"p - b", "p < b"}) {
+    const Case suite{"a.c", "char a[9], b[9];\nint walk_0123abcd(void) { char *p = a; return (" + use +
+                                ") & 0 | 1000; }\n"};
+    const Report report = open(faulty("wrong", "s/1000/1001/")).checker->check(suite, {Effort::as_written});
+    EXPECT_THAT(report.verdicts,
+                testing::ElementsAre(testing::Field(&Verdict::reason, HasSubstr("different objects"))));
+  }
 }
 
 TEST(COpenResults, ThatNoExperimentCanFixAreNamed) {

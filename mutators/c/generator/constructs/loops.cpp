@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "mutators/c/generator/constructs.h"
 
@@ -101,7 +102,12 @@ void pointer_walk(Draft& draft, const Body& body) {
                                                        .is_pointer = true,
                                                        .is_writable = true});
     walker.point_at({&array, turns * stride});
-    const std::string start = descends ? fmt::format("({} + {})", array.name, turns * stride) : array.name;
+    std::string start = descends ? fmt::format("({} + {})", array.name, turns * stride) : array.name;
+    // The body may point a pointer at another array, and the end must stay in the one that is walked.
+    if (array.is_pointer && end.empty()) {
+      const std::string copy = draft.local_name('s');
+      draft.line("{} *{} = {};", array.element.spelling, copy, std::exchange(start, copy));
+    }
     draft.line("{} *{} = {};", array.element.spelling, walker.name, start);
     steps += fmt::format("{}{} {}= {}", steps.empty() ? "" : ", ", walker.name, descends ? '-' : '+', stride);
     if (end.empty()) {
