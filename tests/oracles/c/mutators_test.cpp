@@ -3,6 +3,7 @@
 
 #include "mutators/c/generator/generate.h"
 #include "targets/cc/messages.h"
+#include "tests/mutators/c/support.h"
 #include "tests/oracles/c/support.h"
 
 namespace emifuzz::oracles::c {
@@ -73,8 +74,7 @@ TEST_P(CMutatorClass, HoldsOnGeneratedFunctions) {
   // Some mutators need neighbouring loops, a local structure or a switch, which few other functions have.
   mutators::c::SuiteGenerator narrow([](std::string_view) { return true; },
                                      {.families = {"loops", "record", "switch"}});
-  std::string suite =
-      mutators::c::SuiteGenerator([](std::string_view) { return true; }).generate(200, random);
+  std::string suite = mutators::c::generate_suite(200, random);
   suite += narrow.generate(120, random);
   const Report report =
       open("clang-19", names, "-O0").checker->check({"suite.c", suite}, {Effort::exhaustive, 1});
