@@ -18,6 +18,8 @@ struct Option {
     release,
     /// The option names a running server instead. Its value may hold a password, so it is never stored.
     server,
+    /// The option names another release, with whose results those of the release under test are compared.
+    baseline,
     /// The option says how to run what the target builds.
     runner,
     /// Each value is a set of flags for the target, and goes to `DomainOptions::flag_sets`.

@@ -22,6 +22,8 @@ struct RelationInfo {
 
 /// This relation holds between two configurations that the model pairs. A strength selects it.
 inline constexpr std::string_view kConfigurationRelation = "configuration";
+/// This relation holds between two releases. An option with the role `baseline` selects it.
+inline constexpr std::string_view kBaselineRelation = "baseline";
 inline constexpr std::string_view kSlowdownRelation = "slowdown";
 
 bool is_selected(const RelationInfo& relation, const DomainOptions& options);

@@ -220,7 +220,9 @@ class Parser {
     CommandBuilder checking =
         add("check", "Your own cases", check,
             "Try every relation that applies on SQL or C files, or those of a TOML file",
-            "emifuzz check sqlite queries.sql --db app.db\nemifuzz check command "
+            "emifuzz check sqlite queries.sql --db app.db\n"
+            "emifuzz check postgres queries.sql --db dump.sql --bindir new/bin --baseline old/bin\nemifuzz "
+            "check command "
             "grep.toml\nemifuzz check cc program.c --cc gcc-12 --flags=-O2\n"
             "emifuzz check cc main.c --with util.c --data input.txt --args input.txt\n"
             "emifuzz check cc src/lua.c --project compile_commands.json --stdin test.lua --cpu-time 10m\n"
@@ -229,6 +231,7 @@ class Parser {
         ->required();
     checking.cases();
     checking.checks();
+    checking.declared({CommandBuilder::Role::baseline});
     checking.seed();
     checking.variants();
     checking.percent("--min-checked", options_.min_checked,
@@ -280,7 +283,7 @@ class Parser {
     replaying.release();
     replaying.flags();
     replaying.trust();
-    replaying.declared({CommandBuilder::Role::mode});
+    replaying.declared({CommandBuilder::Role::mode, CommandBuilder::Role::baseline});
     replaying.option("--target", "NAME", options_.target,
                      "Of a folder, only this target's; the target for a plain file");
     replaying.flag("--all", options_.all, "Of a folder, also those that are flaky or not yet reduced");
@@ -296,6 +299,7 @@ class Parser {
                     "Save it as DIR/findings/ID [in place; for a file, emifuzz-reduced]");
     reducing.language();
     reducing.checks();
+    reducing.declared({CommandBuilder::Role::baseline});
     reducing.seed();
     reducing.trust();
     reducing.variants();

@@ -3,15 +3,16 @@
 
 #include <fmt/format.h>
 
+#include "mutators/sql/scripts/script_file.h"
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/split.h"
 #include "oracles/sql/load/configurations.h"
+#include "oracles/sql/reduce/reducer.h"
 #include "oracles/sql/setup.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
 
-constexpr std::size_t kLargestCase = std::size_t{64} << 20;
 constexpr std::size_t kRememberedValues = 64;
 
 const targets::sql::Limits& limits_for(Effort effort) {
@@ -19,8 +20,8 @@ const targets::sql::Limits& limits_for(Effort effort) {
 }
 
 std::optional<std::string> unreadable(const Case& source) {
-  if (source.text.size() > kLargestCase)
-    return fmt::format("{}: larger than the limit of {} MiB", source.name, kLargestCase >> 20);
+  if (source.text.size() > m::kLargestScript)
+    return fmt::format("{}: larger than the limit of {} MiB", source.name, m::kLargestScript >> 20);
   if (source.text.starts_with("SQLite format 3"))
     return fmt::format("{}: a database file, not SQL; name it with --db", source.name);
   const std::size_t zero = source.text.find('\0');
@@ -43,6 +44,10 @@ void sum_up_queries(Report& report, const Case& source) {
   if (queries == 0) return;
   report.summary = fmt::format("queries that went through a relation: {} of {}\n",
                                fmt::group_digits(report.checked), fmt::group_digits(queries));
+  if (const auto in_part = report.counters.find("queries-checked-in-part"); in_part != report.counters.end())
+    report.summary +=
+        fmt::format("{} of those may have several right results, so a part or a variant was compared\n",
+                    fmt::group_digits(in_part->second));
   // A cause is a fixed phrase, and then the culprit.
   std::map<std::string, std::uint64_t> reasons;
   for (const Unchecked& query : report.unchecked) ++reasons[query.cause.substr(0, query.cause.find(": "))];
@@ -76,6 +81,10 @@ class SqlChecker final : public CaseChecker {
   Report check(const Case& source, const CheckOptions& options) override {
     Report report = setup_->measure([&] { return check_case(source, options, nullptr); });
     if (options.effort == Effort::exhaustive) sum_up_queries(report, source);
+    if (options.effort == Effort::exhaustive && setup_->data.refused > 0)
+      report.notes.push_back(fmt::format("statements of --db that the engine refused: {}, first {}",
+                                         setup_->data.refused, setup_->data.first_refused));
+    if (options.effort == Effort::exhaustive && setup_->baseline) reduce_differences(report, options);
     return report;
   }
 
@@ -89,13 +98,6 @@ class SqlChecker final : public CaseChecker {
     return made;
   }
 
-  /// A campaign can mutate only plain SQL.
-  Case load(const Case& file) override {
-    if (!file.name.ends_with(".test") || unreadable(file)) return file;
-    return {file.name,
-            m::script_from_sqllogictest(file.text, m::lower(setup_->engine_kind.title)).value_or(file.text)};
-  }
-
   std::string coverage() override { return std::string(name_of(setup_->method)); }
 
   std::string watched_file() override {
@@ -107,14 +109,33 @@ class SqlChecker final : public CaseChecker {
   }
 
  private:
+  /// A difference between releases may be meant, so the user needs to see its cause without a further
+  /// command.
+  void reduce_differences(Report& report, const CheckOptions& options) {
+    report.notes.push_back(fmt::format("the baseline is {} {}", setup_->baseline_release.name,
+                                       setup_->baseline_release.version));
+    ShrinkOptions shrinking;
+    if (options.should_stop) shrinking.should_stop = options.should_stop;
+    Database database = setup_->empty_database(kCampaignLimits);
+    for (Failure& failure : report.failures)
+      if (failure.relation == kBaselineRelation)
+        failure = reduce(failure, database, setup_->dialect, shrinking);
+  }
   Report check_case(const Case& source, const CheckOptions& options, std::vector<Script>* scripts) {
     if (auto refusal = unreadable(source)) return {std::move(refusal)};
-    const std::optional<std::string> converted =
-        options.effort == Effort::as_written
-            ? std::nullopt
-            : m::script_from_sqllogictest(source.text, m::lower(setup_->engine_kind.title));
-    const std::vector<m::Piece> pieces =
-        m::split(converted ? *converted : source.text, setup_->dialect.syntax());
+    std::optional<m::ScriptFile> file;
+    try {
+      file.emplace(source.text, setup_->dialect.language());
+    } catch (const std::invalid_argument& damage) {
+      return {fmt::format("{}:{}", source.name, damage.what())};
+    }
+    Report report = check_pieces(source, file->pieces(), options, scripts);
+    if (file->passed_over() > 0) report.counters["statements-skipped"] = file->passed_over();
+    return report;
+  }
+
+  Report check_pieces(const Case& source, std::span<const m::Piece> pieces, const CheckOptions& options,
+                      std::vector<Script>* scripts) {
     if (std::ranges::count(pieces, m::Piece::Type::statement, &m::Piece::type) == 0) {
       const bool ends_lines_with_cr =
           source.text.find('\r') != std::string::npos && source.text.find('\n') == std::string::npos;
@@ -140,7 +161,8 @@ class SqlChecker final : public CaseChecker {
                                        : CheckContext{.dialect = setup_->dialect,
                                                       .relations = only_rows,
                                                       .depth = 0,
-                                                      .samples = setup_->context.samples};
+                                                      .samples = setup_->context.samples,
+                                                      .keeps_going = setup_->context.keeps_going};
       context.configuration = changing_settings(*configurations_, stop);
       // Settings such as the size of pages would come too late for the copy of a user's data.
       const std::string settings = setup_->copy ? "" : fixed_settings(*configurations_, stop);

@@ -1,10 +1,13 @@
 #include "oracles/sql/database.h"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
+#include <utility>
 
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/split.h"
+#include "oracles/sql/expect/rows.h"
 #include "oracles/sql/literals.h"
 #include "targets/sql/shell_commands.h"
 
@@ -30,12 +33,44 @@ std::vector<std::string> statements_in(std::string_view script, const m::Syntax&
 
 Database Database::scratch() {
   built_ = false;
-  return {engine_, limits_, traits_};
+  return {engine_, limits_, traits_, baseline_};
+}
+
+Database* Database::baseline() {
+  if (baseline_ == nullptr) return nullptr;
+  baseline_->limits_ = limits_;
+  const std::vector<std::string>& theirs = baseline_->set_up_;
+  if (theirs.size() > set_up_.size() || !std::equal(theirs.begin(), theirs.end(), set_up_.begin()))
+    baseline_->replace_set_up(set_up_);
+  // A statement that the other release refuses stays in its set-up, so that the two go on alike.
+  for (const std::string& statement : std::span(set_up_).subspan(theirs.size())) {
+    if (baseline_->built_) baseline_->run({&statement, 1});
+    baseline_->add_to_set_up(statement);
+  }
+  return baseline_;
+}
+
+bool Database::agrees_with_baseline(const std::string& query) {
+  const auto [entry, is_new] = agreements_.try_emplace(query);
+  if (!is_new) return entry->second;
+  const Result ours = this->query(query);
+  const Result theirs = baseline()->query(query);
+  return entry->second = ours.ok() && theirs.ok() && meets(Expectation::equal, ours.rows, theirs.rows);
+}
+
+void Database::add_to_set_up(const std::string& statement) {
+  set_up_.push_back(statement);
+  if (follows_session()) session_.follow(statement, syntax());
+  agreements_.clear();
 }
 
 void Database::replace_set_up(std::vector<std::string> set_up) {
   if (set_up == set_up_) return;
   set_up_ = std::move(set_up);
+  session_ = {};
+  for (const std::string& statement : set_up_)
+    if (follows_session()) session_.follow(statement, syntax());
+  agreements_.clear();
   catalog_.reset();
   built_ = false;
 }
@@ -61,28 +96,34 @@ std::optional<Result> Database::build() {
   return built_ ? std::nullopt : std::optional(*fatal);
 }
 
-std::vector<Result> Database::run(std::span<const std::string> statements) {
+std::vector<Result> Database::run(std::span<const std::string> statements, bool is_guarded) {
   if (const std::optional<Result> fatal = build()) return {statements.size(), *fatal};
   std::vector<Result> results = run_lines(engine_, statements, limits_);
   built_ = std::ranges::all_of(results, survived) &&
-           (std::ranges::all_of(results, &Result::ok) || !is_in_transaction());
+           (is_guarded || !session_.is_in_transaction || std::ranges::all_of(results, &Result::ok));
   return results;
 }
 
-bool Database::is_in_transaction() const {
-  if (!traits_.restoration.error_ends_transaction) return false;
-  for (const std::string& statement : std::views::reverse(set_up_)) {
-    m::Lexer lexer(statement, syntax());
-    const m::Token verb = lexer.next();
-    if (verb.is("BEGIN") || verb.is("SAVEPOINT")) return true;
-    if (verb.is("COMMIT")) return false;
-    if (verb.is("ROLLBACK")) return m::mentions(m::upper(statement), " TO ");
-  }
-  return false;
+Result Database::run_under_savepoint(const std::string& statement) {
+  const Restoration& how = traits_.restoration;
+  Result result = std::move(run(std::array{how.savepoint, statement}, /*is_guarded=*/true).back());
+  // The last of those statements releases the savepoint.
+  if (built_)
+    run(std::span(how.roll_back_to_savepoint).last(result.ok() ? 1 : how.roll_back_to_savepoint.size()));
+  return result;
 }
 
-Result Database::query(const std::string& statement) { return std::move(run({&statement, 1}).front()); }
+Result Database::query(const std::string& statement) {
+  if (needs_savepoint() && !controls_transaction(statement, syntax())) return run_under_savepoint(statement);
+  return std::move(run({&statement, 1}).front());
+}
 
+Rows Database::describe(std::string_view question) {
+  const targets::sql::Limits usual = std::exchange(limits_, kPatientLimits);
+  Result answer = query(std::string(question));
+  limits_ = usual;
+  return std::move(answer.rows);
+}
 std::optional<double> Database::time(std::span<const std::string> statements) {
   build();
   const double before = engine_.cpu_seconds();
@@ -108,7 +149,7 @@ Result Database::extend(const std::string& statement) {
   Result result = query(statement);
   if (result.status == Status::gave_up) built_ = false;
   if (result.ok() || (result.status == Status::failed && traits_.restoration.failure_keeps_changes))
-    set_up_.push_back(statement);
+    add_to_set_up(statement);
   catalog_.reset();
   return result;
 }
@@ -123,18 +164,22 @@ PreparedResults Database::run_and_restore(std::span<const std::string> preparati
                                           std::span<const std::string> undo) {
   const Restoration& how = traits_.restoration;
   const bool changes_data = undo.empty() && !preparation.empty();
-  const bool rolls_back = changes_data && !is_in_transaction() &&
+  const bool has_savepoint = needs_savepoint();
+  const bool rolls_back = (has_savepoint || (changes_data && !session_.is_in_transaction)) &&
                           std::ranges::all_of(preparation, how.can_roll_back) &&
                           std::ranges::all_of(queries, how.can_roll_back);
   const bool rebuilds =
       (changes_data && !rolls_back) || std::ranges::count(undo, targets::sql::command::kOpen) > 0;
-  const std::span begin(&how.begin, rolls_back ? 1 : 0);
-  if (rolls_back) undo = how.roll_back;
+  const std::span begin(has_savepoint ? &how.savepoint : &how.begin, rolls_back ? 1 : 0);
+  const std::span<const std::string> roll_back = has_savepoint ? how.roll_back_to_savepoint : how.roll_back;
+  // An undo gives a setting its default, and not the value that the set-up has given it.
+  const std::vector<std::string> restoration =
+      concatenate({roll_back.first(rolls_back ? roll_back.size() : 0), undo, session_.settings});
 
   PreparedResults seen;
   do {
     const auto rest = queries.subspan(seen.of_queries.size());
-    std::vector<Result> results = run(concatenate({begin, preparation, rest, undo}));
+    std::vector<Result> results = run(concatenate({begin, preparation, rest, restoration}), has_savepoint);
     const auto first = results.begin() + std::ssize(begin);
     const auto middle = first + std::ssize(preparation);
     auto last = middle + std::ssize(rest);
@@ -148,6 +193,11 @@ PreparedResults Database::run_and_restore(std::span<const std::string> preparati
   return seen;
 }
 
+void list_functions(Database& database, std::string_view query, m::FunctionCatalog& functions) {
+  for (const Row& row : query.empty() ? Rows() : database.describe(query))
+    functions.add(text_of(row.at(0)), text_of(row.at(1)), std::get<std::int64_t>(row.at(2)),
+                  row.size() > 3 ? text_of(row[3]) : "");
+}
 m::Dialect probe_dialect(targets::sql::Engine& engine, const EngineTraits& traits) {
   Database database(engine, kPatientLimits, traits);
   const std::string listing(traits.language.switches_query);
@@ -155,9 +205,7 @@ m::Dialect probe_dialect(targets::sql::Engine& engine, const EngineTraits& trait
   for (const Row& row : listing.empty() ? Rows() : database.query(listing).rows)
     switches.push_back({text_of(row.at(0)), text_of(row.at(1)), text_of(row.at(2))});
   m::FunctionCatalog functions;
-  const std::string function_listing(traits.language.functions_query);
-  for (const Row& row : function_listing.empty() ? Rows() : database.query(function_listing).rows)
-    functions.add(text_of(row.at(0)), text_of(row.at(1)), std::get<std::int64_t>(row.at(2)));
+  list_functions(database, traits.language.functions_query, functions);
   return m::Dialect::probe([&](std::string_view script) { return database.accepts(script); }, traits.language,
                            std::move(switches), std::move(functions));
 }

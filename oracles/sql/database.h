@@ -1,8 +1,11 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "oracles/sql/engines/traits.h"
+#include "oracles/sql/literals.h"
+#include "oracles/sql/session.h"
 #include "targets/sql/engine.h"
 
 namespace emifuzz::oracles::sql {
@@ -27,12 +30,18 @@ struct PreparedResults {
 /// Wherever it takes statements, it takes the commands of targets/sql/shell_commands.h too.
 class Database {
  public:
-  Database(targets::sql::Engine& engine, targets::sql::Limits limits, const EngineTraits& traits)
-      : engine_(engine), limits_(limits), traits_(traits) {}
+  Database(targets::sql::Engine& engine, targets::sql::Limits limits, const EngineTraits& traits,
+           Database* baseline = nullptr)
+      : engine_(engine), limits_(limits), traits_(traits), baseline_(baseline) {}
 
   [[nodiscard]] const m::Language& language() const { return traits_.language; }
   [[nodiscard]] const m::Syntax& syntax() const { return traits_.language.syntax; }
   [[nodiscard]] const Inspector& inspector() const { return traits_.inspector; }
+  [[nodiscard]] const WorkLimits& work_limits() const { return traits_.work_limits; }
+  /// Returns the same database on the other release, or null if there is none.
+  Database* baseline();
+  /// Says whether a query gives the same rows there. The answer is kept while the set-up stands.
+  bool agrees_with_baseline(const std::string& query);
 
   /// Returns a database without set-up on the same engine. It may be used until this one is used again.
   [[nodiscard]] Database scratch();
@@ -41,6 +50,9 @@ class Database {
 
   [[nodiscard]] const std::vector<std::string>& set_up() const { return set_up_; }
   void replace_set_up(std::vector<std::string> set_up);
+  /// Returns the statements of the set-up that have left a setting changed, if an error ends the engine's
+  /// transactions.
+  [[nodiscard]] const std::vector<std::string>& settings() const { return session_.settings; }
   /// Runs one more statement, which joins the set-up unless it is sure to have had no effect.
   Result extend(const std::string& statement);
   /// The catalog is valid until the set-up changes.
@@ -48,6 +60,8 @@ class Database {
 
   /// Runs a statement that changes nothing.
   Result query(const std::string& statement);
+  /// Asks the engine about its catalog, whatever the limits are. An error gives no rows.
+  Rows describe(std::string_view question);
   /// Returns the CPU time that such statements take, or nothing if one of them fails.
   std::optional<double> time(std::span<const std::string> statements);
   std::vector<std::uint32_t> plan_features(const std::string& query);
@@ -66,18 +80,28 @@ class Database {
  private:
   /// Runs the set-up if need be, and returns the result that spoiled it, if one did.
   std::optional<Result> build();
-  std::vector<Result> run(std::span<const std::string> statements);
-  /// Says whether the set-up leaves a transaction open that an error, or a rollback of ours, would end.
-  [[nodiscard]] bool is_in_transaction() const;
+  /// With `is_guarded`, the statements themselves save an open transaction from their errors.
+  std::vector<Result> run(std::span<const std::string> statements, bool is_guarded = false);
+  [[nodiscard]] bool needs_savepoint() const {
+    return session_.is_in_transaction && !traits_.restoration.savepoint.empty();
+  }
+  Result run_under_savepoint(const std::string& statement);
+  [[nodiscard]] bool follows_session() const { return traits_.restoration.error_ends_transaction; }
+  void add_to_set_up(const std::string& statement);
 
   targets::sql::Engine& engine_;
   targets::sql::Limits limits_;
   const EngineTraits& traits_;
+  Database* baseline_;
   std::vector<std::string> set_up_;
+  Session session_;
+  std::map<std::string, bool> agreements_;
   std::optional<m::Catalog> catalog_;
   bool built_ = false;
 };
 
+/// Adds the functions that a query like `Language::functions_query` lists.
+void list_functions(Database& database, std::string_view query, m::FunctionCatalog& functions);
 /// Asks an engine which parts of its language this release has.
 m::Dialect probe_dialect(targets::sql::Engine& engine, const EngineTraits& traits);
 

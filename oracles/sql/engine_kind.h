@@ -21,9 +21,19 @@ inline constexpr Option kLibraryOption{.name = "--lib",
 inline constexpr Option kDatabaseOption{.name = "--db",
                                         .value_name = "FILE",
                                         .role = Option::Role::data,
-                                        .help = "Work on a copy of this SQLite database, or of this dump",
+                                        .help = "Work on a copy of this database, dump or DuckDB export",
                                         .normalise = absolute_path};
 
+inline constexpr Option kKeepGoingOption{.name = "--keep-going",
+                                         .role = Option::Role::mode,
+                                         .takes = Option::Takes::nothing,
+                                         .help = "Count an SQL statement that the engine rejects, and go on"};
+inline constexpr Option kBaselineOption{
+    .name = "--baseline",
+    .value_name = "OLD",
+    .role = Option::Role::baseline,
+    .help = "Also compare each result with that of this library or folder of programs",
+    .normalise = library_path};
 /// One build of an engine, ready to be run.
 struct Release {
   TargetInfo info;
@@ -58,10 +68,11 @@ struct EngineKind {
   std::string_view remedy;
   Shell shell;
   /// The first option names the release.
-  std::vector<const Option*> options = {&kLibraryOption, &kDatabaseOption};
+  std::vector<const Option*> options = {&kLibraryOption, &kDatabaseOption, &kKeepGoingOption,
+                                        &kBaselineOption};
   decltype(System::clean_up) clean_up = System().clean_up;
-  /// Reads the file of `kDatabaseOption`. It is null if the engine takes none.
-  UserData (*read_user_data)(const std::string& path, targets::sql::Engine& engine) = nullptr;
+  /// Reads the file of `kDatabaseOption`, with the help of one of the release's engines.
+  UserData (*read_user_data)(const DomainOptions& options, targets::sql::Engine& engine) = nullptr;
   /// `doctor` calls a release by this word.
   std::string_view release_noun = "library";
   /// The rest become members of the `System`. `stuck_cpu_seconds` is long because most engines limit a

@@ -20,19 +20,23 @@ std::vector<const Relation*> selected_relations(const DomainOptions& options, co
                                                 bool can_disable_optimizer) {
   std::vector<const Relation*> selected;
   for (const Relation& relation : relations()) {
-    if (is_selected(relation.info, options) && relation.suits(language) &&
-        (can_disable_optimizer || relation.info.name != "optimizations-off"))
+    const bool is_chosen = relation.info.name == kBaselineRelation ? options.has(Option::Role::baseline)
+                                                                   : is_selected(relation.info, options);
+    if (is_chosen && relation.suits(language) &&
+        (can_disable_optimizer ||
+         (relation.info.name != "optimizations-off" && relation.info.name != kFixedOrder)))
       selected.push_back(&relation);
   }
   return selected;
 }
 
-UserData data_of(const DomainOptions& options, const EngineKind& engine_kind, targets::sql::Engine& engine) {
-  if (!options.has(Option::Role::data)) return {};
-  if (engine_kind.read_user_data == nullptr)
-    throw targets::Unavailable(
-        fmt::format("--db takes only SQLite's data; for {}, start the .sql file with it", engine_kind.title));
-  return engine_kind.read_user_data(options.value(kDatabaseOption), engine);
+Release baseline_of(const EngineKind& engine_kind, DomainOptions options) {
+  if (options.value(kBaselineOption).empty())
+    throw targets::Unavailable("--baseline is empty; name a library or a folder of programs");
+  // The server under test must not be its own baseline.
+  options.drop(Option::Role::server);
+  options.release = options.value(kBaselineOption);
+  return engine_kind.load(options);
 }
 
 }  // namespace
@@ -48,20 +52,32 @@ Setup::Setup(const EngineKind& kind, const DomainOptions& options)
       method(options.watches_blocks && !release.watched_library.empty()
                  ? targets::coverage::method_for(release.watched_library)
                  : Method::portable),
-      data(data_of(options, engine_kind, *engine)),
+      data(options.has(Option::Role::data) ? engine_kind.read_user_data(options, *engine) : UserData()),
       own_engine(release.open_engine(options.in_process)) {
   release.info.recorded = {
       {std::string(engine_kind.options.front()->stored_as), options.release.value_or("")}};
   if (dialect.functions(m::Role::scalar).empty() && dialect.forms().empty())
     throw targets::Unavailable(fmt::format("{} cannot run even a plain SELECT", release.info.location));
+  context.keeps_going = !options.all(kKeepGoingOption).empty();
+  if (options.has(Option::Role::baseline)) {
+    const Release other = baseline_of(engine_kind, options);
+    baseline_release = other.info;
+    baseline_engine = other.open_engine(options.in_process);
+    baseline.emplace(*baseline_engine, kPatientLimits, engine_kind.traits);
+  }
   if (options.has(Option::Role::data) && !options.spec) {
     context.samples = &data.samples;
     copy_engine = release.open_engine(options.in_process);
-    copy.emplace(*copy_engine, options.in_process ? kUserDataLimits : kPatientLimits, engine_kind.traits)
+    copy.emplace(*copy_engine, options.in_process ? kUserDataLimits : kPatientLimits, engine_kind.traits,
+                 baseline ? &*baseline : nullptr)
         .replace_set_up(data.set_up);
-    if (copy->catalog().tables().empty())
+    if (copy->catalog().is_empty())
       throw targets::Unavailable(options.value(kDatabaseOption) + ": holds no table");
   }
+  if (copy && options.in_process && copy->catalog().tables().empty())
+    throw targets::Unavailable(
+        options.value(kDatabaseOption) +
+        ": a campaign needs a table on the search path; end the dump with SET search_path");
   context.reads_plans = method == Method::portable || !options.in_process;
   if (!context.reads_plans) engine->take_blocks(kReportsPerBlock);
 }

@@ -17,7 +17,7 @@ struct Setup {
   Setup(const EngineKind& kind, const DomainOptions& options);
 
   Database empty_database(const targets::sql::Limits& limits) {
-    return {*engine, limits, engine_kind.traits};
+    return {*engine, limits, engine_kind.traits, baseline ? &*baseline : nullptr};
   }
   /// This is the `own::Meter` of all the engines here.
   Report measure(const std::function<Report()>& check);
@@ -25,6 +25,10 @@ struct Setup {
   const EngineKind& engine_kind;
   Release release;
   std::unique_ptr<targets::sql::Engine> engine;
+  /// These are set if the user has named a baseline.
+  TargetInfo baseline_release;
+  std::unique_ptr<targets::sql::Engine> baseline_engine;
+  std::optional<Database> baseline;
   m::Dialect dialect;
   bool can_disable_optimizer;
   std::vector<const Relation*> selected;

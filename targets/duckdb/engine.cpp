@@ -1,6 +1,8 @@
 #include "targets/duckdb/engine.h"
 
+#include <algorithm>
 #include <array>
+#include <chrono>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -20,6 +22,7 @@ using sql::Result;
 using sql::Status;
 
 constexpr long kTickMilliseconds = 20;
+constexpr std::string_view kAsText = "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM (";
 
 constexpr std::array<std::pair<const char*, const char*>, 6> kConfiguration = {{
     {"threads", "1"},
@@ -47,8 +50,8 @@ Result error_from(std::string_view message) {
 
 }  // namespace
 
-Engine::Engine(Library library, std::function<void()> on_progress)
-    : library_(std::move(library)), on_progress_(std::move(on_progress)) {
+Engine::Engine(Library library, std::function<void()> on_progress, Statements statements)
+    : library_(std::move(library)), on_progress_(std::move(on_progress)), statements_(statements) {
   struct sigaction action = {};
   action.sa_sigaction = tick;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
@@ -84,6 +87,8 @@ Result Engine::reset() {
   bool is_open = true;
   for (const auto& [name, value] : kConfiguration)
     is_open &= library_.set_config(config, name, value) == Library::kSuccess;
+  if (statements_ == Statements::own)
+    is_open &= library_.set_config(config, "enable_external_access", "true") == Library::kSuccess;
   // From 2.0 on, DuckDB has a second pool of threads, which `threads` does not limit.
   if (has_async_threads_) is_open &= library_.set_config(config, "async_threads", "0") == Library::kSuccess;
   char* error = nullptr;
@@ -118,7 +123,10 @@ sql::PlanFeatures Engine::plan_features(const std::string& query, const sql::Lim
 }
 
 Result Engine::execute_one(const std::string& statement, const sql::Limits& limits) {
-  if (std::optional<Result> refusal = sql::postgres_style_refusal(statement)) return std::move(*refusal);
+  if (std::optional<Result> refusal = sql::postgres_style_refusal(statement, sql::Code::allowed);
+      refusal && statements_ == Statements::any)
+    return std::move(*refusal);
+  const auto start = std::chrono::steady_clock::now();
   Library::Table table{};
   const auto destroy = llvm::make_scope_exit([&] { library_.destroy_result(&table); });
   const auto ticks = static_cast<int>(1 + sql::milliseconds_for(statement, limits) / kTickMilliseconds);
@@ -127,10 +135,16 @@ Result Engine::execute_one(const std::string& statement, const sql::Limits& limi
   const int ticks_used = ticks - ticks_left_;
   ticks_left_ = -1;
   const char* message = library_.result_error(&table);
-  Result result =
+  std::optional<Result> result =
       is_done ? read_rows(library_, table, limits.rows) : error_from(message != nullptr ? message : "");
-  result.steps = sql::steps_for(ticks_used * kTickMilliseconds);
-  return result;
+  // The C API does not say how every type is stored, but each has a text.
+  if (!result && !statement.starts_with(kAsText))
+    return execute_one(std::string(kAsText) + statement + ")", limits);
+  if (!result) return {Status::failed, "a column of a type that emifuzz cannot read"};
+  // The ticks are too coarse for most statements, and the clock runs on while the machine is busy.
+  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+  result->steps = sql::steps_for(std::min<double>(taken.count(), (ticks_used + 1) * kTickMilliseconds));
+  return std::move(*result);
 }
 
 }  // namespace emifuzz::targets::duckdb

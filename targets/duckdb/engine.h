@@ -13,7 +13,11 @@ namespace emifuzz::targets::duckdb {
 /// Runs DuckDB in this process, on this thread alone, without files, network or extensions.
 class Engine final : public sql::Engine {
  public:
-  explicit Engine(Library library, std::function<void()> on_progress = {});
+  /// Only statements that emifuzz has written itself, to read a user's database, may open files.
+  enum class Statements : std::uint8_t { any, own };
+
+  explicit Engine(Library library, std::function<void()> on_progress = {},
+                  Statements statements = Statements::any);
   ~Engine() override;
 
   sql::Result reset() override;
@@ -31,6 +35,7 @@ class Engine final : public sql::Engine {
   Library library_;
   bool has_async_threads_ = library_.has_setting("async_threads");
   std::function<void()> on_progress_;
+  Statements statements_;
   Library::Handle database_ = nullptr;
   Library::Handle connection_ = nullptr;
   timer_t timer_{};

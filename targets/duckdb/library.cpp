@@ -38,8 +38,17 @@ Library Library::load(const std::string& path) {
   bind(library.destroy_result, "duckdb_destroy_result");
   bind(library.result_error, "duckdb_result_error");
   bind(library.column_count, "duckdb_column_count");
-  bind(library.column_type, "duckdb_column_type");
-  bind(library.column_logical_type, "duckdb_column_logical_type");
+  bind(library.get_type_id, "duckdb_get_type_id");
+  bind(library.enum_internal_type, "duckdb_enum_internal_type");
+  bind(library.enum_dictionary_value, "duckdb_enum_dictionary_value");
+  bind(library.struct_type_child_count, "duckdb_struct_type_child_count");
+  bind(library.vector_get_column_type, "duckdb_vector_get_column_type");
+  bind(library.list_vector_get_child, "duckdb_list_vector_get_child");
+  bind(library.struct_vector_get_child, "duckdb_struct_vector_get_child");
+  if (dlsym(handle, "duckdb_array_vector_get_child") != nullptr) {
+    bind(library.array_vector_get_child, "duckdb_array_vector_get_child");
+    bind(library.array_type_array_size, "duckdb_array_type_array_size");
+  }
   bind(library.decimal_internal_type, "duckdb_decimal_internal_type");
   bind(library.decimal_scale, "duckdb_decimal_scale");
   bind(library.destroy_logical_type, "duckdb_destroy_logical_type");

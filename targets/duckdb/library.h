@@ -38,8 +38,22 @@ struct Library {
     varchar,
     blob,
     decimal,
-    uhugeint = 32,
-    null = 36
+    timestamp_s,
+    timestamp_ms,
+    timestamp_ns,
+    enumeration,
+    list,
+    structure,
+    map,
+    uuid,
+    tagged_union,
+    bit,
+    time_tz,
+    timestamp_tz,
+    uhugeint,
+    array,
+    null = 36,
+    time_ns = 39
   };
   struct Date {
     std::int32_t year;
@@ -72,8 +86,11 @@ struct Library {
   void (*destroy_result)(Table* table) = nullptr;
   const char* (*result_error)(Table* table) = nullptr;
   std::uint64_t (*column_count)(Table* table) = nullptr;
-  Type (*column_type)(Table* table, std::uint64_t column) = nullptr;
-  Handle (*column_logical_type)(Table* table, std::uint64_t column) = nullptr;
+
+  Type (*get_type_id)(Handle type) = nullptr;
+  Type (*enum_internal_type)(Handle type) = nullptr;
+  char* (*enum_dictionary_value)(Handle type, std::uint64_t index) = nullptr;
+  std::uint64_t (*struct_type_child_count)(Handle type) = nullptr;
   Type (*decimal_internal_type)(Handle type) = nullptr;
   std::uint8_t (*decimal_scale)(Handle type) = nullptr;
   void (*destroy_logical_type)(Handle* type) = nullptr;
@@ -83,6 +100,12 @@ struct Library {
   void (*destroy_data_chunk)(Handle* chunk) = nullptr;
   std::uint64_t (*data_chunk_get_size)(Handle chunk) = nullptr;
   Handle (*data_chunk_get_vector)(Handle chunk, std::uint64_t column) = nullptr;
+  Handle (*vector_get_column_type)(Handle vector) = nullptr;
+  Handle (*list_vector_get_child)(Handle vector) = nullptr;
+  Handle (*struct_vector_get_child)(Handle vector, std::uint64_t index) = nullptr;
+  /// These two are null before DuckDB 0.10, which has no arrays.
+  Handle (*array_vector_get_child)(Handle vector) = nullptr;
+  std::uint64_t (*array_type_array_size)(Handle type) = nullptr;
   const char* (*vector_get_data)(Handle vector) = nullptr;
   const std::uint64_t* (*vector_get_validity)(Handle vector) = nullptr;
   Date (*from_date)(std::int32_t days) = nullptr;

@@ -78,6 +78,8 @@ sql::Value value_at(const PGresult* part, int column) {
 Status status_of(std::string_view state) {
   if (state == "XX000") return Status::internal_error;
   if (state.starts_with("XX")) return Status::corrupt;
+  // A parameter without a value is a violation of the protocol.
+  if (state == "08P01") return Status::rejected;
   if (state.starts_with("57P") || state.starts_with("08")) return Status::lost;
   if (state == "57014" || state.starts_with("53") || state.starts_with("54")) return Status::gave_up;
   return state.starts_with("42") || state.starts_with("0A") ? Status::rejected : Status::failed;

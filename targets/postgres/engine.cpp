@@ -4,8 +4,10 @@
 #include <array>
 #include <chrono>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
 
 #include "targets/sql/postgres_style_filter.h"
 #include "targets/sql/text_results.h"
@@ -23,10 +25,19 @@ constexpr std::int64_t kClockPerCpuTime = 2;
 
 constexpr const char* kOwnsSchema =
     "SELECT pg_has_role(nspowner, 'USAGE')::text FROM pg_namespace WHERE nspname = 'public'";
-/// Indexes, statistics and the sequences of columns go with their tables.
-constexpr const char* kDropStatements =
-    "SELECT format('DROP %s IF EXISTS %s CASCADE', CASE relkind WHEN 'v' THEN 'VIEW' ELSE 'TABLE' END, "
-    "oid::regclass) FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p', 'v')";
+/// Experiments that are rolled back leave dead rows in a database that is never reset, such as a user's.
+constexpr unsigned kRollbacksPerVacuum = 200;
+
+/// The query lists all that is left besides an empty schema public. Indexes and statistics go with their
+/// tables.
+constexpr const char* kDropStatements = R"sql(
+  SELECT format('DROP SCHEMA %I CASCADE', nspname) FROM pg_namespace
+   WHERE oid >= 16384 AND nspname <> 'public' AND nspname NOT LIKE 'pg\_%'
+  UNION ALL SELECT format('DROP %s IF EXISTS %s CASCADE', type, identity)
+    FROM pg_depend, pg_identify_object(classid, objid, 0)
+   WHERE refclassid = 'pg_namespace'::regclass AND refobjid = 'public'::regnamespace
+     AND type IN ('table', 'view', 'materialized view', 'sequence', 'type', 'collation', 'aggregate', 'operator',
+                  'text search configuration', 'text search dictionary'))sql";
 
 void configure(Connection& session) {
   // A table that was never analysed looks large enough to compile for, which takes far longer than its query.
@@ -73,6 +84,7 @@ std::vector<Result> Engine::execute(std::span<const std::string> statements, con
 }
 
 Result Engine::empty_database() {
+  rollbacks_ = 0;
   const bool renews_session = ++resets_ % kResetsPerSession == 0;
   if (!session_ || renews_session) {
     session_ = host_->connect();
@@ -87,10 +99,10 @@ Result Engine::empty_database() {
   for (const char* statement : statements)
     if (Result result = session_->execute(statement); !result.ok()) return result;
   configure(*session_);
-  return can_drop_schema_ ? Result() : drop_relations();
+  return !can_drop_schema_ || std::exchange(may_have_schemas_, false) ? drop_objects() : Result();
 }
 
-Result Engine::drop_relations() {
+Result Engine::drop_objects() {
   Connection& session = session_.value();
   const Result drops = session.execute(kDropStatements);
   for (const sql::Row& row : drops.rows)
@@ -103,7 +115,11 @@ sql::PlanFeatures Engine::plan_features(const std::string& query, const sql::Lim
 }
 
 Result Engine::execute_one(const std::string& statement, const sql::Limits& limits) {
-  if (std::optional<Result> refusal = sql::postgres_style_refusal(statement)) return std::move(*refusal);
+  if (std::optional<Result> refusal = sql::postgres_style_refusal(
+          statement, host_->is_private() ? sql::Code::allowed : sql::Code::refused))
+    return std::move(*refusal);
+  const llvm::StringRef text = statement;
+  may_have_schemas_ |= text.contains_insensitive("schema");
   Connection& session = session_.value();
   const std::int64_t timeout = kClockPerCpuTime * sql::milliseconds_for(statement, limits);
   session.set_patience(grace_ + std::chrono::milliseconds(std::max(timeout, timeout_milliseconds_)));
@@ -114,11 +130,16 @@ Result Engine::execute_one(const std::string& statement, const sql::Limits& limi
   }
   const auto start = std::chrono::steady_clock::now();
   Result result = session.execute(statement, limits.rows);
-  const auto taken =
-      std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
+  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
   result.steps = sql::steps_for(taken.count() / kClockPerCpuTime);
-  if (statement.starts_with("ROLLBACK") || statement == "RESET ALL") timeout_milliseconds_ = 0;
-  if (statement == "RESET ALL") configure(session);
+  const bool resets_all = text.starts_with_insensitive("RESET") && text.ends_with_insensitive(" ALL");
+  if (resets_all || text.starts_with_insensitive("ROLLBACK") || text.starts_with_insensitive("ABORT"))
+    timeout_milliseconds_ = 0;
+  if (resets_all) configure(session);
+  if (statement == "ROLLBACK" && ++rollbacks_ % kRollbacksPerVacuum == 0) {
+    session.execute("SET statement_timeout = 0");
+    session.execute("VACUUM");
+  }
   return result;
 }
 

@@ -24,6 +24,8 @@ class Host {
   virtual sql::Result explain(sql::Result seen) { return seen; }
   /// Returns the CPU time of our sessions so far, or 0 if that cannot be known.
   virtual double cpu_seconds() { return 0; }
+  /// Says whether the server is ours alone, and our role has no rights beyond its database.
+  [[nodiscard]] virtual bool is_private() const { return false; }
 };
 
 /// A session in a database of its own. The server is another process, so its crash is a result.
@@ -43,7 +45,7 @@ class Engine final : public sql::Engine {
 
  private:
   sql::Result empty_database();
-  sql::Result drop_relations();
+  sql::Result drop_objects();
   /// Throws if the machine has failed the session. The next use then begins with a new host.
   void check_machine();
   sql::Result execute_one(const std::string& statement, const sql::Limits& limits);
@@ -56,7 +58,10 @@ class Engine final : public sql::Engine {
   std::int64_t timeout_milliseconds_ = 0;
   /// Before release 15, the schema public belongs to the superuser, even in a database of our own.
   bool can_drop_schema_ = false;
+  /// A statement since the last reset may have created another schema than public.
+  bool may_have_schemas_ = false;
   unsigned resets_ = 0;
+  unsigned rollbacks_ = 0;
 };
 
 }  // namespace emifuzz::targets::postgres

@@ -23,6 +23,7 @@ class PrivateServer final : public Host {
   Connection connect() override;
   sql::Result explain(sql::Result seen) override;
   double cpu_seconds() override;
+  [[nodiscard]] bool is_private() const override { return true; }
 
   /// The superuser is "postgres".
   [[nodiscard]] Address address(const std::string& role) const;

@@ -37,32 +37,55 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
   return std::ranges::find(words, word) != words.end();
 }
 
-bool stays_inside(std::string_view statement) {
+/// These two settings only look as if they named files.
+bool names_harmless_setting(std::string_view rest) {
+  std::string name = take_word(rest);
+  if (is_one_of(name, {"SESSION", "LOCAL"})) name = take_word(rest);
+  return is_one_of(name + "_" + take_word(rest), {"SEARCH_PATH", "EXPLAIN_OUTPUT"});
+}
+
+bool stays_inside(std::string_view statement, Code code) {
   const std::string verb = take_word(statement);
   if (is_one_of(verb, {"CREATE", "ALTER", "DROP"})) {
     std::string object = take_word(statement);
-    while (is_one_of(object, {"OR", "REPLACE", "TEMP", "TEMPORARY", "UNLOGGED", "UNIQUE"}))
+    while (is_one_of(object, {"OR", "REPLACE", "TEMP", "TEMPORARY", "GLOBAL", "LOCAL", "UNLOGGED", "UNIQUE",
+                              "MATERIALIZED", "RECURSIVE", "CONSTRAINT"}))
       object = take_word(statement);
-    return is_one_of(object, {"TABLE", "VIEW", "INDEX", "STATISTICS"});
+    if (is_one_of(object, {"FUNCTION", "MACRO", "PROCEDURE", "EXTENSION", "TRIGGER"}))
+      return code == Code::allowed;
+    return is_one_of(object, {"TABLE", "VIEW", "INDEX", "STATISTICS", "SEQUENCE", "SCHEMA", "TYPE", "DOMAIN",
+                              "COLLATION", "AGGREGATE", "OPERATOR", "RULE", "POLICY", "TEXT"});
   }
   if (is_one_of(verb, {"SET", "RESET", "PRAGMA"})) {
+    if (names_harmless_setting(statement)) return true;
     for (std::string word = take_word(statement); !word.empty(); word = take_word(statement))
-      if (is_one_of(word, {"ROLE", "AUTHORIZATION", "DIRECTORY", "PATH", "OUTPUT", "LOGGING", "IMPORT"}))
+      if (is_one_of(word, {"ROLE", "AUTHORIZATION", "DIRECTORY", "DIRECTORIES", "PATH", "PATHS", "OUTPUT",
+                           "LOGGING", "IMPORT"}))
         return false;
     return true;
   }
   if (verb == "PREPARE") return take_word(statement) != "TRANSACTION";
-  return is_one_of(verb, {"",       "SELECT", "WITH",     "VALUES",    "TABLE",    "FROM",    "EXPLAIN",
-                          "INSERT", "UPDATE", "DELETE",   "MERGE",     "TRUNCATE", "ANALYZE", "VACUUM",
-                          "BEGIN",  "COMMIT", "ROLLBACK", "SAVEPOINT", "RELEASE",  "EXECUTE", "DEALLOCATE"});
+  if (is_one_of(verb, {"COMMIT", "ROLLBACK"})) return take_word(statement) != "PREPARED";
+  if (verb == "ATTACH") return statement.starts_with(" ':memory:'");
+  if (is_one_of(verb, {"DO", "CALL"})) return code == Code::allowed;
+  return is_one_of(verb, {"",           "SELECT",    "WITH",      "VALUES",  "TABLE",     "FROM",   "PIVOT",
+                          "UNPIVOT",    "DESCRIBE",  "SUMMARIZE", "SHOW",    "EXPLAIN",   "INSERT", "UPDATE",
+                          "DELETE",     "MERGE",     "TRUNCATE",  "REFRESH", "ANALYZE",   "VACUUM", "CLUSTER",
+                          "CHECKPOINT", "COMMENT",   "USE",       "DETACH",  "BEGIN",     "START",  "END",
+                          "ABORT",      "SAVEPOINT", "RELEASE",   "EXECUTE", "DEALLOCATE"});
 }
 
 }  // namespace
 
-std::optional<Result> postgres_style_refusal(std::string_view statement) {
-  if (stays_inside(statement)) return std::nullopt;
-  return Result{Status::rejected,
-                "emifuzz runs only statements about tables, views, indexes and the planner"};
+std::optional<Result> postgres_style_refusal(std::string_view statement, Code code) {
+  if (stays_inside(statement, code)) return std::nullopt;
+  if (stays_inside(statement, Code::allowed))
+    return Result{
+        Status::rejected,
+        "emifuzz runs functions, triggers and extensions only on a private server, not under --dsn"};
+  if (take_word(statement) == "COPY")
+    return Result{Status::rejected, "emifuzz runs COPY only FROM stdin and without options"};
+  return Result{Status::rejected, "emifuzz runs no statement about files, roles or the server"};
 }
 
 }  // namespace emifuzz::targets::sql

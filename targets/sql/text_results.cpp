@@ -50,8 +50,8 @@ std::int64_t milliseconds_for(std::string_view statement, const Limits& limits) 
   return static_cast<std::int64_t>(std::clamp<std::uint64_t>(steps / kStepsPerMillisecond, 1, kLongest));
 }
 
-std::uint64_t steps_for(std::int64_t milliseconds) {
-  return static_cast<std::uint64_t>(milliseconds) * kStepsPerMillisecond;
+std::uint64_t steps_for(double milliseconds) {
+  return static_cast<std::uint64_t>(milliseconds * kStepsPerMillisecond);
 }
 
 }  // namespace emifuzz::targets::sql

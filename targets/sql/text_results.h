@@ -18,6 +18,6 @@ PlanFeatures features_of_plan(const Result& plan);
 
 /// Converts the limit of steps for this statement to time. Going past that time never makes a finding.
 std::int64_t milliseconds_for(std::string_view statement, const Limits& limits);
-std::uint64_t steps_for(std::int64_t milliseconds);
+std::uint64_t steps_for(double milliseconds);
 
 }  // namespace emifuzz::targets::sql

@@ -104,7 +104,7 @@ class ComparedEngine final : public tests::WrappedEngine {
     if (is_apart_ || !is_query(command) || sql::meets(sql::Expectation::equal, right.rows, got.rows)) return;
     UnresetEngine view(sound_);
     sql::Database database(view, sql::kCampaignLimits, sql::sqlite_traits());
-    if (!sql::unmet_premise({.source = {command}}, database).empty()) return;
+    if (!sql::unmet_premise({.source = {command}}, database, {}).empty()) return;
     effects_.has_wrong_rows = true;
     note(fmt::format("{}\n  returns {}\n  and not {}", command, sql::describe(got.rows),
                      sql::describe(right.rows)));

@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "mutators/sql/determinacy/obligations.h"
 #include "mutators/sql/meaning/analysis.h"
-#include "mutators/sql/meaning/determinacy.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/engines/sqlite/language.h"

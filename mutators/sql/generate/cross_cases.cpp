@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 
 #include "mutators/sql/generate/cases.h"
@@ -39,8 +40,18 @@ void copy_table(ParsedCase& host, const ParsedCase& donor, Random& random) {
   }
 }
 
-/// Collects the conditions and computed results that stay valid over any columns.
-void collect_fragments(const Node& query, std::vector<const Node*>& fragments) {
+/// A fragment is an expression of another case, with the sort of each of its columns in the order of a walk.
+struct Fragment {
+  const Node* expression;
+  std::vector<Sort> sorts;
+};
+
+/// Collects the conditions and computed results that stay valid over any columns of the same sorts. With
+/// sorts, a result would change the type of a column, so only conditions are taken.
+void collect_fragments(const Node& query, const Catalog& catalog, std::vector<Fragment>& fragments) {
+  const std::optional<Analysis> analysis = catalog.language().types.model == TypeModel::sorts
+                                               ? std::optional<Analysis>(std::in_place, query, catalog)
+                                               : std::nullopt;
   const auto needs_its_query = [](const Node& node) {
     return node.is(Kind::select) || node.is(Kind::like, "MATCH") || is_aggregate_call(node) ||
            is_window_call(node);
@@ -48,27 +59,40 @@ void collect_fragments(const Node& query, std::vector<const Node*>& fragments) {
   walk(query, [&](const Node& node) {
     if (!node.is(Kind::core) && !node.is(Kind::join) && !node.is(Kind::result) && !is_connective(node))
       return;
-    for (const Node& kid : node.kids)
-      if (kid.is_expression() && !kid.kids.empty() && !any_node(kid, needs_its_query))
-        fragments.push_back(&kid);
+    for (const Node& kid : node.kids) {
+      if (!kid.is_expression() || kid.kids.empty() || any_node(kid, needs_its_query) ||
+          (analysis && node.is(Kind::result)))
+        continue;
+      Fragment fragment{&kid};
+      walk(kid, [&](const Node& part) {
+        if (part.is(Kind::column) || is_opaque(part))
+          fragment.sorts.push_back(analysis ? analysis->at(part).type.sort : Sort::any);
+      });
+      if (std::ranges::count(fragment.sorts, Sort::other) == 0) fragments.push_back(std::move(fragment));
+    }
   });
 }
 
 /// Replaces the columns of a fragment with visible ones. Two uses of one column get the same replacement.
-Node rebound(Node fragment, const Visible& visible, Generator& generator) {
+Node rebound(const Fragment& fragment, const Visible& visible, Generator& generator) {
   std::map<std::pair<std::string, std::string>, Node> columns;
-  walk(fragment, [&](Node& node) {
-    if (!node.is(Kind::column)) return;
-    const auto [entry, is_new] = columns.try_emplace({node.label, node.text});
-    if (is_new) entry->second = generator.expressions().any_column(visible);
-    node = entry->second;
-  });
-  return fragment;
+  auto sort = fragment.sorts.begin();
+  Node copy = *fragment.expression;
+  for (Node* node : nodes_where(copy, [](const Node& part) { return part.is(Kind::column); })) {
+    const auto [entry, is_new] = columns.try_emplace({node->label, node->text});
+    if (is_new)
+      entry->second = *sort == Sort::any ? generator.expressions().any_column(visible)
+                                         : generator.expressions().operand_of(*sort, visible, 0);
+    *node = entry->second;
+    ++sort;
+  }
+  return copy;
 }
 
 /// Puts a fragment into a query. Returns nothing if the query does not fit the catalog or has no place for
 /// it.
-std::optional<Node> spliced(Node query, const Node& fragment, const Catalog& catalog, Generator& generator) {
+std::optional<Node> spliced(Node query, const Fragment& fragment, const Catalog& catalog,
+                            Generator& generator) {
   const int size = number(query);
   const Analysis analysis(query, catalog);
   if (size > ParsedCase::kLargestQuery || !analysis.footprint().hazard.empty()) return std::nullopt;
@@ -76,10 +100,11 @@ std::optional<Node> spliced(Node query, const Node& fragment, const Catalog& cat
   for (const Site& site : analysis.sites()) {
     const Node& node = *site.node;
     if (site.scope == nullptr) continue;
-    if (node.is(Kind::core) ? node[slot::kFrom].present()
-                            : is_free_place(node, analysis) &&
-                                  !analysis.at(*analysis.enclosing(node, Kind::core)).aggregates &&
-                                  (site.parent->is(Kind::result) || is_filter(node, analysis)))
+    if (node.is(Kind::core)
+            ? node[slot::kFrom].present()
+            : is_free_place(node, analysis) &&
+                  !analysis.at(*analysis.enclosing(node, Kind::core)).aggregates &&
+                  ((site.parent->is(Kind::result) && !analysis.has_sorts()) || is_filter(node, analysis)))
       places.push_back(&site);
   }
   if (places.empty()) return std::nullopt;
@@ -100,7 +125,8 @@ bool fits(Node& query, const Catalog& catalog) {
   number(query);
   const Analysis analysis(query, catalog);
   // What a name without a table, or a star, stands for depends on the other columns.
-  return analysis.footprint().hazard.empty() && !any_node(query, [&](const Node& node) {
+  return analysis.footprint().hazard.empty() && analysis.footprint().limit.cause.empty() &&
+         !any_node(query, [&](const Node& node) {
            return (node.is(Kind::star) && !analysis.at(*analysis.at(node).parent).parent->is(Kind::call)) ||
                   merges_columns(node) || (node.is(Kind::column) && node.label.empty());
          });
@@ -112,9 +138,7 @@ std::string cross_cases(std::string_view script, std::string_view other, const D
                         Random& random) {
   ParsedCase host(script, dialect.language());
   const ParsedCase donor(other, dialect.language());
-  // With static types, the parts of one case seldom fit the columns of another.
-  if (dialect.language().types.model == TypeModel::sorts || host.catalog.tables().empty() ||
-      donor.catalog.tables().empty())
+  if (host.catalog.tables().empty() || donor.catalog.tables().empty())
     return mutate_case(script, {}, dialect, random);
   const bool copies_table = host.catalog.tables().size() < kMostTables &&
                             host.set_up.size() < ParsedCase::kLongestSetUp && random.percent(50);
@@ -122,8 +146,8 @@ std::string cross_cases(std::string_view script, std::string_view other, const D
 
   Generator generator(random, dialect, host.catalog, Policy::draw(random, dialect),
                       ValuePool::of(host.set_up, dialect.language(), random));
-  std::vector<const Node*> fragments;
-  for (const Node& query : donor.queries) collect_fragments(query, fragments);
+  std::vector<Fragment> fragments;
+  for (const Node& query : donor.queries) collect_fragments(query, donor.catalog, fragments);
   random.shuffle(host.queries);
   host.queries.resize(kQueriesPerCase);
   for (std::size_t index = 0; index < host.queries.size(); ++index) {
@@ -137,7 +161,7 @@ std::string cross_cases(std::string_view script, std::string_view other, const D
     // Only a fresh query can read a copied table.
     const bool is_kept = query.present() && !fragments.empty() && !random.percent(copies_table ? 50 : 10);
     std::optional<Node> child =
-        is_kept ? spliced(std::move(query), *random.pick(fragments), host.catalog, generator) : std::nullopt;
+        is_kept ? spliced(std::move(query), random.pick(fragments), host.catalog, generator) : std::nullopt;
 
     query = child ? std::move(*child) : generator.queries().source_query();
   }

@@ -12,7 +12,8 @@ namespace emifuzz::mutators::sql {
 namespace {
 
 bool is_inner_or_outer_join(const Node& node) {
-  return node.is(Kind::join) && node.text != "," && !node.text.starts_with("NATURAL");
+  return node.is(Kind::join) && node.text != "," && !node.text.starts_with("ASOF") &&
+         !node.text.starts_with("NATURAL");
 }
 
 /// Changes a node in a way that needs no knowledge of the names around it.
@@ -37,7 +38,11 @@ Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
   Random& random = generator.random();
   const int size = number(query);
   const Analysis analysis(query, catalog);
-  if (size > ParsedCase::kLargestQuery || !analysis.footprint().hazard.empty())
+  // The generator could not write a query again whose types it does not know, so a large one stays, and does
+  // not grow.
+  const bool is_large = size > ParsedCase::kLargestQuery;
+  if (!catalog.tables().empty() &&
+      (!analysis.footprint().hazard.empty() || (is_large && analysis.footprint().limit.cause.empty())))
     return generator.queries().source_query();
   // Only a copy of the one node is changed at first, as many tries change nothing.
   for (int tries = 0; tries < 20; ++tries) {
@@ -49,11 +54,12 @@ Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
          (site.parent->is(Kind::cast) || site.parent->is(Kind::list) || site.type.sort == Sort::any)))
       continue;
     Node target = node;
-    generator.begin(1, size);
-    if (node.is(Kind::core) && site.scope != nullptr && random.percent(70)) {
+    generator.begin(catalog.tables().empty() ? 0 : 1, size);
+    if (node.is(Kind::core) && site.scope != nullptr && !is_large && random.percent(70)) {
       target[slot::kWhere] = conjoin(random.percent(30) ? node[slot::kWhere] : Node(),
                                      generator.predicates().predicate(Visible::of(*site.scope, catalog), 1));
-    } else if (!is_free_place(node, analysis) || random.percent(25)) {
+    } else if (is_large || !is_free_place(node, analysis) || site.type.sort == Sort::other ||
+               random.percent(25)) {
       tweak(target, generator);
     } else if (is_filter(node, analysis)) {
       const Node* core = analysis.enclosing(node, Kind::core);
@@ -118,7 +124,9 @@ void mutate_set_up(std::vector<Node>& set_up, const Catalog& catalog, Generator&
     for (Node& statement : set_up) {
       const Table* target =
           statement.is(Kind::insert) ? catalog.find(statement[slot::kTarget].text) : nullptr;
-      if (target != nullptr && target->form != Table::Form::view && random.percent(70))
+      const auto has_no_sort = [](const Column& column) { return column.type.sort == Sort::other; };
+      if (target != nullptr && target->form != Table::Form::view &&
+          std::ranges::none_of(target->columns, has_no_sort) && random.percent(70))
         statement = generator.changes().fill(*target);
     }
   }
@@ -130,19 +138,20 @@ std::string mutate_case(std::string_view script, std::span<const std::string> se
                         const Dialect& dialect, Random& random, const Emphasis& emphasis) {
   ParsedCase parsed(script, dialect.language());
   auto& [set_up, queries, catalog] = parsed;
-  if (catalog.tables().empty()) return generate_case(dialect, random, emphasis);
+  const bool has_tables = !catalog.tables().empty();
+  if (!has_tables && queries.empty()) return generate_case(dialect, random, emphasis);
 
   Generator generator(random, dialect, catalog, Policy::draw(random, dialect, emphasis),
                       ValuePool::of(set_up, dialect.language(), random));
   if (!seen_values.empty() && random.percent(30)) generator.values().add(random.pick(seen_values));
   // A query is asked again unchanged only if the database has changed.
-  const bool new_database = random.percent(60);
+  const bool new_database = has_tables && random.percent(60);
   for (int count = new_database ? random.between(1, 3) : 0; count > 0; --count)
     mutate_set_up(set_up, catalog, generator);
   random.shuffle(queries);
-  queries.resize(kQueriesPerCase);
+  if (has_tables) queries.resize(kQueriesPerCase);
   for (Node& query : queries) {
-    if (!query.present() || random.percent(20)) {
+    if (has_tables && (!query.present() || random.percent(20))) {
       query = generator.queries().source_query();
     } else if (!new_database || random.percent(70)) {
       query = mutated_query(std::move(query), catalog, generator);

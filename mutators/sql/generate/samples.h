@@ -17,6 +17,12 @@ struct Samples {
   std::set<std::pair<std::string, std::string>> links;
   /// The pairs of tables that a foreign key ties together, in both orders.
   std::multimap<std::string, std::string> neighbours;
+
+  void add_key(const std::string& table, const std::string& column, const std::string& parent,
+               const std::string& parent_column) {
+    links.insert({{column, parent_column}, {parent_column, column}});
+    neighbours.insert({{table, parent}, {parent, table}});
+  }
 };
 
 }  // namespace emifuzz::mutators::sql

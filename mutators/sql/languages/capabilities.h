@@ -17,6 +17,8 @@ enum class Capability : std::uint8_t {
   alter_table,
   /// A scalar subquery with several rows gives its first, and no error.
   first_row_subqueries,
+  /// A scalar subquery with several rows is an error, under any setting.
+  single_row_subqueries,
   empty_in_lists,
   /// The columns of VALUES are called column1, column2 and so on.
   named_values_columns,
@@ -47,6 +49,20 @@ enum class Capability : std::uint8_t {
   bounded_decimals,
   /// A division by a real zero gives an infinity.
   infinite_quotients,
+  /// GROUP BY takes ROLLUP, CUBE and GROUPING SETS.
+  grouping_sets,
+  /// PREPARE and EXECUTE are statements.
+  prepared_statements,
+  /// The language fills in `Language::folding_collations`.
+  folding_collations,
+  /// `greatest` and `least` pass over NULLs, and a subquery may compare any type with IS NOT DISTINCT FROM.
+  standard_functions,
+  /// A subquery in FROM may read the items before it without LATERAL.
+  implicit_lateral,
+  /// The one column of a function in FROM takes the item's alias for its name.
+  alias_names_column,
+  /// The view pg_prepared_statements gives the types of parameters, to which EXECUTE converts its arguments.
+  typed_parameters,
   /// Some functions report a bad argument as an internal error.
   loose_internal_errors,
 };

@@ -14,6 +14,7 @@
 namespace emifuzz::mutators::sql {
 
 class Catalog;
+struct Token;
 
 /// A setting that steers the planner away from its usual choice, and must change no result.
 struct Switch {
@@ -54,6 +55,15 @@ struct Language {
   std::string_view statistics_prefix;
   /// A setting that mentions one of these words changes what queries mean, unknown to the analysis.
   std::vector<std::string_view> unmodelled_settings;
+  /// With sorts, these hidden columns say where a row is stored.
+  std::vector<std::string_view> row_addresses;
+  /// With sorts, these words read the clock or the engine's state without being calls.
+  std::vector<std::string_view> unstable_words;
+  /// Under the first of each pair, texts compare as their images under the second do.
+  std::vector<std::pair<std::string_view, std::string_view>> folding_collations;
+  /// Says whether a statement of a user's file is only about owners, rights, other databases or a test's
+  /// runner.
+  bool (*passes_over)(std::span<const Token> statement) = nullptr;
   /// Returns nothing if the engine cannot bind this literal.
   std::optional<BoundQuery> (*bind)(const Node& literal, Sort sort, const QueryWith& query_with) = nullptr;
 
@@ -64,9 +74,15 @@ struct Language {
   std::vector<Switch> scan_settings;
   /// This query gives a `Switch` in each row, with the earlier stages of the planner first.
   std::string_view switches_query;
-  /// This query lists the engine's functions, each with its name, its `FunctionKind` and the number of its
-  /// arguments, which is negative if it varies.
+  /// This query lists the engine's functions, each with its name, its `FunctionKind`, the number of its
+  /// arguments, which is negative if it varies, and for a macro its definition.
   std::string_view functions_query;
+  /// This one lists the functions and operators that a script has defined, in the same way.
+  std::string_view user_functions_query;
+  /// This query gives a `Catalog::Entry` for each table, view, index and trigger, the oldest first.
+  std::string_view schema_query;
+  /// This query gives the table and the column of each foreign key, and then those of its parent.
+  std::string_view foreign_keys_query;
   /// Switches that begin with this text share one setting, whose value is a quoted list of names.
   std::string_view listing_switch;
   /// Variant 0 must give the planner true statistics. The others may give it none, or false ones.

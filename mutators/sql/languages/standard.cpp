@@ -4,6 +4,7 @@
 
 #include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/build.h"
+#include "mutators/sql/types/sort_limits.h"
 
 namespace emifuzz::mutators::sql {
 
@@ -12,8 +13,8 @@ namespace {
 // clang-format off
 constexpr auto kStandardOperators = std::to_array<Operator>({
     {"=", 4}, {"AND", 2}, {"OR", 1}, {"<", 4}, {"<=", 4}, {">", 4}, {">=", 4}, {"<>", 4}, {"==", 4}, {"!=", 4},
-    {"&", 6}, {"|", 6}, {"<<", 6}, {">>", 6}, {"||", 6}, {"->", 6}, {"->>", 6},
-    {"+", 7}, {"-", 7}, {"*", 8}, {"/", 8}, {"%", 8}});
+    {"&", 6}, {"|", 6}, {"<<", 6}, {">>", 6}, {"||", 6},
+    {"+", 7}, {"-", 7}, {"*", 8}, {"/", 8}, {"%", 8}, {"^", 9}});
 // clang-format on
 
 std::vector<std::string_view> standard_forms() {
@@ -52,6 +53,8 @@ Table table_with_sorts(const Node& definition, const TypeSystem& types) {
     Column& column = table.columns.emplace_back(column_from(column_definition));
     const bool has_collation = column.type.collation != Collation::binary;
     column.declared = column_definition.label;
+    for (const Node& rule : column_definition.kids)
+      if (rule.is(Kind::collation)) column.collation = rule.text;
     column.type = Type{.sort = has_collation ? Sort::other : sort_named(column.declared, types)}.as_column();
   }
   return table;
@@ -72,25 +75,32 @@ Type type_with_sort(const Node& expression, const Analysis& analysis) {
 }
 
 Language standard_language() {
-  return {.syntax = {.strings_can_name = false,
-                     .parameter_marks = "?$",
-                     .operators = kStandardOperators,
-                     .chains_comparisons = false,
-                     .intersect_binds_tighter = true,
-                     .adapt = standardise},
-          .types = {.model = TypeModel::sorts,
-                    .table_from = table_with_sorts,
-                    .type_of = type_with_sort,
-                    .hazard_in = sort_hazard_in,
-                    .forms = standard_forms()},
-          .probes = {{OptionalSyntax::index_methods, "hash and BRIN indexes",
-                      "CREATE TABLE t(a INT); CREATE INDEX i ON t USING brin(a)"},
-                     {OptionalSyntax::quantifiers, "ANY and ALL", "SELECT 1 < ALL (SELECT 2)"},
-                     {OptionalSyntax::lateral, "LATERAL",
-                      "SELECT * FROM (SELECT 1 AS a) AS t, LATERAL (SELECT a AS b) AS u"}},
-          .generation = {.index_methods = {"hash", "hash", "brin"}},
-          .bind = prepare_and_execute,
-          .statistics = [](const Catalog&, std::size_t) { return std::vector<std::string>{"ANALYZE"}; }};
+  return {
+      .syntax = {.nests_comments = true,
+                 .has_prefixed_strings = true,
+                 .strings_can_name = false,
+                 .parameter_marks = "?$",
+                 .operators = kStandardOperators,
+                 .operator_letters = "+-*/<>=~!@#%^&|",
+                 .other_precedence = 6,
+                 .chains_comparisons = false,
+                 .intersect_binds_tighter = true,
+                 .is_open_ended = true,
+                 .adapt = standardise},
+      .types = {.model = TypeModel::sorts,
+                .table_from = table_with_sorts,
+                .type_of = type_with_sort,
+                .limit_in = sort_limit_in,
+                .forms = standard_forms()},
+      .probes = {{OptionalSyntax::index_methods, "hash and BRIN indexes",
+                  "CREATE TABLE t(a INT); CREATE INDEX i ON t USING brin(a)"},
+                 {OptionalSyntax::quantifiers, "ANY and ALL", "SELECT 1 < ALL (SELECT 2)"},
+                 {OptionalSyntax::lateral, "LATERAL",
+                  "SELECT * FROM (SELECT 1 AS a) AS t, LATERAL (SELECT a AS b) AS u"}},
+      .generation = {.index_methods = {"hash", "hash", "brin"}},
+      .unstable_words = {"CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP"},
+      .bind = prepare_and_execute,
+      .statistics = [](const Catalog&, std::size_t) { return std::vector<std::string>{"ANALYZE"}; }};
 }
 
 }  // namespace emifuzz::mutators::sql

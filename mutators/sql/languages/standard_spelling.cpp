@@ -36,7 +36,8 @@ void spell_join(Node& join) {
   if (join.text == "NATURAL CROSS JOIN") join.text = "NATURAL JOIN";
   if (join.text == "," || (join.text == "CROSS JOIN" && has_condition)) join.text = "JOIN";
   if (join.text == "JOIN" && !has_condition) join.text = "CROSS JOIN";
-  if (!has_condition && join.text != "CROSS JOIN" && !join.text.starts_with("NATURAL"))
+  if (!has_condition && join.text != "CROSS JOIN" && !join.text.starts_with("NATURAL") &&
+      !join.text.starts_with("POSITIONAL"))
     join[slot::kOn] = literal("TRUE");
   if (join[slot::kLeft].is(Kind::join, ",")) join[slot::kLeft].text = "CROSS JOIN";
 }

@@ -1,6 +1,8 @@
 #include "mutators/sql/meaning/analysis.h"
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
@@ -11,6 +13,9 @@ namespace emifuzz::mutators::sql {
 namespace {
 
 constexpr std::string_view kUnknownName = "a name that is not in the schema as we read it";
+constexpr std::string_view kBeyondParser = "syntax that is beyond the parser";
+constexpr std::string_view kPresentTime = "a string that may stand for the current time";
+const std::vector<Output> kNoOutputs;
 constexpr std::string_view kSearch = "a full-text search that is not written with MATCH";
 
 const Node& without_collate(const Node& node) {
@@ -25,6 +30,50 @@ bool reads_clock(const Node& call) {
          });
 }
 
+/// Renames the first columns. Unless the list of columns is exact, nobody knows which those are.
+std::vector<Column> with_names(std::vector<Column> columns, const Node& names, bool is_exact) {
+  if (names.present() && !is_exact) columns.assign(names.kids.size(), {"", {.sort = Sort::other}});
+  for (std::size_t place = 0; place < std::min(columns.size(), names.kids.size()); ++place)
+    columns[place].name = names[place].text;
+  return columns;
+}
+
+/// The standard moves merged columns to the front, and a qualifier may name a struct.
+bool has_exact_expansion(const Node& star, const Scope& scope) {
+  const auto is_inexact = [&](const Source* source) {
+    return star.label.empty() ? source->is_open || !source->merged.empty()
+                              : source->is_open && same_name(source->name, star.label);
+  };
+  return std::ranges::none_of(scope.sources, is_inexact) && !scope.expand_star(star.label).empty();
+}
+
+bool may_give_several_columns(const Node& result) {
+  if (result.is(Kind::keyword))
+    return mentions(result.text, "*") || mentions(lower(result.text), "columns") ||
+           mentions(lower(result.text), "unnest");
+  return result.is(Kind::call, "columns") || result.is(Kind::call, "unnest") ||
+         (!result.is(Kind::select) && std::ranges::any_of(result.kids, may_give_several_columns));
+}
+
+/// An engine with sorts reads such a string as a time, if its place asks for one.
+bool may_name_the_present(std::string_view literal) {
+  const std::string text = lower(literal.substr(std::min(literal.find('\''), literal.size())));
+  constexpr std::size_t kLongestTime = 40;
+  if (text.size() > kLongestTime) return false;
+  const auto is_letter = [&](std::size_t place) {
+    return place < text.size() && text[place] >= 'a' && text[place] <= 'z';
+  };
+  return std::ranges::any_of(
+      std::array<std::string_view, 4>{"now", "today", "tomorrow", "yesterday"}, [&](std::string_view word) {
+        const std::size_t at = text.find(word);
+        return at != std::string::npos && !is_letter(at - 1) && !is_letter(at + word.size());
+      });
+}
+
+bool is_under_call(const Node& node, std::string_view function, const Analysis& analysis) {
+  const Node* above = analysis.enclosing(node, Kind::call);
+  return above != nullptr && (above->text == function || is_under_call(*above, function, analysis));
+}
 std::vector<Column> json_each_columns() {
   std::vector<Column> columns;
   for (const char* name : {"key", "value", "type", "atom", "id", "parent", "fullkey", "path"})
@@ -43,7 +92,8 @@ Analysis::Analysis(const Node& query, const Catalog& catalog, Use use) : catalog
     for (const Node& kid : node.kids) site(kid).parent = &node;
   });
   visit_select(query, nullptr, use);
-  if (language().types.hazard_in != nullptr) flag(language().types.hazard_in(*this));
+  footprint_.limit.lower_to(catalog.limit());
+  if (language().types.limit_in != nullptr) footprint_.limit.lower_to(language().types.limit_in(*this));
 }
 
 Analysis::~Analysis() = default;
@@ -52,26 +102,35 @@ void Analysis::flag(std::string_view reason, std::string_view culprit) {
   if (footprint_.hazard.empty()) footprint_.hazard = {reason, std::string(culprit)};
 }
 
+void Analysis::limit(Understanding understanding, std::string_view reason, std::string_view culprit) {
+  if (!has_sorts()) return flag(reason, culprit);
+  footprint_.limit.lower_to({understanding, {reason, std::string(culprit)}});
+}
+
+Type Analysis::unknown_type() const { return has_sorts() ? Type{.sort = Sort::other} : kUnknownType; }
 void Analysis::flag_unknown_table(const Node& item) {
   if (item.is(Kind::table_call)) return flag("a table function that emifuzz does not model", item.text);
   if (const std::string* cause = catalog_.why_left_out(item.text))
-    return flag("a table or view whose definition emifuzz cannot follow", item.text + ", at " + *cause);
+    return flag(kUnreadDefinition, item.text + ", at " + *cause);
   flag("a table that the script does not define, such as one of the engine's own", item.text);
 }
 
 std::vector<Column> Analysis::columns_of(const Node& select, const Node& names) const {
   std::vector<Column> columns;
   for (const Output& output : at(select).outputs) {
-    const bool renamed = columns.size() < names.kids.size();
-    columns.push_back({renamed ? names[columns.size()].text : output.name, output.type.as_column()});
+    columns.push_back({output.name, output.type.as_column()});
   }
-  return columns;
+  return with_names(std::move(columns), names, at(select).has_exact_outputs);
 }
 
+bool Analysis::is_unresolved(const Node& node) const {
+  return is_opaque(node) ||
+         (node.is(Kind::column) && at(node).scope != nullptr && at(node).binding.source == nullptr);
+}
 bool Analysis::is_correlated(const Node& node) const {
   return any_node(node, [&](const Node& inner) {
     const Source* source = at(inner).binding.source;
-    return source != nullptr && source->is_outside(node);
+    return source != nullptr ? source->is_outside(node) : has_sorts() && is_unresolved(inner);
   });
 }
 
@@ -113,9 +172,10 @@ void Analysis::visit_select(const Node& select, const Scope* outer, Use use) {
   // SQLite turns a compound that is ordered under another collation into a subquery.
   visit_body(body, outer, contains(select[slot::kOrderBy], Kind::collate) ? Use::as_table : use);
   site(select).outputs = at(body).outputs;
+  site(select).has_exact_outputs = at(body).has_exact_outputs;
   for (const Node& term : select[slot::kOrderBy].kids) {
     if (output_named(term[0], body, true)) continue;
-    if (!body.is(Kind::core)) flag(kUnknownName, excerpt(print(term[0], kNotation)));
+    if (!body.is(Kind::core)) limit(Understanding::clauses, kUnknownName, excerpt(print(term[0], kNotation)));
     visit_expression(term[0], at(body).scope, &body);
   }
   visit_expression(select[slot::kLimit], new_scope({}, nullptr), nullptr);
@@ -129,10 +189,13 @@ void Analysis::visit_cte(const Node& cte) {
   // A probe puts all the CTEs that it can see under one WITH.
   const auto is_namesake = [&](const Cte& other) { return same_name(other.definition->text, cte.text); };
   if (catalog_.find(cte.text) != nullptr || std::ranges::any_of(ctes_, is_namesake))
-    flag("a CTE that hides a table or another CTE", cte.text);
-  ctes_.push_back({&cte, {}});
+    limit(Understanding::text, "a CTE that hides a table or another CTE", cte.text);
+  // SQLite needs no RECURSIVE.
+  const bool sees_itself = !has_sorts() || !at(cte).parent->text.empty();
+  if (sees_itself) ctes_.push_back({&cte, {}});
   visit_select(cte[1], nullptr, Use::as_table);
-  ctes_[place].columns = columns_of(cte[1], cte[0]);
+  ctes_.resize(place);
+  ctes_.push_back({&cte, columns_of(cte[1], cte[0]), !at(cte[1]).has_exact_outputs});
 }
 
 void Analysis::visit_body(const Node& body, const Scope* outer, Use use) {
@@ -140,6 +203,10 @@ void Analysis::visit_body(const Node& body, const Scope* outer, Use use) {
     visit_core(body, outer);
   } else if (body.is(Kind::values)) {
     visit_values(body, outer, use);
+  } else if (body.is(Kind::opaque_query)) {
+    visit_opaque(body);
+    site(body).scope = new_scope({}, outer);
+    site(body).has_exact_outputs = false;
   } else {
     visit_body(body[0], outer, use);
     for (Cte& cte : ctes_) {
@@ -150,6 +217,9 @@ void Analysis::visit_body(const Node& body, const Scope* outer, Use use) {
     site(body).scope = new_scope({}, outer);
     site(body).outputs = at(body[0]).outputs;
     unite(site(body).outputs, at(body[1]).outputs, use);
+    site(body).has_exact_outputs = at(body[0]).has_exact_outputs;
+    for (Output& output : site(body).outputs)
+      if (!at(body[0]).has_exact_outputs || !at(body[1]).has_exact_outputs) output.type = unknown_type();
   }
 }
 
@@ -188,6 +258,7 @@ void Analysis::visit_core(const Node& core, const Scope* outer) {
       new_scope(from.present() ? visit_from(from, core, outer, {}) : std::vector<Source*>(), outer);
   site(core).scope = scope;
   site(core).aggregates = core[slot::kGroupBy].present();
+  site(core).windows = core[slot::Extra::distinct_on].present() || core[slot::Extra::qualify].present();
   std::vector<Output> outputs;
   for (const Node& item : core[slot::kResults].kids) {
     if (item.is(Kind::star)) {
@@ -195,7 +266,9 @@ void Analysis::visit_core(const Node& core, const Scope* outer) {
       const auto merges_inside = [](const Source* source) {
         return source->nested && !source->merged.empty();
       };
-      if (std::ranges::any_of(scope->sources, merges_inside)) flag("* over a parenthesised USING join");
+      if (std::ranges::any_of(scope->sources, merges_inside))
+        limit(Understanding::clauses, "* over a parenthesised USING join");
+      site(core).has_exact_outputs &= !has_sorts() || has_exact_expansion(item, *scope);
       for (const Binding& binding : scope->expand_star(item.label)) {
         const Node reference = binding.reference();
         const bool spellable = !reference.text.empty() &&
@@ -205,13 +278,14 @@ void Analysis::visit_core(const Node& core, const Scope* outer) {
       continue;
     }
     visit_expression(item[0], scope, &core);
+    site(core).has_exact_outputs &= !may_give_several_columns(item[0]);
     const Node& bare = without_collate(item[0]);
     outputs.push_back(
         {item.label.empty() && bare.is(Kind::column) ? bare.text : item.label, at(item[0]).type, &item[0]});
   }
   site(core).outputs = std::move(outputs);
-  for (const auto place : {slot::kWhere, slot::kGroupBy, slot::kHaving, slot::kWindows})
-    visit_expression(core[place], scope, &core);
+  for (const Node& clause : std::span(core.kids).subspan(slot::kWhere))
+    visit_expression(clause, scope, &core);
 }
 
 const Scope* Analysis::new_scope(const std::vector<Source*>& sources, const Scope* outer) {
@@ -226,11 +300,37 @@ std::vector<Source*> Analysis::visit_from(const Node& from, const Node& core, co
   before.insert(before.end(), sources.begin(), sources.end());
   const std::vector<Source*> right = visit_from(from[slot::kRight], core, outer, before);
   for (Source* source : right) source->nested |= right.size() > 1;
-  if (!merge_columns(sources, right, from)) flag("a USING or NATURAL join on an ambiguous name");
-  sources.insert(sources.end(), right.begin(), right.end());
-  site(from).scope = new_scope(sources, outer);
+  if (!merge_columns(sources, right, from)) {
+    limit(Understanding::text, "a USING or NATURAL join on an ambiguous name");
+    right.front()->is_open = has_sorts();
+  }
+  if (from.text.starts_with("POSITIONAL")) flag("a join that depends on the order of rows", from.text);
+  std::vector<Source*> both = sources;
+  both.insert(both.end(), right.begin(), right.end());
+  site(from).scope = new_scope(both, outer);
   visit_expression(from[slot::kOn], at(from).scope, nullptr);
-  return sources;
+  return mentions(from.text, "SEMI") || mentions(from.text, "ANTI") ? sources : both;
+}
+
+/// Gives a function in FROM its columns. Only those of a series of integers are known.
+void Analysis::describe_function(Source& source) const {
+  const Node& item = *source.item;
+  const auto is_integer = [&](const Node& argument) { return at(argument).type.sort == Sort::integer; };
+  source.is_open = (item.text != "range" && item.text != "generate_series") ||
+                   !std::ranges::all_of(item[0].kids, is_integer) || item[slot::Extra::modifier].present();
+  if (!source.is_open)
+    source.columns = {
+        {language().has(Capability::alias_names_column) ? source.name : item.text, {.sort = Sort::integer}}};
+}
+
+void Analysis::add_read(const Table& table) {
+  footprint_.add_read(&table);
+  for (const Table* read : table.footprint.reads) footprint_.add_read(read);
+  footprint_.reads_hidden_rowid |= table.footprint.reads_hidden_rowid;
+  flag(table.footprint.hazard);
+  // No relation rewrites a view.
+  if (const Limit& inner = table.footprint.limit; inner.understanding != Understanding::types)
+    footprint_.limit.lower_to({Understanding::clauses, inner.cause});
 }
 
 Source& Analysis::visit_item(const Node& item, const Node& core, const Scope* outer,
@@ -241,35 +341,50 @@ Source& Analysis::visit_item(const Node& item, const Node& core, const Scope* ou
   });
   if (item.is(Kind::table_call)) visit_expression(item[0], new_scope(before, outer), nullptr);
   if (item.is(Kind::derived)) {
-    visit_select(item[0], is_lateral(item) ? new_scope(before, outer) : outer, Use::as_table);
+    const bool may_be_lateral =
+        is_lateral(item) || (language().has(Capability::implicit_lateral) && !before.empty());
+    visit_select(item[0], may_be_lateral ? new_scope(before, outer) : outer, Use::as_table);
     source.columns = columns_of(item[0], {});
+    source.is_open = !at(item[0]).has_exact_outputs;
+    const auto reads_sibling = [&](const Node& node) {
+      return at(node).binding.source != nullptr && at(node).binding.source->owner == &core;
+    };
+    if (may_be_lateral && !is_lateral(item) && any_node(item[0], reads_sibling))
+      limit(Understanding::text, "a lateral subquery without the word LATERAL", item.label);
+  } else if (item.is(Kind::opaque_table)) {
+    visit_opaque(item);
+    source.name.clear();
+    source.is_open = true;
+  } else if (item.is(Kind::table_call) && has_sorts()) {
+    describe_function(source);
   } else if (item.is(Kind::table_call) &&
              (same_name(item.text, "json_each") || same_name(item.text, "json_tree"))) {
     source.columns = json_each_columns();
   } else if (cte != ctes_.rend() && !item[0].present()) {
     source.columns = cte->columns;
+    source.is_open = cte->is_open;
     // A CTE that is read twice reads its tables twice.
     walk((*cte->definition)[1], [&](const Node& inner) {
       const Source* read = inner.is(Kind::table) ? at(inner).binding.source : nullptr;
       if (read != nullptr && read->table != nullptr) footprint_.add_read(read->table);
     });
-  } else if (const Table* table = catalog_.find(item.text)) {
+  } else if (const Table* table = catalog_.find(item)) {
     source.table = table;
     source.columns = table->columns;
-    footprint_.add_read(table);
-    for (const Table* read : table->footprint.reads) footprint_.add_read(read);
-    footprint_.reads_hidden_rowid |= table->footprint.reads_hidden_rowid;
-    flag(table->footprint.hazard);
+    source.is_open = table->is_open;
+    add_read(*table);
     if (item.is(Kind::table_call)) flag(kSearch, item.text);
-    if (item.is(Kind::table) && item[0].present() && !same_name(item[0].text, language().main_schema) &&
-        !same_name(item[0].text, language().temp_schema))
-      flag("a table of an attached database", item[0].text + "." + item.text);
+  } else if (item.is(Kind::table) && catalog_.find(item.text) != nullptr) {
+    flag("a table of an attached database", item[0].text + "." + item.text);
   } else {
     flag_unknown_table(item);
   }
+  if (!item.is(Kind::opaque_table))
+    source.columns =
+        with_names(std::move(source.columns), item[slot::Extra::column_aliases], !source.is_open);
   // A subquery gives such a column another name.
   if (find_column(source.columns, "true") != nullptr || find_column(source.columns, "false") != nullptr)
-    flag("a column called true or false");
+    limit(Understanding::text, "a column called true or false");
   Source& stored = sources_.emplace_back(std::move(source));
   site(item).binding.source = &stored;
   return stored;
@@ -285,6 +400,11 @@ void Analysis::visit_expression(const Node& node, const Scope* scope, const Node
   site(node).scope = scope;
   if (node.is(Kind::column)) {
     visit_column(node, scope, core);
+  } else if (node.is(Kind::opaque)) {
+    visit_opaque(node);
+    site(node).type = unknown_type();
+  } else if (node.is(Kind::subquery) && (!node.label.empty() || !at(node[0]).has_exact_outputs)) {
+    site(node).type = unknown_type();
   } else if (node.is(Kind::subquery)) {
     // A subquery passes on the affinity of its column, but no collation.
     const std::vector<Output>& outputs = at(node[0]).outputs;
@@ -295,6 +415,8 @@ void Analysis::visit_expression(const Node& node, const Scope* scope, const Node
     site(node).type = language().types.type_of(node, *this);
     if (node.is(Kind::call)) visit_call(node, core);
     if (node.is(Kind::literal) && node.text.starts_with("CURRENT_")) flag(kVolatile, node.text);
+    if (node.is(Kind::literal) && has_sorts() && may_name_the_present(node.text))
+      flag(kPresentTime, excerpt(node.text));
   }
 }
 
@@ -308,23 +430,73 @@ void Analysis::visit_column(const Node& column, const Scope* scope, const Node* 
         flag(kSearch, column.text);
       return;
     }
-    if (core == nullptr || !column.label.empty()) continue;
-    for (const Output& output : at(*core).outputs) {
+    const auto may_have_it = [&](const Source* source) {
+      return source->is_open &&
+             (column.label.empty() || source->name.empty() || same_name(source->name, column.label));
+    };
+    const bool may_be_here = std::ranges::any_of(scope->sources, may_have_it);
+    for (const Output& output : core != nullptr && column.label.empty() ? at(*core).outputs : kNoOutputs) {
       if (!same_name(output.name, column.text)) continue;
-      site(column).type = output.type;
+      site(column).type = may_be_here ? unknown_type() : output.type;
       uses_aliases_ = true;
       return;
     }
+    if (may_be_here) break;
   }
-  site(column).type = kUnknownType;
-  flag(kUnknownName, column.label.empty() ? column.text : column.label + "." + column.text);
+  site(column).type = unknown_type();
+  visit_word(column.text);
+  limit(Understanding::clauses, kUnknownName,
+        column.label.empty() ? column.text : column.label + "." + column.text);
+}
+
+/// Takes note of a word that is no column of the catalog.
+void Analysis::visit_word(std::string_view word) {
+  footprint_.reads_hidden_rowid |= std::ranges::any_of(
+      language().row_addresses, [&](std::string_view each) { return same_name(each, word); });
+  if (std::ranges::any_of(language().unstable_words,
+                          [&](std::string_view each) { return same_name(each, word); }))
+    flag(kVolatile, word);
+}
+
+/// Any word of such a text may name a table, and a few show that the engine has a choice.
+void Analysis::visit_opaque(const Node& node) {
+  const std::string text = opaque_text(node);
+  const std::string culprit = excerpt(print(node, kNotation));
+  const bool is_expression = node.is(Kind::opaque);
+  footprint_.limit.lower_to({node.is(Kind::opaque_query) && at(*at(node).parent).parent == nullptr
+                                 ? Understanding::text
+                                 : Understanding::clauses,
+                             {kBeyondParser, culprit}});
+  for (const Token& token : tokens_of(text, language().syntax)) {
+    if (token.kind == TokenKind::string && may_name_the_present(token.text))
+      flag(kPresentTime, excerpt(token.text));
+    if (!token.is_name()) continue;
+    const std::string word = lower(token.unquoted());
+    visit_word(word);
+    if (token.is_any({"LIMIT", "OFFSET", "FETCH", "OVER", "SAMPLE", "TABLESAMPLE", "ASOF", "POSITIONAL",
+                      "DESCRIBE", "SUMMARIZE", "SHOW"}) ||
+        (is_expression ? token.is("SELECT") : token.is_any({"ARRAY", "KEY"})))
+      flag(kChoiceBeyondParser, token.text);
+    // The bytes of an aggregate's state are no value, until a function finishes it.
+    if (token.is("EXPORT_STATE") && !is_under_call(node, "finalize", *this))
+      flag(kChoiceBeyondParser, token.text);
+    // These stand for several conditions or for another FROM.
+    if (token.is_any({"COLUMNS", "PIVOT", "UNPIVOT"}))
+      footprint_.limit.lower_to({Understanding::text, {kBeyondParser, culprit}});
+    if (is_expression) continue;
+    if (language().is_internal_table(word) || word == "information_schema") flag_unknown_table(table(word));
+    // It may be read any number of times.
+    for (const Table* named : catalog_.all_named(word))
+      for (int count = 0; count < 2; ++count) add_read(*named);
+  }
 }
 
 void Analysis::visit_call(const Node& call, const Node* core) {
   const Role role = role_of(call).value_or(Role::scalar);
+  if (call.text == "columns") limit(Understanding::text, kBeyondParser, "COLUMNS");
   if (!is_deterministic(call, language().types))
-    return flag("a function that emifuzz does not model", call.text);
-  if (role == Role::date && reads_clock(call)) return flag(kVolatile, call.text);
+    return limit(Understanding::clauses, "a function that emifuzz does not model", call.text);
+  if (role == Role::date && !has_sorts() && reads_clock(call)) return flag(kVolatile, call.text);
   if (is_window_call(call) && call[slot::kArgumentOrder].present())
     flag("a window function with an order of its own", call.text);
   if (role == Role::json_builder || call.text.starts_with("json_group")) {

@@ -32,8 +32,11 @@ struct Site {
   Binding binding;
   /// A select, a compound, a core and VALUES have outputs.
   std::vector<Output> outputs;
-  /// These say whether a core groups or calls an aggregate, and whether it calls a window function.
+  /// Without this, there may be other outputs, or they may come in another order.
+  bool has_exact_outputs = true;
+  /// A core groups or calls an aggregate.
   bool aggregates = false;
+  /// A row of a core's result depends on the others, through a window function, QUALIFY or DISTINCT ON.
   bool windows = false;
 };
 
@@ -49,6 +52,8 @@ class Analysis {
   ~Analysis();
 
   [[nodiscard]] const Language& language() const { return catalog_.language(); }
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] bool has_sorts() const { return language().types.model == TypeModel::sorts; }
   /// Returns the sites in pre-order.
   [[nodiscard]] const std::vector<Site>& sites() const { return sites_; }
   [[nodiscard]] const Site& at(const Node& node) const {
@@ -60,7 +65,9 @@ class Analysis {
 
   /// Returns the columns of `select` as a table, renamed by `names` if those are present.
   [[nodiscard]] std::vector<Column> columns_of(const Node& select, const Node& names) const;
-  /// Says whether `node` reads a column of a query around it.
+  /// Says whether the node is a name that the analysis cannot resolve, or text that may hide one.
+  [[nodiscard]] bool is_unresolved(const Node& node) const;
+  /// Says whether `node` may read a column of a query around it.
   [[nodiscard]] bool is_correlated(const Node& node) const;
   /// Returns the nearest node of this kind above `node`, or null.
   [[nodiscard]] const Node* enclosing(const Node& node, Kind kind) const;
@@ -72,12 +79,21 @@ class Analysis {
   struct Cte {
     const Node* definition;
     std::vector<Column> columns;
+    bool is_open = false;
   };
 
   Site& site(const Node& node) { return sites_[static_cast<std::size_t>(node.id) - 1]; }
   void flag(std::string_view reason, std::string_view culprit = "");
   void flag(const Hazard& hazard) { flag(hazard.reason, hazard.culprit); }
+  /// With sorts, the engine's own equality answers the probes, so that some relations still apply. With
+  /// affinities, any such doubt is a hazard.
+  void limit(Understanding understanding, std::string_view reason, std::string_view culprit = "");
+  [[nodiscard]] Type unknown_type() const;
   void flag_unknown_table(const Node& item);
+  void add_read(const Table& table);
+  void visit_word(std::string_view word);
+  void visit_opaque(const Node& node);
+  void describe_function(Source& source) const;
 
   void visit_select(const Node& select, const Scope* outer, Use use);
   void visit_cte(const Node& cte);

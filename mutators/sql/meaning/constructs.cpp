@@ -36,6 +36,8 @@ std::string_view name_of_operator(const Node& binary) {
 }
 
 std::string_view name_of_join(const Node& join) {
+  if (mentions(join.text, "ASOF")) return "asof-join";
+  if (mentions(join.text, "SEMI") || mentions(join.text, "ANTI")) return "semi-join";
   if (mentions(join.text, "LEFT")) return "left-join";
   if (mentions(join.text, "RIGHT")) return "right-join";
   return mentions(join.text, "FULL") ? "full-join" : "inner-join";
@@ -50,7 +52,11 @@ bool is_large_number(const Node& literal) {
 
 std::string_view name_of_node(const Node& node) {
   switch (node.kind) {
-    case Kind::raw: return "unparsed";
+    case Kind::raw:
+    case Kind::opaque:
+    case Kind::opaque_table:
+    case Kind::opaque_query: return "unparsed";
+    case Kind::grouping: return "grouping-sets";
     case Kind::parameter: return "parameter";
     case Kind::literal: return is_large_number(node) ? "large-number" : "";
     case Kind::column: return node.text == "rowid" ? "rowid" : "";
@@ -123,6 +129,8 @@ void add_clauses(const Node& node, Names& names) {
   } else if (node.is(Kind::core)) {
     add_if(node[slot::kGroupBy].present(), "group-by");
     add_if(node[slot::kHaving].present(), "having");
+    add_if(node[slot::Extra::distinct_on].present(), "distinct-on");
+    add_if(node[slot::Extra::qualify].present(), "qualify");
   } else if (node.is(Kind::join)) {
     add_if(node[slot::kUsing].present() || node.text.starts_with("NATURAL"), "using");
     add_if(node[slot::kRight].is(Kind::join), "nested-join");
@@ -161,7 +169,7 @@ std::vector<std::string_view> constructs_in(const Node& statement, const Languag
     if (const std::string_view name = name_of_node(node); !name.empty()) names.push_back(name);
     add_clauses(node, names);
     if (node.is(Kind::table) && language.is_internal_table(node.text) &&
-        node.text.starts_with(language.statistics_prefix))
+        !language.statistics_prefix.empty() && node.text.starts_with(language.statistics_prefix))
       names.emplace_back("edited-statistics");
   });
   std::ranges::sort(names);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "mutators/sql/languages/language.h"
+#include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/meaning/forms.h"
 #include "mutators/sql/meaning/function_catalog.h"
 #include "mutators/sql/meaning/functions.h"

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <optional>
+#include <span>
 
+#include "mutators/sql/meaning/analysis.h"
+#include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/lexer.h"
 
@@ -17,48 +21,157 @@ struct KindWording {
 
 constexpr auto kKindWordings = std::to_array<KindWording>({
     {"scalar", "a scalar function that emifuzz does not model"},
-    {"macro", "a macro that emifuzz does not model"},
+    {"macro", "a function or macro whose definition may leave the engine a choice"},
     {"stable", "a function that depends on the session or the clock"},
     {"aggregate", "an aggregate or window function that emifuzz does not model"},
-    {"set", "a function that returns a set of rows"},
+    {"table", "a table function that emifuzz does not model"},
+    {"state", "a table function that reads more than its arguments"},
     {"volatile", kVolatile},
+    {"writing", kWriting},
     {"user", "a user-defined function"},
 });
 
-}  // namespace
-
-void FunctionCatalog::add(std::string_view name, std::string_view kind, std::int64_t arguments) {
-  const auto* wording = std::ranges::find(kKindWordings, kind, &KindWording::name);
-  if (wording != kKindWordings.end())
-    overloads_.emplace(lower(name),
-                       Overload{static_cast<FunctionKind>(wording - kKindWordings.begin()), arguments});
+Hazard hazard_for(FunctionKind kind, const std::string& name) {
+  return {kKindWordings.at(static_cast<std::size_t>(kind)).hazard, name};
 }
 
-Hazard FunctionCatalog::hazard_of(const Node& call, const TypeSystem& types) const {
-  std::optional<FunctionKind> exact;
-  std::optional<FunctionKind> variadic;
-  for (auto [each, end] = overloads_.equal_range(call.text); each != end; ++each) {
-    const auto [kind, arguments] = each->second;
-    if (arguments == std::ssize(call[slot::kArguments].kids) || kind == FunctionKind::user_defined) {
-      exact = std::max(exact, std::optional(kind));
-    } else if (arguments < 0) {
-      variadic = std::max(variadic, std::optional(kind));
-    }
+/// Returns the names, in lower case, that a parenthesis follows.
+std::vector<std::string> called_names(std::span<const Token> tokens) {
+  std::vector<std::string> names;
+  for (std::size_t each = 1; each < tokens.size(); ++each)
+    if (tokens[each].is("(") && tokens[each - 1].is_name())
+      names.push_back(lower(tokens[each - 1].unquoted()));
+  return names;
+}
+
+/// Judges the calls of one query by the engine's functions and the user's.
+class CallJudge {
+ public:
+  CallJudge(const FunctionCatalog& own, const Catalog& catalog)
+      : own_(own), users_(catalog.functions()), language_(catalog.language()) {}
+
+  Hazard of(const Node& node) {
+    if (is_opaque(node))
+      return of_text(tokens_of(opaque_text(node), language_.syntax), node.is(Kind::opaque));
+    if (node.is(Kind::binary) || node.is(Kind::in_query))
+      return of_operator(node.text.substr(0, node.text.find(' ')));
+    if (!node.is(Kind::call) && !node.is(Kind::table_call)) return {};
+    // The analysis knows all the table functions of an engine with affinities.
+    if (node.is(Kind::table_call) && !has_sorts()) return {};
+    const bool has_count =
+        !std::ranges::any_of(node[0].kids, is_opaque) && !node[slot::Extra::within_group].present();
+    return of_name(lower(node.text),
+                   {has_count ? std::optional(std::ssize(node[0].kids)) : std::nullopt,
+                    node.is(Kind::table_call), node.is(Kind::call) && role_of(node) >= Role::counting});
   }
-  const std::optional<FunctionKind> kind = exact ? exact : variadic;
-  if (!kind) return {};
-  // A modelled function is stable only for types that have no sort, or by settings that both sides share.
-  const bool is_as_modelled = role_of(call).value_or(Role::scalar) >= Role::counting
-                                  ? *kind == FunctionKind::aggregate
-                                  : *kind <= FunctionKind::stable && is_deterministic(call, types);
-  if (is_as_modelled) return {};
-  return {kKindWordings.at(static_cast<std::size_t>(*kind)).hazard, call.text};
+
+ private:
+  struct Use {
+    std::optional<std::int64_t> arguments;
+    /// This is not set if the use may stand in FROM or elsewhere.
+    std::optional<bool> is_in_from;
+    /// The analysis takes it for an aggregate or a window function, and demands what that needs.
+    bool is_aggregate = false;
+  };
+
+  [[nodiscard]] bool has_sorts() const { return language_.types.model == TypeModel::sorts; }
+
+  Hazard of_operator(const std::string& symbol) {
+    return users_.has(symbol) ? of_name(symbol, {}) : Hazard();
+  }
+
+  /// The aggregates of an opaque query have an obligation of their own. Those of an expression are trees.
+  Hazard of_text(std::span<const Token> tokens, bool is_expression) {
+    for (const Token& token : tokens)
+      if (Hazard hazard = token.kind == TokenKind::symbol ? of_operator(std::string(token.text)) : Hazard();
+          !hazard.empty())
+        return hazard;
+    for (const std::string& name : called_names(tokens)) {
+      if (is_reserved(name, language_.syntax) && !own_.has(name)) continue;
+      const Use use{.is_in_from = is_expression ? std::optional(false) : std::nullopt,
+                    .is_aggregate = !is_expression && role_of(name, 1) >= Role::counting};
+      if (Hazard hazard = of_name(name, use); !hazard.empty()) return hazard;
+    }
+    return {};
+  }
+
+  /// Returns the overloads that fit a use best.
+  [[nodiscard]] std::vector<const FunctionCatalog::Overload*> overloads_for(const std::string& name,
+                                                                            const Use& use) const {
+    std::vector<const FunctionCatalog::Overload*> all;
+    for (const FunctionCatalog* catalog : {&own_, &users_})
+      for (auto [each, end] = catalog->overloads_of(name); each != end; ++each) all.push_back(&each->second);
+    const auto prefer = [&](const auto& fits) {
+      const bool is_any = std::ranges::any_of(all, fits);
+      if (is_any) std::erase_if(all, std::not_fn(fits));
+      return is_any;
+    };
+    prefer([&](const auto* each) {
+      return (each->kind == FunctionKind::table || each->kind == FunctionKind::table_of_state) ==
+             use.is_in_from;
+    });
+    // With sorts, the types of the arguments may choose a variadic overload over one with their number.
+    const auto has_count = [&](const auto* each) {
+      return each->arguments == use.arguments || (each->arguments < 0 && has_sorts());
+    };
+    if (use.arguments && !prefer(has_count)) prefer([](const auto* each) { return each->arguments < 0; });
+    return all;
+  }
+
+  Hazard of_name(const std::string& name, const Use& use) {
+    const bool is_modelled = is_deterministic(call(name), language_.types);
+    if (is_modelled && users_.has(name)) return hazard_for(FunctionKind::user_defined, name);
+    // What an engine accepts and does not list is part of its syntax, as EXTRACT is.
+    if (own_.empty() && !is_modelled) return hazard_for(FunctionKind::scalar, name);
+    for (const FunctionCatalog::Overload* overload : overloads_for(name, use)) {
+      const FunctionKind kind = overload->kind;
+      // A modelled function is stable only for types that have no sort, or by settings that both sides share.
+      const bool is_decided =
+          use.is_aggregate ? kind == FunctionKind::aggregate
+          : is_modelled    ? kind <= FunctionKind::stable
+                           : has_sorts() && (kind == FunctionKind::scalar || kind == FunctionKind::table ||
+                                          (kind == FunctionKind::macro && is_pure(overload->definition)));
+      if (!is_decided) return hazard_for(kind, name);
+    }
+    return {};
+  }
+
+  /// Says whether a definition reads no table and no clock, and calls only functions that do neither.
+  bool is_pure(const std::string& definition) {
+    constexpr int kMostDefinitions = 200;
+    const std::vector<Token> tokens = tokens_of(definition, language_.syntax);
+    const auto is_impure = [&](const Token& token) {
+      return token.is_any({"FROM", "TABLE", "VALUES", "UNION", "OVER", "EXECUTE", "PERFORM", "INSERT",
+                           "UPDATE", "DELETE"}) ||
+             std::ranges::any_of(language_.unstable_words,
+                                 [&](std::string_view word) { return token.is(word); });
+    };
+    // The count also ends a recursion.
+    return ++definitions_ < kMostDefinitions && std::ranges::none_of(tokens, is_impure) &&
+           of_text(tokens, /*is_expression=*/true).empty();
+  }
+
+  const FunctionCatalog& own_;
+  const FunctionCatalog& users_;
+  const Language& language_;
+  int definitions_ = 0;
+};
+
+}  // namespace
+
+void FunctionCatalog::add(std::string_view name, std::string_view kind, std::int64_t arguments,
+                          std::string definition) {
+  const auto* wording = std::ranges::find(kKindWordings, kind, &KindWording::name);
+  if (wording != kKindWordings.end())
+    overloads_.emplace(lower(name), Overload{static_cast<FunctionKind>(wording - kKindWordings.begin()),
+                                             arguments, std::move(definition)});
 }
 
 Hazard FunctionCatalog::hazard_in(const Analysis& analysis) const {
+  CallJudge judge(*this, analysis.catalog());
   Hazard found;
   const auto is_hazard = [&](const Node& node) {
-    if (node.is(Kind::call)) found = hazard_of(node, analysis.language().types);
+    found = judge.of(node);
     return !found.empty();
   };
   if (any_node(*analysis.sites().front().node, is_hazard)) return found;
@@ -70,13 +183,16 @@ Hazard FunctionCatalog::hazard_in(const Analysis& analysis) const {
 }
 
 bool FunctionCatalog::has_unmodelled_call(std::string_view statement, const Language& language) const {
-  Lexer lexer(statement, language.syntax);
-  for (Token last, token = lexer.next(); token.kind != TokenKind::end; last = token, token = lexer.next()) {
-    if (!token.is("(")) continue;
-    const std::string name = lower(last.unquoted());
-    if (overloads_.contains(name) && !is_deterministic(call(name), language.types)) return true;
-  }
-  return false;
+  return std::ranges::any_of(
+      called_names(tokens_of(statement, language.syntax)),
+      [&](const std::string& name) { return has(name) && !is_deterministic(call(name), language.types); });
+}
+
+std::string FunctionCatalog::writing_call_in(std::string_view statement, const Syntax& syntax) const {
+  for (const std::string& name : called_names(tokens_of(statement, syntax)))
+    for (auto [each, end] = overloads_of(name); each != end; ++each)
+      if (each->second.kind == FunctionKind::writing) return name;
+  return "";
 }
 
 }  // namespace emifuzz::mutators::sql

@@ -5,47 +5,60 @@
 #include <string>
 #include <string_view>
 
-#include "mutators/sql/meaning/analysis.h"
+#include "mutators/sql/languages/language.h"
+#include "mutators/sql/meaning/hazard.h"
 
 namespace emifuzz::mutators::sql {
 
-/// `Language::functions_query` spells these as "scalar", "macro", "stable", "aggregate", "set", "volatile"
-/// and "user". Of several overloads, the last in this order counts.
+class Analysis;
+
+/// `Language::functions_query` spells these as "scalar", "macro", "stable", "aggregate", "table", "state",
+/// "volatile", "writing" and "user".
 enum class FunctionKind : std::uint8_t {
+  /// Its result, which may be a set of rows, follows from its arguments and from settings that no relation
+  /// changes.
   scalar,
+  /// It is as good as its definition.
   macro,
   /// Its result may depend on the session or the clock, and stays the same within a statement.
   stable,
   /// Window functions count as aggregates.
   aggregate,
-  set_returning,
+  /// These two stand in FROM alone. The rows of the first follow from its arguments.
+  table,
+  table_of_state,
   /// Its result may differ from call to call.
   unstable,
+  /// It may change the database or a setting.
+  writing,
   user_defined,
 };
 
-/// Holds what an engine says of its own functions. `role_of` goes by the name alone, and one name may be a
-/// scalar function in one engine and an aggregate in another.
+/// Holds what an engine says of its functions and operators. `role_of` goes by the name alone, and one name
+/// may be a scalar function in one engine and an aggregate in another.
 class FunctionCatalog {
  public:
-  /// A negative number of arguments stands for any.
-  void add(std::string_view name, std::string_view kind, std::int64_t arguments);
-
-  /// Finds a call, in the query or in a view that it reads, of which the engine says something else than the
-  /// analysis presumes. A function that the engine does not list is left to the analysis.
-  [[nodiscard]] Hazard hazard_in(const Analysis& analysis) const;
-  /// Says whether a statement, which need not be one that the parser knows, calls a function of the engine's
-  /// that emifuzz does not model.
-  [[nodiscard]] bool has_unmodelled_call(std::string_view statement, const Language& language) const;
-
- private:
   struct Overload {
     FunctionKind kind;
+    /// A negative number stands for any.
     std::int64_t arguments;
+    std::string definition;
   };
 
-  [[nodiscard]] Hazard hazard_of(const Node& call, const TypeSystem& types) const;
+  void add(std::string_view name, std::string_view kind, std::int64_t arguments, std::string definition = "");
+  [[nodiscard]] bool empty() const { return overloads_.empty(); }
+  [[nodiscard]] bool has(std::string_view name) const { return overloads_.contains(name); }
+  [[nodiscard]] auto overloads_of(std::string_view name) const { return overloads_.equal_range(name); }
 
+  /// Finds a call, in the query or in a view that it reads, whose result the query and the data may not
+  /// decide. The functions of the analysis's catalog count beside these.
+  [[nodiscard]] Hazard hazard_in(const Analysis& analysis) const;
+  /// These take any statement, which need not be one that the parser knows.
+  [[nodiscard]] bool has_unmodelled_call(std::string_view statement, const Language& language) const;
+  /// Returns the first function that it calls of the kind `writing`, or nothing.
+  [[nodiscard]] std::string writing_call_in(std::string_view statement, const Syntax& syntax) const;
+
+ private:
   std::multimap<std::string, Overload, std::less<>> overloads_;
 };
 

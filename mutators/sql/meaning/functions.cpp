@@ -1,5 +1,6 @@
 #include "mutators/sql/meaning/functions.h"
 
+#include <algorithm>
 #include <array>
 #include <ranges>
 #include <unordered_map>
@@ -22,11 +23,24 @@ constexpr auto kNamesByRole = std::to_array<std::pair<Role, std::string_view>>({
     {Role::date, "date time datetime julianday unixepoch strftime timediff"},
     {Role::json, "json json_extract json_type json_valid json_array_length json_remove json_patch jsonb"},
     {Role::json_builder, "json_array json_quote json_object json_set json_insert json_replace"},
-    {Role::counting, "count median percentile_cont percentile_disc bool_and bool_or bit_and bit_or bit_xor"},
+    {Role::counting,
+     "count median percentile_cont percentile_disc bool_and bool_or bit_and bit_or bit_xor every count_star "
+     "count_if countif regr_count approx_count_distinct bitstring_agg"},
     {Role::extreme, "min max"},
-    {Role::summing, "sum total avg"},
-    {Role::collecting, "group_concat string_agg json_group_array json_group_object"},
-    {Role::ranking, "rank dense_rank percent_rank cume_dist"},
+    {Role::sorting,
+     "quantile quantile_cont quantile_disc mad histogram histogram_exact range_agg range_intersect_agg"},
+    {Role::summing, "sum total avg mean"},
+    {Role::rounding,
+     "stddev stddev_pop stddev_samp variance var_pop var_samp corr covar_pop covar_samp regr_avgx regr_avgy "
+     "regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy skewness kurtosis kurtosis_pop sem "
+     "product entropy "
+     "fsum favg kahan_sum sumkahan"},
+    {Role::collecting,
+     "group_concat string_agg json_group_array json_group_object list listagg array_agg xmlagg json_agg "
+     "jsonb_agg json_object_agg jsonb_object_agg first last any_value arbitrary mode approx_top_k arg_min "
+     "arg_max "
+     "argmin argmax min_by max_by arg_min_null arg_max_null arg_min_nulls_last arg_max_nulls_last"},
+    {Role::ranking, "rank dense_rank rank_dense percent_rank cume_dist"},
     {Role::positional, "row_number ntile lag lead first_value last_value nth_value"},
 });
 
@@ -47,7 +61,9 @@ std::optional<Role> role_of(std::string_view function, std::size_t arguments) {
 }
 
 std::optional<Role> role_of(const Node& call) {
-  return role_of(call.text, call[slot::kArguments].kids.size());
+  const std::optional<Role> role = role_of(call.text, call[slot::kArguments].kids.size());
+  // WITHIN GROUP makes an aggregate of a ranking function too.
+  return role && call[slot::Extra::within_group].present() ? Role::sorting : role;
 }
 
 bool is_aggregate(Role role) { return role >= Role::counting && role <= Role::collecting; }
@@ -57,6 +73,12 @@ bool is_aggregate_call(const Node& node) {
          is_aggregate(role_of(node).value_or(Role::scalar));
 }
 
+bool may_return_rows(const Node& expression) {
+  if (expression.is(Kind::select) || is_aggregate_call(expression)) return false;
+  if (expression.is(Kind::call) && !role_of(expression)) return true;
+  if (expression.is(Kind::keyword)) return mentions(expression.text, "(");
+  return std::ranges::any_of(expression.kids, may_return_rows);
+}
 bool is_window_call(const Node& node) { return node.is(Kind::call) && node[slot::kOver].present(); }
 
 }  // namespace emifuzz::mutators::sql

@@ -15,10 +15,15 @@ enum class Role : std::uint8_t {
   json,
   /// Such a function tells a JSON argument from the same text.
   json_builder,
-  // The order of rows reaches these aggregates through nothing, through ties, through rounding, and always.
+  /// The order of rows never reaches such an aggregate.
   counting,
+  // It reaches these two through values that differ and compare equal.
   extreme,
+  sorting,
+  // It reaches a sum if that has to round, and a statistic such as the variance whenever it is a real.
   summing,
+  rounding,
+  /// It always reaches this one.
   collecting,
   // A ranking window function treats peers alike, and a positional one does not.
   ranking,
@@ -45,5 +50,8 @@ bool is_aggregate(Role role);
 /// Says whether the node calls an aggregate function without OVER.
 bool is_aggregate_call(const Node& node);
 bool is_window_call(const Node& node);
+/// Says whether the expression has a part that may give several rows, as a function that emifuzz does not
+/// model.
+bool may_return_rows(const Node& expression);
 
 }  // namespace emifuzz::mutators::sql

@@ -24,6 +24,8 @@ struct Source {
   std::vector<std::string> coalesced;
   /// The source stands in a parenthesised join, through which some releases show no rowid.
   bool nested = false;
+  /// The source may have other columns than those listed, or have them in another order.
+  bool is_open = false;
 
   /// Says whether the source belongs to a query around `node`. In pre-order, such a core comes first.
   [[nodiscard]] bool is_outside(const Node& node) const { return owner->id < node.id; }

@@ -54,6 +54,7 @@ std::size_t own_complexity(const Node& node) {
     case Kind::generated:
     case Kind::subquery: return 7 * kNode + node.text.size() + node.label.size();
     case Kind::derived:
+    case Kind::opaque_table:
     case Kind::table_call:
     case Kind::create_virtual: return 14 * kNode;
     case Kind::create_view:

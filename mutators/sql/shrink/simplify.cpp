@@ -47,6 +47,10 @@ void without_optional_parts(const Node& node, Nodes& out) {
     if (node[place].present() && is_optional(node.kind, static_cast<char>('0' + place)))
       out.emplace_back(node)[place] = {};
   }
+  for (std::size_t part = 0;
+       !is_sequence(node.kind) && !node.is(Kind::opaque) && slot_count(node.kind) + part < node.kids.size();
+       ++part)
+    out.emplace_back(node).set(static_cast<slot::Extra>(part), {});
   if (!node.text.empty() && is_optional(node.kind, 't')) out.emplace_back(node).text.clear();
   if (!node.label.empty() && is_optional(node.kind, 'l')) out.emplace_back(node).label.clear();
 }
@@ -196,6 +200,7 @@ Nodes simplifications(const Node& node) {
     case Kind::select: narrower(node, out); break;
     case Kind::compound: simpler_compounds(node, out); break;
     case Kind::join: simpler_joins(node, out); break;
+    case Kind::grouping: out.insert(out.end(), node.kids.begin(), node.kids.end()); break;
     case Kind::star: out.push_back(result(integer(1))); break;
     case Kind::insert: respelled(node, {"INSERT"}, out); break;
     case Kind::update: respelled(node, {"UPDATE"}, out); break;

@@ -114,6 +114,19 @@ bool is_existential(const Node& in_query) { return in_query.text == "IN" || in_q
 
 bool is_lateral(const Node& node) { return node.is(Kind::derived, "LATERAL"); }
 
+bool is_plain_join(const Node& join) {
+  return !mentions(join.text, "SEMI") && !mentions(join.text, "ANTI") && !join.text.starts_with("ASOF") &&
+         !join.text.starts_with("POSITIONAL");
+}
+bool is_opaque(const Node& node) {
+  return node.is(Kind::opaque) || node.is(Kind::opaque_table) || node.is(Kind::opaque_query);
+}
+
+std::string opaque_text(const Node& node) {
+  std::string text = node.text;
+  for (const Node& piece : node.kids) text += piece.is(Kind::keyword) ? piece.text : " ";
+  return text;
+}
 const std::string& visible_name(const Node& item) { return item.label.empty() ? item.text : item.label; }
 
 std::vector<const Node*> arms_of(const Node& body) {

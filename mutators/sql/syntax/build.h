@@ -59,7 +59,8 @@ Node select_all(Node from);
 Node insert_into(std::string_view verb, Node target, Node columns, Node rows);
 Node assignment(std::string_view column, Node value);
 
-/// An OFFSET without LIMIT has LIMIT ALL in its tree. This label on the ALL keeps it out of the text.
+/// An OFFSET or WITH TIES without LIMIT has LIMIT ALL in its tree, and a query in parentheses under a set
+/// operator is `SELECT * FROM (query)`. This label on the ALL, or on that core, keeps it out of the text.
 inline constexpr std::string_view kUnwritten = "unwritten";
 
 bool is_null_literal(const Node& node);
@@ -76,6 +77,12 @@ bool compares(const Node& node);
 /// Says whether one row of the subquery can make the test true, as with IN and ANY but not NOT IN and ALL.
 bool is_existential(const Node& in_query);
 bool is_lateral(const Node& node);
+/// Says whether a join is an inner or an outer one, and not SEMI, ANTI, ASOF or POSITIONAL.
+bool is_plain_join(const Node& join);
+/// Says whether the node is an expression, an item of FROM or a query that the parser has kept as text.
+bool is_opaque(const Node& node);
+/// Returns the text of such a node, without the parts that have trees of their own.
+std::string opaque_text(const Node& node);
 /// Returns the name that qualifies the columns of an item of FROM.
 const std::string& visible_name(const Node& item);
 /// Returns the cores and VALUES of a query's body, left to right.

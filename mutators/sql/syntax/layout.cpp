@@ -13,6 +13,8 @@ constexpr std::string_view layout(Kind kind) {
     case Kind::block: return "$;;";
     case Kind::keyword:
     case Kind::raw:
+    case Kind::opaque_query:
+    case Kind::opaque_table:
     case Kind::literal:
     case Kind::parameter: return "$t";
     case Kind::name: return "$n";
@@ -26,35 +28,40 @@ constexpr std::string_view layout(Kind kind) {
     case Kind::in_list:
     case Kind::in_query: return "$0 $t ($1)";
     case Kind::exists: return "EXISTS ($0)";
-    case Kind::subquery: return "($0)";
+    case Kind::subquery: return "$l($0)";
     case Kind::case_of: return "CASE [$0 ]$1[ ELSE $2] END";
     case Kind::cast: return "CAST($0 AS $t)";
     case Kind::collate: return "$0 COLLATE $n";
-    case Kind::call: return "$t([$l ]$0[ ORDER BY $1])[ FILTER (WHERE $2)][ OVER $3]";
+    case Kind::call:
+      return "$t([$l ]$0[ ORDER BY $1][ $B])[ WITHIN GROUP (ORDER BY $A)][ FILTER (WHERE $2)][ OVER $3]";
+    case Kind::opaque: return "$+";
     case Kind::row: return "($*)";
     case Kind::when: return "WHEN $0 THEN $1";
     case Kind::window: return "([$n ][PARTITION BY $0 ][ORDER BY $1 ][$2])";
     case Kind::frame: return "$t BETWEEN $0 AND $1[ $l]";
     case Kind::bound: return "[$0 ]$t";
     case Kind::ordering: return "$0[ $t][ $l]";
-    case Kind::select: return "[$0 ]$1[ ORDER BY $2][ LIMIT $3][ OFFSET $4]";
+    case Kind::select: return "[$0 ]$1[ ORDER BY $2][ LIMIT $3][ OFFSET $4][ $A]";
     case Kind::with: return "WITH [$t ]$*";
     case Kind::cte: return "$n[($0)] AS [$l ]($1)";
-    case Kind::core: return "SELECT [$t ]$0[ FROM $1][ WHERE $2][ GROUP BY $3][ HAVING $4][ WINDOW $5]";
+    case Kind::core:
+      return "SELECT [$t ][DISTINCT ON ($A) ]$0[ FROM $1][ WHERE $2][ GROUP BY $3][ HAVING $4][ WINDOW $5]"
+             "[ QUALIFY $B]";
     case Kind::values: return "VALUES $*";
     case Kind::result: return "$0[ AS $a]";
     case Kind::star: return "[$a.]*";
     case Kind::named_window: return "$n AS $0";
-    case Kind::table: return "[$0.]$n[ AS $a][ $1]";
-    case Kind::table_call: return "$n($0)[ AS $a]";
-    case Kind::derived: return "[$t ]($0)[ AS $a]";
+    case Kind::grouping: return "$t($*)";
+    case Kind::table: return "[$B ][$0.]$n[ AS $a][($A)][ $1]";
+    case Kind::table_call: return "$n($0)[ $B][ AS $a][($A)]";
+    case Kind::derived: return "[$t ]($0)[ AS $a][($A)]";
     case Kind::join: return "$0 $t $1[ ON $2][ USING ($3)]";
     case Kind::indexed_by: return "INDEXED BY $n";
-    case Kind::create_table: return "CREATE [$l ]TABLE [$3 ]$n($0[, $1])[ $2]";
-    case Kind::create_table_as: return "CREATE [$l ]TABLE [$1 ]$n AS $0";
+    case Kind::create_table: return "CREATE [$l ]TABLE [$3 ][$A.]$n($0[, $1])[ $2]";
+    case Kind::create_table_as: return "CREATE [$l ]TABLE [$1 ][$A.]$n AS $0";
     case Kind::create_virtual: return "CREATE VIRTUAL TABLE [$1 ]$n USING $l[($0)]";
     case Kind::create_index: return "CREATE [$l ]INDEX [$3 ]$n ON $0[ USING $4]($1)[ WHERE $2]";
-    case Kind::create_view: return "CREATE [$l ]VIEW [$2 ]$n[($0)] AS $1";
+    case Kind::create_view: return "CREATE [$l ]VIEW [$2 ][$A.]$n[($0)] AS $1";
     case Kind::create_trigger: return "CREATE TRIGGER [$4 ]$n $l[ OF $0] ON $1[ WHEN $2] BEGIN $3 END";
     case Kind::add_column: return "ALTER TABLE $0 ADD COLUMN $1";
     case Kind::column_definition: return "$n[ $l][ $_]";
@@ -64,7 +71,7 @@ constexpr std::string_view layout(Kind kind) {
     case Kind::collation: return "COLLATE $n";
     case Kind::generated: return "[$l ]AS ($0)[ $t]";
     case Kind::references: return "[FOREIGN KEY ($0) ]REFERENCES $1[($2)][ $l]";
-    case Kind::insert: return "[$0 ]$t INTO $1[($2)] $3[ $4][ RETURNING $5]";
+    case Kind::insert: return "[$0 ]$t INTO $1[($2)][ $A] $3[ $4][ RETURNING $5]";
     case Kind::upsert: return "ON CONFLICT[($0)][ WHERE $1] DO $t[ SET $2][ WHERE $3]";
     case Kind::update: return "[$0 ]$t $1 SET $2[ FROM $3][ WHERE $4][ RETURNING $5]";
     case Kind::assignment: return "$0 = $1";

@@ -63,6 +63,9 @@ bool Token::is(std::string_view spelling) const {
   return kind == TokenKind::symbol ? text == spelling : kind == TokenKind::word && same_name(text, spelling);
 }
 
+bool Token::is_any(std::initializer_list<std::string_view> spellings) const {
+  return std::ranges::any_of(spellings, [&](std::string_view spelling) { return is(spelling); });
+}
 std::string Token::unquoted() const {
   if (kind != TokenKind::quoted_name && kind != TokenKind::string) return std::string(text);
   std::string inner;
@@ -112,6 +115,53 @@ std::size_t Lexer::span_of_number() const {
   return signed_exponent ? span_of_word(end + 1) : end;
 }
 
+std::size_t Lexer::span_of_block_comment() const {
+  std::size_t end = 2;
+  for (int depth = 1; depth > 0 && end < rest_.size();) {
+    const std::string_view pair = rest_.substr(end, 2);
+    const int change =
+        static_cast<int>(pair == "/*" && syntax_->nests_comments) - static_cast<int>(pair == "*/");
+    depth += change;
+    end += change == 0 ? 1 : 2;
+  }
+  return end;
+}
+
+std::size_t Lexer::span_of_operator() const {
+  if (!is_one_of(rest_[0], syntax_->operator_letters)) {
+    std::size_t longest = 1;
+    for (const Operator& op : syntax_->operators)
+      if (op.spelling[0] == rest_[0] && rest_.starts_with(op.spelling))
+        longest = std::max(longest, op.spelling.size());
+    return longest;
+  }
+  // PostgreSQL allows no longer name.
+  constexpr std::size_t kLongest = 63;
+  std::string_view run = rest_.substr(0, kLongest);
+  run = run.substr(
+      0, std::min({run.find_first_not_of(syntax_->operator_letters), run.find("--"), run.find("/*")}));
+  // After the standard's operators, a sign belongs to the next operand.
+  if (run.find_first_not_of("+-*/<>=") == std::string_view::npos)
+    while (run.size() > 1 && is_one_of(run.back(), "+-")) run.remove_suffix(1);
+  return run.size();
+}
+
+std::optional<Token> Lexer::take_prefixed_string() {
+  if (rest_[0] == '$') {
+    std::size_t end = 1;
+    while (end < rest_.size() && (starts_word(rest_[end]) || (end > 1 && is_digit(rest_[end])))) ++end;
+    if (!rest_.substr(end).starts_with('$')) return std::nullopt;
+    const std::string_view tag = rest_.substr(0, end + 1);
+    const std::size_t closer = rest_.find(tag, tag.size());
+    return closer == std::string_view::npos ? take(TokenKind::broken, rest_.size())
+                                            : take(TokenKind::blob, closer + tag.size());
+  }
+  if (rest_.substr(1).starts_with('\'') && is_one_of(rest_[0], "eEbBnN"))
+    return take_quoted(TokenKind::blob, 2, '\'', is_one_of(rest_[0], "eE") ? "\\\\" : "");
+  if (rest_.substr(1).starts_with("&'") && is_one_of(rest_[0], "uU"))
+    return take_quoted(TokenKind::blob, 3, '\'');
+  return std::nullopt;
+}
 std::string_view Lexer::rest_of_line() { return take(TokenKind::comment, rest_.find('\n')).text; }
 
 Token Lexer::next() {
@@ -121,14 +171,13 @@ Token Lexer::next() {
   const char first = rest_[0];
   const char second = rest_.size() > 1 ? rest_[1] : ' ';
   if ((first == 'x' || first == 'X') && second == '\'') return take_quoted(TokenKind::blob, 2, '\'');
+  if (syntax_->has_prefixed_strings)
+    if (const std::optional<Token> string = take_prefixed_string()) return *string;
   if (starts_word(first)) return take(TokenKind::word, span_of_word(1));
   if (is_digit(first) || (first == '.' && is_digit(second))) return take(TokenKind::number, span_of_number());
   if ((first == '-' && second == '-') || is_one_of(first, syntax_->comment_marks))
     return take(TokenKind::comment, rest_.find('\n'));
-  if (first == '/' && second == '*') {
-    const std::size_t end = rest_.find("*/", 2);
-    return take(TokenKind::comment, end == std::string_view::npos ? end : end + 2);
-  }
+  if (first == '/' && second == '*') return take(TokenKind::comment, span_of_block_comment());
   if (first == ':' && second == ':') return take(TokenKind::symbol, 2);
   if (is_one_of(first, "(),.")) return take(TokenKind::symbol, 1);
   if (is_one_of(first, syntax_->string_quotes))
@@ -136,11 +185,15 @@ Token Lexer::next() {
   if (is_one_of(first, syntax_->name_quotes))
     return take_quoted(TokenKind::quoted_name, 1, first == '[' ? ']' : first);
   if (is_one_of(first, syntax_->parameter_marks)) return take(TokenKind::parameter, span_of_word(1));
-  std::size_t longest = 1;
-  for (const Operator& op : syntax_->operators)
-    if (op.spelling[0] == first && rest_.starts_with(op.spelling))
-      longest = std::max(longest, op.spelling.size());
-  return take(TokenKind::symbol, longest);
+  return take(TokenKind::symbol, span_of_operator());
+}
+
+std::vector<Token> tokens_of(std::string_view text, const Syntax& syntax) {
+  std::vector<Token> tokens;
+  Lexer lexer(text, syntax);
+  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next())
+    if (token.kind != TokenKind::comment) tokens.push_back(token);
+  return tokens;
 }
 
 bool is_reserved(std::string_view word, const Syntax& syntax) {

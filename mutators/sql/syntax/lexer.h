@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "mutators/sql/syntax/syntax.h"
 
@@ -13,6 +15,7 @@ enum class TokenKind : std::uint8_t {
   word,
   quoted_name,
   string,
+  /// A blob, or another literal that only the engine can read.
   blob,
   number,
   parameter,
@@ -30,6 +33,8 @@ struct Token {
 
   /// Says whether the token is this symbol, or this keyword in any case.
   [[nodiscard]] bool is(std::string_view spelling) const;
+  [[nodiscard]] bool is_any(std::initializer_list<std::string_view> spellings) const;
+  [[nodiscard]] bool is_name() const { return kind == TokenKind::word || kind == TokenKind::quoted_name; }
   [[nodiscard]] std::string unquoted() const;
 };
 
@@ -41,17 +46,23 @@ class Lexer {
   Token next();
   /// Skips, and returns, what is left of the current line.
   std::string_view rest_of_line();
+  [[nodiscard]] std::string_view rest() const { return rest_; }
 
  private:
   Token take(TokenKind kind, std::size_t length);
   Token take_quoted(TokenKind kind, std::size_t opening, char closer, std::string_view escapes = "");
   [[nodiscard]] std::size_t span_of_word(std::size_t from) const;
   [[nodiscard]] std::size_t span_of_number() const;
+  [[nodiscard]] std::size_t span_of_block_comment() const;
+  [[nodiscard]] std::size_t span_of_operator() const;
+  std::optional<Token> take_prefixed_string();
 
   std::string_view rest_;
   const Syntax* syntax_;
 };
 
+/// Returns the tokens of a text, without its comments and its end.
+std::vector<Token> tokens_of(std::string_view text, const Syntax& syntax);
 /// Says whether the word can never be a bare name.
 bool is_reserved(std::string_view word, const Syntax& syntax);
 /// Says whether the name means itself in every place without quotes.

@@ -11,11 +11,19 @@ Parsed parse_statement(std::string_view sql, const Syntax& syntax) {
   Grammar grammar(sql, syntax);
   try {
     parsed.tree = grammar.whole_statement();
+    // An opaque part may hide a change, as in a WITH that deletes.
+    if (syntax.is_open_ended && parsed.tree.is(Kind::select) && any_node(parsed.tree, is_opaque) &&
+        !only_reads(sql, syntax))
+      parsed = {make(Kind::raw, sql), false, "a change within a query"};
   } catch (const Grammar::Unknown& unknown) {
     parsed = {make(Kind::raw, sql), unknown.cause == Grammar::Unknown::Cause::nesting,
               unknown.cause == Grammar::Unknown::Cause::height
                   ? "a chain of more than " + std::to_string(kMaxHeight) + " operators"
                   : grammar.place()};
+    const std::vector<Token> tokens = tokens_of(sql, syntax);
+    if (!parsed.too_deep && only_reads(sql, syntax) && !tokens.front().is("EXPLAIN") &&
+        tokens.back().kind != TokenKind::broken)
+      parsed.tree = grammar.whole_opaque_query();
   }
   number(parsed.tree);
   return parsed;

@@ -16,11 +16,12 @@ inline constexpr int kMaxNesting = 400;
 inline constexpr int kMaxHeight = 1200;
 
 struct Parsed {
-  /// The tree is numbered. A statement that the parser does not know is one `Kind::raw` node.
+  /// The tree is numbered. A query that the parser does not know has an opaque body, and any other such
+  /// statement is one `Kind::raw` node.
   Node tree;
   /// The tree is raw because the statement nests deeper than `kMaxNesting`.
   bool too_deep = false;
-  /// For a raw tree, this says where the parser stopped.
+  /// For either of those, this says where the parser stopped.
   std::string stop;
 };
 

@@ -1,5 +1,6 @@
 #include "mutators/sql/syntax/printer.h"
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -56,6 +57,12 @@ const Layouts& layouts() {
 
 bool is_test(const Node& node) { return node.kind >= Kind::postfix && node.kind <= Kind::in_query; }
 
+/// Says whether a core is still the `SELECT * FROM (query)` that stands for a query in parentheses.
+bool is_parenthesised_query(const Node& core) {
+  const auto is_there = [](const Node& part) { return part.present(); };
+  return core.label == kUnwritten && core.text.empty() && core[slot::kFrom].is(Kind::derived, "") &&
+         core[slot::kResults] == list_of(make(Kind::star)) && std::ranges::count_if(core.kids, is_there) == 2;
+}
 class Printer {
  public:
   explicit Printer(const Syntax& syntax, const Node* site = nullptr, const Node* replacement = nullptr)
@@ -67,6 +74,12 @@ class Printer {
   std::string text() && { return std::move(out_); }
 
   void write(const Node& node) {
+    if (node.is(Kind::core) && is_parenthesised_query(node)) {
+      out_ += '(';
+      write(node[slot::kFrom][0]);
+      out_ += ')';
+      return;
+    }
     for (const Part& part : layouts_[static_cast<std::size_t>(node.kind)]) {
       if (part.is_optional && !is_filled(node, part.placeholder)) continue;
       write_fixed(part.before);
@@ -96,8 +109,10 @@ class Printer {
   [[nodiscard]] int precedence_of(const Node& node) const {
     if (node.is(Kind::binary)) {
       const Operator* op = operator_for(node.text);
-      return op != nullptr ? op->precedence : syntax_.test_precedence;
+      if (op != nullptr) return op->precedence;
+      return node.text.starts_with("IS") ? syntax_.test_precedence : syntax_.other_precedence;
     }
+    if (node.is(Kind::opaque)) return 0;
     if (node.is(Kind::unary)) return node.text == "NOT" ? syntax_.not_precedence : kSignPrecedence;
     return is_test(node)            ? syntax_.test_precedence
            : node.is(Kind::collate) ? kCollatePrecedence
@@ -107,7 +122,7 @@ class Printer {
   /// This is also true in a few places where only a human reader needs the parentheses.
   [[nodiscard]] bool needs_parentheses(const Node& parent, std::size_t place, const Node& kid) const {
     if (parent.is(Kind::join)) return place == slot::kRight && kid.is(Kind::join);
-    if (!parent.is_expression() || !kid.is_expression()) return false;
+    if (!parent.is_expression() || !kid.is_expression() || parent.is(Kind::opaque)) return false;
     const int inner = precedence_of(kid);
     // A minus sign would join a number or, with another, start a comment.
     if (parent.is(Kind::unary))
@@ -141,11 +156,15 @@ class Printer {
     put(text);
   }
 
+  static const Node& kid_at(const Node& node, char placeholder) {
+    return placeholder >= 'A' ? node[static_cast<slot::Extra>(placeholder - 'A')]
+                              : node[static_cast<std::size_t>(placeholder - '0')];
+  }
   [[nodiscard]] bool is_filled(const Node& node, char placeholder) const {
     if (placeholder == 't' || placeholder == 'n') return !node.text.empty();
     if (placeholder == 'l' || placeholder == 'a') return !node.label.empty();
     if (placeholder == '_') return !node.kids.empty();
-    const Node& kid = shown(node[static_cast<std::size_t>(placeholder - '0')]);
+    const Node& kid = shown(kid_at(node, placeholder));
     return kid.present() && !(kid.is(Kind::literal) && kid.label == kUnwritten);
   }
 
@@ -165,6 +184,9 @@ class Printer {
       case '*': write_all(node, ", "); break;
       case '_': write_all(node, " "); break;
       case ';': write_all(node, "; "); break;
+      case '+': write_all(node, ""); break;
+      case 'A':
+      case 'B': write(shown(kid_at(node, placeholder))); break;
       default: {
         const auto place = static_cast<std::size_t>(placeholder - '0');
         const Node& kid = shown(node[place]);

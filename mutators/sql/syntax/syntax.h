@@ -43,6 +43,12 @@ struct Syntax {
   std::string_view escapes;
   /// Each of these characters starts a comment to the end of the line, as `--` does.
   std::string_view comment_marks;
+  bool nests_comments = false;
+  /// The lexer knows $$text$$ and $tag$text$tag$, and strings with one of the prefixes E, B, N and U&.
+  bool has_prefixed_strings = false;
+  /// This character starts a command of the engine's shell anywhere in a line, and ends the statement before
+  /// it.
+  char command_mark = 0;
   /// These words, in capitals, are no names unless they are quoted, like the keywords of the shared grammar.
   std::span<const std::string_view> keywords;
   /// A name without quotes stands for its lower case, and one in quotes keeps its case.
@@ -54,6 +60,9 @@ struct Syntax {
 
   /// Of several spellings with one meaning, the printer uses the first.
   std::span<const Operator> operators = kCommonOperators;
+  /// Any run of these characters is an operator. One that is not listed has `other_precedence`.
+  std::string_view operator_letters;
+  int other_precedence = 0;
   int not_precedence = 3;
   /// IS, IN, LIKE and BETWEEN have this precedence.
   int test_precedence = 4;
@@ -62,6 +71,9 @@ struct Syntax {
   /// In a tree, all set operators bind alike, so an engine with this rule may read a chain of them otherwise.
   bool intersect_binds_tighter = false;
 
+  /// The language is much larger than the grammar, so a part of a query that the grammar does not know
+  /// becomes an opaque node. Its types, its commas in FROM and its IN follow the standard.
+  bool is_open_ended = false;
   /// Trees may take liberties, such as 1 for TRUE, a JOIN without ON, or LIMIT -1. This function rewrites
   /// what the engine would reject, and leaves the rest as it is. It is null if the engine takes every tree.
   void (*adapt)(Node& statement) = nullptr;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "mutators/sql/syntax/layout.h"
+
 namespace emifuzz::mutators::sql {
 namespace {
 
@@ -29,6 +31,20 @@ Node& Node::operator=(Node other) noexcept {
   return *this;
 }
 
+const Node& Node::operator[](slot::Extra part) const {
+  static const Node kAbsent;
+  const std::size_t place = slot_count(kind) + static_cast<std::size_t>(part);
+  return place < kids.size() ? kids[place] : kAbsent;
+}
+
+void Node::set(slot::Extra part, Node kid) {
+  const std::size_t fixed = slot_count(kind);
+  const std::size_t place = fixed + static_cast<std::size_t>(part);
+  if (place >= kids.size() && !kid.present()) return;
+  kids.resize(std::max(kids.size(), place + 1));
+  kids[place] = std::move(kid);
+  while (kids.size() > fixed && !kids.back().present()) kids.pop_back();
+}
 bool Node::operator==(const Node& other) const {
   if (!present() || !other.present()) return present() == other.present();
   return kind == other.kind && text == other.text && label == other.label && kids == other.kids;

@@ -35,6 +35,10 @@ enum class Kind : std::uint8_t {
   cast,
   collate,
   call,
+  /// An expression that the parser does not know. Its children are pieces of its text, as keywords, and
+  /// between
+  /// them the aggregates, window functions and subqueries in it.
+  opaque,
   row,
   // Parts of expressions.
   when,
@@ -52,10 +56,16 @@ enum class Kind : std::uint8_t {
   result,
   star,
   named_window,
+  /// ROLLUP, CUBE or GROUPING SETS in GROUP BY. Without a text, it is the empty set of keys.
+  grouping,
+  /// The body of a query that the parser does not know, as text.
+  opaque_query,
   // Items of FROM.
   table,
   table_call,
   derived,
+  /// An item that the parser does not know, as text.
+  opaque_table,
   join,
   indexed_by,
   // Definitions.
@@ -93,6 +103,25 @@ enum Case : std::uint8_t { kOperand, kBranches, kElse };
 enum CreateTable : std::uint8_t { kColumns, kConstraints, kOptions };
 enum CreateIndex : std::uint8_t { kIndexedTable, kIndexTerms, kIndexWhere, kIndexMethod = 4 };
 enum Insert : std::uint8_t { kTarget = 1, kTargetColumns, kRows, kUpserts };
+/// Stored steps name a node by its number, so a kind can never get more fixed children. Its rarer parts
+/// follow those, and take no place or number unless they are there.
+enum class Extra : std::uint8_t {
+  /// A core has these.
+  distinct_on = 0,
+  qualify = 1,
+  /// A select has WITH TIES and FOR UPDATE here, as one keyword.
+  tail = 0,
+  /// A call has these.
+  within_group = 0,
+  null_treatment = 1,
+  /// An item of FROM has these. The modifier is ONLY or WITH ORDINALITY.
+  column_aliases = 0,
+  modifier = 1,
+  /// The definition of a table or a view has this.
+  schema = 0,
+  /// An INSERT has this.
+  overriding = 0,
+};
 }  // namespace slot
 
 /// Every construct has this one shape, so that one walk, one printer and one shrinker serve them all.
@@ -119,6 +148,9 @@ struct Node {
   Node& operator[](std::size_t place) { return kids[place]; }
   const Node& operator[](std::size_t place) const { return kids[place]; }
 
+  /// Returns an absent node if the part is not there.
+  const Node& operator[](slot::Extra part) const;
+  void set(slot::Extra part, Node kid);
   /// The comparison ignores ids.
   bool operator==(const Node& other) const;
 

@@ -7,6 +7,7 @@
 #include "mutators/sql/meaning/functions.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/transform/predicates.h"
+#include "mutators/sql/types/sort_limits.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -129,9 +130,10 @@ Maybe rows_by_component(const Node& node, const Analysis& /*analysis*/) {
 
 /// Says whether an expression would mean the same inside a core with this scope.
 bool can_move_into(const Node& expression, const Scope& scope) {
-  return !reads_group_or_window(expression) && !any_node(expression, [&](const Node& inner) {
-    return inner.is(Kind::column) && scope.resolve(inner.label, inner.text).source != nullptr;
-  });
+  return std::ranges::none_of(scope.sources, &Source::is_open) && !reads_group_or_window(expression) &&
+         !any_node(expression, [&](const Node& inner) {
+           return inner.is(Kind::column) && scope.resolve(inner.label, inner.text).source != nullptr;
+         });
 }
 
 Maybe in_as_exists(const Node& node, const Analysis& analysis) {
@@ -161,7 +163,9 @@ Maybe exists_as_count(const Node& node, const Analysis& /*analysis*/) {
 }
 
 Maybe through_subquery(const Node& node, const Analysis& analysis) {
-  if (reads_group_or_window(node) || analysis.uses_aliases()) return std::nullopt;
+  if (reads_group_or_window(node) || analysis.uses_aliases() ||
+      (analysis.has_sorts() && !is_well_typed(node, analysis)))
+    return std::nullopt;
   return make(Kind::subquery, "", query(core({node})));
 }
 
@@ -191,6 +195,18 @@ Maybe filter_as_case(const Node& node, const Analysis& analysis) {
       node.label);
 }
 
+/// In a query whose types are not all known, only a well-typed condition and its parts may be rewritten. The
+/// type of any other value may decide what the expression around it means.
+bool lies_in_well_typed_condition(const Node& node, const Analysis& analysis) {
+  if (is_connective(node) && is_filter(node, analysis)) return true;
+  const Node* condition = &node;
+  for (; !is_boolean(*condition); condition = analysis.at(*condition).parent)
+    if (!condition->is_expression() && !condition->is(Kind::list)) return false;
+  for (const Node* above = analysis.at(*condition).parent; above != nullptr;
+       above = analysis.at(*above).parent)
+    if (above->is(Kind::opaque) || (above->is(Kind::join) && above->text.starts_with("ASOF"))) return false;
+  return is_well_typed(*condition, analysis);
+}
 constexpr auto kRewrites = std::to_array<Rewrite>(
     {doubly_negated, repeated, with_likelihood, between_as_range, list_as_alternatives, equality_as_list,
      comparison_by_others, null_test_by_type, rows_by_component, in_as_exists, exists_as_count,
@@ -211,6 +227,9 @@ bool is_replaceable(const Node& node, const Analysis& analysis) {
   if (!node.is_expression() || site.scope == nullptr || site.type.maybe_json ||
       is_row_valued(node, analysis) || is_truth_literal(node))
     return false;
+  if (analysis.footprint().limit.understanding != Understanding::types &&
+      !lies_in_well_typed_condition(node, analysis))
+    return false;
   if (node.is(Kind::like) && mentions(node.text, "MATCH")) return false;
   const Node* parent = site.parent;
   if (parent->is(Kind::like) && mentions(parent->text, "MATCH")) return false;
@@ -224,7 +243,9 @@ bool is_replaceable(const Node& node, const Analysis& analysis) {
     return false;
   while (parent->is(Kind::collate) || parent->is(Kind::unary, "+") || parent->is(Kind::unary, "-"))
     parent = analysis.at(*parent).parent;
-  if (parent->is(Kind::ordering) || parent->is(Kind::select) || parent->is(Kind::bound)) return false;
+  if (parent->is(Kind::ordering) || parent->is(Kind::grouping) || parent->is(Kind::select) ||
+      parent->is(Kind::bound))
+    return false;
   // A result column without an alias takes its name from its expression, and a query around it may use that.
   if (parent->is(Kind::result) && parent->label.empty() && contains(node, Kind::column) &&
       !is_boolean(node)) {

@@ -6,7 +6,9 @@ namespace emifuzz::mutators::sql {
 namespace {
 
 bool pads(const Node& join, std::size_t side) {
-  return mentions(join.text, "FULL") || mentions(join.text, side == slot::kLeft ? "RIGHT" : "LEFT");
+  // The rarer joins count as padding both sides, as no relation may rely on their rows one by one.
+  return !is_plain_join(join) || mentions(join.text, "FULL") ||
+         mentions(join.text, side == slot::kLeft ? "RIGHT" : "LEFT");
 }
 
 std::size_t place_of(const Node& kid, const Node& parent) {
@@ -50,7 +52,7 @@ int polarity(const Node& node, const Analysis& analysis) {
     case Kind::select:
       sign = static_cast<int>(place == slot::kBody && !parent[slot::kLimit].present());
       break;
-    case Kind::compound: sign = parent.text == "EXCEPT" && place == 1 ? -1 : 1; break;
+    case Kind::compound: sign = parent.text.starts_with("EXCEPT") && place == 1 ? -1 : 1; break;
     case Kind::derived:
     case Kind::exists: sign = 1; break;
     case Kind::in_query: sign = place == 0 ? 0 : is_existential(parent) ? 1 : -1; break;

@@ -33,8 +33,10 @@ bool is_filter(const Node& node, const Analysis& analysis) {
   const Node* parent = analysis.at(node).parent;
   if (parent == nullptr || !node.is_expression()) return false;
   if (is_connective(*parent)) return is_filter(*parent, analysis);
-  // The only expressions among the children of a core or a join are WHERE, HAVING and ON.
-  return parent->is(Kind::core) || parent->is(Kind::join);
+  // The only expressions among the children of a core or a join are WHERE, HAVING, QUALIFY and ON. The ON of
+  // an
+  // ASOF join also says which row is nearest.
+  return parent->is(Kind::core) || (parent->is(Kind::join) && !parent->text.starts_with("ASOF"));
 }
 
 }  // namespace emifuzz::mutators::sql

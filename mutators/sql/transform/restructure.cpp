@@ -24,11 +24,15 @@ void walk_from(const Node& from, const Visit& visit) {
   visit(from);
 }
 
+bool may_read_items_before(const Node& item) {
+  return item.is(Kind::table_call) || item.is(Kind::opaque_table) || is_lateral(item) ||
+         (item.is(Kind::derived) && any_node(item, is_opaque));
+}
 /// Says whether neither the names nor the arguments in a FROM depend on its order.
 bool is_order_free(const Node& from) {
   bool free = true;
   walk_from(from, [&](const Node& part) {
-    free &= !merges_columns(part) && !part.is(Kind::table_call) && !is_lateral(part);
+    free &= part.is(Kind::join) ? !merges_columns(part) && is_plain_join(part) : !may_read_items_before(part);
   });
   return free;
 }
@@ -69,7 +73,7 @@ Maybe last_condition_in_where(const Node& node, const Analysis& /*analysis*/) {
   return moved;
 }
 
-Maybe using_as_on(const Node& node, const Analysis& analysis) {
+Maybe two_table_using_as_on(const Node& node, const Analysis& analysis) {
   if (!node.is(Kind::core) || !merges_columns(node[slot::kFrom]) ||
       analysis.at(node).scope->sources.size() != 2)
     return std::nullopt;
@@ -143,12 +147,13 @@ Maybe with_named_windows(const Node& node, const Analysis& analysis) {
 }
 
 constexpr auto kQueryRewrites =
-    std::to_array<Rewrite>({distinct_as_groups, last_condition_in_where, using_as_on, extreme_as_first_row,
-                            union_as_distinct, with_named_windows});
+    std::to_array<Rewrite>({distinct_as_groups, last_condition_in_where, two_table_using_as_on,
+                            extreme_as_first_row, union_as_distinct, with_named_windows});
 
 }  // namespace
 
 Maybe without_stars(const Node& core, const Analysis& analysis) {
+  if (!analysis.at(core).has_exact_outputs) return std::nullopt;
   const std::vector<Output>& outputs = analysis.at(core).outputs;
   Node spelled = core;
   spelled[slot::kResults].kids.clear();
@@ -239,7 +244,14 @@ bool is_wrappable(const Node& item, const Analysis& analysis) {
   // A recursive CTE may not read itself through a subquery.
   if (item.is(Kind::table) && source->table == nullptr && analysis.enclosing(item, Kind::cte) != nullptr)
     return false;
-  return !reads_hidden_column_of(source, nullptr, analysis);
+  // A whole row has its table's type.
+  const auto names_the_row = [&](const Site& site) {
+    return analysis.has_sorts() && analysis.is_unresolved(*site.node) &&
+           (is_opaque(*site.node) ? mentions(opaque_text(*site.node), source->name + ".*")
+                                  : same_name(site.node->text, source->name));
+  };
+  return !reads_hidden_column_of(source, nullptr, analysis) &&
+         std::ranges::none_of(analysis.sites(), names_the_row);
 }
 
 Node without_index_hints(Node tree) {

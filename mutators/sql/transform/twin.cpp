@@ -13,6 +13,9 @@ Node in_schema(std::string_view schema, const Table& table) {
   return make(Kind::table, table.name, make(Kind::name, schema));
 }
 
+Node stored_table(const Table& table, const Language& language) {
+  return in_schema(table.schema.empty() ? language.main_schema : table.schema, table);
+}
 Node plain_definition(const Table& table) {
   Node columns = list_of();
   for (const Column* item : table.visible()) {
@@ -24,6 +27,7 @@ Node plain_definition(const Table& table) {
     } else if (item->type.affinity != Affinity::blob) {
       definition.label = type_name_of(item->type.affinity);
     }
+    if (!item->collation.empty()) definition.kids.push_back(make(Kind::collation, item->collation));
     if (item->type.effective_collation() != Collation::binary)
       definition.kids.push_back(make(Kind::collation, name_of(item->type.collation)));
     columns.kids.push_back(std::move(definition));
@@ -31,12 +35,15 @@ Node plain_definition(const Table& table) {
   return make(Kind::create_table, table.name, std::move(columns));
 }
 
+bool is_copied(const Table& table, const Catalog& catalog, const Footprint& footprint) {
+  return copies_every_table(catalog) || std::ranges::count(footprint.reads, &table) != 0;
+}
 Node copy_statement(const Table& table, TwinForm form, bool keep_rowids, const Language& language) {
   std::vector<const Column*> columns = form == TwinForm::plain ? table.visible() : table.writable();
   const auto rowid = std::ranges::find_if(table.columns, [](const Column& item) { return item.rowid; });
   const bool adds_rowid = keep_rowids && rowid != table.columns.end() && rowid->hidden;
   if (adds_rowid) columns.push_back(&*rowid);
-  const Node source = in_schema(language.main_schema, table);
+  const Node source = stored_table(table, language);
   const Node target = in_schema(language.temp_schema, table);
   if (form == TwinForm::plain && !adds_rowid) return insert_into("INSERT", target, {}, select_all(source));
   return copy_columns(columns, source, target);
@@ -44,6 +51,10 @@ Node copy_statement(const Table& table, TwinForm form, bool keep_rowids, const L
 
 }  // namespace
 
+bool copies_every_table(const Catalog& catalog) {
+  constexpr std::size_t kMostTables = 8;
+  return catalog.tables().size() <= kMostTables;
+}
 Node copy_columns(const std::vector<const Column*>& columns, const Node& source, const Node& target) {
   Node names = list_of();
   std::vector<Node> values;
@@ -54,14 +65,18 @@ Node copy_columns(const std::vector<const Column*>& columns, const Node& source,
   return insert_into("INSERT", target, std::move(names), query(core(std::move(values), source)));
 }
 
-std::vector<std::string> twin_statements(const Catalog& catalog, TwinForm form, bool keep_rowids) {
+std::vector<std::string> twin_statements(const Catalog& catalog, const Footprint& footprint, TwinForm form,
+                                         bool keep_rowids) {
   std::vector<std::string> statements;
   for (const Table& table : catalog.tables()) {
-    if (table.form == Table::Form::virtual_table) continue;
+    if ((!table.ordinary() && table.form != Table::Form::view) || !is_copied(table, catalog, footprint) ||
+        table.schema == catalog.language().temp_schema)
+      continue;
     Node definition = table.ordinary() && form == TwinForm::plain ? plain_definition(table)
                                                                   : without_index_hints(table.definition);
     if (table.ordinary() && form == TwinForm::reversed_columns)
       std::ranges::reverse(definition[slot::kColumns].kids);
+    definition.set(slot::Extra::schema, {});
     statements.push_back(spell(labelled(std::move(definition), "TEMP"), catalog.syntax()));
     if (table.ordinary())
       statements.push_back(
@@ -70,11 +85,11 @@ std::vector<std::string> twin_statements(const Catalog& catalog, TwinForm form, 
   return statements;
 }
 
-std::vector<std::string> refill_statements(const Catalog& catalog) {
+std::vector<std::string> refill_statements(const Catalog& catalog, const Footprint& footprint) {
   const Language& language = catalog.language();
   std::vector<std::string> statements;
   for (const Table& table : catalog.tables()) {
-    if (!table.ordinary()) continue;
+    if (!table.ordinary() || !is_copied(table, catalog, footprint)) continue;
     const std::string saved = "rows_of_" + table.name;
     std::vector<Node> values;
     for (const Column* item : table.writable()) {

@@ -17,11 +17,15 @@ enum class TwinForm : std::uint8_t {
 
 Node copy_columns(const std::vector<const Column*>& columns, const Node& source, const Node& target);
 
+/// The next two take every table of a small catalog, so that queries can share the work. Of a larger one,
+/// they take only those that the query reads.
+bool copies_every_table(const Catalog& catalog);
 /// Returns statements that hide every ordinary table and view behind a temporary twin with the same rows. The
 /// engine copies the rows itself, so no value passes through text.
-std::vector<std::string> twin_statements(const Catalog& catalog, TwinForm form, bool keep_rowids);
+std::vector<std::string> twin_statements(const Catalog& catalog, const Footprint& footprint, TwinForm form,
+                                         bool keep_rowids);
 
 /// Returns statements that empty every ordinary table and fill it again, last row first.
-std::vector<std::string> refill_statements(const Catalog& catalog);
+std::vector<std::string> refill_statements(const Catalog& catalog, const Footprint& footprint);
 
 }  // namespace emifuzz::mutators::sql

@@ -52,11 +52,6 @@ Sort of_literal(const Node& node) {
   return node.text.find_first_not_of("-.0123456789") == std::string::npos ? Sort::decimal : Sort::other;
 }
 
-/// Equal numbers can be written differently, as 1.0 and 1.00 or 0 and -0, and a plan may hand on either.
-bool has_one_spelling(Sort sort) {
-  return sort != Sort::decimal && sort != Sort::real && sort != Sort::other;
-}
-
 class Combiner {
  public:
   Combiner(const TypeSystem& types, const SortOf& sort_of) : types_(types), sort_of_(sort_of) {}
@@ -150,7 +145,8 @@ class Combiner {
     if (sort == Sort::date && node.text == "-") return Sort::integer;
     if (left == Sort::date && right == Sort::integer && (node.text == "+" || node.text == "-"))
       return Sort::date;
-    return is_number(sort) ? sort : Sort::other;
+    const bool is_arithmetic = mentions(" + - * / % & | << >> ", " " + node.text + " ");
+    return is_number(sort) && is_arithmetic ? sort : Sort::other;
   }
 
   [[nodiscard]] Sort of_case(const Node& node) const {
@@ -178,6 +174,8 @@ class Combiner {
     const bool has_distance = node.text == "lag" || node.text == "lead" || node.text == "nth_value";
     if (has_distance && arguments.size() > 1) arguments.erase(arguments.begin() + 1);
     if (node[slot::kFilter].present() && !is_condition(node[slot::kFilter])) return Sort::other;
+    const auto has_no_sort = [&](const Node* argument) { return sort_of_(*argument) == Sort::other; };
+    if (node.text != "count" && std::ranges::any_of(arguments, has_no_sort)) return Sort::other;
     const Sort usual = looked_up(kResults, node.text, role_of(node) == Role::math ? Sort::real : Sort::other);
     const Sort result = looked_up(types_.own_functions, node.text, usual);
     if (result == Sort::any) return common(arguments);
@@ -193,8 +191,10 @@ class Combiner {
 }  // namespace
 
 Sort sort_named(std::string_view declared_type, const TypeSystem& types) {
-  if (declared_type.ends_with(']')) return Sort::other;
-  const std::string_view name = declared_type.substr(0, declared_type.find('('));
+  if (declared_type.ends_with(']') || declared_type.ends_with("WITH TIME ZONE")) return Sort::other;
+  std::string_view name = declared_type.substr(0, declared_type.find('('));
+  if (name == "CHARACTER VARYING") name = "VARCHAR";
+  if (name == "TIMESTAMP WITHOUT TIME ZONE") name = "TIMESTAMP";
   return looked_up(types.own_types, name, looked_up(kTypes, name, Sort::other));
 }
 

@@ -28,6 +28,10 @@ inline constexpr std::array kSorts = {Sort::integer, Sort::decimal, Sort::real,
 
 inline bool is_number(Sort sort) { return sort >= Sort::integer && sort <= Sort::real; }
 
+/// Equal numbers can be written differently, as 1.0 and 1.00 or 0 and -0, and a plan may hand on either.
+inline bool has_one_spelling(Sort sort) {
+  return sort != Sort::decimal && sort != Sort::real && sort != Sort::other;
+}
 struct TypeSystem;
 
 /// This lists the types that have a sort, or the functions that return it.

@@ -30,7 +30,7 @@ struct TypeSystem {
   /// Types an expression that is neither a column nor a subquery. The analysis has typed its operands.
   Type (*type_of)(const Node& expression, const Analysis& analysis);
   /// Says why the engine may read an analysed query otherwise than we do, beyond what holds for every engine.
-  Hazard (*hazard_in)(const Analysis& analysis) = nullptr;
+  Limit (*limit_in)(const Analysis& analysis) = nullptr;
 
   /// With affinities, the generator calls these functions.
   std::vector<Function> functions;
@@ -42,8 +42,5 @@ struct TypeSystem {
   /// This function names the type of its argument.
   std::string_view type_function;
 };
-
-/// Says why a query may not mean what its tree does to an engine with sorts.
-Hazard sort_hazard_in(const Analysis& analysis);
 
 }  // namespace emifuzz::mutators::sql

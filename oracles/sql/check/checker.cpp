@@ -5,10 +5,12 @@
 #include <fmt/format.h>
 
 #include "mutators/sql/meaning/analysis.h"
+#include "mutators/sql/scripts/statements.h"
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/check/quoted_strings.h"
+#include "oracles/sql/load/prepared.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -24,9 +26,13 @@ constexpr std::size_t kPlansPerRelation = 240;
 constexpr std::size_t kMostPlansPerQuery = 40;
 /// In a file with more queries than that, each gets a sample of the relations.
 constexpr int kPlansInLongFile = 10;
+/// A query with several right results gets this many plans of each relation that may decide a part of it.
+constexpr std::size_t kPlansIfOpen = 3;
+/// Even the slowest query gets this many plans, besides those that come first.
+constexpr std::size_t kLeastFurtherPlans = 3;
 constexpr std::uint64_t kStepsPerSourceStep = 30;
-/// On a user's data, a generated source query gets only this many steps.
-constexpr std::uint64_t kSourceStepsOnUserData = 500'000;
+/// A query that its file only explains may be one that never ends.
+constexpr std::uint64_t kStepsOfExplainedQuery = 1'000'000;
 /// A campaign counts the rules of the grammar in one case out of so many. That is enough for their shares.
 constexpr std::uint64_t kCasesPerRuleCount = 8;
 /// A query is left alone once this many of its checks have run into a limit that is costly to reach.
@@ -56,18 +62,7 @@ Report Checker::run(std::span<const m::Piece> pieces) {
     if (report_.refusal) break;
     if (piece.type == m::Piece::Type::dot_command && !parameters_.learn(piece.text, syntax))
       ++report_.counters["dot-commands-skipped"];
-    if (piece.type != m::Piece::Type::statement) continue;
-    m::Parsed parsed = m::parse_statement(piece.text, syntax);
-    if (parsed.too_deep) {
-      report_.refusal = fmt::format("{}:{}: the statement nests more than {} levels deep", case_.name,
-                                    piece.line, m::kMaxNesting);
-    } else if (parsed.tree.is(Kind::select)) {
-      add_source(piece, std::move(parsed.tree));
-    } else {
-      check_queries();
-      run_statement(piece, parsed);
-      set_up_trees_.push_back(std::move(parsed.tree));
-    }
+    if (piece.type == m::Piece::Type::statement) take_statement(piece);
   }
   check_queries();
   if (!accepts_a_query_ && !report_.refusal && report_.failures.empty()) report_.refusal = first_rejection_;
@@ -83,6 +78,9 @@ Report Checker::run(std::span<const m::Piece> pieces) {
   // The whole case counts as one check of `runs`, since its statements have been run anyway.
   if (is_sample_ && report_.failures.empty() && !report_.refusal)
     report_.verdicts.push_back({Outcome::holds, kRuns, ""});
+  if (!first_refused_.empty() && !report_.refusal)
+    report_.notes.push_back(fmt::format("statements that the engine refused: {}, first {}",
+                                        report_.counters["statements-refused"], first_refused_));
   for (const auto& [rule, tally] : rules_) {
     report_.counters[fmt::format("rule/{}", rule)] = tally.first;
     if (tally.second > 0) report_.counters[fmt::format("rule/{}.failed", rule)] = tally.second;
@@ -90,6 +88,47 @@ Report Checker::run(std::span<const m::Piece> pieces) {
   return std::move(report_);
 }
 
+void Checker::take_statement(const m::Piece& piece) {
+  const m::Syntax& syntax = database_.syntax();
+  m::Parsed parsed = m::parse_statement(piece.text, syntax);
+  if (parsed.too_deep) {
+    report_.refusal = fmt::format("{}:{}: the statement nests more than {} levels deep", case_.name,
+                                  piece.line, m::kMaxNesting);
+    return;
+  }
+  if (piece.may_fail) lines_that_may_fail_.insert(piece.line);
+  m::Hazard why_only_run;
+  if (parsed.tree.is(Kind::select)) {
+    // A dump changes settings and sequences by queries, and the later statements rely on that.
+    const bool sets_up =
+        !is_sample_ && !context_.dialect.function_catalog().writing_call_in(piece.text, syntax).empty();
+    const std::string writer =
+        is_sample_ ? "" : database_.catalog().functions().writing_call_in(piece.text, syntax);
+    if (!sets_up && writer.empty()) return add_source(piece, std::move(parsed.tree));
+    if (!writer.empty()) why_only_run = {m::kWriting, writer};
+  } else if (m::is_query(piece.text, syntax)) {
+    if (add_inner_source(piece)) return;
+    why_only_run = {"its syntax is beyond the parser", parsed.stop};
+  }
+  check_queries();
+  if (!report_.refusal) run_statement(piece, parsed.tree, why_only_run);
+  set_up_trees_.push_back(std::move(parsed.tree));
+}
+
+bool Checker::add_inner_source(const m::Piece& piece) {
+  const std::string_view inner = m::without_explain(piece.text, database_.syntax());
+  const bool is_explained = inner.size() != piece.text.size();
+  Node query =
+      m::parse_statement(query_executed_by(inner, database_).value_or(std::string(inner)), database_.syntax())
+          .tree;
+  if (!query.is(Kind::select) || (is_explained && !database_.query(std::string(piece.text)).ok()))
+    return false;
+  add_source({piece.type, inner, piece.line}, std::move(query));
+  sources_.back().is_explained = is_explained;
+  if (is_explained) sources_.back().most_steps = kStepsOfExplainedQuery;
+  accepts_a_query_ |= is_explained;
+  return true;
+}
 void Checker::count_statement(const Node& tree, int line, const Result& result, bool is_query) {
   const bool failed = result.status == Status::rejected || result.status == Status::failed;
   ++report_.counters["statements"];
@@ -101,10 +140,14 @@ void Checker::count_statement(const Node& tree, int line, const Result& result, 
     rules_[rule].second += failed ? 1 : 0;
   }
   accepts_a_query_ |= is_query && result.status != Status::rejected;
-  if (result.status != Status::rejected) return;
+  if (!failed) return;
   const std::string rejection = fmt::format("{}:{}: {}", case_.name, line, first_line(result.message));
+  if ((!is_query || may_fail(line)) && !is_sample_ && ++report_.counters["statements-refused"] == 1)
+    first_refused_ = rejection;
+  if (result.status != Status::rejected) return;
   if (is_query && !first_rejection_) first_rejection_ = rejection;
-  if (!is_sample_ && !report_.refusal) report_.refusal = rejection;
+  if (!is_sample_ && !report_.refusal && !may_fail(line))
+    report_.refusal = rejection + "; --keep-going passes over such a statement";
 }
 
 void Checker::add_source(const m::Piece& piece, Node query) {
@@ -120,20 +163,20 @@ void Checker::add_source(const m::Piece& piece, Node query) {
                       .unbound = std::move(unbound)});
 }
 
-void Checker::run_statement(const m::Piece& piece, const m::Parsed& parsed) {
+void Checker::run_statement(const m::Piece& piece, const Node& tree, const m::Hazard& why_only_run) {
   const std::string statement(piece.text);
-  const bool is_query = m::is_query(statement, database_.syntax());
-  const Result result = is_query && m::only_reads(statement, database_.syntax())
+  const bool is_query = !why_only_run.empty();
+  const Result result = !tree.is(Kind::select) && m::only_reads(statement, database_.syntax())
                             ? database_.query(statement)
                             : database_.extend(statement);
-  count_statement(parsed.tree, piece.line, result, is_query);
+  count_statement(tree, piece.line, result, is_query);
   SourceQuery source = trivial_query();
   source.line = piece.line;
   source.written = piece.text;
   if (result.engine_at_fault() || (is_query && !result.ok())) {
     conclude_error(source, statement, result);
   } else if (is_query) {
-    source.why_undecided = m::Hazard{"its syntax is beyond the parser", parsed.stop}.text();
+    source.why_undecided = why_only_run.text();
   }
   if (is_query) count_query(source);
 }
@@ -143,6 +186,8 @@ void Checker::conclude_error(SourceQuery& source, const std::string& statement, 
       result.status == Status::internal_error && context_.dialect.has(Capability::loose_internal_errors) &&
       context_.dialect.function_catalog().has_unmodelled_call(statement, database_.language());
   const Observation seen = observe_error(may_be_bad_input ? Result{Status::failed} : result);
+  source.is_passed_over = (result.status <= Status::failed || may_be_bad_input) && may_fail(source.line) &&
+                          !source.is_explained && statement == source.written;
   if (!seen.failed())
     return confirmer_.add_verdict(source, {seen.outcome, kRuns, seen.reason}, first_line(result.message));
   if (statement == source.sql) return confirmer_.conclude(source, plan_of(kRuns), seen);
@@ -181,9 +226,10 @@ void Checker::check_queries() {
 }
 
 void Checker::count_query(const SourceQuery& source) {
-  if (options_.effort != Effort::exhaustive) return;
+  if (options_.effort != Effort::exhaustive || source.is_passed_over) return;
   if (source.is_decided) {
     ++report_.checked;
+    if (!source.own_hazard.empty()) ++report_.counters["queries-checked-in-part"];
   } else {
     report_.unchecked.push_back({source.line, m::excerpt(source.written), source.why_undecided});
   }
@@ -192,8 +238,14 @@ void Checker::count_query(const SourceQuery& source) {
 bool Checker::run_as_written(SourceQuery& source, const m::Hazard& hazard, Screener& screener) {
   const std::string text(source.written);
   const Result& written = screener.result_of(text);
-  count_statement(source.query, source.line, written, /*is_query=*/true);
-  if (!written.ok() && (source.unbound == source.sql || written.status != Status::failed)) {
+  // An engine may refuse a parameter that has no value. It must then take the query with the values that it
+  // got.
+  const bool has_parameters = source.unbound != source.sql && !written.engine_at_fault();
+  if (!source.is_explained)
+    count_statement(source.query, source.line,
+                    has_parameters && !written.ok() ? screener.result_of(source.sql) : written,
+                    /*is_query=*/true);
+  if (!written.ok() && !has_parameters) {
     // A failure of the tree can be reduced further than one of the text.
     const bool tree_fails =
         written.engine_at_fault() && screener.result_of(source.sql).status == written.status;
@@ -205,16 +257,19 @@ bool Checker::run_as_written(SourceQuery& source, const m::Hazard& hazard, Scree
   report_.counters["source-queries.empty"] += written.rows.empty() ? 1 : 0;
   if (!hazard.empty() || !written.ok() || text == source.unbound) return true;
   const Result& printed = screener.result_of(source.unbound);
-  source.differs_from_text = !printed.ok() || !meets(Expectation::equal, written.rows, printed.rows);
-  if (printed.ok() || printed.engine_at_fault()) return true;
-  confirmer_.add_verdict(source, {Outcome::inconclusive, kRuns, std::string(kMisprinted)},
-                         first_line(printed.message));
-  return false;
+  source.differs_from_text = printed.ok() && !meets(Expectation::equal, written.rows, printed.rows);
+  source.is_unprintable = !printed.ok() && !printed.engine_at_fault();
+  if (source.is_unprintable) {
+    confirmer_.add_verdict(source, {Outcome::inconclusive, kRuns, std::string(kMisprinted)},
+                           first_line(printed.message));
+    ++report_.counters["queries-unprintable"];
+  }
+  return true;
 }
 
 void Checker::check_query(SourceQuery& source, Screener& screener, Planner& planner,
                           m::Generator& generator) {
-  database_.limit_queries(samples_user_data_ ? kSourceStepsOnUserData : source.most_steps);
+  database_.limit_queries(samples_user_data_ ? database_.work_limits().on_user_data : source.most_steps);
   const m::Analysis analysis(source.query, database_.catalog());
   const m::Hazard hazard = context_.dialect.hazard_in(analysis);
   if (source.line != 0 && !run_as_written(source, hazard, screener)) return;
@@ -225,7 +280,8 @@ void Checker::check_query(SourceQuery& source, Screener& screener, Planner& plan
   const bool only_runs = options_.effort == Effort::as_written ||
                          (!context_.relations.empty() && std::ranges::none_of(context_.relations, is_drawn));
   // A query with a hazard may have side effects, and so runs only once.
-  const bool has_run = source.line != 0 && source.unbound == source.sql && (only_runs || !hazard.empty());
+  const bool has_run = source.line != 0 && source.unbound == source.sql &&
+                       (only_runs || !hazard.empty() || source.is_unprintable);
   const Result& result = screener.result_of(has_run ? std::string(source.written) : source.sql);
   if (!result.ok()) return conclude_error(source, source.sql, result);
   if (only_runs) {
@@ -237,8 +293,9 @@ void Checker::check_query(SourceQuery& source, Screener& screener, Planner& plan
   if (!hazard.empty())
     return confirmer_.add_verdict(source, {Outcome::inconclusive, kRuns, std::string(hazard.reason)},
                                   hazard.culprit);
-  source.most_steps = std::min(kLeastSteps + kStepsPerSourceStep * result.steps,
-                               samples_user_data_ ? kMostStepsOnUserData : UINT64_MAX);
+  source.most_steps = std::min(
+      kLeastSteps + kStepsPerSourceStep * result.steps,
+      samples_user_data_ ? kFollowUpStepsOnUserData * database_.work_limits().on_user_data : UINT64_MAX);
   database_.limit_queries(source.most_steps);
   if (is_sample_ && context_.reads_plans && source.line != 0)
     std::ranges::copy(database_.plan_features(source.sql), std::back_inserter(report_.features));
@@ -256,9 +313,9 @@ void Checker::check_query(SourceQuery& source, Screener& screener, Planner& plan
   };
   const Subject subject{source.query,           source.sql,       analysis,
                         database_.catalog(),    context_.dialect, ask,
-                        context_.configuration, &memory_};
-  for (Plan& each : plan(subject, source, !result.rows.empty(), planner)) {
-    if (source.failed || source.overlong_checks == kMostOverlongChecks ||
+                        context_.configuration, &memory_,         source.other_words()};
+  for (Plan& each : plan(subject, source, result, planner)) {
+    if (source.failed || source.overlong_checks >= kMostOverlongChecks ||
         (options_.should_stop && source.is_decided && options_.should_stop()))
       break;
     if (scripts_ != nullptr)
@@ -267,19 +324,40 @@ void Checker::check_query(SourceQuery& source, Screener& screener, Planner& plan
   }
 }
 
-std::vector<Plan> Checker::plan(const Subject& subject, const SourceQuery& source, bool has_rows,
+std::vector<Plan> Checker::plan(const Subject& subject, SourceQuery& source, const Result& result,
                                 Planner& planner) {
-  if (options_.variants) {
-    // Nothing is composed here, as the follow-ups of a follow-up would exceed the number that was asked for.
-    std::vector<Plan> plans = planner.sample(subject, static_cast<int>(*options_.variants));
-    plans.resize(std::min(plans.size(), *options_.variants));
+  if (is_sample_) {
+    std::vector<Plan> plans =
+        planner.sample(subject, result.rows.empty() ? kPlansPerEmptyQuery : kPlansPerQuery);
+    derive_sources(source, subject.analysis, plans);
     return plans;
   }
-  std::vector<Plan> plans =
-      is_sample_                 ? planner.sample(subject, has_rows ? kPlansPerQuery : kPlansPerEmptyQuery)
-      : plans_per_relation_ == 0 ? planner.sample(subject, kPlansInLongFile)
-                                 : planner.survey(subject, source.line != 0 ? plans_per_relation_ : 1);
-  derive_sources(source, subject.analysis, plans);
+  std::vector<Plan> plans;
+  if (source.line != 0) {
+    confirmer_.find_hazards(source);
+    plans = source.own_hazard.empty() ? planner.survey(subject, 1, kFirstIfDecided)
+                                      : planner.survey(subject, kPlansIfOpen, kFirstIfOpen);
+  }
+  const std::size_t first_ones = plans.size();
+  const std::size_t affordable =
+      std::max(first_ones + kLeastFurtherPlans, database_.work_limits().per_query / (result.steps + 1));
+  std::vector<Plan> more = options_.variants ? planner.sample(subject, static_cast<int>(*options_.variants))
+                           : plans_per_relation_ == 0
+                               ? planner.sample(subject, kPlansInLongFile)
+                               : planner.survey(subject, source.line != 0 ? plans_per_relation_ : 1);
+  if (more.size() > affordable) random_.shuffle(more);
+  for (Plan& each : more) {
+    const auto first = plans.begin();
+    if (std::ranges::count(first, first + static_cast<std::ptrdiff_t>(first_ones), each.experiment,
+                           &Plan::experiment) == 0)
+      plans.push_back(std::move(each));
+  }
+  if (source.is_unprintable)
+    std::erase_if(plans,
+                  [](const Plan& each) { return each.relation->understanding != Understanding::text; });
+  plans.resize(std::min({plans.size(), affordable, options_.variants.value_or(SIZE_MAX)}));
+  // The follow-ups of a follow-up would exceed the number that was asked for, or that can be afforded.
+  if (!options_.variants && plans.size() < affordable) derive_sources(source, subject.analysis, plans);
   return plans;
 }
 

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "mutators/sql/generate/samples.h"
 #include "mutators/sql/syntax/parser.h"
@@ -24,6 +25,8 @@ struct CheckContext {
   std::vector<Node> configuration;
   /// These are set if the database starts out with a user's data, which may be large.
   const m::Samples* samples = nullptr;
+  /// A statement that the engine rejects is counted, and does not refuse the case.
+  bool keeps_going = false;
 };
 
 /// Checks one case. It runs the statements in order, and has the `Planner` choose experiments for each query.
@@ -41,8 +44,12 @@ class Checker {
   void keep_scripts(std::vector<Script>& scripts) { scripts_ = &scripts; }
 
  private:
+  void take_statement(const m::Piece& piece);
+  /// Makes a source of the query that an EXPLAIN or an EXECUTE is about. Returns false if there is none.
+  bool add_inner_source(const m::Piece& piece);
   void add_source(const m::Piece& piece, Node query);
-  void run_statement(const m::Piece& piece, const m::Parsed& parsed);
+  /// `why_only_run` is set for a statement that counts as a query.
+  void run_statement(const m::Piece& piece, const Node& tree, const m::Hazard& why_only_run);
   /// Gives the verdict on a statement of the case that has not succeeded.
   void conclude_error(SourceQuery& source, const std::string& statement, const Result& result);
   void check_queries();
@@ -50,12 +57,15 @@ class Checker {
   /// it.
   bool run_as_written(SourceQuery& source, const m::Hazard& hazard, Screener& screener);
   void check_query(SourceQuery& source, Screener& screener, Planner& planner, m::Generator& generator);
-  std::vector<Plan> plan(const Subject& subject, const SourceQuery& source, bool has_rows, Planner& planner);
+  std::vector<Plan> plan(const Subject& subject, SourceQuery& source, const Result& result, Planner& planner);
   void derive_sources(const SourceQuery& source, const m::Analysis& analysis, const std::vector<Plan>& plans);
   /// Counts a query of a user's file, with the cause if no relation was decided on it.
   void count_query(const SourceQuery& source);
   /// Counts a statement of the case, and refuses the case if the engine's error calls for that.
   void count_statement(const Node& tree, int line, const Result& result, bool is_query);
+  [[nodiscard]] bool may_fail(int line) const {
+    return context_.keeps_going || lines_that_may_fail_.contains(line);
+  }
 
   const CheckContext& context_;
   Database& database_;
@@ -79,6 +89,9 @@ class Checker {
   /// The engine has accepted some query of the case, and this is its word on the first that it rejected.
   bool accepts_a_query_ = false;
   std::optional<std::string> first_rejection_;
+  /// This is the first statement that the engine has refused, and that the check has gone past.
+  std::string first_refused_;
+  std::set<int> lines_that_may_fail_;
   std::vector<std::string> seen_values_;
   std::vector<Script>* scripts_ = nullptr;
 };

@@ -13,7 +13,8 @@ void Confirmer::conclude(SourceQuery& source, const Plan& plan, const Observatio
                          std::span<const std::string> more_set_up) {
   constexpr std::size_t kMostFailures = 20;
   const std::string_view relation = plan.relation->info.name;
-  const bool is_cheap = effort != Effort::sample && source.most_steps < 5 * kLeastSteps;
+  const bool is_cheap = effort != Effort::sample && source.most_steps < 5 * kLeastSteps &&
+                        database.work_limits().per_query == UINT64_MAX;
   source.overlong_checks += static_cast<int>(screened.reason == kPastLimit && !is_cheap);
   if (screened.outcome == Outcome::holds && effort == Effort::exhaustive && source.line != 0 &&
       !source.is_decided) {
@@ -28,12 +29,19 @@ void Confirmer::conclude(SourceQuery& source, const Plan& plan, const Observatio
   const SetUp before = database.set_up();
   database.replace_set_up(concatenate({before, more_set_up}));
   // The probes of the premises run without optimisations, and may take much longer than the sides.
-  database.limit_queries(samples_user_data ? 10 * kMostStepsOnUserData : UINT64_MAX);
-  if (Evidence evidence = judge(source.query, plan.step, database, dialect); evidence.seen.failed()) {
+  database.limit_queries(
+      samples_user_data ? 10 * kFollowUpStepsOnUserData * database.work_limits().on_user_data : UINT64_MAX);
+  // A failure of the tree can be reduced further than one of the user's words.
+  Evidence evidence = judge(source.query, plan.step, database, dialect);
+  const std::string_view written =
+      !evidence.seen.failed() && plan.relation->understanding == Understanding::text ? source.other_words()
+                                                                                     : "";
+  if (!written.empty()) evidence = judge(source.query, plan.step, database, dialect, written);
+  if (evidence.seen.failed()) {
     add_verdict(source, {evidence.seen.outcome, relation, ""});
     source.failed = true;
     if (report.failures.size() < (samples_user_data ? 1 : kMostFailures))
-      add_failure(source, plan.step, std::move(evidence));
+      add_failure(source, plan.step, std::move(evidence), written);
   } else {
     const bool holds = evidence.seen.outcome == Outcome::holds;
     add_verdict(source, {Outcome::inconclusive, relation,
@@ -42,22 +50,27 @@ void Confirmer::conclude(SourceQuery& source, const Plan& plan, const Observatio
   database.replace_set_up(before);
 }
 
-m::Hazard Confirmer::why_powerless(SourceQuery& source, const Experiment& experiment) {
+void Confirmer::find_hazards(SourceQuery& source) {
+  if (source.database_hazard) return;
   const auto unmet_by = [&](const Experiment& sides) {
-    return unmet_premise(sides, database, Probing::optimized);
+    return unmet_premise(sides, database, dialect.function_catalog(), Probing::optimized);
   };
-  if (!source.database_hazard) {
-    source.database_hazard = is_tampered_with(database) ? m::Hazard{kTampered} : unmet_by({});
-    source.own_hazard = unmet_by({Expectation::runs, {source.sql}});
-  }
+  source.database_hazard = is_tampered_with(database) ? m::Hazard{kTampered} : unmet_by({});
+  source.own_hazard = unmet_by({Expectation::runs, {source.sql}});
+}
+
+m::Hazard Confirmer::why_powerless(SourceQuery& source, const Experiment& as_run) {
+  find_hazards(source);
   if (!source.database_hazard->empty()) return *source.database_hazard;
-  const bool compares_rows =
-      experiment.expect != Expectation::similar_time && experiment.expect != Expectation::estimate_at_most;
-  if (!source.own_hazard.empty() &&
-      (source.differs_from_text || (compares_rows && experiment.source == std::vector{source.sql})))
+  // Only a query with one right result shows that its tree means something else.
+  if (source.differs_from_text && source.own_hazard.empty()) return {kMisprinted, m::excerpt(source.unbound)};
+  if (as_run.expect == Expectation::similar_time || as_run.expect == Expectation::estimate_at_most) return {};
+  const Experiment experiment = with_text(as_run, source.other_words(), source.sql);
+  if (!source.own_hazard.empty() && experiment.premise == Premise::both_sides &&
+      experiment.source == std::vector{source.sql})
     return source.own_hazard;
-  if (source.differs_from_text) return {kMisprinted, m::excerpt(source.unbound)};
-  return compares_rows ? unmet_by(experiment) : m::Hazard();
+  const m::Hazard unmet = unmet_premise(experiment, database, dialect.function_catalog(), Probing::optimized);
+  return unmet.empty() || source.own_hazard.empty() ? unmet : source.own_hazard;
 }
 
 void Confirmer::add_verdict(SourceQuery& source, Verdict verdict, std::string_view culprit) {
@@ -67,20 +80,22 @@ void Confirmer::add_verdict(SourceQuery& source, Verdict verdict, std::string_vi
   report.verdicts.push_back(std::move(verdict));
 }
 
-void Confirmer::add_failure(const SourceQuery& source, const Step& step, Evidence evidence) {
+void Confirmer::add_failure(const SourceQuery& source, const Step& step, Evidence evidence,
+                            std::string_view written) {
   Database scratch = database.scratch();
   SetUp set_up = database.set_up();
-  if (is_large(set_up) && evidence.seen.kind != FailureKind::hang) {
+  // The reducer of trees could not follow a failure of the user's words.
+  if ((is_large(set_up) || !written.empty()) && evidence.seen.kind != FailureKind::hang) {
     set_up = reduce_set_up(std::move(set_up), database.syntax(), [&](const SetUp& fewer) {
       scratch.replace_set_up(fewer);
-      Evidence again = judge(source.query, step, scratch, dialect);
+      Evidence again = judge(source.query, step, scratch, dialect, written);
       if (!again.seen.failed() || again.seen.kind != evidence.seen.kind) return false;
       evidence = std::move(again);
       return true;
     });
   }
   scratch.replace_set_up(std::move(set_up));
-  Failure failure = failure_from(evidence, scratch, source.query, step);
+  Failure failure = failure_from(evidence, scratch, source.query, step, written);
   if (failure.signature.empty()) failure.signature = cheap_signature(evidence.script, source.query, scratch);
   if (std::ranges::count(report.failures, failure.signature, &Failure::signature) == 0)
     report.failures.push_back(std::move(failure));

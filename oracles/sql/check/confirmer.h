@@ -11,7 +11,8 @@ namespace emifuzz::oracles::sql {
 /// A follow-up that hides a join's conditions may take millions of times as long as its source. So it gets
 /// only `kLeastSteps` plus a multiple of the source's steps, with a further cap on a user's data.
 inline constexpr std::uint64_t kLeastSteps = 200'000;
-inline constexpr std::uint64_t kMostStepsOnUserData = 3'000'000;
+/// That cap is this multiple of `WorkLimits::on_user_data`.
+inline constexpr std::uint64_t kFollowUpStepsOnUserData = 6;
 
 inline constexpr std::string_view kMisprinted = "its result changes when it runs again as emifuzz prints it";
 
@@ -24,6 +25,10 @@ struct SourceQuery {
   std::string_view written;
   /// This is `sql` before its parameters got values.
   std::string unbound;
+  /// The file has it after an EXPLAIN, so it need not be able to run.
+  bool is_explained = false;
+  /// The engine has answered it with an error, which the user has asked to pass over.
+  bool is_passed_over = false;
   unsigned depth = 0;
   /// Each follow-up may take this many steps.
   std::uint64_t most_steps = UINT64_MAX;
@@ -33,12 +38,19 @@ struct SourceQuery {
   /// The tree gives other rows than the text. Its failures are still the engine's, but its matches say
   /// nothing of the text.
   bool differs_from_text = false;
+  /// The engine refuses the tree, so that only the text can be checked.
+  bool is_unprintable = false;
   std::string why_undecided = "no relation applies";
   /// `why_undecided` is about the query itself, so the error of some follow-up must not replace it.
   bool knows_why = false;
   /// These keep what stands against every experiment on this database, and against those that run `sql`.
   std::optional<m::Hazard> database_hazard;
   m::Hazard own_hazard;
+
+  /// Returns `written` if that can run in place of `sql`, and is not the same.
+  [[nodiscard]] std::string_view other_words() const {
+    return written != sql && unbound == sql ? written : "";
+  }
 };
 
 /// Turns what screening has seen into the verdicts and failures of a report. It has `judge` confirm each
@@ -53,13 +65,15 @@ struct Confirmer {
   /// `more_set_up` holds any statements that ran between the database's set-up and the experiment.
   void conclude(SourceQuery& source, const Plan& plan, const Observation& screened,
                 std::span<const std::string> more_set_up = {});
+  /// Sets the two hazards of a query, if that has not been done.
+  void find_hazards(SourceQuery& source);
   /// `culprit` names what an inconclusive verdict is due to.
   void add_verdict(SourceQuery& source, Verdict verdict, std::string_view culprit = "");
 
  private:
   /// Says why a mismatch in this experiment would not have been reported, so that a match proves nothing.
-  m::Hazard why_powerless(SourceQuery& source, const Experiment& experiment);
-  void add_failure(const SourceQuery& source, const Step& step, Evidence evidence);
+  m::Hazard why_powerless(SourceQuery& source, const Experiment& as_run);
+  void add_failure(const SourceQuery& source, const Step& step, Evidence evidence, std::string_view written);
 };
 
 }  // namespace emifuzz::oracles::sql

@@ -14,12 +14,6 @@ Evidence inconclusive(std::string_view reason) {
   return {{.outcome = Outcome::inconclusive, .reason = std::string(reason)}};
 }
 
-std::vector<const Result*> pointers_to(const std::vector<Result>& results) {
-  std::vector<const Result*> pointers;
-  for (const Result& result : results) pointers.push_back(&result);
-  return pointers;
-}
-
 }  // namespace
 
 Script script_of(const Experiment& experiment, const std::string& relation,
@@ -49,13 +43,16 @@ PreparedResults run_follow_ups(const Experiment& model, std::span<const std::str
 Observation run_in_place(const Experiment& experiment, Database& database) {
   if (experiment.expect == Expectation::similar_time)
     return observe_time(experiment.source, experiment.follow_up, database);
+  if (experiment.expect == Expectation::same_on_baseline)
+    return observe_releases(experiment.source, experiment.follow_up, database);
   const PreparedResults source = run_sources(experiment, experiment.source, database);
   const PreparedResults follow_up = run_follow_ups(experiment, experiment.follow_up, database);
   return observe(experiment.expect, pointers_to(source.of_queries), follow_up.of_preparation,
                  pointers_to(follow_up.of_queries), experiment.tolerance);
 }
 
-Evidence judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect) {
+Evidence judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect,
+               std::string_view written) {
   const std::string sql = m::spell(query, database.syntax());
   const m::Analysis analysis(query, database.catalog());
   if (const m::Hazard hazard = dialect.hazard_in(analysis); !hazard.empty() && step.relation != kRuns)
@@ -64,16 +61,20 @@ Evidence judge(const Node& query, const Step& step, Database& database, const m:
     Result answer = query_unoptimized(question, database);
     return answer.ok() ? std::optional(std::move(answer.rows)) : std::nullopt;
   };
-  std::optional<Experiment> experiment =
-      derive({query, sql, analysis, database.catalog(), dialect, ask}, step);
+  const Subject subject{query, sql, analysis, database.catalog(), dialect, ask, {}, nullptr, written};
+  std::optional<Experiment> experiment = derive(subject, step);
   if (!experiment) return inconclusive("the relation does not apply");
+  experiment = relation_named(step.relation)->as_written(subject, std::move(*experiment));
 
   Evidence evidence{run_in_place(*experiment, database), std::move(*experiment)};
   if (!evidence.seen.failed()) return evidence;
   if (is_tampered_with(database)) return inconclusive(kTampered);
   const Experiment& sides = evidence.experiment;
   if (evidence.seen.kind == FailureKind::wrong_result) {
-    if (const auto unmet = unmet_premise(sides, database); !unmet.empty()) return inconclusive(unmet.reason);
+    if (const auto unmet =
+            unmet_premise(with_text(sides, written, sql), database, dialect.function_catalog());
+        !unmet.empty())
+      return inconclusive(unmet.reason);
   }
   const FailureKind kind = evidence.seen.kind;
   evidence.script = script_of(sides, step.relation, database.set_up());
@@ -122,18 +123,20 @@ Failure failure_from(const Script& script, const Observation& seen) {
   } else {
     // A relation shows that one side is wrong, and not which, so neither side's rows are called expected.
     failure.expected = fmt::format("the follow-up returns {}", describe(script.expect));
+    const bool is_of_releases = script.expect == Expectation::same_on_baseline;
     failure.actual =
-        fmt::format("source: {}; follow-up: {}", describe(seen.source), describe(seen.follow_up));
+        fmt::format("{}: {}; {}: {}", is_of_releases ? "this release" : "source", describe(seen.source),
+                    is_of_releases ? "baseline" : "follow-up", describe(seen.follow_up));
   }
   return failure;
 }
 
-Failure failure_from(const Evidence& evidence, const Database& database, const Node& query,
-                     const Step& step) {
+Failure failure_from(const Evidence& evidence, const Database& database, const Node& query, const Step& step,
+                     std::string_view written) {
   Failure failure = failure_from(evidence.script, evidence.seen);
   failure.source.clear();
   for (const std::string& statement : database.set_up()) failure.source.append(statement).append(";\n");
-  failure.source.append(m::print(query, database.syntax())).append(";\n");
+  failure.source.append(written.empty() ? m::print(query, database.syntax()) : written).append(";\n");
   failure.steps = {to_text(step)};
   return failure;
 }

@@ -32,10 +32,12 @@ Observation run_in_place(const Experiment& experiment, Database& database);
 
 /// Decides whether a step shows a failure on a numbered query. Every failure that is reported, and every
 /// candidate of the reducer, passes through here: the step must apply, the premises must hold, and the script
-/// that a user will get must fail on a new database.
-Evidence judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect);
+/// that a user will get must fail on a new database. `written` becomes `Subject::written`.
+Evidence judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect,
+               std::string_view written = "");
 
-Failure failure_from(const Evidence& evidence, const Database& database, const Node& query, const Step& step);
+Failure failure_from(const Evidence& evidence, const Database& database, const Node& query, const Step& step,
+                     std::string_view written = "");
 /// This failure has no steps, since it is not known how the script was derived.
 Failure failure_from(const Script& script, const Observation& seen);
 

@@ -11,6 +11,7 @@ constexpr int kSharingOdds = 24;
 
 std::vector<const Node*> sites_for(const Relation& relation, const Subject& subject,
                                    std::vector<const Node*> nodes) {
+  if (!relation.suits(subject)) return {};
   std::erase_if(nodes, [&](const Node* node) { return !relation.applies(subject, *node); });
   return nodes;
 }
@@ -41,9 +42,11 @@ void Planner::try_step(const Subject& subject, const Relation& relation, const N
     generator_.begin(1, static_cast<int>(subject.analysis.sites().size()));
     step.arguments = relation.invent(subject, site, generator_);
   }
-  std::optional<Experiment> experiment =
-      relation.suits(subject.language()) ? relation.derive(subject, site, step) : std::nullopt;
-  if (!experiment || (experiment->source == experiment->follow_up && experiment->preparation.empty())) return;
+  std::optional<Experiment> experiment = relation.derive(subject, site, step);
+  if (!experiment || (experiment->source == experiment->follow_up && experiment->preparation.empty() &&
+                      experiment->expect != Expectation::same_on_baseline))
+    return;
+  experiment = relation.as_written(subject, std::move(*experiment));
   if (std::ranges::any_of(plans, [&](const Plan& plan) { return plan.experiment == *experiment; })) return;
   plans.push_back({&relation, std::move(step), std::move(*experiment)});
 }
@@ -66,17 +69,20 @@ std::vector<Plan> Planner::sample(const Subject& subject, int count) {
   }
   for (std::size_t place = 0; place < relations_.size(); ++place) {
     const Relation& relation = *relations_[place];
-    if (shared_variants_[place] < relation.variants && relation.applies(subject, subject.query)) {
+    if (shared_variants_[place] < relation.variants && relation.suits(subject) &&
+        relation.applies(subject, subject.query)) {
       try_step(subject, relation, subject.query, shared_variants_[place], plans);
     }
   }
   return plans;
 }
 
-std::vector<Plan> Planner::survey(const Subject& subject, std::size_t count) {
+std::vector<Plan> Planner::survey(const Subject& subject, std::size_t count,
+                                  std::span<const std::string_view> only) {
   std::vector<Plan> plans;
   for (const Relation* relation : relations_) {
-    if (relation->weight == 0) continue;
+    if (relation->weight == 0 || (!only.empty() && std::ranges::count(only, relation->info.name) == 0))
+      continue;
     std::vector<std::pair<const Node*, std::size_t>> choices;
     for (const Node* site :
          sites_for(*relation, subject, m::nodes_where(subject.query, std::mem_fn(&Node::present)))) {

@@ -21,8 +21,10 @@ class Planner {
 
   /// Returns up to `count` plans, with the relations drawn by weight.
   std::vector<Plan> sample(const Subject& subject, int count);
-  /// Returns up to `count` plans of every relation, over as many sites and variants as that allows.
-  std::vector<Plan> survey(const Subject& subject, std::size_t count);
+  /// Returns up to `count` plans of every relation, over as many sites and variants as that allows. If `only`
+  /// names some relations, it leaves out the others.
+  std::vector<Plan> survey(const Subject& subject, std::size_t count,
+                           std::span<const std::string_view> only = {});
 
  private:
   void try_step(const Subject& subject, const Relation& relation, const Node& site, std::size_t variant,

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/transform/restructure.h"
@@ -15,9 +16,9 @@ namespace emifuzz::oracles::sql {
 const std::vector<Relation>& relations() {
   static const std::vector<Relation> kTable = [] {
     std::vector<Relation> all;
-    for (const auto list :
-         {partitions, divisions, inclusions, irrelevant_data, permutations, symmetries, linear_maps,
-          replacements, other_routes, other_plans, alterations, writes, opt_ins, validity}) {
+    for (const auto list : {partitions, divisions, inclusions, irrelevant_data, permutations, symmetries,
+                            linear_maps, replacements, definitions, open_results, other_routes, other_plans,
+                            alterations, writes, opt_ins, validity}) {
       for (const Relation& relation : list()) all.push_back(relation);
     }
     return all;
@@ -38,7 +39,7 @@ std::optional<Experiment> derive(const Subject& subject, const Step& step) {
       std::cmp_greater(step.site, sites.size()))
     return std::nullopt;
   const Node& site = *sites[static_cast<std::size_t>(step.site) - 1].node;
-  if (!relation->suits(subject.language()) || !relation->applies(subject, site)) return std::nullopt;
+  if (!relation->suits(subject) || !relation->applies(subject, site)) return std::nullopt;
   return relation->derive(subject, site, step);
 }
 
@@ -71,6 +72,26 @@ std::vector<std::string> Subject::remembered(std::string_view key,
   return entry->second;
 }
 
+Experiment with_text(Experiment experiment, std::string_view text, std::string_view other) {
+  for (std::vector<std::string>* side : {&experiment.source, &experiment.follow_up})
+    std::ranges::replace(*side, text, other);
+  return experiment;
+}
+
+Experiment Relation::as_written(const Subject& subject, Experiment experiment) const {
+  // An EXECUTE may keep the plan that it had under other settings.
+  if (understanding != Understanding::text || subject.written.empty() || subject.is_executed())
+    return experiment;
+  return with_text(std::move(experiment), subject.sql, subject.written);
+}
+
+bool Subject::is_executed() const { return m::Lexer(written, catalog.syntax()).next().is("EXECUTE"); }
+
+std::size_t Subject::width() const {
+  if (at(query).has_exact_outputs) return at(query).outputs.size();
+  const std::optional<Rows> rows = ask(sql);
+  return rows && !rows->empty() ? rows->front().size() : 1;
+}
 bool Subject::is_main_core(const Node& site) const {
   return &site == &query[slot::kBody] && site.is(Kind::core) && site[slot::kFrom].present() &&
          !query[slot::kLimit].present();
@@ -119,7 +140,7 @@ std::optional<Experiment> Subject::equals_with(const Node& site,
 
 Node Subject::as_cte(std::string_view name, Node body) const {
   Node names = m::list_of();
-  while (names.kids.size() < at(query).outputs.size())
+  for (const std::size_t count = width(); names.kids.size() < count;)
     names.kids.push_back(m::make(Kind::name, fmt::format("c{}", names.kids.size())));
   return m::make(Kind::cte, name, std::move(names), std::move(body));
 }

@@ -20,8 +20,11 @@ namespace m = mutators::sql;
 using m::Capability;
 using m::Kind;
 using m::Node;
+using m::Understanding;
 namespace slot = m::slot;
 
+/// Says what must have one right answer for a mismatch to count.
+enum class Premise : std::uint8_t { both_sides, source, follow_up, count_of_source };
 /// An experiment has two sides that run on one database, and says what must hold between them. A side is the
 /// rows of all its statements.
 struct Experiment {
@@ -35,10 +38,13 @@ struct Experiment {
   /// These run before the source, and `undo` takes them back too.
   std::vector<std::string> settings;
   double tolerance = 0;
+  Premise premise = Premise::both_sides;
 
   bool operator==(const Experiment&) const = default;
 };
 
+/// Returns the experiment with `other` in place of each statement of its sides that is `text`.
+Experiment with_text(Experiment experiment, std::string_view text, std::string_view other);
 /// A step is one use of a relation, as plain data. Deriving an experiment from it involves no chance.
 struct Step {
   std::string relation;
@@ -65,6 +71,8 @@ struct Subject {
   std::span<const Node> configuration;
   /// If set, this keeps what `remembered` has worked out for as long as the catalog stands.
   std::map<std::string_view, std::vector<std::string>>* memory = nullptr;
+  /// If a user's file has the query in other words than `sql`, these are those words. They may be an EXECUTE.
+  std::string_view written;
 
   /// Caches statements that follow from the catalog alone, and are costly to work out for each query.
   [[nodiscard]] std::vector<std::string> remembered(
@@ -73,6 +81,9 @@ struct Subject {
   [[nodiscard]] const m::Language& language() const { return catalog.language(); }
   [[nodiscard]] bool has_sorts() const { return language().types.model == m::TypeModel::sorts; }
   [[nodiscard]] const m::Site& at(const Node& node) const { return analysis.at(node); }
+  [[nodiscard]] bool is_executed() const;
+  /// Returns the number of the query's columns. It may be too low for a query without rows.
+  [[nodiscard]] std::size_t width() const;
   /// Says whether `site` is the whole query's only core, has a FROM, and is under no LIMIT.
   [[nodiscard]] bool is_main_core(const Node& site) const;
   /// Says whether `site` is the main core, and each of its rows comes from one row of its FROM.
@@ -114,9 +125,16 @@ struct Relation {
   bool shares_preparation = false;
   /// The sides agree only on the rows for which they were derived.
   bool rests_on_rows = false;
+  /// The relation applies to a query that is understood this well, or better.
+  Understanding understanding = Understanding::clauses;
   /// The relation exists only for the languages that have all these capabilities.
   std::vector<Capability> needs;
 
+  [[nodiscard]] bool suits(const Subject& subject) const {
+    return suits(subject.language()) && subject.analysis.footprint().limit.understanding >= understanding;
+  }
+  /// A relation that needs only the text runs the user's own words, and not those of the printer.
+  [[nodiscard]] Experiment as_written(const Subject& subject, Experiment experiment) const;
   [[nodiscard]] bool suits(const m::Language& language) const {
     return std::ranges::all_of(needs, [&](Capability each) { return language.has(each); });
   }
@@ -134,6 +152,13 @@ inline constexpr std::string_view kIntegrity = "integrity";
 Experiment integrity_experiment();
 
 inline constexpr std::string_view kTwin = "twin";
+inline constexpr std::string_view kFixedOrder = "fixed-order";
+/// Where only some relations can be tried on a user's query, these come first: the one list if the query has
+/// one right result, and the other if it has several.
+inline constexpr std::array<std::string_view, 4> kFirstIfDecided = {kBaselineRelation, "optimizations-off",
+                                                                    "prepared", "count"};
+inline constexpr std::array<std::string_view, 5> kFirstIfOpen = {kFixedOrder, "limit-subset", "drop-column",
+                                                                 "per-row", "count"};
 /// The reducer prefers these relations, the plainest first, as they change nothing but the plan. One bug is
 /// caught by a dozen relations, and should end as one report.
 inline constexpr std::array<std::string_view, 7> kCanonical = {

@@ -54,7 +54,7 @@ void Screener::screen(SourceQuery& source, Plan plan) {
   const Experiment& experiment = plan.experiment;
   // A deferred plan's source runs now too, since a preparation can leave traces in the planner.
   const std::vector<const Result*> of_source = results_of(experiment.source);
-  if (experiment.expect == Expectation::similar_time)
+  if (experiment.expect == Expectation::similar_time || experiment.expect == Expectation::same_on_baseline)
     return confirmer_.conclude(source, plan, run_in_place(experiment, database_));
   if (!experiment.preparation.empty()) return deferred_.push_back({&source, std::move(plan)});
   const Observation seen = observe(experiment.expect, of_source, {}, results_of(experiment.follow_up));

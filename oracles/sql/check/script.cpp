@@ -45,6 +45,11 @@ std::vector<std::string> Script::first_set_up() const {
   return commands;
 }
 
+std::vector<const Result*> pointers_to(const std::vector<Result>& results) {
+  std::vector<const Result*> pointers;
+  for (const Result& result : results) pointers.push_back(&result);
+  return pointers;
+}
 Observation observe_error(const Result& result) {
   const auto inconclusive = [](const char* reason) {
     return Observation{.outcome = Outcome::inconclusive, .reason = reason};
@@ -104,11 +109,34 @@ Observation observe_time(const std::vector<std::string>& source, const std::vect
                       slowdown->describe())};
 }
 
+Observation observe_releases(const std::vector<std::string>& source,
+                             const std::vector<std::string>& follow_up, Database& database) {
+  const auto inconclusive = [](const char* reason) {
+    return Observation{.outcome = Outcome::inconclusive, .reason = reason};
+  };
+  Database* baseline = database.baseline();
+  if (baseline == nullptr)
+    return inconclusive("it compares two releases; name the other one with --baseline");
+  std::vector<Result> results = database.run_and_restore({}, source, {}).of_queries;
+  // A fault of the other release is none of the one under test.
+  for (Result& result : baseline->run_and_restore({}, follow_up, {}).of_queries) {
+    if (!result.ok()) return inconclusive("the baseline gives no result");
+    results.push_back(std::move(result));
+  }
+  const std::vector<const Result*> all = pointers_to(results);
+  return observe(Expectation::same_on_baseline, std::span(all).first(source.size()), {},
+                 std::span(all).last(follow_up.size()));
+}
 Observation run_script(const Script& script, Database& database) {
   if (script.expect == Expectation::similar_time) {
     database.replace_set_up(script.first_set_up());
     return observe_time(script.commands_of(Script::Role::source), script.commands_of(Script::Role::follow_up),
                         database);
+  }
+  if (script.expect == Expectation::same_on_baseline) {
+    database.replace_set_up(script.first_set_up());
+    return observe_releases(script.commands_of(Script::Role::source),
+                            script.commands_of(Script::Role::follow_up), database);
   }
   std::vector<std::string> commands;
   for (const Script::Section& section : script.sections)

@@ -49,6 +49,7 @@ struct Observation {
 
 inline constexpr const char* kPastLimit = "a statement went past the limit of steps, rows or memory";
 
+std::vector<const Result*> pointers_to(const std::vector<Result>& results);
 /// Says what a result that is not `ok` means for a check.
 Observation observe_error(const Result& result);
 
@@ -61,6 +62,9 @@ Observation observe(Expectation expect, std::span<const Result* const> source,
 Observation observe_time(const std::vector<std::string>& source, const std::vector<std::string>& follow_up,
                          Database& database);
 
+/// Runs the source on the database as it stands, and the follow-up on its baseline.
+Observation observe_releases(const std::vector<std::string>& source,
+                             const std::vector<std::string>& follow_up, Database& database);
 /// Runs the script on a new database.
 Observation run_script(const Script& script, Database& database);
 

@@ -19,6 +19,10 @@ struct Script;
 struct Restoration {
   std::string begin = "BEGIN";
   std::vector<std::string> roll_back = {"ROLLBACK"};
+  /// Within a script's own transaction these take the place of those, and the last one also releases the
+  /// savepoint alone. Without them, the database is rebuilt from its set-up.
+  std::string savepoint;
+  std::vector<std::string> roll_back_to_savepoint;
   /// After a statement for which this says no, such as DDL that commits, the database is rebuilt from its
   /// set-up.
   bool (*can_roll_back)(std::string_view statement) = [](std::string_view) { return true; };
@@ -28,8 +32,18 @@ struct Restoration {
   bool failure_keeps_changes = false;
 };
 
+/// These limits are in the engine's steps.
+struct WorkLimits {
+  /// The follow-ups of one query of a user's file may be expected to take this many in all.
+  std::uint64_t per_query = UINT64_MAX;
+  /// A generated query may take this many on a user's data.
+  std::uint64_t on_user_data = 500'000;
+};
+
+/// For an engine whose steps stand for time, these are 2 s and 0.1 s.
+inline constexpr WorkLimits kTimedWorkLimits = {.per_query = 400'000, .on_user_data = 20'000};
 /// Finds out what the checks need to know of an engine's state and of its failures. This class relies on the
-/// set-up's text and on the `Language` alone. An engine that can tell more overrides its methods.
+/// `Language` alone. An engine that can tell more overrides its methods.
 class Inspector {
  public:
   virtual ~Inspector() = default;
@@ -39,7 +53,7 @@ class Inspector {
                              std::span<const std::string> undo) const;
   /// Says why the engine may see some table or query otherwise than our catalog, on which every precondition
   /// rests.
-  virtual m::Hazard catalog_hazard(Database& database) const;
+  virtual m::Hazard catalog_hazard(Database& /*database*/) const { return {}; }
   /// Says whether the set-up may have broken an invariant that the engine does not enforce.
   virtual bool bypasses_safeguards(Database& /*database*/) const { return false; }
 
@@ -63,13 +77,17 @@ struct EngineTraits {
   const m::Language& language;
   Restoration restoration;
   const Inspector& inspector = kPortableInspector;
+  WorkLimits work_limits;
 };
 
-/// A user's database, as `--db` names it. The file is read once and never opened by an engine. All work is on
+/// A user's database, as `--db` names it. No engine ever opens the file itself. All work is on
 /// a copy in memory that these statements build, so a finding is plain SQL like any other.
 struct UserData {
   std::vector<std::string> set_up;
   m::Samples samples;
+  /// Under `--keep-going`, the engine has refused this many statements of a dump.
+  std::size_t refused = 0;
+  std::string first_refused;
 };
 
 }  // namespace emifuzz::oracles::sql

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <map>
 
-#include "mutators/sql/meaning/determinacy.h"
+#include "mutators/sql/determinacy/obligations.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 
@@ -110,31 +110,59 @@ std::vector<Result> run_unoptimized(std::span<const std::string> queries, const 
   return results;
 }
 
-m::Hazard unmet_on_side(const std::vector<std::string>& side, bool ordered, const m::Catalog& catalog,
-                        const Experiment& prepared, Database& database, Probing probing) {
-  std::vector<m::Obligation> obligations;
-  for (const std::string& sql : side) {
-    // An EXECUTE runs the source, with a parameter in place of a constant.
-    if (sql == kChangedRows || sql.starts_with("PRAGMA") || sql.starts_with("EXECUTE")) continue;
-    const auto [query, too_deep, stop] = m::parse_statement(sql, database.syntax());
-    if (!query.is(Kind::select)) return {"a follow-up is beyond the parser", stop};
-    for (m::Obligation& obligation : m::obligations_of(query, catalog, ordered)) {
-      if (!obligation.can_be_met()) return {obligation.unmet, obligation.culprit};
-      obligations.push_back(std::move(obligation));
-    }
-  }
-  if (obligations.empty()) return {};
+/// Asks a database whether the queries of one side have one right answer.
+struct Prober {
+  Database& database;
+  const m::FunctionCatalog& functions;
+  Probing probing;
+  bool ordered;
+  /// Only the number of the rows has to be decided.
+  bool counts_only;
 
-  std::vector<std::string> probes;
-  for (const m::Obligation& obligation : obligations) probes.push_back(obligation.probe);
-  const std::vector<Result> seen =
-      probing == Probing::unoptimized
-          ? run_unoptimized(probes, prepared, database)
-          : database.run_and_restore(prepared.preparation, probes, prepared.undo).of_queries;
-  for (std::size_t place = 0; place < obligations.size(); ++place) {
-    const Result& result = seen[place];
-    if (!result.ok() || !is_met(obligations[place], result.rows))
-      return {obligations[place].unmet, obligations[place].culprit};
+  [[nodiscard]] m::Hazard unmet_on(const std::vector<std::string>& side, const m::Catalog& catalog,
+                                   const Experiment& prepared = {}) const {
+    std::vector<m::Obligation> obligations;
+    for (const std::string& sql : side) {
+      // An EXECUTE runs the source, with a parameter in place of a constant.
+      if (sql == kChangedRows || sql.starts_with("PRAGMA") || sql.starts_with("EXECUTE")) continue;
+      const auto [query, too_deep, stop] = m::parse_statement(sql, database.syntax());
+      if (!query.is(Kind::select)) return {"a follow-up is beyond the parser", stop};
+      const m::Analysis analysis(query, catalog);
+      if (m::Hazard hazard = functions.hazard_in(analysis); !hazard.empty()) return hazard;
+      for (m::Obligation& obligation : m::obligations_of(analysis, ordered)) {
+        if (counts_only && !obligation.decides_count) continue;
+        if (!obligation.can_be_met()) return {obligation.unmet, obligation.culprit};
+        obligations.push_back(std::move(obligation));
+      }
+    }
+    const auto holds = [&](const m::Obligation& obligation) {
+      if (obligation.probe.empty()) return false;
+      const std::span probe(&obligation.probe, 1);
+      const Result result =
+          std::move((probing == Probing::unoptimized
+                         ? run_unoptimized(probe, prepared, database)
+                         : database.run_and_restore(prepared.preparation, probe, prepared.undo).of_queries)
+                        .front());
+      return obligation.demand == Demand::fails ? result.status == Status::failed
+                                                : result.ok() && is_met(obligation, result.rows);
+    };
+    for (const m::Obligation& obligation : obligations)
+      if (!holds(obligation) && std::ranges::none_of(obligation.alternatives, holds))
+        return {obligation.unmet, obligation.culprit};
+    return {};
+  }
+};
+
+/// A set-up may draw its rows by chance, or by the plans of its own queries.
+m::Hazard other_rows_on_baseline(const std::string& sql, Database& database) {
+  const Node query = m::parse_statement(sql, database.syntax()).tree;
+  const m::Analysis analysis(query, database.catalog());
+  for (const m::Table* table : analysis.footprint().reads) {
+    const Node name = m::make(Kind::table, table->name,
+                              table->schema.empty() ? Node() : m::make(Kind::name, table->schema));
+    if (table->form != m::Table::Form::view &&
+        !database.agrees_with_baseline(m::spell(m::select_all(name), database.syntax())))
+      return {"the set-up gives a table other rows on the baseline", table->name};
   }
   return {};
 }
@@ -158,26 +186,31 @@ bool is_tampered_with(Database& database) {
          database.inspector().bypasses_safeguards(database);
 }
 
-m::Hazard unmet_premise(const Experiment& experiment, Database& database, Probing probing) {
+m::Hazard unmet_premise(const Experiment& experiment, Database& database, const m::FunctionCatalog& functions,
+                        Probing probing) {
   if (database.catalog().hides_a_table()) return {"a temporary table hides another of its name"};
   if (m::Hazard hazard = database.inspector().catalog_hazard(database); !hazard.empty()) return hazard;
   if (experiment.expect == Expectation::estimate_at_most) return {};
   const bool ordered =
       experiment.expect == Expectation::same_order || experiment.expect == Expectation::reversed;
-  if (m::Hazard unmet = unmet_on_side(experiment.source, ordered, database.catalog(), {}, database, probing);
-      !unmet.empty())
-    return unmet;
-  if (experiment.expect == Expectation::disjoint && database.language().types.model == m::TypeModel::sorts) {
-    if (m::Hazard unmet = unmet_on_side(distinct_rows(experiment, database.syntax()), false,
-                                        database.catalog(), {}, database, probing);
+  const Prober prober{database, functions, probing, ordered, experiment.premise == Premise::count_of_source};
+  if (experiment.premise != Premise::follow_up)
+    if (m::Hazard unmet = prober.unmet_on(experiment.source, database.catalog()); !unmet.empty())
+      return unmet;
+  if (experiment.expect == Expectation::same_on_baseline)
+    return other_rows_on_baseline(experiment.source.front(), database);
+  if (experiment.expect == Expectation::disjoint && database.language().types.model == m::TypeModel::sorts)
+    if (m::Hazard unmet = prober.unmet_on(distinct_rows(experiment, database.syntax()), database.catalog());
         !unmet.empty())
       return unmet;
-  }
-  if (experiment.preparation.empty())
-    return unmet_on_side(experiment.follow_up, ordered, database.catalog(), {}, database, probing);
-  return unmet_on_side(experiment.follow_up, ordered,
-                       database.inspector().catalog(database, experiment.preparation, experiment.undo),
-                       experiment, database, probing);
+  if (experiment.premise == Premise::source || experiment.premise == Premise::count_of_source) return {};
+  // A change of settings leaves the data as they are.
+  if (experiment.follow_up == experiment.source && !experiment.undo.empty() && experiment.settings.empty())
+    return {};
+  if (experiment.preparation.empty()) return prober.unmet_on(experiment.follow_up, database.catalog());
+  return prober.unmet_on(experiment.follow_up,
+                         database.inspector().catalog(database, experiment.preparation, experiment.undo),
+                         experiment);
 }
 
 Result query_unoptimized(const std::string& sql, Database& database) {

@@ -19,7 +19,7 @@ inline constexpr std::string_view kTampered = "the script may break what the eng
 
 /// Every relation presumes that each of its queries has one right result on this data. This says why one may
 /// not, or nothing if all do. It does not look at what the queries returned.
-m::Hazard unmet_premise(const Experiment& experiment, Database& database,
+m::Hazard unmet_premise(const Experiment& experiment, Database& database, const m::FunctionCatalog& functions,
                         Probing probing = Probing::unoptimized);
 
 /// Runs a query whose answer we will rely on, with the engine's optimiser switched off.

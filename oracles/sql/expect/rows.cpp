@@ -13,7 +13,7 @@ struct Wording {
   std::string_view description;
 };
 
-constexpr std::array<Wording, 16> kWordings = {{
+constexpr std::array<Wording, 17> kWordings = {{
     {"equal", "the same rows as the source, in any order"},
     {"same-set", "the same rows as the source, repeats aside"},
     {"same-order", "the same rows as the source, in the same order"},
@@ -30,6 +30,7 @@ constexpr std::array<Wording, 16> kWordings = {{
     {"sums-to", "numbers that add up to those of the source"},
     {"same-distribution", "rows that are distributed like those of the source"},
     {"estimate-at-most", "a plan that is not estimated to give more rows than the source's"},
+    {"same-on-baseline", "the same rows on the baseline as the source does on this release"},
 }};
 
 using Sorted = std::vector<const Row*>;

@@ -36,6 +36,8 @@ enum class Expectation : std::uint8_t {
   same_distribution,
   /// Each side is an EXPLAIN of PostgreSQL's, and the follow-up is not estimated to return more rows.
   estimate_at_most,
+  /// The follow-up runs on another release, and the sides are equal as multisets.
+  same_on_baseline,
 };
 
 std::string_view name_of(Expectation expectation);

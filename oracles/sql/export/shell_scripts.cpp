@@ -66,6 +66,7 @@ std::string_view comparison_for(Expectation expect) {
     case Expectation::count: return "[[ $(rows source | wc -l) == \"$(rows follow-up)\" ]]";
     case Expectation::count_at_most: return "(($(rows source | wc -l) >= $(rows follow-up | wc -l)))";
     case Expectation::estimate_at_most:
+    case Expectation::same_on_baseline:
     case Expectation::similar_time:
     case Expectation::close:
     case Expectation::sums_to:

@@ -37,7 +37,8 @@ class Reducer {
     settle();
     // The twin shows more than the plainer relations, so under it the case can lose what only they needed. It
     // comes last, as from a large case it would slide to the commonest bug.
-    if (step_.relation != kTwin && best_.kind == FailureKind::wrong_result && restate_under(kTwin, current))
+    if (step_.relation != kTwin && step_.relation != kBaselineRelation &&
+        best_.kind == FailureKind::wrong_result && restate_under(kTwin, current))
       settle();
     // A corrupted heap fails at another place for every cut. By now little else is left to slide to.
     if (best_.kind == FailureKind::crash) {
@@ -92,6 +93,8 @@ class Reducer {
   /// Takes each side in turn as the source of a plainer relation. This is what drops a transformation: one
   /// that only helped to reach the wrong query becomes part of the source.
   bool restate(m::Candidate& current) {
+    // No other relation shows that two releases differ.
+    if (step_.relation == kBaselineRelation) return false;
     const bool is_wrong_result = best_.kind == FailureKind::wrong_result;
     for (std::size_t rank = 0; rank < rank_of(step_.relation); ++rank) {
       if ((kCanonical.at(rank) != kRuns) == is_wrong_result && restate_under(kCanonical.at(rank), current))

@@ -32,6 +32,8 @@ bool defines(m::Lexer lexer) {
   return lexer.next().is("CREATE") && !lexer.next().is("TRIGGER") && !lexer.next().is("TRIGGER");
 }
 
+}  // namespace
+
 SetUp row_by_row(const SetUp& set_up, const m::Syntax& syntax) {
   SetUp split;
   for (const std::string& statement : set_up) {
@@ -50,9 +52,6 @@ SetUp row_by_row(const SetUp& set_up, const m::Syntax& syntax) {
   }
   return split;
 }
-
-}  // namespace
-
 bool is_large(const SetUp& set_up) { return bytes_of(set_up) > kLargeBytes; }
 
 SetUp reduce_set_up(SetUp set_up, const m::Syntax& syntax,
@@ -79,6 +78,8 @@ SetUp reduce_set_up(SetUp set_up, const m::Syntax& syntax,
       }
     }
   };
+  // A dump adds its keys after its rows, and they would refuse some of the rows without the others.
+  drop([](m::Lexer lexer) { return !inserts(lexer) && !defines(lexer); });
   drop(inserts);
   if (bytes_of(set_up) <= kSplittableBytes && take(row_by_row(set_up, syntax))) drop(inserts);
   drop(defines);

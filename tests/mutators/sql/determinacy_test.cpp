@@ -1,9 +1,8 @@
-#include "mutators/sql/meaning/determinacy.h"
-
 #include <algorithm>
 
 #include <gtest/gtest.h>
 
+#include "mutators/sql/determinacy/obligations.h"
 #include "tests/mutators/sql/languages.h"
 
 namespace emifuzz::mutators::sql {

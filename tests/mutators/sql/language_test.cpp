@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "mutators/sql/determinacy/obligations.h"
 #include "mutators/sql/languages/standard.h"
-#include "mutators/sql/meaning/determinacy.h"
 #include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/syntax/split.h"
 #include "oracles/sql/check/relation.h"

@@ -42,6 +42,8 @@ Node Grammar::insert(Node with) {
   node[slot::kTarget] = table_name();
   if (accept("AS")) node[slot::kTarget].label = identifier();
   node[slot::kTargetColumns] = optional_list_in_parentheses(&Grammar::name);
+  if (accept("OVERRIDING SYSTEM VALUE"))
+    node.set(slot::Extra::overriding, make(Kind::keyword, "OVERRIDING SYSTEM VALUE"));
   node[slot::kRows] = accept("DEFAULT VALUES") ? make(Kind::keyword, "DEFAULT VALUES") : select();
   node[slot::kUpserts] = make(Kind::words);
   while (accept("ON CONFLICT")) node[slot::kUpserts].kids.push_back(upsert());

@@ -15,7 +15,15 @@ Node Grammar::create() {
   if (modifier == "TEMPORARY") modifier = "TEMP";
   const std::string_view what = accept_any({"TABLE", "INDEX", "VIEW", "TRIGGER"});
   Node if_not_exists = accept("IF NOT EXISTS") ? make(Kind::keyword, "IF NOT EXISTS") : Node();
-  const std::string object = identifier();
+  const Node object = syntax_.is_open_ended ? table_name() : table(identifier());
+  Node definition = definition_of(modifier, what, object.text, std::move(if_not_exists));
+  if (object[0].present() && what != "TABLE" && what != "VIEW") throw Unknown();
+  definition.set(slot::Extra::schema, object[0]);
+  return definition;
+}
+
+Node Grammar::definition_of(std::string_view modifier, std::string_view what, const std::string& object,
+                            Node if_not_exists) {
   const bool may_be_temporary = modifier.empty() || modifier == "TEMP";
 
   if (what == "TABLE" && may_be_temporary)
@@ -31,8 +39,7 @@ Node Grammar::create() {
   }
   if (what == "INDEX" && (modifier.empty() || modifier == "UNIQUE")) {
     expect("ON");
-    Node node =
-        make(Kind::create_index, object, table(identifier()), Node(), Node(), std::move(if_not_exists));
+    Node node = make(Kind::create_index, object, table_name(), Node(), Node(), std::move(if_not_exists));
     if (accept("USING")) node[slot::kIndexMethod] = name();
     node[slot::kIndexTerms] = list_in_parentheses(&Grammar::ordering);
     node[slot::kIndexWhere] = after("WHERE", &Grammar::expression);
@@ -41,7 +48,7 @@ Node Grammar::create() {
   if (what != "VIEW" || !may_be_temporary) throw Unknown();
   Node columns = optional_list_in_parentheses(&Grammar::name);
   expect("AS");
-  return labelled(make(Kind::create_view, object, std::move(columns), select(), std::move(if_not_exists)),
+  return labelled(make(Kind::create_view, object, std::move(columns), any_select(), std::move(if_not_exists)),
                   modifier);
 }
 
@@ -88,7 +95,7 @@ Node Grammar::constraint(bool of_table) {
     append_words(node.label, accept_any({"AUTOINCREMENT"}));
     return node;
   }
-  if (accept("CHECK")) return make(Kind::check, "", in_parentheses(&Grammar::expression));
+  if (accept("CHECK")) return make(Kind::check, "", in_parentheses(&Grammar::item));
   if (of_table) {
     if (!accept("FOREIGN KEY")) return {};
     Node columns = list_in_parentheses(&Grammar::name);
@@ -100,23 +107,24 @@ Node Grammar::constraint(bool of_table) {
     append_words(node.text, conflict_clause());
     return node;
   }
-  if (accept("COLLATE")) return make(Kind::collation, upper(identifier()));
+  if (accept("COLLATE")) return make(Kind::collation, collation_name());
   if (accept("DEFAULT")) return make(Kind::default_value, "", default_value());
   if (accept("REFERENCES")) return references({});
   if (accept_any({"GENERATED ALWAYS AS", "AS"}).empty()) return {};
-  Node formula = in_parentheses(&Grammar::expression);
+  Node formula = in_parentheses(&Grammar::item);
   return make(Kind::generated, accept_any({"STORED", "VIRTUAL"}), std::move(formula));
 }
 
 Node Grammar::default_value() {
-  if (peek().is("(")) return in_parentheses(&Grammar::expression);
+  if (peek().is("(") && !syntax_.is_open_ended) return in_parentheses(&Grammar::item);
+  if (syntax_.is_open_ended) return expression_above(syntax_.test_precedence);
   Node value = prefixed();
   // A bare word stands for its own text here.
   return value.is(Kind::column) ? string_literal(value.text) : value;
 }
 
 Node Grammar::references(Node columns) {
-  Node node = make(Kind::references, "", std::move(columns), table(identifier()));
+  Node node = make(Kind::references, "", std::move(columns), table_name());
   node[2] = optional_list_in_parentheses(&Grammar::name);
   for (auto event = accept_any({"ON DELETE", "ON UPDATE"}); !event.empty();
        event = accept_any({"ON DELETE", "ON UPDATE"})) {

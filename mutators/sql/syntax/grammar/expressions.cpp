@@ -31,27 +31,30 @@ Node Grammar::expression_above(int precedence) {
 bool Grammar::extend(Node& left, int precedence) {
   if (peek().is(",") || peek().is(")")) return false;
   if (accept("::")) {
-    const std::string_view words = accept_any({"DOUBLE PRECISION", "CHARACTER VARYING", "BIT VARYING"});
-    left = make(Kind::cast, with_type_size(words.empty() ? upper(identifier()) : std::string(words)),
-                std::move(left));
+    left = make(Kind::cast, standard_type_name(), std::move(left));
     return true;
   }
   const auto op = std::ranges::find_if(
       syntax_.operators, [&next = peek()](const Operator& each) { return next.is(each.spelling); });
-  if (op != syntax_.operators.end()) {
-    if (op->precedence <= precedence) return false;
+  const bool is_listed = op != syntax_.operators.end();
+  // The arrow of a named argument is no operator.
+  if (is_listed || (peek().kind == TokenKind::symbol && !peek().is("=>") &&
+                    mentions(syntax_.operator_letters, peek().text.substr(0, 1)))) {
+    const Operator next = is_listed ? *op : Operator{peek().text, syntax_.other_precedence};
+    if (next.precedence <= precedence) return false;
     advance();
-    if (const auto quantifier = accept_any({"ANY (", "ALL ("}); !quantifier.empty()) {
-      left = make(Kind::in_query, std::string(op->meaning).append(" ").append(quantifier, 0, 3),
-                  std::move(left), select());
+    if (const auto quantifier = accept_any({"ANY (", "SOME (", "ALL ("}); !quantifier.empty()) {
+      if (!at_query()) throw Unknown();
+      left = make(Kind::in_query, std::string(next.meaning) + (quantifier == "ALL (" ? " ALL" : " ANY"),
+                  std::move(left), any_select());
       expect(")");
     } else {
-      left = binary(std::move(left), op->meaning, expression_above(op->precedence));
+      left = binary(std::move(left), next.meaning, expression_above(next.precedence));
     }
     return true;
   }
   if (precedence < kCollatePrecedence && accept("COLLATE")) {
-    left = make(Kind::collate, upper(identifier()), std::move(left));
+    left = make(Kind::collate, collation_name(), std::move(left));
     return true;
   }
   return precedence < syntax_.test_precedence && extend_by_word(left);
@@ -60,6 +63,8 @@ bool Grammar::extend(Node& left, int precedence) {
 bool Grammar::extend_by_word(Node& left) {
   const auto operand = [&] { return expression_above(syntax_.test_precedence); };
   if (const auto is = accept_any({"IS NOT DISTINCT FROM", "IS DISTINCT FROM", "IS NOT", "IS"}); !is.empty()) {
+    if (syntax_.is_open_ended && peek().is_any({"UNKNOWN", "JSON", "DOCUMENT", "NORMALIZED", "OF"}))
+      throw Unknown();
     left = binary(std::move(left), is, operand());
   } else if (const auto in = accept_any({"IN", "NOT IN"}); !in.empty()) {
     left = in_tail(std::move(left), in);
@@ -81,23 +86,53 @@ bool Grammar::extend_by_word(Node& left) {
 }
 
 Node Grammar::in_tail(Node left, std::string_view op) {
+  if (syntax_.is_open_ended && !peek().is("(")) throw Unknown();
   if (!accept("(")) return make(Kind::in_query, op, std::move(left), select_all(table_name()));
   if (accept(")")) return make(Kind::in_list, op, std::move(left), list_of());
   const bool of_query = at_query();
-  Node right = of_query ? select() : comma_list(&Grammar::expression);
+  Node right = of_query ? any_select() : comma_list(&Grammar::item);
   expect(")");
   return make(of_query ? Kind::in_query : Kind::in_list, op, std::move(left), std::move(right));
 }
 
 Node Grammar::prefixed() {
   if (accept("NOT")) return negation(expression_above(syntax_.not_precedence));
-  const std::string_view sign = accept_any({"-", "+", "~"});
-  if (sign.empty()) return primary();
+  // How tightly ~ binds differs between the other languages.
+  const std::string_view sign = syntax_.is_open_ended ? accept_any({"-", "+"}) : accept_any({"-", "+", "~"});
+  if (const std::size_t first = at_; sign.empty()) return with_selectors(first, primary());
   if (sign == "-" && peek().kind == TokenKind::number && !peek(1).is("::"))
     return literal("-" + std::string(advance().text));
   return make(Kind::unary, sign, expression_above(kSignPrecedence));
 }
 
+/// Reads any subscripts, fields and chained calls after a value that began at `first`.
+Node Grammar::with_selectors(std::size_t first, Node value) {
+  if (!syntax_.is_open_ended || !peek().is_any({"[", "."})) return value;
+  while (peek().is_any({"[", "."})) {
+    if (accept(".") && peek(1).is("(")) {
+      function_call();
+    } else {
+      skip_group();
+    }
+  }
+  return opaque_since(first);
+}
+
+/// Reads a literal such as INTERVAL '1' DAY, which keeps its text unless it is a date.
+Node Grammar::typed_literal() {
+  const std::size_t first = at_;
+  if (const std::string_view type = accept_any({"DATE", "TIMESTAMP"});
+      !type.empty() && peek().kind == TokenKind::string)
+    return make(Kind::cast, type, primary());
+  at_ = first;
+  if (accept("INTERVAL")) {
+    skip_group();
+    accept_interval_fields();
+  } else if (standard_type_name(); advance().kind != TokenKind::string) {
+    throw Unknown();
+  }
+  return tokens_[first + 1].is("(") ? opaque_since(first) : literal(text_since(first));
+}
 Node Grammar::primary() {
   switch (peek().kind) {
     case TokenKind::string:
@@ -116,7 +151,7 @@ Node Grammar::primary() {
     return literal(word);
   }
   if (accept("CASE")) return case_expression();
-  if (accept("EXISTS")) return make(Kind::exists, "", in_parentheses(&Grammar::select));
+  if (accept("EXISTS")) return make(Kind::exists, "", in_parentheses(&Grammar::any_select));
   if (accept("CAST (")) {
     Node operand = expression();
     expect("AS");
@@ -124,18 +159,28 @@ Node Grammar::primary() {
     expect(")");
     return cast;
   }
-  if (peek().kind == TokenKind::word && peek(1).is("(") && at_name()) return function_call();
-  if (!syntax_.strings_can_name && peek(1).kind == TokenKind::string) {
-    const std::string_view type = accept_any({"DATE", "TIMESTAMP"});
-    if (type.empty()) throw Unknown();
-    return make(Kind::cast, type, primary());
+  if (syntax_.is_open_ended) {
+    if (peek(1).is("(") && accept("ARRAY"))
+      return labelled(make(Kind::subquery, "", in_parentheses(&Grammar::any_select)), "ARRAY");
+    if (const std::size_t first = at_;
+        accept("ARRAY") || peek().is_any({"[", "{"}) || (peek(1).is("{") && accept("MAP"))) {
+      skip_group();
+      return opaque_since(first);
+    }
+    if (peek(1).kind == TokenKind::string ||
+        (peek().is("INTERVAL") && (peek(1).kind == TokenKind::number || peek(1).is("("))) ||
+        (peek().is_any({"TIME", "TIMESTAMP"}) && peek(1).is_any({"WITH", "WITHOUT"})))
+      return typed_literal();
+    if (peek().is_any({"LEFT", "RIGHT", "COLUMNS"}) && peek(1).is("(")) return function_call();
   }
+  if (peek().kind == TokenKind::word && peek(1).is("(") && at_name()) return function_call();
   return column_reference();
 }
 
 Node Grammar::column_reference() {
   const std::string first = identifier();
-  if (!accept(".")) return column("", first);
+  // A longer name, or that of a function, is left to `with_selectors`.
+  if ((syntax_.is_open_ended && peek(2).is_any({".", "("})) || !accept(".")) return column("", first);
   const std::string second = identifier();
   if (!accept(".")) return column(first, second);
   named_with_schema_.push_back(second);
@@ -144,7 +189,7 @@ Node Grammar::column_reference() {
 
 Node Grammar::parenthesised() {
   expect("(");
-  Node inner = at_query() ? make(Kind::subquery, "", select()) : comma_list(&Grammar::expression);
+  Node inner = at_query() ? make(Kind::subquery, "", any_select()) : comma_list(&Grammar::item);
   expect(")");
   if (inner.is(Kind::subquery)) return inner;
   if (inner.kids.size() == 1) return std::move(inner[0]);
@@ -169,15 +214,22 @@ Node Grammar::function_call() {
   Node node = call(lower(advance().text));
   expect("(");
   if (accept_any({"DISTINCT", "ALL"}) == "DISTINCT") node.label = "DISTINCT";
-  if (accept("*")) {
+  if (peek(1).is(")") && accept("*")) {
     node[slot::kArguments] = list_of(make(Kind::star));
   } else if (!peek().is(")")) {
-    node[slot::kArguments] = comma_list(&Grammar::expression);
+    node[slot::kArguments] = comma_list(&Grammar::argument);
     node[slot::kArgumentOrder] = list_after("ORDER BY", &Grammar::ordering);
+    if (const auto nulls = accept_any({"IGNORE NULLS", "RESPECT NULLS"}); !nulls.empty())
+      node.set(slot::Extra::null_treatment, make(Kind::keyword, nulls));
   }
   expect(")");
-  if (accept("FILTER ( WHERE")) {
-    node[slot::kFilter] = expression();
+  if (accept("WITHIN GROUP ( ORDER BY")) {
+    node.set(slot::Extra::within_group, comma_list(&Grammar::ordering));
+    expect(")");
+  }
+  if (accept("FILTER (")) {
+    accept("WHERE");
+    node[slot::kFilter] = item();
     expect(")");
   }
   if (accept("OVER")) node[slot::kOver] = peek().is("(") ? window() : name();
@@ -216,41 +268,14 @@ Node Grammar::frame_bound() {
   return make(Kind::bound, side, std::move(distance));
 }
 
-Node Grammar::ordering() {
-  Node term = make(Kind::ordering, "", expression());
+Node Grammar::ordering() { return ordering_of(expression()); }
+
+Node Grammar::ordering_of(Node value) {
+  Node term = make(Kind::ordering, "", std::move(value));
   term.text = accept_any({"ASC", "DESC"});
   // AUTOINCREMENT follows the term of a table's primary key.
   term.label = accept_any({"NULLS FIRST", "NULLS LAST", "AUTOINCREMENT"});
   return term;
-}
-
-std::string Grammar::type_name() {
-  std::string type;
-  while (at_name() && !peek().is("GENERATED")) {
-    if (!type.empty()) type += ' ';
-    type += upper(advance().text);
-  }
-  return with_type_size(std::move(type));
-}
-
-std::string Grammar::with_type_size(std::string type) {
-  if (type.empty()) return type;
-  if (accept("(")) {
-    type += '(';
-    for (bool more = true; more;) {
-      type += accept_any({"-", "+"});
-      if (peek().kind != TokenKind::number) throw Unknown();
-      type += advance().text;
-      more = accept(",");
-      type += more ? ',' : ')';
-    }
-    expect(")");
-  }
-  while (accept("[")) {
-    type.append("[").append(peek().kind == TokenKind::number ? advance().text : "").append("]");
-    expect("]");
-  }
-  return type;
 }
 
 }  // namespace emifuzz::mutators::sql

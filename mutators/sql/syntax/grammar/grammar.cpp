@@ -30,6 +30,10 @@ Grammar::Grammar(std::string_view sql, const Syntax& syntax) : syntax_(syntax) {
 Node Grammar::whole_statement() { return finished(statement()); }
 Node Grammar::whole_expression() { return finished(expression()); }
 
+Node Grammar::whole_opaque_query() {
+  for (at_ = 0; peek().kind != TokenKind::end;) advance();
+  return query(make(Kind::opaque_query, text_since(0)));
+}
 std::string Grammar::place() const {
   constexpr std::size_t kTokensBefore = 3;
   const std::string next = peek().kind == TokenKind::end ? "the end" : "`" + excerpt(peek().text) + "`";
@@ -100,7 +104,11 @@ bool Grammar::at_name() const {
 }
 
 std::string Grammar::identifier() {
-  if (!at_name() && (peek().kind != TokenKind::string || !syntax_.strings_can_name)) throw Unknown();
+  // After AS or a dot, the standard takes any word for a name.
+  const bool is_label = syntax_.is_open_ended && peek().kind == TokenKind::word && at_ > 0 &&
+                        tokens_[at_ - 1].is_any({"AS", "."});
+  if (!at_name() && !is_label && (peek().kind != TokenKind::string || !syntax_.strings_can_name))
+    throw Unknown();
   const Token token = advance();
   std::string text =
       syntax_.folds_names && token.kind == TokenKind::word ? lower(token.text) : token.unquoted();

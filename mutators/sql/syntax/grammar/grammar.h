@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <exception>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,7 +18,8 @@ namespace emifuzz::mutators::sql {
 class Grammar {
  public:
   struct Unknown : std::exception {
-    enum class Cause : std::uint8_t { token, nesting, height };
+    /// The effort is that of reading parts again that the rules have failed on.
+    enum class Cause : std::uint8_t { token, nesting, height, effort };
 
     explicit Unknown(Cause why = Cause::token) : cause(why) {}
     Cause cause;
@@ -28,6 +30,8 @@ class Grammar {
   /// These read the whole input, or throw `Unknown`.
   Node whole_statement();
   Node whole_expression();
+  /// Returns the whole input as a query with an opaque body.
+  Node whole_opaque_query();
   /// Quotes the next token, and those just before it.
   [[nodiscard]] std::string place() const;
 
@@ -67,6 +71,29 @@ class Grammar {
   void check_chain(const Node& chain, int links) const;
   Node finished(Node tree);
 
+  // Parts that the rules do not know: opaque.cpp
+  /// Says what may follow a part. Each includes the end of the input and a closing parenthesis.
+  enum class Ending : std::uint8_t { query, item, argument, clause, conjunct };
+  [[nodiscard]] bool at_ending(Ending ending) const;
+  void skip_group();
+  void skip_to(Ending ending);
+  /// Returns what `rule` reads, if that reaches the ending. Otherwise an open-ended syntax skips to the
+  /// ending, and this returns nothing.
+  std::optional<Node> known(Rule rule, Ending ending);
+  Node known_or_opaque(Rule rule, Ending ending);
+  /// These take the tokens from `first` up to the next one.
+  [[nodiscard]] std::string text_since(std::size_t first) const;
+  Node opaque_since(std::size_t first);
+  Node tree_in_opaque();
+  Node item();
+  Node argument();
+  Node clause_term();
+  Node condition();
+  Node conjunction();
+  Node conjunct();
+  Node any_select();
+  Node any_result();
+  Node any_from_item();
   // expressions.cpp
   Node expression();
   Node expression_above(int precedence);
@@ -75,6 +102,8 @@ class Grammar {
   Node in_tail(Node left, std::string_view op);
   Node prefixed();
   Node primary();
+  Node with_selectors(std::size_t first, Node value);
+  Node typed_literal();
   Node column_reference();
   Node parenthesised();
   Node case_expression();
@@ -82,29 +111,43 @@ class Grammar {
   Node window();
   Node frame_bound();
   Node ordering();
+  Node ordering_of(Node value);
+  // types.cpp
   std::string type_name();
+  std::string standard_type_name();
   std::string with_type_size(std::string type);
+  std::string collation_name();
+  bool accept_interval_fields();
 
   // queries.cpp
   [[nodiscard]] bool at_query() const;
   Node select();
   Node select_after(Node with);
+  Node select_ordering();
+  void read_limit(Node& select);
   Node with_clause();
   Node cte();
   Node arm();
+  Node parenthesised_arm();
   Node values_row();
   Node result_column();
   Node group_term();
   Node named_window();
   std::string alias();
+  // joins.cpp
   Node from();
+  Node joins();
   std::string join_operator();
+  Node with_aliases(Node item);
+  Node table_call();
   Node from_item();
   Node table_name();
   Node table_with_alias();
 
   // definitions.cpp
   Node create();
+  Node definition_of(std::string_view modifier, std::string_view what, const std::string& object,
+                     Node if_not_exists);
   Node create_table(std::string_view name, Node if_not_exists);
   Node create_trigger(std::string_view name, Node if_not_exists);
   Node column_definition();
@@ -128,6 +171,8 @@ class Grammar {
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   int depth_ = 0;
+  /// This many tokens have been read in vain.
+  std::size_t wasted_ = 0;
   /// A column has named each of these tables with its schema, which a tree does not keep.
   std::vector<std::string> named_with_schema_;
 };

@@ -1,8 +1,20 @@
+#include <algorithm>
+
 #include "mutators/sql/syntax/grammar/grammar.h"
 
 namespace emifuzz::mutators::sql {
 
-bool Grammar::at_query() const { return peek().is("SELECT") || peek().is("VALUES") || peek().is("WITH"); }
+bool Grammar::at_query() const {
+  if (peek().is_any({"SELECT", "VALUES", "WITH"})) return true;
+  if (!syntax_.is_open_ended) return false;
+  if (peek().is_any({"FROM", "TABLE", "PIVOT", "UNPIVOT"})) return !at_name();
+  // A query in parentheses is an expression or an item of FROM, unless a clause of a query follows it.
+  std::size_t ahead = 0;
+  for (int depth = 0; (depth > 0 || (ahead == 0 && peek().is("("))) && peek(ahead).kind != TokenKind::end;
+       ++ahead)
+    depth += static_cast<int>(peek(ahead).is("(")) - static_cast<int>(peek(ahead).is(")"));
+  return ahead > 0 && peek(ahead).is_any({"UNION", "INTERSECT", "EXCEPT", "ORDER", "LIMIT", "OFFSET"});
+}
 
 Node Grammar::select() {
   const Level level(*this);
@@ -12,24 +24,59 @@ Node Grammar::select() {
 Node Grammar::select_after(Node with) {
   Node body = arm();
   for (int links = 1;; ++links) {
-    const std::string_view op = accept_any({"UNION ALL", "UNION", "INTERSECT", "EXCEPT"});
+    const std::string_view op =
+        accept_any({"UNION ALL", "UNION", "INTERSECT ALL", "INTERSECT", "EXCEPT ALL", "EXCEPT"});
     if (op.empty()) break;
+    accept("DISTINCT");
     body = make(Kind::compound, op, std::move(body), arm());
     check_chain(body, links);
   }
+  if (body.label == kUnwritten && !with.present() && at_ending(Ending::query))
+    return std::move(body[slot::kFrom][0]);
   Node node = make(Kind::select, "", std::move(with), std::move(body));
-  node[slot::kOrderBy] = list_after("ORDER BY", &Grammar::ordering);
-  const bool has_limit = accept("LIMIT");
-  if (!has_limit && (!peek().is("OFFSET") || at_name())) return node;
-  node[slot::kLimit] = !has_limit      ? labelled(literal("ALL"), kUnwritten)
-                       : accept("ALL") ? literal("ALL")
-                                       : expression();
-  if (accept(",")) {
-    node[slot::kOffset] = std::exchange(node[slot::kLimit], expression());
+  if (accept("ORDER BY ALL")) {
+    node[slot::kOrderBy] = list_of(make(Kind::ordering, accept_any({"ASC", "DESC"}), literal("ALL")));
+    node[slot::kOrderBy][0].label = accept_any({"NULLS FIRST", "NULLS LAST"});
   } else {
-    node[slot::kOffset] = after("OFFSET", &Grammar::expression);
+    node[slot::kOrderBy] = list_after("ORDER BY", &Grammar::select_ordering);
   }
+  read_limit(node);
   return node;
+}
+
+Node Grammar::select_ordering() { return ordering_of(clause_term()); }
+
+void Grammar::read_limit(Node& select) {
+  Node& limit = select[slot::kLimit];
+  const auto read_offset = [&] {
+    if (!accept("OFFSET")) return;
+    select[slot::kOffset] = expression();
+    accept_any({"ROWS", "ROW"});
+  };
+  if (!at_name()) read_offset();
+  std::size_t tail = at_;
+  if (accept("LIMIT")) {
+    limit = accept("ALL") ? literal("ALL") : expression();
+    if (accept(",")) select[slot::kOffset] = std::exchange(limit, expression());
+    read_offset();
+    tail = at_;
+  } else if (!accept_any({"FETCH FIRST", "FETCH NEXT"}).empty()) {
+    Node count = peek().is_any({"ROWS", "ROW"}) ? integer(1) : expression();
+    accept_any({"ROWS", "ROW"});
+    if (accept("WITH TIES")) {
+      limit = labelled(literal("ALL"), kUnwritten);
+    } else {
+      expect("ONLY");
+      limit = std::move(count);
+      tail = at_;
+    }
+  }
+  if (!limit.present() && select[slot::kOffset].present()) limit = labelled(literal("ALL"), kUnwritten);
+  if (!accept_any({"FOR UPDATE", "FOR NO KEY UPDATE", "FOR SHARE", "FOR KEY SHARE"}).empty()) {
+    list_after("OF", &Grammar::name);
+    accept_any({"NOWAIT", "SKIP LOCKED"});
+  }
+  if (tail != at_) select.set(slot::Extra::tail, make(Kind::keyword, text_since(tail)));
 }
 
 Node Grammar::with_clause() {
@@ -43,26 +90,45 @@ Node Grammar::cte() {
   node[0] = optional_list_in_parentheses(&Grammar::name);
   expect("AS");
   node.label = accept_any({"MATERIALIZED", "NOT MATERIALIZED"});
-  node[1] = in_parentheses(&Grammar::select);
+  node[1] = in_parentheses(&Grammar::any_select);
   return node;
 }
 
 Node Grammar::arm() {
   if (accept("VALUES")) return make_from(Kind::values, "", comma_list(&Grammar::values_row).kids);
-  expect("SELECT");
-  Node node = make(Kind::core, accept_any({"DISTINCT", "ALL"}) == "DISTINCT" ? "DISTINCT" : "");
-  node[slot::kResults] = comma_list(&Grammar::result_column);
-  node[slot::kFrom] = after("FROM", &Grammar::from);
-  node[slot::kWhere] = after("WHERE", &Grammar::expression);
-  node[slot::kGroupBy] = list_after("GROUP BY", &Grammar::group_term);
-  node[slot::kHaving] = after("HAVING", &Grammar::expression);
+  Node node = core({make(Kind::star)});
+  if (syntax_.is_open_ended) {
+    if (peek().is("(")) return parenthesised_arm();
+    if (accept("TABLE")) return core({make(Kind::star)}, table_name());
+    node[slot::kFrom] = after("FROM", &Grammar::from);
+  }
+  if (!node[slot::kFrom].present() || peek().is("SELECT")) {
+    expect("SELECT");
+    if (accept("DISTINCT ON")) {
+      node.set(slot::Extra::distinct_on, list_in_parentheses(&Grammar::item));
+    } else if (accept_any({"DISTINCT", "ALL"}) == "DISTINCT") {
+      node.text = "DISTINCT";
+    }
+    node[slot::kResults] = comma_list(&Grammar::any_result);
+    if (!node[slot::kFrom].present()) node[slot::kFrom] = after("FROM", &Grammar::from);
+  }
+  node[slot::kWhere] = after("WHERE", &Grammar::condition);
+  node[slot::kGroupBy] =
+      accept("GROUP BY ALL") ? list_of(literal("ALL")) : list_after("GROUP BY", &Grammar::group_term);
+  node[slot::kHaving] = after("HAVING", &Grammar::condition);
   node[slot::kWindows] = list_after("WINDOW", &Grammar::named_window);
+  node.set(slot::Extra::qualify, after("QUALIFY", &Grammar::condition));
   return node;
 }
 
-Node Grammar::values_row() {
-  return make_from(Kind::row, "", list_in_parentheses(&Grammar::expression).kids);
+Node Grammar::parenthesised_arm() {
+  Node inner = in_parentheses(&Grammar::any_select);
+  const bool is_bare = std::ranges::count_if(inner.kids, &Node::present) == 1;
+  if (is_bare && inner[slot::kBody].is(Kind::core)) return std::move(inner[slot::kBody]);
+  return labelled(core({make(Kind::star)}, derived(std::move(inner))), kUnwritten);
 }
+
+Node Grammar::values_row() { return make_from(Kind::row, "", list_in_parentheses(&Grammar::item).kids); }
 
 Node Grammar::result_column() {
   if (accept("*")) return make(Kind::star);
@@ -76,9 +142,12 @@ Node Grammar::result_column() {
 }
 
 Node Grammar::group_term() {
-  // These look like calls, and are grouping sets.
-  if ((peek().is("ROLLUP") || peek().is("CUBE")) && peek(1).is("(")) throw Unknown();
-  return expression();
+  const Level level(*this);
+  if (accept("( )")) return make(Kind::grouping);
+  if (!peek(peek().is("GROUPING") ? 2 : 1).is("(")) return clause_term();
+  const std::string_view sets = accept_any({"ROLLUP", "CUBE", "GROUPING SETS"});
+  if (sets.empty()) return clause_term();
+  return make_from(Kind::grouping, sets, list_in_parentheses(&Grammar::group_term).kids);
 }
 
 Node Grammar::named_window() {
@@ -88,67 +157,9 @@ Node Grammar::named_window() {
 }
 
 std::string Grammar::alias() {
-  const bool bare = (at_name() && !peek().is("WINDOW")) || peek().kind == TokenKind::string;
+  const bool bare =
+      (at_name() && !peek().is("WINDOW")) || (peek().kind == TokenKind::string && syntax_.strings_can_name);
   return bare || accept("AS") ? identifier() : "";
-}
-
-Node Grammar::from() {
-  const Level level(*this);
-  Node left = from_item();
-  for (int links = 1;; ++links) {
-    const std::string op = join_operator();
-    if (op.empty()) return left;
-    left = make(Kind::join, op, std::move(left), from_item());
-    left[slot::kOn] = after("ON", &Grammar::expression);
-    if (accept("USING")) left[slot::kUsing] = list_in_parentheses(&Grammar::name);
-    check_chain(left, links);
-  }
-}
-
-/// Returns the operator without OUTER and INNER, or an empty string if no join comes next.
-std::string Grammar::join_operator() {
-  if (accept(",")) return ",";
-  std::string op = accept("NATURAL") ? "NATURAL " : "";
-  const std::string_view side = accept_any({"LEFT", "RIGHT", "FULL", "CROSS", "INNER"});
-  if (op.empty() && side.empty() && !peek().is("JOIN")) return "";
-  if (!side.empty() && side != "INNER") op.append(side).append(" ");
-  if (side == "LEFT" || side == "RIGHT" || side == "FULL") accept("OUTER");
-  expect("JOIN");
-  return op + "JOIN";
-}
-
-Node Grammar::from_item() {
-  if (peek().is("LATERAL") && peek(1).is("(")) {
-    Node node = make(Kind::derived, upper(advance().text));
-    node[0] = in_parentheses(&Grammar::select);
-    return labelled(std::move(node), alias());
-  }
-  if (accept("(")) {
-    const bool of_query = at_query();
-    Node inner = of_query ? select() : from();
-    expect(")");
-    return of_query ? derived(std::move(inner), alias()) : inner;
-  }
-  if (!peek(1).is("(")) return table_with_alias();
-  Node node = make(Kind::table_call, identifier());
-  if (!accept("( )")) node[0] = list_in_parentheses(&Grammar::expression);
-  return labelled(std::move(node), alias());
-}
-
-Node Grammar::table_name() {
-  const std::string first = identifier();
-  return accept(".") ? make(Kind::table, identifier(), make(Kind::name, first)) : table(first);
-}
-
-Node Grammar::table_with_alias() {
-  Node node = table_name();
-  node.label = alias();
-  if (accept("NOT INDEXED")) {
-    node[1] = make(Kind::keyword, "NOT INDEXED");
-  } else if (accept("INDEXED BY")) {
-    node[1] = make(Kind::indexed_by, identifier());
-  }
-  return node;
 }
 
 }  // namespace emifuzz::mutators::sql

@@ -37,7 +37,11 @@ Derived adjacent_ranges(const Subject& subject, const Node& site, const Step& st
 
 bool is_splittable_table(const Subject& subject, const Node& site) {
   if (!site.is(Kind::table) || !m::is_wrappable(site, subject.analysis)) return false;
-  return std::ranges::all_of(subject.at(site).binding.source->columns, &m::Type::known, &m::Column::type);
+  // A UNION may lose a collation, or change a type that we do not know.
+  const m::Source& source = *subject.at(site).binding.source;
+  return !source.is_open && std::ranges::all_of(source.columns, [](const m::Column& column) {
+    return column.type.known() && column.type.sort != m::Sort::other;
+  });
 }
 
 Derived split_table(const Subject& subject, const Node& site, const Step& step) {

@@ -53,9 +53,9 @@ Derived tighten(const Subject& subject, const Node& site, const Step& step) {
 }
 
 bool is_widenable_join(const Subject& subject, const Node& site) {
-  return site.is(Kind::join) && site.text != "FULL JOIN" && !m::merges_columns(site) &&
-         !site[slot::kRight].is(Kind::table_call) && !m::is_lateral(site[slot::kRight]) &&
-         m::polarity(site, subject.analysis) != 0;
+  return site.is(Kind::join) && m::is_plain_join(site) && site.text != "FULL JOIN" &&
+         !m::merges_columns(site) && !site[slot::kRight].is(Kind::table_call) &&
+         !m::is_lateral(site[slot::kRight]) && m::polarity(site, subject.analysis) != 0;
 }
 
 Derived widen_join(const Subject& subject, const Node& site, const Step& step) {

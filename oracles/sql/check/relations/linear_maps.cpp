@@ -136,7 +136,8 @@ std::vector<Relation> linear_maps() {
        .variants = kMaps.size(),
        .applies = reads_integer_tables,
        .derive = map_data_and_constants,
-       .shares_preparation = true},
+       .shares_preparation = true,
+       .understanding = Understanding::types},
   };
 }
 

@@ -6,6 +6,7 @@
 #include "mutators/sql/transform/polarity.h"
 #include "mutators/sql/transform/predicates.h"
 #include "mutators/sql/transform/restructure.h"
+#include "mutators/sql/transform/twin.h"
 #include "oracles/sql/check/relation.h"
 
 namespace emifuzz::oracles::sql {
@@ -19,6 +20,8 @@ std::vector<Relation> permutations();
 std::vector<Relation> symmetries();
 std::vector<Relation> linear_maps();
 std::vector<Relation> replacements();
+std::vector<Relation> definitions();
+std::vector<Relation> open_results();
 std::vector<Relation> other_routes();
 std::vector<Relation> other_plans();
 std::vector<Relation> alterations();
@@ -66,6 +69,12 @@ bool is_plainly_writable(const Subject& subject, const Node& site);
 /// Says whether the expression reads nothing of the query but `source`, and so can be used apart from it.
 bool reads_only(const Subject& subject, const Node& expression, const m::Source* source);
 
+/// Returns statements that put the query's rows into a temporary table of this name, with the columns of
+/// `as_cte`.
+std::vector<std::string> materialised(const Subject& subject, std::string_view name);
+/// Says whether the site is the whole query, and that would read the twin of some table.
+bool can_have_twin(const Subject& subject, const Node& site);
+std::vector<std::string> twin_of(const Subject& subject, m::TwinForm form, bool keeps_rowids);
 /// Returns the query ordered by its own terms, then by `leading`, then by every result column.
 Node totally_ordered(const Subject& subject, const std::vector<Node>& leading = {});
 bool can_be_ordered(const Subject& subject, const Node& site);

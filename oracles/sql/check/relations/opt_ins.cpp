@@ -59,7 +59,16 @@ std::vector<Relation> opt_ins() {
              return std::vector(subject.configuration.begin(), subject.configuration.end());
            },
        .derive = under_both_rows,
-       .shares_preparation = true},
+       .shares_preparation = true,
+       .understanding = Understanding::text},
+      {.info = {kBaselineRelation, kReplace, "another release gives the same result on the same data",
+                "--baseline is given", /*is_opt_in=*/true},
+       .weight = 100,
+       .applies = is_whole_query,
+       .derive = [](const Subject& subject, const Node&, const Step&) -> Derived {
+         return Experiment{Expectation::same_on_baseline, {subject.sql}, {subject.sql}};
+       },
+       .understanding = Understanding::text},
       {.info = {kSlowdownRelation, kReplace,
                 "exchanging operands or arms, or reading a table through SELECT *, changes the time less "
                 "than tenfold",
@@ -67,7 +76,8 @@ std::vector<Relation> opt_ins() {
        .weight = 10,
        .applies = [](const Subject& subject,
                      const Node& site) { return transparent_at(subject, site) != nullptr; },
-       .derive = in_similar_time},
+       .derive = in_similar_time,
+       .understanding = Understanding::types},
       {.info = {"tighter-estimate", kInclude,
                 "one more condition in WHERE does not raise the estimate of rows",
                 "one table; no DISTINCT, aggregate, window or LIMIT", /*is_opt_in=*/true},

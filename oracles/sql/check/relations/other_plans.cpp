@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <set>
 
+#include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/transform/twin.h"
 #include "oracles/sql/check/relations/lists.h"
 #include "oracles/sql/check/settings.h"
@@ -9,7 +11,9 @@ namespace {
 
 bool reads_a_table(const Subject& subject, const Node& site) {
   return is_whole_query(subject, site) &&
-         std::ranges::any_of(subject.analysis.footprint().reads, &m::Table::ordinary);
+         std::ranges::any_of(subject.analysis.footprint().reads, [](const m::Table* table) {
+           return table->ordinary() || table->form == m::Table::Form::read_only;
+         });
 }
 
 Derived optimizations_off(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
@@ -43,11 +47,37 @@ Derived planner_settings(const Subject& subject, const Node& /*site*/, const Ste
 }
 
 Derived twin(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
-  const bool keeps_rowids = subject.analysis.footprint().reads_hidden_rowid;
-  return subject.equals(subject.without_index_hints(),
-                        subject.remembered(keeps_rowids ? "twin with rowids" : "twin", [&] {
-                          return m::twin_statements(subject.catalog, m::TwinForm::plain, keeps_rowids);
-                        }));
+  return subject.equals(
+      subject.without_index_hints(),
+      twin_of(subject, m::TwinForm::plain, subject.analysis.footprint().reads_hidden_rowid));
+}
+
+Derived default_plan(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
+  const std::vector<std::string>& settings = subject.catalog.settings();
+  const auto is_set = [&](std::string_view command) {
+    const m::Token name = m::tokens_of(command, subject.catalog.syntax()).at(1);
+    return std::ranges::any_of(settings, [&](const std::string& setting) {
+      return std::ranges::any_of(m::tokens_of(setting, subject.catalog.syntax()),
+                                 [&](const m::Token& word) { return word.is(name.text); });
+    });
+  };
+  std::set<std::string> resets;
+  for (const m::Switch& each : subject.dialect.switches())
+    if (is_set(each.set)) resets.insert(each.reset);
+  if (std::ranges::any_of(subject.language().optimizer_off, is_set))
+    resets.insert(subject.language().optimizer_on.begin(), subject.language().optimizer_on.end());
+  return resets.empty() ? std::nullopt
+                        : Derived(subject.equals(subject.sql, {resets.begin(), resets.end()}, settings));
+}
+
+Derived drop_indexes(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
+  std::vector<std::string> drops;
+  for (const Node& index : subject.catalog.indexes())
+    if (std::ranges::count(subject.analysis.footprint().reads,
+                           subject.catalog.find(index[slot::kIndexedTable])) != 0)
+      drops.push_back(subject.spell(m::make(Kind::command, "DROP INDEX", m::table(index.text))));
+  return drops.empty() ? std::nullopt
+                       : Derived(subject.equals(subject.without_index_hints(), std::move(drops)));
 }
 
 Derived not_indexed(const Subject& subject, const Node& site, const Step& /*step*/) {
@@ -61,13 +91,21 @@ Derived not_indexed(const Subject& subject, const Node& site, const Step& /*step
 bool is_indexable(const Node& expression) {
   return m::contains(expression, Kind::column) && !expression.is(Kind::row) &&
          !m::any_node(expression, [](const Node& node) {
-           return node.is(Kind::select) || node.is(Kind::parameter) || m::is_aggregate_call(node) ||
-                  m::is_window_call(node) || (node.is(Kind::column) && node.text == "rowid");
+           return node.is(Kind::select) || node.is(Kind::parameter) || node.is(Kind::opaque) ||
+                  m::is_aggregate_call(node) || m::is_window_call(node) ||
+                  (node.is(Kind::column) && node.text == "rowid");
          });
 }
 
 /// Draws the terms of an index, and last its condition, from what the query itself does with the table.
+/// Of an opaque query it draws columns, each under the name of its table.
 std::vector<Node> index_from_query(const Subject& subject, const Node& site, m::Generator& generator) {
+  if (site.is(Kind::opaque_query)) {
+    const m::Table& table = *generator.random().pick(subject.analysis.footprint().reads);
+    if (!table.ordinary()) return {};
+    return {m::column(table.name, generator.random().pick(table.columns).name),
+            m::column(table.name, generator.random().pick(table.columns).name)};
+  }
   const m::Source* source = subject.at(site).binding.source;
   const std::vector<const Node*> uses =
       m::nodes_where(*subject.analysis.enclosing(site, Kind::select), [&](const Node& node) {
@@ -86,15 +124,18 @@ std::vector<Node> index_from_query(const Subject& subject, const Node& site, m::
 
 Derived add_index(const Subject& subject, const Node& site, const Step& step) {
   std::vector<Node> terms = step.arguments;
-  Node index = m::make(Kind::create_index, "added", m::table(site.text), m::list_of());
-  if (step.variant >= 2 && terms.size() > 1 && subject.dialect.has(m::OptionalSyntax::partial_indexes)) {
+  if (terms.empty()) return std::nullopt;
+  const bool has_table = site.is(Kind::table);
+  Node index =
+      m::make(Kind::create_index, "added", m::table(has_table ? site.text : terms[0].label), m::list_of());
+  if (has_table && step.variant >= 2 && terms.size() > 1 &&
+      subject.dialect.has(m::OptionalSyntax::partial_indexes)) {
     index[slot::kIndexWhere] = m::qualified(terms.back(), "");
     terms.pop_back();
   }
   for (const Node& term : terms)
     index[slot::kIndexTerms].kids.push_back(
         m::make(Kind::ordering, step.variant % 2 == 1 ? "DESC" : "", m::qualified(term, "")));
-  if (terms.empty()) return std::nullopt;
   return subject.equals(subject.sql, {subject.spell(index)});
 }
 
@@ -111,7 +152,8 @@ std::vector<Relation> other_plans() {
        .weight = 22,
        .applies = is_whole_query,
        .derive = optimizations_off,
-       .shares_preparation = true},
+       .shares_preparation = true,
+       .understanding = Understanding::text},
       {.info = {"planner-settings", kReplace, "automatic indexes and the direction of scans change no result",
                 "none"},
        .weight = 4,
@@ -119,6 +161,7 @@ std::vector<Relation> other_plans() {
        .applies = is_whole_query,
        .derive = planner_settings,
        .shares_preparation = true,
+       .understanding = Understanding::text,
        .needs = {Capability::scan_settings}},
       {.info = {"forced-plan", kReplace,
                 "settings that forbid a kind of plan, or change its cost, change no result", "none"},
@@ -126,6 +169,18 @@ std::vector<Relation> other_plans() {
        .applies = is_whole_query,
        .invent = some_switches,
        .derive = forced_plan,
+       .understanding = Understanding::text,
+       .needs = {Capability::planner_switches}},
+      {.info = {"default-plan", kReplace,
+                "taking back the script's own settings of the planner changes no result",
+                "the script has changed one"},
+       .weight = 8,
+       .applies =
+           [](const Subject& subject, const Node& site) {
+             return is_whole_query(subject, site) && !subject.catalog.settings().empty();
+           },
+       .derive = default_plan,
+       .understanding = Understanding::text,
        .needs = {Capability::planner_switches}},
       {.info = {"not-indexed", kReplace, "NOT INDEXED changes no result", "none"},
        .weight = 5,
@@ -136,23 +191,36 @@ std::vector<Relation> other_plans() {
                 "a twin database without indexes, constraints or generated columns gives the same results",
                 "none"},
        .weight = 16,
-       .applies = reads_a_table,
+       .applies = can_have_twin,
        .derive = twin,
-       .shares_preparation = true},
+       .shares_preparation = true,
+       .understanding = Understanding::text},
       {.info = {"add-index", kReplace,
                 "an index on what the query reads, partial or on expressions, changes no result", "none"},
        .weight = 4,
        .variants = 4,
-       .applies = is_ordinary_table,
+       .applies =
+           [](const Subject& subject, const Node& site) {
+             return is_ordinary_table(subject, site) ||
+                    (site.is(Kind::opaque_query) && !subject.analysis.footprint().reads.empty());
+           },
        .invent = index_from_query,
-       .derive = add_index},
+       .derive = add_index,
+       .understanding = Understanding::text},
+      {.info = {"drop-index", kReplace,
+                "dropping the indexes of the tables that the query reads changes no result", "none"},
+       .weight = 1,
+       .applies = reads_a_table,
+       .derive = drop_indexes,
+       .understanding = Understanding::text},
       {.info = {"statistics", kReplace,
                 "whatever the planner has learned (no, true or false statistics) changes no result", "none"},
        .weight = 8,
        .variants = 6,
        .applies = reads_a_table,
        .derive = statistics,
-       .shares_preparation = true},
+       .shares_preparation = true,
+       .understanding = Understanding::text},
   };
 }
 

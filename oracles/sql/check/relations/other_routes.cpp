@@ -1,3 +1,5 @@
+#include "mutators/sql/meaning/functions.h"
+#include "mutators/sql/transform/predicates.h"
 #include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
@@ -19,11 +21,8 @@ Derived through_named_result(const Subject& subject, const Node& site, const Ste
   if (step.variant == 0)
     return subject.equals(subject.spell(read),
                           {temporary(m::make(Kind::create_view, cte.text, cte[0], site))});
-  // With sorts, the table would need types.
-  if (step.variant == 1 && !subject.has_sorts())
-    return subject.equals(subject.spell(read),
-                          {temporary(m::make(Kind::create_table, cte.text, cte[0])),
-                           subject.spell(m::insert_into("INSERT", m::table(cte.text), {}, site))});
+  if (step.variant == (subject.has_sorts() ? 4 : 1))
+    return subject.equals(subject.spell(read), materialised(subject, cte.text));
   if (step.variant > 2 && subject.dialect.has(m::OptionalSyntax::materialized_ctes))
     cte.label = "MATERIALIZED";
   return subject.equals(subject.spell(with_clause(read, slot::kWith, m::make(Kind::with, "", cte))));
@@ -41,7 +40,8 @@ bool has_standalone_where(const Subject& subject, const Node& site) {
 
 Derived per_row(const Subject& subject, const Node& site, const Step& /*step*/) {
   const Node& from = site[slot::kFrom];
-  const std::string source = subject.is_plain_core(site)
+  const std::string source = subject.is_plain_core(site) && !m::may_return_rows(site[slot::kResults]) &&
+                                     !m::may_return_rows(subject.query[slot::kOrderBy])
                                  ? subject.sql
                                  : subject.instead(m::core({m::integer(1)}, from, site[slot::kWhere]));
   Node tally = m::call("count", m::case_when(site[slot::kWhere], m::integer(1), {}));
@@ -50,9 +50,45 @@ Derived per_row(const Subject& subject, const Node& site, const Step& /*step*/) 
 
 Derived count_rows(const Subject& subject, const Node& site, const Step& /*step*/) {
   const Node count = m::query(m::core({m::call("count", m::make(Kind::star))}, m::derived(site)));
-  return Experiment{Expectation::count, {subject.sql}, {subject.spell(count)}};
+  // To count the one row of an aggregate would check none of its values.
+  const Node& body = site[slot::kBody];
+  const bool has_one_row =
+      body.is(Kind::core) &&
+      (!body[slot::kFrom].present() || (subject.at(body).aggregates && !body[slot::kGroupBy].present()));
+  return Experiment{.expect = Expectation::count,
+                    .source = {subject.sql},
+                    .follow_up = {subject.spell(count)},
+                    .premise = has_one_row ? Premise::both_sides : Premise::count_of_source};
 }
 
+/// Draws a test of one result column against a value that it has.
+std::vector<Node> test_of_result(const Subject& subject, const Node& /*site*/, m::Generator& generator) {
+  constexpr std::size_t kLongestValue = 200;
+  mutators::Random& random = generator.random();
+  const std::optional<Rows> rows = subject.ask(subject.sql);
+  if (!rows || rows->empty() || rows->front().empty()) return {};
+  const std::size_t place = random.below(rows->front().size());
+  const Node tested = m::column("", "c" + std::to_string(place));
+  const Value& value = random.pick(*rows)[place];
+  std::string spelling = literal_of(value);
+  // With sorts, a string takes the type of the column.
+  if (subject.has_sorts() && !std::holds_alternative<std::string>(value))
+    spelling = m::string_literal(spelling).text;
+  if (value == Value() || spelling.size() > kLongestValue || spelling.starts_with("CAST"))
+    return {m::is_null(tested)};
+  return {m::binary(tested, random.one_of({"=", "=", "<", "<=", ">", "<>"}), m::literal(spelling))};
+}
+
+Derived filtered_result(const Subject& subject, const Node& site, const Step& step) {
+  const Node cte = subject.as_cte("result", site);
+  if (step.arguments.size() != 1 || !subject.is_free(cte.text)) return std::nullopt;
+  Experiment experiment{Expectation::equal, {subject.sql}};
+  for (Node& part : m::three_ways(step.arguments[0]))
+    experiment.follow_up.push_back(
+        subject.spell(m::make(Kind::select, "", m::make(Kind::with, "", cte),
+                              m::core({m::make(Kind::star)}, m::table(cte.text), std::move(part)))));
+  return experiment;
+}
 bool filters_one_table(const Subject& subject, const Node& site) {
   return has_standalone_where(subject, site) && is_plainly_writable(subject, site[slot::kFrom]);
 }
@@ -99,7 +135,26 @@ std::vector<Relation> other_routes() {
        .weight = 3,
        .variants = 5,
        .applies = is_whole_query,
-       .derive = through_named_result},
+       .derive = through_named_result,
+       .understanding = Understanding::text},
+      {.info = {"filter-result", kDivide,
+                "the rows of a result on which a test is true, false and NULL make up the whole", "none"},
+       .weight = 3,
+       .applies = is_whole_query,
+       .invent = test_of_result,
+       .derive = filtered_result,
+       .understanding = Understanding::text},
+      {.info = {"prepared", kReplace,
+                "EXECUTE gives the rows of the prepared query with the arguments written in",
+                "the script has the EXECUTE; on DuckDB, its arguments are literals"},
+       .weight = 20,
+       .applies = [](const Subject& subject,
+                     const Node& site) { return is_whole_query(subject, site) && subject.is_executed(); },
+       .derive = [](const Subject& subject, const Node&, const Step&) -> Derived {
+         return Experiment{Expectation::equal, {std::string(subject.written)}, {subject.sql}};
+       },
+       .understanding = Understanding::text,
+       .needs = {Capability::prepared_statements}},
       {.info = {"through-subquery", kReplace,
                 "a table, view or subquery in FROM equals SELECT * of it, flattened or not",
                 "its rowid is not read"},
@@ -116,7 +171,8 @@ std::vector<Relation> other_routes() {
       {.info = {"count", kReplace, "count(*) over a query is the number of its rows", "none"},
        .weight = 4,
        .applies = is_whole_query,
-       .derive = count_rows},
+       .derive = count_rows,
+       .understanding = Understanding::text},
       {.info = {"same-rows-changed", kReplace, "SELECT, UPDATE and DELETE hit the same rows",
                 "one table; no triggers or foreign keys"},
        .weight = 5,

@@ -44,7 +44,8 @@ std::vector<Node> another_predicate(const Subject& subject, const Node& site, m:
 /// Rows that agree on all that the predicate reads cannot differ on the predicate, so those columns are
 /// selected.
 Derived true_and_false_are_disjoint(const Subject& subject, const Node& site, const Step& step) {
-  if (!step.arguments.empty() || !site[slot::kWhere].present() || subject.analysis.uses_aliases())
+  if (!step.arguments.empty() || !site[slot::kWhere].present() || subject.analysis.uses_aliases() ||
+      m::any_node(site[slot::kWhere], [&](const Node& node) { return subject.analysis.is_unresolved(node); }))
     return std::nullopt;
   std::vector<Node> read = {m::integer(1)};
   m::walk(site[slot::kWhere], [&](const Node& node) {
@@ -177,7 +178,8 @@ std::vector<Relation> partitions() {
        .weight = 8,
        .applies = is_aggregate_core,
        .invent = another_predicate<slot::kWhere>,
-       .derive = partition_aggregate},
+       .derive = partition_aggregate,
+       .understanding = Understanding::types},
   };
 }
 

@@ -15,20 +15,19 @@ bool selects_star(const Node& tree) {
 
 bool names_its_columns(const Subject& subject, const Node& site) {
   const std::vector<const m::Table*>& reads = subject.analysis.footprint().reads;
-  return is_whole_query(subject, site) && !reads.empty() && !selects_star(site) &&
+  return can_have_twin(subject, site) && !selects_star(site) &&
          std::ranges::none_of(reads, [](const m::Table* read) { return selects_star(read->definition); });
 }
 
 Derived reversed_columns(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
-  return subject.equals(subject.without_index_hints(), subject.remembered("reversed columns", [&] {
-    return m::twin_statements(subject.catalog, m::TwinForm::reversed_columns, true);
-  }));
+  return subject.equals(subject.without_index_hints(), twin_of(subject, m::TwinForm::reversed_columns, true));
 }
 
 bool ignores_insertion_order(const Subject& subject, const Node& site) {
   const m::Footprint& footprint = subject.analysis.footprint();
-  return is_whole_query(subject, site) && !footprint.reads.empty() && !footprint.reads_hidden_rowid &&
-         !subject.catalog.has_side_effects() && !footprint.reads_virtual_table();
+  return is_whole_query(subject, site) && std::ranges::any_of(footprint.reads, &m::Table::ordinary) &&
+         !footprint.reads_hidden_rowid && !subject.catalog.has_side_effects() &&
+         !footprint.reads_virtual_table();
 }
 
 }  // namespace
@@ -59,20 +58,24 @@ std::vector<Relation> permutations() {
        .derive =
            [](const Subject& subject, const Node& site, const Step&) {
              return subject.equals_with(site, m::with_swapped_arms(site, subject.analysis));
-           }},
+           },
+       .understanding = Understanding::types},
       {.info = {"column-order", kPermute, "the order of a table's columns changes nothing", "no *"},
        .weight = 1,
        .applies = names_its_columns,
        .derive = reversed_columns,
-       .shares_preparation = true},
+       .shares_preparation = true,
+       .understanding = Understanding::types},
       {.info = {"insertion-order", kPermute, "the order in which rows were inserted changes nothing",
                 "no hidden rowid is read; no triggers or foreign keys"},
        .weight = 1,
        .applies = ignores_insertion_order,
        .derive = [](const Subject& subject, const Node&, const Step&) -> Derived {
-         return subject.equals(subject.sql, m::refill_statements(subject.catalog));
+         return subject.equals(subject.sql,
+                               m::refill_statements(subject.catalog, subject.analysis.footprint()));
        },
-       .shares_preparation = true},
+       .shares_preparation = true,
+       .understanding = Understanding::text},
   };
 }
 

@@ -4,7 +4,7 @@ namespace emifuzz::oracles::sql {
 namespace {
 
 bool is_mirrorable_join(const Subject& subject, const Node& site) {
-  return site.is(Kind::join) && subject.at(site).scope != nullptr &&
+  return site.is(Kind::join) && m::is_plain_join(site) && subject.at(site).scope != nullptr &&
          (m::is_inner_join(site) || subject.dialect.has(m::OptionalSyntax::right_join));
 }
 

@@ -16,11 +16,13 @@ std::vector<Relation> validity() {
        .applies = is_whole_query,
        .derive = [](const Subject& subject, const Node&, const Step&) -> Derived {
          return Experiment{Expectation::runs, {subject.sql}};
-       }},
+       },
+       .understanding = Understanding::text},
       {.info = {kIntegrity, kValidity, "PRAGMA integrity_check finds nothing", "as for runs"},
        .weight = 0,
        .applies = is_whole_query,
        .derive = [](const Subject&, const Node&, const Step&) -> Derived { return integrity_experiment(); },
+       .understanding = Understanding::text,
        .needs = {Capability::integrity_check}},
   };
 }

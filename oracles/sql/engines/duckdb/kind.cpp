@@ -1,5 +1,6 @@
 #include "oracles/sql/engine_kind.h"
 #include "oracles/sql/engines/duckdb/language.h"
+#include "oracles/sql/engines/duckdb/user_data.h"
 #include "targets/duckdb/engine.h"
 #include "targets/sql/isolated_engine.h"
 
@@ -23,17 +24,20 @@ Release load(const DomainOptions& options) {
 const EngineKind& duckdb_kind() {
   static const EngineKind kKind = {
       .title = "DuckDB",
-      .traits = {duckdb_language(), {.error_ends_transaction = true}},
+      .traits = {.language = duckdb_language(),
+                 .restoration = {.error_ends_transaction = true},
+                 .work_limits = kTimedWorkLimits},
       .load = load,
       .remedy = "name a libduckdb.so with --lib",
-      .shell = {
-          .usage = "duckdb < repro.sql",
-          .runner =
-              "# DUCKDB names another shell.\n"
-              R"(run() { "${DUCKDB:-duckdb}" -batch -init /dev/null -csv -noheader -nullvalue '(null)' -cmd 'SET threads = 1' :memory:; })",
-          .echo = ".print",
-          .faults = "INTERNAL Error",
-          .refusals = "Error: "}};
+      .shell =
+          {.usage = "duckdb < repro.sql",
+           .runner =
+               "# DUCKDB names another shell.\n"
+               R"(run() { "${DUCKDB:-duckdb}" -batch -init /dev/null -csv -noheader -nullvalue '(null)' -cmd 'SET threads = 1' :memory:; })",
+           .echo = ".print",
+           .faults = "INTERNAL Error",
+           .refusals = "Error: "},
+      .read_user_data = read_duckdb_data};
   return kKind;
 }
 

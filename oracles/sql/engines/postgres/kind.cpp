@@ -1,7 +1,10 @@
+#include <filesystem>
+
 #include <fmt/format.h>
 
 #include "oracles/sql/engine_kind.h"
 #include "oracles/sql/engines/postgres/language.h"
+#include "oracles/sql/load/dump.h"
 #include "targets/postgres/engine.h"
 #include "targets/postgres/private_server.h"
 #include "targets/postgres/scratch_database.h"
@@ -73,6 +76,18 @@ Release load(const DomainOptions& options) {
                                                 bindir, banner.substr(0, banner.find('\n'))});
 }
 
+UserData read_pg_dump(const DomainOptions& options, targets::sql::Engine& engine) {
+  const std::string path = options.value(kDatabaseOption);
+  const std::string bytes = std::filesystem::is_directory(path) ? "" : read_user_file(path);
+  if (std::filesystem::is_directory(path) || bytes.starts_with("PGDMP") || bytes.starts_with("toc.dat"))
+    throw targets::Unavailable(path + ": is no plain dump; `pg_restore -f dump.sql` makes one of an archive");
+  DumpReader reader(options, engine, postgres_kind().traits);
+  reader.add_script(path, bytes);
+  // The queries are in UTF-8, whatever the dump was in.
+  if (m::mentions(bytes, "\nSET client_encoding") && !m::mentions(bytes, "\nSET client_encoding = 'UTF8'"))
+    reader.add_statement(path, {m::Piece::Type::statement, "RESET client_encoding", 0});
+  return std::move(reader).finish();
+}
 constexpr std::string_view kRunner =
     R"(# It creates and drops a database on the server that PGHOST, PGPORT and PGUSER name.
 run() {
@@ -89,7 +104,11 @@ run() {
 const EngineKind& postgres_kind() {
   static const EngineKind kKind = {
       .title = "PostgreSQL",
-      .traits = {postgres_language(), {.error_ends_transaction = true}},
+      .traits = {.language = postgres_language(),
+                 .restoration = {.savepoint = "SAVEPOINT emifuzz",
+                                 .roll_back_to_savepoint = {"ROLLBACK TO emifuzz", "RELEASE emifuzz"},
+                                 .error_ends_transaction = true},
+                 .work_limits = kTimedWorkLimits},
       .load = load,
       .remedy = "install postgresql, or name its programs with --bindir or a server with --dsn",
       .shell = {.usage = "createdb repro && psql -X repro < repro.sql",
@@ -97,8 +116,9 @@ const EngineKind& postgres_kind() {
                 .echo = "\\echo",
                 .faults = "ERROR: +XX0|server closed the connection",
                 .refusals = "ERROR: "},
-      .options = {&kBindirOption, &kDsnOption, &kDatabaseOption},
+      .options = {&kBindirOption, &kDsnOption, &kDatabaseOption, &kKeepGoingOption, &kBaselineOption},
       .clean_up = drop_abandoned_databases,
+      .read_user_data = read_pg_dump,
       .release_noun = "server"};
   return kKind;
 }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "mutators/sql/languages/standard.h"
+#include "mutators/sql/syntax/lexer.h"
 
 namespace emifuzz::oracles::sql {
 
@@ -21,24 +22,100 @@ constexpr std::string_view kPostgresSwitches = R"sql(
       ('cpu_operator_cost', '1'), ('enable_seqscan', 'off'), ('enable_seqscan', 'off'), ('enable_hashjoin', 'off')
   ) AS switches ORDER BY name)sql";
 
+// A stable function may depend on settings, which no relation changes, or on the clock and the catalogs.
 constexpr std::string_view kPostgresFunctions = R"sql(
   SELECT DISTINCT CAST(proname AS TEXT),
-      CASE WHEN pronamespace <> CAST('pg_catalog' AS regnamespace) THEN 'user' WHEN proretset THEN 'set'
-        WHEN prokind IN ('a', 'w') THEN 'aggregate' WHEN provolatile = 'i' THEN 'scalar'
-        WHEN provolatile = 's' THEN 'stable' ELSE 'volatile' END,
-      CASE WHEN provariadic = 0 AND pronargdefaults = 0 THEN pronargs ELSE -1 END
-    FROM pg_proc WHERE pg_function_is_visible(oid))sql";
+         CASE WHEN proname IN ('set_config', 'setval') THEN 'writing'
+              WHEN prokind IN ('a', 'w') THEN 'aggregate'
+              WHEN provolatile = 'v' THEN 'volatile'
+              WHEN provolatile = 'i' OR proname ~ '^pg_(typeof|input_|collation_for)' THEN 'scalar'
+              WHEN proname ~ '^(pg_|has_|txid_|current_|inet_|to_reg|mxid_|row_security|ts_stat)|_to_xml|_description$'
+                OR proname IN ('now', 'statement_timestamp', 'transaction_timestamp', 'version')
+                OR (proname = 'age' AND pronargs = 1) THEN 'stable'
+              ELSE 'scalar' END,
+         CASE WHEN provariadic = 0 AND pronargdefaults = 0 THEN pronargs ELSE -1 END
+    FROM pg_proc WHERE oid < 16384)sql";
+
+// Most users leave a function volatile, so the body of one in SQL or PL/pgSQL counts for more than its label.
+constexpr std::string_view kPostgresUserFunctions = R"sql(
+  SELECT CAST(name AS TEXT),
+         CASE WHEN prokind IN ('a', 'w') THEN 'aggregate'
+              WHEN provolatile = 'v' AND lanname NOT IN ('sql', 'plpgsql') THEN 'volatile'
+              WHEN prosrc ~* '\m(insert|update|delete|merge|truncate|create|alter|drop|set|call|execute|perform|setval)\M'
+                THEN CASE provolatile WHEN 'v' THEN 'writing' ELSE 'user' END
+              WHEN prosrc = '' THEN 'user'
+              ELSE 'macro' END,
+         CASE WHEN provariadic = 0 AND pronargdefaults = 0 THEN pronargs ELSE -1 END,
+         prosrc || ' ' || coalesce(pg_get_expr(proargdefaults, 0), '')
+    FROM (SELECT proname AS name, oid FROM pg_proc WHERE oid >= 16384
+          UNION ALL SELECT oprname, oprcode FROM pg_operator WHERE oid >= 16384) AS defined
+    JOIN pg_proc USING (oid) JOIN pg_language ON pg_language.oid = prolang)sql";
+
+// The names are always in quotes, as emifuzz has keywords that PostgreSQL lacks. A table that forces its
+// policies on its owner is left out, since they may call anything.
+constexpr std::string_view kPostgresSchema = R"sql(
+  SELECT CASE relpersistence WHEN 't' THEN 'pg_temp' ELSE CAST(nspname AS TEXT) END, CAST(relname AS TEXT),
+         pg_table_is_visible(c.oid),
+         relkind IN ('r', 'i') AND NOT relhassubclass AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = c.oid),
+         CASE WHEN relkind = 'i' THEN pg_get_indexdef(c.oid, 0, TRUE)
+              WHEN relkind = 'v' THEN format('CREATE VIEW %I AS %s', relname, rtrim(pg_get_viewdef(c.oid), ';'))
+              ELSE format('CREATE TABLE "%s"(%s%s)', replace(relname, '"', '""'), (
+                SELECT string_agg(format('"%s" %s%s%s%s', replace(attname, '"', '""'), format_type(atttypid, atttypmod),
+                                         (SELECT format(' COLLATE %I', collname) FROM pg_collation AS o, pg_type AS t
+                                           WHERE o.oid = attcollation AND t.oid = atttypid AND typcollation <> o.oid),
+                                         CASE WHEN attnotnull THEN ' NOT NULL' END,
+                                         (SELECT format(' GENERATED ALWAYS AS (%s) STORED', pg_get_expr(adbin, adrelid))
+                                            FROM pg_attrdef WHERE adrelid = c.oid AND adnum = attnum AND attgenerated <> '')),
+                                  ', ' ORDER BY attnum)
+                  FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped), (
+                SELECT string_agg(', ' || key, '' ORDER BY key)
+                  FROM (SELECT pg_get_constraintdef(oid) AS key FROM pg_constraint WHERE conrelid = c.oid) AS keys
+                 WHERE key ~ '^(PRIMARY KEY|UNIQUE) \([^()]*\)$')) END,
+         relkind = 'v', c.oid
+    FROM pg_class AS c JOIN pg_namespace AS n ON n.oid = relnamespace
+   WHERE c.oid >= 16384 AND relkind IN ('r', 'p', 'm', 'v', 'i') AND nspname NOT LIKE 'pg\_toast%'
+     AND NOT relforcerowsecurity AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = c.oid)
+  UNION ALL
+  SELECT '', '', FALSE, FALSE, 'CREATE TRIGGER', TRUE, 0
+   WHERE EXISTS (SELECT FROM pg_trigger) OR EXISTS (SELECT FROM pg_rewrite WHERE oid >= 16384 AND ev_type <> '1')
+   ORDER BY 6, 7)sql";
+
+constexpr std::string_view kPostgresForeignKeys = R"sql(
+  SELECT CAST(c.relname AS TEXT), CAST(a.attname AS TEXT), CAST(p.relname AS TEXT), CAST(b.attname AS TEXT)
+    FROM pg_constraint JOIN pg_class AS c ON c.oid = conrelid JOIN pg_class AS p ON p.oid = confrelid
+    JOIN pg_attribute AS a ON a.attrelid = conrelid AND a.attnum = conkey[1]
+    JOIN pg_attribute AS b ON b.attrelid = confrelid AND b.attnum = confkey[1]
+   WHERE contype = 'f' ORDER BY 1, 2, 3, 4)sql";
+
+/// A dump names roles and databases that the scratch database lacks, and settings that another release may
+/// lack.
+bool is_about_the_server(std::span<const m::Token> words) {
+  const auto word = [&](std::size_t place) { return place < words.size() ? words[place] : m::Token(); };
+  if (word(0).is("SET")) {
+    return word(1).is_any({"statement_timeout", "lock_timeout", "idle_in_transaction_session_timeout",
+                           "transaction_timeout", "client_min_messages", "row_security", "xmloption",
+                           "default_tablespace", "default_table_access_method", "default_with_oids"}) ||
+           (word(1).is("client_encoding") && word(3).text == "'UTF8'") ||
+           (word(1).is("standard_conforming_strings") && word(3).is("on"));
+  }
+  const bool gives_away = word(0).is("ALTER") && words.size() > 3 && word(words.size() - 3).is("OWNER") &&
+                          word(words.size() - 2).is("TO");
+  return gives_away || word(0).is_any({"GRANT", "REVOKE", "COMMENT"}) ||
+         (word(0).is("ALTER") && word(1).is("DEFAULT")) ||
+         (word(0).is_any({"CREATE", "ALTER", "DROP"}) &&
+          word(1).is_any({"DATABASE", "PUBLICATION", "SUBSCRIPTION"}));
+}
 
 /// Appendix C of PostgreSQL's manual calls these reserved. Some, such as USER, are functions without
 /// parentheses.
 constexpr auto kPostgresKeywords = std::to_array<std::string_view>(
-    {"ANALYSE",      "ANALYZE",        "ANY",          "ARRAY",       "ASYMMETRIC",   "AUTHORIZATION",
-     "BINARY",       "BOTH",           "COLLATION",    "COLUMN",      "CONCURRENTLY", "CURRENT_CATALOG",
-     "CURRENT_ROLE", "CURRENT_SCHEMA", "CURRENT_USER", "FETCH",       "FREEZE",       "GRANT",
-     "ILIKE",        "INITIALLY",      "LATERAL",      "LEADING",     "LOCALTIME",    "LOCALTIMESTAMP",
-     "OFFSET",       "ONLY",           "OVERLAPS",     "PLACING",     "SESSION_USER", "SIMILAR",
-     "SOME",         "SYMMETRIC",      "SYSTEM_USER",  "TABLESAMPLE", "TRAILING",     "USER",
-     "VARIADIC",     "VERBOSE"});
+    {"ANALYSE",        "ANALYZE",        "ANY",          "ARRAY",       "ASYMMETRIC",   "AUTHORIZATION",
+     "BINARY",         "BOTH",           "COLLATION",    "COLUMN",      "CONCURRENTLY", "CURRENT_CATALOG",
+     "CURRENT_ROLE",   "CURRENT_SCHEMA", "CURRENT_USER", "FETCH",       "FOR",          "FREEZE",
+     "GRANT",          "ILIKE",          "INITIALLY",    "LATERAL",     "LEADING",      "LOCALTIME",
+     "LOCALTIMESTAMP", "OFFSET",         "ONLY",         "OVERLAPS",    "PLACING",      "SESSION_USER",
+     "SIMILAR",        "SOME",           "SYMMETRIC",    "SYSTEM_USER", "TABLESAMPLE",  "TRAILING",
+     "USER",           "VARIADIC",       "VERBOSE",      "WITH"});
 
 }  // namespace
 
@@ -48,19 +125,31 @@ const m::Language& postgres_language() {
     language.name = "postgres";
     language.syntax.keywords = kPostgresKeywords;
     language.syntax.folds_names = true;
+    language.syntax.command_mark = '\\';
+    language.syntax.parameter_marks = "$";
+    language.syntax.operator_letters = "+-*/<>=~!@#%^&|`?";
     language.functions_query = kPostgresFunctions;
+    language.user_functions_query = kPostgresUserFunctions;
+    language.schema_query = kPostgresSchema;
+    language.foreign_keys_query = kPostgresForeignKeys;
+    language.passes_over = is_about_the_server;
+    language.internal_prefix = "pg_";
+    language.row_addresses = {"ctid", "tableoid"};
+    language.unstable_words.insert(language.unstable_words.end(), {"xmin", "xmax", "cmin", "cmax"});
     language.types.forms.insert(language.types.forms.end(), {"i / p", "i / nullif(i, 0)", "n % p"});
     language.types.own_types = {{m::Sort::integer, " SERIAL BIGSERIAL "}};
     language.types.type_function = "pg_typeof";
-    language.capabilities = {m::Capability::alter_table, m::Capability::standard_rows,
-                             m::Capability::planner_switches, m::Capability::row_estimates,
-                             m::Capability::loose_internal_errors};
+    language.capabilities = {m::Capability::alter_table,           m::Capability::standard_rows,
+                             m::Capability::planner_switches,      m::Capability::row_estimates,
+                             m::Capability::loose_internal_errors, m::Capability::single_row_subqueries,
+                             m::Capability::grouping_sets,         m::Capability::prepared_statements,
+                             m::Capability::typed_parameters,      m::Capability::standard_functions,
+                             m::Capability::alias_names_column};
     language.column_types = {"INT",    "INT",  "INT",  "BIGINT",      "SMALLINT", "DECIMAL(8,2)", "NUMERIC",
                              "FLOAT8", "TEXT", "TEXT", "VARCHAR(20)", "DATE",     "BOOLEAN"};
     language.main_schema = "public";
     language.temp_schema = "pg_temp";
-    language.unmodelled_settings = {"collation",    "schema",    "null_equals",
-                                    "float_digits", "datestyle", "conforming_strings"};
+    language.unmodelled_settings = {"null_equals", "float_digits", "datestyle", "conforming_strings"};
     for (const std::string setting :
          {"join_collapse_limit", "from_collapse_limit", "enable_indexscan", "enable_bitmapscan",
           "enable_hashjoin", "enable_mergejoin", "enable_hashagg"}) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "oracles/options.h"
 #include "oracles/sql/engines/traits.h"
 #include "targets/sql/engine.h"
 
@@ -12,6 +13,6 @@ const EngineTraits& sqlite_traits();
 std::string sqlite_optimization_name(unsigned bit, int minor);
 
 /// Reads a database file, or a script such as a dump. Throws `targets::Unavailable`.
-UserData read_sqlite_data(const std::string& path, targets::sql::Engine& engine);
+UserData read_sqlite_data(const DomainOptions& options, targets::sql::Engine& engine);
 
 }  // namespace emifuzz::oracles::sql

@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <system_error>
 
 #include <fmt/format.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/MemoryBuffer.h>
 
-#include "mutators/random.h"
+#include "mutators/sql/scripts/script_file.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
@@ -16,17 +16,13 @@
 #include "oracles/sql/database.h"
 #include "oracles/sql/engines/sqlite/traits.h"
 #include "oracles/sql/literals.h"
+#include "oracles/sql/load/dump.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
 
-constexpr std::size_t kLargestFile = std::size_t{64} << 20;
 constexpr targets::sql::Limits kLimits = {.steps = UINT64_MAX, .rows = SIZE_MAX};
-/// The rows are few, since `reduce_set_up` first drops whole statements.
-constexpr std::size_t kRowsPerInsert = 32;
-constexpr std::size_t kSamplesPerColumn = 64;
-constexpr std::size_t kLongestSample = 80;
 /// This column of PRAGMA table_info is 0 outside the primary key.
 constexpr std::size_t kPlaceInKey = 5;
 
@@ -43,7 +39,8 @@ bool is_contentless(const m::Node& definition) {
 
 class Copier {
  public:
-  Copier(const std::string& path, targets::sql::Engine& engine) : path_(path), engine_(engine) {}
+  Copier(const std::string& path, targets::sql::Engine& engine, bool keeps_going)
+      : path_(path), engine_(engine), keeps_going_(keeps_going) {}
 
   UserData copy() && {
     load();
@@ -98,9 +95,7 @@ class Copier {
   }
 
   void load() {
-    std::error_code error;
-    if (const auto bytes = std::filesystem::file_size(path_, error); error || bytes > kLargestFile)
-      refuse(error ? error.message() : fmt::format("larger than the limit of {} MiB", kLargestFile >> 20));
+    const std::string bytes = read_user_file(path_);
     // SQLite keeps these beside the file that a link leads to. It zeroes the start of a journal that is
     // spent.
     const std::string target = std::filesystem::canonical(path_);
@@ -108,24 +103,20 @@ class Copier {
       if (std::ifstream log(target + suffix); log ? log.get() > 0 : std::filesystem::exists(target + suffix))
         refuse(fmt::format(
             "part of it may be in its {} file; take a whole copy with: sqlite3 FILE '.backup COPY'", suffix));
-    const auto file = llvm::MemoryBuffer::getFile(path_, /*IsText=*/false, /*RequiresNullTerminator=*/false,
-                                                  /*IsVolatile=*/true);
-    if (file.getError() == std::errc::not_enough_memory)
-      throw std::system_error(file.getError(), "cannot read " + path_);
-    if (!file) refuse(file.getError().message());
-    std::string_view bytes = (*file)->getBuffer();
     if (bytes.starts_with("SQLite format 3")) {
-      rows_of(engine_.load_image(std::string(bytes)));
+      rows_of(engine_.load_image(bytes));
       return;
     }
     const std::optional<std::string> text = mutators::decode_text(bytes);
     if (!text || text->find('\0') != std::string::npos) refuse("is neither an SQLite database nor SQL");
     rows_of(engine_.reset());
-    for (const m::Piece& piece : m::split(*text, syntax_))
-      if (const Result result =
-              piece.type == m::Piece::Type::statement ? run(std::string(piece.text)) : Result();
-          !result.ok())
-        throw targets::Unavailable(fmt::format("{}:{}: {}", path_, piece.line, result.message));
+    for (const m::Piece& piece : m::split(*text, syntax_)) {
+      const Result result = piece.type == m::Piece::Type::statement ? run(std::string(piece.text)) : Result();
+      if (result.ok()) continue;
+      const std::string refusal = fmt::format("{}:{}: {}", path_, piece.line, result.message);
+      if (!keeps_going_ || result.status > Status::failed) throw targets::Unavailable(refusal);
+      if (data_.refused++ == 0) data_.first_refused = refusal;
+    }
     // A dump writes its virtual tables into the schema, and they work once that is read again.
     run("PRAGMA writable_schema = RESET");
   }
@@ -179,13 +170,9 @@ class Copier {
     // This list leaves out generated and hidden columns.
     const Rows columns = ask("PRAGMA table_info(" + table + ")");
     const Rows rows = copy_rows(table, columns);
-    for (std::size_t count = 0; count < std::min(rows.size(), kSamplesPerColumn); ++count) {
-      const Row& row = rows.size() <= kSamplesPerColumn ? rows[count] : random_.pick(rows);
-      for (std::size_t place = 0; place < columns.size(); ++place)
-        if (std::string value = literal_of(row[place]);
-            value.size() <= kLongestSample && value != "NULL" && !value.starts_with("CAST"))
-          data_.samples.values[m::lower(text_of(columns[place][1]))].push_back(std::move(value));
-    }
+    std::vector<std::string> names;
+    for (const Row& column : columns) names.push_back(text_of(column[1]));
+    add_sample_rows(names, rows, data_.samples);
     for (const Row& key : ask("PRAGMA foreign_key_list(" + table + ")"))
       note_key(m::lower(name), m::lower(text_of(key[3])), m::lower(text_of(key[2])),
                m::lower(text_of(key[4])));
@@ -206,7 +193,7 @@ class Copier {
 
   void add_inserts(const std::string& target, const Rows& rows) {
     for (std::size_t index = 0; index < rows.size(); ++index) {
-      const bool begins = index % kRowsPerInsert == 0;
+      const bool begins = index % m::kRowsPerInsert == 0;
       if (begins) data_.set_up.push_back(fmt::format("INSERT INTO {} VALUES ", target));
       std::string& statement = data_.set_up.back().append(begins ? "(" : ", (");
       for (const Value& value : rows[index])
@@ -221,8 +208,7 @@ class Copier {
     for (const Row& candidate :
          parent_column.empty() ? ask("PRAGMA table_info(" + m::quote_name(parent, syntax_) + ")") : Rows())
       if (candidate[kPlaceInKey] == Value(std::int64_t{1})) parent_column = m::lower(text_of(candidate[1]));
-    data_.samples.links.insert({{column, parent_column}, {parent_column, column}});
-    data_.samples.neighbours.insert({{table, parent}, {parent, table}});
+    data_.samples.add_key(table, column, parent, parent_column);
   }
 
   /// The planner should choose as it does on the original.
@@ -236,16 +222,18 @@ class Copier {
 
   const std::string& path_;
   targets::sql::Engine& engine_;
+  bool keeps_going_;
   const m::Syntax& syntax_ = sqlite_traits().language.syntax;
   std::string encoding_;
-  mutators::Random random_{0};
+
   UserData data_;
 };
 
 }  // namespace
 
-UserData read_sqlite_data(const std::string& path, targets::sql::Engine& engine) {
-  UserData data = Copier(path, engine).copy();
+UserData read_sqlite_data(const DomainOptions& options, targets::sql::Engine& engine) {
+  const std::string path = options.value(kDatabaseOption);
+  UserData data = Copier(path, engine, !options.all(kKeepGoingOption).empty()).copy();
   Database database(engine, kLimits, sqlite_traits());
   const std::vector<Result> results = database.run_from_scratch(data.set_up);
   if (const auto failed = std::ranges::find_if_not(results, &Result::ok); failed != results.end())

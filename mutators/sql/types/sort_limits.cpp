@@ -1,11 +1,13 @@
+#include "mutators/sql/types/sort_limits.h"
+
 #include <algorithm>
 #include <array>
 #include <map>
 #include <ranges>
 #include <span>
 
-#include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/layout.h"
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/printer.h"
 
@@ -50,38 +52,20 @@ bool may_be_named(const Node& result, const std::string& name) {
          });
 }
 
-/// ORDER BY prefers the name of a result to that of a column.
-bool may_order_by_implicit_name(const Node& select, const Analysis& analysis) {
-  for (const Node& term : select[slot::kOrderBy].kids) {
-    if (!term[0].is(Kind::column) || !term[0].label.empty()) continue;
-    for (const Output& output : analysis.at(select).outputs)
-      if (output.name.empty() && output.expression != nullptr &&
-          may_be_named(*output.expression, term[0].text))
-        return true;
-  }
-  return false;
+/// Says whether the node has a part that the relations which need types were not written for.
+bool has_rarer_syntax(const Node& node) {
+  if (node.is(Kind::join)) return !is_plain_join(node);
+  if (node.is(Kind::compound)) return node.text.ends_with(" ALL") && node.text != "UNION ALL";
+  if (node.is(Kind::literal, "ALL")) return true;
+  return is_opaque(node) || node.is(Kind::grouping) || node.is(Kind::table_call) ||
+         (node.is(Kind::core) && node.label == kUnwritten) ||
+         (!is_sequence(node.kind) && node.kids.size() > slot_count(node.kind));
 }
 
-bool may_name_the_present(const Node& node) {
-  if (!is_string_literal(node)) return false;
-  std::string letters = lower(node.text);
-  std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
-  return letters == "now" || letters == "today" || letters == "tomorrow" || letters == "yesterday";
-}
-
-std::string_view of_core(const Node& core, const Scope& scope, const Analysis& analysis) {
-  if (is_grouped_by_having_alone(core, analysis))
-    return "HAVING with neither GROUP BY nor an aggregate result";
-  const bool merges =
-      std::ranges::any_of(scope.sources, [](const Source* one) { return !one->merged.empty(); });
-  const auto is_bare_star = [](const Node& item) { return item.is(Kind::star) && item.label.empty(); };
-  // The standard moves the merged columns to the front.
-  if (merges && std::ranges::any_of(core[slot::kResults].kids, is_bare_star)) return "* over a USING join";
-  return merges_unlike_columns(scope) ? kIllTyped : "";
-}
-
-std::string_view hazard_at(const Site& site, const Analysis& analysis) {
+std::string_view why_types_are_unknown(const Site& site, const Analysis& analysis) {
   const Node& node = *site.node;
+  const bool is_limit = site.parent != nullptr && site.parent->is(Kind::select);
+  if (has_rarer_syntax(node) && !is_limit) return "syntax that only some relations know";
   if (node.is(Kind::collate)) return "a collation";
   const bool is_condition =
       node.is_expression() && (site.parent->is(Kind::core) || site.parent->is(Kind::join));
@@ -90,16 +74,20 @@ std::string_view hazard_at(const Site& site, const Analysis& analysis) {
   if (node.is(Kind::row) && !site.parent->is(Kind::values) &&
       !analysis.language().has(Capability::standard_rows))
     return "a row value, in which NULL is not unknown";
-  if (node.is(Kind::core) && site.scope != nullptr) return of_core(node, *site.scope, analysis);
+  if (!site.has_exact_outputs) return "* over a USING join, or over columns that are not known";
+  return node.is(Kind::core) && site.scope != nullptr && merges_unlike_columns(*site.scope) ? kIllTyped : "";
+}
+
+std::string_view why_clauses_are_unknown(const Node& node, const Analysis& analysis) {
+  if (node.is(Kind::core) && is_grouped_by_having_alone(node, analysis))
+    return "HAVING with neither GROUP BY nor an aggregate result";
   if (node.is(Kind::select) && may_order_by_implicit_name(node, analysis))
     return "ORDER BY a name that a result may have too";
-  if (may_name_the_present(node)) return "a string that may stand for the current time";
-  // In a tree, all set operators bind alike, and so do all joins.
-  if (analysis.language().syntax.intersect_binds_tighter && node.is(Kind::compound, "INTERSECT") &&
-      node[0].is(Kind::compound) && node[0].text != node.text)
+  // In a tree, all set operators bind alike.
+  if (analysis.language().syntax.intersect_binds_tighter && node.is(Kind::compound) &&
+      node.text.starts_with("INTERSECT") && node[0].is(Kind::compound) &&
+      !node[0].text.starts_with("INTERSECT"))
     return "INTERSECT after another set operator";
-  if (node.is(Kind::join) && node.text != "," && node[slot::kLeft].is(Kind::join, ","))
-    return "a JOIN after a comma";
   return "";
 }
 
@@ -148,20 +136,47 @@ Hazard names_that_differ_in_case(const Analysis& analysis) {
 
 }  // namespace
 
-Hazard sort_hazard_in(const Analysis& analysis) {
-  if (Hazard hazard = ill_typed_part(analysis); !hazard.empty()) return hazard;
+/// ORDER BY prefers the name of a result to that of a column.
+bool may_order_by_implicit_name(const Node& select, const Analysis& analysis) {
+  for (const Node& term : select[slot::kOrderBy].kids) {
+    if (!term[0].is(Kind::column) || !term[0].label.empty()) continue;
+    for (const Output& output : analysis.at(select).outputs)
+      if (output.name.empty() && output.expression != nullptr &&
+          may_be_named(*output.expression, term[0].text))
+        return true;
+  }
+  return false;
+}
+
+bool is_well_typed(const Node& part, const Analysis& analysis) {
+  return !any_node(part, [&](const Node& node) {
+    const Site& site = analysis.at(node);
+    const auto has_no_sort = [](const Output& output) { return output.type.sort == Sort::other; };
+    return site.type.sort == Sort::other || analysis.is_unresolved(node) ||
+           std::ranges::any_of(site.outputs, has_no_sort) || !why_types_are_unknown(site, analysis).empty();
+  });
+}
+
+Limit sort_limit_in(const Analysis& analysis) {
+  const auto at = [](Understanding understanding, std::string_view reason, const Site& site) {
+    return Limit{understanding, {reason, excerpt(print(*site.node, kNotation))}};
+  };
+  for (const Site& site : analysis.sites())
+    if (const std::string_view reason = why_clauses_are_unknown(*site.node, analysis); !reason.empty())
+      return at(Understanding::text, reason, site);
+  if (Hazard hazard = analysis.language().syntax.folds_names ? names_that_differ_in_case(analysis) : Hazard();
+      !hazard.empty())
+    return {Understanding::text, std::move(hazard)};
+  if (Hazard hazard = ill_typed_part(analysis); !hazard.empty())
+    return {Understanding::clauses, std::move(hazard)};
   for (const Site& site : analysis.sites()) {
-    if (const std::string_view reason = hazard_at(site, analysis); !reason.empty())
-      return {reason, excerpt(print(*site.node, kNotation))};
+    if (const std::string_view reason = why_types_are_unknown(site, analysis); !reason.empty())
+      return at(Understanding::clauses, reason, site);
+    // Whether an alias or a column is meant differs between engines, and between clauses.
+    if (analysis.is_unresolved(*site.node))
+      return at(Understanding::clauses, "a result's alias within an expression", site);
   }
-  // Whether an alias or a column is meant differs between engines, and between clauses.
-  if (analysis.uses_aliases()) {
-    const auto alias = std::ranges::find_if(analysis.sites(), [](const Site& site) {
-      return site.node->is(Kind::column) && site.scope != nullptr && site.binding.source == nullptr;
-    });
-    return {"a result's alias within an expression", alias->node->text};
-  }
-  return analysis.language().syntax.folds_names ? names_that_differ_in_case(analysis) : Hazard();
+  return {};
 }
 
 }  // namespace emifuzz::mutators::sql

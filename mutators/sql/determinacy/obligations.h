@@ -25,6 +25,8 @@ struct Obligation {
     keeps_places,
     no_real_zero,
     no_rows,
+    /// The engine answers the probe with an error.
+    fails,
   };
   struct Key {
     std::size_t column;
@@ -40,11 +42,16 @@ struct Obligation {
   /// This names the function or the clause that has the obligation. It may be empty.
   std::string culprit;
 
-  [[nodiscard]] bool can_be_met() const { return !probe.empty(); }
+  /// Without this, the number of the query's rows is decided even if the obligation is not met.
+  bool decides_count = true;
+  /// It is enough to meet any one of these instead.
+  std::vector<Obligation> alternatives;
+
+  [[nodiscard]] bool can_be_met() const { return !probe.empty() || !alternatives.empty(); }
 };
 
-/// Returns the obligations of a numbered query and of the views that it reads. With `ordered`, the order of
+/// Returns the obligations of a query and of the views that it reads. With `ordered`, the order of
 /// its rows must be determined too. A hazard in its footprint is an obligation that cannot be met.
-std::vector<Obligation> obligations_of(const Node& query, const Catalog& catalog, bool ordered);
+std::vector<Obligation> obligations_of(const Analysis& analysis, bool ordered);
 
 }  // namespace emifuzz::mutators::sql
