@@ -34,7 +34,7 @@ void Collector::of_call(const Node& call) {
       (role > Role::counting && role < Role::ranking && arguments.empty() && !sorted.present()))
     return out_.push_back({Demand::keys_decide, kCollecting});
   const bool windowed = is_window_call(call);
-  if (windowed && has_one_input_row(*core)) return;
+  if (windowed ? has_one_input_row(*core) : !(*core)[slot::kFrom].present() && has_sorts()) return;
 
   if (role == Role::extreme || role == Role::sorting ||
       (role != Role::counting && call.label == "DISTINCT")) {
@@ -53,21 +53,20 @@ void Collector::of_call(const Node& call) {
       return out_.push_back({Demand::exact_sum, kRounding});
     of_collecting(call, *core);
   }
-  if (windowed) {
-    of_window(call, *core);
-  } else if (role == Role::collecting) {
+  if (windowed) of_window(call, *core);
+  if (role == Role::collecting && (!windowed || call[slot::kArgumentOrder].present()))
     of_collecting(call, *core);
-  }
 }
 
 void Collector::of_collecting(const Node& call, const Node& core) {
   const std::vector<Node>& arguments = call[slot::kArguments].kids;
   const Node& order = call[slot::kArgumentOrder];
-  Terms keys = group_terms(core);
+  const bool windowed = is_window_call(call);
+  Terms keys = windowed ? terms(window_of(call, core)[slot::kPartitionBy]) : group_terms(core);
   if (call.label != "DISTINCT" || !order.present() || order[0][0] == arguments[0])
     keys = joined(std::move(keys), terms(order));
   if (picks_by_second_argument(call)) keys.push_back(term(arguments[1]));
-  demand_of_input(core, false, Demand::keys_decide, kCollecting, keys, arguments);
+  demand_of_input(core, windowed, Demand::keys_decide, kCollecting, keys, arguments);
 }
 
 /// Demands that the name of the type of the call's argument is like none of the patterns.

@@ -40,6 +40,8 @@ class Collector {
   /// Says whether two values of the expression are sure to be identical if they are equal.
   [[nodiscard]] bool is_plain(const Node& expression) const;
   [[nodiscard]] bool are_plain(const Terms& terms) const;
+  [[nodiscard]] bool has_plain_outputs(const Node& body) const;
+  static bool can_trust_sorts(const Analysis& analysis);
   [[nodiscard]] Term term(const Node& expression) const;
   [[nodiscard]] Terms terms(const Node& items) const;
   [[nodiscard]] static Terms joined(Terms first, const Terms& second);
@@ -107,6 +109,7 @@ class Collector {
 
   const Analysis& analysis_;
   std::vector<Obligation>& out_;
+  bool trusts_sorts_ = can_trust_sorts(analysis_);
 };
 
 }  // namespace emifuzz::mutators::sql

@@ -60,15 +60,31 @@ bool Collector::has_one_row_at_most(const Node& body) const {
          !(has_sorts() && may_return_rows(body[slot::kResults]));
 }
 
+/// A setting may give every text a collation. The difference of two timestamps has the sort of that of two
+/// dates, and is an interval.
+bool Collector::can_trust_sorts(const Analysis& analysis) {
+  const auto subtracts_dates = [](const Analysis& query) {
+    return std::ranges::any_of(query.sites(), [&](const Site& site) {
+      return site.node->is(Kind::binary, "-") && query.at((*site.node)[1]).type.sort >= Sort::text;
+    });
+  };
+  const auto subtracts = [](const Table* table) {
+    return table->form == Table::Form::view &&
+           any_node(table->definition, [](const Node& node) { return node.is(Kind::binary, "-"); });
+  };
+  return analysis.has_sorts() && analysis.catalog().limit().cause.empty() && !subtracts_dates(analysis) &&
+         std::ranges::none_of(analysis.footprint().reads, subtracts);
+}
+
 bool Collector::is_plain(const Node& expression) const {
-  // A setting may give every text a collation.
-  if (!has_sorts() || expression.id == 0 || !analysis_.catalog().limit().cause.empty()) return false;
-  const Site& site = at(expression);
-  const Source* source = site.binding.source;
-  const bool is_stored = source != nullptr && !site.binding.coalesced &&
-                         (source->item->is(Kind::table_call) ||
-                          (source->table != nullptr && source->table->form != Table::Form::view));
-  return (is_stored || expression.is(Kind::literal)) && has_one_spelling(site.type.sort);
+  return trusts_sorts_ && expression.id != 0 && at(expression).scope != nullptr &&
+         has_one_spelling(at(expression).type.sort);
+}
+
+bool Collector::has_plain_outputs(const Node& body) const {
+  return trusts_sorts_ && at(body).has_exact_outputs &&
+         std::ranges::all_of(at(body).outputs,
+                             [](const Output& output) { return has_one_spelling(output.type.sort); });
 }
 
 bool Collector::are_plain(const Terms& terms) const {

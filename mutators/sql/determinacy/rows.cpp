@@ -69,7 +69,7 @@ void Collector::of_select(const Node& select, bool ordered) {
     while (link->is(Kind::compound, "UNION ALL")) link = &(*link)[0];
     return link->is(Kind::compound);
   };
-  if (removes_repeats(&body)) {
+  if (removes_repeats(&body) && !has_plain_outputs(body)) {
     Node all;
     for (const Node* arm : arms_of(body))
       all = chained(Kind::compound, std::move(all), "UNION ALL", rows_of(*arm));
@@ -217,11 +217,7 @@ Collector::Terms Collector::correlation_keys(const Node& body) const {
 }
 
 void Collector::of_core(const Node& core) {
-  const auto is_plain_output = [&](const Output& output) {
-    return output.expression != nullptr && is_plain(*output.expression);
-  };
-  if (core.text == "DISTINCT" && !has_one_row_at_most(core) &&
-      !(at(core).has_exact_outputs && std::ranges::all_of(at(core).outputs, is_plain_output)))
+  if (core.text == "DISTINCT" && !has_one_row_at_most(core) && !has_plain_outputs(core))
     demand_distinct(core, core, rows_of(core), kTies, core.text);
   if (const Node& keys = core[slot::Extra::distinct_on]; keys.present()) {
     std::vector<Node> orderings;
@@ -237,6 +233,8 @@ void Collector::of_core(const Node& core) {
     } else {
       out_.push_back({Demand::keys_decide, kOrder, "", {}, "DISTINCT ON"});
     }
+    out_.back().decides_count = !select.is(Kind::select) || at(select).parent != nullptr ||
+                                select[slot::Extra::tail].present() || may_return_rows(core[slot::kResults]);
   }
   if (at(core).aggregates) of_groups(core);
 }
@@ -298,6 +296,7 @@ void Collector::of_asof_join(const Node& join) {
   // Leaving a key out only makes the demand harder.
   std::vector<Node> results;
   for (const Node& name : join[slot::kUsing].kids) results.push_back(column("", name.text));
+  Node may_match;
   const std::vector<const Node*> conditions = conjuncts_of(join[slot::kOn]);
   const auto is_range = [](const Node* condition) {
     return condition->is(Kind::binary) && is_range_operator(condition->text);
@@ -307,7 +306,12 @@ void Collector::of_asof_join(const Node& join) {
                         condition->is(Kind::binary, "IS NOT DISTINCT FROM") ||
                         (is_range(condition) && std::ranges::count_if(conditions, is_range) == 1);
     for (const Node& operand : condition->kids)
-      if (is_key && reads_only_right(operand)) results.push_back(operand);
+      if (is_key && reads_only_right(operand)) {
+        results.push_back(operand);
+        // Such a row matches none.
+        if (!condition->text.starts_with("IS"))
+          may_match = conjoin(std::move(may_match), negation(is_null(operand)));
+      }
   }
   std::vector<Node> keys;
   while (keys.size() < results.size()) keys.push_back(nth(keys.size()));
@@ -315,7 +319,8 @@ void Collector::of_asof_join(const Node& join) {
   results.push_back(make(Kind::star));
   out_.push_back({Demand::no_rows,
                   kOrder,
-                  ties_probe(Demand::keys_decide, under_ctes(join, core(std::move(results), right)),
+                  ties_probe(Demand::keys_decide,
+                             under_ctes(join, core(std::move(results), right, std::move(may_match))),
                              std::move(keys), named),
                   {},
                   join.text});

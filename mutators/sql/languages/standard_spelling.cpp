@@ -27,6 +27,8 @@ void spell_conditions(Node& node) {
 }
 
 void spell_join(Node& join) {
+  // The text of an opaque item may hold what takes the place of a condition.
+  if (join[slot::kRight].is(Kind::opaque_table) && join.text != ",") return;
   const bool has_condition = join[slot::kOn].present() || join[slot::kUsing].present();
   if (join.text == "," && !has_condition) {
     // Only among commas does a comma bind as it does in our tree.

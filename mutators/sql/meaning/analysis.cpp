@@ -70,6 +70,11 @@ bool may_name_the_present(std::string_view literal) {
       });
 }
 
+bool leaves_a_choice(const Token& word, const Token& next) {
+  return word.is_any({"LIMIT", "OFFSET", "FETCH", "OVER", "SAMPLE", "TABLESAMPLE", "ASOF", "POSITIONAL",
+                      "NEAREST", "DESCRIBE", "SUMMARIZE", "SHOW"}) ||
+         (word.is("ARRAY") && next.is("(")) || (word.is("USING") && next.is("KEY"));
+}
 bool is_under_call(const Node& node, std::string_view function, const Analysis& analysis) {
   const Node* above = analysis.enclosing(node, Kind::call);
   return above != nullptr && (above->text == function || is_under_call(*above, function, analysis));
@@ -467,19 +472,20 @@ void Analysis::visit_opaque(const Node& node) {
                                  ? Understanding::text
                                  : Understanding::clauses,
                              {kBeyondParser, culprit}});
-  for (const Token& token : tokens_of(text, language().syntax)) {
+  const std::vector<Token> tokens = tokens_of(text, language().syntax);
+  for (const Token& token : tokens) {
     if (token.kind == TokenKind::string && may_name_the_present(token.text))
       flag(kPresentTime, excerpt(token.text));
     if (!token.is_name()) continue;
     const std::string word = lower(token.unquoted());
     visit_word(word);
-    if (token.is_any({"LIMIT", "OFFSET", "FETCH", "OVER", "SAMPLE", "TABLESAMPLE", "ASOF", "POSITIONAL",
-                      "DESCRIBE", "SUMMARIZE", "SHOW"}) ||
-        (is_expression ? token.is("SELECT") : token.is_any({"ARRAY", "KEY"})))
-      flag(kChoiceBeyondParser, token.text);
-    // The bytes of an aggregate's state are no value, until a function finishes it.
-    if (token.is("EXPORT_STATE") && !is_under_call(node, "finalize", *this))
-      flag(kChoiceBeyondParser, token.text);
+    if (leaves_a_choice(token, &token == &tokens.back() ? Token() : *(&token + 1)) ||
+        (is_expression && token.is("SELECT")))
+      flag(kChoiceBeyondParser, token.is("USING") ? "USING KEY" : upper(token.text));
+    // The state of an aggregate may show the order of its rows, which its type and its final value do not.
+    if (token.is("EXPORT_STATE") && !is_under_call(node, "finalize", *this) &&
+        !is_under_call(node, "typeof", *this))
+      flag(kChoiceBeyondParser, "EXPORT_STATE");
     // These stand for several conditions or for another FROM.
     if (token.is_any({"COLUMNS", "PIVOT", "UNPIVOT"}))
       footprint_.limit.lower_to({Understanding::text, {kBeyondParser, culprit}});
@@ -497,7 +503,7 @@ void Analysis::visit_call(const Node& call, const Node* core) {
   if (!is_deterministic(call, language().types))
     return limit(Understanding::clauses, "a function that emifuzz does not model", call.text);
   if (role == Role::date && !has_sorts() && reads_clock(call)) return flag(kVolatile, call.text);
-  if (is_window_call(call) && call[slot::kArgumentOrder].present())
+  if (is_window_call(call) && role != Role::collecting && call[slot::kArgumentOrder].present())
     flag("a window function with an order of its own", call.text);
   if (role == Role::json_builder || call.text.starts_with("json_group")) {
     const std::vector<Node>& arguments = call[slot::kArguments].kids;

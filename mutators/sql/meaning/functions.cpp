@@ -34,7 +34,7 @@ constexpr auto kNamesByRole = std::to_array<std::pair<Role, std::string_view>>({
      "stddev stddev_pop stddev_samp variance var_pop var_samp corr covar_pop covar_samp regr_avgx regr_avgy "
      "regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy skewness kurtosis kurtosis_pop sem "
      "product entropy "
-     "fsum favg kahan_sum sumkahan"},
+     "approx_quantile fsum favg kahan_sum sumkahan"},
     {Role::collecting,
      "group_concat string_agg json_group_array json_group_object list listagg array_agg xmlagg json_agg "
      "jsonb_agg json_object_agg jsonb_object_agg first last any_value arbitrary mode approx_top_k arg_min "

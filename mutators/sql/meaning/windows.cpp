@@ -25,7 +25,7 @@ bool tells_peers_apart(const Node& call, const Node& core) {
   const Node frame = window_of(call, core)[slot::kFrame];
   const bool is_whole_partition =
       frame.present() && frame[0].text == "UNBOUNDED PRECEDING" && frame[1].text == "UNBOUNDED FOLLOWING";
-  return role == Role::positional || role == Role::collecting ||
+  return role == Role::positional || (role == Role::collecting && !call[slot::kArgumentOrder].present()) ||
          (frame.is(Kind::frame, "ROWS") && !is_whole_partition && role != Role::ranking);
 }
 

@@ -50,7 +50,14 @@ std::optional<Node> with_fixed_order(const Node& query, const Analysis& analysis
   const auto fix = [&](const auto& self, Node& node) -> void {
     for (Node& kid : node.kids) self(self, kid);
     const Site& site = analysis.at(node);
-    if (node.is(Kind::select) && node[slot::kLimit].present() && !node[slot::kBody].is(Kind::opaque_query)) {
+    const auto takes_first_rows = [&] {
+      const Node& body = node[slot::kBody];
+      return node[slot::kLimit].present() ||
+             (body.is(Kind::core) && body[slot::Extra::distinct_on].present() &&
+              node[slot::kOrderBy].present()) ||
+             (site.parent != nullptr && site.parent->label == "ARRAY");
+    };
+    if (node.is(Kind::select) && takes_first_rows()) {
       for (std::size_t place = 1; place <= site.outputs.size(); ++place)
         add_term(node[slot::kOrderBy], integer(static_cast<std::int64_t>(place)));
     } else if (is_aggregate_call(node) && site.scope != nullptr && depends_on_order(*site.node, analysis)) {

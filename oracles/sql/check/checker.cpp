@@ -108,7 +108,9 @@ void Checker::take_statement(const m::Piece& piece) {
     if (!writer.empty()) why_only_run = {m::kWriting, writer};
   } else if (m::is_query(piece.text, syntax)) {
     if (add_inner_source(piece)) return;
-    why_only_run = {"its syntax is beyond the parser", parsed.stop};
+    const bool writes = !m::only_reads(m::without_explain(piece.text, syntax), syntax);
+    why_only_run = writes ? m::Hazard{"it makes or explains a change, or executes what emifuzz cannot follow"}
+                          : m::Hazard{"its syntax is beyond the parser", parsed.stop};
   }
   check_queries();
   if (!report_.refusal) run_statement(piece, parsed.tree, why_only_run);
@@ -262,7 +264,10 @@ bool Checker::run_as_written(SourceQuery& source, const m::Hazard& hazard, Scree
   if (source.is_unprintable) {
     confirmer_.add_verdict(source, {Outcome::inconclusive, kRuns, std::string(kMisprinted)},
                            first_line(printed.message));
-    ++report_.counters["queries-unprintable"];
+    if (++report_.counters["queries-misprinted"] == 1)
+      report_.notes.push_back(fmt::format(
+          "line {} is checked only as it is written, since the engine refuses it as emifuzz prints it: {}",
+          source.line, first_line(printed.message)));
   }
   return true;
 }
@@ -299,7 +304,7 @@ void Checker::check_query(SourceQuery& source, Screener& screener, Planner& plan
   database_.limit_queries(source.most_steps);
   if (is_sample_ && context_.reads_plans && source.line != 0)
     std::ranges::copy(database_.plan_features(source.sql), std::back_inserter(report_.features));
-  if (!result.rows.empty()) {
+  if (!result.rows.empty() && !result.rows.front().empty()) {
     constexpr std::size_t kLongestLiteral = 40;
     const std::string value = literal_of(random_.pick(random_.pick(result.rows)));
     if (value.size() <= kLongestLiteral && database_.language().types.model == m::TypeModel::affinities &&

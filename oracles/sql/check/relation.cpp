@@ -79,8 +79,10 @@ Experiment with_text(Experiment experiment, std::string_view text, std::string_v
 }
 
 Experiment Relation::as_written(const Subject& subject, Experiment experiment) const {
-  // An EXECUTE may keep the plan that it had under other settings.
-  if (understanding != Understanding::text || subject.written.empty() || subject.is_executed())
+  // An EXECUTE may keep the plan that it had under other settings. Between the user's words and the
+  // printer's, a mismatch may be our own fault.
+  if (understanding != Understanding::text || subject.written.empty() || subject.is_executed() ||
+      experiment.source != experiment.follow_up)
     return experiment;
   return with_text(std::move(experiment), subject.sql, subject.written);
 }

@@ -133,7 +133,7 @@ struct Relation {
   [[nodiscard]] bool suits(const Subject& subject) const {
     return suits(subject.language()) && subject.analysis.footprint().limit.understanding >= understanding;
   }
-  /// A relation that needs only the text runs the user's own words, and not those of the printer.
+  /// A relation that has the same text on both sides runs the user's own words, and not those of the printer.
   [[nodiscard]] Experiment as_written(const Subject& subject, Experiment experiment) const;
   [[nodiscard]] bool suits(const m::Language& language) const {
     return std::ranges::all_of(needs, [&](Capability each) { return language.has(each); });

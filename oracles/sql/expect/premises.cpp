@@ -8,6 +8,7 @@
 #include "mutators/sql/determinacy/obligations.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
+#include "mutators/sql/transform/twin.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
@@ -153,6 +154,19 @@ struct Prober {
   }
 };
 
+/// The words that leave an engine a choice are known only for the syntax that it had when they were listed.
+/// So a query with an opaque part must also give the same rows on tables that were filled in another order.
+m::Hazard order_shows_in_opaque_part(const std::string& sql, Database& database) {
+  const Node query = m::parse_statement(sql, database.syntax()).tree;
+  if (!m::contains(query, Kind::opaque_query) && !m::contains(query, Kind::opaque_table)) return {};
+  const Experiment refilled{.preparation = m::refill_statements(
+                                database.catalog(), m::Analysis(query, database.catalog()).footprint())};
+  const Result before = query_unoptimized(sql, database);
+  const Result after = std::move(run_unoptimized({&sql, 1}, refilled, database).front());
+  return before.ok() && after.ok() && !meets(Expectation::equal, before.rows, after.rows)
+             ? m::Hazard{m::kChoiceBeyondParser}
+             : m::Hazard();
+}
 /// A set-up may draw its rows by chance, or by the plans of its own queries.
 m::Hazard other_rows_on_baseline(const std::string& sql, Database& database) {
   const Node query = m::parse_statement(sql, database.syntax()).tree;
@@ -196,6 +210,9 @@ m::Hazard unmet_premise(const Experiment& experiment, Database& database, const 
   const Prober prober{database, functions, probing, ordered, experiment.premise == Premise::count_of_source};
   if (experiment.premise != Premise::follow_up)
     if (m::Hazard unmet = prober.unmet_on(experiment.source, database.catalog()); !unmet.empty())
+      return unmet;
+  if (probing == Probing::unoptimized && !experiment.source.empty())
+    if (m::Hazard unmet = order_shows_in_opaque_part(experiment.source.front(), database); !unmet.empty())
       return unmet;
   if (experiment.expect == Expectation::same_on_baseline)
     return other_rows_on_baseline(experiment.source.front(), database);

@@ -75,14 +75,15 @@ std::vector<m::Operator> duckdb_operators() {
 }
 
 /// These are the words that duckdb_keywords() calls reserved, or keeps for types and functions, in some
-/// release.
+/// release. EXPORT_STATE after a call is no alias either.
 constexpr auto kDuckdbKeywords = std::to_array<std::string_view>(
-    {"ANALYSE",       "ANALYZE",     "ANTI",     "ANY",       "ARRAY",    "ASOF",      "ASYMMETRIC",
-     "AUTHORIZATION", "BINARY",      "BOTH",     "COLLATION", "COLUMN",   "COLUMNS",   "CONCURRENTLY",
-     "DESCRIBE",      "FETCH",       "FOR",      "FREEZE",    "ILIKE",    "INITIALLY", "LAMBDA",
-     "LATERAL",       "LEADING",     "OFFSET",   "ONLY",      "OVERLAPS", "PIVOT",     "PLACING",
-     "POSITIONAL",    "QUALIFY",     "SEMI",     "SHOW",      "SIMILAR",  "SOME",      "SUMMARIZE",
-     "SYMMETRIC",     "TABLESAMPLE", "TRAILING", "UNPIVOT",   "VARIADIC", "VERBOSE",   "WITH"});
+    {"ANALYSE",       "ANALYZE",      "ANTI",        "ANY",       "ARRAY",   "ASOF",     "ASYMMETRIC",
+     "AUTHORIZATION", "BINARY",       "BOTH",        "COLLATION", "COLUMN",  "COLUMNS",  "CONCURRENTLY",
+     "DESCRIBE",      "EXPORT_STATE", "FETCH",       "FOR",       "FREEZE",  "ILIKE",    "INITIALLY",
+     "LAMBDA",        "LATERAL",      "LEADING",     "OFFSET",    "ONLY",    "OVERLAPS", "PIVOT",
+     "PLACING",       "POSITIONAL",   "QUALIFY",     "SEMI",      "SHOW",    "SIMILAR",  "SOME",
+     "SUMMARIZE",     "SYMMETRIC",    "TABLESAMPLE", "TRAILING",  "UNPIVOT", "VARIADIC", "VERBOSE",
+     "WITH"});
 
 /// `/` gives a double, even for exact operands.
 m::Type duckdb_type_of(const m::Node& expression, const m::Analysis& analysis) {
