@@ -75,6 +75,10 @@ void Database::replace_set_up(std::vector<std::string> set_up) {
   built_ = false;
 }
 
+void Database::adopt_set_up(std::vector<std::string> set_up) {
+  replace_set_up(std::move(set_up));
+  built_ = true;
+}
 std::vector<Result> Database::run_from_scratch(std::span<const std::string> statements) {
   built_ = false;
   if (engine_.reset().engine_died()) return {statements.size(), {Status::lost, "the engine had died"}};

@@ -50,6 +50,8 @@ class Database {
 
   [[nodiscard]] const std::vector<std::string>& set_up() const { return set_up_; }
   void replace_set_up(std::vector<std::string> set_up);
+  /// Takes the word of the caller that the engine has just run this set-up.
+  void adopt_set_up(std::vector<std::string> set_up);
   /// Returns the statements of the set-up that have left a setting changed, if an error ends the engine's
   /// transactions.
   [[nodiscard]] const std::vector<std::string>& settings() const { return session_.settings; }

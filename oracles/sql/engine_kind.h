@@ -71,7 +71,7 @@ struct EngineKind {
   std::vector<const Option*> options = {&kLibraryOption, &kDatabaseOption, &kKeepGoingOption,
                                         &kBaselineOption};
   decltype(System::clean_up) clean_up = System().clean_up;
-  /// Reads the file of `kDatabaseOption`, with the help of one of the release's engines.
+  /// Reads the file of `kDatabaseOption`, and leaves its data in the engine.
   UserData (*read_user_data)(const DomainOptions& options, targets::sql::Engine& engine) = nullptr;
   /// `doctor` calls a release by this word.
   std::string_view release_noun = "library";

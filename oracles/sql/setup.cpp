@@ -52,7 +52,7 @@ Setup::Setup(const EngineKind& kind, const DomainOptions& options)
       method(options.watches_blocks && !release.watched_library.empty()
                  ? targets::coverage::method_for(release.watched_library)
                  : Method::portable),
-      data(options.has(Option::Role::data) ? engine_kind.read_user_data(options, *engine) : UserData()),
+
       own_engine(release.open_engine(options.in_process)) {
   release.info.recorded = {
       {std::string(engine_kind.options.front()->stored_as), options.release.value_or("")}};
@@ -65,12 +65,16 @@ Setup::Setup(const EngineKind& kind, const DomainOptions& options)
     baseline_engine = other.open_engine(options.in_process);
     baseline.emplace(*baseline_engine, kPatientLimits, engine_kind.traits);
   }
-  if (options.has(Option::Role::data) && !options.spec) {
-    context.samples = &data.samples;
+  if (options.has(Option::Role::data)) {
     copy_engine = release.open_engine(options.in_process);
+    data = engine_kind.read_user_data(options, *copy_engine);
+    if (options.spec) copy_engine.reset();
+  }
+  if (copy_engine) {
+    context.samples = &data.samples;
     copy.emplace(*copy_engine, options.in_process ? kUserDataLimits : kPatientLimits, engine_kind.traits,
                  baseline ? &*baseline : nullptr)
-        .replace_set_up(data.set_up);
+        .adopt_set_up(data.set_up);
     if (copy->catalog().is_empty())
       throw targets::Unavailable(options.value(kDatabaseOption) + ": holds no table");
   }

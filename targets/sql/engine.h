@@ -1,5 +1,9 @@
 #pragma once
 
+#include <strings.h>
+
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -57,9 +61,13 @@ struct PlanFeatures {
   std::vector<std::uint32_t> hashes;
 };
 
-/// Recognises a query in the form that emifuzz prints.
+/// Recognises a query by its first letters.
 inline bool is_query(std::string_view statement) {
-  return statement.starts_with("SELECT ") || statement.starts_with("WITH ");
+  const auto starts_with = [&](std::string_view verb) {
+    return statement.size() > verb.size() && strncasecmp(statement.data(), verb.data(), verb.size()) == 0;
+  };
+  return std::ranges::any_of(std::array{"SELECT", "WITH", "FROM", "VALUES", "TABLE", "PIVOT", "UNPIVOT", "("},
+                             starts_with);
 }
 
 inline constexpr int kHangSeconds = 5;

@@ -30,7 +30,7 @@ constexpr int kPlansInLongFile = 10;
 constexpr std::size_t kPlansIfOpen = 3;
 /// Even the slowest query gets this many plans, besides those that come first.
 constexpr std::size_t kLeastFurtherPlans = 3;
-constexpr std::uint64_t kStepsPerSourceStep = 30;
+
 /// A query that its file only explains may be one that never ends.
 constexpr std::uint64_t kStepsOfExplainedQuery = 1'000'000;
 /// A campaign counts the rules of the grammar in one case out of so many. That is enough for their shares.
@@ -299,7 +299,7 @@ void Checker::check_query(SourceQuery& source, Screener& screener, Planner& plan
     return confirmer_.add_verdict(source, {Outcome::inconclusive, kRuns, std::string(hazard.reason)},
                                   hazard.culprit);
   source.most_steps = std::min(
-      kLeastSteps + kStepsPerSourceStep * result.steps,
+      database_.work_limits().for_follow_up(result.steps),
       samples_user_data_ ? kFollowUpStepsOnUserData * database_.work_limits().on_user_data : UINT64_MAX);
   database_.limit_queries(source.most_steps);
   if (is_sample_ && context_.reads_plans && source.line != 0)

@@ -13,8 +13,9 @@ void Confirmer::conclude(SourceQuery& source, const Plan& plan, const Observatio
                          std::span<const std::string> more_set_up) {
   constexpr std::size_t kMostFailures = 20;
   const std::string_view relation = plan.relation->info.name;
-  const bool is_cheap = effort != Effort::sample && source.most_steps < 5 * kLeastSteps &&
-                        database.work_limits().per_query == UINT64_MAX;
+  const WorkLimits& limits = database.work_limits();
+  const bool is_cheap =
+      effort != Effort::sample && source.most_steps < 5 * limits.least && limits.per_query == UINT64_MAX;
   source.overlong_checks += static_cast<int>(screened.reason == kPastLimit && !is_cheap);
   if (screened.outcome == Outcome::holds && effort == Effort::exhaustive && source.line != 0 &&
       !source.is_decided) {
@@ -29,8 +30,8 @@ void Confirmer::conclude(SourceQuery& source, const Plan& plan, const Observatio
   const SetUp before = database.set_up();
   database.replace_set_up(concatenate({before, more_set_up}));
   // The probes of the premises run without optimisations, and may take much longer than the sides.
-  database.limit_queries(
-      samples_user_data ? 10 * kFollowUpStepsOnUserData * database.work_limits().on_user_data : UINT64_MAX);
+  database.limit_queries(samples_user_data ? 10 * kFollowUpStepsOnUserData * limits.on_user_data
+                                           : UINT64_MAX);
   // A failure of the tree can be reduced further than one of the user's words.
   Evidence evidence = judge(source.query, plan.step, database, dialect);
   const std::string_view written =

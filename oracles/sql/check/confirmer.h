@@ -8,10 +8,8 @@
 
 namespace emifuzz::oracles::sql {
 
-/// A follow-up that hides a join's conditions may take millions of times as long as its source. So it gets
-/// only `kLeastSteps` plus a multiple of the source's steps, with a further cap on a user's data.
-inline constexpr std::uint64_t kLeastSteps = 200'000;
-/// That cap is this multiple of `WorkLimits::on_user_data`.
+/// On a user's data, a follow-up of a generated query gets this multiple of `WorkLimits::on_user_data` at
+/// most.
 inline constexpr std::uint64_t kFollowUpStepsOnUserData = 6;
 
 inline constexpr std::string_view kMisprinted = "its result changes when it runs again as emifuzz prints it";

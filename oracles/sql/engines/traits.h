@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,14 +35,23 @@ struct Restoration {
 
 /// These limits are in the engine's steps.
 struct WorkLimits {
-  /// The follow-ups of one query of a user's file may be expected to take this many in all.
+  /// A follow-up that hides a join's conditions may take millions of times as long as its source. So it gets
+  /// only this many, and a multiple of its source's.
+  std::uint64_t least = 200'000;
+  /// The follow-ups of one query may be expected to take this many in all.
   std::uint64_t per_query = UINT64_MAX;
   /// A generated query may take this many on a user's data.
   std::uint64_t on_user_data = 500'000;
+
+  [[nodiscard]] std::uint64_t for_follow_up(std::uint64_t of_source) const {
+    return least + std::min(30 * of_source, std::max(per_query, 3 * of_source));
+  }
 };
 
-/// For an engine whose steps stand for time, these are 2 s and 0.1 s.
-inline constexpr WorkLimits kTimedWorkLimits = {.per_query = 400'000, .on_user_data = 20'000};
+/// For an engine whose steps stand for time, these are 0.3 s, 2 s and 0.1 s.
+inline constexpr WorkLimits kTimedWorkLimits = {
+    .least = 60'000, .per_query = 400'000, .on_user_data = 20'000};
+
 /// Finds out what the checks need to know of an engine's state and of its failures. This class relies on the
 /// `Language` alone. An engine that can tell more overrides its methods.
 class Inspector {

@@ -134,7 +134,7 @@ UserData DumpReader::finish() && {
     data_.samples.add_key(m::lower(text_of(key.at(0))), m::lower(text_of(key.at(1))),
                           m::lower(text_of(key.at(2))), m::lower(text_of(key.at(3))));
   data_.set_up = database_.set_up();
-  database_.run_from_scratch({});
+
   return std::move(data_);
 }
 

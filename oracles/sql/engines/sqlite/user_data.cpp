@@ -239,7 +239,7 @@ UserData read_sqlite_data(const DomainOptions& options, targets::sql::Engine& en
   if (const auto failed = std::ranges::find_if_not(results, &Result::ok); failed != results.end())
     throw targets::Unavailable(fmt::format("{}: cannot be copied: {} (in: {:.80})", path, failed->message,
                                            data.set_up[static_cast<std::size_t>(failed - results.begin())]));
-  database.run_from_scratch({});
+
   return data;
 }
 
