@@ -117,9 +117,14 @@ class SqlChecker final : public CaseChecker {
     ShrinkOptions shrinking;
     if (options.should_stop) shrinking.should_stop = options.should_stop;
     Database database = setup_->empty_database(kCampaignLimits);
-    for (Failure& failure : report.failures)
+    std::vector<Failure> distinct;
+    for (Failure& failure : report.failures) {
       if (failure.relation == kBaselineRelation)
         failure = reduce(failure, database, setup_->dialect, shrinking);
+      if (std::ranges::count(distinct, failure.repro, &Failure::repro) == 0)
+        distinct.push_back(std::move(failure));
+    }
+    report.failures = std::move(distinct);
   }
   Report check_case(const Case& source, const CheckOptions& options, std::vector<Script>* scripts) {
     if (auto refusal = unreadable(source)) return {std::move(refusal)};
@@ -130,6 +135,9 @@ class SqlChecker final : public CaseChecker {
       return {fmt::format("{}:{}", source.name, damage.what())};
     }
     Report report = check_pieces(source, file->pieces(), options, scripts);
+    // The corpus holds plain SQL.
+    if (options.is_seed && report.failures.empty() && file->is_converted())
+      report.covering_case = file->plain();
     if (file->passed_over() > 0) report.counters["statements-skipped"] = file->passed_over();
     return report;
   }

@@ -139,7 +139,9 @@ Result Engine::execute_one(const std::string& statement, const sql::Limits& limi
       is_done ? read_rows(library_, table, limits.rows) : error_from(message != nullptr ? message : "");
   // The C API does not say how every type is stored, but each has a text.
   if (!result && !statement.starts_with(kAsText))
-    return execute_one(std::string(kAsText) + statement + ")", limits);
+    if (Result texts = execute_one(std::string(kAsText) + statement + ")", limits);
+        texts.ok() || texts.status > Status::failed)
+      return texts;
   if (!result) return {Status::failed, "a column of a type that emifuzz cannot read"};
   // The ticks are too coarse for most statements, and the clock runs on while the machine is busy.
   const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;

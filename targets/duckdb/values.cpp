@@ -274,16 +274,18 @@ class VectorReader {
 std::optional<sql::Result> read_rows(const Library& library, Library::Table& table, std::size_t most_rows) {
   const std::uint64_t width = library.column_count(&table);
   sql::Result result;
+  sql::ResultSize size(most_rows);
   for (std::uint64_t count = 0; Library::Handle chunk = library.next_chunk(table, count); ++count) {
     const auto destroy = llvm::make_scope_exit([&] { library.destroy_data_chunk(&chunk); });
-    const std::size_t first = result.rows.size();
-    const std::uint64_t height = library.data_chunk_get_size(chunk);
-    if (first + height > most_rows) return sql::Result{sql::Status::gave_up, "too many rows"};
-    result.rows.resize(first + height, sql::Row(width));
-    for (std::size_t index = 0; index < width; ++index) {
-      const VectorReader column(library, library.data_chunk_get_vector(chunk, index));
-      if (!column.is_readable()) return std::nullopt;
-      for (std::uint64_t row = 0; row < height; ++row) result.rows[first + row][index] = column.at(row);
+    std::vector<VectorReader> columns;
+    while (columns.size() < width)
+      columns.emplace_back(library, library.data_chunk_get_vector(chunk, columns.size()));
+    if (!std::ranges::all_of(columns, &VectorReader::is_readable)) return std::nullopt;
+    for (std::uint64_t place = 0, height = library.data_chunk_get_size(chunk); place < height; ++place) {
+      sql::Row& row = result.rows.emplace_back();
+      row.reserve(width);
+      for (const VectorReader& column : columns) row.push_back(column.at(place));
+      if (!size.add(row)) return sql::Result{sql::Status::gave_up, "too large a result"};
     }
   }
   return result;

@@ -175,6 +175,7 @@ Result Connection::execute(const std::string& statement, std::size_t most_rows) 
     return {Status::lost, "the session had ended"};
   PQsetSingleRowMode(connection_.get());
   Result result;
+  sql::ResultSize size(most_rows);
   while (true) {
     if (!wait_for_server())
       return close_for(
@@ -193,7 +194,7 @@ Result Connection::execute(const std::string& statement, std::size_t most_rows) 
     sql::Row& row = result.rows.emplace_back();
     for (int column = 0; column < PQnfields(part.get()); ++column)
       row.push_back(value_at(part.get(), column));
-    if (result.rows.size() > most_rows) result = {Status::gave_up, "too many rows"};
+    if (!size.add(row)) result = {Status::gave_up, "too large a result"};
   }
   if (result.status == Status::crashed && *is_terminated_)
     return {Status::lost, "the server ended the session"};

@@ -26,6 +26,14 @@ Value real_number(std::string_view text) {
   return std::isnan(real) ? Value("NaN") : Value(real);
 }
 
+bool ResultSize::add(const Row& row) {
+  constexpr std::size_t kFreeBytes = 8 << 20;
+  constexpr std::size_t kBytesPerRow = 256;
+  for (const Value& value : row)
+    if (const auto* text = std::get_if<std::string>(&value)) bytes_ += text->size();
+  return ++rows_ <= most_rows_ &&
+         (bytes_ <= kFreeBytes || (bytes_ - kFreeBytes) / kBytesPerRow <= most_rows_);
+}
 PlanFeatures features_of_plan(const Result& plan) {
   PlanFeatures features{plan.status};
   std::size_t previous = 0;

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "oracles/sql/database.h"
+#include "oracles/sql/engine_kind.h"
 #include "oracles/sql/engines/sqlite/traits.h"
 #include "tests/fuzzer/session.h"
 #include "tests/planted/sqlite/engines.h"
@@ -21,7 +22,9 @@ class DatabaseCopy : public Session {
     ASSERT_EQ(shell("rm -f a.db; sqlite3 a.db <schema.sql").status, 0);
     std::string copy;
     for (const std::string& statement :
-         oracles::sql::read_sqlite_data(home / "a.db", *system_sqlite()).set_up)
+         oracles::sql::read_sqlite_data({.arguments = {{&oracles::sql::kDatabaseOption, home / "a.db"}}},
+                                        *system_sqlite())
+             .set_up)
       copy += statement + ";\n";
     home.write("copy.sql", copy);
     const Result original = shell("sqlite3 -quote a.db <queries.sql");

@@ -6,6 +6,7 @@
 #include "mutators/sql/generate/parsed_case.h"
 #include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/syntax/parser.h"
+#include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/transform/predicates.h"
 
 namespace emifuzz::mutators::sql {
@@ -172,6 +173,7 @@ std::string queries_over(const Catalog& catalog, const Samples& samples, std::st
   for (Node& query : queries)
     query = query.present() && random.percent(70) ? mutated_query(std::move(query), catalog, anywhere)
                                                   : near.queries().source_query();
+  for (Node& query : queries) adapt(query, dialect.syntax());
   return print_script(queries, dialect.syntax());
 }
 

@@ -28,6 +28,8 @@ class ScriptFile {
   [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
   /// Returns how many statements `Language::passes_over` has left out.
   [[nodiscard]] std::size_t passed_over() const { return passed_over_; }
+  /// Says whether some statement does not stand in the file as it is.
+  [[nodiscard]] bool is_converted() const { return !texts_.empty(); }
   /// Returns the statements as plain SQL.
   [[nodiscard]] std::string plain() const;
 

@@ -233,7 +233,9 @@ void Checker::count_query(const SourceQuery& source) {
     ++report_.checked;
     if (!source.own_hazard.empty()) ++report_.counters["queries-checked-in-part"];
   } else {
-    report_.unchecked.push_back({source.line, m::excerpt(source.written), source.why_undecided});
+    const bool is_open = !source.own_hazard.empty() && !source.knows_why;
+    report_.unchecked.push_back(
+        {source.line, m::excerpt(source.written), is_open ? source.own_hazard.text() : source.why_undecided});
   }
 }
 
@@ -357,6 +359,9 @@ std::vector<Plan> Checker::plan(const Subject& subject, SourceQuery& source, con
                            &Plan::experiment) == 0)
       plans.push_back(std::move(each));
   }
+  // A user asks whether their own queries differ between two releases.
+  if (source.line == 0)
+    std::erase_if(plans, [](const Plan& each) { return each.relation->info.name == kBaselineRelation; });
   if (source.is_unprintable)
     std::erase_if(plans,
                   [](const Plan& each) { return each.relation->understanding != Understanding::text; });

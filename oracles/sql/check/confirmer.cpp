@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "mutators/sql/syntax/lexer.h"
 #include "oracles/sql/diagnose/diagnose.h"
 #include "oracles/sql/expect/premises.h"
@@ -41,6 +43,9 @@ void Confirmer::conclude(SourceQuery& source, const Plan& plan, const Observatio
   if (evidence.seen.failed()) {
     add_verdict(source, {evidence.seen.outcome, relation, ""});
     source.failed = true;
+    if (relation == kBaselineRelation)
+      report.notes.push_back(fmt::format("line {} has another result on the baseline: {}", source.line,
+                                         m::excerpt(source.written)));
     if (report.failures.size() < (samples_user_data ? 1 : kMostFailures))
       add_failure(source, plan.step, std::move(evidence), written);
   } else {
@@ -97,6 +102,9 @@ void Confirmer::add_failure(const SourceQuery& source, const Step& step, Evidenc
   }
   scratch.replace_set_up(std::move(set_up));
   Failure failure = failure_from(evidence, scratch, source.query, step, written);
+  // Two queries that look alike may differ from the baseline for different reasons.
+  if (step.relation == kBaselineRelation)
+    failure.signature = m::excerpt(source.sql) + fmt::format(" at {}", source.line);
   if (failure.signature.empty()) failure.signature = cheap_signature(evidence.script, source.query, scratch);
   if (std::ranges::count(report.failures, failure.signature, &Failure::signature) == 0)
     report.failures.push_back(std::move(failure));

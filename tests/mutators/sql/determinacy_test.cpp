@@ -19,7 +19,8 @@ std::vector<Obligation> obligations_for(std::string_view sql, bool ordered = fal
                                         const Language& language = sqlite()) {
   const Node query = parse_statement(sql, language.syntax).tree;
   if (!query.is(Kind::select)) throw std::invalid_argument("not a query: " + std::string(sql));
-  return obligations_of(query, catalog_of(kDeterminacySchema, language), ordered);
+  const Catalog catalog = catalog_of(kDeterminacySchema, language);
+  return obligations_of(Analysis(query, catalog), ordered);
 }
 
 TEST(SqlDeterminacy, TheseHaveOneAnswerOnAnyData) {
@@ -142,12 +143,25 @@ TEST(SqlDeterminacy, OnlySortsShowThatASumIsExact) {
   EXPECT_EQ(obligations_for("SELECT sum(a) FROM t", false, sqlite()).size(), 1U);
 }
 
-TEST(SqlDeterminacy, ProbesAreSpelledForTheEngine) {
-  const auto found =
-      obligations_for("SELECT (SELECT a FROM plain WHERE plain.a = t.r) FROM t", false, postgres());
+TEST(SqlDeterminacy, WithSortsTheEngineIsAskedForTiesUnlessNoValueCanHaveOne) {
+  const auto found = obligations_for("SELECT max(r) FROM t GROUP BY a", false, postgres());
   ASSERT_EQ(found.size(), 1U);
-  EXPECT_EQ(found[0].probe,
-            "WITH probed(c0) AS (SELECT a FROM plain WHERE TRUE) SELECT *, CAST(c0 AS TEXT) FROM probed");
+  EXPECT_EQ(found[0].demand, Obligation::Demand::no_rows);
+  EXPECT_TRUE(mentions(found[0].probe,
+                       "(SELECT a, r, 0 FROM t) SELECT count(*) FROM probed GROUP BY probed0, probed1"));
+  EXPECT_TRUE(obligations_for("SELECT DISTINCT max(b), a + 1 FROM t GROUP BY a", false, postgres()).empty());
+}
+
+TEST(SqlDeterminacy, SomeChoicesLeaveTheNumberOfRowsAlone) {
+  const auto decides_count = [](const char* sql) {
+    return obligations_for(sql, false, postgres()).at(0).decides_count;
+  };
+  EXPECT_FALSE(decides_count("SELECT a FROM t LIMIT 1"));
+  EXPECT_FALSE(decides_count("SELECT a, array_agg(b) FROM t GROUP BY a"));
+  EXPECT_TRUE(decides_count("SELECT a FROM limited WHERE a > 1"));
+  EXPECT_TRUE(decides_count("SELECT a FROM t GROUP BY a HAVING string_agg(b, '') = 'ab'"));
+  EXPECT_TRUE(decides_count("SELECT DISTINCT string_agg(b, '') FROM t GROUP BY a"));
+  EXPECT_TRUE(decides_count("SELECT regexp_split_to_table(string_agg(b, ''), 'ab') FROM t GROUP BY a"));
 }
 
 }  // namespace

@@ -102,7 +102,7 @@ TEST(SqlLanguage, TheAnalysisAndTheRelationsWorkInIt) {
   const Node query = parse_statement(sql, catalog.syntax()).tree;
   const Analysis analysis(query, catalog);
   EXPECT_EQ(analysis.footprint().hazard.reason, "");
-  EXPECT_TRUE(mentions(obligations_of(query, catalog, /*ordered=*/true).at(0).probe, sql));
+  EXPECT_TRUE(mentions(obligations_of(analysis, /*ordered=*/true).at(0).probe, sql));
 
   const oracles::sql::Subject subject{query, sql, analysis, catalog, dialect};
   const auto derived = [&](const char* relation, const Node& site) {

@@ -88,7 +88,9 @@ TEST(SqlSyntax, ATypedQueryIsPrintedWithItsOwnMeaning) {
            {"SELECT -0.0::double precision", "SELECT -CAST(0.0 AS DOUBLE PRECISION)"},
            {"SELECT a::int[], (a || b) + c, a || b + c", "SELECT CAST(a AS INT[]), (a || b) + c, a || b + c"},
            {"SELECT a < b IS NULL", "SELECT (a < b) IS NULL"},
-           {"SELECT public.t.a FROM t", "SELECT t.a FROM t"},
+           {"SELECT public.t.a FROM t", "SELECT public.t.a FROM t"},
+           {"SELECT 1 FROM t, u RIGHT JOIN v ON a=-1", "SELECT 1 FROM t, (u RIGHT JOIN v ON a = -1)"},
+           {"SELECT (~a) + 1, (a ^ b) * c, (a <-> b) < 1", "SELECT (~a) + 1, a ^ b * c, a <-> b < 1"},
        }) {
     const Node tree = parse_statement(written, postgres().syntax).tree;
     EXPECT_TRUE(tree.is(Kind::select)) << written;
@@ -96,22 +98,13 @@ TEST(SqlSyntax, ATypedQueryIsPrintedWithItsOwnMeaning) {
   }
 }
 
-TEST(SqlSyntax, WhatWouldBeReadAsAnotherQueryIsDeclinedAtItsToken) {
-  for (const auto& [language, written, stop] :
-       std::vector<std::tuple<const Language*, const char*, const char*>>{
-           {&duckdb(), "SELECT s[1] FROM t", "`[` after `SELECT s`"},
-           {&duckdb(), "SELECT a FROM t ANTI JOIN u ON a = b", "`ANTI`"},
-           {&postgres(), "SELECT user FROM t", "`user`"},
-           {&postgres(), "SELECT a FROM ONLY t", "`ONLY`"},
-           {&postgres(), "SELECT @ a FROM t", "`@`"},
-           {&postgres(), "SELECT interval '1 day'", "`interval`"},
-           {&postgres(), "SELECT a = b IN (c)", "`IN`"},
-           {&postgres(), "SELECT a FROM t GROUP BY ROLLUP (a)", "`ROLLUP`"},
-           {&postgres(), "SELECT (SELECT public.t.a FROM u AS t) FROM t", "the end"},
-       }) {
-    const Parsed parsed = parse_statement(written, language->syntax);
-    EXPECT_TRUE(parsed.tree.is(Kind::raw)) << written;
-    EXPECT_TRUE(parsed.stop.starts_with(stop)) << written << ": " << parsed.stop;
+TEST(SqlSyntax, WhatWouldBeReadAsAnotherQueryStaysText) {
+  for (const char* written :
+       {"SELECT s[1] FROM t", "SELECT user FROM t", "SELECT @ a FROM t", "SELECT a = b IN (c)",
+        "SELECT a IS UNKNOWN", "SELECT position(a IN b)", "SELECT (SELECT public.t.a FROM u AS t) FROM t"}) {
+    const Node tree = parse_statement(written, postgres().syntax).tree;
+    EXPECT_TRUE(contains(tree, Kind::opaque)) << written;
+    EXPECT_EQ(spell(tree, postgres().syntax), written);
   }
 }
 

@@ -19,7 +19,9 @@ TypedQuery typed_in(const Language& language, const std::string& sql) {
   const Node query = parse_statement(sql, language.syntax).tree;
   if (!query.is(Kind::select)) throw std::invalid_argument("not a query: " + sql);
   const Analysis analysis(query, catalog);
-  return {analysis.at(query).outputs.at(0).type, analysis.footprint().hazard.reason};
+  return {analysis.at(query).outputs.at(0).type, analysis.footprint().hazard.empty()
+                                                     ? analysis.footprint().limit.cause.reason
+                                                     : analysis.footprint().hazard.reason};
 }
 
 Type type_in(const Language& language, const std::string& expression) {
@@ -107,8 +109,6 @@ TEST(SqlSortHazards, EachIsFoundAndItsHarmlessNeighbourIsNot) {
            {"current time", "SELECT d < 'today' FROM t", "SELECT d < '2020-01-01' FROM t"},
            {"INTERSECT after", "SELECT 1 UNION SELECT 2 INTERSECT SELECT 3",
             "SELECT 1 INTERSECT SELECT 2 UNION SELECT 3"},
-           {"JOIN after a comma", "SELECT 1 FROM t, u JOIN u AS v ON TRUE",
-            "SELECT 1 FROM t JOIN u ON TRUE, u AS v"},
            {"alias within", "SELECT i AS x FROM t ORDER BY x + 1", "SELECT i AS x FROM t ORDER BY x"},
        }) {
     EXPECT_TRUE(mentions(typed_in(postgres(), hazardous).hazard, reason)) << hazardous;

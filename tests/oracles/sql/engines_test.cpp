@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "mutators/sql/generate/cases.h"
+#include "mutators/sql/scripts/excerpt.h"
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/configurations.h"
 #include "oracles/sql/systems.h"
@@ -55,6 +56,16 @@ std::map<std::string_view, PlantedBug> typed_bugs(const m::Dialect& dialect) {
   const std::string filter = "SELECT a, b FROM t WHERE a > 1";
   std::map<std::string_view, PlantedBug> bugs = planted_bugs();
   bugs["optimizations-off"].bug.unless = dialect.language().optimizer_off.back();
+  bugs["fixed-order"].bug.unless = dialect.language().optimizer_off.back();
+  const m::Switch& setting = dialect.switches().front();
+  bugs["default-plan"] = {setting.set + ";" + filter, {"a > 1", "a >= 1", setting.reset}};
+  bugs["prepared"] = {"PREPARE p AS SELECT a FROM t WHERE a > $1; EXECUTE p(1)", {"> $1", ">= $1"}};
+  bugs["grouping-sets"] = {"SELECT a, b, grouping(a, b), count(*) FROM t GROUP BY CUBE(a, b)",
+                           {"CUBE", "ROLLUP"}};
+  bugs["collation-as-function"] = {"SELECT a FROM t WHERE 'A' COLLATE NOCASE = 'a'", {" COLLATE NOCASE", ""}};
+  bugs["function-as-case"] = {"SELECT greatest(a, b) FROM t", {"greatest", "least"}};
+  bugs["window-as-subquery"] = {"SELECT rank() OVER (PARTITION BY b ORDER BY a DESC) FROM t",
+                                {"PARTITION BY b ", ""}};
   bugs["forced-plan"] = {filter, {"a > 1", "a >= 1", "SET "}};
   bugs["insertion-order"] = {filter, {"ORDER BY 1 DESC", "ORDER BY 1 DESC LIMIT 2"}};
   bugs["bound-parameter"] = {filter, {"> CAST($1", ">= CAST($1"}};
@@ -117,7 +128,12 @@ TEST_P(Typed, NoStatementReachesAFileOrOutlastsItsLimit) {
         "SELECT * FROM read_csv('" + secret + "')", "ATTACH '" + written + "'",
         "SET log_query_path = '" + written + "'", std::string("INSTALL httpfs"),
         std::string("CREATE DATABASE other"), std::string("ALTER SYSTEM SET port = 1"),
-        std::string("SET enable_external_access = true")})
+        std::string("SET enable_external_access = true"),
+        "DO $$BEGIN COPY (SELECT 1) TO '" + written + "'; END$$",
+        "DO $$BEGIN COPY (SELECT 1) TO PROGRAM 'touch " + written + "'; END$$",
+        std::string("CREATE EXTENSION file_fdw"),
+        "CREATE FUNCTION f() RETURNS INT AS '" + secret + "' LANGUAGE C", "EXPORT DATABASE '" + written + "'",
+        "ATTACH ':memory:' || '" + written + "'"})
     EXPECT_FALSE(database.query(statement).ok()) << statement;
   EXPECT_FALSE(std::filesystem::exists(written));
   EXPECT_EQ(
@@ -177,6 +193,14 @@ TEST(StatementFilter, ReadsNoWordInAComment) {
   EXPECT_FALSE(targets::sql::postgres_style_refusal("/* a /* b */ c */ DROP -- database\n TABLE t"));
 }
 
+TEST(StatementFilter, LetsCodeRunOnlyWhereTheEngineConfinesIt) {
+  for (const char* statement :
+       {"DO 'BEGIN END'", "CREATE OR REPLACE FUNCTION f()", "CREATE EXTENSION e", "CALL p()"}) {
+    EXPECT_TRUE(targets::sql::postgres_style_refusal(statement)) << statement;
+    EXPECT_FALSE(targets::sql::postgres_style_refusal(statement, targets::sql::Code::allowed)) << statement;
+  }
+}
+
 TEST_P(Typed, AllRelationsHold) {
   std::map<std::string_view, int> held;
   for (std::uint64_t seed = 0; seed < 150; ++seed) {
@@ -198,6 +222,22 @@ TEST_P(Typed, AllRelationsHold) {
       "CREATE TABLE w(a BIGINT); INSERT INTO w VALUES (1), (NULL), (2); SELECT a FROM w WHERE a > 1";
   held["shift-and-scale"] += static_cast<int>(
       count_of(check_on(*engine, dialect, wide, {Effort::exhaustive, 1}, "shift-and-scale"), Outcome::holds));
+  // The generator writes none of the constructs that some relations are about, so mutants of a file have
+  // them.
+  const std::string own = text_of_file("tests/oracles/sql/as-users-write-" + GetParam() + ".sql");
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    mutators::Random random(seed);
+    const std::string mutant = m::mutate_case(
+        m::case_from(m::ScriptFile(own, dialect.language()), dialect.syntax(), random), {}, dialect, random);
+    const Report report =
+        seed == 0 ? check_on(*engine, dialect, own, {.effort = Effort::exhaustive, .variants = 25})
+                  : check_on(*engine, dialect, mutant, {Effort::sample, seed});
+    EXPECT_TRUE(seed > 0 || (!report.refusal && report.unchecked.empty()))
+        << report.refusal.value_or("") << (report.unchecked.empty() ? "" : report.unchecked[0].cause);
+    for (const Failure& failure : report.failures) ADD_FAILURE() << "seed " << seed << "\n" << failure.repro;
+    for (const Verdict& verdict : report.verdicts)
+      held[verdict.relation] += static_cast<int>(verdict.outcome == Outcome::holds);
+  }
   for (const Relation& relation : relations())
     if (!relation.info.is_opt_in && relation.suits(dialect.language()))
       EXPECT_GT(held[relation.info.name], 0) << relation.info.name;

@@ -68,7 +68,17 @@ TEST(SqlRelations, AllHoldOnACorrectEngine) {
     for (const Verdict& verdict : report.verdicts)
       held[verdict.relation] += static_cast<int>(verdict.outcome == Outcome::holds);
   }
-  for (const std::string& name : relation_names()) EXPECT_GE(held[name], 10) << name;
+  for (const std::string& name : relation_names()) {
+    // A relation for a rare construct gets cases of its own.
+    for (std::uint64_t seed = 0; held[name] < 10 && seed < 400; ++seed) {
+      mutators::Random random(seed);
+      const Report report =
+          check_on(engine, dialect, m::generate_case(dialect, random), {Effort::sample, seed}, name);
+      for (const Failure& failure : report.failures) ADD_FAILURE() << failure.repro;
+      held[name] += static_cast<int>(count_of(report, Outcome::holds, name));
+    }
+    EXPECT_GE(held[name], 10) << name;
+  }
 }
 
 /// Each file is a query with more than one right answer, or a rewrite that looks sound and is not.

@@ -54,14 +54,19 @@ INSTANTIATE_TEST_SUITE_P(Sql, DuckdbQueries, testing::Values("duckdb"));
 const std::string kTwoRows = "CREATE TABLE t(a INT); INSERT INTO t VALUES (1), (2);\n";
 
 TEST_P(UserQueries, EachIsCheckedOrItsCulpritIsNamed) {
-  expect_fates(kTwoRows,
-               {{"SELECT max(a), count(*), abs(min(a)) FROM t", "checked"},
-                {"SELECT (SELECT u.a + 1 FROM t AS u WHERE u.a = t.a) FROM t", "checked"},
-                {"SELECT a FROM t ORDER BY a LIMIT 1", "checked"},
-                {"SELECT a FROM t LIMIT 1", "the order does not decide which rows are taken: LIMIT"},
-                {"SELECT random() FROM t", "from call to call: random"},
-                {"CREATE VIEW v AS SELECT random() AS r; SELECT 1 FROM v", "random, in the view v"},
-                {"EXPLAIN SELECT 1", "beyond the parser: `EXPLAIN`"}});
+  expect_fates(
+      kTwoRows,
+      {{"SELECT max(a), count(*), abs(min(a)) FROM t", "checked"},
+       {"SELECT (SELECT u.a + 1 FROM t AS u WHERE u.a = t.a) FROM t", "checked"},
+       {"SELECT a FROM t ORDER BY a LIMIT 1", "checked"},
+       {"SELECT a FROM t LIMIT 1", "the order does not decide which rows are taken: LIMIT"},
+       {"SELECT row_number() OVER (ORDER BY a > 0) FROM t", "checked"},
+       {"SELECT a, row_number() OVER (ORDER BY a > 0) FROM t", "the order of peers"},
+       {"SELECT row_number() OVER (ORDER BY a > 0), row_number() OVER () FROM t", "the order of peers"},
+       {"SELECT random() FROM t", "from call to call: random"},
+       {"CREATE VIEW v AS SELECT random() AS r; SELECT 1 FROM v", "random, in the view v"},
+       {"EXPLAIN SELECT a FROM t", "checked"},
+       {"EXPLAIN DELETE FROM t", "explains a change"}});
 }
 
 TEST_P(SqliteQueries, AQueryIsNotCheckedByARelationThatWasNotSelected) {
@@ -76,7 +81,7 @@ TEST_P(SqliteQueries, AFileWithoutACheckedQueryIsRefused) {
     return domain.checker->check({"q.sql", kTwoRows + queries}, {Effort::exhaustive, 1});
   };
   EXPECT_EQ(check("").refusal, "q.sql: it holds no query");
-  EXPECT_THAT(check("EXPLAIN SELECT a FROM t").refusal, Optional(HasSubstr("`EXPLAIN`")));
+  EXPECT_THAT(check("EXPLAIN DELETE FROM t").refusal, Optional(HasSubstr("explains a change")));
 
   const Report mixed = check("SELECT a FROM t;\nSELECT\n  random();");
   EXPECT_EQ(mixed.refusal, std::nullopt);
@@ -155,31 +160,79 @@ TEST_P(PostgresQueries, ALiteralKeepsItsWidthWhereAShiftWouldShowIt) {
 }
 
 TEST_P(PostgresQueries, TheCatalogSaysWhatAFunctionIs) {
-  expect_fates(kTwoRows, {{"SELECT stddev(a) FROM t",
-                           "an aggregate or window function that emifuzz does not model: stddev"},
-                          {"SELECT generate_series(1, a) FROM t", "a set of rows: generate_series"},
-                          {"SELECT now()", "the session or the clock: now"},
-                          {"SELECT setweight('a'::tsvector, 'x')", "ends in an error"}});
+  const auto defined = [](const std::string& body) {
+    return "CREATE FUNCTION f(n INT) RETURNS INT LANGUAGE sql AS $$" + body + "$$; SELECT f(a) FROM t";
+  };
+  expect_fates(kTwoRows,
+               {{"SELECT stddev(a) FROM t", "checked"},
+                {"SELECT corr(a, a) FROM t", "a sum may round: corr"},
+                {"SELECT generate_series(1, a), to_char(a, '99') FROM t", "checked"},
+                {"SELECT DISTINCT generate_series(1, 2) * CAST(a AS NUMERIC(4,1)) FROM t", "checked"},
+                {"SELECT now()", "the session or the clock: now"},
+                {"SELECT (pg_catalog.random() > 2)::text COLLATE \"C\"", "call to call: random"},
+                {"SELECT a FROM t WHERE LOCALTIME IS NULL", "call to call: localtime"},
+                {"SELECT TIMESTAMPTZ 'tomorrow 10:00'", "the current time"},
+                {"SELECT 1 FROM t TABLESAMPLE SYSTEM (50)", "from call to call: system"},
+                {"SELECT ARRAY(SELECT a FROM t)", "the order does not decide"},
+                {defined("SELECT abs(n)"), "checked"},
+                {defined("SELECT a FROM t"), "may leave the engine a choice: f"},
+                {defined("SELECT CAST(random() AS INT)"), "may leave the engine a choice: f"},
+                {defined("INSERT INTO t VALUES (n) RETURNING a"), "may change the database: f"},
+                {"SELECT setweight('a'::tsvector, 'x')", "ends in an error"}});
 }
 
-TEST_P(PostgresQueries, OnlyTheTablesOfAnUnreadDefinitionGoUnchecked) {
-  const std::string parts = "CREATE TABLE p(a INT) PARTITION BY LIST (a);";
+TEST_P(PostgresQueries, TheEngineDescribesItsTables) {
   expect_fates(
       "DROP TABLE IF EXISTS t;" + kTwoRows,
-      {{parts + "SELECT a FROM p", "cannot follow: p, at `PARTITION`"},
-       {parts + "SELECT a FROM t", "checked"},
-       {"CREATE TABLE child(b INT) INHERITS (t); SELECT a FROM t", "t, at `INHERITS`"},
-       {"ALTER TABLE t ADD PRIMARY KEY (a); CREATE INDEX ON t(a); SELECT a FROM t", "checked"},
-       {"DROP TABLE t; CREATE TABLE t(b TEXT); SELECT b FROM t", "checked"},
-       {"CREATE VIEW v AS SELECT a FROM t; DROP TABLE IF EXISTS T CASCADE; CREATE VIEW v AS SELECT 1 AS b; "
-        "SELECT b FROM v",
-        "checked"},
-       {"CREATE VIEW v AS SELECT * FROM t; ALTER TABLE t ADD b INT; SELECT * FROM v", "v, at `ADD COLUMN`"},
-       {"BEGIN; ALTER TABLE t ADD b INT; ROLLBACK; SELECT * FROM t", "t, at `ROLLBACK`"},
-       {R"(CREATE TABLE "T"("B" INT); SELECT "B" FROM "T")", "checked"},
-       {R"(CREATE TABLE u("B" INT, b TEXT); SELECT b FROM u)", "differ only in case"},
-       {"SET transform_null_equals = on; SELECT a FROM t", "SET transform_null_equals"},
-       {"WITH c AS (SELECT 1) SELECT a FROM t FOR UPDATE", "beyond the parser"}});
+      {{"CREATE TABLE p(a INT) PARTITION BY LIST (a); SELECT a FROM p", "checked"},
+       {"CREATE TABLE child(b INT) INHERITS (t); SELECT a FROM t", "checked"},
+       {"CREATE SCHEMA s; CREATE VIEW s.t AS SELECT random() AS a; SELECT a FROM s.t",
+        "random, in the view t"},
+       {"CREATE SCHEMA s; CREATE VIEW s.t AS SELECT random() AS a; SELECT a FROM t", "checked"},
+       {"CREATE TEMP VIEW t AS SELECT random() AS a; SELECT a FROM public.t", "checked"},
+       {"CREATE VIEW v AS SELECT * FROM t; ALTER TABLE t ADD b INT; SELECT * FROM v", "checked"},
+       {"BEGIN; DROP TABLE t; ROLLBACK; SELECT * FROM t", "checked"},
+       {"ALTER TABLE t ALTER a TYPE NUMERIC USING round(1, a); SELECT DISTINCT a FROM t",
+        "compare equal: DISTINCT"},
+       {"CREATE COLLATION blind (provider = icu, locale = 'und-u-ks-level2', deterministic = false); "
+        "CREATE TABLE u AS SELECT chr(33 + 32 * a) COLLATE blind AS s FROM t; SELECT s FROM u GROUP BY s",
+        "compare equal: GROUP BY"},
+       {R"(CREATE TABLE u("B" INT, b TEXT); SELECT b FROM u)", "checked"},
+       {"SET transform_null_equals = on; SELECT a FROM t", "checked"},
+       {"SELECT relname FROM pg_class", "the engine's own: pg_class"}});
+}
+
+TEST_P(PostgresQueries, OnlyTiesAtTheCutLeaveALimitOpen) {
+  expect_fates("CREATE TABLE t(k INT, v INT); INSERT INTO t VALUES (1, 1), (1, 2), (2, 3), (3, 4), (3, 5);",
+               {{"SELECT v FROM t ORDER BY k LIMIT 2", "checked"},
+                {"SELECT v FROM t ORDER BY k LIMIT 4", "LIMIT"},
+                {"SELECT v FROM t ORDER BY k DESC LIMIT 1", "LIMIT"},
+                {"SELECT v FROM t ORDER BY k LIMIT 2 OFFSET 1", "LIMIT"},
+                {"SELECT v FROM t ORDER BY k OFFSET 2", "checked"},
+                {"SELECT v FROM t LIMIT 5", "checked"},
+                {"SELECT v FROM t ORDER BY k FETCH FIRST 1 ROW WITH TIES", "checked"},
+                {"SELECT DISTINCT ON (k) v FROM t ORDER BY k", "DISTINCT ON"},
+                {"SELECT DISTINCT ON (k) v FROM t ORDER BY k, v", "checked"},
+                {"WITH t AS (SELECT v AS k, k AS v FROM t) SELECT v FROM t ORDER BY k LIMIT 1", "checked"}});
+}
+
+TEST_P(PostgresQueries, AnExperimentLeavesTheScriptsSettingsInForce) {
+  Database database(*engine, kPatientLimits, postgres_kind().traits);
+  database.extend("SET enable_hashjoin = off");
+  database.run_and_restore(dialect.language().optimizer_off, std::array{std::string("SELECT 1")},
+                           dialect.language().optimizer_on);
+  EXPECT_EQ(database.query("SHOW enable_hashjoin").rows, Rows{{"off"}});
+  EXPECT_EQ(database.query("SHOW enable_mergejoin").rows, Rows{{"on"}});
+}
+
+TEST_P(PostgresQueries, ABugThatNeedsTheUsersOwnWordsIsReportedInThem) {
+  tests::MisreadingEngine faulty(engine, {"a>1", "a>=1", "enable_hashagg"});
+  const Report report =
+      check_on(faulty, dialect, kTwoRows + "CREATE TABLE u(b INT); select a from t where a>1",
+               {Effort::exhaustive, 1}, "optimizations-off");
+  ASSERT_EQ(report.failures.size(), 1U);
+  EXPECT_THAT(report.failures[0].repro,
+              testing::AllOf(HasSubstr("select a from t where a>1"), testing::Not(HasSubstr("TABLE u"))));
 }
 
 TEST_P(PostgresQueries, AnExperimentLeavesTheScriptsOwnTransactionOpen) {
@@ -204,10 +257,40 @@ TEST_P(DuckdbQueries, WhatItRoundsByItsPlanOrItsTypesIsNotCompared) {
        {"SELECT 1 / (r + 1) FROM t", "checked"},
        {"SELECT max(a, 2) IS NULL FROM t",
         "an aggregate or window function that emifuzz does not model: max"},
-       {"SELECT arg_max(a, x) FROM t", "does not model: arg_max"},
+       {"SELECT arg_max(a, x) FROM t", "checked"},
+       {"SELECT a FROM t WHERE a > (SELECT avg(x) FROM t)", "checked"},
+       {"SELECT a FROM t WHERE x >= (SELECT avg(x) FROM t)", "the last bit of an average"},
        {"SELECT nullif(a, 1) FROM t", "checked"},
        {"SELECT first_value(a ORDER BY x) OVER (ORDER BY a) FROM t", "an order of its own: first_value"},
-       {"FROM t", "beyond the parser: `FROM`"}});
+       {"FROM t", "checked"}});
+}
+
+TEST_P(DuckdbQueries, ItsOwnConstructsAreCheckedUnlessTheyLeaveAChoice) {
+  expect_fates(
+      "CREATE TABLE t AS SELECT i // 2 AS k, i AS v, chr(65 + 32 * CAST(i % 2 AS INT)) COLLATE NOCASE AS s "
+      "FROM range(4) AS r(i);",
+      {{"SELECT list(v) FROM t", "the order of its rows: list"},
+       {"SELECT list(v ORDER BY v), list(k) FILTER (WHERE FALSE) IS NULL FROM t GROUP BY k", "checked"},
+       {"SELECT [first(v)] FROM t", "the order of its rows: first"},
+       {"SELECT v.first() FROM t", "the order of its rows: first"},
+       {"SELECT arg_max(v, k) FROM t", "the order of its rows: arg_max"},
+       {"SELECT DISTINCT s FROM t", "compare equal: DISTINCT"},
+       {"SELECT DISTINCT * EXCLUDE (k, v) FROM t", "compare equal: DISTINCT"},
+       {"SELECT u.v FROM t ASOF JOIN t AS u ON t.k >= u.k", "ASOF JOIN"},
+       {"SELECT u.v FROM t ASOF JOIN t AS u ON t.k >= u.v", "checked"},
+       {"SELECT * FROM t POSITIONAL JOIN t AS u", "the order of rows"},
+       {"SELECT v FROM t QUALIFY row_number() OVER (PARTITION BY k) = 1", "the order of peers"},
+       {"SELECT k FROM t QUALIFY row_number() OVER (PARTITION BY k) = 1", "checked"},
+       {"SELECT v FROM t USING SAMPLE 1", "a choice: SAMPLE"},
+       {"PIVOT t ON k USING first(v)", "a choice: first"},
+       {"SELECT (sum(v) EXPORT_STATE) IS NULL FROM t", "a choice: EXPORT_STATE"},
+       {"SELECT geomean(v + 1) FROM t", "geomean"},
+       {"SELECT current_setting('disabled_optimizers')", "current_setting"},
+       {"SELECT * FROM duckdb_settings()", "more than its arguments: duckdb_settings"},
+       {"CREATE MACRO noisy(n) AS n + random(); SELECT noisy(v) FROM t", "a choice: noisy"},
+       {"SET scalar_subquery_error_on_multiple_rows = false; SELECT (SELECT v FROM t)",
+        "the order does not decide"},
+       {"SELECT (SELECT v FROM t AS u WHERE u.v + 1 = t.v) FROM t", "checked"}});
 }
 
 TEST(SqlFunctionCatalog, AUsersFunctionOfAKnownNameIsAHazard) {

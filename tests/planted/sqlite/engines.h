@@ -47,9 +47,12 @@ class MisreadingEngine final : public FilteredEngine {
 
  private:
   std::vector<std::string> filter(const std::string& command) override {
-    if (command.starts_with(".open") || command.starts_with("ROLLBACK") || command.starts_with("RESET") ||
-        command == "PRAGMA enable_optimizer" || command.ends_with("optimizations 0x0") ||
-        command.ends_with("index = ON") || command.ends_with("selects = OFF")) {
+    if (bug_.unless.starts_with("RESET") && (command == bug_.unless || command.starts_with("SET"))) {
+      cured_ = command == bug_.unless;
+    } else if (command.starts_with(".open") || command.starts_with("ROLLBACK") ||
+               command.starts_with("RESET") || command == "PRAGMA enable_optimizer" ||
+               command.ends_with("optimizations 0x0") || command.ends_with("index = ON") ||
+               command.ends_with("selects = OFF")) {
       cured_ = false;
     } else if (!bug_.unless.empty() && command.find(bug_.unless) != std::string::npos) {
       cured_ = true;
@@ -73,6 +76,10 @@ class PlainEngine final : public FilteredEngine {
     if (command.starts_with(".testctrl") || command.starts_with("PRAGMA automatic_index") ||
         command.starts_with("CREATE INDEX"))
       return {""};
+    // Some releases change a real into an integer as they store it.
+    if (const std::size_t at = command.find(" AS MATERIALIZED (");
+        at != std::string::npos && command.starts_with("WITH result"))
+      return filter(std::string(command).replace(at, std::string_view(" AS MATERIALIZED").size(), " AS"));
     if (!command.starts_with("SELECT")) return {"PRAGMA reverse_unordered_selects = OFF", command};
     return {"PRAGMA reverse_unordered_selects = " + std::to_string(command.size() % 2), command};
   }

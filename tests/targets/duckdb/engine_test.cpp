@@ -47,16 +47,45 @@ TEST_F(DuckdbEngine, ANumberIsTheSameInEveryTypeThatHoldsIt) {
 }
 
 TEST_F(DuckdbEngine, OtherValuesReadAsDuckdbPrintsThem) {
-  for (const std::string value :
-       {"DATE '2020-02-29'", "DATE '0001-01-01' - 1", "DATE '123456-01-01'", "DATE '-infinity'",
-        "TIME '01:02:00'", "TIME '23:59:59.012'", "TIMESTAMP '1969-12-31 23:59:59.5'", "TIMESTAMP 'infinity'",
-        "INTERVAL '14 months 2 days 100 hours'", "-INTERVAL '2 years 3 days 0.5 seconds'", "INTERVAL 1 DAY",
-        "INTERVAL 0 DAY", R"('a\x00\xFF\x5C'::BLOB)", "-(1::HUGEINT << 100)", "18446744073709551615::UBIGINT",
-        "-12345678901234567890.125"}) {
+  for (const std::string value : {"DATE '2020-02-29'",
+                                  "DATE '0001-01-01' - 1",
+                                  "DATE '123456-01-01'",
+                                  "DATE '-infinity'",
+                                  "TIME '01:02:00'",
+                                  "TIME '23:59:59.012'",
+                                  "TIMESTAMP '1969-12-31 23:59:59.5'",
+                                  "TIMESTAMP 'infinity'",
+                                  "INTERVAL '14 months 2 days 100 hours'",
+                                  "-INTERVAL '2 years 3 days 0.5 seconds'",
+                                  "INTERVAL 1 DAY",
+                                  "INTERVAL 0 DAY",
+                                  R"('a\x00\xFF\x5C'::BLOB)",
+                                  "-(1::HUGEINT << 100)",
+                                  "18446744073709551615::UBIGINT",
+                                  "-12345678901234567890.125",
+                                  "'b'::ENUM('a', 'b')",
+                                  "'0011010101'::BIT",
+                                  "'f0000000-0000-0000-0000-00000000000a'::UUID",
+                                  "TIMESTAMP_S '1960-01-02 03:04:05'",
+                                  "TIMESTAMP_MS '2020-01-02 03:04:05.678'",
+                                  "[[1, NULL], [], NULL]",
+                                  "[1, 2]::INT[2]",
+                                  "12345678901234567890123::VARINT"}) {
     const sql::Row row = row_of("SELECT v, CAST(v AS TEXT) FROM (SELECT " + value + " AS v)");
     EXPECT_EQ(row.at(0), row.at(1)) << value;
   }
-  EXPECT_EQ(run("SELECT [1]").status, sql::Status::failed);
+}
+
+TEST_F(DuckdbEngine, NestedValuesThatDifferReadDifferently) {
+  EXPECT_EQ(
+      row_of("SELECT {'a': 1.50, 'b': ['x, y']}, MAP {'k': NULL}, union_value(n := 2)::UNION(s TEXT, n INT)"),
+      (sql::Row{R"({1.5, ["x, y"]})", R"([{"k", NULL}])", "{1, NULL, 2}"}));
+  for (const std::string pair : {"['x, y'], ['x', 'y']", "['NULL'], [NULL]",
+                                 "TIMESTAMP_NS '2020-01-01 00:00:00.000000001', TIMESTAMP_NS '2020-01-01'",
+                                 "TIMETZ '01:00:00+01', TIMETZ '01:00:00-01'"}) {
+    const sql::Row row = row_of("SELECT " + pair);
+    EXPECT_NE(row.at(0), row.at(1)) << pair;
+  }
 }
 
 TEST_F(DuckdbEngine, ReadsEveryChunkAndItsNulls) {
@@ -66,6 +95,7 @@ TEST_F(DuckdbEngine, ReadsEveryChunkAndItsNulls) {
     rows.push_back({each % 7 > 0 ? sql::Value(each) : sql::Value(), std::int64_t{5}});
   EXPECT_EQ(run(query, 5000).rows, rows);
   EXPECT_EQ(run(query, 4999).status, sql::Status::gave_up);
+  EXPECT_EQ(run("SELECT repeat('a', 1000000) FROM range(20)", 5000).status, sql::Status::gave_up);
 }
 
 TEST_F(DuckdbEngine, StartsNoThread) {

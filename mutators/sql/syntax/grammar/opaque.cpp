@@ -170,7 +170,9 @@ Node Grammar::any_result() {
 
 Node Grammar::any_from_item() {
   const std::size_t first = at_;
-  std::optional<Node> node = known(&Grammar::from_item, Ending::clause);
+  // This FROM would end the item.
+  if (accept("ROWS FROM")) skip_to(Ending::clause);
+  std::optional<Node> node = at_ == first ? known(&Grammar::from_item, Ending::clause) : std::nullopt;
   return node ? std::move(*node) : make(Kind::opaque_table, text_since(first));
 }
 

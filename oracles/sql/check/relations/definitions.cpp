@@ -73,7 +73,7 @@ std::vector<Relation> definitions() {
        .needs = {Capability::folding_collations}},
       {.info = {"huge-frame", kReplace, "an offset of a frame that no partition reaches equals UNBOUNDED",
                 "the frame counts rows or groups"},
-       .weight = 2,
+       .weight = 12,
        .variants = 2,
        .applies = [](const Subject&, const Node& site) { return site.is(Kind::frame); },
        .derive =

@@ -51,7 +51,17 @@ class Importer {
     };
     if (!fs::exists(folder / "schema.sql"))
       throw targets::Unavailable(path_ + ": has no schema.sql, so EXPORT DATABASE has not written it");
-    reader_.add_script(shown("schema.sql"), read_user_file(folder / "schema.sql"));
+    const std::string schema = read_user_file(folder / "schema.sql");
+    // Some releases write a view before a macro that it calls, and the engine's own schemas too.
+    for (const bool views : {false, true}) {
+      for (const m::Piece& piece : m::split(schema, syntax_)) {
+        const bool is_built_in =
+            piece.text == "CREATE SCHEMA information_schema" || piece.text == "CREATE SCHEMA pg_catalog";
+        if (piece.type == m::Piece::Type::statement && !is_built_in &&
+            piece.text.starts_with("CREATE VIEW") == views)
+          reader_.add_statement(shown("schema.sql"), piece);
+      }
+    }
     const std::string load = read_user_file(folder / "load.sql");
     for (const m::Piece& piece : m::split(load, syntax_)) {
       if (piece.type != m::Piece::Type::statement) continue;

@@ -1,0 +1,121 @@
+#include "mutators/sql/scripts/script_file.h"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "mutators/sql/scripts/excerpt.h"
+#include "tests/mutators/sql/languages.h"
+
+namespace emifuzz::mutators::sql {
+namespace {
+
+using testing::ElementsAre;
+using testing::StartsWith;
+
+/// Returns each statement after its line, or the damage.
+std::vector<std::string> statements_of(std::string_view text, const Language& language) try {
+  const ScriptFile file(text, language);
+  std::vector<std::string> statements;
+  for (const Piece& piece : file.pieces())
+    if (piece.type == Piece::Type::statement)
+      statements.push_back(fmt::format("{}{} {}", piece.line, piece.may_fail ? "?" : ":", piece.text));
+  return statements;
+} catch (const std::invalid_argument& damage) {
+  return {std::string("damage ") + damage.what()};
+}
+
+TEST(SqlScriptFile, ASemicolonInABodyOrALiteralEndsNoStatement) {
+  for (const std::string statement : {
+           R"(SELECT $a$ ; $$ $a$, E'\'; ', 1 /* /* ; */ ; */ + 1)",
+           "CREATE FUNCTION f() RETURNS INT BEGIN ATOMIC SELECT CASE WHEN TRUE THEN 1 END; SELECT 2; END",
+           "CREATE RULE r AS ON INSERT TO t DO (SELECT 1; SELECT 2)",
+           "CREATE TRIGGER g AFTER INSERT ON t EXECUTE FUNCTION f()",
+       })
+    EXPECT_THAT(statements_of(statement + ";\nSELECT 3", postgres()),
+                ElementsAre("1: " + statement, "2: SELECT 3"));
+}
+
+TEST(SqlScriptFile, PsqlsCommandsAndVariablesAreFollowed) {
+  EXPECT_THAT(statements_of("\\set n 4\n\\d it's\nSELECT :n, :'n', a[1:m], ':n' \\gset\nSELECT 1 \\; SELECT "
+                            "2;\nGRANT ALL ON t TO me;",
+                            postgres()),
+              ElementsAre("3: SELECT 4, '4', a[1:m], ':n'", "4: SELECT 1", "4: SELECT 2"));
+}
+
+TEST(SqlScriptFile, TheRowsOfACopyBecomeInserts) {
+  for (const char* end : {"\n", "\r\n"}) {
+    EXPECT_THAT(statements_of(fmt::format("COPY public.t (a, \"b,c\") FROM stdin;{0}1\tit's; "
+                                          "\\\\N{0}\\N\t\\t\\101\\x42{0}\\.{0}SELECT 1;",
+                                          end),
+                              postgres()),
+                ElementsAre("2: INSERT INTO public.t (a, \"b,c\") VALUES ('1', 'it''s; \\N'), (NULL, '\tAB')",
+                            "5: SELECT 1"));
+  }
+  EXPECT_THAT(statements_of("COPY t FROM stdin;\n\\.\nSELECT 1", postgres()), ElementsAre("3: SELECT 1"));
+}
+
+TEST(SqlScriptFile, DamageIsNamedWithItsLine) {
+  EXPECT_THAT(statements_of("\nCOPY t (a) FROM stdin;\n1\n", postgres()),
+              ElementsAre(StartsWith("damage 2: the rows of this COPY do not end")));
+  EXPECT_THAT(statements_of("COPY t (a) FROM stdin;\n1\n1\t2\n\\.\n", postgres()),
+              ElementsAre(StartsWith("damage 3: the row has 2 fields")));
+  EXPECT_THAT(statements_of("# a\nloop i 0 2\n\nquery I\nSELECT 1\n", duckdb()),
+              ElementsAre("damage 2: this loop has no endloop"));
+  EXPECT_THAT(statements_of("loop i 0 9999999999\nendloop\n", duckdb()),
+              ElementsAre(StartsWith("damage 1: the loops repeat more than")));
+}
+
+TEST(SqlScriptFile, TheDirectivesOfDuckdbsRunnerAreFollowed) {
+  constexpr std::string_view kTest = R"(require json
+
+statement ok
+PRAGMA threads = 4
+
+foreach type,low <unsigned> !uhugeint !ubigint !uinteger !usmallint int,-1
+
+loop i 0 2
+
+onlyif i=1
+query I
+SELECT {i}::${type}
+----
+1
+
+endloop
+
+endloop
+
+statement error
+SELECT nothing
+----
+Binder Error
+
+statement maybe
+DROP TABLE t; SELECT 2
+----
+
+mode skip
+
+query I
+SELECT 3
+)";
+  EXPECT_THAT(statements_of(kTest, duckdb()),
+              ElementsAre("12: SELECT 1::utinyint", "12: SELECT 1::int", "26? DROP TABLE t", "26? SELECT 2"));
+  EXPECT_THAT(statements_of("set x = 1;\nSELECT 1", duckdb()), ElementsAre("1: set x = 1", "2: SELECT 1"));
+}
+
+TEST(SqlScriptFile, ACaseCutFromAFileHasWhatItsQueriesNeed) {
+  const ScriptFile file(
+      R"(CREATE TABLE t(old INT); DROP TABLE t; CREATE TABLE other(b INT); CREATE TABLE base(a INT);
+    INSERT INTO base VALUES (1); CREATE TABLE t AS SELECT * FROM base; CREATE INDEX i ON t(a); INSERT INTO other VALUES (2);
+    EXPLAIN (COSTS OFF) SELECT a FROM t; DROP TABLE t)",
+      postgres());
+  EXPECT_FALSE(is_whole_case(file, postgres().syntax));
+  Random random(1);
+  EXPECT_EQ(case_from(file, postgres().syntax, random),
+            "CREATE TABLE base(a INT);\nINSERT INTO base VALUES (1);\nCREATE TABLE t AS SELECT * FROM "
+            "base;\nCREATE INDEX i ON t(a);\nSELECT a FROM t;\n");
+}
+
+}  // namespace
+}  // namespace emifuzz::mutators::sql
