@@ -213,7 +213,7 @@ Maybe with_swapped_arms(const Node& compound, const Analysis& analysis) {
   const Node& later = compound[1];
   const Node& select = *analysis.enclosing(compound, Kind::select);
   const bool in_cte = select.id != 1 && analysis.at(select).parent->is(Kind::cte);
-  if (compound.text == "EXCEPT" || (chained && compound[0].text != compound.text) ||
+  if (compound.text.starts_with("EXCEPT") || (chained && compound[0].text != compound.text) ||
       !earlier.is(Kind::core) || !later.is(Kind::core) || in_cte || !orders_by_position_only(select) ||
       analysis.uses_aliases() || (analysis.is_correlated(later) && has_unqualified_column(later))) {
     return std::nullopt;

@@ -12,6 +12,7 @@ SELECT shop, region, item FROM sale JOIN shop USING (shop) FULL JOIN shop AS oth
 SELECT extract(month FROM day + INTERVAL '1 day') AS next, array_agg(item), stddev(CAST(price AS FLOAT8)) FROM sale GROUP BY 1;
 SELECT id, tag FROM sale, unnest(tags) AS each(tag) WHERE tags[1] <> tag OR id BETWEEN 1 AND 2;
 (SELECT item FROM sale ORDER BY id LIMIT 2) EXCEPT ALL SELECT 'tea';
+SELECT id FROM sale EXCEPT ALL SELECT shop FROM sale;
 SELECT item FROM sale LIMIT 3;
 FROM sale SELECT * EXCLUDE (tags) WHERE item COLLATE NOCASE = 'TEA' QUALIFY row_number() OVER (ORDER BY id) > 1;
 SELECT s.id, list_transform(s.tags, lambda tag: upper(tag)), {'day': p.day} FROM sale AS s ASOF JOIN sale AS p ON s.id > p.id;

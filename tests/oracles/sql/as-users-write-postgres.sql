@@ -12,6 +12,7 @@ SELECT shop, region, item FROM sale JOIN shop USING (shop) FULL JOIN shop AS oth
 SELECT extract(month FROM day + INTERVAL '1 day') AS next, array_agg(item), stddev(CAST(price AS FLOAT8)) FROM sale GROUP BY 1;
 SELECT id, tag FROM sale, unnest(tags) AS each(tag) WHERE tags[1] <> tag OR id BETWEEN 1 AND 2;
 (SELECT item FROM sale ORDER BY id LIMIT 2) EXCEPT ALL SELECT 'tea';
+SELECT id FROM sale EXCEPT ALL SELECT shop FROM sale;
 SELECT item FROM sale LIMIT 3;
 SELECT id FROM sale WHERE tags @> '{hot}' AND item ~* '^t' AND shop = ANY (ARRAY[1, 3]) FOR UPDATE;
 SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY price), jsonb_agg(item ORDER BY id) -> 0 FROM sale;
