@@ -48,6 +48,10 @@ void sum_up_queries(Report& report, const Case& source) {
     report.summary +=
         fmt::format("{} of those may have several right results, so a part or a variant was compared\n",
                     fmt::group_digits(in_part->second));
+  if (const auto empty = report.counters.find("source-queries.empty");
+      empty != report.counters.end() && empty->second > 0)
+    report.summary += fmt::format("queries that returned no row, and so can show little: {}\n",
+                                  fmt::group_digits(empty->second));
   // A cause is a fixed phrase, and then the culprit.
   std::map<std::string, std::uint64_t> reasons;
   for (const Unchecked& query : report.unchecked) ++reasons[query.cause.substr(0, query.cause.find(": "))];

@@ -60,7 +60,7 @@ bool Database::agrees_with_baseline(const std::string& query) {
 
 void Database::add_to_set_up(const std::string& statement) {
   set_up_.push_back(statement);
-  if (follows_session()) session_.follow(statement, syntax());
+  if (follows_session()) session_.follow(statement, syntax(), traits_.restoration.settings_roll_back);
   agreements_.clear();
 }
 
@@ -69,7 +69,7 @@ void Database::replace_set_up(std::vector<std::string> set_up) {
   set_up_ = std::move(set_up);
   session_ = {};
   for (const std::string& statement : set_up_)
-    if (follows_session()) session_.follow(statement, syntax());
+    if (follows_session()) session_.follow(statement, syntax(), traits_.restoration.settings_roll_back);
   agreements_.clear();
   catalog_.reset();
   built_ = false;

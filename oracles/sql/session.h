@@ -15,7 +15,7 @@ struct Session {
   std::vector<std::string> settings;
   std::vector<std::string> settings_at_begin;
 
-  void follow(const std::string& statement, const mutators::sql::Syntax& syntax);
+  void follow(const std::string& statement, const mutators::sql::Syntax& syntax, bool settings_roll_back);
 };
 
 /// Says whether the statement begins or ends a transaction or a savepoint, or is about one.

@@ -2,6 +2,7 @@
 
 #include "mutators/sql/determinacy/collector.h"
 #include "mutators/sql/meaning/windows.h"
+#include "mutators/sql/syntax/printer.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -17,6 +18,14 @@ bool picks_by_second_argument(const Node& call) {
          call[slot::kArguments].kids.size() > 1;
 }
 
+/// In DuckDB's `x.sum()`, the first argument is not among those of the tree.
+bool is_chained(const Node& call, const Node& parent) {
+  if (!parent.is(Kind::opaque) || &call == parent.kids.data()) return false;
+  const Node& before = *std::prev(&call);
+  return before.is(Kind::keyword) && before.text.ends_with('.') &&
+         !mentions(lower(print(parent, kNotation)), "pg_catalog");
+}
+
 bool is_exact(Sort sort) { return sort == Sort::integer || sort == Sort::decimal; }
 
 }  // namespace
@@ -29,9 +38,8 @@ void Collector::of_call(const Node& call) {
   const Node* core = core_of(call);
   const std::vector<Node>& arguments = call[slot::kArguments].kids;
   const Node& sorted = call[slot::Extra::within_group];
-  // In `x.sum()`, the argument is not among those of the tree.
-  if (core == nullptr ||
-      (role > Role::counting && role < Role::ranking && arguments.empty() && !sorted.present()))
+  const bool lacks_argument = (arguments.empty() && !sorted.present()) || is_chained(call, *at(call).parent);
+  if (core == nullptr || (role > Role::counting && role < Role::ranking && lacks_argument))
     return out_.push_back({Demand::keys_decide, kCollecting});
   const bool windowed = is_window_call(call);
   if (windowed ? has_one_input_row(*core) : !(*core)[slot::kFrom].present() && has_sorts()) return;

@@ -87,8 +87,10 @@ void Collector::of_clock() {
   for (const Site& site : analysis_.sites()) {
     const Node& node = *site.node;
     const bool is_call = node.is(Kind::call) && role_of(node) == Role::date;
-    const bool is_cast =
-        node.is(Kind::cast) && site.type.sort == Sort::date && at(node[0]).type.sort == Sort::text;
+    const bool is_cast = node.is(Kind::cast) &&
+                         (site.type.sort == Sort::date ||
+                          (site.type.sort == Sort::other && lower(node.text).starts_with("time"))) &&
+                         at(node[0]).type.sort == Sort::text;
     if (!is_call && !is_cast) continue;
     for (const Node& operand : is_call ? node[slot::kArguments].kids : node.kids) {
       const bool varies = contains(operand, Kind::column) || contains(operand, Kind::select);

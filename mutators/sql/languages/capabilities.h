@@ -61,6 +61,9 @@ enum class Capability : std::uint8_t {
   implicit_lateral,
   /// The one column of a function in FROM takes the item's alias for its name.
   alias_names_column,
+  /// A term of ORDER BY names a result only if it stands alone. Under COLLATE, a name is that of an input
+  /// column.
+  bare_result_names,
   /// The view pg_prepared_statements gives the types of parameters, to which EXECUTE converts its arguments.
   typed_parameters,
   /// Some functions report a bad argument as an internal error.

@@ -55,19 +55,11 @@ bool may_give_several_columns(const Node& result) {
          (!result.is(Kind::select) && std::ranges::any_of(result.kids, may_give_several_columns));
 }
 
-/// An engine with sorts reads such a string as a time, if its place asks for one.
-bool may_name_the_present(std::string_view literal) {
-  const std::string text = lower(literal.substr(std::min(literal.find('\''), literal.size())));
-  constexpr std::size_t kLongestTime = 40;
-  if (text.size() > kLongestTime) return false;
-  const auto is_letter = [&](std::size_t place) {
-    return place < text.size() && text[place] >= 'a' && text[place] <= 'z';
-  };
-  return std::ranges::any_of(
-      std::array<std::string_view, 4>{"now", "today", "tomorrow", "yesterday"}, [&](std::string_view word) {
-        const std::size_t at = text.find(word);
-        return at != std::string::npos && !is_letter(at - 1) && !is_letter(at + word.size());
-      });
+/// DuckDB's #1 names a column by its place, which many relations change.
+bool names_a_place(std::span<const Token> tokens) {
+  for (std::size_t each = 0; each + 1 < tokens.size(); ++each)
+    if (tokens[each].is("#") && tokens[each + 1].kind == TokenKind::number) return true;
+  return false;
 }
 
 bool leaves_a_choice(const Token& word, const Token& next) {
@@ -97,6 +89,7 @@ Analysis::Analysis(const Node& query, const Catalog& catalog, Use use) : catalog
     for (const Node& kid : node.kids) site(kid).parent = &node;
   });
   visit_select(query, nullptr, use);
+  if (has_sorts()) find_shown_names();
   footprint_.limit.lower_to(catalog.limit());
   if (language().types.limit_in != nullptr) footprint_.limit.lower_to(language().types.limit_in(*this));
 }
@@ -110,6 +103,31 @@ void Analysis::flag(std::string_view reason, std::string_view culprit) {
 void Analysis::limit(Understanding understanding, std::string_view reason, std::string_view culprit) {
   if (!has_sorts()) return flag(reason, culprit);
   footprint_.limit.lower_to({understanding, {reason, std::string(culprit)}});
+}
+
+/// A whole row, as in `to_json(x)`, shows the names of its columns. The engine makes some of those up from
+/// the expressions, which a relation may rewrite.
+void Analysis::find_shown_names() {
+  const auto has_made_up_name = [&](const Site& site) {
+    const Node& node = *site.node;
+    return node.is(Kind::result) && node.label.empty() && !node[0].is(Kind::column) &&
+           !node[0].is(Kind::star) && at(*enclosing(node, Kind::select)).parent != nullptr;
+  };
+  if (std::ranges::none_of(sites_, has_made_up_name)) return;
+  for (const Site& site : sites_) {
+    const Node& node = *site.node;
+    const bool is_inner_star = node.is(Kind::star) && !node.label.empty() && !site.parent->is(Kind::result);
+    if (!is_unresolved(node) && !is_inner_star) continue;
+    const std::string words = is_opaque(node) ? opaque_text(node) : is_inner_star ? node.label : node.text;
+    for (const Token& word : tokens_of(words, language().syntax)) {
+      const auto is_named = [&](const Source& source) {
+        return source.table == nullptr &&
+               same_name(source.name.empty() ? "unnamed_subquery" : source.name, word.unquoted());
+      };
+      if (std::ranges::any_of(sources_, is_named))
+        return limit(Understanding::text, "a whole row whose columns the engine names", word.text);
+    }
+  }
 }
 
 Type Analysis::unknown_type() const { return has_sorts() ? Type{.sort = Sort::other} : kUnknownType; }
@@ -149,12 +167,13 @@ std::optional<std::size_t> Analysis::output_named(const Node& term, const Node& 
                                                   bool alias_first) const {
   const std::vector<Output>& outputs = at(body).outputs;
   const Node* bare = &without_collate(term);
-  if (bare->is(Kind::unary, "+") && is_integer_literal((*bare)[0])) bare = &(*bare)[0];
-  if (is_integer_literal(*bare)) {
+  if (bare->is(Kind::unary, "+") && is_integer_literal((*bare)[0]) && !has_sorts()) bare = &(*bare)[0];
+  const bool may_name = bare == &term || !language().has(Capability::bare_result_names);
+  if (may_name && is_integer_literal(*bare)) {
     const auto position = static_cast<std::size_t>(std::stoll(bare->text)) - 1;
     return position < outputs.size() ? std::optional(position) : std::nullopt;
   }
-  const bool may_be_alias = bare->is(Kind::column) && bare->label.empty() &&
+  const bool may_be_alias = may_name && bare->is(Kind::column) && bare->label.empty() &&
                             (alias_first || at(body).scope->resolve("", bare->text).source == nullptr);
   // Aliases and the columns of * come first; then, in a compound, any column of that name.
   for (const bool any_column : {false, body.is(Kind::compound)}) {
@@ -473,6 +492,13 @@ void Analysis::visit_opaque(const Node& node) {
                                  : Understanding::clauses,
                              {kBeyondParser, culprit}});
   const std::vector<Token> tokens = tokens_of(text, language().syntax);
+  if (names_a_place(tokens)) {
+    footprint_.limit.lower_to({Understanding::text, {kBeyondParser, culprit}});
+    // As a key it counts the results, and in the list of a probe it would count the columns of FROM.
+    if (const Node* parent = at(node).parent;
+        parent != nullptr && (parent->is(Kind::ordering) || parent->is(Kind::list)))
+      flag(kChoiceBeyondParser, culprit);
+  }
   for (const Token& token : tokens) {
     if (token.kind == TokenKind::string && may_name_the_present(token.text))
       flag(kPresentTime, excerpt(token.text));

@@ -93,6 +93,7 @@ class Analysis {
   void add_read(const Table& table);
   void visit_word(std::string_view word);
   void visit_opaque(const Node& node);
+  void find_shown_names();
   void describe_function(Source& source) const;
 
   void visit_select(const Node& select, const Scope* outer, Use use);

@@ -65,6 +65,18 @@ class CallJudge {
                     node.is(Kind::table_call), node.is(Kind::call) && role_of(node) >= Role::counting});
   }
 
+  /// PostgreSQL takes `t.f` for `f(t)` if the table has no such column.
+  Hazard of_attribute(const Site& site) {
+    const Node& node = *site.node;
+    if (!has_sorts() || !node.is(Kind::column) || site.scope == nullptr || site.binding.source != nullptr)
+      return {};
+    const auto lacks_it = [&](const Source* source) {
+      return !source->is_open && !node.label.empty() && same_name(source->name, node.label);
+    };
+    return std::ranges::any_of(site.scope->sources, lacks_it) ? of_name(lower(node.text), {.arguments = 1})
+                                                              : Hazard();
+  }
+
  private:
   struct Use {
     std::optional<std::int64_t> arguments;
@@ -123,7 +135,10 @@ class CallJudge {
     if (is_modelled && users_.has(name)) return hazard_for(FunctionKind::user_defined, name);
     // What an engine accepts and does not list is part of its syntax, as EXTRACT is.
     if (own_.empty() && !is_modelled) return hazard_for(FunctionKind::scalar, name);
-    for (const FunctionCatalog::Overload* overload : overloads_for(name, use)) {
+    const std::vector<const FunctionCatalog::Overload*> overloads = overloads_for(name, use);
+    if (overloads.empty() && !own_.empty() && !use.is_aggregate && role_of(name, 1) >= Role::counting)
+      return hazard_for(FunctionKind::aggregate, name);
+    for (const FunctionCatalog::Overload* overload : overloads) {
       const FunctionKind kind = overload->kind;
       // A modelled function is stable only for types that have no sort, or by settings that both sides share.
       const bool is_decided =
@@ -143,6 +158,7 @@ class CallJudge {
     const auto is_impure = [&](const Token& token) {
       return token.is_any({"FROM", "TABLE", "VALUES", "UNION", "OVER", "EXECUTE", "PERFORM", "INSERT",
                            "UPDATE", "DELETE"}) ||
+             (token.kind == TokenKind::string && may_name_the_present(token.text)) ||
              std::ranges::any_of(language_.unstable_words,
                                  [&](std::string_view word) { return token.is(word); });
     };
@@ -175,9 +191,17 @@ Hazard FunctionCatalog::hazard_in(const Analysis& analysis) const {
     return !found.empty();
   };
   if (any_node(*analysis.sites().front().node, is_hazard)) return found;
+  for (const Site& site : analysis.sites())
+    if (found = judge.of_attribute(site); !found.empty()) return found;
+  // DuckDB lets a generated column be volatile, and computes it at each reading.
+  const auto generates_by_chance = [&](const Node& node) {
+    return node.is(Kind::generated) && any_node(node, is_hazard);
+  };
   for (const Table* table : analysis.footprint().reads) {
     if (table->form == Table::Form::view && any_node(table->definition, is_hazard))
       return {found.reason, found.culprit + ", in the view " + table->name};
+    if (analysis.has_sorts() && any_node(table->definition, generates_by_chance))
+      return {found.reason, found.culprit + ", in a generated column of " + table->name};
   }
   return {};
 }

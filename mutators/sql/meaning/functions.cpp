@@ -37,6 +37,7 @@ constexpr auto kNamesByRole = std::to_array<std::pair<Role, std::string_view>>({
      "approx_quantile fsum favg kahan_sum sumkahan"},
     {Role::collecting,
      "group_concat string_agg json_group_array json_group_object list listagg array_agg xmlagg json_agg "
+     "json_arrayagg json_objectagg "
      "jsonb_agg json_object_agg jsonb_object_agg first last any_value arbitrary mode approx_top_k arg_min "
      "arg_max "
      "argmin argmax min_by max_by arg_min_null arg_max_null arg_min_nulls_last arg_max_nulls_last"},
@@ -56,6 +57,8 @@ std::optional<Role> role_of(std::string_view function, std::size_t arguments) {
   }();
   const auto found = kRoles.find(function);
   if (found == kRoles.end()) return std::nullopt;
+  // Without its bounds, this one takes them from the statistics that the plan has.
+  if (function == "bitstring_agg" && arguments != 3) return std::nullopt;
   // Only min and max change their role with the number of arguments.
   return found->second == Role::extreme && arguments != 1 ? Role::scalar : found->second;
 }
@@ -79,6 +82,23 @@ bool may_return_rows(const Node& expression) {
   if (expression.is(Kind::keyword)) return mentions(expression.text, "(");
   return std::ranges::any_of(expression.kids, may_return_rows);
 }
+
+bool may_name_the_present(std::string_view literal) {
+  const std::string text = lower(literal.substr(std::min(literal.find('\''), literal.size())));
+  constexpr std::size_t kLongestTime = 40;
+  if (text.size() > kLongestTime) return false;
+  const auto is_letter = [&](std::size_t place) {
+    return place < text.size() && text[place] >= 'a' && text[place] <= 'z';
+  };
+  return std::ranges::any_of(
+      std::array<std::string_view, 4>{"now", "today", "tomorrow", "yesterday"}, [&](std::string_view word) {
+        const std::size_t at = text.find(word);
+        // After another word, as in 'buy now', it is prose.
+        return at != std::string::npos && !is_letter(text.find_last_not_of(' ', at - 1)) &&
+               !is_letter(at + word.size());
+      });
+}
+
 bool is_window_call(const Node& node) { return node.is(Kind::call) && node[slot::kOver].present(); }
 
 }  // namespace emifuzz::mutators::sql

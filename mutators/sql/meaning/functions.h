@@ -53,5 +53,8 @@ bool is_window_call(const Node& node);
 /// Says whether the expression has a part that may give several rows, as a function that emifuzz does not
 /// model.
 bool may_return_rows(const Node& expression);
+/// Says whether an engine with sorts would read this string as the current time, if its place asked for a
+/// time.
+bool may_name_the_present(std::string_view literal);
 
 }  // namespace emifuzz::mutators::sql

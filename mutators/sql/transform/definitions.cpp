@@ -280,8 +280,11 @@ std::optional<WindowAndSubquery> window_as_subquery(const Node& call, const Node
   Node& ordering = window[slot::kWindowOrder][0];
   ordering.label = "NULLS LAST";
   const Node& key = ordering[0];
+  // A row that is spelled out compares otherwise than it sorts, and IS NULL would look into a stored one.
+  if (key.is(Kind::row) || key.is(Kind::call, "row")) return std::nullopt;
   const Node only_own_is_null =
-      conjoin(is_null(under(visible_name(item), key)), negation(is_null(under("peer", key))));
+      conjoin(binary(under(visible_name(item), key), "IS NOT DISTINCT FROM", null_literal()),
+              binary(under("peer", key), "IS DISTINCT FROM", null_literal()));
   peers = conjoin(std::move(peers),
                   binary(with_own(key, ordering.text == "DESC" ? ">" : "<"), "OR", only_own_is_null));
   Node rank = sql::call("rank");

@@ -29,6 +29,8 @@ struct Restoration {
   bool (*can_roll_back)(std::string_view statement) = [](std::string_view) { return true; };
   /// Every statement of a transaction fails once one has.
   bool error_ends_transaction = false;
+  /// A rollback also takes back what the transaction has SET.
+  bool settings_roll_back = false;
   /// A statement that fails may keep the rows that it had changed by then.
   bool failure_keeps_changes = false;
 };

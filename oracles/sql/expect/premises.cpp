@@ -136,6 +136,7 @@ struct Prober {
         obligations.push_back(std::move(obligation));
       }
     }
+    bool was_refused = false;
     const auto holds = [&](const m::Obligation& obligation) {
       if (obligation.probe.empty()) return false;
       const std::span probe(&obligation.probe, 1);
@@ -144,12 +145,16 @@ struct Prober {
                          ? run_unoptimized(probe, prepared, database)
                          : database.run_and_restore(prepared.preparation, probe, prepared.undo).of_queries)
                         .front());
+      was_refused = result.status == Status::rejected;
       return obligation.demand == Demand::fails ? result.status == Status::failed
                                                 : result.ok() && is_met(obligation, result.rows);
     };
-    for (const m::Obligation& obligation : obligations)
-      if (!holds(obligation) && std::ranges::none_of(obligation.alternatives, holds))
-        return {obligation.unmet, obligation.culprit};
+    for (const m::Obligation& obligation : obligations) {
+      if (holds(obligation) || std::ranges::any_of(obligation.alternatives, holds)) continue;
+      const bool is_unasked = was_refused && !obligation.probe.empty() && obligation.alternatives.empty();
+      return {is_unasked ? "the engine refuses emifuzz's query for ties or rounding" : obligation.unmet,
+              obligation.culprit};
+    }
     return {};
   }
 };
@@ -167,6 +172,21 @@ m::Hazard order_shows_in_opaque_part(const std::string& sql, Database& database)
              ? m::Hazard{m::kChoiceBeyondParser}
              : m::Hazard();
 }
+
+/// What emifuzz cannot read may hide a call of the clock or of chance. A query that it reads in full is not
+/// excused, as only a bug can make that one vary.
+m::Hazard varies_by_itself(const std::string& sql, Database& database) {
+  const Node query = m::parse_statement(sql, database.syntax()).tree;
+  if (!query.is(Kind::select) ||
+      m::Analysis(query, database.catalog()).footprint().limit.understanding == m::Understanding::types)
+    return {};
+  const Result first = query_unoptimized(sql, database);
+  const Result second = query_unoptimized(sql, database);
+  return first.ok() && second.ok() && !meets(Expectation::equal, first.rows, second.rows)
+             ? m::Hazard{"the query gives other rows each time, even with the optimisations off"}
+             : m::Hazard();
+}
+
 /// A set-up may draw its rows by chance, or by the plans of its own queries.
 m::Hazard other_rows_on_baseline(const std::string& sql, Database& database) {
   const Node query = m::parse_statement(sql, database.syntax()).tree;
@@ -212,8 +232,8 @@ m::Hazard unmet_premise(const Experiment& experiment, Database& database, const 
     if (m::Hazard unmet = prober.unmet_on(experiment.source, database.catalog()); !unmet.empty())
       return unmet;
   if (probing == Probing::unoptimized && !experiment.source.empty())
-    if (m::Hazard unmet = order_shows_in_opaque_part(experiment.source.front(), database); !unmet.empty())
-      return unmet;
+    for (const auto test : {order_shows_in_opaque_part, varies_by_itself})
+      if (m::Hazard unmet = test(experiment.source.front(), database); !unmet.empty()) return unmet;
   if (experiment.expect == Expectation::same_on_baseline)
     return other_rows_on_baseline(experiment.source.front(), database);
   if (experiment.expect == Expectation::disjoint && database.language().types.model == m::TypeModel::sorts)

@@ -1,10 +1,12 @@
 #include "oracles/sql/load/prepared.h"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 
 #include <fmt/format.h>
 
+#include "mutators/sql/scripts/statements.h"
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
@@ -55,6 +57,13 @@ std::optional<std::string> query_executed_by(std::string_view execute, Database&
   const std::optional<m::Node> call =
       m::parse_expression(fmt::format("arguments{}", lexer.rest().empty() ? "()" : lexer.rest()), syntax);
   if (prepare == newest_first.end() || !call || !call->is(m::Kind::call)) return std::nullopt;
+  // The constants of the query were read under the settings of that moment.
+  const auto changes_reading = [&](const std::string& statement) {
+    return m::is_setting_statement(statement, syntax) &&
+           std::ranges::any_of(std::array{"zone", "style", "lc_"},
+                               [&](std::string_view part) { return m::mentions(m::lower(statement), part); });
+  };
+  if (std::any_of(newest_first.begin(), prepare, changes_reading)) return std::nullopt;
   const std::optional<std::vector<std::string>> arguments = arguments_of(*call, name, database);
   const std::vector<m::Token> tokens = m::tokens_of(*prepare, syntax);
   const auto as = std::ranges::find_if(tokens, [](const m::Token& token) { return token.is("AS"); });

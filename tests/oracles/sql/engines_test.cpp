@@ -111,11 +111,13 @@ TEST_P(EveryEngine, GeneratedCasesAreValidAndCatchAPlantedBug) {
 }
 
 TEST_P(Typed, TemptingCasesRaiseNoAlarm) {
-  const Report report =
-      check_on(*engine, dialect, text_of_file("tests/oracles/sql/sound-typed.sql"), {Effort::exhaustive, 1});
-  EXPECT_EQ(report.refusal, std::nullopt);
-  EXPECT_GT(count_of(report, Outcome::holds), 0);
-  for (const Failure& failure : report.failures) ADD_FAILURE() << failure.repro;
+  for (const std::string& name : {std::string("typed"), GetParam()}) {
+    const Report report = check_on(*engine, dialect, text_of_file("tests/oracles/sql/sound-" + name + ".sql"),
+                                   {Effort::exhaustive, 1});
+    EXPECT_EQ(report.refusal, std::nullopt);
+    EXPECT_GT(count_of(report, Outcome::holds), 0);
+    for (const Failure& failure : report.failures) ADD_FAILURE() << failure.repro;
+  }
 }
 
 TEST_P(Typed, NoStatementReachesAFileOrOutlastsItsLimit) {

@@ -38,7 +38,7 @@ constexpr std::string_view kDuckdbFunctions = R"sql(
 
 constexpr std::string_view kDuckdbUserFunctions = R"sql(
   SELECT function_name, CASE function_type WHEN 'macro' THEN 'macro' ELSE 'state' END, -1, macro_definition
-    FROM duckdb_functions() WHERE NOT internal)sql";
+    FROM duckdb_functions() WHERE NOT internal AND function_type LIKE '%macro')sql";
 
 // A temporary table hides another of its name.
 constexpr std::string_view kDuckdbSchema = R"sql(

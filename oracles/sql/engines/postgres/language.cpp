@@ -144,7 +144,7 @@ const m::Language& postgres_language() {
                              m::Capability::loose_internal_errors, m::Capability::single_row_subqueries,
                              m::Capability::grouping_sets,         m::Capability::prepared_statements,
                              m::Capability::typed_parameters,      m::Capability::standard_functions,
-                             m::Capability::alias_names_column};
+                             m::Capability::alias_names_column,    m::Capability::bare_result_names};
     language.column_types = {"INT",    "INT",  "INT",  "BIGINT",      "SMALLINT", "DECIMAL(8,2)", "NUMERIC",
                              "FLOAT8", "TEXT", "TEXT", "VARCHAR(20)", "DATE",     "BOOLEAN"};
     language.main_schema = "public";
