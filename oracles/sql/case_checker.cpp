@@ -134,7 +134,9 @@ class SqlChecker final : public CaseChecker {
     if (auto refusal = unreadable(source)) return {std::move(refusal)};
     std::optional<m::ScriptFile> file;
     try {
-      file.emplace(source.text, setup_->dialect.language());
+      const bool goes_on = setup_->context.keeps_going || options.effort == Effort::sample;
+      file.emplace(source.text, setup_->dialect.language(),
+                   goes_on ? m::BadCopy::is_refused : m::BadCopy::is_damage);
     } catch (const std::invalid_argument& damage) {
       return {fmt::format("{}:{}", source.name, damage.what())};
     }

@@ -52,7 +52,7 @@ class SqlGenerator final : public CaseGenerator {
   std::string as_case(std::string_view text, mutators::Random& random) const {
     const m::Syntax& syntax = setup_->dialect.syntax();
     try {
-      const m::ScriptFile file(text, setup_->dialect.language());
+      const m::ScriptFile file(text, setup_->dialect.language(), m::BadCopy::is_refused);
       return m::is_whole_case(file, syntax) ? file.plain() : m::case_from(file, syntax, random);
     } catch (const std::invalid_argument&) {
       // The check of the file itself has named the damage.

@@ -90,7 +90,12 @@ Result error_in(const PGresult* part) {
   const char* message = PQresultErrorField(part, PG_DIAG_MESSAGE_PRIMARY);
   // Only libpq's own errors have no state.
   if (state == nullptr || message == nullptr) return {Status::crashed, "the server closed the connection"};
-  return {status_of(state), message};
+  // An error that was given no state gets that of an internal one. If it has a hint, it was written for
+  // users.
+  const Status status = status_of(state);
+  const bool is_for_users =
+      status == Status::internal_error && PQresultErrorField(part, PG_DIAG_MESSAGE_HINT) != nullptr;
+  return {is_for_users ? Status::failed : status, message};
 }
 
 bool is_machine_fault(const PGresult* part) {

@@ -112,8 +112,8 @@ TEST_F(Own, ReadsSqllogictestParametersAndUtf16AndCountsWhatOnlyRan) {
   const Result result =
       shell("sed 's/$/\\r/' a.test | iconv -t UTF-16 > b.test; emifuzz check sqlite b.test");
   EXPECT_EQ(result.status, 0) << result;
-  EXPECT_THAT(result.out,
-              ContainsRegex("through a relation: 1 of 2\n  1 only ran: a function that may differ"));
+  EXPECT_THAT(result.out, ContainsRegex("through a relation: 1 of 2\n  queries that returned no row.*: 1\n  "
+                                        "1 only ran: a function that may differ"));
   home.write("c.test", "statement ok\nCREATE TABLE t(a)\n\nquery I\nSELECT b FROM t\n----\n");
   EXPECT_THAT(emifuzz("check sqlite c.test").err, HasSubstr("c.test:5: no such column"));
   home.write("bom.sql", "\uFEFFCREATE TABLE t(a);\r\nSELECT a FROM t;\r\n");

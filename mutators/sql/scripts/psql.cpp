@@ -77,11 +77,31 @@ std::string value_of_field(std::string_view field) {
   return value;
 }
 
+bool has_end(const Piece& rows) { return rows.text == "\\." || rows.text.ends_with("\n\\."); }
+
+/// What follows a COPY that is meant to fail, and so has no rows, is more of the script. It runs to the end
+/// of the file, or to that of the next COPY.
+void split_false_rows(std::vector<Piece>& pieces, const Syntax& syntax) {
+  // Each turn may read the rest of the file again.
+  int turns_left = 100;
+  for (std::size_t place = 0; place < pieces.size() && turns_left > 0; ++place) {
+    const Piece rows = pieces[place];
+    if (rows.type != Piece::Type::rows || (has_end(rows) && !mentions(lower(rows.text), " from stdin;")))
+      continue;
+    --turns_left;
+    std::vector<Piece> inner = split(rows.text, syntax);
+    for (Piece& piece : inner) piece.line += rows.line - 1;
+    pieces.insert(pieces.erase(pieces.begin() + static_cast<std::ptrdiff_t>(place)), inner.begin(),
+                  inner.end());
+  }
+}
+
 }  // namespace
 
 void ScriptFile::read_shell_script(std::string_view text) {
   const Syntax& syntax = language_.syntax;
-  const std::vector<Piece> pieces = split(text, syntax);
+  std::vector<Piece> pieces = split(text, syntax);
+  if (bad_copy_ == BadCopy::is_refused) split_false_rows(pieces, syntax);
   Variables variables;
   bool has_identity = false;
   for (auto piece = pieces.begin(); piece != pieces.end(); ++piece) {
@@ -103,7 +123,7 @@ void ScriptFile::read_shell_script(std::string_view text) {
 
 /// A string takes the type of its column by the same function as a field of COPY does.
 void ScriptFile::add_rows(std::string_view copy, const Piece& rows, bool overrides_identity) {
-  if (rows.text != "\\." && !rows.text.ends_with("\n\\."))
+  if (!has_end(rows))
     throw std::invalid_argument(fmt::format(
         "{}: the rows of this COPY do not end in a line `\\.`, so the file is cut short", rows.line - 1));
   std::vector<Token> head = tokens_of(copy, language_.syntax);
@@ -121,6 +141,8 @@ void ScriptFile::add_rows(std::string_view copy, const Piece& rows, bool overrid
     rest.remove_prefix(row.size() + 1);
     if (row.ends_with('\r')) row.remove_suffix(1);
     const auto fields = 1 + std::ranges::count(row, '\t');
+    if (columns != 0 && fields != columns && bad_copy_ == BadCopy::is_refused)
+      return add({Piece::Type::statement, copy, rows.line - 1});
     if (columns != 0 && fields != columns)
       throw std::invalid_argument(
           fmt::format("{}: the row has {} fields, and its COPY names {} columns", line, fields, columns));

@@ -8,7 +8,8 @@
 
 namespace emifuzz::mutators::sql {
 
-ScriptFile::ScriptFile(std::string_view text, const Language& language) : language_(language) {
+ScriptFile::ScriptFile(std::string_view text, const Language& language, BadCopy bad_copy)
+    : language_(language), bad_copy_(bad_copy) {
   if (!read_sqllogictest(text)) read_shell_script(text);
 }
 

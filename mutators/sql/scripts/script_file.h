@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <string>
 #include <string_view>
@@ -15,12 +16,16 @@ inline constexpr std::size_t kLargestScript = std::size_t{64} << 20;
 /// The rows of a table are written as INSERTs of so many, which the reducer can drop as a whole.
 inline constexpr std::size_t kRowsPerInsert = 32;
 
+/// Says what a COPY with wrong rows, or without any, means. A test may have one on purpose, and the engine's
+/// client then refuses that statement alone.
+enum class BadCopy : std::uint8_t { is_damage, is_refused };
+
 /// The statements that a file asks an engine to run, each with its line in the file.
 class ScriptFile {
  public:
   /// Reads plain SQL, a script for psql, a dump or a sqllogictest file, which must outlive the result. Throws
   /// `std::invalid_argument` ("line: cause") if the file is damaged or too large.
-  ScriptFile(std::string_view text, const Language& language);
+  ScriptFile(std::string_view text, const Language& language, BadCopy bad_copy = BadCopy::is_damage);
   ScriptFile(const ScriptFile&) = delete;
   ScriptFile& operator=(const ScriptFile&) = delete;
 
@@ -45,6 +50,7 @@ class ScriptFile {
   void add_rows(std::string_view copy, const Piece& rows, bool overrides_identity);
 
   const Language& language_;
+  BadCopy bad_copy_;
   std::deque<std::string> texts_;
   std::size_t kept_bytes_ = 0;
   std::vector<Piece> pieces_;

@@ -13,8 +13,9 @@ using testing::ElementsAre;
 using testing::StartsWith;
 
 /// Returns each statement after its line, or the damage.
-std::vector<std::string> statements_of(std::string_view text, const Language& language) try {
-  const ScriptFile file(text, language);
+std::vector<std::string> statements_of(std::string_view text, const Language& language,
+                                       BadCopy bad_copy = BadCopy::is_damage) try {
+  const ScriptFile file(text, language, bad_copy);
   std::vector<std::string> statements;
   for (const Piece& piece : file.pieces())
     if (piece.type == Piece::Type::statement)
@@ -52,6 +53,13 @@ TEST(SqlScriptFile, TheRowsOfACopyBecomeInserts) {
                             "5: SELECT 1"));
   }
   EXPECT_THAT(statements_of("COPY t FROM stdin;\n\\.\nSELECT 1", postgres()), ElementsAre("3: SELECT 1"));
+}
+
+TEST(SqlScriptFile, ACopyThatIsMeantToFailCostsNoOtherStatement) {
+  const std::string copy = "COPY t (a) FROM stdin";
+  EXPECT_THAT(statements_of(copy + ";\nSELECT 2;\n" + copy + ";\n1\t2\n\\.\n" + copy + ";\nSELECT 7;\n",
+                            postgres(), BadCopy::is_refused),
+              ElementsAre("1: " + copy, "2: SELECT 2", "3: " + copy, "6: " + copy, "7: SELECT 7"));
 }
 
 TEST(SqlScriptFile, DamageIsNamedWithItsLine) {

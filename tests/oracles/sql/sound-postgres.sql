@@ -26,3 +26,5 @@ SET timezone = 'Asia/Tokyo';
 EXECUTE later(0);
 SELECT set_config('transform_null_equals', 'on', false);
 SELECT id FROM t WHERE a = NULL OR b IN (NULL, 5);
+-- An error with a hint is meant for users, whatever its state.
+DO $$BEGIN RAISE 'not here' USING ERRCODE = 'XX000', HINT = 'Try elsewhere.'; END$$;
