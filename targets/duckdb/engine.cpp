@@ -1,5 +1,7 @@
 #include "targets/duckdb/engine.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -8,6 +10,7 @@
 #include <utility>
 
 #include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringRef.h>
 
 #include "targets/cpu_time.h"
 #include "targets/duckdb/values.h"
@@ -22,6 +25,8 @@ using sql::Result;
 using sql::Status;
 
 constexpr long kTickMilliseconds = 20;
+/// Even on a busy machine, a statement that works gets a tick in this time.
+constexpr int kMostIdleSeconds = 4;
 constexpr std::string_view kAsText = "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM (";
 
 constexpr std::array<std::pair<const char*, const char*>, 6> kConfiguration = {{
@@ -53,25 +58,41 @@ Result error_from(std::string_view message) {
 Engine::Engine(Library library, std::function<void()> on_progress, Statements statements)
     : library_(std::move(library)), on_progress_(std::move(on_progress)), statements_(statements) {
   struct sigaction action = {};
-  action.sa_sigaction = tick;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
-  sigaction(SIGRTMIN, &action, nullptr);
-  sigevent event{.sigev_value = {.sival_ptr = this}, .sigev_signo = SIGRTMIN, .sigev_notify = SIGEV_SIGNAL};
-  if (timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &timer_) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot make a timer");
+  const auto make_timer = [&](clockid_t clock, int signal, timer_t& timer) {
+    sigaction(signal, &action, nullptr);
+    sigevent event{.sigev_value = {.sival_ptr = this}, .sigev_signo = signal, .sigev_notify = SIGEV_SIGNAL};
+    if (timer_create(clock, &event, &timer) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot make a timer");
+  };
+  action.sa_sigaction = tick;
+  make_timer(CLOCK_PROCESS_CPUTIME_ID, SIGRTMIN, timer_);
+  make_timer(CLOCK_MONOTONIC, SIGRTMIN + 1, clock_timer_);
 }
 
 Engine::~Engine() {
   timer_delete(timer_);
+  timer_delete(clock_timer_);
   close();
 }
 
-void Engine::tick(int /*signal*/, siginfo_t* info, void* /*context*/) {
+void Engine::tick(int signal, siginfo_t* info, void* /*context*/) {
   auto& self = *static_cast<Engine*>(info->si_value.sival_ptr);
+  if (signal != SIGRTMIN) return self.note_second();
+  if (self.idle_seconds_ < kMostIdleSeconds) self.idle_seconds_ = 0;
   // An interrupt only sets a flag. If DuckDB never reads it, the lack of progress counts as a hang.
   if (self.ticks_left_ == 0) return self.library_.interrupt(self.connection_);
   if (self.ticks_left_ > 0) self.ticks_left_ = self.ticks_left_ - 1;
   if (self.on_progress_) self.on_progress_();
+}
+
+void Engine::note_second() {
+  if (ticks_left_ < 0) return;
+  idle_seconds_ = idle_seconds_ + 1;
+  if (idle_seconds_ >= kMostIdleSeconds) library_.interrupt(connection_);
+  // Some waits heed no interrupt. The parent of this process takes the first signal for no fault, and the
+  // second for a hang.
+  if (idle_seconds_ > kMostIdleSeconds + 1) kill(getpid(), may_sleep_ ? SIGKILL : SIGPROF);
 }
 
 void Engine::close() {
@@ -82,6 +103,7 @@ void Engine::close() {
 Result Engine::reset() {
   const double before = own_cpu_seconds();
   close();
+  may_sleep_ = false;
   Library::Handle config = nullptr;
   library_.create_config(&config);
   bool is_open = true;
@@ -108,9 +130,12 @@ std::vector<Result> Engine::execute(std::span<const std::string> statements, con
   const timespec period = {0, kTickMilliseconds * 1'000'000};
   const itimerspec ticking = {period, period};
   timer_settime(timer_, 0, &ticking, nullptr);
+  const itimerspec each_second = {{1, 0}, {1, 0}};
+  timer_settime(clock_timer_, 0, &each_second, nullptr);
   const auto stop_ticking = llvm::make_scope_exit([&] {
     const itimerspec stopped{};
     timer_settime(timer_, 0, &stopped, nullptr);
+    timer_settime(clock_timer_, 0, &stopped, nullptr);
   });
   std::vector<Result> results;
   for (const std::string& statement : statements) results.push_back(execute_one(statement, limits));
@@ -130,10 +155,14 @@ Result Engine::execute_one(const std::string& statement, const sql::Limits& limi
   Library::Table table{};
   const auto destroy = llvm::make_scope_exit([&] { library_.destroy_result(&table); });
   const auto ticks = static_cast<int>(1 + sql::milliseconds_for(statement, limits) / kTickMilliseconds);
+  may_sleep_ |= llvm::StringRef(statement).contains_insensitive("sleep");
+  idle_seconds_ = 0;
   ticks_left_ = ticks;
   const bool is_done = library_.query(connection_, statement.c_str(), &table) == Library::kSuccess;
   const int ticks_used = ticks - ticks_left_;
   ticks_left_ = -1;
+  if (!is_done && idle_seconds_ >= kMostIdleSeconds && !may_sleep_)
+    return {Status::hung, "the statement waits, and uses no CPU time"};
   const char* message = library_.result_error(&table);
   std::optional<Result> result =
       is_done ? read_rows(library_, table, limits.rows) : error_from(message != nullptr ? message : "");

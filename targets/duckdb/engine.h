@@ -31,6 +31,8 @@ class Engine final : public sql::Engine {
   sql::Result execute_one(const std::string& statement, const sql::Limits& limits);
   /// DuckDB has no progress handler, so a timer of CPU time takes its place.
   static void tick(int signal, siginfo_t* info, void* context);
+  /// A statement that waits uses no CPU time, so a second timer goes by the clock.
+  void note_second();
 
   Library library_;
   bool has_async_threads_ = library_.has_setting("async_threads");
@@ -39,8 +41,13 @@ class Engine final : public sql::Engine {
   Library::Handle database_ = nullptr;
   Library::Handle connection_ = nullptr;
   timer_t timer_{};
+  timer_t clock_timer_{};
   /// The running statement is interrupted when this reaches 0. It is negative between statements.
   volatile std::sig_atomic_t ticks_left_ = -1;
+  /// This counts the seconds since the running statement began, or last had a tick.
+  volatile std::sig_atomic_t idle_seconds_ = 0;
+  /// Some statement since the last reset has named a function that waits on purpose.
+  bool may_sleep_ = false;
   double cpu_seconds_ = 0;
 };
 

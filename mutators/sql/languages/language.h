@@ -55,6 +55,8 @@ struct Language {
   std::string_view statistics_prefix;
   /// A setting that mentions one of these words changes what queries mean, unknown to the analysis.
   std::vector<std::string_view> unmodelled_settings;
+  /// A setting that mentions one of these words lets the engine leave rows out.
+  std::vector<std::string_view> inexact_settings;
   /// With sorts, these hidden columns say where a row is stored.
   std::vector<std::string_view> row_addresses;
   /// With sorts, these words read the clock or the engine's state without being calls.

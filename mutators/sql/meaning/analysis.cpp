@@ -90,6 +90,7 @@ Analysis::Analysis(const Node& query, const Catalog& catalog, Use use) : catalog
   });
   visit_select(query, nullptr, use);
   if (has_sorts()) find_shown_names();
+  flag(catalog.hazard());
   footprint_.limit.lower_to(catalog.limit());
   if (language().types.limit_in != nullptr) footprint_.limit.lower_to(language().types.limit_in(*this));
 }

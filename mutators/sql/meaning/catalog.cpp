@@ -124,6 +124,10 @@ void Catalog::learn_setting(const std::string& statement) {
   if (std::ranges::any_of(language_->unmodelled_settings,
                           [&](std::string_view word) { return mentions(setting, word); }))
     limit_ = {Understanding::text, {"a setting that changes what queries mean", excerpt(statement)}};
+  if (std::ranges::any_of(language().inexact_settings,
+                          [&](std::string_view word) { return mentions(setting, word); }) &&
+      !setting.ends_with(" 0"))
+    hazard_ = {"a setting that lets the engine leave rows out", excerpt(statement)};
 }
 
 Table Catalog::view_from(const Node& definition) const {

@@ -120,9 +120,11 @@ class Catalog {
   /// These are the functions that the set-up has defined.
   [[nodiscard]] const FunctionCatalog& functions() const { return functions_; }
   FunctionCatalog& functions() { return functions_; }
-  /// The set-up has run these statements that change a setting, and they may put a limit on every query.
+  /// The set-up has run these statements that change a setting, and they may put a limit or a hazard on every
+  /// query.
   [[nodiscard]] const std::vector<std::string>& settings() const { return settings_; }
   [[nodiscard]] const Limit& limit() const { return limit_; }
+  [[nodiscard]] const Hazard& hazard() const { return hazard_; }
   void learn_setting(const std::string& statement);
   [[nodiscard]] const std::vector<Node>& indexes() const { return indexes_; }
   /// Says whether changing a row may change others, through a trigger or a foreign key.
@@ -144,6 +146,7 @@ class Catalog {
   FunctionCatalog functions_;
   std::vector<std::string> settings_;
   Limit limit_;
+  Hazard hazard_;
   std::vector<Node> indexes_;
   std::map<std::string, std::string> left_out_;
   bool has_side_effects_ = false;

@@ -15,7 +15,7 @@ constexpr auto kNamesByRole = std::to_array<std::pair<Role, std::string_view>>({
      "abs coalesce ifnull nullif iif unistr_quote likely unlikely likelihood length octet_length lower "
      "upper trim ltrim rtrim typeof hex unhex quote instr replace substr substring round sign unicode "
      "char zeroblob printf format concat concat_ws like glob greatest least char_length strpos ascii "
-     "reverse repeat starts_with contains suffix regexp_matches regexp_full_match divide xor gcd "
+     "reverse repeat starts_with contains suffix regexp_full_match divide xor gcd "
      "year month day dayofweek date_part date_trunc last_day"},
     {Role::math,
      "ceil ceiling floor trunc mod pow power sqrt exp ln log log2 log10 sin cos tan asin acos atan "

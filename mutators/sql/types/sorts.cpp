@@ -34,7 +34,7 @@ constexpr auto kResults = std::to_array<NamesOfSort>({
     {Sort::text,
      " lower upper trim ltrim rtrim substr substring replace reverse repeat concat concat_ws string_agg "},
     {Sort::date, " date_trunc last_day "},
-    {Sort::boolean, " starts_with contains suffix regexp_matches regexp_full_match "},
+    {Sort::boolean, " starts_with contains suffix regexp_full_match "},
 });
 
 Sort looked_up(std::span<const NamesOfSort> table, std::string_view name, Sort otherwise) {

@@ -40,6 +40,12 @@ constexpr int kMostOverlongChecks = 2;
 
 std::string first_line(const std::string& message) { return message.substr(0, message.find('\n')); }
 
+/// Says whether the statement is neither a query, nor a change of rows, nor a definition that emifuzz reads.
+bool is_utility(const std::string& statement, const m::Syntax& syntax) {
+  return m::Lexer(statement, syntax).next().is_any({"CREATE", "ALTER", "REFRESH", "DO", "CALL", "SET"}) &&
+         m::parse_statement(statement, syntax).tree.is(Kind::raw);
+}
+
 Node numbered(Node tree) {
   m::number(tree);
   return tree;
@@ -186,7 +192,8 @@ void Checker::run_statement(const m::Piece& piece, const Node& tree, const m::Ha
 void Checker::conclude_error(SourceQuery& source, const std::string& statement, const Result& result) {
   const bool may_be_bad_input =
       result.status == Status::internal_error && context_.dialect.has(Capability::loose_internal_errors) &&
-      context_.dialect.function_catalog().has_unmodelled_call(statement, database_.language());
+      (context_.dialect.function_catalog().has_unmodelled_call(statement, database_.language()) ||
+       is_utility(statement, database_.syntax()));
   const Observation seen = observe_error(may_be_bad_input ? Result{Status::failed} : result);
   source.is_passed_over = (result.status <= Status::failed || may_be_bad_input) && may_fail(source.line) &&
                           !source.is_explained && statement == source.written;

@@ -6,6 +6,8 @@ INSERT INTO t VALUES (3, 1, 10, 'x', (NULL, NULL)), (1, 1, 20, 'y', NULL), (4, 2
 -- A whole row shows the names that the engine has made up.
 SELECT to_json(x) FROM (SELECT id, a IN (1, 2) FROM t) AS x;
 SELECT to_json(x.*) FROM (SELECT id, a IN (1, 2) FROM t) AS x;
+-- DuckDB has a scalar function of this name.
+SELECT regexp_matches('a', 'b');
 -- Neither term names a result.
 SELECT CAST(id AS TEXT) AS s FROM t ORDER BY s COLLATE "C" LIMIT 3;
 SELECT id, a FROM t ORDER BY +1 LIMIT 2;
@@ -27,4 +29,13 @@ EXECUTE later(0);
 SELECT set_config('transform_null_equals', 'on', false);
 SELECT id FROM t WHERE a = NULL OR b IN (NULL, 5);
 -- An error with a hint is meant for users, whatever its state.
-DO $$BEGIN RAISE 'not here' USING ERRCODE = 'XX000', HINT = 'Try elsewhere.'; END$$;
+CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN RAISE 'no' USING ERRCODE = 'XX000', HINT = 'Stop.'; END$$;
+CREATE TRIGGER guard BEFORE DELETE ON w EXECUTE FUNCTION refuse();
+DELETE FROM w;
+-- Many commands give no state for a bad argument.
+DO $$BEGIN RAISE 'no state' USING ERRCODE = 'XX000'; END$$;
+-- The index returns a sample.
+CREATE TABLE tagged AS SELECT ARRAY[1, n] AS tags FROM generate_series(1, 2000) AS n;
+CREATE INDEX by_tag ON tagged USING gin(tags);
+SET gin_fuzzy_search_limit = 10;
+SELECT count(*) FROM tagged WHERE tags @> ARRAY[1];

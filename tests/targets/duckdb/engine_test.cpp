@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "targets/sql/isolated_engine.h"
 #include "tests/planted/duckdb.h"
 
 namespace emifuzz::targets::duckdb {
@@ -29,6 +30,18 @@ class DuckdbEngine : public testing::Test {
  private:
   std::unique_ptr<Engine> engine_;
 };
+
+TEST_F(DuckdbEngine, AStatementThatSleepsIsEndedAndIsNoFault) {
+  const auto factory = [](std::function<void()> on_progress) {
+    return std::make_unique<Engine>(Library::load(tests::kDuckdb), std::move(on_progress));
+  };
+  const std::string sleep = "SELECT sleep_ms(60000)";
+  const sql::Status status = sql::open_engine(factory, tests::kDuckdb, /*in_process=*/false)
+                                 ->execute({&sleep, 1}, {})
+                                 .front()
+                                 .status;
+  EXPECT_TRUE(status == sql::Status::gave_up || status == sql::Status::lost);
+}
 
 TEST_F(DuckdbEngine, TextGoesOnAfterAZeroByte) {
   EXPECT_EQ(row_of("SELECT 'a' || chr(0) || 'b', 'more than twelve' || chr(0) || 'c', ''"),

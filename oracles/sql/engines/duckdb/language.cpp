@@ -115,6 +115,8 @@ const m::Language& duckdb_language() {
          "contains(t, t)", "suffix(t, t)", "regexp_matches(t, 'a')", "regexp_matches(t, '^a.*')",
          "regexp_full_match(t, 'a.?')", "ifnull(x, x)"});
     language.types.own_types = {{m::Sort::integer, " TINYINT HUGEINT UTINYINT USMALLINT UINTEGER UBIGINT "}};
+    // In PostgreSQL, the function of this name returns rows.
+    language.types.own_functions = {{m::Sort::boolean, " regexp_matches "}};
     language.types.type_function = "typeof";
     // DuckDB lacks `standard_rows`: its rows compare as structs do, in which NULL is a value like any other.
     language.capabilities = {m::Capability::alter_table,         m::Capability::planner_switches,

@@ -149,6 +149,7 @@ const m::Language& postgres_language() {
                              "FLOAT8", "TEXT", "TEXT", "VARCHAR(20)", "DATE",     "BOOLEAN"};
     language.main_schema = "public";
     language.temp_schema = "pg_temp";
+    language.inexact_settings = {"fuzzy_search_limit"};
     language.unmodelled_settings = {"null_equals", "float_digits", "datestyle", "conforming_strings"};
     for (const std::string setting :
          {"join_collapse_limit", "from_collapse_limit", "enable_indexscan", "enable_bitmapscan",
