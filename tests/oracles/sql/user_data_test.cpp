@@ -176,8 +176,8 @@ TEST_F(TypedUserData, ADuckdbDatabaseAndItsExportAreCopiedAndNeverWritten) {
         "USE app",
         "CREATE TYPE size AS ENUM ('small', 'large')",
         "CREATE TABLE t(id INT PRIMARY KEY, s TEXT, l INT[], z size, twice INT AS (2 * id))",
-        "INSERT INTO t VALUES (1, '', [1, NULL], 'small'), (2, NULL, NULL, NULL), (3, 'a,\"b' || chr(39) || "
-        "chr(10), [], 'large')",
+        "INSERT INTO t VALUES (1, '', [1, NULL], 'small'), (2, NULL, NULL, NULL)",
+        R"(INSERT INTO t VALUES (3, 'a,"b' || chr(39) || chr(10), [], 'large'))",
         "CREATE VIEW v AS SELECT * FROM t",
         "EXPORT DATABASE '" + exported + "'"};
     for (const Result& result : writer.execute(statements, kPatientLimits))

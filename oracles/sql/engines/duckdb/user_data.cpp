@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "mutators/sql/scripts/script_file.h"
 #include "mutators/sql/syntax/build.h"
