@@ -145,6 +145,10 @@ class SqlChecker final : public CaseChecker {
     if (options.is_seed && report.failures.empty() && file->is_converted())
       report.covering_case = file->plain();
     if (file->passed_over() > 0) report.counters["statements-skipped"] = file->passed_over();
+    if (file->passed_over() > 0 && options.effort == Effort::exhaustive)
+      report.notes.push_back(
+          fmt::format("statements skipped, as they are about rights, other databases or a test's runner: {}",
+                      file->passed_over()));
     return report;
   }
 

@@ -62,8 +62,10 @@ TEST_F(Engines, OnARunningServerOnlyAScratchDatabaseIsUsedAndNoPasswordIsKept) {
   EXPECT_EQ(owner.ask("SELECT string_agg(precious::text, '') FROM t0"), "42");
 
   home.write("drop.sql", "DROP DATABASE template1; SELECT 1;");
-  EXPECT_THAT(emifuzz("check postgres drop.sql" + dsn).err,
-              HasSubstr("drop.sql:1: emifuzz runs only statements about tables"));
+  EXPECT_THAT(emifuzz("check postgres drop.sql" + dsn).out, HasSubstr("statements skipped"));
+  home.write("role.sql", "CREATE ROLE other; SELECT 1;");
+  EXPECT_THAT(emifuzz("check postgres role.sql" + dsn).err,
+              HasSubstr("role.sql:1: emifuzz runs only statements about tables"));
   EXPECT_EQ(owner.ask("SELECT count(*)::text FROM pg_database"), "3");
 }
 
