@@ -65,7 +65,7 @@ TEST_F(Engines, OnARunningServerOnlyAScratchDatabaseIsUsedAndNoPasswordIsKept) {
   EXPECT_THAT(emifuzz("check postgres drop.sql" + dsn).out, HasSubstr("statements skipped"));
   home.write("role.sql", "CREATE ROLE other; SELECT 1;");
   EXPECT_THAT(emifuzz("check postgres role.sql" + dsn).err,
-              HasSubstr("role.sql:1: emifuzz runs only statements about tables"));
+              HasSubstr("role.sql:1: emifuzz runs no statement about files, roles"));
   EXPECT_EQ(owner.ask("SELECT count(*)::text FROM pg_database"), "3");
 }
 
