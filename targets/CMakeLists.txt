@@ -1,2 +1,3 @@
 find_package(PostgreSQL REQUIRED)
-emifuzz_library(targets PostgreSQL::PostgreSQL ${CMAKE_DL_LIBS})
+find_library(MARIADB_LIBRARY mariadb REQUIRED)
+emifuzz_library(targets PostgreSQL::PostgreSQL ${MARIADB_LIBRARY} ${CMAKE_DL_LIBS})

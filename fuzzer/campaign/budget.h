@@ -13,6 +13,8 @@ struct Budget {
   static constexpr double kStaleShare = 0.125;
   /// Triage may spend this much beyond its share, so that the first findings are reduced at once.
   static constexpr double kAdvanceSeconds = 3;
+  static constexpr double kRepeatsToHalveShare = 6;
+  static constexpr double kLeastPartOfShare = 0.2;
   static constexpr double kWrapUpShare = 0.1;
   /// This much may be spent at the end, so that a campaign with failures has a finding to show.
   static constexpr double kFirstResultSeconds = 30;
@@ -21,8 +23,13 @@ struct Budget {
   double cpu_seconds = 0;
   double triage_cpu_seconds = 0;
   std::uint64_t cases = 0;
+  /// So many reductions in a row have found no new group.
+  std::uint64_t repeats = 0;
 
+  /// Each reduction that only finds a known group again makes the next less likely to find a new one.
   [[nodiscard]] double credit(double share = kShare) const {
+    share *= std::max(kLeastPartOfShare,
+                      kRepeatsToHalveShare / (kRepeatsToHalveShare + static_cast<double>(repeats)));
     return std::max(share * cpu_seconds, kAdvanceSeconds * share / kShare) - triage_cpu_seconds;
   }
   [[nodiscard]] bool allows_promising_work() const { return credit() > 0; }

@@ -177,16 +177,17 @@ class Supervisor {
 
   [[nodiscard]] double run_cpu_seconds() const {
     double seconds = cpu_seconds_so_far();
-    for (const Job& job : jobs_) seconds += job.worker_usage().cpu_seconds + job.task_usage().cpu_seconds;
+    for (const Job& job : jobs_)
+      seconds += job.worker_usage().cpu_seconds + job.task_cpu_seconds() + job.reducer_cpu_seconds();
     return seconds;
   }
 
   [[nodiscard]] Budget budget() const {
-    Budget budget{recorder_.campaign_cpu_seconds(), state_.triage_cpu_seconds,
-                  recorder_.before().tally.cases};
+    Budget budget{recorder_.campaign_cpu_seconds(), state_.triage_cpu_seconds, recorder_.before().tally.cases,
+                  triage_.repeats()};
     for (const Job& job : jobs_) {
       budget.cases += job.cases_begun();
-      if (job.is_reducing()) budget.triage_cpu_seconds += job.task_usage().cpu_seconds;
+      if (job.is_reducing()) budget.triage_cpu_seconds += job.task_cpu_seconds();
     }
     return budget;
   }

@@ -58,6 +58,7 @@ void TriageQueue::put_back(const corpus::Finding& finding) {
 Filing TriageQueue::file(const corpus::Finding& finding) {
   Filing filing = archive_.file(finding);
   backlog_.learn(finding.evidence.signature, finding.group, filing.as == Filing::As::new_group);
+  repeats_ = filing.as == Filing::As::new_group ? 0 : repeats_ + 1;
   drop_pending(finding.id);
   return filing;
 }

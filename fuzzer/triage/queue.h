@@ -26,6 +26,8 @@ class TriageQueue {
   Filing file(const corpus::Finding& finding);
 
   [[nodiscard]] std::size_t groups() const { return archive_.groups(); }
+  /// Returns how many findings have been filed since the last that began a group.
+  [[nodiscard]] std::uint64_t repeats() const { return repeats_; }
   [[nodiscard]] std::size_t pending() const { return pending_ids_.size(); }
   /// Returns whether any reduction has ever come to an end here.
   [[nodiscard]] bool has_results() const { return !ledger_.groups.empty(); }
@@ -38,6 +40,7 @@ class TriageQueue {
   corpus::Ledger& ledger_;
   Archive archive_;
   Backlog backlog_;
+  std::uint64_t repeats_ = 0;
   /// These findings are waiting or lent out.
   std::set<std::string> pending_ids_;
 };

@@ -58,8 +58,7 @@ HealthCheck examine_coverage(const Setup& setup, Sandbox& sandbox, bool watches_
   const char* subject = "compiler coverage";
   const cc::Family family = setup.compiler.family();
   if (family == cc::Family::other) return {subject, true, "none; the search is blind"};
-  const auto optimiser =
-      watches_blocks ? cc::Tracer::find_optimiser(setup.compiler, setup.clang, sandbox) : std::nullopt;
+  const auto optimiser = watches_blocks ? cc::Tracer::find_optimiser(setup.compiler, sandbox) : std::nullopt;
   if (!optimiser)
     return {
         subject, true,

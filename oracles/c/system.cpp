@@ -70,7 +70,7 @@ class ProgramChecker final : public CaseChecker {
   /// Returns the binary to trace, if there is one and tracing is wanted.
   const std::optional<std::string>& optimiser() {
     if (std::exchange(seeks_optimiser_, false))
-      optimiser_ = cc::Tracer::find_optimiser(setup_.compiler, setup_.clang, target_->sandbox);
+      optimiser_ = cc::Tracer::find_optimiser(setup_.compiler, target_->sandbox);
     return optimiser_;
   }
 

@@ -21,6 +21,7 @@ class SqlGenerator final : public CaseGenerator {
   }
 
   std::string generate(mutators::Random& random) override {
+    setup_->list_forms();
     const auto draw = [&] {
       return setup_->copy ? mutate("", random)
                           : m::generate_case(setup_->dialect, random, setup_->context.emphasis);
@@ -61,6 +62,7 @@ class SqlGenerator final : public CaseGenerator {
   }
 
   std::string mutant_of(std::string_view text, mutators::Random& random) {
+    setup_->list_forms();
     if (setup_->copy)
       return m::queries_over(setup_->copy->catalog(), setup_->data.samples, text, setup_->dialect, random,
                              setup_->context.emphasis);

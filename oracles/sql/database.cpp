@@ -58,19 +58,18 @@ bool Database::agrees_with_baseline(const std::string& query) {
   return entry->second = ours.ok() && theirs.ok() && meets(Expectation::equal, ours.rows, theirs.rows);
 }
 
-void Database::add_to_set_up(const std::string& statement) {
-  set_up_.push_back(statement);
+void Database::add_to_set_up(std::string statement) {
   if (follows_session()) session_.follow(statement, syntax(), traits_.restoration.settings_roll_back);
+  set_up_.push_back(std::move(statement));
   agreements_.clear();
 }
 
 void Database::replace_set_up(std::vector<std::string> set_up) {
   if (set_up == set_up_) return;
-  set_up_ = std::move(set_up);
+  set_up_.clear();
   session_ = {};
-  for (const std::string& statement : set_up_)
-    if (follows_session()) session_.follow(statement, syntax(), traits_.restoration.settings_roll_back);
   agreements_.clear();
+  for (std::string& statement : set_up) add_to_set_up(std::move(statement));
   catalog_.reset();
   built_ = false;
 }
@@ -104,7 +103,8 @@ std::vector<Result> Database::run(std::span<const std::string> statements, bool 
   if (const std::optional<Result> fatal = build()) return {statements.size(), *fatal};
   std::vector<Result> results = run_lines(engine_, statements, limits_);
   built_ = std::ranges::all_of(results, survived) &&
-           (is_guarded || !session_.is_in_transaction || std::ranges::all_of(results, &Result::ok));
+           (is_guarded || !session_.is_in_transaction || !traits_.restoration.error_ends_transaction ||
+            std::ranges::all_of(results, &Result::ok));
   return results;
 }
 
@@ -163,11 +163,24 @@ const m::Catalog& Database::catalog() {
   return *catalog_;
 }
 
+bool Database::can_undo(std::span<const std::string> preparation) const {
+  return traits_.restoration.undo_for != nullptr && traits_.restoration.undo_for(preparation).has_value();
+}
 PreparedResults Database::run_and_restore(std::span<const std::string> preparation,
                                           std::span<const std::string> queries,
                                           std::span<const std::string> undo) {
   const Restoration& how = traits_.restoration;
-  const bool changes_data = undo.empty() && !preparation.empty();
+  const auto drops = undo.empty() && !preparation.empty() && how.undo_for != nullptr
+                         ? how.undo_for(preparation)
+                         : std::nullopt;
+  if (drops && !drops->empty() && !session_.is_in_transaction) {
+    PreparedResults seen = run_and_restore(preparation, queries, *drops);
+    // What a failed CREATE has not made is not ours to drop.
+    built_ &= std::ranges::all_of(seen.of_preparation, &Result::ok);
+    return seen;
+  }
+  const bool changes_data =
+      undo.empty() && (!preparation.empty() || std::ranges::any_of(queries, changes_rows));
   const bool has_savepoint = needs_savepoint();
   const bool rolls_back = (has_savepoint || (changes_data && !session_.is_in_transaction)) &&
                           std::ranges::all_of(preparation, how.can_roll_back) &&

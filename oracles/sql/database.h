@@ -18,6 +18,8 @@ inline constexpr targets::sql::Limits kCampaignLimits = {.steps = 100'000, .rows
 inline constexpr targets::sql::Limits kPatientLimits = {.steps = 50'000'000, .rows = 1'000'000};
 
 std::vector<std::string> concatenate(std::initializer_list<std::span<const std::string>> parts);
+/// Says whether a side of an experiment is a change that returns rows.
+inline bool changes_rows(const std::string& statement) { return statement.starts_with("DELETE "); }
 /// Returns the statements of a script, without its comments and shell commands.
 std::vector<std::string> statements_in(std::string_view script, const m::Syntax& syntax);
 
@@ -38,6 +40,11 @@ class Database {
   [[nodiscard]] const m::Syntax& syntax() const { return traits_.language.syntax; }
   [[nodiscard]] const Inspector& inspector() const { return traits_.inspector; }
   [[nodiscard]] const WorkLimits& work_limits() const { return traits_.work_limits; }
+  [[nodiscard]] const Restoration& restoration() const { return traits_.restoration; }
+  /// Says whether the next statement can run without building the database first.
+  [[nodiscard]] bool is_built() const { return built_; }
+  /// Says whether `run_and_restore` has statements that take this preparation back, and needs no transaction.
+  [[nodiscard]] bool can_undo(std::span<const std::string> preparation) const;
   /// Returns the same database on the other release, or null if there is none.
   Database* baseline();
   /// Says whether a query gives the same rows there. The answer is kept while the set-up stands.
@@ -52,8 +59,7 @@ class Database {
   void replace_set_up(std::vector<std::string> set_up);
   /// Takes the word of the caller that the engine has just run this set-up.
   void adopt_set_up(std::vector<std::string> set_up);
-  /// Returns the statements of the set-up that have left a setting changed, if an error ends the engine's
-  /// transactions.
+  /// Returns the statements of the set-up that have left a setting changed, if the language has sorts.
   [[nodiscard]] const std::vector<std::string>& settings() const { return session_.settings; }
   /// Runs one more statement, which joins the set-up unless it is sure to have had no effect.
   Result extend(const std::string& statement);
@@ -88,8 +94,8 @@ class Database {
     return session_.is_in_transaction && !traits_.restoration.savepoint.empty();
   }
   Result run_under_savepoint(const std::string& statement);
-  [[nodiscard]] bool follows_session() const { return traits_.restoration.error_ends_transaction; }
-  void add_to_set_up(const std::string& statement);
+  [[nodiscard]] bool follows_session() const { return language().types.model == m::TypeModel::sorts; }
+  void add_to_set_up(std::string statement);
 
   targets::sql::Engine& engine_;
   targets::sql::Limits limits_;

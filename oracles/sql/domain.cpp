@@ -41,6 +41,7 @@ class SqlTriage final : public FailureReducer, public FailureDiagnoser {
   }
 
   std::vector<Suspect> suspects(const Failure& reduced, const Failure& first) override {
+    if (!setup_->release.ranks_suspects) return {};
     const std::optional<targets::coverage::Binary> binary =
         targets::coverage::Binary::read(setup_->release.watched_library);
     // A crash names its own place.

@@ -39,8 +39,12 @@ struct Release {
   TargetInfo info;
   /// Each call opens another database. `DomainOptions::in_process` explains the argument.
   std::function<std::unique_ptr<targets::sql::Engine>(bool in_process)> open_engine;
-  /// The engines report the basic blocks of this library. It is empty if they report none.
+  /// The engines report the basic blocks of this library or server. It is empty if they report none.
   std::string watched_library;
+  /// Each finding's suspects need a new watch, which for a large binary costs more than its reduction.
+  bool ranks_suspects = false;
+  /// Every engine of the release runs in another process.
+  bool is_server = false;
 };
 
 /// Says how an exported finding is run without emifuzz.
@@ -49,7 +53,7 @@ struct Shell {
   std::string_view usage;
   /// These lines of bash define the function `run`, which reads a script, and prints a line for each row.
   std::string_view runner;
-  /// This command of the shell prints the rest of its line.
+  /// This line of a script prints the text that takes the place of its `{}`.
   std::string_view echo;
   /// These extended regular expressions match the errors that are the engine's fault, and those that say that
   /// this release cannot run the script.
@@ -70,6 +74,8 @@ struct EngineKind {
   /// The first option names the release.
   std::vector<const Option*> options = {&kLibraryOption, &kDatabaseOption, &kKeepGoingOption,
                                         &kBaselineOption};
+  /// These formats come after those that all SQL engines have.
+  std::vector<ExportFormat> own_exports;
   decltype(System::clean_up) clean_up = System().clean_up;
   /// Reads the file of `kDatabaseOption`, and leaves its data in the engine.
   UserData (*read_user_data)(const DomainOptions& options, targets::sql::Engine& engine) = nullptr;
@@ -82,11 +88,13 @@ struct EngineKind {
   bool is_optional = true;
 };
 
-/// This is the one list of engines. Each defines NAME_kind() in engines/NAME/kind.cpp.
+/// This is the one list of engines. Each defines NAME_kind() in a kind.cpp below engines/.
 #define EMIFUZZ_SQL_ENGINES(ENGINE) \
   ENGINE(sqlite)                    \
   ENGINE(postgres)                  \
-  ENGINE(duckdb)
+  ENGINE(duckdb)                    \
+  ENGINE(mysql)                     \
+  ENGINE(mariadb)
 
 #define EMIFUZZ_DECLARE_KIND(name) const EngineKind& name##_kind();
 EMIFUZZ_SQL_ENGINES(EMIFUZZ_DECLARE_KIND)

@@ -21,6 +21,9 @@ std::string name_of_setting(const std::string& statement, const m::Syntax& synta
   const std::size_t place =
       words.size() > 2 && words[1].is_any({"SESSION", "LOCAL", "GLOBAL", "VARIABLE"}) ? 2 : 1;
   std::string name = place < words.size() ? m::lower(words[place].unquoted()) : "";
+  // MySQL's optimizer_switch holds many flags, of which a statement may set only one.
+  if (const std::string_view value = words.back().text; value.starts_with('\'') && m::mentions(value, "="))
+    name += value.substr(0, value.find('='));
   return words[0].is("PRAGMA") && name.starts_with("disable_") ? "en" + name.substr(3) : name;
 }
 
@@ -71,7 +74,9 @@ void Session::follow(const std::string& statement, const m::Syntax& syntax, bool
   std::erase_if(settings, [&](const std::string& setting) {
     return name == "all" || name_of_setting(setting, syntax) == name;
   });
-  if (!verb.is("RESET") && !name.empty()) settings.push_back(statement);
+  // A variable of the user's is no setting.
+  if (!verb.is("RESET") && !name.empty() && (!name.starts_with('@') || name.starts_with("@@")))
+    settings.push_back(statement);
 }
 
 }  // namespace emifuzz::oracles::sql

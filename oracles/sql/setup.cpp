@@ -1,5 +1,7 @@
 #include "oracles/sql/setup.h"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "oracles/sql/load/optimizer_switch.h"
@@ -58,6 +60,7 @@ Setup::Setup(const EngineKind& kind, const DomainOptions& options)
       {std::string(engine_kind.options.front()->stored_as), options.release.value_or("")}};
   if (dialect.functions(m::Role::scalar).empty() && dialect.forms().empty())
     throw targets::Unavailable(fmt::format("{} cannot run even a plain SELECT", release.info.location));
+  context.reads_plans = method == Method::portable || !options.in_process;
   context.keeps_going = !options.all(kKeepGoingOption).empty();
   if (options.has(Option::Role::baseline)) {
     const Release other = baseline_of(engine_kind, options);
@@ -67,6 +70,8 @@ Setup::Setup(const EngineKind& kind, const DomainOptions& options)
   }
   if (options.has(Option::Role::data)) {
     copy_engine = release.open_engine(options.in_process);
+    // A server starts again to be watched, and would lose the data.
+    if (!context.reads_plans) copy_engine->take_blocks(kReportsPerBlock);
     data = engine_kind.read_user_data(options, *copy_engine);
     if (options.spec) copy_engine.reset();
   }
@@ -82,8 +87,19 @@ Setup::Setup(const EngineKind& kind, const DomainOptions& options)
     throw targets::Unavailable(
         options.value(kDatabaseOption) +
         ": a campaign needs a table on the search path; end the dump with SET search_path");
-  context.reads_plans = method == Method::portable || !options.in_process;
-  if (!context.reads_plans) engine->take_blocks(kReportsPerBlock);
+  if (!context.reads_plans) watched_engine().take_blocks(kReportsPerBlock);
+}
+
+void Setup::list_forms() {
+  if (dialect.language().forms_query.empty() || std::exchange(has_listed_forms, true)) return;
+  // A function may crash on its sample, which must not end a worker.
+  const std::unique_ptr<targets::sql::Engine> apart =
+      release.is_server ? nullptr : release.open_engine(/*in_process=*/false);
+  Database database(apart ? *apart : *engine, kCampaignLimits, engine_kind.traits);
+  std::vector<std::string> texts;
+  for (const Row& row : database.describe(dialect.language().forms_query))
+    texts.push_back(text_of(row.at(0)));
+  dialect.add_listed_forms(texts, [&](std::string_view script) { return database.accepts(script); });
 }
 
 Report Setup::measure(const std::function<Report()>& check) {
@@ -93,7 +109,7 @@ Report Setup::measure(const std::function<Report()>& check) {
   const double before = cpu_seconds();
   Report report = check();
   report.target_cpu_seconds = cpu_seconds() - before;
-  if (!context.reads_plans) report.features = engine->take_blocks(kReportsPerBlock);
+  if (!context.reads_plans) report.features = watched_engine().take_blocks(kReportsPerBlock);
   return report;
 }
 

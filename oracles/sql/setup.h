@@ -22,6 +22,11 @@ struct Setup {
   /// This is the `own::Meter` of all the engines here.
   Report measure(const std::function<Report()>& check);
 
+  /// Has the dialect learn the forms that the engine lists, which only the generator needs.
+  void list_forms();
+  /// Returns the engine on which the cases run.
+  [[nodiscard]] targets::sql::Engine& watched_engine() const { return copy_engine ? *copy_engine : *engine; }
+
   const EngineKind& engine_kind;
   Release release;
   std::unique_ptr<targets::sql::Engine> engine;
@@ -30,6 +35,7 @@ struct Setup {
   std::unique_ptr<targets::sql::Engine> baseline_engine;
   std::optional<Database> baseline;
   m::Dialect dialect;
+  bool has_listed_forms = false;
   bool can_disable_optimizer;
   std::vector<const Relation*> selected;
   CheckContext context;

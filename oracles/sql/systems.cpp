@@ -1,5 +1,6 @@
 #include "oracles/sql/systems.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "oracles/sql/check/relation.h"
@@ -43,6 +44,7 @@ System system_of(const EngineKind& engine_kind) {
       .clean_up = engine_kind.clean_up,
       .is_optional = engine_kind.is_optional,
       .other_extension = ".test"};
+  std::ranges::copy(engine_kind.own_exports, std::back_inserter(system.exports));
   for (const Relation& relation : relations())
     if (relation.suits(language)) system.relations.push_back(relation.info);
   return system;

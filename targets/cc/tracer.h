@@ -1,13 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
-#include <unordered_map>
 
 #include "targets/cc/compiler.h"
-#include "targets/coverage/binary.h"
-#include "targets/process/sandbox.h"
+#include "targets/coverage/shared_image.h"
 
 namespace emifuzz::targets::cc {
 
@@ -17,28 +14,20 @@ class Tracer {
  public:
   /// Returns the path of the binary that holds the optimiser, or nothing if this compiler cannot be traced
   /// here. It readies the sandbox, in which there must be no tracer.
-  static std::optional<std::string> find_optimiser(const Compiler& compiler, const Compiler& reference,
-                                                   process::Sandbox& sandbox);
+  static std::optional<std::string> find_optimiser(const Compiler& compiler, process::Sandbox& sandbox);
 
   /// This takes seconds. `coverage::stays_watched` says what `times` means. Throws `std::system_error`.
-  Tracer(const std::string& optimiser, unsigned times, process::Sandbox& sandbox);
-  Tracer(const Tracer&) = delete;
-  Tracer& operator=(const Tracer&) = delete;
-  ~Tracer();
+  Tracer(const std::string& optimiser, unsigned times, process::Sandbox& sandbox)
+      : sandbox_(sandbox), image_(optimiser, times, sandbox) {}
 
   /// Builds as `Compiler::build` does, with the blocks that ran as the features.
   Build build(const Compiler& compiler, Job job);
 
-  [[nodiscard]] const coverage::Binary& binary() const { return binary_; }
+  [[nodiscard]] const coverage::Binary& binary() const { return image_.binary(); }
 
  private:
   process::Sandbox& sandbox_;
-  coverage::Binary binary_;
-  unsigned times_;
-  std::uint64_t builds_ = 0;
-  std::unordered_map<std::uint32_t, unsigned> times_seen_;
-  std::size_t mapped_bytes_ = 0;
-  char* image_ = nullptr;
+  coverage::SharedImage image_;
 };
 
 }  // namespace emifuzz::targets::cc

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <span>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -58,7 +59,7 @@ Breakpoints::Breakpoints(const Binary& binary, char* base)
   const std::uint64_t into_page = text.address % static_cast<std::uint64_t>(getpagesize());
   if (mprotect(base + text.address - into_page, text.size + into_page, kWritableCode) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot set breakpoints; try --no-breakpoints");
-  fired_.reserve(blocks_.size());
+  fired_.resize(blocks_.size());
   active = this;
   struct sigaction action{};
   action.sa_sigaction = on_trap;
@@ -75,10 +76,11 @@ Breakpoints::~Breakpoints() {
 
 bool Breakpoints::disarm(const char* place) {
   const auto found = std::ranges::lower_bound(blocks_, place - base_);
-  if (found == blocks_.end() || base_ + *found != place || *place != kBreakpoint) return false;
+  if (found == blocks_.end() || base_ + *found != place) return false;
   const auto index = static_cast<std::uint32_t>(found - blocks_.begin());
-  base_[*found] = originals_[index];
-  fired_.push_back(index);
+  // Another thread may have met the same breakpoint.
+  if (std::atomic_ref(base_[*found]).exchange(originals_[index]) == kBreakpoint)
+    fired_[fired_count_++] = index;
   return true;
 }
 
@@ -94,11 +96,10 @@ void Breakpoints::on_trap(int signal, siginfo_t* /*info*/, void* context) {
 Blocks Breakpoints::take(unsigned times) {
   Blocks blocks;
   ++runs_;
-  for (const std::uint32_t index : fired_) {
+  for (const std::uint32_t index : std::span(fired_).first(fired_count_.exchange(0))) {
     blocks.push_back(blocks_[index]);
     if (stays_watched(++reports_[index], times, runs_)) base_[blocks_[index]] = kBreakpoint;
   }
-  fired_.clear();
   return blocks;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <csignal>
 #include <cstdint>
 #include <vector>
@@ -34,6 +35,7 @@ class Breakpoints final : public Watch {
   std::uint64_t runs_ = 0;
   /// This holds indexes into `blocks_`. It has room for all, as the handler must not allocate.
   std::vector<std::uint32_t> fired_;
+  std::atomic<std::size_t> fired_count_ = 0;
   struct sigaction previous_{};
 };
 

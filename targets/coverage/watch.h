@@ -32,8 +32,8 @@ constexpr bool stays_watched(unsigned reports, unsigned times, std::uint64_t run
   return reports < times + runs / kRunsPerReportOfARareBlock;
 }
 
-/// Tells which blocks of a library have run in this process. There can be only one at a time, and only one
-/// thread may use the library.
+/// Tells which blocks of a library have run in this process. There can be only one at a time, and no thread
+/// may be in the library during `take`.
 class Watch {
  public:
   /// `library` is loaded at `base`, and its method is not `portable`. Throws `std::system_error`.

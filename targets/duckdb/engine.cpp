@@ -102,8 +102,74 @@ void Engine::close() {
 
 Result Engine::reset() {
   const double before = own_cpu_seconds();
-  close();
   may_sleep_ = false;
+  if (!empty_instance()) open();
+  resets_.clear();
+  cpu_seconds_ += own_cpu_seconds() - before;
+  return {};
+}
+
+bool Engine::empty_instance() {
+  if (uses_left_-- <= 0) return false;
+  // Temporary objects, prepared statements and the transaction go with the connection.
+  library_.disconnect(&connection_);
+  if (library_.connect(database_, &connection_) != Library::kSuccess) return false;
+  std::string script =
+      "ATTACH ':memory:' AS spare; USE spare; DETACH memory; ATTACH ':memory:' AS memory; USE memory; DETACH "
+      "spare; RESET search_path";
+  for (const std::string& reset : resets_) script += ";" + reset;
+  Library::Table table{};
+  const bool is_empty = library_.query(connection_, script.c_str(), &table) == Library::kSuccess;
+  library_.destroy_result(&table);
+  return is_empty;
+}
+
+void Engine::note_effect_on_instance(const std::string& statement) {
+  llvm::StringRef text = statement;
+  const auto starts_with_any = [&](std::initializer_list<llvm::StringRef> starts) {
+    return std::ranges::any_of(starts, [&](llvm::StringRef start) { return text.starts_with(start); });
+  };
+  if (starts_with_any({"SELECT ",
+                       "WITH ",
+                       "CREATE TABLE ",
+                       "CREATE TEMP ",
+                       "CREATE VIEW ",
+                       "CREATE INDEX ",
+                       "CREATE UNIQUE ",
+                       "INSERT ",
+                       "UPDATE ",
+                       "DELETE ",
+                       "MERGE ",
+                       "ALTER TABLE ",
+                       "DROP INDEX ",
+                       "BEGIN",
+                       "ROLLBACK",
+                       "ANALYZE",
+                       "VACUUM",
+                       "CHECKPOINT",
+                       "EXPLAIN ",
+                       "PREPARE ",
+                       "EXECUTE ",
+                       "DEALLOCATE ",
+                       "RESET disabled_optimizers"}) ||
+      resets_.contains(statement))
+    return;
+  // The default of a setting in `kConfiguration` is not ours.
+  const auto is_configured = [&](const auto& setting) { return text.contains_insensitive(setting.first); };
+  if (text == "PRAGMA disable_optimizer" || text == "PRAGMA enable_optimizer") {
+    resets_.insert("PRAGMA enable_optimizer");
+  } else if (text.consume_front("SET ") && text.contains(" = ") &&
+             std::ranges::none_of(kConfiguration, is_configured)) {
+    resets_.insert("RESET " + text.split(" = ").first.str());
+  } else {
+    uses_left_ = 0;
+  }
+}
+
+void Engine::open() {
+  constexpr int kUsesOfAnInstance = 200;
+  close();
+  uses_left_ = kUsesOfAnInstance;
   Library::Handle config = nullptr;
   library_.create_config(&config);
   bool is_open = true;
@@ -120,8 +186,6 @@ Result Engine::reset() {
   const std::string cause = error != nullptr ? error : "it refuses a setting or a connection";
   library_.free(error);
   if (!is_open) throw std::runtime_error("DuckDB cannot open a database in memory: " + cause);
-  cpu_seconds_ += own_cpu_seconds() - before;
-  return {};
 }
 
 std::vector<Result> Engine::execute(std::span<const std::string> statements, const sql::Limits& limits) {
@@ -156,6 +220,7 @@ Result Engine::execute_one(const std::string& statement, const sql::Limits& limi
   const auto destroy = llvm::make_scope_exit([&] { library_.destroy_result(&table); });
   const auto ticks = static_cast<int>(1 + sql::milliseconds_for(statement, limits) / kTickMilliseconds);
   may_sleep_ |= llvm::StringRef(statement).contains_insensitive("sleep");
+  note_effect_on_instance(statement);
   idle_seconds_ = 0;
   ticks_left_ = ticks;
   const bool is_done = library_.query(connection_, statement.c_str(), &table) == Library::kSuccess;
@@ -166,6 +231,7 @@ Result Engine::execute_one(const std::string& statement, const sql::Limits& limi
   const char* message = library_.result_error(&table);
   std::optional<Result> result =
       is_done ? read_rows(library_, table, limits.rows) : error_from(message != nullptr ? message : "");
+  if (result && result->status >= Status::lost) uses_left_ = 0;
   // The C API does not say how every type is stored, but each has a text.
   if (!result && !statement.starts_with(kAsText))
     if (Result texts = execute_one(std::string(kAsText) + statement + ")", limits);

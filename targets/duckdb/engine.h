@@ -3,6 +3,7 @@
 #include <csignal>
 #include <ctime>
 #include <functional>
+#include <set>
 #include <string>
 
 #include "targets/duckdb/library.h"
@@ -11,7 +12,7 @@
 namespace emifuzz::targets::duckdb {
 
 /// Runs DuckDB in this process, on this thread alone, without files, network or extensions.
-class Engine final : public sql::Engine {
+class Engine : public sql::Engine {
  public:
   /// Only statements that emifuzz has written itself, to read a user's database, may open files.
   enum class Statements : std::uint8_t { any, own };
@@ -28,6 +29,10 @@ class Engine final : public sql::Engine {
 
  private:
   void close();
+  void open();
+  /// Empties the instance, which costs a small part of what a new one does. Returns false if it must go.
+  bool empty_instance();
+  void note_effect_on_instance(const std::string& statement);
   sql::Result execute_one(const std::string& statement, const sql::Limits& limits);
   /// DuckDB has no progress handler, so a timer of CPU time takes its place.
   static void tick(int signal, siginfo_t* info, void* context);
@@ -48,6 +53,10 @@ class Engine final : public sql::Engine {
   volatile std::sig_atomic_t idle_seconds_ = 0;
   /// Some statement since the last reset has named a function that waits on purpose.
   bool may_sleep_ = false;
+  /// These statements take back the settings since the last reset.
+  std::set<std::string> resets_;
+  /// The instance may be emptied so many more times.
+  int uses_left_ = 0;
   double cpu_seconds_ = 0;
 };
 

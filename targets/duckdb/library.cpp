@@ -17,7 +17,8 @@ Library Library::load(const std::string& path) {
   link_map* loaded = nullptr;
   dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded));
 
-  Library library{loaded->l_name};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader keeps the address as an integer.
+  Library library{loaded->l_name, reinterpret_cast<void*>(loaded->l_addr)};
   const auto bind = [&](auto& function, const char* name) {
     function = reinterpret_cast<std::decay_t<decltype(function)>>(dlsym(handle, name));
     if (function == nullptr)

@@ -70,6 +70,8 @@ struct Library {
   }
 
   std::string path;
+  /// The address 0 of the file lies here.
+  void* base = nullptr;
 
   const char* (*library_version)() = nullptr;
   std::size_t (*config_count)() = nullptr;

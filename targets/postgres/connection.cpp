@@ -14,6 +14,7 @@
 #include <fmt/format.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "targets/sql/server_folder.h"
 #include "targets/sql/text_results.h"
 #include "targets/unavailable.h"
 
@@ -107,15 +108,10 @@ bool is_machine_fault(const PGresult* part) {
   // Of class 53, insufficient resources, only 53400 is a limit that a setting makes.
   if (code.starts_with("53")) return code != "53400";
   // A file error without a state of its own, such as a full quota, has that of an internal error.
-  return code == "58030" || ((code == "XX000" || code == "42501") && names_lack_of_resources(message));
+  return code == "58030" || ((code == "XX000" || code == "42501") && sql::names_lack_of_resources(message));
 }
 
 }  // namespace
-
-bool names_lack_of_resources(std::string_view message) {
-  return std::ranges::any_of(std::array{ENOSPC, EDQUOT, EFBIG, EROFS, EIO, ENOMEM, EMFILE, ENFILE, EAGAIN},
-                             [&](int number) { return message.ends_with(std::strerror(number)); });
-}
 
 std::string place_of(const std::string& dsn) {
   std::map<std::string, std::string> parts = parts_of(dsn);

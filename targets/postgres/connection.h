@@ -22,9 +22,6 @@ struct Address {
 /// Returns "host:port" for messages. Throws `Unavailable` if libpq cannot read `dsn`.
 std::string place_of(const std::string& dsn);
 
-/// Says whether a message of the server, in English, ends in the system's words for a lack of some resource.
-bool names_lack_of_resources(std::string_view message);
-
 /// One session, through libpq.
 class Connection {
  public:

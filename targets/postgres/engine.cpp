@@ -60,6 +60,11 @@ Result Engine::reset() {
   return {};
 }
 
+std::vector<std::uint32_t> Engine::take_blocks(unsigned times) {
+  if (!host_) host_ = make_host_();
+  if (host_->watch(times)) session_.reset();
+  return host_->take_blocks();
+}
 void Engine::check_machine() {
   const std::string fault = session_.value().machine_fault();
   if (fault.empty()) return;

@@ -24,6 +24,9 @@ class Host {
   virtual sql::Result explain(sql::Result seen) { return seen; }
   /// Returns the CPU time of our sessions so far, or 0 if that cannot be known.
   virtual double cpu_seconds() { return 0; }
+  /// Has the server's blocks watched, and says whether that has ended the session.
+  virtual bool watch(unsigned /*times*/) { return false; }
+  virtual std::vector<std::uint32_t> take_blocks() { return {}; }
   /// Says whether the server is ours alone, and our role has no rights beyond its database.
   [[nodiscard]] virtual bool is_private() const { return false; }
 };
@@ -42,6 +45,7 @@ class Engine final : public sql::Engine {
                                    const sql::Limits& limits) override;
   sql::PlanFeatures plan_features(const std::string& query, const sql::Limits& limits) override;
   double cpu_seconds() override { return host_ ? host_->cpu_seconds() : 0; }
+  std::vector<std::uint32_t> take_blocks(unsigned times) override;
 
  private:
   sql::Result empty_database();

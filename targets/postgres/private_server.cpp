@@ -16,13 +16,15 @@
 #include <llvm/Support/Program.h>
 
 #include "targets/cpu_time.h"
-#include "targets/process/unprivileged.h"
 #include "targets/unavailable.h"
 
 namespace emifuzz::targets::postgres {
 namespace {
 
 namespace fs = std::filesystem;
+
+using sql::complaint_of;
+using sql::line_from;
 
 constexpr int kStartTries = 6000;
 constexpr std::chrono::milliseconds kPause(10);
@@ -61,24 +63,6 @@ bool has_server(const fs::path& folder) {
   return access((folder / "postgres").c_str(), X_OK) == 0 && access((folder / "initdb").c_str(), X_OK) == 0;
 }
 
-/// Returns the text from `mark` to the end of its line, or nothing if the log lacks it.
-std::string line_from(const std::string& log, std::string_view mark) {
-  const std::size_t at = log.find(mark);
-  return at == std::string::npos ? "" : log.substr(at, log.find('\n', at) - at);
-}
-
-std::string complaint_of(process::Child& child) {
-  const std::string log = child.log();
-  for (const char* mark : {"FATAL", "PANIC", "error"})
-    if (std::string line = line_from(log, mark); !line.empty()) return line;
-  if (!child.has_exited()) return "it does not answer";
-  const process::Exit& exit = child.wait();
-  if (exit.signal != 0) return strsignal(exit.signal);
-  // The last line is the likeliest to give the cause.
-  const llvm::StringRef text = llvm::StringRef(log).rtrim();
-  return text.empty() ? fmt::format("exit status {}", exit.status) : text.substr(text.rfind('\n') + 1).str();
-}
-
 /// The server frees this System V segment only if it is not killed. Once marked, it goes with its last user.
 void release_segment_on_exit(const std::string& lock_file) {
   constexpr int kLinesBefore = 6;
@@ -110,15 +94,13 @@ std::string find_bindir(const std::string& given) {
 }
 
 PrivateServer::PrivateServer(std::string bindir) : bindir_(std::move(bindir)) {
-  const std::string data = folder_.folder() + "/data";
-  fs::create_directory(data);
-  process::give_to_unprivileged_user(data);
+  const std::string data = folder_.make_folder("data");
   process::Child initdb(launch_of({"initdb", "--pgdata=data", "--no-sync", "--locale=C", "--encoding=UTF8",
                                    "--auth=trust", "--username=postgres"}));
   if (!initdb.wait().is_clean())
     throw std::runtime_error(
-        fmt::format("{}/initdb failed in {}: {}", bindir_, folder_.folder(), complaint_of(initdb)));
-  folder_.write("data/postgresql.conf", kSettings);
+        fmt::format("{}/initdb failed in {}: {}", bindir_, folder_.path(), complaint_of(initdb)));
+  folder_.sandbox().write("data/postgresql.conf", kSettings);
   data_ = process::Descriptor(open(data.c_str(), O_PATH | O_CLOEXEC));
   start();
   Connection owner(address("postgres"));
@@ -140,13 +122,15 @@ Address PrivateServer::address(const std::string& role) const {
 }
 
 process::Launch PrivateServer::launch_of(std::vector<std::string> arguments) const {
-  arguments.front() = fs::absolute(fs::path(bindir_) / arguments.front());
-  // PostgreSQL shuts down at once on SIGQUIT, and refuses to run as root.
-  return {.arguments = std::move(arguments),
-          .environment = process::environment_with({"LC_ALL=C"}),
-          .folder = folder_.folder(),
-          .stop_signal = SIGQUIT,
-          .is_unprivileged = true};
+  arguments.front() = fs::path(bindir_) / arguments.front();
+  // PostgreSQL shuts down at once on SIGQUIT.
+  return folder_.launch_of(std::move(arguments), SIGQUIT);
+}
+
+bool PrivateServer::watch(unsigned times) {
+  if (!folder_.watch(bindir_ + "/postgres", times)) return false;
+  server_.reset();
+  return true;
 }
 
 void PrivateServer::start() {
@@ -157,7 +141,7 @@ void PrivateServer::start() {
           fmt::format("{}/postgres does not start: {}", bindir_, complaint_of(*server_)));
     std::this_thread::sleep_for(kPause);
   }
-  release_segment_on_exit(folder_.read("data/postmaster.pid"));
+  release_segment_on_exit(folder_.sandbox().read("data/postmaster.pid"));
 }
 
 Connection PrivateServer::connect() {
@@ -185,7 +169,7 @@ sql::Result PrivateServer::explain(sql::Result seen) {
   const std::string log = server_->log();
   server_.reset();
   const std::string panic = line_from(log, "PANIC: ");
-  if (names_lack_of_resources(panic) || panic.ends_with("out of memory"))
+  if (sql::names_lack_of_resources(panic) || panic.ends_with("out of memory"))
     throw std::runtime_error("PostgreSQL lacks a resource: " + panic);
   const std::string assertion = line_from(log, "TRAP: ");
   if (!assertion.empty()) return {seen.status, assertion.substr(0, assertion.find(", PID"))};

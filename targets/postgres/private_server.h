@@ -6,7 +6,7 @@
 
 #include "targets/postgres/engine.h"
 #include "targets/process/child.h"
-#include "targets/process/sandbox.h"
+#include "targets/sql/server_folder.h"
 
 namespace emifuzz::targets::postgres {
 
@@ -23,6 +23,8 @@ class PrivateServer final : public Host {
   Connection connect() override;
   sql::Result explain(sql::Result seen) override;
   double cpu_seconds() override;
+  bool watch(unsigned times) override;
+  std::vector<std::uint32_t> take_blocks() override { return folder_.take_blocks(); }
   [[nodiscard]] bool is_private() const override { return true; }
 
   /// The superuser is "postgres".
@@ -33,7 +35,7 @@ class PrivateServer final : public Host {
   void start();
 
   std::string bindir_;
-  process::Sandbox folder_;
+  sql::ServerFolder folder_;
   /// The path of a socket must be short, so it leads through this descriptor of the cluster's folder.
   process::Descriptor data_;
   std::optional<process::Child> server_;

@@ -52,6 +52,7 @@ std::vector<targets::process::Child*> Job::children() {
   std::vector<targets::process::Child*> children;
   if (worker_) children.push_back(&worker_->child());
   if (task_) children.push_back(&task_->child());
+  if (idle_reducer_) children.push_back(&idle_reducer_->child());
   return children;
 }
 
@@ -75,15 +76,29 @@ void Job::fuzz() {
 
 void Job::reduce(const corpus::Finding& finding, double cpu_seconds) {
   reduction_ = finding;
-  start_task(
-      [&](const Channel& channel) {
-        attempt_reduction(settings_, finding, recorder_.ledger().groups, cpu_seconds, channel);
-      },
-      cpu_seconds);
+  ReductionOrder order{pack(finding), {}, cpu_seconds};
+  for (const auto& [id, record] : recorder_.ledger().groups) order.groups.push_back(id);
+  if (idle_reducer_ && !idle_reducer_->child().channel().send(order)) {
+    idle_reducer_->kill();
+    poll_idle_reducer();
+  }
+  start_task(idle_reducer_ ? std::move(idle_reducer_)
+                           : std::make_unique<JobProcess>(
+                                 scratch_ / "reducer",
+                                 [&](Channel& channel) { serve_reductions(settings_, order, channel); }),
+             cpu_seconds);
 }
 
-void Job::start_task(const std::function<void(const Channel&)>& work, double cpu_limit) {
-  task_.emplace(scratch_ / "task", work);
+void Job::poll_idle_reducer() {
+  idle_reducer_->receive();
+  if (!idle_reducer_->exit()) return;
+  idle_reducer_.reset();
+  reducer_cpu_seconds_ = 0;
+  end_orphans_();
+}
+
+void Job::start_task(std::unique_ptr<JobProcess> task, double cpu_limit) {
+  task_ = std::move(task);
   task_cpu_limit_ = cpu_limit + kTaskGraceCpuSeconds;
   task_stopped_ = false;
 }
@@ -104,6 +119,10 @@ void Job::forget_worker() {
 }
 
 void Job::stop_task() {
+  if (idle_reducer_) {
+    idle_reducer_->kill();
+    poll_idle_reducer();
+  }
   if (!task_) return;
   task_stopped_ = true;
   task_->kill();
@@ -112,6 +131,7 @@ void Job::stop_task() {
 }
 
 void Job::poll() {
+  if (idle_reducer_) poll_idle_reducer();
   if (task_) poll_task();
   if (worker_) poll_worker();
   if (!shared_.audit() && worker_) {
@@ -144,15 +164,23 @@ void Job::poll_worker() {
 
 void Job::poll_task() {
   for (const Message& message : task_->receive()) handle(message);
+  const bool is_reduction_done = std::exchange(is_reduction_done_, false);
   if (!task_->exit()) {
-    task_->measure(/*is_meant_to_idle=*/false);
-    const Usage& usage = task_->usage();
-    if (usage.cpu_seconds > task_cpu_limit_ || usage.resident_bytes > kMaxWorkerBytes ||
+    task_->measure(/*is_meant_to_idle=*/is_reduction_done);
+    if (is_reduction_done) {
+      const double used = task_cpu_seconds();
+      reducer_cpu_seconds_ += used;
+      idle_reducer_ = std::move(task_);
+      return finish_reduction(std::nullopt, used);
+    }
+    if (task_cpu_seconds() > task_cpu_limit_ || task_->usage().resident_bytes > kMaxWorkerBytes ||
         task_->idle_seconds() > kBlockedSeconds)
       task_->kill();
     return;
   }
-  const double cpu_seconds = task_->exit()->cpu_seconds;
+  // The children of a task that was killed are not in its count.
+  const double cpu_seconds = std::max(task_->exit()->cpu_seconds, task_->usage().cpu_seconds) -
+                             (reduction_ ? std::exchange(reducer_cpu_seconds_, 0) : 0);
   const auto death = task_->exit()->is_clean() ? std::nullopt : std::optional(task_->describe_exit());
   task_.reset();
   if (death) end_orphans_();
@@ -190,6 +218,7 @@ void Job::handle(const Message& message) {
       reduction_->mark = std::move(mark);
       break;
     }
+    case Message::Kind::reduction_done: is_reduction_done_ = true; break;
     case Message::Kind::notice: recorder_.notify(message.payload); break;
     case Message::Kind::tool_error: recorder_.add_tool_error("", message.payload); break;
     case Message::Kind::unusable: throw corpus::BadInput(message.payload);
@@ -215,9 +244,11 @@ void Job::finish_worker() {
   const bool from_outside = !is_stuck && is_from_outside(exit);
   if (text) {
     crash_ = {std::move(*text), is_stuck, cause, from_outside};
-    start_task(
-        [&](const Channel& channel) { recheck(settings_, assignment_, crash_->text, shared_, channel); },
-        settings_.system.stuck_cpu_seconds);
+    start_task(std::make_unique<JobProcess>(scratch_ / "task",
+                                            [&](const Channel& channel) {
+                                              recheck(settings_, assignment_, crash_->text, shared_, channel);
+                                            }),
+               settings_.system.stuck_cpu_seconds);
     return;
   }
   if (!from_outside) note_own_death("a worker died outside any check: " + cause, "");

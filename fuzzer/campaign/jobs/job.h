@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,7 +41,11 @@ class Job {
 
   /// These count the children that have not been waited for, as of the last `poll`.
   [[nodiscard]] Usage worker_usage() const { return worker_ ? worker_->usage() : Usage(); }
-  [[nodiscard]] Usage task_usage() const { return task_ ? task_->usage() : Usage(); }
+  [[nodiscard]] double task_cpu_seconds() const {
+    return task_ ? task_->usage().cpu_seconds - (reduction_ ? reducer_cpu_seconds_ : 0) : 0;
+  }
+  /// This is what the task that stays for more reductions has used before its present one.
+  [[nodiscard]] double reducer_cpu_seconds() const { return reducer_cpu_seconds_; }
   [[nodiscard]] corpus::Tally tally() const { return shared_.tally(); }
   [[nodiscard]] std::uint64_t cases_begun() const { return shared_.cases_begun(); }
   std::vector<targets::process::Child*> children();
@@ -68,7 +73,8 @@ class Job {
   /// `death` describes the end of a task that did not exit cleanly.
   void finish_recheck(const std::optional<std::string>& death);
   void finish_reduction(const std::optional<std::string>& death, double cpu_seconds);
-  void start_task(const std::function<void(const Channel&)>& work, double cpu_limit);
+  void start_task(std::unique_ptr<JobProcess> task, double cpu_limit);
+  void poll_idle_reducer();
 
   const Settings& settings_;
   Assignment assignment_;
@@ -88,7 +94,11 @@ class Job {
   unsigned deaths_without_progress_ = 0;
   std::optional<Seed> current_seed_;
 
-  std::optional<JobProcess> task_;
+  std::unique_ptr<JobProcess> task_;
+  /// A task that has finished a reduction may wait here for the next.
+  std::unique_ptr<JobProcess> idle_reducer_;
+  double reducer_cpu_seconds_ = 0;
+  bool is_reduction_done_ = false;
   double task_cpu_limit_ = 0;
   bool task_stopped_ = false;
   /// One of these two is set while a task runs.

@@ -28,10 +28,10 @@ std::string last_line_in(std::string_view log) {
 
 }  // namespace
 
-JobProcess::JobProcess(corpus::Path scratch, const std::function<void(const Channel&)>& work)
+JobProcess::JobProcess(corpus::Path scratch, const std::function<void(Channel&)>& work)
     : scratch_(std::move(scratch)) {
   corpus::make_folder(scratch_);
-  child_.emplace([&](const Channel& channel) {
+  child_.emplace([&](Channel& channel) {
     targets::report_fatal_signals();
     setenv("TMPDIR", scratch_.c_str(), 1);
     work(channel);

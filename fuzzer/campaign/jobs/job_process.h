@@ -30,6 +30,8 @@ struct Message {
     paused,
     /// The payload is the packed finding that a reduction has reached.
     reduced,
+    /// The reduction has ended, and its task waits for another `ReductionOrder`.
+    reduction_done,
     /// The payload is a line for the user.
     notice,
     /// The payload is a case on which emifuzz failed.
@@ -50,7 +52,7 @@ struct Message {
 /// A worker or a task, as the supervisor sees it. It has its own temporary folder, which is removed with it.
 class JobProcess {
  public:
-  JobProcess(corpus::Path scratch, const std::function<void(const Channel&)>& work);
+  JobProcess(corpus::Path scratch, const std::function<void(Channel&)>& work);
   ~JobProcess();
 
   targets::process::Child& child() { return *child_; }

@@ -363,9 +363,11 @@ void recheck(const Settings& settings, const Assignment& assignment, std::string
   runner.check(runner.unnamed(text));
 }
 
-void attempt_reduction(const Settings& settings, const corpus::Finding& finding,
-                       const std::map<std::string, corpus::GroupRecord>& groups, double cpu_seconds,
-                       const Channel& channel) {
+void serve_reductions(const Settings& settings, ReductionOrder order, Channel& channel) {
+  constexpr double kCostlyOpeningSeconds = 0.2;
+  // A target may leak.
+  constexpr int kMostOrders = 50;
+  corpus::Finding finding = corpus::unpack(order.packed_finding);
   // A finding records all of its target but the server, whose name may hold a password.
   oracles::DomainOptions given;
   if (const oracles::Option* server = settings.system.option_for(oracles::Option::Role::server))
@@ -374,21 +376,33 @@ void attempt_reduction(const Settings& settings, const corpus::Finding& finding,
     return settings.system.open(triage::replay_options(settings.system, finding.target, flags, given));
   };
   const oracles::Domain domain = open_with(finding.evidence.flags);
+  // The flags of a compiler differ from one finding to the next.
+  const bool stays = cpu_seconds_with_descendants() > kCostlyOpeningSeconds &&
+                     settings.system.option_for(oracles::Option::Role::flags) == nullptr;
   Timer progress_timer(1);
   const auto send_progress = [&](const corpus::Finding& so_far) {
     if (progress_timer.is_due()) channel.send(Message{Kind::reduced, pack(so_far)});
   };
-  const corpus::Finding result =
-      triage::reduce(domain, finding,
-                     {.should_stop = [&] { return cpu_seconds_so_far() > cpu_seconds; },
-                      .last_attempt = finding.reduction.attempts + 1 >= triage::Backlog::kMaxAttempts,
-                      .on_progress = send_progress,
-                      .wants_suspects =
-                          [&](const std::string& group) {
-                            return settings.domain.watches_blocks && !groups.contains(group);
-                          },
-                      .open_with = open_with});
-  channel.send(Message{Kind::reduced, pack(result)});
+  for (int count = 1;; ++count) {
+    const double limit = order.cpu_seconds + (count > 1 ? cpu_seconds_so_far() : 0);
+    const corpus::Finding result = triage::reduce(
+        domain, finding,
+        {.should_stop = [&] { return cpu_seconds_so_far() > limit; },
+         .last_attempt = finding.reduction.attempts + 1 >= triage::Backlog::kMaxAttempts,
+         .on_progress = send_progress,
+         .wants_suspects =
+             [&](const std::string& group) {
+               return settings.domain.watches_blocks && std::ranges::count(order.groups, group) == 0;
+             },
+         .open_with = open_with});
+    channel.send(Message{Kind::reduced, pack(result)});
+    if (!stays || count == kMostOrders) return;
+    channel.send(Message{Kind::reduction_done});
+    std::optional<ReductionOrder> next = channel.receive<ReductionOrder>();
+    if (!next) return;
+    order = std::move(*next);
+    finding = corpus::unpack(order.packed_finding);
+  }
 }
 
 }  // namespace emifuzz::fuzzer::campaign

@@ -108,7 +108,7 @@ void Collector::of_sum(const Node& call, const Node& core) {
     join_last_two();
   };
   const bool rounds_mean = call.text != "sum" && has(Capability::rounded_averages);
-  if (sort == Sort::other) {
+  if (sort == Sort::other && !analysis_.language().types.type_function.empty()) {
     // PostgreSQL adds up its 32-bit reals in 32 bits.
     demand_other_type(call, core, {"real"}, kRounding);
     allow_fixed_order();
@@ -136,6 +136,33 @@ void Collector::of_sum(const Node& call, const Node& core) {
   allow_harmless_rounding(call);
 }
 
+/// Demands that a quotient or an average has no places beyond those of its type, which its text shows.
+void Collector::of_quotient(const Node& node) {
+  constexpr std::string_view kHidden = "a quotient has more places in one plan than in another";
+  if ((!node.is(Kind::binary, "/") && !node.is(Kind::call, "avg")) || at(node).type.sort == Sort::real)
+    return;
+  const Node* owner = core_of(node);
+  // A result of the whole query is rounded to its type on its way out, unless the query goes by its value.
+  const Node& whole = *analysis_.sites().front().node;
+  if (analysis_.use() == Analysis::Use::as_statement && owner == &whole[slot::kBody] &&
+      at(node).parent->is(Kind::result) && owner->text.empty() && !analysis_.uses_aliases() &&
+      !whole[slot::kLimit].present() && !is_ordered_ &&
+      (!at(*owner).aggregates || any_node(node, is_aggregate_call)))
+    return;
+  const auto in_full = [](Node value) { return make(Kind::cast, "DECIMAL(65,20)", std::move(value)); };
+  const Node hides = binary(in_full(node), "<>", in_full(make(Kind::cast, "TEXT", node)));
+  Obligation& obligation = out_.emplace_back(Obligation{Demand::no_rows, kHidden});
+  if (owner != nullptr && !any_node(node, is_window_call)) {
+    Node rows = any_node(node, is_aggregate_call) ? input_of(*owner, true, {hides})
+                                                  : core({hides}, (*owner)[slot::kFrom]);
+    if (rows.is(Kind::core)) {
+      rows[slot::kHaving] = {};
+      obligation.probe = spelled(
+          over_probed(core({integer(1)}, table("probed"), nth(0)), under_ctes(node, std::move(rows)), 1));
+    }
+  }
+  allow_harmless_rounding(node);
+}
 /// Adds the alternative that the query gives the same rows if the average is a little less or a little more.
 /// That covers all values in between only if it is compared with a bound, or rounded, and nothing else reads
 /// it.
@@ -151,15 +178,20 @@ void Collector::allow_harmless_rounding(const Node& call) {
     if (!hands_it_on) return;
   }
   if (above == nullptr) return;
-  const auto scaled = [&](const char* factor) {
-    const Node other = binary(call, "*", make(Kind::cast, "FLOAT8", literal(factor)));
+  const auto moved = [&](std::string_view sign) {
+    // No type of a quotient has fewer than four places.
+    const Node other =
+        has(Capability::hidden_places)
+            ? binary(call, sign, literal("0.0001"))
+            : binary(call, "*",
+                     make(Kind::cast, "FLOAT8", literal(sign == "-" ? "0.999999999999" : "1.000000000001")));
     return core({make(Kind::star)}, derived(replaced(*analysis_.sites().front().node, call.id, other)));
   };
   const auto without = [](const Node& left, const Node& right) {
     return core({make(Kind::star)}, derived(query(make(Kind::compound, "EXCEPT ALL", left, right))));
   };
-  const Node less = scaled("0.999999999999");
-  const Node more = scaled("1.000000000001");
+  const Node less = moved("-");
+  const Node more = moved("+");
   out_.push_back(
       {Demand::no_rows, kMean,
        spelled(query(make(Kind::compound, "UNION ALL", without(less, more), without(more, less))))});

@@ -17,9 +17,10 @@ namespace emifuzz::mutators::sql {
 /// engine knows that, so a probe returns the offending rows alone. Only obligations.cpp uses this class.
 class Collector {
  public:
-  Collector(const Analysis& analysis, std::vector<Obligation>& out) : analysis_(analysis), out_(out) {}
-
-  void collect(bool ordered);
+  /// With `is_ordered`, the order of the query's rows must be decided too.
+  Collector(const Analysis& analysis, bool is_ordered, std::vector<Obligation>& out)
+      : analysis_(analysis), is_ordered_(is_ordered), out_(out) {}
+  void collect();
 
  private:
   using Demand = Obligation::Demand;
@@ -62,8 +63,9 @@ class Collector {
   [[nodiscard]] std::string spelled(const Node& probe) const;
   [[nodiscard]] std::string probe_at(const Node& place, Node body) const;
   [[nodiscard]] static Node nth(std::size_t place);
-  [[nodiscard]] static Node over_probed(Node body, Node rows, std::size_t named);
-  [[nodiscard]] static Node whole_row();
+  [[nodiscard]] std::size_t width_of(const Node& rows) const;
+  [[nodiscard]] Node over_probed(Node body, Node rows, std::size_t named) const;
+  [[nodiscard]] Node whole_row(const Node& rows) const;
   [[nodiscard]] static Node rows_differ(const Node& whole);
   [[nodiscard]] std::string ties_probe(Demand demand, Node rows, std::vector<Node> keys,
                                        std::size_t named) const;
@@ -94,6 +96,7 @@ class Collector {
   void of_sum(const Node& call, const Node& core);
   void demand_other_type(const Node& call, const Node& core, std::initializer_list<std::string_view> patterns,
                          std::string_view unmet);
+  void of_quotient(const Node& node);
   void allow_harmless_rounding(const Node& call);
   void of_window(const Node& call, const Node& core);
   bool add_window_free_parts(const Node& node, const Node& core, std::vector<Node>& parts) const;
@@ -104,10 +107,12 @@ class Collector {
   void of_compared(const Node& node);
   [[nodiscard]] const Node* operand_whose_zero_shows(const Node& node) const;
   void of_zero(const Node& operand);
+  void of_zero_dates();
   void of_clock();
   void demand_other_than_now(const std::vector<Node>& values, const Node& from);
 
   const Analysis& analysis_;
+  bool is_ordered_;
   std::vector<Obligation>& out_;
   bool trusts_sorts_ = can_trust_sorts(analysis_);
 };

@@ -7,19 +7,20 @@
 
 namespace emifuzz::mutators::sql {
 
-void Collector::collect(bool ordered) {
+void Collector::collect() {
   for (const Site& site : analysis_.sites()) {
     const Node& node = *site.node;
     const std::size_t before = out_.size();
     // A term of ORDER BY that repeats a result column is not analysed, and needs nothing of its own.
     if (node.is(Kind::select) && at(node[slot::kBody]).scope != nullptr)
-      of_select(node, ordered && site.parent == nullptr);
+      of_select(node, is_ordered_ && site.parent == nullptr);
     if (node.is(Kind::opaque_table)) of_opaque(node);
     if (site.scope != nullptr) {
       if (node.is(Kind::core)) of_core(node);
       if (node.is(Kind::join) && node.text.starts_with("ASOF")) of_asof_join(node);
       if (node.is(Kind::opaque_query)) of_opaque(node);
       if (node.is(Kind::call)) of_call(node);
+      if (has(Capability::hidden_places)) of_quotient(node);
       if (node.is(Kind::in_list) || node.is(Kind::between) || node.is(Kind::case_of)) of_compared(node);
       if (const Node* operand = operand_whose_zero_shows(node)) of_zero(*operand);
     }
@@ -28,6 +29,7 @@ void Collector::collect(bool ordered) {
       added.decides_count &= !reaches_only_values(node);
     }
   }
+  if (has(Capability::zero_dates)) of_zero_dates();
   of_clock();
 }
 
@@ -78,13 +80,14 @@ bool Collector::can_trust_sorts(const Analysis& analysis) {
 
 bool Collector::is_plain(const Node& expression) const {
   return trusts_sorts_ && expression.id != 0 && at(expression).scope != nullptr &&
-         has_one_spelling(at(expression).type.sort);
+         analysis_.language().has_one_spelling(at(expression).type.sort);
 }
 
 bool Collector::has_plain_outputs(const Node& body) const {
   return trusts_sorts_ && at(body).has_exact_outputs &&
-         std::ranges::all_of(at(body).outputs,
-                             [](const Output& output) { return has_one_spelling(output.type.sort); });
+         std::ranges::all_of(at(body).outputs, [&](const Output& output) {
+           return analysis_.language().has_one_spelling(output.type.sort);
+         });
 }
 
 bool Collector::are_plain(const Terms& terms) const {
@@ -148,13 +151,13 @@ std::vector<Obligation> obligations_of(const Analysis& analysis, bool ordered) {
   if (const Hazard& hazard = analysis.footprint().hazard; !hazard.empty())
     return {{Obligation::Demand::keys_decide, hazard.reason, "", {}, hazard.culprit}};
   std::vector<Obligation> obligations;
-  Collector(analysis, obligations).collect(ordered);
+  Collector(analysis, ordered, obligations).collect();
   std::set<const Table*> seen;
   for (const Table* table : analysis.footprint().reads) {
     if (table->form != Table::Form::view || !seen.insert(table).second) continue;
     const std::size_t before = obligations.size();
     const Analysis view(table->definition[1], analysis.catalog(), Analysis::Use::as_table);
-    Collector(view, obligations).collect(false);
+    Collector(view, false, obligations).collect();
     for (Obligation& added : std::span(obligations).subspan(before)) added.decides_count = true;
   }
   return obligations;

@@ -64,9 +64,27 @@ std::string Collector::probe_at(const Node& place, Node body) const {
 
 Node Collector::nth(std::size_t place) { return column("", "probed" + std::to_string(place)); }
 
+/// A wrong count makes the probe fail, which leaves its obligation unmet.
+std::size_t Collector::width_of(const Node& rows) const {
+  if (rows.is(Kind::select)) return width_of(rows[slot::kBody]);
+  if (rows.is(Kind::compound)) return width_of(rows[0]);
+  if (!rows.is(Kind::core)) return rows.is(Kind::values) ? rows[0].kids.size() : 1;
+  std::size_t width = 0;
+  for (const Node& item : rows[slot::kResults].kids) {
+    if (!item.is(Kind::star)) {
+      ++width;
+    } else if (item.id != 0) {
+      width += at(*core_of(item)).scope->expand_star(item.label).size();
+    } else if (rows[slot::kFrom].is(Kind::derived)) {
+      width += width_of(rows[slot::kFrom][0]);
+    }
+  }
+  return width;
+}
 /// Makes a query of `body`, which reads `rows` as the table "probed". The first columns have the names of
 /// `nth`.
-Node Collector::over_probed(Node body, Node rows, std::size_t named) {
+Node Collector::over_probed(Node body, Node rows, std::size_t named) const {
+  if (analysis_.language().types.text_of_row != nullptr) named = width_of(rows);
   Node names = list_of();
   while (names.kids.size() < named) names.kids.push_back(make(Kind::name, nth(names.kids.size()).text));
   return make(Kind::select, "",
@@ -76,7 +94,14 @@ Node Collector::over_probed(Node body, Node rows, std::size_t named) {
 
 /// The text of a row shows what equality does not, such as the scale of a decimal. No collation confuses two
 /// digests.
-Node Collector::whole_row() { return call("md5", make(Kind::cast, "TEXT", column("", "probed"))); }
+Node Collector::whole_row(const Node& rows) const {
+  const auto text_of_row = analysis_.language().types.text_of_row;
+  if (text_of_row == nullptr) return call("md5", make(Kind::cast, "TEXT", column("", "probed")));
+  std::vector<Node> columns;
+  for (const std::size_t width = width_of(rows); columns.size() < width;)
+    columns.push_back(nth(columns.size()));
+  return text_of_row(columns);
+}
 
 Node Collector::rows_differ(const Node& whole) {
   return binary(call("min", whole), "<>", call("max", whole));
@@ -88,7 +113,7 @@ std::string Collector::ties_probe(Demand demand, Node rows, std::vector<Node> ke
   Node ties = core({count}, table("probed"));
   ties[slot::kGroupBy] = list(std::move(keys));
   ties[slot::kHaving] =
-      demand == Demand::keys_unique ? binary(count, ">", integer(1)) : rows_differ(whole_row());
+      demand == Demand::keys_unique ? binary(count, ">", integer(1)) : rows_differ(whole_row(rows));
   Node probe = over_probed(std::move(ties), std::move(rows), named);
   probe[slot::kLimit] = integer(1);
   return spelled(probe);
@@ -154,7 +179,7 @@ void Collector::demand_distinct(const Node& place, const Node& body, Node rows, 
     return make(Kind::subquery, "",
                 query(core({call("count", make(Kind::star))}, derived(query(std::move(distinct))))));
   };
-  const Node differ = binary(count_distinct(make(Kind::star)), "<>", count_distinct(whole_row()));
+  const Node differ = binary(count_distinct(make(Kind::star)), "<>", count_distinct(whole_row(rows)));
   obligation.probe =
       spelled(over_probed(core({integer(1)}, {}, differ), under_ctes(place, std::move(rows)), 0));
 }

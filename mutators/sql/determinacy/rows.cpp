@@ -17,7 +17,8 @@ constexpr std::string_view kTwoRowSubquery = "SELECT (SELECT 1 UNION ALL SELECT 
 bool takes_every_row(const Node& select) {
   const Node& limit = select[slot::kLimit];
   const Node& offset = select[slot::kOffset];
-  return !limit.present() || ((limit.is(Kind::literal, "-1") || limit.is(Kind::literal, "ALL")) &&
+  return !limit.present() || ((limit.is(Kind::literal, "-1") || limit.is(Kind::literal, "ALL") ||
+                               limit.is(Kind::literal, kGreatestLimit)) &&
                               (!offset.present() || offset.is(Kind::literal, "0")));
 }
 
@@ -170,6 +171,7 @@ void Collector::demand_clean_cuts(const Node& select) {
     return;
   Order order = order_of(select, body, select[slot::kOrderBy].kids).value();
   Node rank = call("rank");
+  Node rows = under_ctes(select, std::move(order.rows));
   rank[slot::kOver] = make(Kind::window, "", Node(), list(std::move(order.orderings)));
   const Node first = column("", "first_place");
   const Node count = call("count", make(Kind::star));
@@ -177,17 +179,16 @@ void Collector::demand_clean_cuts(const Node& select) {
     return binary(binary(first, "<=", cut), "AND",
                   binary(binary(binary(first, "+", count), "-", integer(1)), ">", cut));
   };
-  Node runs =
-      core({count}, derived(query(core({result(std::move(rank), first.text), result(whole_row(), "whole")},
-                                       table("probed")))));
+  Node runs = core({count},
+                   derived(query(core({result(std::move(rank), first.text), result(whole_row(rows), "whole")},
+                                      table("probed")))));
   runs[slot::kGroupBy] = list_of(first);
   const Node is_cut = is_count(limit)
                           ? binary(lies_across(offset), "OR", lies_across(binary(offset, "+", limit)))
                           : lies_across(offset);
   runs[slot::kHaving] = binary(rows_differ(column("", "whole")), "AND", is_cut);
   out_.push_back(
-      {Demand::no_rows, kOrder,
-       spelled(over_probed(std::move(runs), under_ctes(select, std::move(order.rows)), order.named))});
+      {Demand::no_rows, kOrder, spelled(over_probed(std::move(runs), std::move(rows), order.named))});
   join_last_two();
 }
 
@@ -242,28 +243,29 @@ void Collector::of_core(const Node& core) {
 void Collector::of_groups(const Node& core) {
   const Terms groups = group_terms(core);
   const std::size_t before = out_.size();
+  std::vector<const Node*> leaves;
+  for (const Node& key : core[slot::kGroupBy].kids)
+    if (key.is(Kind::grouping)) add_leaves(key, leaves);
+  // A key of a grouping set may be the only one of its set.
+  Terms keys = groups;
+  for (const Node* leaf : leaves)
+    if (const Term& key = keys.emplace_back(resolved(*leaf, core, false)); !is_plain(key.expression))
+      demand_of_input(core, false, Demand::keys_decide, kTies, {key});
+  // Other engines refuse a bare column unless a key decides it.
   std::vector<Node> bare;
-  if (has_sorts()) {
-    // The engine refuses a bare column unless a key decides it. A key of a grouping set may be the only one.
-    std::vector<const Node*> leaves;
-    for (const Node& key : core[slot::kGroupBy].kids)
-      if (key.is(Kind::grouping)) add_leaves(key, leaves);
-    for (const Node* leaf : leaves)
-      if (const Term key = resolved(*leaf, core, false); !is_plain(key.expression))
-        demand_of_input(core, false, Demand::keys_decide, kTies, {key});
-  } else {
+  if (!has_sorts() || has(Capability::bare_columns)) {
     const std::vector<Output>& outputs = at(core).outputs;
     if (!std::ranges::all_of(outputs, &Output::spellable)) out_.push_back({Demand::keys_decide, kBare});
     for (const Output& output : outputs)
       if (output.expression == nullptr) bare.push_back(output.spelled());
     for (const auto place : {slot::kResults, slot::kHaving, slot::kWindows})
-      find_bare(core[place], core, groups, bare);
+      find_bare(core[place], core, keys, bare);
     if (const Node& select = *at(core).parent; select.is(Kind::select))
-      find_bare(select[slot::kOrderBy], core, groups, bare);
+      find_bare(select[slot::kOrderBy], core, keys, bare);
   }
   const std::string_view unmet = bare.empty() ? kTies : kBare;
   const std::string culprit = bare.empty() ? "GROUP BY" : bare.front().text;
-  if (!are_plain(groups)) {
+  if (!are_plain(groups) || (!groups.empty() && !bare.empty())) {
     demand_of_input(core, false, Demand::keys_decide, unmet, groups, std::move(bare));
   } else if (!bare.empty()) {
     // Even over no rows at all, a bare column is NULL in one plan and a constant in another.
@@ -274,9 +276,14 @@ void Collector::of_groups(const Node& core) {
 
 void Collector::find_bare(const Node& node, const Node& core, const Terms& groups,
                           std::vector<Node>& bare) const {
-  if (std::ranges::any_of(groups, [&](const Term& group) { return group.expression == node; })) return;
-  if (is_aggregate_call(node) && core_of(node) == &core) return;
   const Binding& binding = at(node).binding;
+  const auto is_this_key = [&](const Term& group) {
+    const Node& key = group.expression;
+    return key == node || (has_sorts() && key.is(Kind::column) && key.id != 0 && binding.column != nullptr &&
+                           at(key).binding.column == binding.column);
+  };
+  if (std::ranges::any_of(groups, is_this_key)) return;
+  if (is_aggregate_call(node) && core_of(node) == &core) return;
   if (node.is(Kind::column) && binding.source != nullptr && binding.source->owner == &core)
     bare.push_back(node);
   for (const Node& kid : node.kids) find_bare(kid, core, groups, bare);
@@ -330,10 +337,11 @@ void Collector::of_asof_join(const Node& join) {
 /// texts without a collation.
 void Collector::of_opaque(const Node& node) {
   const std::vector<Token> tokens = tokens_of(node.text, analysis_.language().syntax);
-  const auto is_plain_table = [](const Table* table) {
+  const auto is_plain_table = [&](const Table* table) {
     return !table->is_open && table->form != Table::Form::view &&
-           std::ranges::all_of(table->columns,
-                               [](const Column& each) { return has_one_spelling(each.type.sort); });
+           std::ranges::all_of(table->columns, [&](const Column& each) {
+             return analysis_.language().has_one_spelling(each.type.sort);
+           });
   };
   bool is_all_plain = has_sorts() && at(*analysis_.enclosing(node, Kind::select)).parent == nullptr &&
                       !contains(*analysis_.sites().front().node, Kind::with) &&

@@ -79,6 +79,23 @@ void Collector::of_zero(const Node& operand) {
   out_.push_back({Demand::no_real_zero, kZero, probe_at(operand, core({operand}, std::move(from)))});
 }
 
+void Collector::of_zero_dates() {
+  const std::vector<const Table*>& reads = analysis_.footprint().reads;
+  for (const Table* read : std::set(reads.begin(), reads.end())) {
+    Node any;
+    for (const Column& each : read->columns)
+      if (each.type.sort == Sort::date)
+        any = chained(Kind::binary, std::move(any), "OR",
+                      make(Kind::like, "LIKE", make(Kind::cast, "TEXT", column("", each.name)),
+                           string_literal("%-00%")));
+    if (any.present() && read->form != Table::Form::view)
+      out_.push_back({Demand::no_rows,
+                      "a date with a zero for its month or day",
+                      spelled(query(core({integer(1)}, table(read->name), std::move(any)))),
+                      {},
+                      read->name});
+  }
+}
 /// A date that is read from text may be 'now'. Any constant of the query, and any column of its tables, may
 /// hand that on.
 void Collector::of_clock() {

@@ -28,7 +28,4 @@ std::string cross_cases(std::string_view script, std::string_view other, const D
 std::string queries_over(const Catalog& catalog, const Samples& samples, std::string_view script,
                          const Dialect& dialect, Random& random, const Emphasis& emphasis);
 
-/// So many queries pay for building the database and its twins, and leave time to see many schemas.
-inline constexpr int kQueriesPerCase = 12;
-
 }  // namespace emifuzz::mutators::sql

@@ -7,6 +7,7 @@
 #include "mutators/sql/transform/polarity.h"
 #include "mutators/sql/transform/predicates.h"
 #include "mutators/sql/transform/restructure.h"
+#include "mutators/sql/types/sort_limits.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -26,7 +27,13 @@ bool is_own_statement(const Node& statement, const Table& table) {
 void copy_table(ParsedCase& host, const ParsedCase& donor, Random& random) {
   const Table& table = random.pick(donor.catalog.tables());
   const std::string name = "u" + std::to_string(host.catalog.tables().size());
-  if (!table.ordinary() || contains(table.definition, Kind::references) || host.catalog.find(name) != nullptr)
+  // The host may lack the definition of a type, or have another collation.
+  const auto needs_its_case = [&](const Column& column) {
+    const RareType* rare = host.catalog.language().types.rare(column.rare_sort);
+    return (rare != nullptr && !rare->definition.empty()) || (rare == nullptr && !column.collation.empty());
+  };
+  if (!table.ordinary() || table.is_partitioned() || std::ranges::any_of(table.columns, needs_its_case) ||
+      contains(table.definition, Kind::references) || host.catalog.find(name) != nullptr)
     return;
   for (Node statement : donor.set_up) {
     if (!is_own_statement(statement, table)) continue;
@@ -68,7 +75,9 @@ void collect_fragments(const Node& query, const Catalog& catalog, std::vector<Fr
         if (part.is(Kind::column) || is_opaque(part))
           fragment.sorts.push_back(analysis ? analysis->at(part).type.sort : Sort::any);
       });
-      if (std::ranges::count(fragment.sorts, Sort::other) == 0) fragments.push_back(std::move(fragment));
+      if (std::ranges::count(fragment.sorts, Sort::other) == 0 &&
+          (!analysis || is_well_typed(kid, *analysis)))
+        fragments.push_back(std::move(fragment));
     }
   });
 }
@@ -149,7 +158,7 @@ std::string cross_cases(std::string_view script, std::string_view other, const D
   std::vector<Fragment> fragments;
   for (const Node& query : donor.queries) collect_fragments(query, donor.catalog, fragments);
   random.shuffle(host.queries);
-  host.queries.resize(kQueriesPerCase);
+  host.queries.resize(dialect.language().generation.queries_per_case);
   for (std::size_t index = 0; index < host.queries.size(); ++index) {
     Node& query = host.queries[index];
     if (index < donor.queries.size() && random.percent(40)) {

@@ -23,6 +23,9 @@ class Generator {
   ValuePool& values() { return values_; }
   /// Starts a statement, or a part of one, that may hold this many subqueries.
   void begin(int subqueries, int first_alias = 0) { statement_ = {subqueries, first_alias}; }
+  void begin_definition(int subqueries) {
+    statement_ = {.subqueries_left = subqueries, .is_definition = true};
+  }
 
   ExpressionGenerator& expressions() { return *expressions_; }
   PredicateGenerator& predicates() { return predicates_; }

@@ -13,8 +13,7 @@ namespace emifuzz::mutators::sql {
 namespace {
 
 bool is_inner_or_outer_join(const Node& node) {
-  return node.is(Kind::join) && node.text != "," && !node.text.starts_with("ASOF") &&
-         !node.text.starts_with("NATURAL");
+  return node.is(Kind::join) && node.text != "," && is_plain_join(node) && !node.text.starts_with("NATURAL");
 }
 
 /// Changes a node in a way that needs no knowledge of the names around it.
@@ -22,7 +21,7 @@ void tweak(Node& node, Generator& generator) {
   Random& random = generator.random();
   if (is_inner_or_outer_join(node)) {
     if (const std::string op = generator.joins().join_operator(); op != ",") node.text = op;
-  } else if (node.is(Kind::core)) {
+  } else if (node.is(Kind::core) && !node[slot::Extra::distinct_on].present()) {
     node.text = node.text.empty() ? "DISTINCT" : "";
   } else if (node.is(Kind::compound)) {
     node.text = random.one_of({"UNION ALL", "UNION", "INTERSECT", "EXCEPT"});
@@ -35,6 +34,14 @@ void tweak(Node& node, Generator& generator) {
   }
 }
 
+/// The analysis does not know which types a function that it does not model takes, and calls a timestamp a
+/// date.
+bool is_argument_of_a_form(const Site& site, const Analysis& analysis) {
+  const Node* above = site.parent->is(Kind::list) ? analysis.at(*site.parent).parent : site.parent;
+  return analysis.has_sorts() &&
+         ((above->is(Kind::call) && analysis.at(*above).type.sort == Sort::other) ||
+          (site.binding.column != nullptr && is_rare(site.binding.column->rare_sort)));
+}
 Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
   Random& random = generator.random();
   const int size = number(query);
@@ -50,7 +57,7 @@ Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
     const Site& site = analysis.sites()[1 + random.below(analysis.sites().size() - 1)];
     const Node& node = *site.node;
     // Under a cast, a string may be a date.
-    if (!node.present() ||
+    if (!node.present() || is_argument_of_a_form(site, analysis) ||
         (catalog.language().types.model == TypeModel::sorts && node.is(Kind::literal) &&
          (site.parent->is(Kind::cast) || site.parent->is(Kind::list) || site.type.sort == Sort::any)))
       continue;
@@ -110,7 +117,7 @@ void mutate_set_up(std::vector<Node>& set_up, const Catalog& catalog, Generator&
     set_up.push_back(generator.changes().change(table));
   } else if (choice < 5 && may_grow) {
     std::erase_if(set_up, [&](const Node& statement) {
-      return statement.is(Kind::command, "ANALYZE") ||
+      return statement.text.starts_with("ANALYZE") ||
              (statement.is(Kind::update) &&
               statement[slot::kTarget].text == catalog.language().generation.statistics_table);
     });
@@ -125,7 +132,7 @@ void mutate_set_up(std::vector<Node>& set_up, const Catalog& catalog, Generator&
     for (Node& statement : set_up) {
       const Table* target =
           statement.is(Kind::insert) ? catalog.find(statement[slot::kTarget].text) : nullptr;
-      const auto has_no_sort = [](const Column& column) { return column.type.sort == Sort::other; };
+      const auto has_no_sort = [](const Column& column) { return column.generated_sort() == Sort::other; };
       if (target != nullptr && target->form != Table::Form::view &&
           std::ranges::none_of(target->columns, has_no_sort) && random.percent(70))
         statement = generator.changes().fill(*target);
@@ -150,7 +157,7 @@ std::string mutate_case(std::string_view script, std::span<const std::string> se
   for (int count = new_database ? random.between(1, 3) : 0; count > 0; --count)
     mutate_set_up(set_up, catalog, generator);
   random.shuffle(queries);
-  if (has_tables) queries.resize(kQueriesPerCase);
+  if (has_tables) queries.resize(dialect.language().generation.queries_per_case);
   for (Node& query : queries) {
     if (has_tables && (!query.present() || random.percent(20))) {
       query = generator.queries().source_query();
@@ -169,7 +176,7 @@ std::string queries_over(const Catalog& catalog, const Samples& samples, std::st
   Generator anywhere(random, dialect, catalog, policy, near.values());
   std::vector<Node> queries = ParsedCase(script, dialect.language()).queries;
   random.shuffle(queries);
-  queries.resize(kQueriesPerCase);
+  queries.resize(dialect.language().generation.queries_per_case);
   for (Node& query : queries)
     query = query.present() && random.percent(70) ? mutated_query(std::move(query), catalog, anywhere)
                                                   : near.queries().source_query();

@@ -14,12 +14,18 @@ void restrict_to_integers(Policy& policy) {
   }
 }
 
-void draw_static_types(Policy& policy, const Language& language, Random& random) {
+void draw_static_types(Policy& policy, const Dialect& dialect, Random& random) {
+  const Language& language = dialect.language();
   const std::vector<std::string_view> integers =
       random.percent(50) ? std::vector<std::string_view>{"INT", "INT", "BIGINT", "SMALLINT"}
                          : std::vector<std::string_view>{"BIGINT"};
   for (std::string_view& type : policy.column_types)
     type = random.pick(policy.integers_only ? integers : language.column_types);
+  while (!policy.integers_only && !dialect.rare_types().empty() && policy.rare_types.size() < 2 &&
+         random.percent(30))
+    policy.rare_types.push_back(random.pick(dialect.rare_types()));
+  if (!language.generation.text_collations.empty())
+    policy.text_collation = random.pick(language.generation.text_collations);
 }
 
 void restrict_to_language(Policy& policy, const Language& language) {
@@ -106,9 +112,41 @@ Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emph
 
   if (policy.foreign_keys > 0) policy.keys = 75;
   if (random.percent(12)) restrict_to_integers(policy);
-  if (dialect.language().types.model == TypeModel::sorts)
-    draw_static_types(policy, dialect.language(), random);
+  if (dialect.language().types.model == TypeModel::sorts) {
+    draw_static_types(policy, dialect, random);
+    const auto with = [&](OptionalSyntax feature, int chance_on, int usual, std::string_view rule) {
+      return dialect.has(feature) ? sometimes(chance_on, usual, rule) : 0;
+    };
+    policy.partitions = policy.generated > 0 ? 0 : with(OptionalSyntax::partitions, 25, 40, "rule/partition");
+    policy.other_joins = with(OptionalSyntax::semi_join, 30, 12, "rule/semi-join");
+    policy.grouping_sets = with(OptionalSyntax::rollup, 35, 25, "rule/grouping-sets");
+    policy.qualify = with(OptionalSyntax::qualify, 20, 10, "rule/qualify");
+    policy.distinct_on = with(OptionalSyntax::distinct_on, 20, 8, "rule/distinct-on");
+    policy.with_ties = with(OptionalSyntax::with_ties, 20, 8, "rule/with-ties");
+    policy.set_operators_all = with(OptionalSyntax::intersect_all, 50, 12, "rule/set-operation");
+    policy.windows = std::max(policy.windows, with(OptionalSyntax::windows, 15, 12, "rule/window-function"));
+    policy.form_tests = policy.rare_types.empty() ? sometimes(30, 4) : 20;
+    policy.listed_functions = sometimes(25, 25, "rule/other-function");
+    policy.extremes = sometimes(12, 3, "rule/large-number");
+    policy.mixed_types = dialect.language().generation.mixes_types ? sometimes(10, 10) : 0;
+    if (!dialect.has(OptionalSyntax::expression_indexes)) policy.expression_index = 0;
+  }
   restrict_to_language(policy, dialect.language());
+  return policy;
+}
+
+Policy Policy::draw_for_case(Random& random, const Dialect& dialect, const Emphasis& emphasis) {
+  constexpr int kLargePercent = 2;
+  Policy policy = draw(random, dialect, emphasis);
+  const std::vector<int>& lengths = dialect.language().generation.series_lengths;
+  if (lengths.empty() || !random.percent(kLargePercent)) return policy;
+  policy.series_length = random.pick(lengths);
+  // Most queries must return few of its rows, and not pair each with all the others.
+  policy.joins = 15;
+  policy.aggregates = policy.order_by = policy.limit = 60;
+  policy.changes = 40;
+  policy.statistics = 70;
+  policy.lateral = policy.scalar_subquery = policy.ctes = 0;
   return policy;
 }
 

@@ -70,8 +70,27 @@ struct Policy {
   int likelihood = 0;
   int library_functions = 0;
 
+  // Only a language with sorts has the rest.
+  std::vector<const RareType*> rare_types;
+  std::string_view text_collation;
+  int partitions = 0;
+  /// The first table of a new case gets this many rows, unless it is 0.
+  int series_length = 0;
+  int other_joins = 0;
+  int grouping_sets = 0;
+  int qualify = 0;
+  int distinct_on = 0;
+  int with_ties = 0;
+  int set_operators_all = 0;
+  int form_tests = 0;
+  int listed_functions = 0;
+  int extremes = 0;
+  int mixed_types = 0;
+
   /// The odds that a part is on are scaled by the `emphasis` on its grammar rule.
   static Policy draw(Random& random, const Dialect& dialect, const Emphasis& emphasis = {});
+  /// Does the same for a new case, which now and then gets a large table.
+  static Policy draw_for_case(Random& random, const Dialect& dialect, const Emphasis& emphasis);
 };
 
 }  // namespace emifuzz::mutators::sql

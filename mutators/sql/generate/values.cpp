@@ -163,6 +163,7 @@ Node ValuePool::to_store(const Column& column, Random& random) const {
   for (const auto& range : kRanges)
     if (column.declared == range[0] && random.percent(3)) return literal(range.at(1 + random.below(2)));
   const std::string_view spelling = spelling_of(column.type.sort, random);
+  if (column.declared.ends_with("UNSIGNED") && spelling.starts_with('-')) return integer(0);
   // A long integer may be the limit of a wider type.
   return literal(column.type.sort == Sort::integer && spelling.size() > 2 ? random.pick(kSmall) : spelling);
 }

@@ -25,7 +25,9 @@ Node qualified(Node expression, std::string_view qualifier) {
 
 void Visible::add_columns(const std::vector<Column>& added, std::string_view qualifier) {
   for (const Column& item : added) {
-    if (!item.hidden && !item.name.empty()) columns.push_back({column(qualifier, item.name), item.type});
+    if (item.hidden || item.name.empty()) continue;
+    columns.emplace_back(Reference{column(qualifier, item.name), item.type}).type.sort =
+        item.generated_sort();
   }
 }
 

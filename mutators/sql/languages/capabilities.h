@@ -9,7 +9,7 @@ namespace emifuzz::mutators::sql {
 enum class Capability : std::uint8_t {
   /// An ordinary table has a hidden integer key called rowid, which follows the order of insertion.
   rowids,
-  /// A table in FROM takes INDEXED BY and NOT INDEXED.
+  /// A table in FROM takes INDEXED BY and NOT INDEXED, or what `Syntax::adapt` makes of them.
   index_hints,
   /// OR IGNORE, OR REPLACE and the verb REPLACE cover every constraint, and not only keys.
   conflict_clauses,
@@ -49,14 +49,16 @@ enum class Capability : std::uint8_t {
   bounded_decimals,
   /// A division by a real zero gives an infinity.
   infinite_quotients,
-  /// GROUP BY takes ROLLUP, CUBE and GROUPING SETS.
+  /// GROUP BY takes ROLLUP, and perhaps CUBE and GROUPING SETS.
   grouping_sets,
-  /// PREPARE and EXECUTE are statements.
+  /// PREPARE and EXECUTE are statements, and the one holds its query as SQL.
   prepared_statements,
   /// The language fills in `Language::folding_collations`.
   folding_collations,
-  /// `greatest` and `least` pass over NULLs, and a subquery may compare any type with IS NOT DISTINCT FROM.
+  /// The engine has `greatest` and `least`, and a subquery may compare any type with IS NOT DISTINCT FROM.
   standard_functions,
+  /// `greatest` and `least` give NULL if any argument is NULL, and do not pass over it.
+  strict_extremes,
   /// A subquery in FROM may read the items before it without LATERAL.
   implicit_lateral,
   /// The one column of a function in FROM takes the item's alias for its name.
@@ -68,6 +70,25 @@ enum class Capability : std::uint8_t {
   typed_parameters,
   /// Some functions report a bad argument as an internal error.
   loose_internal_errors,
+  /// A query may read a column that is no key of its groups, and then gets that of any row.
+  bare_columns,
+  /// Every text has a collation, under which two that differ may be equal.
+  collated_text,
+  /// A quotient or an average of exact numbers has more places than its type, until a plan stores it.
+  hidden_places,
+  /// A date column may hold 0000-00-00, which the planner takes for NULL in some places.
+  zero_dates,
+  /// No two columns of a subquery in FROM may have one name.
+  unique_column_names,
+  /// The language fills in `Language::hints`.
+  hints,
+  /// The language fills in `Language::storage_engines`.
+  storage_engines,
+  /// The language fills in `Language::prepare`.
+  prepared_queries,
+  /// Some release has MERGE, or RETURNING after DELETE.
+  merge,
+  returning,
 };
 
 /// A part of the language that some releases or builds lack.
@@ -104,7 +125,27 @@ enum class OptionalSyntax : std::uint8_t {
   free_outer_join,
   row_in_subquery,
   alter_not_null,
-
+  full_join,
+  values_rows,
+  /// INTERSECT and EXCEPT, and then the same with ALL.
+  intersect,
+  intersect_all,
+  rollup,
+  cube,
+  grouping_function,
+  ordered_rollup,
+  /// Over no rows, ROLLUP gives no total.
+  rollup_needs_rows,
+  qualify,
+  distinct_on,
+  with_ties,
+  semi_join,
+  asof_join,
+  merge,
+  partitions,
+  expression_indexes,
+  /// A subquery in FROM may read the query around the one that holds it.
+  correlated_from,
   count,
 };
 

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "mutators/sql/types/sorts.h"
 
 namespace emifuzz::mutators::sql {
 
@@ -49,6 +52,37 @@ struct Generation {
   /// Scales the share of computed expressions and scalar subqueries, for a planner that rewrites many of
   /// them.
   int expression_weight = 2;
+  /// So many queries pay for building the database and its twins, and leave time to see many schemas.
+  std::size_t queries_per_case = 12;
+
+  /// A case draws one of these for its connection and all its columns, and starts with `set_collation` before
+  /// that name.
+  Choices text_collations;
+  std::string_view set_collation;
+  /// A table takes one of these options, and then has only plain, ascending keys. An empty one is the
+  /// default.
+  Choices table_options;
+  /// Values at the limits of their types. Each is given to `constant_of`.
+  std::vector<std::pair<Sort, std::string_view>> extremes;
+  /// A large table gets one of these numbers of rows.
+  std::vector<int> series_lengths;
+  /// A case with a large table, or with partitions, may begin with one of these scripts.
+  Choices large_table_scripts;
+  Choices partition_scripts;
+
+  /// Whether a number may be compared with a text.
+  bool mixes_types = false;
+  /// Whether a key of GROUP BY that is no plain column may be part of a result, or of HAVING.
+  bool computes_over_grouped_expressions = true;
+  /// Whether the subquery of IN, ANY or ALL takes LIMIT.
+  bool limits_quantified_subqueries = true;
+  /// Whether row values take BETWEEN, and any comparison under ANY and ALL.
+  bool orders_rows_everywhere = true;
+  /// Whether a ranking or positional window function takes any window, and not only one with an order and no
+  /// frame.
+  bool ranks_over_any_window = true;
+  /// Whether UPDATE takes `SET (a, b) = ...` and RETURNING, and may read its own table in a subquery.
+  bool has_standard_updates = true;
 };
 
 }  // namespace emifuzz::mutators::sql

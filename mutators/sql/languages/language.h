@@ -23,11 +23,11 @@ struct Switch {
   std::string reset;
 };
 
-/// A query that takes one of its constants as a bound parameter.
+/// A prepared query, which may take one of its constants as a bound parameter.
 struct BoundQuery {
   std::string query;
-  std::string preparation;
-  std::string undo;
+  std::vector<std::string> preparation;
+  std::vector<std::string> undo;
 };
 
 /// Spells a query with the given node in place of one of its literals.
@@ -47,7 +47,8 @@ struct Language {
   std::vector<std::string_view> column_types;
   Generation generation;
 
-  /// These qualify the name of an ordinary table, and that of a temporary one.
+  /// These qualify the name of an ordinary table, and that of a temporary one. Without the second, no table
+  /// can hide another, so a twin has other names.
   std::string_view main_schema;
   std::string_view temp_schema;
   /// These begin the names of the engine's own tables, and of those among them that hold its statistics.
@@ -66,7 +67,13 @@ struct Language {
   /// Says whether a statement of a user's file is only about owners, rights, other databases or a test's
   /// runner.
   bool (*passes_over)(std::span<const Token> statement) = nullptr;
-  /// Returns nothing if the engine cannot bind this literal.
+  /// Rewrites what only the engine's own client reads into plain SQL with the same lines. It is null if there
+  /// is no such thing.
+  std::optional<std::string> (*plain_script)(std::string_view script, const Syntax& syntax) = nullptr;
+
+  /// Prepares a query that has no parameter.
+  BoundQuery (*prepare)(const std::string& query) = nullptr;
+  /// Returns nothing if the engine cannot bind this literal. One of LIMIT or OFFSET has the sort `any`.
   std::optional<BoundQuery> (*bind)(const Node& literal, Sort sort, const QueryWith& query_with) = nullptr;
 
   /// These make the engine take its plainest plans, and take that back.
@@ -76,6 +83,14 @@ struct Language {
   std::vector<Switch> scan_settings;
   /// This query gives a `Switch` in each row, with the earlier stages of the planner first.
   std::string_view switches_query;
+  /// Each of these steers the plan of one SELECT. One with parentheses stands in a comment, and `{}` is the
+  /// name of an item of FROM.
+  std::vector<std::string_view> hints;
+  /// A table takes one of these options to say how it is stored. The first is the quickest to create.
+  std::vector<std::string_view> storage_engines;
+  /// This query gives a `Form`, with its result, for each function and operator whose types the generator
+  /// has.
+  std::string_view forms_query;
   /// This query lists the engine's functions, each with its name, its `FunctionKind`, the number of its
   /// arguments, which is negative if it varies, and for a macro its definition.
   std::string_view functions_query;
@@ -92,6 +107,10 @@ struct Language {
 
   [[nodiscard]] bool has(Capability capability) const {
     return std::ranges::count(capabilities, capability) != 0;
+  }
+  /// Says whether two values of this sort are sure to be identical if they are equal.
+  [[nodiscard]] bool has_one_spelling(Sort sort) const {
+    return sql::has_one_spelling(sort) && !(sort == Sort::text && has(Capability::collated_text));
   }
   [[nodiscard]] bool is_internal_table(std::string_view table) const {
     return !internal_prefix.empty() && table.starts_with(internal_prefix);

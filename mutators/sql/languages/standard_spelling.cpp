@@ -38,8 +38,8 @@ void spell_join(Node& join) {
   if (join.text == "NATURAL CROSS JOIN") join.text = "NATURAL JOIN";
   if (join.text == "," || (join.text == "CROSS JOIN" && has_condition)) join.text = "JOIN";
   if (join.text == "JOIN" && !has_condition) join.text = "CROSS JOIN";
-  if (!has_condition && join.text != "CROSS JOIN" && !join.text.starts_with("NATURAL") &&
-      !join.text.starts_with("POSITIONAL"))
+  if (!has_condition && join.text != "CROSS JOIN" && join.text != "STRAIGHT_JOIN" &&
+      !join.text.starts_with("NATURAL") && !join.text.starts_with("POSITIONAL"))
     join[slot::kOn] = literal("TRUE");
   if (join[slot::kLeft].is(Kind::join, ",")) join[slot::kLeft].text = "CROSS JOIN";
 }
@@ -52,7 +52,9 @@ void spell_change(Node& change) {
   change.text.erase(space);
 }
 
-void spell_node(Node& node, int& unnamed) {
+}  // namespace
+
+void standardise_node(Node& node, int& unnamed) {
   while (node.is(Kind::collate, "BINARY")) node = node[0];
   switch (node.kind) {
     case Kind::binary:
@@ -85,12 +87,9 @@ void spell_node(Node& node, int& unnamed) {
   }
   spell_conditions(node);
 }
-
-}  // namespace
-
 void standardise(Node& statement) {
   int unnamed = 0;
-  walk(statement, [&](Node& node) { spell_node(node, unnamed); });
+  walk(statement, [&](Node& node) { standardise_node(node, unnamed); });
 }
 
 }  // namespace emifuzz::mutators::sql

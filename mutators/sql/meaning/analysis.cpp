@@ -13,8 +13,6 @@ namespace emifuzz::mutators::sql {
 namespace {
 
 constexpr std::string_view kUnknownName = "a name that is not in the schema as we read it";
-constexpr std::string_view kBeyondParser = "syntax that is beyond the parser";
-constexpr std::string_view kPresentTime = "a string that may stand for the current time";
 const std::vector<Output> kNoOutputs;
 constexpr std::string_view kSearch = "a full-text search that is not written with MATCH";
 
@@ -55,22 +53,6 @@ bool may_give_several_columns(const Node& result) {
          (!result.is(Kind::select) && std::ranges::any_of(result.kids, may_give_several_columns));
 }
 
-/// DuckDB's #1 names a column by its place, which many relations change.
-bool names_a_place(std::span<const Token> tokens) {
-  for (std::size_t each = 0; each + 1 < tokens.size(); ++each)
-    if (tokens[each].is("#") && tokens[each + 1].kind == TokenKind::number) return true;
-  return false;
-}
-
-bool leaves_a_choice(const Token& word, const Token& next) {
-  return word.is_any({"LIMIT", "OFFSET", "FETCH", "OVER", "SAMPLE", "TABLESAMPLE", "ASOF", "POSITIONAL",
-                      "NEAREST", "DESCRIBE", "SUMMARIZE", "SHOW"}) ||
-         (word.is("ARRAY") && next.is("(")) || (word.is("USING") && next.is("KEY"));
-}
-bool is_under_call(const Node& node, std::string_view function, const Analysis& analysis) {
-  const Node* above = analysis.enclosing(node, Kind::call);
-  return above != nullptr && (above->text == function || is_under_call(*above, function, analysis));
-}
 std::vector<Column> json_each_columns() {
   std::vector<Column> columns;
   for (const char* name : {"key", "value", "type", "atom", "id", "parent", "fullkey", "path"})
@@ -80,7 +62,7 @@ std::vector<Column> json_each_columns() {
 
 }  // namespace
 
-Analysis::Analysis(const Node& query, const Catalog& catalog, Use use) : catalog_(catalog) {
+Analysis::Analysis(const Node& query, const Catalog& catalog, Use use) : catalog_(catalog), use_(use) {
   std::size_t count = 0;
   walk(query, [&](const Node&) { ++count; });
   sites_.resize(count);
@@ -91,6 +73,7 @@ Analysis::Analysis(const Node& query, const Catalog& catalog, Use use) : catalog
   visit_select(query, nullptr, use);
   if (has_sorts()) find_shown_names();
   flag(catalog.hazard());
+  if (language().types.hazard_in != nullptr) flag(language().types.hazard_in(*this));
   footprint_.limit.lower_to(catalog.limit());
   if (language().types.limit_in != nullptr) footprint_.limit.lower_to(language().types.limit_in(*this));
 }
@@ -106,31 +89,6 @@ void Analysis::limit(Understanding understanding, std::string_view reason, std::
   footprint_.limit.lower_to({understanding, {reason, std::string(culprit)}});
 }
 
-/// A whole row, as in `to_json(x)`, shows the names of its columns. The engine makes some of those up from
-/// the expressions, which a relation may rewrite.
-void Analysis::find_shown_names() {
-  const auto has_made_up_name = [&](const Site& site) {
-    const Node& node = *site.node;
-    return node.is(Kind::result) && node.label.empty() && !node[0].is(Kind::column) &&
-           !node[0].is(Kind::star) && at(*enclosing(node, Kind::select)).parent != nullptr;
-  };
-  if (std::ranges::none_of(sites_, has_made_up_name)) return;
-  for (const Site& site : sites_) {
-    const Node& node = *site.node;
-    const bool is_inner_star = node.is(Kind::star) && !node.label.empty() && !site.parent->is(Kind::result);
-    if (!is_unresolved(node) && !is_inner_star) continue;
-    const std::string words = is_opaque(node) ? opaque_text(node) : is_inner_star ? node.label : node.text;
-    for (const Token& word : tokens_of(words, language().syntax)) {
-      const auto is_named = [&](const Source& source) {
-        return source.table == nullptr &&
-               same_name(source.name.empty() ? "unnamed_subquery" : source.name, word.unquoted());
-      };
-      if (std::ranges::any_of(sources_, is_named))
-        return limit(Understanding::text, "a whole row whose columns the engine names", word.text);
-    }
-  }
-}
-
 Type Analysis::unknown_type() const { return has_sorts() ? Type{.sort = Sort::other} : kUnknownType; }
 void Analysis::flag_unknown_table(const Node& item) {
   if (item.is(Kind::table_call)) return flag("a table function that emifuzz does not model", item.text);
@@ -142,7 +100,13 @@ void Analysis::flag_unknown_table(const Node& item) {
 std::vector<Column> Analysis::columns_of(const Node& select, const Node& names) const {
   std::vector<Column> columns;
   for (const Output& output : at(select).outputs) {
-    columns.push_back({output.name, output.type.as_column()});
+    Column& column = columns.emplace_back(Column{output.name, output.type.as_column()});
+    const Column* read =
+        output.expression != nullptr ? at(*output.expression).binding.column : output.binding.column;
+    // The arms of a compound may differ in their types.
+    const bool has_one_arm = (select.is(Kind::select) ? select[slot::kBody] : select).is(Kind::core);
+    if (read != nullptr && has_one_arm) column.declared = read->declared;
+    if (read != nullptr) column.rare_sort = read->rare_sort;
   }
   return with_names(std::move(columns), names, at(select).has_exact_outputs);
 }
@@ -472,56 +436,6 @@ void Analysis::visit_column(const Node& column, const Scope* scope, const Node* 
   visit_word(column.text);
   limit(Understanding::clauses, kUnknownName,
         column.label.empty() ? column.text : column.label + "." + column.text);
-}
-
-/// Takes note of a word that is no column of the catalog.
-void Analysis::visit_word(std::string_view word) {
-  footprint_.reads_hidden_rowid |= std::ranges::any_of(
-      language().row_addresses, [&](std::string_view each) { return same_name(each, word); });
-  if (std::ranges::any_of(language().unstable_words,
-                          [&](std::string_view each) { return same_name(each, word); }))
-    flag(kVolatile, word);
-}
-
-/// Any word of such a text may name a table, and a few show that the engine has a choice.
-void Analysis::visit_opaque(const Node& node) {
-  const std::string text = opaque_text(node);
-  const std::string culprit = excerpt(print(node, kNotation));
-  const bool is_expression = node.is(Kind::opaque);
-  footprint_.limit.lower_to({node.is(Kind::opaque_query) && at(*at(node).parent).parent == nullptr
-                                 ? Understanding::text
-                                 : Understanding::clauses,
-                             {kBeyondParser, culprit}});
-  const std::vector<Token> tokens = tokens_of(text, language().syntax);
-  if (names_a_place(tokens)) {
-    footprint_.limit.lower_to({Understanding::text, {kBeyondParser, culprit}});
-    // As a key it counts the results, and in the list of a probe it would count the columns of FROM.
-    if (const Node* parent = at(node).parent;
-        parent != nullptr && (parent->is(Kind::ordering) || parent->is(Kind::list)))
-      flag(kChoiceBeyondParser, culprit);
-  }
-  for (const Token& token : tokens) {
-    if (token.kind == TokenKind::string && may_name_the_present(token.text))
-      flag(kPresentTime, excerpt(token.text));
-    if (!token.is_name()) continue;
-    const std::string word = lower(token.unquoted());
-    visit_word(word);
-    if (leaves_a_choice(token, &token == &tokens.back() ? Token() : *(&token + 1)) ||
-        (is_expression && token.is("SELECT")))
-      flag(kChoiceBeyondParser, token.is("USING") ? "USING KEY" : upper(token.text));
-    // The state of an aggregate may show the order of its rows, which its type and its final value do not.
-    if (token.is("EXPORT_STATE") && !is_under_call(node, "finalize", *this) &&
-        !is_under_call(node, "typeof", *this))
-      flag(kChoiceBeyondParser, "EXPORT_STATE");
-    // These stand for several conditions or for another FROM.
-    if (token.is_any({"COLUMNS", "PIVOT", "UNPIVOT"}))
-      footprint_.limit.lower_to({Understanding::text, {kBeyondParser, culprit}});
-    if (is_expression) continue;
-    if (language().is_internal_table(word) || word == "information_schema") flag_unknown_table(table(word));
-    // It may be read any number of times.
-    for (const Table* named : catalog_.all_named(word))
-      for (int count = 0; count < 2; ++count) add_read(*named);
-  }
 }
 
 void Analysis::visit_call(const Node& call, const Node* core) {

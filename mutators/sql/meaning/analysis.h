@@ -53,6 +53,7 @@ class Analysis {
 
   [[nodiscard]] const Language& language() const { return catalog_.language(); }
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] Use use() const { return use_; }
   [[nodiscard]] bool has_sorts() const { return language().types.model == TypeModel::sorts; }
   /// Returns the sites in pre-order.
   [[nodiscard]] const std::vector<Site>& sites() const { return sites_; }
@@ -113,6 +114,7 @@ class Analysis {
   void visit_call(const Node& call, const Node* core);
 
   const Catalog& catalog_;
+  Use use_;
   std::vector<Site> sites_;
   std::deque<Source> sources_;
   std::deque<Scope> scopes_;

@@ -40,6 +40,10 @@ bool Table::has_rowid() const {
   return column != nullptr && column->rowid;
 }
 
+bool Table::is_partitioned() const {
+  return definition.is(Kind::create_table) && definition[slot::kOptions].present() &&
+         upper(definition[slot::kOptions][0].text).starts_with("PARTITION");
+}
 std::vector<const Column*> Table::visible() const {
   std::vector<const Column*> kept;
   for (const Column& column : columns)
@@ -69,6 +73,13 @@ void Catalog::learn(const Node& statement) {
       (table.is_open ? open_tables_ : tables_).push_back(std::move(table));
       break;
     }
+    case Kind::create_partition:
+      // A query that names the partition reads rows of its parent, which no relation may then change by
+      // itself.
+      if (const Table* parent = find(statement[0]))
+        open_tables_.push_back(
+            {statement.text, Table::Form::read_only, {}, parent->columns, true, {.reads = {parent, parent}}});
+      break;
     case Kind::create_index: indexes_.push_back(statement); break;
     case Kind::add_column:
       for (Table& table : tables_) {
@@ -121,12 +132,9 @@ void Catalog::learn(const Entry& entry) {
 void Catalog::learn_setting(const std::string& statement) {
   settings_.push_back(statement);
   const std::string setting = lower(statement);
-  if (std::ranges::any_of(language_->unmodelled_settings,
-                          [&](std::string_view word) { return mentions(setting, word); }))
+  if (mentions_any(setting, language_->unmodelled_settings))
     limit_ = {Understanding::text, {"a setting that changes what queries mean", excerpt(statement)}};
-  if (std::ranges::any_of(language().inexact_settings,
-                          [&](std::string_view word) { return mentions(setting, word); }) &&
-      !setting.ends_with(" 0"))
+  if (mentions_any(setting, language_->inexact_settings) && !setting.ends_with(" 0"))
     hazard_ = {"a setting that lets the engine leave rows out", excerpt(statement)};
 }
 

@@ -25,6 +25,11 @@ struct Column {
   std::string declared;
   /// With sorts, this names the collation that its table declares, if any.
   std::string collation;
+  /// This is set if the column has a `RareType`.
+  Sort rare_sort = Sort::any;
+
+  /// Returns the sort that the generator gives the column.
+  [[nodiscard]] Sort generated_sort() const { return rare_sort != Sort::any ? rare_sort : type.sort; }
 };
 
 /// Reads all but the affinity and the sort out of a column's definition.
@@ -71,6 +76,7 @@ struct Table {
 
   [[nodiscard]] bool ordinary() const { return form == Form::ordinary; }
   [[nodiscard]] bool has_rowid() const;
+  [[nodiscard]] bool is_partitioned() const;
   /// Returns the columns that `*` shows.
   [[nodiscard]] std::vector<const Column*> visible() const;
   /// Returns the visible columns that INSERT may set.

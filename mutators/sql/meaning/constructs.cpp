@@ -75,7 +75,7 @@ std::string_view name_of_node(const Node& node) {
     case Kind::exists: return "exists";
     case Kind::subquery: return "scalar-subquery";
     case Kind::case_of: return "case";
-    case Kind::cast: return "cast";
+    case Kind::cast: return node.label == "TRY_" ? "try-cast" : "cast";
     case Kind::collate: return "collate-operator";
     case Kind::call: return name_of_call(node);
     case Kind::frame: return "window-frame";
@@ -90,10 +90,12 @@ std::string_view name_of_node(const Node& node) {
     case Kind::keyword:
       return node.text == "WITHOUT ROWID"        ? "without-rowid"
              : node.text == "STRICT"             ? "strict"
+             : node.text.starts_with("ENGINE")   ? "storage-engine"
              : node.text.starts_with("NOT NULL") ? "not-null"
                                                  : "";
     case Kind::create_table:
     case Kind::create_table_as: return "create-table";
+    case Kind::create_partition: return "partition";
     case Kind::create_virtual:
       return node.label.starts_with("fts")     ? "fts"
              : node.label.starts_with("rtree") ? "rtree"
@@ -113,7 +115,9 @@ std::string_view name_of_node(const Node& node) {
     case Kind::update: return "update";
     case Kind::delete_from: return "delete";
     case Kind::command:
-      return node.text == "ANALYZE" ? "analyze" : node.text == "REINDEX" ? "reindex" : "maintenance";
+      return node.text.starts_with("ANALYZE") ? "analyze"
+             : node.text == "REINDEX"         ? "reindex"
+                                              : "maintenance";
     default: return "";
   }
 }
@@ -126,11 +130,13 @@ void add_clauses(const Node& node, Names& names) {
   if (node.is(Kind::select)) {
     add_if(node[slot::kOrderBy].present(), "order-by");
     add_if(node[slot::kLimit].present(), "limit");
+    add_if(mentions(node[slot::Extra::tail].text, "TIES"), "with-ties");
   } else if (node.is(Kind::core)) {
     add_if(node[slot::kGroupBy].present(), "group-by");
     add_if(node[slot::kHaving].present(), "having");
     add_if(node[slot::Extra::distinct_on].present(), "distinct-on");
     add_if(node[slot::Extra::qualify].present(), "qualify");
+    add_if(node[slot::Extra::hints].present(), "hints");
   } else if (node.is(Kind::join)) {
     add_if(node[slot::kUsing].present() || node.text.starts_with("NATURAL"), "using");
     add_if(node[slot::kRight].is(Kind::join), "nested-join");

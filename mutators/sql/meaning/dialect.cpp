@@ -41,6 +41,14 @@ constexpr auto kProbes = std::to_array<Probe>({
     {OptionalSyntax::row_in_subquery, "rows IN a subquery", "SELECT (1, 2) IN (SELECT 1, 2)"},
     {OptionalSyntax::alter_not_null, "SET NOT NULL",
      "CREATE TABLE t(a INT); ALTER TABLE t ALTER a SET NOT NULL"},
+    {OptionalSyntax::full_join, "",
+     "SELECT * FROM (SELECT 1 AS a) AS t FULL JOIN (SELECT 2 AS b) AS u ON a = b"},
+    {OptionalSyntax::values_rows, "", "SELECT 1 IN (VALUES (1), (2))"},
+    {OptionalSyntax::intersect, "INTERSECT and EXCEPT", "SELECT 1 INTERSECT SELECT 1"},
+    {OptionalSyntax::expression_indexes, "indexes on expressions",
+     "CREATE TABLE t(a INT); CREATE INDEX i ON t((a + 1))"},
+    {OptionalSyntax::correlated_from, "correlated subqueries in FROM",
+     "SELECT (SELECT b FROM (SELECT t.a AS b) AS u) FROM (SELECT 1 AS a) AS t"},
 });
 
 /// Returns the probes of a language, in the order of their features.
@@ -74,9 +82,18 @@ Dialect Dialect::probe(const std::function<bool(std::string_view script)>& accep
   dialect.switches_ = std::move(switches);
   for (const auto& [feature, probe] : probes_of(language))
     dialect.features_[static_cast<std::size_t>(feature)] = accepts(probe.script);
+  // A form over a type that a case must first define is taken on trust.
+  const auto needs_definition = [&](Sort sort) { return !language.types.rare(sort)->definition.empty(); };
   for (const std::string_view text : language.types.forms) {
-    for (Form& form : forms_from(text, language.types))
-      if (accepts(spell(probe_of(form), language.syntax))) dialect.forms_.push_back(std::move(form));
+    for (Form& form : forms_from(text, language))
+      if (std::ranges::any_of(form.rare_sorts, needs_definition) ||
+          accepts(spell(probe_of(form, language.types), language.syntax)))
+        dialect.forms_.push_back(std::move(form));
+  }
+  for (const RareType& type : language.types.rare_types) {
+    const std::string use = spell(query(core({constant_of(type, type.values.front())})), language.syntax);
+    if (accepts(type.definition.empty() ? use : std::string(type.definition) + ";" + use))
+      dialect.rare_types_.push_back(&type);
   }
   for (Function function : language.types.functions) {
     function.role = role_of(function.name, function.arguments.size()).value_or(Role::scalar);
@@ -86,6 +103,14 @@ Dialect Dialect::probe(const std::function<bool(std::string_view script)>& accep
   return dialect;
 }
 
+void Dialect::add_listed_forms(const std::vector<std::string>& texts,
+                               const std::function<bool(std::string_view script)>& accepts) {
+  for (const std::string& text : texts) {
+    for (Form& form : forms_from(text, *language_))
+      if (form.role < Role::counting && accepts(spell(strict_probe_of(form, language_->types), syntax())))
+        listed_forms_.push_back(std::move(form));
+  }
+}
 Hazard Dialect::hazard_in(const Analysis& analysis) const {
   const Hazard of_function = function_catalog_.hazard_in(analysis);
   return of_function.empty() ? analysis.footprint().hazard : of_function;

@@ -24,6 +24,12 @@ class Dialect {
   [[nodiscard]] const Syntax& syntax() const { return language_->syntax; }
   /// A language with sorts has these in place of `functions`.
   [[nodiscard]] const std::vector<Form>& forms() const { return forms_; }
+  /// These come from the engine's own list of functions, once `add_listed_forms` has been called.
+  [[nodiscard]] const std::vector<Form>& listed_forms() const { return listed_forms_; }
+  /// Keeps those forms that the engine accepts, and that end in no error on common values.
+  void add_listed_forms(const std::vector<std::string>& texts,
+                        const std::function<bool(std::string_view script)>& accepts);
+  [[nodiscard]] const std::vector<const RareType*>& rare_types() const { return rare_types_; }
   [[nodiscard]] const std::vector<Switch>& switches() const { return switches_; }
   [[nodiscard]] const FunctionCatalog& function_catalog() const { return function_catalog_; }
   /// Returns what keeps a query from every relation, by the engine's word on its functions or by the
@@ -43,6 +49,8 @@ class Dialect {
  private:
   const Language* language_ = nullptr;
   std::vector<Form> forms_;
+  std::vector<Form> listed_forms_;
+  std::vector<const RareType*> rare_types_;
   std::vector<Switch> switches_;
   FunctionCatalog function_catalog_;
 

@@ -39,6 +39,8 @@ struct Limit {
 };
 inline constexpr std::string_view kVolatile = "a function that may differ from call to call";
 inline constexpr std::string_view kWriting = "a function that may change the database";
+inline constexpr std::string_view kBeyondParser = "syntax that is beyond the parser";
+inline constexpr std::string_view kPresentTime = "a string that may stand for the current time";
 inline constexpr std::string_view kChoiceBeyondParser =
     "syntax beyond the parser may leave the engine a choice";
 inline constexpr std::string_view kUnreadDefinition =

@@ -74,7 +74,8 @@ std::string case_from(const ScriptFile& file, const Syntax& syntax, Random& rand
     for (std::string& name : targets_of(random.pick(statements), syntax)) needed.insert(std::move(name));
   std::string queries;
   for (std::size_t place = first;
-       is_a_query(place) && place < first + kQueriesPerCase && queries.size() < kMostQueryBytes; ++place) {
+       is_a_query(place) && place < first + Generation().queries_per_case && queries.size() < kMostQueryBytes;
+       ++place) {
     queries.append(statements[place]).append(";\n");
     need_names_in(statements[place]);
   }

@@ -10,7 +10,10 @@ namespace emifuzz::mutators::sql {
 
 ScriptFile::ScriptFile(std::string_view text, const Language& language, BadCopy bad_copy)
     : language_(language), bad_copy_(bad_copy) {
-  if (!read_sqllogictest(text)) read_shell_script(text);
+  if (read_sqllogictest(text)) return;
+  std::optional<std::string> plain =
+      language.plain_script != nullptr ? language.plain_script(text, language.syntax) : std::nullopt;
+  read_shell_script(plain ? keep(std::move(*plain), 1) : text);
 }
 
 std::string_view ScriptFile::keep(std::string text, int line) {

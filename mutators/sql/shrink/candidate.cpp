@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/printer.h"
@@ -55,8 +56,11 @@ std::size_t own_complexity(const Node& node) {
     case Kind::subquery: return 7 * kNode + node.text.size() + node.label.size();
     case Kind::derived:
     case Kind::opaque_table:
-    case Kind::table_call:
     case Kind::create_virtual: return 14 * kNode;
+    // Each step by which a series is shortened must count.
+    case Kind::table_call:
+      return 14 * kNode +
+             static_cast<std::size_t>(32 * std::log2(static_cast<double>(series_length(node)) + 1));
     case Kind::create_view:
     case Kind::cte: return 18 * kNode + node.label.size();
     case Kind::create_index: {

@@ -69,6 +69,7 @@ class Shrinker {
       simplify({1});
       for (std::size_t place = 0; place < best_.arguments().size(); ++place) simplify({2, place});
       drop_statements();
+      drop_partitions();
       drop_columns();
       for (std::size_t place = best_.set_up().size(); place-- > 0;) simplify({0, place});
       inline_definitions();
@@ -111,6 +112,22 @@ class Shrinker {
         });
         last = first;
       }
+    }
+  }
+
+  /// A table and its partitions can only become a plain table at once.
+  void drop_partitions() {
+    std::set<std::string> parents;
+    for (const Node& statement : best_.set_up())
+      if (statement.is(Kind::create_partition)) parents.insert(statement[0].text);
+    for (const std::string& parent : parents) {
+      attempt_edit([&](Candidate& candidate) {
+        std::erase_if(candidate.set_up(), [&](const Node& statement) {
+          return statement.is(Kind::create_partition) && statement[0].text == parent;
+        });
+        for (Node& statement : candidate.set_up())
+          if (statement.is(Kind::create_table, parent)) statement[slot::kOptions] = {};
+      });
     }
   }
 

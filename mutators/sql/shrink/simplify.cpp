@@ -156,7 +156,7 @@ void simpler_compounds(const Node& node, Nodes& out) {
     tail[0] = node[0][0];
   }
   out.push_back(std::move(last));
-  respelled(node, {"UNION ALL", "UNION"}, out);
+  respelled(node, {"UNION ALL", "UNION", "EXCEPT", "INTERSECT"}, out);
 }
 
 void simpler_joins(const Node& node, Nodes& out) {
@@ -176,6 +176,22 @@ void simpler_joins(const Node& node, Nodes& out) {
   }
 }
 
+/// Adds a comment of hints with one hint less.
+void fewer_hints(const Node& node, Nodes& out) {
+  const std::string& text = node.text;
+  if (!text.starts_with("/*+") || std::ranges::count(text, ')') < 2) return;
+  for (std::size_t start = 3, end = text.find(')'); end != std::string::npos; end = text.find(')', start)) {
+    out.emplace_back(node).text.erase(start, end + 1 - start);
+    start = end + 1;
+  }
+}
+
+/// Adds a series with a half of its rows less, a quarter, and so on.
+void shorter_series(const Node& node, Nodes& out) {
+  const std::int64_t length = series_length(node);
+  for (std::int64_t fewer = length / 2; fewer > length / 32; fewer /= 2)
+    out.emplace_back(node)[0].kids.back() = integer(length - fewer);
+}
 /// Adds `SET name = 'a,b,c'` with one item less.
 void shorter_settings(const Node& node, Nodes& out) {
   const std::string& text = node.text;
@@ -197,6 +213,8 @@ Nodes simplifications(const Node& node) {
   if (is_sequence(node.kind) && !node.is(Kind::row)) shorter_lists(node, out);
   switch (node.kind) {
     case Kind::raw: shorter_settings(node, out); break;
+    case Kind::keyword: fewer_hints(node, out); break;
+    case Kind::table_call: shorter_series(node, out); break;
     case Kind::select: narrower(node, out); break;
     case Kind::compound: simpler_compounds(node, out); break;
     case Kind::join: simpler_joins(node, out); break;

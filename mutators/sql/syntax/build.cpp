@@ -114,6 +114,11 @@ bool is_existential(const Node& in_query) { return in_query.text == "IN" || in_q
 
 bool is_lateral(const Node& node) { return node.is(Kind::derived, "LATERAL"); }
 
+std::int64_t series_length(const Node& node) {
+  const bool is_series = node.is(Kind::table_call, "generate_series") && node[0].kids.size() == 2 &&
+                         is_integer_literal(node[0][1]);
+  return is_series ? std::max<std::int64_t>(std::stoll(node[0][1].text), 0) : 0;
+}
 bool is_plain_join(const Node& join) {
   return !mentions(join.text, "SEMI") && !mentions(join.text, "ANTI") && !join.text.starts_with("ASOF") &&
          !join.text.starts_with("POSITIONAL");

@@ -60,8 +60,11 @@ Node insert_into(std::string_view verb, Node target, Node columns, Node rows);
 Node assignment(std::string_view column, Node value);
 
 /// An OFFSET or WITH TIES without LIMIT has LIMIT ALL in its tree, and a query in parentheses under a set
-/// operator is `SELECT * FROM (query)`. This label on the ALL, or on that core, keeps it out of the text.
+/// operator is `SELECT * FROM (query)`. This label on the ALL, or on that core, keeps it out of the text. On
+/// a CAST it makes a literal such as DATE '2020-01-01'.
 inline constexpr std::string_view kUnwritten = "unwritten";
+/// An engine without LIMIT ALL is given this count.
+inline constexpr std::string_view kGreatestLimit = "18446744073709551615";
 
 bool is_null_literal(const Node& node);
 /// Says whether the node is TRUE or FALSE, which after IS are part of the operator.
@@ -77,6 +80,8 @@ bool compares(const Node& node);
 /// Says whether one row of the subquery can make the test true, as with IN and ANY but not NOT IN and ALL.
 bool is_existential(const Node& in_query);
 bool is_lateral(const Node& node);
+/// Returns the n of `generate_series(1, n)` in FROM, or 0 for any other node.
+std::int64_t series_length(const Node& node);
 /// Says whether a join is an inner or an outer one, and not SEMI, ANTI, ASOF or POSITIONAL.
 bool is_plain_join(const Node& join);
 /// Says whether the node is an expression, an item of FROM or a query that the parser has kept as text.

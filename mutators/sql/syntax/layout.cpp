@@ -30,7 +30,7 @@ constexpr std::string_view layout(Kind kind) {
     case Kind::exists: return "EXISTS ($0)";
     case Kind::subquery: return "$l($0)";
     case Kind::case_of: return "CASE [$0 ]$1[ ELSE $2] END";
-    case Kind::cast: return "CAST($0 AS $t)";
+    case Kind::cast: return "[$l]CAST($0 AS $t)";
     case Kind::collate: return "$0 COLLATE $n";
     case Kind::call:
       return "$t([$l ]$0[ ORDER BY $1][ $B])[ WITHIN GROUP (ORDER BY $A)][ FILTER (WHERE $2)][ OVER $3]";
@@ -45,7 +45,8 @@ constexpr std::string_view layout(Kind kind) {
     case Kind::with: return "WITH [$t ]$*";
     case Kind::cte: return "$n[($0)] AS [$l ]($1)";
     case Kind::core:
-      return "SELECT [$t ][DISTINCT ON ($A) ]$0[ FROM $1][ WHERE $2][ GROUP BY $3][ HAVING $4][ WINDOW $5]"
+      return "SELECT [$C ][$t ][DISTINCT ON ($A) ]$0[ FROM $1][ WHERE $2][ GROUP BY $3][ HAVING $4][ WINDOW "
+             "$5]"
              "[ QUALIFY $B]";
     case Kind::values: return "VALUES $*";
     case Kind::result: return "$0[ AS $a]";
@@ -58,6 +59,7 @@ constexpr std::string_view layout(Kind kind) {
     case Kind::join: return "$0 $t $1[ ON $2][ USING ($3)]";
     case Kind::indexed_by: return "INDEXED BY $n";
     case Kind::create_table: return "CREATE [$l ]TABLE [$3 ][$A.]$n($0[, $1])[ $2]";
+    case Kind::create_partition: return "CREATE TABLE $n PARTITION OF $0 $l";
     case Kind::create_table_as: return "CREATE [$l ]TABLE [$1 ][$A.]$n AS $0";
     case Kind::create_virtual: return "CREATE VIRTUAL TABLE [$1 ]$n USING $l[($0)]";
     case Kind::create_index: return "CREATE [$l ]INDEX [$3 ]$n ON $0[ USING $4]($1)[ WHERE $2]";
@@ -75,7 +77,7 @@ constexpr std::string_view layout(Kind kind) {
     case Kind::upsert: return "ON CONFLICT[($0)][ WHERE $1] DO $t[ SET $2][ WHERE $3]";
     case Kind::update: return "[$0 ]$t $1 SET $2[ FROM $3][ WHERE $4][ RETURNING $5]";
     case Kind::assignment: return "$0 = $1";
-    case Kind::delete_from: return "[$0 ]DELETE FROM $1[ WHERE $2][ RETURNING $3]";
+    case Kind::delete_from: return "[$0 ]DELETE [$a ]FROM $1[ WHERE $2][ RETURNING $3]";
     case Kind::command: return "$t[ $0]";
   }
   return "";

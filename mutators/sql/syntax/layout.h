@@ -12,7 +12,7 @@ namespace emifuzz::mutators::sql {
 ///
 ///     $t $l    the text, the label, as they are      $0 to $9   a child
 ///     $n $a    the same, as names                    $* $_ $;   all children, joined by , or space or ;
-///     $A $B    the parts of `slot::Extra`             $+         all children, with nothing between them
+///     $A to $C the parts of `slot::Extra`             $+         all children, with nothing between them
 ///     [...]    written only if its placeholder is not empty
 std::string_view layout_of(Kind kind);
 

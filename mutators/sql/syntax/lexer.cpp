@@ -175,7 +175,9 @@ Token Lexer::next() {
     if (const std::optional<Token> string = take_prefixed_string()) return *string;
   if (starts_word(first)) return take(TokenKind::word, span_of_word(1));
   if (is_digit(first) || (first == '.' && is_digit(second))) return take(TokenKind::number, span_of_number());
-  if ((first == '-' && second == '-') || is_one_of(first, syntax_->comment_marks))
+  const bool are_signs =
+      syntax_->dashes_need_space && rest_.size() > 2 && static_cast<unsigned char>(rest_[2]) > ' ';
+  if ((first == '-' && second == '-' && !are_signs) || is_one_of(first, syntax_->comment_marks))
     return take(TokenKind::comment, rest_.find('\n'));
   if (first == '/' && second == '*') return take(TokenKind::comment, span_of_block_comment());
   if (first == ':' && second == ':') return take(TokenKind::symbol, 2);
@@ -184,7 +186,8 @@ Token Lexer::next() {
     return take_quoted(TokenKind::string, 1, first, syntax_->escapes);
   if (is_one_of(first, syntax_->name_quotes))
     return take_quoted(TokenKind::quoted_name, 1, first == '[' ? ']' : first);
-  if (is_one_of(first, syntax_->parameter_marks)) return take(TokenKind::parameter, span_of_word(1));
+  if (is_one_of(first, syntax_->parameter_marks))
+    return take(TokenKind::parameter, span_of_word(second == '@' ? 2 : 1));
   return take(TokenKind::symbol, span_of_operator());
 }
 

@@ -80,6 +80,14 @@ class Printer {
       out_ += ')';
       return;
     }
+    if (node.is(Kind::cast) && node.label == kUnwritten) {
+      out_.append(node.text).append(" ");
+      return write(shown(node[0]));
+    }
+    if (syntax_.has_rollup_suffix && node.is(Kind::grouping, "ROLLUP")) {
+      write_all(node, ", ");
+      return put(" WITH ROLLUP");
+    }
     for (const Part& part : layouts_[static_cast<std::size_t>(node.kind)]) {
       if (part.is_optional && !is_filled(node, part.placeholder)) continue;
       write_fixed(part.before);
@@ -186,7 +194,8 @@ class Printer {
       case ';': write_all(node, "; "); break;
       case '+': write_all(node, ""); break;
       case 'A':
-      case 'B': write(shown(kid_at(node, placeholder))); break;
+      case 'B':
+      case 'C': write(shown(kid_at(node, placeholder))); break;
       default: {
         const auto place = static_cast<std::size_t>(placeholder - '0');
         const Node& kid = shown(node[place]);

@@ -19,6 +19,14 @@ bool starts_command(const Token& token, const Syntax& syntax) {
   return token.kind == TokenKind::symbol && token.text.front() == syntax.command_mark;
 }
 
+/// Returns how a token changes the depth of the blocks. END also closes IF, CASE and the loops.
+int change_of_blocks(const Token& last, const Token& token, Lexer rest) {
+  if (token.is("BEGIN") && !last.is(".")) return 1;
+  return token.is("END") && last.is_any({";", "BEGIN"}) &&
+                 !rest.next().is_any({"IF", "CASE", "LOOP", "WHILE", "REPEAT", "FOR"})
+             ? -1
+             : 0;
+}
 /// Reads up to the semicolon that ends the statement which `first` opens, or up to a command of the shell.
 /// After the BEGIN of a trigger or a function, that is the semicolon after "; END". A rule has its own in
 /// parentheses.
@@ -38,7 +46,10 @@ std::string_view read_statement(Token first, Lexer& lexer, const Syntax& syntax)
       lexer = before;
       break;
     }
-    if (creates) {
+    if (creates && syntax.nests_blocks) {
+      is_trigger |= count++ <= 3 && token.is_any({"TRIGGER", "FUNCTION", "PROCEDURE"});
+      depth += is_trigger ? change_of_blocks(last, token, lexer) : 0;
+    } else if (creates) {
       is_trigger |= count <= 2 && token.is("TRIGGER");
       is_rule |= count++ <= 3 && token.is("RULE");
       depth += is_rule ? static_cast<int>(token.is("(")) - static_cast<int>(token.is(")")) : 0;

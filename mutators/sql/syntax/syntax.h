@@ -44,11 +44,15 @@ struct Syntax {
   /// Each of these characters starts a comment to the end of the line, as `--` does.
   std::string_view comment_marks;
   bool nests_comments = false;
+  /// `--` starts a comment only before a space, so that `1--1` is a difference.
+  bool dashes_need_space = false;
   /// The lexer knows $$text$$ and $tag$text$tag$, and strings with one of the prefixes E, B, N and U&.
   bool has_prefixed_strings = false;
   /// This character starts a command of the engine's shell anywhere in a line, and ends the statement before
   /// it.
   char command_mark = 0;
+  /// The body of a function, a procedure or a trigger is not quoted, and its blocks nest.
+  bool nests_blocks = false;
   /// These words, in capitals, are no names unless they are quoted, like the keywords of the shared grammar.
   std::span<const std::string_view> keywords;
   /// A name without quotes stands for its lower case, and one in quotes keeps its case.
@@ -74,6 +78,12 @@ struct Syntax {
   /// The language is much larger than the grammar, so a part of a query that the grammar does not know
   /// becomes an opaque node. Its types, its commas in FROM and its IN follow the standard.
   bool is_open_ended = false;
+  /// A SELECT takes hints in a comment or as words, and a table takes USE, FORCE and IGNORE INDEX.
+  bool has_hints = false;
+  /// ROLLUP(a, b) is written `a, b WITH ROLLUP`.
+  bool has_rollup_suffix = false;
+  /// The engine treats DATE '2020-01-01' otherwise than the CAST of that string, so a tree keeps them apart.
+  bool has_date_literals = false;
   /// Trees may take liberties, such as 1 for TRUE, a JOIN without ON, or LIMIT -1. This function rewrites
   /// what the engine would reject, and leaves the rest as it is. It is null if the engine takes every tree.
   void (*adapt)(Node& statement) = nullptr;

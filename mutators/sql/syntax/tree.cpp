@@ -93,4 +93,8 @@ bool mentions(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+bool mentions_any(std::string_view text, std::span<const std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return mentions(text, part); });
+}
+
 }  // namespace emifuzz::mutators::sql

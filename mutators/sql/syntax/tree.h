@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -71,6 +72,8 @@ enum class Kind : std::uint8_t {
   // Definitions.
   create_table,
   create_table_as,
+  /// The label holds the bounds of the partition, as text.
+  create_partition,
   create_virtual,
   create_index,
   create_view,
@@ -109,9 +112,10 @@ enum class Extra : std::uint8_t {
   /// A core has these.
   distinct_on = 0,
   qualify = 1,
+  hints = 2,
   /// A select has WITH TIES and FOR UPDATE here, as one keyword.
   tail = 0,
-  /// A call has these.
+  /// A call has these. The SEPARATOR of group_concat stands in the second place.
   within_group = 0,
   null_treatment = 1,
   /// An item of FROM has these. The modifier is ONLY or WITH ORDINALITY.
@@ -203,5 +207,6 @@ bool same_name(std::string_view left, std::string_view right);
 std::string upper(std::string_view text);
 std::string lower(std::string_view text);
 bool mentions(std::string_view text, std::string_view part);
+bool mentions_any(std::string_view text, std::span<const std::string_view> parts);
 
 }  // namespace emifuzz::mutators::sql

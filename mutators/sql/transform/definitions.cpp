@@ -152,7 +152,7 @@ std::optional<Node> using_as_on(const Node& core, const Analysis& analysis) {
   return is_clear ? spelled : std::nullopt;
 }
 
-std::vector<Node> grouping_sets_apart(const Node& core, const Analysis& analysis) {
+std::vector<Node> grouping_sets_apart(const Node& core, const Analysis& analysis, bool total_needs_rows) {
   const std::vector<KeySet> sets = sets_of(core[slot::kGroupBy]);
   KeySet all;
   for (const KeySet& set : sets) all.insert(all.end(), set.begin(), set.end());
@@ -174,6 +174,9 @@ std::vector<Node> grouping_sets_apart(const Node& core, const Analysis& analysis
     for (const Node* key : set) part[slot::kGroupBy].kids.push_back(*key);
     if (set.empty() && !any_node(part[slot::kResults], is_aggregate_call))
       part[slot::kGroupBy] = list_of(make(Kind::grouping));
+    if (set.empty() && total_needs_rows)
+      part[slot::kHaving] =
+          conjoin(std::move(part[slot::kHaving]), binary(call("count", make(Kind::star)), ">", integer(0)));
   }
   return cores;
 }
@@ -230,13 +233,15 @@ std::optional<Node> call_as_case(const Node& call, const Analysis& analysis) {
                             left.binding.column->declared == right.binding.column->declared &&
                             analysis.at(call).parent->is(Kind::result);
   // A string or NULL takes its type from its place.
-  const bool are_alike = left.type.sort == right.type.sort && has_one_spelling(left.type.sort) &&
-                         !first.is(Kind::literal) && is_replaceable(call, analysis);
+  const bool are_alike = left.type.sort == right.type.sort &&
+                         analysis.language().has_one_spelling(left.type.sort) && !first.is(Kind::literal) &&
+                         is_replaceable(call, analysis);
   if (!are_one_enum && !are_alike) return std::nullopt;
   if (call.text == "nullif") return case_when(binary(first, "=", second), null_literal(), first);
   if (call.text == "coalesce") return case_when(is_null(first), second, first);
   if (call.text != "greatest" && call.text != "least") return std::nullopt;
-  return case_when(binary(is_null(first), "OR", binary(second, call.text == "least" ? "<" : ">", first)),
+  const Node& decides = analysis.language().has(Capability::strict_extremes) ? second : first;
+  return case_when(binary(is_null(decides), "OR", binary(second, call.text == "least" ? "<" : ">", first)),
                    second, first);
 }
 

@@ -11,8 +11,9 @@ namespace emifuzz::mutators::sql {
 
 /// Returns a core with ON in place of each USING and NATURAL.
 std::optional<Node> using_as_on(const Node& core, const Analysis& analysis);
-/// Returns a core for each grouping set, whose rows add up to those of `core`.
-std::vector<Node> grouping_sets_apart(const Node& core, const Analysis& analysis);
+/// Returns a core for each grouping set, whose rows add up to those of `core`. With `total_needs_rows`, the
+/// empty set makes no group of no rows.
+std::vector<Node> grouping_sets_apart(const Node& core, const Analysis& analysis, bool total_needs_rows);
 /// Returns a comparison or a search under a collation as one of folded texts.
 std::optional<Node> collation_as_folding(const Node& test, const Analysis& analysis);
 /// Exchanges UNBOUNDED and an offset that no partition can reach, at one end of a frame.

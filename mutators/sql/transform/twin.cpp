@@ -9,12 +9,17 @@
 namespace emifuzz::mutators::sql {
 namespace {
 
+std::string twin_name(const std::string& name, const Language& language) {
+  return language.temp_schema.empty() ? "twin_" + name : name;
+}
 Node in_schema(std::string_view schema, const Table& table) {
   return make(Kind::table, table.name, make(Kind::name, schema));
 }
 
 Node stored_table(const Table& table, const Language& language) {
-  return in_schema(table.schema.empty() ? language.main_schema : table.schema, table);
+  return language.temp_schema.empty()
+             ? sql::table(table.name)
+             : in_schema(table.schema.empty() ? language.main_schema : table.schema, table);
 }
 Node plain_definition(const Table& table) {
   Node columns = list_of();
@@ -44,7 +49,8 @@ Node copy_statement(const Table& table, TwinForm form, bool keep_rowids, const L
   const bool adds_rowid = keep_rowids && rowid != table.columns.end() && rowid->hidden;
   if (adds_rowid) columns.push_back(&*rowid);
   const Node source = stored_table(table, language);
-  const Node target = in_schema(language.temp_schema, table);
+  const Node target = language.temp_schema.empty() ? sql::table(twin_name(table.name, language))
+                                                   : in_schema(language.temp_schema, table);
   if (form == TwinForm::plain && !adds_rowid) return insert_into("INSERT", target, {}, select_all(source));
   return copy_columns(columns, source, target);
 }
@@ -65,19 +71,43 @@ Node copy_columns(const std::vector<const Column*>& columns, const Node& source,
   return insert_into("INSERT", target, std::move(names), query(core(std::move(values), source)));
 }
 
+Node on_twin(Node statement, const Catalog& catalog) {
+  walk(statement, [&](Node& node) {
+    const Table* table = node.is(Kind::table) ? catalog.find(node) : nullptr;
+    if (table == nullptr || (!table->ordinary() && table->form != Table::Form::view) || table->is_open)
+      return;
+    node[1] = {};
+    const std::string name = twin_name(node.text, catalog.language());
+    if (name != node.text) node.label = visible_name(node);
+    node.text = name;
+  });
+  return statement;
+}
 std::vector<std::string> twin_statements(const Catalog& catalog, const Footprint& footprint, TwinForm form,
-                                         bool keep_rowids) {
+                                         bool keep_rowids, std::string_view storage) {
+  const Language& language = catalog.language();
+  if (storage.empty() && !language.storage_engines.empty()) storage = language.storage_engines.front();
   std::vector<std::string> statements;
   for (const Table& table : catalog.tables()) {
     if ((!table.ordinary() && table.form != Table::Form::view) || !is_copied(table, catalog, footprint) ||
-        table.schema == catalog.language().temp_schema)
+        (!table.schema.empty() && table.schema == language.temp_schema))
       continue;
     Node definition = table.ordinary() && form == TwinForm::plain ? plain_definition(table)
-                                                                  : without_index_hints(table.definition);
+                      : table.ordinary()                          ? table.definition
+                                                                  : on_twin(table.definition, catalog);
+    definition.text = twin_name(table.name, language);
+    if (table.is_partitioned()) definition[slot::kOptions] = {};
+    if (table.ordinary() && !storage.empty())
+      definition[slot::kOptions] = list_of(make(Kind::keyword, storage));
     if (table.ordinary() && form == TwinForm::reversed_columns)
       std::ranges::reverse(definition[slot::kColumns].kids);
     definition.set(slot::Extra::schema, {});
     statements.push_back(spell(labelled(std::move(definition), "TEMP"), catalog.syntax()));
+    for (Node index : form == TwinForm::indexed ? catalog.indexes() : std::vector<Node>()) {
+      if (catalog.find(index[slot::kIndexedTable]) != &table) continue;
+      index[slot::kIndexedTable] = sql::table(twin_name(table.name, language));
+      statements.push_back(spell(index, catalog.syntax()));
+    }
     if (table.ordinary())
       statements.push_back(
           spell(copy_statement(table, form, keep_rowids, catalog.language()), catalog.syntax()));

@@ -56,7 +56,7 @@ bool may_be_named(const Node& result, const std::string& name) {
 bool has_rarer_syntax(const Node& node) {
   if (node.is(Kind::join)) return !is_plain_join(node);
   if (node.is(Kind::compound)) return node.text.ends_with(" ALL") && node.text != "UNION ALL";
-  if (node.is(Kind::literal, "ALL")) return true;
+  if (node.is(Kind::literal, "ALL") || node.is(Kind::literal, kGreatestLimit)) return true;
   return is_opaque(node) || node.is(Kind::grouping) || node.is(Kind::table_call) ||
          (node.is(Kind::core) && node.label == kUnwritten) ||
          (!is_sequence(node.kind) && node.kids.size() > slot_count(node.kind));

@@ -21,6 +21,15 @@ enum class Sort : std::uint8_t {
   boolean,
   /// An unknown type has this sort, and so has an operator whose operands do not fit together.
   other,
+  // Only the generator has the sorts from here on: see `RareType`. To the analysis, a timestamp is a date,
+  // and the rest are `other`.
+  timestamp,
+  interval,
+  list,
+  record,
+  enumeration,
+  range,
+  collated_text,
 };
 
 inline constexpr std::array kSorts = {Sort::integer, Sort::decimal, Sort::real,
@@ -28,9 +37,10 @@ inline constexpr std::array kSorts = {Sort::integer, Sort::decimal, Sort::real,
 
 inline bool is_number(Sort sort) { return sort >= Sort::integer && sort <= Sort::real; }
 
+inline bool is_rare(Sort sort) { return sort > Sort::other; }
 /// Equal numbers can be written differently, as 1.0 and 1.00 or 0 and -0, and a plan may hand on either.
 inline bool has_one_spelling(Sort sort) {
-  return sort != Sort::decimal && sort != Sort::real && sort != Sort::other;
+  return sort != Sort::decimal && sort != Sort::real && sort < Sort::other;
 }
 struct TypeSystem;
 

@@ -17,7 +17,7 @@ std::vector<Suspect> find_suspects(const Setup& setup, const Failure& reduced, c
   const ParsedProject parsed = setup.parse_project(Project::from_text(reduced.repro));
   if (reduced.kind != FailureKind::wrong_result || parsed.refusal) return {};
   Sandbox sandbox;
-  const auto optimiser = cc::Tracer::find_optimiser(setup.compiler, setup.clang, sandbox);
+  const auto optimiser = cc::Tracer::find_optimiser(setup.compiler, sandbox);
   if (!optimiser) return {};
   cc::Tracer tracer(*optimiser, kTimes, sandbox);
   const Executor executor{setup, sandbox, &tracer};

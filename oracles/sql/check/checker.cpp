@@ -209,20 +209,27 @@ void Checker::conclude_error(SourceQuery& source, const std::string& statement, 
 
 void Checker::check_queries() {
   if (sources_.empty()) return;
-  m::Generator generator(
-      random_, context_.dialect, database_.catalog(), m::Policy::draw(random_, context_.dialect),
-      context_.samples != nullptr ? m::ValuePool::of(*context_.samples, database_.catalog(), random_)
-                                  : m::ValuePool::of(set_up_trees_, database_.language(), random_));
+  // A second check of the case must draw the same steps, whether or not its process has listed the engine's
+  // functions.
+  m::Policy policy = m::Policy::draw(random_, context_.dialect);
+  policy.listed_functions = 0;
+  m::Generator generator(random_, context_.dialect, database_.catalog(), std::move(policy),
+                         context_.samples != nullptr
+                             ? m::ValuePool::of(*context_.samples, database_.catalog(), random_)
+                             : m::ValuePool::of(set_up_trees_, database_.language(), random_));
   Planner planner(context_.relations, context_.emphasis, generator);
   Screener screener(confirmer_, /*tries_other_rows=*/is_sample_ && !samples_user_data_);
   // NOLINTNEXTLINE(modernize-loop-convert): checking a source may add others.
   for (std::size_t next = 0; next < sources_.size() && !report_.refusal; ++next) {
+    if (is_sample_ && overlong_queries_ >= database_.work_limits().overlong_queries_per_case) break;
     if (options_.on_progress && sources_[next].line != 0) options_.on_progress(sources_[next].line);
     if (options_.should_stop && options_.should_stop()) {
       sources_[next].why_undecided = "the time was used up";
       continue;
     }
     check_query(sources_[next], screener, planner, generator);
+    overlong_queries_ += static_cast<int>(sources_[next].overlong_checks > 0 ||
+                                          sources_[next].why_undecided.starts_with(kPastLimit));
     // On a large database, results are not worth keeping for long.
     if (options_.effort == Effort::exhaustive) screener.bound_memory();
   }
@@ -283,7 +290,10 @@ bool Checker::run_as_written(SourceQuery& source, const m::Hazard& hazard, Scree
 
 void Checker::check_query(SourceQuery& source, Screener& screener, Planner& planner,
                           m::Generator& generator) {
-  database_.limit_queries(samples_user_data_ ? database_.work_limits().on_user_data : source.most_steps);
+  database_.limit_queries(
+      samples_user_data_
+          ? database_.work_limits().on_user_data
+          : std::min(source.most_steps, is_sample_ ? database_.work_limits().generated : UINT64_MAX));
   const m::Analysis analysis(source.query, database_.catalog());
   const m::Hazard hazard = context_.dialect.hazard_in(analysis);
   if (source.line != 0 && !run_as_written(source, hazard, screener)) return;

@@ -92,6 +92,7 @@ class Checker {
   /// This is the first statement that the engine has refused, and that the check has gone past.
   std::string first_refused_;
   std::set<int> lines_that_may_fail_;
+  int overlong_queries_ = 0;
   std::vector<std::string> seen_values_;
   std::vector<Script>* scripts_ = nullptr;
 };

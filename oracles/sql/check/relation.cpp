@@ -9,6 +9,7 @@
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "mutators/sql/transform/restructure.h"
+#include "mutators/sql/transform/twin.h"
 #include "oracles/sql/check/relations/lists.h"
 
 namespace emifuzz::oracles::sql {
@@ -122,7 +123,11 @@ std::string Subject::with(const Node& site, const Node& replacement) const {
 }
 
 std::string Subject::without_index_hints() const {
-  return m::mentions(sql, " INDEXED") ? spell(m::without_index_hints(query)) : sql;
+  return m::mentions(sql, " INDEX") ? spell(m::without_index_hints(query)) : sql;
+}
+
+std::string Subject::on_twin() const {
+  return language().temp_schema.empty() ? spell(m::on_twin(query, catalog)) : without_index_hints();
 }
 
 std::string Subject::instead(Node body) const {

@@ -96,8 +96,10 @@ struct Subject {
   [[nodiscard]] std::string quoted(std::string_view name) const;
   /// Returns the SQL of the query with one node replaced.
   [[nodiscard]] std::string with(const Node& site, const Node& replacement) const;
-  /// Returns the SQL of the query without INDEXED BY, which a twin has no index for.
+  /// Returns the SQL of the query without the names of any indexes.
   [[nodiscard]] std::string without_index_hints() const;
+  /// Returns the SQL of the query as it reads a twin.
+  [[nodiscard]] std::string on_twin() const;
   /// Returns the SQL of another query under the same WITH.
   [[nodiscard]] std::string instead(Node body) const;
   /// Returns the experiment that `follow_up` gives the same rows as the query.

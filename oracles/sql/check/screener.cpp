@@ -54,7 +54,8 @@ void Screener::screen(SourceQuery& source, Plan plan) {
   const Experiment& experiment = plan.experiment;
   // A deferred plan's source runs now too, since a preparation can leave traces in the planner.
   const std::vector<const Result*> of_source = results_of(experiment.source);
-  if (experiment.expect == Expectation::similar_time || experiment.expect == Expectation::same_on_baseline)
+  if (experiment.expect == Expectation::similar_time || experiment.expect == Expectation::same_on_baseline ||
+      std::ranges::any_of(experiment.follow_up, changes_rows))
     return confirmer_.conclude(source, plan, run_in_place(experiment, database_));
   if (!experiment.preparation.empty()) return deferred_.push_back({&source, std::move(plan)});
   const Observation seen = observe(experiment.expect, of_source, {}, results_of(experiment.follow_up));
@@ -74,6 +75,8 @@ void Screener::finish(m::Generator& generator) {
     run_on_other_rows(generator);
     database_.cache_queries(false);
   }
+  if (confirmer_.effort == Effort::sample && database_.restoration().most_rebuilds_per_case != SIZE_MAX)
+    return run_deferred_thriftily(generator.random());
   run_deferred();
 }
 
@@ -118,12 +121,37 @@ void Screener::run_on_other_rows(m::Generator& generator) {
   }
 }
 
-void Screener::run_deferred() {
+std::vector<std::span<const Screener::Pending>> Screener::batches() {
   std::ranges::sort(deferred_, {}, &Pending::key);
+  std::vector<std::span<const Pending>> all;
   for (auto first = deferred_.begin(); first != deferred_.end();) {
     const auto last = std::ranges::upper_bound(first, deferred_.end(), first->key(), {}, &Pending::key);
-    run_together({first, last});
+    all.emplace_back(first, last);
     first = last;
+  }
+  return all;
+}
+
+void Screener::run_deferred() {
+  for (const std::span<const Pending> batch : batches()) run_together(batch);
+  deferred_.clear();
+}
+
+void Screener::run_deferred_thriftily(mutators::Random& random) {
+  std::vector<std::span<const Pending>> costly;
+  for (const std::span<const Pending> batch : batches()) {
+    const Experiment& model = batch.front().plan.experiment;
+    if (model.undo.empty() && !database_.can_undo(model.preparation)) {
+      costly.push_back(batch);
+    } else {
+      run_together(batch);
+    }
+  }
+  random.shuffle(costly);
+  std::size_t rebuilds = 0;
+  for (const std::span<const Pending> batch : costly) {
+    if (!database_.is_built() && ++rebuilds > database_.restoration().most_rebuilds_per_case) break;
+    run_together(batch);
   }
   deferred_.clear();
 }

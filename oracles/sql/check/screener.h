@@ -33,7 +33,10 @@ class Screener {
 
   std::vector<const Result*> results_of(const std::vector<std::string>& side);
   void run_on_other_rows(m::Generator& generator);
+  std::vector<std::span<const Pending>> batches();
   void run_deferred();
+  /// Runs the experiments that may cost a rebuild of the database last, and only some of them.
+  void run_deferred_thriftily(mutators::Random& random);
   void run_together(std::span<const Pending> batch);
 
   Confirmer& confirmer_;

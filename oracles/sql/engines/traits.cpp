@@ -15,15 +15,26 @@ namespace {
 /// knows, as every generated one does. That takes much less time than asking the engine.
 std::optional<m::Catalog> catalog_from_text(const Database& database) {
   m::Catalog catalog(database.language());
+  for (const std::string& setting : database.settings()) {
+    // Such a setting decides which table a name means.
+    if (m::mentions(m::lower(setting), "search_path") || m::mentions(m::lower(setting), "schema"))
+      return std::nullopt;
+    catalog.learn_setting(setting);
+  }
+  const std::vector<m::RareType>& rare_types = database.language().types.rare_types;
   bool has_view = false;
   for (const std::string& statement : database.set_up()) {
     if (m::Lexer(statement, database.syntax())
             .next()
-            .is_any({"INSERT", "UPDATE", "DELETE", "ANALYZE", "VACUUM"}))
+            .is_any({"INSERT", "UPDATE", "DELETE", "ANALYZE", "VACUUM", "CHECKPOINT"}) ||
+        std::ranges::count(database.settings(), statement) > 0 ||
+        std::ranges::count(rare_types, statement, &m::RareType::definition) > 0)
       continue;
     const m::Node tree = m::parse_statement(statement, database.syntax()).tree;
-    const bool is_new_table = (tree.is(m::Kind::create_table) || tree.is(m::Kind::create_view)) &&
-                              catalog.find(tree.text) == nullptr && tree.label.empty() &&
+    const bool is_new_table = (tree.is(m::Kind::create_table) || tree.is(m::Kind::create_view) ||
+                               tree.is(m::Kind::create_partition)) &&
+                              catalog.find(tree.text) == nullptr &&
+                              (tree.label.empty() || tree.is(m::Kind::create_partition)) &&
                               !tree[m::slot::Extra::schema].present();
     // A view may keep the meaning that its text had before a table got another column.
     if (!is_new_table && !tree.is(m::Kind::create_index) && (!tree.is(m::Kind::add_column) || has_view))
@@ -44,6 +55,25 @@ bool may_define_functions(const std::string& statement, const m::Syntax& syntax)
   return word.is_any({"FUNCTION", "MACRO", "AGGREGATE", "OPERATOR", "EXTENSION"});
 }
 
+/// Moves the first entry to the catalog, after any later views that it reads. Not every engine knows which of
+/// two views is older.
+void learn_first(std::vector<m::Catalog::Entry>& entries, m::Catalog& catalog, std::size_t place = 0) {
+  const m::Catalog::Entry entry = std::move(entries[place]);
+  entries.erase(entries.begin() + static_cast<std::ptrdiff_t>(place));
+  const auto is_view = [](const m::Catalog::Entry& each) {
+    return each.definition.starts_with("CREATE VIEW");
+  };
+  for (const m::Token& word :
+       is_view(entry) ? m::tokens_of(entry.definition, catalog.syntax()) : std::vector<m::Token>()) {
+    const auto read =
+        std::ranges::find_if(entries, [&, name = word.unquoted()](const m::Catalog::Entry& each) {
+          return each.name == name && is_view(each);
+        });
+    if (read != entries.end() && read->name != entry.name)
+      learn_first(entries, catalog, static_cast<std::size_t>(read - entries.begin()));
+  }
+  catalog.learn(entry);
+}
 m::Catalog catalog_from_engine(Database& database) {
   const m::Language& language = database.language();
   m::Catalog catalog(language);
@@ -54,9 +84,11 @@ m::Catalog catalog_from_engine(Database& database) {
       }))
     list_functions(database, language.user_functions_query, catalog.functions());
   const Value yes = std::int64_t{1};
+  std::vector<m::Catalog::Entry> entries;
   for (const Row& row : language.schema_query.empty() ? Rows() : database.describe(language.schema_query))
-    catalog.learn(m::Catalog::Entry{text_of(row.at(0)), text_of(row.at(1)), row.at(2) == yes,
-                                    row.at(3) == yes, text_of(row.at(4))});
+    entries.push_back(
+        {text_of(row.at(0)), text_of(row.at(1)), row.at(2) == yes, row.at(3) == yes, text_of(row.at(4))});
+  while (!entries.empty()) learn_first(entries, catalog);
   return catalog;
 }
 

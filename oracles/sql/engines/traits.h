@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <climits>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,6 +29,10 @@ struct Restoration {
   /// After a statement for which this says no, such as DDL that commits, the database is rebuilt from its
   /// set-up.
   bool (*can_roll_back)(std::string_view statement) = [](std::string_view) { return true; };
+  /// Returns statements that take such a preparation back more cheaply, if there are any.
+  std::optional<std::vector<std::string>> (*undo_for)(std::span<const std::string> preparation) = nullptr;
+  /// A campaign skips the experiments of a case that would rebuild its database more often than this.
+  std::size_t most_rebuilds_per_case = SIZE_MAX;
   /// Every statement of a transaction fails once one has.
   bool error_ends_transaction = false;
   /// A rollback also takes back what the transaction has SET.
@@ -44,15 +50,22 @@ struct WorkLimits {
   std::uint64_t per_query = UINT64_MAX;
   /// A generated query may take this many on a user's data.
   std::uint64_t on_user_data = 500'000;
+  /// On a generated database, it may take this many. A campaign leaves a case once so many queries have met a
+  /// limit.
+  std::uint64_t generated = UINT64_MAX;
+  int overlong_queries_per_case = INT_MAX;
 
   [[nodiscard]] std::uint64_t for_follow_up(std::uint64_t of_source) const {
     return least + std::min(30 * of_source, std::max(per_query, 3 * of_source));
   }
 };
 
-/// For an engine whose steps stand for time, these are 0.3 s, 2 s and 0.1 s.
-inline constexpr WorkLimits kTimedWorkLimits = {
-    .least = 60'000, .per_query = 400'000, .on_user_data = 20'000};
+/// For an engine whose steps stand for time, these are 0.3 s, 2 s, and twice 0.1 s.
+inline constexpr WorkLimits kTimedWorkLimits = {.least = 60'000,
+                                                .per_query = 400'000,
+                                                .on_user_data = 20'000,
+                                                .generated = 20'000,
+                                                .overlong_queries_per_case = 2};
 
 /// Finds out what the checks need to know of an engine's state and of its failures. This class relies on the
 /// `Language` alone. An engine that can tell more overrides its methods.

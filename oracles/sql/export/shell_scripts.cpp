@@ -86,7 +86,7 @@ std::string shell_test(const BugReport& bug) {
   std::string commands;
   for (const Script::Section& section : script.sections) {
     if (!section.commands.empty())
-      commands += fmt::format("{} {}\n{}", shell.echo, marker_of(section.role), print(section));
+      commands += fmt::format(fmt::runtime(shell.echo), marker_of(section.role)) + "\n" + print(section);
   }
   std::string end = "SQL";
   while (mutators::sql::mentions(commands, end)) end += '_';

@@ -93,9 +93,13 @@ void DumpReader::add_script(const std::string& path, std::string_view bytes) {
   } catch (const std::invalid_argument& damage) {
     throw targets::Unavailable(fmt::format("{}:{}", path, damage.what()));
   }
-  if (m::mentions(*text, "\n-- PostgreSQL database dump") &&
-      !m::mentions(*text, "\n-- PostgreSQL database dump complete"))
-    refuse_dump(path, line_at(*text, text->size() - 1),
+}
+
+void require_whole_dump(const std::string& path, std::string_view bytes, std::string_view first_line,
+                        std::string_view last_line) {
+  const std::string text = mutators::decode_text(bytes).value_or("");
+  if (m::mentions(text, first_line) && !m::mentions(text, last_line))
+    refuse_dump(path, line_at(text, text.size() - 1),
                 "the dump ends before its last line, so it is cut short");
 }
 
@@ -128,7 +132,8 @@ std::size_t DumpReader::width_of(std::string_view table) {
 }
 UserData DumpReader::finish() && {
   // The planner should know the data, as it does on the original.
-  database_.extend("ANALYZE");
+  for (const std::string& statement : database_.language().statistics(database_.catalog(), 0))
+    database_.extend(statement);
   for (const m::Table& table : database_.catalog().tables()) add_samples(table, database_, data_.samples);
   for (const Row& key : database_.describe(database_.language().foreign_keys_query))
     data_.samples.add_key(m::lower(text_of(key.at(0))), m::lower(text_of(key.at(1))),

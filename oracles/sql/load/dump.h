@@ -33,6 +33,9 @@ class DumpReader {
 
 /// Returns the bytes of a file that is within the limit of size.
 std::string read_user_file(const std::string& path);
+/// Throws `targets::Unavailable` if a dump has the first line that its tool writes, and not the last.
+void require_whole_dump(const std::string& path, std::string_view bytes, std::string_view first_line,
+                        std::string_view last_line);
 /// Keeps some values of these columns, which come first in the rows.
 void add_sample_rows(const std::vector<std::string>& columns, const Rows& rows, m::Samples& samples);
 

@@ -60,8 +60,7 @@ std::optional<std::string> query_executed_by(std::string_view execute, Database&
   // The constants of the query were read under the settings of that moment.
   const auto changes_reading = [&](const std::string& statement) {
     return m::is_setting_statement(statement, syntax) &&
-           std::ranges::any_of(std::array{"zone", "style", "lc_"},
-                               [&](std::string_view part) { return m::mentions(m::lower(statement), part); });
+           m::mentions_any(m::lower(statement), std::to_array<std::string_view>({"zone", "style", "lc_"}));
   };
   if (std::any_of(newest_first.begin(), prepare, changes_reading)) return std::nullopt;
   const std::optional<std::vector<std::string>> arguments = arguments_of(*call, name, database);

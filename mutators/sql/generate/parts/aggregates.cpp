@@ -29,14 +29,17 @@ Node AggregateGenerator::aggregate(const Visible& visible) {
 Node AggregateGenerator::frame(bool one_key) {
   const bool has_groups = dialect_.has(OptionalSyntax::window_groups);
   const std::string_view unit = has_groups ? one_of({"ROWS", "RANGE", "GROUPS"}) : one_of({"ROWS", "RANGE"});
-  const bool distances = unit != "RANGE" || (has_groups && one_key);
+  const bool distances = unit != "RANGE" || ((has_groups || has_sorts()) && one_key);
   // Positions run from 0, UNBOUNDED PRECEDING, to 4, UNBOUNDED FOLLOWING. A frame may not end before it
   // starts.
   const auto bound = [&](int position) {
     if (position == 0 || position == 4)
       return make(Kind::bound, position == 0 ? "UNBOUNDED PRECEDING" : "UNBOUNDED FOLLOWING");
     if (position == 2 || !distances) return make(Kind::bound, "CURRENT ROW");
-    return make(Kind::bound, position == 1 ? "PRECEDING" : "FOLLOWING", integer(random_.between(0, 2)));
+    const bool is_far = unit != "RANGE" && policy_.extremes > 0 && percent(15);
+    return make(
+        Kind::bound, position == 1 ? "PRECEDING" : "FOLLOWING",
+        integer(is_far ? random_.one_of<std::int64_t>({INT32_MAX, INT64_MAX}) : random_.between(0, 2)));
   };
   const int start = random_.between(0, 3);
   Node node = make(Kind::frame, unit, bound(start));
@@ -53,7 +56,9 @@ Node AggregateGenerator::window_call(const Visible& visible) {
   Node node = expressions().any_call(role, own, 0);
   if (node.text == "count" && !node[slot::kArguments].present())
     node[slot::kArguments] = list_of(make(Kind::star));
-  if (is_aggregate(role) && percent(12)) node[slot::kFilter] = predicates().predicate(own, 0);
+  // The first windows of SQLite took FILTER before its aggregates did.
+  if (is_aggregate(role) && (!has_sorts() || dialect_.has(OptionalSyntax::aggregate_filter)) && percent(12))
+    node[slot::kFilter] = predicates().predicate(own, 0);
   Node window = make(Kind::window, "", list_of(), list_of());
   std::vector<Node>& keys = window[slot::kWindowOrder].kids;
   for (int count = random_.one_of({0, 1, 1, 2}); count > 0; --count)
@@ -72,6 +77,10 @@ Node AggregateGenerator::window_call(const Visible& visible) {
     for (const Reference& reference : own.columns) {
       if (keys.size() < 5) keys.push_back(expressions().ordering(reference.column));
     }
+  }
+  if (role >= Role::ranking && !generation_.ranks_over_any_window) {
+    if (!node.text.ends_with("_value")) window[slot::kFrame] = {};
+    if (keys.empty()) keys.push_back(expressions().ordering(expressions().any_column(own)));
   }
   node[slot::kOver] = std::move(window);
   return node;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "mutators/sql/generate/generator.h"
+#include "mutators/sql/syntax/parser.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -59,7 +60,14 @@ Node with_parents(const Table& child, Node rows) {
 Node ChangeGenerator::value_for(const Table& table, const Column& column) {
   if (has_sorts()) {
     const bool takes_null = !column.not_null && !is_in_primary_key(table, column);
-    return takes_null && percent(14) ? null_literal() : values_.to_store(column, random_);
+    if (takes_null && percent(14)) return null_literal();
+    if (const RareType* rare = language_.types.rare(column.rare_sort))
+      return make(Kind::cast, rare->name, literal(random_.pick(rare->values)));
+    // Unlike the other extremes, those of integers depend on the width.
+    for (const auto& [sort, spelling] : generation_.extremes)
+      if (sort == column.type.sort && sort != Sort::integer && percent(policy_.extremes))
+        return constant_of(sort, spelling);
+    return values_.to_store(column, random_);
   }
   if (is_rtree(table))
     return literal(column.name == "c1" ? one_of({"-1", "0", "0.5", "1"})
@@ -89,6 +97,47 @@ Node ChangeGenerator::fill(const Table& target) {
       target, random_.pick(policy_.joins >= 50 ? generation_.row_counts_for_joins : generation_.row_counts));
 }
 
+Node ChangeGenerator::value_of_series(const Table& table, const Column& item) {
+  const Node number = column("", "n");
+  const auto modulo = [](const Node& value, int divisor) { return binary(value, "%", integer(divisor)); };
+  // Values rise, repeat in turn, or stand in long runs, and each is stored and indexed in its own way.
+  const int period = random_.one_of({2, 7, 100, 2048});
+  Node value = random_.one_of({number, modulo(number, period), binary(number, "-", modulo(number, period))});
+  switch (item.generated_sort()) {
+    case Sort::integer:
+      value = mentions(item.declared, "TINY")    ? modulo(value, 120)
+              : mentions(item.declared, "SMALL") ? modulo(value, 30'000)
+                                                 : value;
+      break;
+    case Sort::decimal:
+    case Sort::real: break;
+    case Sort::text: value = binary(string_literal("a"), "||", make(Kind::cast, "TEXT", value)); break;
+    case Sort::date:
+      value = binary(constant_of(Sort::date, "'2019-12-01'"), "+", make(Kind::cast, "INT", value));
+      break;
+    default:
+      value = case_when(binary(modulo(number, period), "=", integer(1)), value_for(table, item),
+                        expressions().value(item.generated_sort()));
+      break;
+  }
+  Node other = value_for(table, item);
+  if (percent(40)) return value;
+  // Beside another branch, a string would not take the type of the column.
+  if (item.type.sort == Sort::date) other = make(Kind::cast, item.declared, other);
+  return case_when(binary(modulo(number, random_.one_of({3, 50, 1000})), "=", integer(0)), std::move(other),
+                   std::move(value));
+}
+
+Node ChangeGenerator::fill_from_series(const Table& target) {
+  std::vector<Node> values;
+  for (const Column* item : target.writable()) values.push_back(value_of_series(target, *item));
+  Node series =
+      labelled(make(Kind::table_call, "generate_series", list_of(integer(1), integer(policy_.series_length))),
+               "series");
+  series.set(slot::Extra::column_aliases, list_of(make(Kind::name, "n")));
+  return insert_into(verb("INSERT", target), table(target.name), target_columns(target),
+                     query(core(std::move(values), std::move(series))));
+}
 Node ChangeGenerator::insert_rows(const Table& target, int count) {
   Node rows = make(Kind::values);
   for (; count > 0; --count) {
@@ -106,10 +155,10 @@ Node ChangeGenerator::assignments(const Table& target, const Visible& visible) {
   Node all = list_of();
   for (const Column* item : columns) {
     Node value = checks_type(target, *item) ? value_for(target, *item)
-                                            : expressions().comparand(visible, 1, item->type.sort);
+                                            : expressions().comparand(visible, 1, item->generated_sort());
     all.kids.push_back(assignment(item->name, std::move(value)));
   }
-  if (all.kids.size() < 2 || !percent(40)) return all;
+  if (all.kids.size() < 2 || !generation_.has_standard_updates || !percent(40)) return all;
   Node values = make(Kind::row, "", all[0][1], all[1][1]);
   if (generation_.assigns_subquery_rows && percent(50))
     values = make(Kind::subquery, "", query(core(values.kids)));
@@ -117,7 +166,7 @@ Node ChangeGenerator::assignments(const Table& target, const Visible& visible) {
 }
 
 Node ChangeGenerator::change(const Table& target, const Visible* trigger_row) {
-  generator_.begin(1);
+  generator_.begin(generation_.has_standard_updates ? 1 : 0);
   Visible visible;
   visible.add_table(target, target.name, catalog_, percent(20));
   if (trigger_row != nullptr) visible.append(*trigger_row);
@@ -140,7 +189,7 @@ Node ChangeGenerator::change(const Table& target, const Visible* trigger_row) {
   } else if (choice < 8 && takes_anything) {
     node = insert_rows(target, 0);
     QueryShape wanted{.outer = trigger_row, .width = writable.size()};
-    for (const Column* item : writable) wanted.sorts.push_back(item->type.sort);
+    for (const Column* item : writable) wanted.sorts.push_back(item->generated_sort());
     node[slot::kRows] = queries().select(wanted).tree;
     if (!arms_of(node[slot::kRows][slot::kBody]).back()->is(Kind::values))
       node[slot::kRows][slot::kLimit] = integer(3);
@@ -156,7 +205,8 @@ Node ChangeGenerator::change(const Table& target, const Visible* trigger_row) {
       node[slot::kUpserts] = make(Kind::words, "", std::move(upsert));
     }
   }
-  if (trigger_row == nullptr && target.ordinary() && dialect_.has(OptionalSyntax::returning) && percent(10))
+  if (trigger_row == nullptr && target.ordinary() && generation_.has_standard_updates &&
+      dialect_.has(OptionalSyntax::returning) && percent(10))
     node.kids.back() = list_of(make(Kind::star));
   return node;
 }
@@ -179,7 +229,10 @@ Node ChangeGenerator::create_trigger(std::string_view name, const Table& watched
 }
 
 std::vector<Node> ChangeGenerator::statistics(bool falsify) {
-  std::vector<Node> statements = {make(Kind::command, "ANALYZE")};
+  std::vector<Node> statements;
+  for (const std::string& statement :
+       has_sorts() ? language_.statistics(catalog_, falsify ? 1 : 0) : std::vector<std::string>{"ANALYZE"})
+    statements.push_back(parse_statement(statement, language_.syntax).tree);
   if (!falsify || generation_.statistics_table.empty()) return statements;
   // A claim lists the rows of the table, then the rows for each value of the first 1, 2, ... index terms.
   const auto claim = [&] {

@@ -11,6 +11,8 @@ class ChangeGenerator : Part {
 
   /// Returns an INSERT of as many rows as a table usually gets.
   Node fill(const Table& target);
+  /// Returns an INSERT of `Policy::series_length` rows, each of which follows from its number.
+  Node fill_from_series(const Table& target);
   Node value_for(const Table& table, const Column& column);
   /// Returns an UPDATE, a DELETE, an UPSERT or an INSERT of a query's rows.
   Node change(const Table& target, const Visible* trigger_row = nullptr);
@@ -19,6 +21,7 @@ class ChangeGenerator : Part {
   std::vector<Node> statistics(bool falsify);
 
  private:
+  Node value_of_series(const Table& table, const Column& column);
   Node insert_rows(const Table& target, int count);
   Node assignments(const Table& target, const Visible& visible);
   std::string verb(std::string_view action, const Table& table);

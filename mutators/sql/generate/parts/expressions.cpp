@@ -6,7 +6,11 @@ Node ExpressionGenerator::any_column(const Visible& visible) {
   const Visible* level = &visible;
   while (level->outer != nullptr && (level->columns.empty() || percent(15))) level = level->outer;
   if (level->columns.empty()) return value(Sort::any);
-  const Node& chosen = random_.pick(level->columns).column;
+  const Reference* reference = &random_.pick(level->columns);
+  // Nothing can be compared with a column whose type is not known.
+  for (int tries = 4; tries > 0 && reference->type.sort == Sort::other; --tries)
+    reference = &random_.pick(level->columns);
+  const Node& chosen = reference->column;
   // From further out, a name without a qualifier would be caught by the tables in between.
   return level != &visible && chosen.label.empty() ? level->columns.front().column : chosen;
 }
@@ -33,6 +37,8 @@ Node ExpressionGenerator::ordering(Node term) {
 Sort ExpressionGenerator::comparable_sort(const Node& term, const Visible& visible) {
   const Sort sort = sort_of(term, visible);
   if (sort == Sort::other) return Sort::any;
+  if (sort == Sort::collated_text && percent(50)) return Sort::text;
+  if (sort == Sort::timestamp && percent(15)) return Sort::date;
   if (!is_number(sort) || policy_.integers_only || percent(85)) return sort;
   return sort == Sort::integer ? random_.one_of({Sort::decimal, Sort::decimal, Sort::real}) : Sort::integer;
 }

@@ -20,6 +20,10 @@ class ExpressionGenerator : public Part {
   virtual Node operand_of(Sort sort, const Visible& visible, int depth) = 0;
   /// Returns an operator or a function call.
   virtual Node computed_of(Sort sort, const Visible& visible, int depth) = 0;
+  /// Returns a function or an operator that gives a truth, over one of the columns if it can.
+  virtual Node test_of(const Visible& visible, int depth) {
+    return computed_of(Sort::boolean, visible, depth);
+  }
   virtual Node any_call(Role role, const Visible& visible, int depth) = 0;
   /// Returns an expression from `draw` that can share a column of a compound query with one of `type`.
   virtual Node matching(const Type& type, const std::function<Node(Sort)>& draw, const Visible& visible) = 0;

@@ -4,6 +4,7 @@
 
 #include "mutators/sql/generate/generator.h"
 #include "mutators/sql/transform/polarity.h"
+#include "mutators/sql/transform/predicates.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -27,7 +28,13 @@ Sort sort_of_name(const std::string& name, const Visible& visible) {
 std::string JoinGenerator::join_operator() {
   static constexpr std::array kOperators = {",",         "JOIN",       "CROSS JOIN",
                                             "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"};
-  const std::array weights = {12, 30, 8, policy_.left_join, policy_.right_join / 2, policy_.right_join / 2};
+  const std::array weights = {
+      12,
+      30,
+      8,
+      policy_.left_join,
+      dialect_.has(OptionalSyntax::full_join) ? policy_.right_join / 2 : policy_.right_join,
+      dialect_.has(OptionalSyntax::full_join) ? policy_.right_join / 2 : 0};
   return kOperators.at(random_.weighted(weights));
 }
 
@@ -51,7 +58,36 @@ FromClause JoinGenerator::from(const Visible* outer, int items, bool nested) {
   return all;
 }
 
+void JoinGenerator::other_join(FromClause& left, FromClause right, const Visible* outer) {
+  const bool is_nearest = dialect_.has(OptionalSyntax::asof_join) && percent(40);
+  Node node = make(Kind::join,
+                   is_nearest ? one_of({"ASOF JOIN", "ASOF LEFT JOIN", "ASOF LEFT JOIN", "ASOF FULL JOIN"})
+                              : one_of({"SEMI JOIN", "ANTI JOIN"}),
+                   std::move(left.tree), std::move(right.tree));
+  Visible both = left.visible;
+  both.append(right.visible);
+  both.outer = outer;
+  if (is_nearest) {
+    // Each side of each comparison must read one of the tables.
+    for (int tries = 6; tries > 0; --tries) {
+      Node comparison = predicates().join_comparison(left.visible, right.visible);
+      if (!contains(comparison[0], Kind::column) || !contains(comparison[1], Kind::column)) continue;
+      comparison.text = node[slot::kOn].present() ? "=" : one_of({">=", ">=", ">", "<=", "<"});
+      node[slot::kOn] = conjoin(std::move(node[slot::kOn]), std::move(comparison));
+      if (percent(60)) break;
+    }
+    if (!node[slot::kOn].present()) node.text = "CROSS JOIN";
+    left.visible = std::move(both);
+    left.names.insert(left.names.end(), right.names.begin(), right.names.end());
+  } else {
+    node[slot::kOn] = join_condition(node, left, right, both);
+  }
+  left.tree = std::move(node);
+}
+
 void JoinGenerator::join(FromClause& left, FromClause right, const Visible* outer) {
+  if (policy_.other_joins > 0 && !is_lateral(right.tree) && percent(policy_.other_joins))
+    return other_join(left, std::move(right), outer);
   Node node = make(Kind::join, join_operator(), std::move(left.tree), std::move(right.tree));
   if (is_lateral(node[slot::kRight]) && !is_inner_join(node)) node.text = "LEFT JOIN";
   std::vector<std::string> shared;
@@ -144,7 +180,9 @@ FromClause JoinGenerator::from_item(const Visible* outer, const Visible& left, b
     return item_of(labelled(make(Kind::derived, "LATERAL", std::move(inner.tree)), alias), inner.columns);
   }
   if (percent(if_subquery(policy_.from_subquery))) {
-    GeneratedQuery inner = queries().subquery({.outer = percent(30) ? outer : nullptr, .named = true});
+    GeneratedQuery inner = queries().subquery(
+        {.outer = percent(30) && dialect_.has(OptionalSyntax::correlated_from) ? outer : nullptr,
+         .named = true});
     return item_of(derived(std::move(inner.tree), alias), inner.columns);
   }
   if (catalog_.tables().empty()) {

@@ -25,6 +25,8 @@ class JoinGenerator : Part {
 
  private:
   void join(FromClause& left, FromClause right, const Visible* outer);
+  /// Makes a SEMI, an ANTI or an ASOF join.
+  void other_join(FromClause& left, FromClause right, const Visible* outer);
   Node join_condition(const Node& join, const FromClause& left, const FromClause& right, const Visible& both);
 };
 

@@ -29,8 +29,10 @@ struct StatementState {
   int subqueries_left = 0;
   int next_alias = 0;
   std::vector<Cte> ctes;
-  /// The scalar subqueries that were made to have a certain sort.
-  std::vector<Reference> scalar_subqueries;
+  /// The scalar subqueries and other expressions whose sort does not follow from their text.
+  std::vector<Reference> known_sorts;
+  /// Later statements will read this one, so each of its expressions must show its sort.
+  bool is_definition = false;
 
   std::string new_alias() { return "a" + std::to_string(next_alias++); }
 };

@@ -14,6 +14,7 @@ Node PredicateGenerator::predicate(const Visible& visible, int depth) {
                              {policy_.integers_only ? 1 : 7, &Self::truth_test},
                              {policy_.like, &Self::like},
                              {policy_.in_list, &Self::in_list},
+                             {policy_.form_tests, &Self::form_test},
                              {policy_.row_values / 2, &Self::row_comparison},
                              {nested * if_subquery(policy_.in_subquery * 2), &Self::in_subquery},
                              {nested * if_subquery(policy_.exists * 2), &Self::exists},
@@ -35,6 +36,11 @@ Node PredicateGenerator::comparison(const Visible& visible, int depth) {
 }
 
 Node PredicateGenerator::comparand_for(const Node& term, const Visible& visible, int depth) {
+  if (policy_.mixed_types > 0 && percent(policy_.mixed_types)) {
+    const Sort sort = expressions().sort_of(term, visible);
+    if (is_number(sort)) return string_literal(one_of({"0", "1", "2", "1.5", "-1", "1.0"}));
+    if (sort == Sort::text) return integer(random_.between(0, 1));
+  }
   std::optional<Node> sample = values_.sample_of(term, random_);
   return sample ? std::move(*sample)
                 : expressions().comparand(visible, depth, expressions().comparable_sort(term, visible));
@@ -69,6 +75,9 @@ Node PredicateGenerator::constrain(Node term, const Visible& visible, int depth,
 /// Returns equalities on the leading terms of an index, and any comparison on the next.
 Node PredicateGenerator::index_probe(const Visible& visible, int depth) {
   const AccessPath& path = random_.pick(visible.paths);
+  // GIN and GiST serve operators that are no comparisons.
+  if (has_sorts() && is_rare(expressions().sort_of(path.terms.front(), visible)) && percent(50))
+    return form_test(visible, depth);
   Node all;
   const auto add = [&](Node part) {
     all = all.present() ? binary(std::move(all), "AND", std::move(part)) : std::move(part);
@@ -104,6 +113,9 @@ Node PredicateGenerator::truth_test(const Visible& visible, int depth) {
   return binary(std::move(tested), op, literal(one_of({"TRUE", "FALSE"})));
 }
 
+Node PredicateGenerator::form_test(const Visible& visible, int depth) {
+  return expressions().test_of(visible, depth);
+}
 Node PredicateGenerator::like(const Visible& visible, int depth) {
   const std::string_view op = random_.pick(generation_.like_operators);
   const bool glob = op.ends_with("GLOB");
@@ -142,7 +154,8 @@ std::vector<Node> PredicateGenerator::row_terms(const Visible& visible) {
 /// Returns the shape of a subquery that can be compared with `left`, which may be a row.
 QueryShape PredicateGenerator::shape_matching(const Node& left, const Visible& visible) {
   const std::span terms = left.is(Kind::row) ? std::span(left.kids) : std::span(&left, 1);
-  QueryShape wanted{.outer = &visible, .width = terms.size()};
+  QueryShape wanted{
+      .outer = &visible, .width = terms.size(), .may_limit = generation_.limits_quantified_subqueries};
   for (const Node& term : terms) wanted.sorts.push_back(expressions().comparable_sort(term, visible));
   return wanted;
 }
@@ -152,7 +165,8 @@ Node PredicateGenerator::in_subquery(const Visible& visible, int depth) {
                   ? make_from(Kind::row, "", row_terms(visible))
                   : expressions().operand(visible, depth - 1);
   std::string op = percent(30) ? "NOT IN" : "IN";
-  if (dialect_.has(OptionalSyntax::quantifiers) && percent(40))
+  if (dialect_.has(OptionalSyntax::quantifiers) &&
+      (!left.is(Kind::row) || generation_.orders_rows_everywhere) && percent(40))
     op = std::string(one_of({"=", "<>", "<", "<=", ">", ">="})).append(one_of({" ANY", " ALL"}));
   QueryShape wanted = shape_matching(left, visible);
   if (!percent(35)) wanted.outer = nullptr;
@@ -178,11 +192,12 @@ Node PredicateGenerator::row_comparison(const Visible& visible, int depth) {
     const Generation::Choices& allowed = generation_.row_subquery_operators;
     const std::string_view op = allowed.empty() ? comparison_operator() : random_.pick(allowed);
     QueryShape wanted = shape_matching(left, visible);
-    wanted.one_row = true;
+    wanted.one_row = wanted.may_limit = true;
     return binary(std::move(left), op, make(Kind::subquery, "", queries().subquery(wanted).tree));
   }
   Node right = other_row();
-  if (percent(10)) return make(Kind::between, "BETWEEN", std::move(left), std::move(right), other_row());
+  if (generation_.orders_rows_everywhere && percent(10))
+    return make(Kind::between, "BETWEEN", std::move(left), std::move(right), other_row());
   if (percent(20)) std::swap(left, right);
   return binary(std::move(left), comparison_operator(), std::move(right));
 }

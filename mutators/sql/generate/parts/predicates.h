@@ -24,6 +24,7 @@ class PredicateGenerator : public Part {
   Node index_probe(const Visible& visible, int depth);
   Node null_test(const Visible& visible, int depth);
   Node truth_test(const Visible& visible, int depth);
+  Node form_test(const Visible& visible, int depth);
   Node like(const Visible& visible, int depth);
   Node in_list(const Visible& visible, int depth);
   QueryShape shape_matching(const Node& left, const Visible& visible);

@@ -84,8 +84,12 @@ GeneratedQuery QueryGenerator::select(const QueryShape& wanted) {
     of_arm.named = false;
     for (int more = percent(20) ? 2 : 1; more > 0; --more) {
       std::string_view op = percent(55) ? "UNION ALL" : one_of({"UNION", "UNION", "INTERSECT", "EXCEPT"});
+      if (policy_.set_operators_all > 0 && percent(policy_.set_operators_all))
+        op = one_of({"INTERSECT ALL", "EXCEPT ALL"});
+      if (!dialect_.has(OptionalSyntax::intersect) && !op.starts_with("UNION")) op = "UNION";
       // In the standard, INTERSECT would bind tighter than the operator before it.
-      if (language_.syntax.intersect_binds_tighter && op == "INTERSECT" && made.tree.is(Kind::compound))
+      if (language_.syntax.intersect_binds_tighter && op.starts_with("INTERSECT") &&
+          made.tree.is(Kind::compound))
         op = "EXCEPT";
       made.tree = make(Kind::compound, op, made.tree, arm(of_arm, &made.columns, nullptr).tree);
     }
@@ -104,8 +108,8 @@ GeneratedQuery QueryGenerator::constant_arm(const QueryShape& wanted, const std:
                                                   : expressions().comparand({}, 1, sort);
   };
   // Engines do not agree on the names of the columns of VALUES.
-  const bool as_values =
-      !wanted.one_row && (!wanted.named || language_.has(Capability::named_values_columns)) && percent(50);
+  const bool as_values = !wanted.one_row && dialect_.has(OptionalSyntax::values_rows) &&
+                         (!wanted.named || language_.has(Capability::named_values_columns)) && percent(50);
   const int budget = std::exchange(statement_.subqueries_left, 0);
   GeneratedQuery made{as_values ? make(Kind::values) : core({})};
   for (int rows = as_values ? random_.between(1, 3) : 1; rows > 0; --rows) {
@@ -139,6 +143,27 @@ Node QueryGenerator::where_clause(const Visible& visible, const QueryShape& want
   return predicates().predicate(visible, wanted.outermost ? random_.one_of({1, 1, 2, 2, 3}) : 1);
 }
 
+/// Returns a GROUP BY in which each of the keys belongs to some set.
+Node QueryGenerator::grouping_sets(const std::vector<Node>& groups) {
+  if (!dialect_.has(OptionalSyntax::cube) || percent(35))
+    return list_of(make_from(Kind::grouping, "ROLLUP", groups));
+  if (percent(25)) return list_of(make_from(Kind::grouping, "CUBE", groups));
+  if (groups.size() > 1 && percent(25))
+    return list_of(groups.front(), make_from(Kind::grouping, "ROLLUP", {groups.begin() + 1, groups.end()}));
+  Node sets = make_from(Kind::grouping, "GROUPING SETS", groups);
+  if (groups.size() > 1 && percent(50)) sets.kids.push_back(make_from(Kind::row, "", groups));
+  if (percent(30)) sets.kids.push_back(groups.back());
+  if (percent(50)) sets.kids.push_back(make(Kind::grouping));
+  return list_of(std::move(sets));
+}
+
+void QueryGenerator::qualify(Node& core, const Visible& visible, const Node& window_call) {
+  const Visible value{{{window_call, {.sort = expressions().sort_of(window_call, visible)}}}};
+  Node test = binary(window_call, one_of({"=", "=", "<=", "<", ">", "<>"}),
+                     expressions().value(value.columns.front().type.sort));
+  if (percent(25)) test = predicates().predicate(value, 0);
+  if (any_node(test, is_window_call)) core.set(slot::Extra::qualify, std::move(test));
+}
 void QueryGenerator::group(Node& core, const Visible& visible, bool one_row, std::vector<Node>& groups) {
   const Visible own{visible.columns, visible.paths};
   if (!one_row && percent(65)) {
@@ -146,7 +171,8 @@ void QueryGenerator::group(Node& core, const Visible& visible, bool one_row, std
     for (int count = groups.empty() ? random_.one_of({1, 1, 2}) : 0; count > 0; --count)
       groups.push_back(expressions().operand(own, 1));
     std::erase_if(groups, [](const Node& term) { return !reads_a_column(term); });
-    core[slot::kGroupBy] = list(groups);
+    const bool has_sets = !groups.empty() && policy_.grouping_sets > 0 && percent(policy_.grouping_sets);
+    core[slot::kGroupBy] = has_sets ? grouping_sets(groups) : list(groups);
   }
   if ((groups.empty() && !dialect_.has(OptionalSyntax::having_without_group)) ||
       !percent(groups.empty() ? 12 : 40))
@@ -163,7 +189,8 @@ Node QueryGenerator::over_groups(const std::vector<Node>& groups, const Visible&
   const auto add = [&](const Node& term) {
     grouped.columns.push_back({term, {.sort = expressions().sort_of(term, visible)}});
   };
-  std::ranges::for_each(groups, add);
+  for (const Node& term : groups)
+    if (term.is(Kind::column) || generation_.computes_over_grouped_expressions) add(term);
   const bool can_nest = generation_.correlates_grouped_expressions ||
                         std::ranges::all_of(groups, [](const Node& term) { return term.is(Kind::column); });
   if (!groups.empty() && can_nest && percent(35)) return draw(grouped);
@@ -194,8 +221,15 @@ GeneratedQuery QueryGenerator::arm(const QueryShape& wanted, const std::vector<C
   const auto window = [&](const Visible& over) { return aggregates().window_call(over); };
   const auto plain = [&](const Visible& over) { return expressions().operand(over, 1); };
   const auto computed = [&](const Visible& over) { return expressions().computed_of(Sort::any, over, 1); };
-  const auto draw = [&](Sort sort) {
+  if (policy_.qualify > 0 && percent(policy_.qualify))
+    qualify(made.tree, visible, is_grouped ? over_groups(groups, visible, window) : window(visible));
+  const auto draw = [&](Sort sort) -> Node {
     if (is_grouped) {
+      if (contains(made.tree[slot::kGroupBy], Kind::grouping) &&
+          dialect_.has(OptionalSyntax::grouping_function) && percent(15))
+        return statement_.known_sorts
+            .emplace_back(Reference{call("grouping", random_.pick(groups)), {.sort = Sort::integer}})
+            .column;
       if (windows && percent(40)) return over_groups(groups, visible, window);
       if (!groups.empty() && percent(20)) return over_groups(groups, visible, plain);
       if (percent(policy_.computed / 2)) return over_groups({}, visible, computed);
@@ -237,17 +271,42 @@ GeneratedQuery QueryGenerator::arm(const QueryShape& wanted, const std::vector<C
   if (visible_out == nullptr || !made.tree.text.empty()) return made;
   if (!is_grouped) *visible_out = own;
   for (const Node& term : groups)
-    visible_out->columns.push_back({term, {.sort = expressions().sort_of(term, visible)}});
+    if (term.is(Kind::column) || generation_.computes_over_grouped_expressions)
+      visible_out->columns.push_back({term, {.sort = expressions().sort_of(term, visible)}});
   if (groups.empty()) return made;
   const Node total = aggregates().aggregate(visible);
   visible_out->columns.push_back({total, {.sort = expressions().sort_of(total, visible)}});
   return made;
 }
 
+/// Now and then gives the query DISTINCT ON or WITH TIES, with the order that those need.
+bool QueryGenerator::keep_first_rows(GeneratedQuery& query) {
+  Node& body = query.tree[slot::kBody];
+  const bool by_key = policy_.distinct_on > 0 && body.is(Kind::core, "") &&
+                      body[slot::kResults][0].is(Kind::result) && reads_a_column(body[slot::kResults][0]) &&
+                      percent(policy_.distinct_on);
+  if (!by_key && (policy_.with_ties == 0 || !percent(policy_.with_ties))) return false;
+  Node terms = list_of();
+  while (terms.kids.size() < (by_key ? query.columns.size() : 1))
+    terms.kids.push_back(expressions().ordering(integer(std::ssize(terms.kids) + 1)));
+  query.tree[slot::kOrderBy] = std::move(terms);
+  if (by_key) {
+    body.set(slot::Extra::distinct_on, list_of(body[slot::kResults][0][0]));
+  } else {
+    query.tree[slot::kLimit] = labelled(literal("ALL"), kUnwritten);
+    query.tree.set(
+        slot::Extra::tail,
+        make(Kind::keyword, "FETCH FIRST " + std::to_string(random_.between(1, 3)) + " ROWS WITH TIES"));
+  }
+  return true;
+}
 /// `visible` is empty unless the query may be ordered by more than its results.
 void QueryGenerator::order(GeneratedQuery& query, const Visible& visible, const QueryShape& wanted) {
   const Node& body = query.tree[slot::kBody];
   if (arms_of(body).back()->is(Kind::values)) return;
+  const Node& last = *arms_of(body).back();
+  if (contains(last[slot::kGroupBy], Kind::grouping) && !dialect_.has(OptionalSyntax::ordered_rollup)) return;
+  if (!wanted.one_row && wanted.may_limit && !query.columns.empty() && keep_first_rows(query)) return;
   const bool single =
       body.is(Kind::core) &&
       (!body[slot::kFrom].present() ||
@@ -265,7 +324,7 @@ void QueryGenerator::order(GeneratedQuery& query, const Visible& visible, const 
     }
   }
   const bool must_limit = wanted.one_row && !language_.has(Capability::first_row_subqueries);
-  const bool limited = must_limit || percent(policy_.limit);
+  const bool limited = must_limit || (wanted.may_limit && percent(policy_.limit));
   std::vector<int> positions(query.columns.size());
   std::iota(positions.begin(), positions.end(), 1);
   random_.shuffle(positions);

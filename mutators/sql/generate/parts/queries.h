@@ -15,6 +15,7 @@ struct QueryShape {
   bool outermost = false;
   /// The query around it will refer to its columns by name.
   bool named = false;
+  bool may_limit = true;
   /// The sorts of its columns, or none if any will do.
   std::vector<Sort> sorts;
 };
@@ -42,6 +43,9 @@ class QueryGenerator : Part {
   GeneratedQuery arm(const QueryShape& wanted, const std::vector<Column>* model, Visible* visible_out);
   Node where_clause(const Visible& visible, const QueryShape& wanted);
   void group(Node& core, const Visible& visible, bool one_row, std::vector<Node>& groups);
+  Node grouping_sets(const std::vector<Node>& groups);
+  void qualify(Node& core, const Visible& visible, const Node& window_call);
+  bool keep_first_rows(GeneratedQuery& query);
   Node over_groups(const std::vector<Node>& groups, const Visible& visible,
                    const std::function<Node(const Visible&)>& draw);
   void order(GeneratedQuery& query, const Visible& visible, const QueryShape& wanted);

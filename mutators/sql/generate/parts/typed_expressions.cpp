@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "mutators/sql/generate/generator.h"
+#include "mutators/sql/syntax/build.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -11,7 +12,18 @@ class TypedExpressions final : public ExpressionGenerator {
  public:
   using ExpressionGenerator::ExpressionGenerator;
 
-  Node value(Sort sort) override { return values_.of_sort(sort == Sort::any ? any_sort() : sort, random_); }
+  Node value(Sort sort) override {
+    if (sort == Sort::any) sort = any_sort();
+    if (const RareType* rare = language_.types.rare(sort))
+      return constant_of(*rare, percent(5) ? "NULL" : random_.pick(rare->values));
+    for (int tries = !generation_.extremes.empty() && percent(policy_.extremes) ? 4 : 0; tries > 0; --tries)
+      if (const auto& [its_sort, spelling] = random_.pick(generation_.extremes); its_sort == sort)
+        return constant_of(sort, spelling);
+    Node made = values_.of_sort(sort, random_);
+    if (sort == Sort::date && language_.syntax.has_date_literals && is_string_literal(made[0]) && percent(70))
+      made.label = kUnwritten;
+    return made;
+  }
 
   Node truth_value() override { return value(Sort::boolean); }
 
@@ -34,15 +46,14 @@ class TypedExpressions final : public ExpressionGenerator {
 
   Node computed_of(Sort sort, const Visible& visible, int depth) override {
     if (sort == Sort::any) sort = any_sort();
+    const std::vector<const Form*> fitting =
+        scalar_forms([&](const Form& form) { return form.result == sort; });
+    if (fitting.empty()) return value(sort);
     const auto has_column_for = [&](const Node& node) {
       return node.is(Kind::column) && std::ranges::any_of(visible.columns, [&](const Reference& reference) {
                return reference.type.sort == sort_of_hole(node);
              });
     };
-    std::vector<const Form*> fitting;
-    for (const Form& form : dialect_.forms())
-      if (form.role < Role::counting && form.result == sort) fitting.push_back(&form);
-    if (fitting.empty()) return value(sort);
     // A form over sorts that no column has gives a constant.
     const Form* chosen = random_.pick(fitting);
     for (int tries = 3; tries > 0 && !any_node(chosen->pattern, has_column_for); --tries)
@@ -50,10 +61,20 @@ class TypedExpressions final : public ExpressionGenerator {
     return filled(*chosen, visible, depth - 1);
   }
 
+  Node test_of(const Visible& visible, int depth) override {
+    const Sort sort = sort_of(any_column(visible), visible);
+    const auto takes_it = [&](const Node& node) {
+      return node.is(Kind::column) && sort_of_hole(node) == sort;
+    };
+    const std::vector<const Form*> fitting = scalar_forms(
+        [&](const Form& form) { return form.result == Sort::boolean && any_node(form.pattern, takes_it); });
+    return fitting.empty() ? computed_of(Sort::boolean, visible, depth)
+                           : filled(*random_.pick(fitting), visible, depth - 1);
+  }
+
   Node any_call(Role role, const Visible& visible, int depth) override {
-    std::vector<const Form*> fitting;
-    for (const Form& form : dialect_.forms())
-      if (form.role == role) fitting.push_back(&form);
+    const std::vector<const Form*> fitting =
+        usable(dialect_.forms(), [&](const Form& form) { return form.role == role; });
     // A call that reads a column is preferred.
     for (int tries = 4;; --tries) {
       Node made = filled(*random_.pick(fitting), visible, depth);
@@ -75,9 +96,19 @@ class TypedExpressions final : public ExpressionGenerator {
       const auto found = std::ranges::find(level->columns, expression, &Reference::column);
       if (found != level->columns.end()) return found->type.sort;
     }
-    const std::vector<Reference>& subqueries = statement_.scalar_subqueries;
-    const auto found = std::ranges::find(subqueries, expression, &Reference::column);
-    if (found != subqueries.end()) return found->type.sort;
+    const std::vector<Reference>& known = statement_.known_sorts;
+    if (const auto found = std::ranges::find(known, expression, &Reference::column); found != known.end())
+      return found->type.sort;
+    for (const RareType& rare : language_.types.rare_types)
+      if (rare.collation.empty() ? expression.is(Kind::cast, rare.name)
+                                 : expression.is(Kind::collate, rare.collation))
+        return rare.sort;
+    // An aggregate has had clauses added since it was filled in.
+    if (expression.is(Kind::call) && role_of(expression) >= Role::counting)
+      for (const Reference& each : known)
+        if (each.column.is(Kind::call, expression.text) &&
+            each.column[slot::kArguments] == expression[slot::kArguments])
+          return each.type.sort;
     return combine_sorts(expression, language_.types,
                          [&](const Node& operand) { return sort_of(operand, visible); });
   }
@@ -88,6 +119,30 @@ class TypedExpressions final : public ExpressionGenerator {
 
  private:
   Sort any_sort() { return sort_named(random_.pick(policy_.column_types), language_.types); }
+
+  /// A rare sort is used only where some table has it, so that its definition is there, and other cases stay
+  /// open to every relation.
+  [[nodiscard]] std::vector<const Form*> usable(const std::vector<Form>& forms,
+                                                const std::function<bool(const Form&)>& fits) const {
+    std::vector<Sort> present;
+    for (const Table& table : catalog_.tables())
+      for (const Column& column : table.columns)
+        if (is_rare(column.rare_sort)) present.push_back(column.rare_sort);
+    const auto is_present = [&](Sort sort) { return std::ranges::count(present, sort) > 0; };
+    std::vector<const Form*> fitting;
+    for (const Form& form : forms)
+      if (fits(form) && !(form.is_unmodelled && statement_.is_definition) &&
+          std::ranges::all_of(form.rare_sorts, is_present))
+        fitting.push_back(&form);
+    return fitting;
+  }
+
+  std::vector<const Form*> scalar_forms(const std::function<bool(const Form&)>& fits) {
+    const auto is_fitting = [&](const Form& form) { return form.role < Role::counting && fits(form); };
+    std::vector<const Form*> fitting;
+    if (percent(policy_.listed_functions)) fitting = usable(dialect_.listed_forms(), is_fitting);
+    return fitting.empty() ? usable(dialect_.forms(), is_fitting) : fitting;
+  }
 
   Node filled(const Form& form, const Visible& visible, int depth) {
     bool is_first = true;
@@ -106,6 +161,8 @@ class TypedExpressions final : public ExpressionGenerator {
     };
     Node made = form.pattern;
     fill(fill, made);
+    if (form.is_unmodelled || !form.rare_sorts.empty())
+      statement_.known_sorts.push_back({made, {.sort = form.result}});
     return made;
   }
 
@@ -113,7 +170,7 @@ class TypedExpressions final : public ExpressionGenerator {
     Node made =
         make(Kind::subquery, "",
              queries().subquery({.outer = &visible, .width = 1, .one_row = true, .sorts = {sort}}).tree);
-    statement_.scalar_subqueries.push_back({made, {.sort = sort}});
+    statement_.known_sorts.push_back({made, {.sort = sort}});
     return made;
   }
 };

@@ -11,7 +11,8 @@ Node Grammar::statement() {
     return make(Kind::add_column, "", std::move(target), column_definition());
   }
   const std::string_view command =
-      accept_any({"ANALYZE", "REINDEX", "VACUUM", "DROP TABLE", "DROP VIEW", "DROP INDEX", "DROP TRIGGER"});
+      accept_any({"ANALYZE TABLE", "ANALYZE", "CHECKPOINT", "REINDEX", "VACUUM FULL", "VACUUM", "DROP TABLE",
+                  "DROP VIEW", "DROP INDEX", "DROP TRIGGER"});
   if (command.empty()) return change_or_query();
   return make(Kind::command, command, peek().kind == TokenKind::end ? Node() : table_name());
 }
@@ -31,7 +32,7 @@ Node Grammar::change_or_query() {
 std::string Grammar::verb() {
   std::string words = upper(advance().text);
   const std::string_view resolution =
-      accept_any({"OR ROLLBACK", "OR ABORT", "OR FAIL", "OR IGNORE", "OR REPLACE"});
+      accept_any({"OR ROLLBACK", "OR ABORT", "OR FAIL", "OR IGNORE", "OR REPLACE", "IGNORE"});
   if (!resolution.empty()) words.append(" ").append(resolution);
   return words;
 }

@@ -17,7 +17,8 @@ Node Grammar::create() {
   Node if_not_exists = accept("IF NOT EXISTS") ? make(Kind::keyword, "IF NOT EXISTS") : Node();
   const Node object = syntax_.is_open_ended ? table_name() : table(identifier());
   Node definition = definition_of(modifier, what, object.text, std::move(if_not_exists));
-  if (object[0].present() && what != "TABLE" && what != "VIEW") throw Unknown();
+  if (object[0].present() && ((what != "TABLE" && what != "VIEW") || definition.is(Kind::create_partition)))
+    throw Unknown();
   definition.set(slot::Extra::schema, object[0]);
   return definition;
 }
@@ -26,8 +27,12 @@ Node Grammar::definition_of(std::string_view modifier, std::string_view what, co
                             Node if_not_exists) {
   const bool may_be_temporary = modifier.empty() || modifier == "TEMP";
 
-  if (what == "TABLE" && may_be_temporary)
-    return labelled(create_table(object, std::move(if_not_exists)), modifier);
+  if (what == "TABLE" && may_be_temporary) {
+    Node node = create_table(object, std::move(if_not_exists));
+    if (modifier.empty()) return node;
+    if (node.is(Kind::create_partition)) throw Unknown();
+    return labelled(std::move(node), modifier);
+  }
   if (what == "TRIGGER" && modifier.empty()) return create_trigger(object, std::move(if_not_exists));
   if (what == "TABLE" && modifier == "VIRTUAL") {
     expect("USING");
@@ -54,6 +59,18 @@ Node Grammar::definition_of(std::string_view modifier, std::string_view what, co
 
 Node Grammar::create_table(std::string_view name, Node if_not_exists) {
   if (accept("AS")) return make(Kind::create_table_as, name, select(), std::move(if_not_exists));
+  if (!if_not_exists.present() && accept("PARTITION OF")) {
+    Node partition = make(Kind::create_partition, name, table_name());
+    const std::size_t first = at_;
+    if (!accept("DEFAULT")) {
+      expect("FOR VALUES");
+      do {
+        advance();
+        skip_group();
+      } while (peek().is("TO"));
+    }
+    return labelled(std::move(partition), text_since(first));
+  }
   Node node = make(Kind::create_table, name, list_of(), list_of(), Node(), std::move(if_not_exists));
   expect("(");
   node[slot::kColumns].kids.push_back(column_definition());
@@ -72,6 +89,11 @@ Node Grammar::create_table(std::string_view name, Node if_not_exists) {
 }
 
 Node Grammar::table_option() {
+  if (const std::size_t first = at_; !accept_any({"ENGINE =", "PARTITION BY"}).empty()) {
+    advance();
+    if (peek().is("(")) skip_group();
+    return make(Kind::keyword, text_since(first));
+  }
   const std::string_view option = accept_any({"WITHOUT ROWID", "STRICT"});
   if (option.empty()) throw Unknown();
   return make(Kind::keyword, option);

@@ -123,7 +123,7 @@ Node Grammar::typed_literal() {
   const std::size_t first = at_;
   if (const std::string_view type = accept_any({"DATE", "TIMESTAMP"});
       !type.empty() && peek().kind == TokenKind::string)
-    return make(Kind::cast, type, primary());
+    return labelled(make(Kind::cast, type, primary()), syntax_.has_date_literals ? kUnwritten : "");
   at_ = first;
   if (accept("INTERVAL")) {
     skip_group();
@@ -152,12 +152,12 @@ Node Grammar::primary() {
   }
   if (accept("CASE")) return case_expression();
   if (accept("EXISTS")) return make(Kind::exists, "", in_parentheses(&Grammar::any_select));
-  if (accept("CAST (")) {
+  if (const auto word = accept_any({"CAST (", "TRY_CAST ("}); !word.empty()) {
     Node operand = expression();
     expect("AS");
     Node cast = make(Kind::cast, type_name(), std::move(operand));
     expect(")");
-    return cast;
+    return labelled(std::move(cast), word == "CAST (" ? "" : "TRY_");
   }
   if (syntax_.is_open_ended) {
     if (peek(1).is("(") && accept("ARRAY"))
@@ -171,7 +171,7 @@ Node Grammar::primary() {
         (peek().is("INTERVAL") && (peek(1).kind == TokenKind::number || peek(1).is("("))) ||
         (peek().is_any({"TIME", "TIMESTAMP"}) && peek(1).is_any({"WITH", "WITHOUT"})))
       return typed_literal();
-    if (peek().is_any({"LEFT", "RIGHT", "COLUMNS"}) && peek(1).is("(")) return function_call();
+    if (peek().is_any({"LEFT", "RIGHT", "COLUMNS", "MOD"}) && peek(1).is("(")) return function_call();
   }
   if (peek().kind == TokenKind::word && peek(1).is("(") && at_name()) return function_call();
   return column_reference();
@@ -221,6 +221,10 @@ Node Grammar::function_call() {
     node[slot::kArgumentOrder] = list_after("ORDER BY", &Grammar::ordering);
     if (const auto nulls = accept_any({"IGNORE NULLS", "RESPECT NULLS"}); !nulls.empty())
       node.set(slot::Extra::null_treatment, make(Kind::keyword, nulls));
+    if (const std::size_t first = at_; accept("SEPARATOR")) {
+      advance();
+      node.set(slot::Extra::null_treatment, make(Kind::keyword, text_since(first)));
+    }
   }
   expect(")");
   if (accept("WITHIN GROUP ( ORDER BY")) {

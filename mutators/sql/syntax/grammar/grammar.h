@@ -128,6 +128,7 @@ class Grammar {
   Node with_clause();
   Node cte();
   Node arm();
+  Node hints();
   Node parenthesised_arm();
   Node values_row();
   Node result_column();

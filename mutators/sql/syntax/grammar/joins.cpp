@@ -28,6 +28,7 @@ Node Grammar::joins() {
 /// Returns the operator without OUTER and INNER, or an empty string if no join comes next.
 std::string Grammar::join_operator() {
   if (!syntax_.is_open_ended && accept(",")) return ",";
+  if (syntax_.has_hints && accept("STRAIGHT_JOIN")) return "STRAIGHT_JOIN";
   const std::size_t first = at_;
   std::string op;
   const auto take = [&](std::initializer_list<std::string_view> words) {
@@ -85,6 +86,12 @@ Node Grammar::table_with_alias() {
     node[1] = make(Kind::keyword, "NOT INDEXED");
   } else if (accept("INDEXED BY")) {
     node[1] = make(Kind::indexed_by, identifier());
+  }
+  const std::size_t first = at_;
+  while (syntax_.has_hints && peek().is_any({"USE", "FORCE", "IGNORE"})) {
+    while (!peek().is("(")) advance();
+    skip_group();
+    node[1] = make(Kind::keyword, text_since(first));
   }
   return node;
 }

@@ -25,12 +25,15 @@ bool Grammar::at_ending(Ending ending) const {
   if (next.is(",")) return true;
   if (ending == Ending::item || next.kind != TokenKind::word) return false;
   if (next.is("ORDER")) return true;
-  if (ending == Ending::argument) return next.is_any({"IGNORE", "RESPECT"}) && peek(1).is("NULLS");
+  if (ending == Ending::argument)
+    return (next.is_any({"IGNORE", "RESPECT"}) && peek(1).is("NULLS")) ||
+           (next.is("SEPARATOR") && !at_name());
+  if (next.is("WITH")) return peek(1).is("ROLLUP");
   if (next.is_any({"AND", "OR"})) return ending == Ending::conjunct;
   if (next.is("FROM")) return !tokens_[at_ - 1].is("DISTINCT");
   if (next.is("GROUP")) return peek(1).is("BY");
   if (next.is_any({"LEFT", "RIGHT"})) return !peek(1).is("(");
-  if (next.is_any({"QUALIFY", "SEMI", "ANTI", "ASOF", "POSITIONAL"})) return !at_name();
+  if (next.is_any({"QUALIFY", "SEMI", "ANTI", "ASOF", "POSITIONAL", "STRAIGHT_JOIN"})) return !at_name();
   return next.is_any({"WHERE",     "HAVING", "WINDOW", "LIMIT",     "OFFSET", "FETCH", "FOR",   "UNION",
                       "INTERSECT", "EXCEPT", "SELECT", "INTO",      "JOIN",   "FULL",  "CROSS", "INNER",
                       "NATURAL",   "ON",     "USING",  "RETURNING", "ASC",    "DESC",  "NULLS"});

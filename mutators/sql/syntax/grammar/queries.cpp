@@ -104,6 +104,7 @@ Node Grammar::arm() {
   }
   if (!node[slot::kFrom].present() || peek().is("SELECT")) {
     expect("SELECT");
+    if (syntax_.has_hints) node.set(slot::Extra::hints, hints());
     if (accept("DISTINCT ON")) {
       node.set(slot::Extra::distinct_on, list_in_parentheses(&Grammar::item));
     } else if (accept_any({"DISTINCT", "ALL"}) == "DISTINCT") {
@@ -115,12 +116,26 @@ Node Grammar::arm() {
   node[slot::kWhere] = after("WHERE", &Grammar::condition);
   node[slot::kGroupBy] =
       accept("GROUP BY ALL") ? list_of(literal("ALL")) : list_after("GROUP BY", &Grammar::group_term);
+  if (syntax_.has_rollup_suffix && node[slot::kGroupBy].present() && accept("WITH ROLLUP"))
+    node[slot::kGroupBy] = list_of(make_from(Kind::grouping, "ROLLUP", node[slot::kGroupBy].kids));
   node[slot::kHaving] = after("HAVING", &Grammar::condition);
   node[slot::kWindows] = list_after("WINDOW", &Grammar::named_window);
   node.set(slot::Extra::qualify, after("QUALIFY", &Grammar::condition));
   return node;
 }
 
+/// Reads the hints after a SELECT. The tokens leave comments out, so that one comes from the text between
+/// two.
+Node Grammar::hints() {
+  Node all = make(Kind::words);
+  if (peek().kind == TokenKind::end) throw Unknown();
+  const Token comment = Lexer({tokens_[at_ - 1].text.end(), peek().text.begin()}, syntax_).next();
+  if (comment.text.starts_with("/*+")) all.kids.push_back(make(Kind::keyword, comment.text));
+  while (peek().is_any({"STRAIGHT_JOIN", "SQL_BIG_RESULT", "SQL_SMALL_RESULT", "SQL_BUFFER_RESULT",
+                        "SQL_NO_CACHE", "SQL_CALC_FOUND_ROWS"}))
+    all.kids.push_back(make(Kind::keyword, upper(advance().text)));
+  return all;
+}
 Node Grammar::parenthesised_arm() {
   Node inner = in_parentheses(&Grammar::any_select);
   const bool is_bare = std::ranges::count_if(inner.kids, &Node::present) == 1;
@@ -144,7 +159,7 @@ Node Grammar::result_column() {
 Node Grammar::group_term() {
   const Level level(*this);
   if (accept("( )")) return make(Kind::grouping);
-  if (!peek(peek().is("GROUPING") ? 2 : 1).is("(")) return clause_term();
+  if (syntax_.has_rollup_suffix || !peek(peek().is("GROUPING") ? 2 : 1).is("(")) return clause_term();
   const std::string_view sets = accept_any({"ROLLUP", "CUBE", "GROUPING SETS"});
   if (sets.empty()) return clause_term();
   return make_from(Kind::grouping, sets, list_in_parentheses(&Grammar::group_term).kids);

@@ -13,7 +13,8 @@ std::string Grammar::type_name() {
 }
 
 std::string Grammar::standard_type_name() {
-  std::string type(accept_any({"DOUBLE PRECISION", "CHARACTER VARYING", "CHAR VARYING", "BIT VARYING"}));
+  std::string type(accept_any({"DOUBLE PRECISION", "CHARACTER VARYING", "CHAR VARYING", "BIT VARYING",
+                               "SIGNED INTEGER", "UNSIGNED INTEGER"}));
   for (bool more = type.empty(); more; type += more ? "." : "") {
     const Token name = advance();
     if (!name.is_name()) throw Unknown();
@@ -23,6 +24,7 @@ std::string Grammar::standard_type_name() {
   if (const std::size_t first = at_; type == "INTERVAL" && accept_interval_fields())
     type += ' ' + upper(text_since(first));
   type = with_type_size(std::move(type));
+  if (accept("UNSIGNED")) type += " UNSIGNED";
   if (const auto zone = accept_any({"WITH TIME ZONE", "WITHOUT TIME ZONE"}); !zone.empty())
     return with_type_size(type.append(" ").append(zone));
   return type;

@@ -16,7 +16,8 @@ bool has_grouping_sets(const Subject& subject, const Node& site) {
 
 Derived sets_apart(const Subject& subject, const Node& site, const Step& /*step*/) {
   Experiment experiment{Expectation::equal, {subject.sql}};
-  for (Node& part : m::grouping_sets_apart(site, subject.analysis))
+  for (Node& part : m::grouping_sets_apart(site, subject.analysis,
+                                           subject.dialect.has(m::OptionalSyntax::rollup_needs_rows)))
     experiment.follow_up.push_back(subject.instead(std::move(part)));
   return experiment.follow_up.empty() ? std::nullopt : Derived(std::move(experiment));
 }

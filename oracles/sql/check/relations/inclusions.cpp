@@ -63,7 +63,10 @@ Derived widen_join(const Subject& subject, const Node& site, const Step& step) {
   wider.text = !m::is_inner_join(site) || step.variant == 2 ? "FULL JOIN"
                : step.variant == 1                          ? "RIGHT JOIN"
                                                             : "LEFT JOIN";
-  if (wider.text != "LEFT JOIN" && !subject.dialect.has(m::OptionalSyntax::right_join)) return std::nullopt;
+  if (wider.text != "LEFT JOIN" &&
+      !subject.dialect.has(wider.text == "FULL JOIN" ? m::OptionalSyntax::full_join
+                                                     : m::OptionalSyntax::right_join))
+    return std::nullopt;
   return grown_or_shrunk(subject, site, wider, m::polarity(site, subject.analysis));
 }
 

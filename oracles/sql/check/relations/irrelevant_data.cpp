@@ -89,6 +89,16 @@ Derived add_failing_rows(const Subject& subject, const Node& site, const Step& s
   const m::Source& source = *subject.at(site).binding.source;
   const std::vector<const m::Column*> columns = source.table->visible();
   if (step.arguments.size() < columns.size() || columns != source.table->writable()) return std::nullopt;
+  // A CAST gives a text the collation of the connection, and not that of its column.
+  const auto is_collated = [&](const Node& node) {
+    const m::Column* column = subject.at(node).binding.column;
+    return column != nullptr &&
+           (!column->collation.empty() ||
+            (column->type.sort == m::Sort::text && subject.dialect.has(Capability::collated_text)));
+  };
+  if (m::any_node(own_filter(subject, site),
+                  [&](const Node& node) { return node.id != 0 && is_collated(node); }))
+    return std::nullopt;
   std::vector<Node> row;
   for (const m::Column* column : columns)
     row.push_back(m::result(m::make(Kind::cast, column->declared, step.arguments[row.size()]), column->name));
@@ -147,7 +157,7 @@ Derived unrelated_table(const Subject& subject, const Node& site, const Step& st
           m::make(Kind::join, "LEFT JOIN", from, constant_rows({}), m::binary(key, "=", step.arguments[0]));
       break;
     case 2:
-      if (!subject.dialect.has(m::OptionalSyntax::right_join)) return std::nullopt;
+      if (!subject.dialect.has(m::OptionalSyntax::full_join)) return std::nullopt;
       from = m::make(Kind::join, "FULL JOIN", from, constant_rows(m::integer(0)),
                      m::binary(key, "=", step.arguments[0]));
       break;

@@ -68,11 +68,13 @@ std::vector<std::string> materialised(const Subject& subject, std::string_view n
 bool can_have_twin(const Subject& subject, const Node& site) {
   const m::Footprint& footprint = subject.analysis.footprint();
   const auto is_hidden_by_twin = [&](const m::Table* table) {
-    return table->ordinary() && table->schema != subject.language().temp_schema;
+    return table->ordinary() && (table->schema.empty() || table->schema != subject.language().temp_schema);
   };
   return is_whole_query(subject, site) && std::ranges::any_of(footprint.reads, is_hidden_by_twin) &&
          (!footprint.reads_hidden_rowid || subject.dialect.has(Capability::rowids)) &&
-         !m::any_node(site, [](const Node& node) { return node.is(Kind::table) && node[0].present(); });
+         !m::any_node(site, [](const Node& node) {
+           return node.is(Kind::table) && (node[0].present() || node[slot::Extra::modifier].present());
+         });
 }
 
 std::vector<std::string> twin_of(const Subject& subject, m::TwinForm form, bool keeps_rowids) {

@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <ranges>
 #include <set>
+
+#include <fmt/format.h>
 
 #include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/transform/twin.h"
@@ -47,9 +50,64 @@ Derived planner_settings(const Subject& subject, const Node& /*site*/, const Ste
 }
 
 Derived twin(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
-  return subject.equals(
-      subject.without_index_hints(),
-      twin_of(subject, m::TwinForm::plain, subject.analysis.footprint().reads_hidden_rowid));
+  return subject.equals(subject.on_twin(), twin_of(subject, m::TwinForm::plain,
+                                                   subject.analysis.footprint().reads_hidden_rowid));
+}
+
+Derived other_storage(const Subject& subject, const Node& /*site*/, const Step& step) {
+  const std::vector<std::string_view>& engines = subject.language().storage_engines;
+  const std::string_view storage = engines[step.variant % engines.size()];
+  const auto derive = [&] {
+    return m::twin_statements(subject.catalog, subject.analysis.footprint(), m::TwinForm::indexed, false,
+                              storage);
+  };
+  return subject.equals(subject.on_twin(), m::copies_every_table(subject.catalog)
+                                               ? subject.remembered(storage, derive)
+                                               : derive());
+}
+
+/// Draws some hints, and last the place of the item of FROM that they name.
+std::vector<Node> some_hints(const Subject& subject, const Node& /*site*/, m::Generator& generator) {
+  std::vector<Node> arguments;
+  for (int count = generator.random().between(1, 3); count > 0; --count)
+    arguments.push_back(m::string_literal(generator.random().pick(subject.language().hints)));
+  arguments.push_back(m::integer(generator.random().between(0, 2)));
+  return arguments;
+}
+
+/// Returns the hints of a step, as a core with these items of FROM takes them.
+Node hints_for(const Subject& subject, const std::vector<const m::Source*>& sources, const Step& step) {
+  const std::size_t place =
+      step.arguments.back().text.size() == 1 ? static_cast<std::size_t>(step.arguments.back().text[0]) : 0;
+  const std::string item = subject.quoted(sources[place % sources.size()]->name);
+  std::string comment;
+  Node words = m::make(Kind::words);
+  for (const std::string_view hint :
+       std::set(subject.language().hints.begin(), subject.language().hints.end())) {
+    if (std::ranges::count(step.arguments, m::string_literal(hint)) == 0) continue;
+    if (!hint.ends_with(')')) {
+      words.kids.push_back(m::make(Kind::keyword, hint));
+    } else if (!m::mentions(item, "*/")) {
+      comment += " " + fmt::format(fmt::runtime(hint), item);
+    }
+  }
+  if (!comment.empty())
+    words.kids.insert(words.kids.begin(), m::make(Kind::keyword, "/*+" + comment + " */"));
+  return words;
+}
+
+/// At the whole query, every SELECT gets the hints.
+Derived hinted(const Subject& subject, const Node& site, const Step& step) {
+  if (step.arguments.empty()) return std::nullopt;
+  Node changed = site;
+  for (Node* core : m::nodes_where(changed, [&](const Node& node) {
+                      return node.is(Kind::core) && (is_whole_query(subject, site) || &node == &changed);
+                    }) | std::views::reverse) {
+    const m::Scope* scope = subject.at(*core).scope;
+    if (scope != nullptr && !scope->sources.empty() && core->label != m::kUnwritten)
+      core->set(slot::Extra::hints, hints_for(subject, scope->sources, step));
+  }
+  return changed == site ? std::nullopt : subject.equals_with(site, changed);
 }
 
 Derived default_plan(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
@@ -75,7 +133,8 @@ Derived drop_indexes(const Subject& subject, const Node& /*site*/, const Step& /
   for (const Node& index : subject.catalog.indexes())
     if (std::ranges::count(subject.analysis.footprint().reads,
                            subject.catalog.find(index[slot::kIndexedTable])) != 0)
-      drops.push_back(subject.spell(m::make(Kind::command, "DROP INDEX", m::table(index.text))));
+      drops.push_back(subject.spell(m::labelled(m::make(Kind::command, "DROP INDEX", m::table(index.text)),
+                                                index[slot::kIndexedTable].text)));
   return drops.empty() ? std::nullopt
                        : Derived(subject.equals(subject.without_index_hints(), std::move(drops)));
 }
@@ -109,7 +168,9 @@ std::vector<Node> index_from_query(const Subject& subject, const Node& site, m::
   const m::Source* source = subject.at(site).binding.source;
   const std::vector<const Node*> uses =
       m::nodes_where(*subject.analysis.enclosing(site, Kind::select), [&](const Node& node) {
-        return node.is_expression() && is_indexable(node) && reads_only(subject, node, source);
+        return (node.is(Kind::column) ||
+                (node.is_expression() && subject.dialect.has(m::OptionalSyntax::expression_indexes))) &&
+               is_indexable(node) && reads_only(subject, node, source);
       });
   std::vector<Node> parts;
   for (int count = uses.empty() ? 0 : generator.random().between(2, 4); count > 0; --count)
@@ -117,7 +178,8 @@ std::vector<Node> index_from_query(const Subject& subject, const Node& site, m::
   const auto is_no_condition = [&](const Node& part) {
     return subject.at(part).type.sort != m::Sort::boolean;
   };
-  if (subject.has_sorts() && !parts.empty() && is_no_condition(parts.back()))
+  if (subject.has_sorts() && subject.dialect.has(m::OptionalSyntax::partial_indexes) && !parts.empty() &&
+      is_no_condition(parts.back()))
     parts.back() = m::binary(parts.back(), "IS NOT", m::null_literal());
   return parts;
 }
@@ -133,9 +195,12 @@ Derived add_index(const Subject& subject, const Node& site, const Step& step) {
     index[slot::kIndexWhere] = m::qualified(terms.back(), "");
     terms.pop_back();
   }
-  for (const Node& term : terms)
-    index[slot::kIndexTerms].kids.push_back(
-        m::make(Kind::ordering, step.variant % 2 == 1 ? "DESC" : "", m::qualified(term, "")));
+  std::vector<Node>& orderings = index[slot::kIndexTerms].kids;
+  for (const Node& term : terms) {
+    Node ordering = m::make(Kind::ordering, step.variant % 2 == 1 ? "DESC" : "", m::qualified(term, ""));
+    if (subject.language().generation.indexes_any_term || std::ranges::count(orderings, ordering) == 0)
+      orderings.push_back(std::move(ordering));
+  }
   return subject.equals(subject.sql, {subject.spell(index)});
 }
 
@@ -195,6 +260,28 @@ std::vector<Relation> other_plans() {
        .derive = twin,
        .shares_preparation = true,
        .understanding = Understanding::text},
+      {.info = {"storage-engine", kReplace,
+                "a twin with the same keys and indexes in another storage engine gives the same results",
+                "none"},
+       .weight = 6,
+       .variants = 4,
+       .applies = can_have_twin,
+       .derive = other_storage,
+       .shares_preparation = true,
+       .understanding = Understanding::text,
+       .needs = {Capability::storage_engines}},
+      {.info = {"hints", kReplace,
+                "hints that force or forbid an order of joins, a strategy or an index change no result",
+                "none"},
+       .weight = 30,
+       .applies =
+           [](const Subject& subject, const Node& site) {
+             return is_whole_query(subject, site) || is_analysed<Kind::core>(subject, site);
+           },
+       .invent = some_hints,
+       .derive = hinted,
+       .understanding = Understanding::text,
+       .needs = {Capability::hints}},
       {.info = {"add-index", kReplace,
                 "an index on what the query reads, partial or on expressions, changes no result", "none"},
        .weight = 4,

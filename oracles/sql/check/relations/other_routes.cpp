@@ -34,6 +34,12 @@ Derived through_subquery(const Subject& subject, const Node& site, const Step& s
                                               subject.at(site).binding.source->name));
 }
 
+Derived second_execution(const Subject& subject, const Node& site, const Step& /*step*/) {
+  if (m::contains(site, Kind::parameter)) return std::nullopt;
+  m::BoundQuery prepared = subject.language().prepare(subject.sql);
+  prepared.preparation.push_back(prepared.query);
+  return subject.equals(prepared.query, std::move(prepared.preparation), std::move(prepared.undo));
+}
 bool has_standalone_where(const Subject& subject, const Node& site) {
   return subject.is_main_core(site) && site[slot::kWhere].present() && !subject.analysis.uses_aliases();
 }
@@ -49,7 +55,11 @@ Derived per_row(const Subject& subject, const Node& site, const Step& /*step*/) 
 }
 
 Derived count_rows(const Subject& subject, const Node& site, const Step& /*step*/) {
-  const Node count = m::query(m::core({m::call("count", m::make(Kind::star))}, m::derived(site)));
+  const bool names_columns = subject.dialect.has(Capability::unique_column_names);
+  if (names_columns && !subject.is_free("result")) return std::nullopt;
+  Node count = m::query(m::core({m::call("count", m::make(Kind::star))},
+                                names_columns ? m::table("result") : m::derived(site)));
+  if (names_columns) count[slot::kWith] = m::make(Kind::with, "", subject.as_cte("result", site));
   // To count the one row of an aggregate would check none of its values.
   const Node& body = site[slot::kBody];
   const bool has_one_row =
@@ -155,6 +165,13 @@ std::vector<Relation> other_routes() {
        },
        .understanding = Understanding::text,
        .needs = {Capability::prepared_statements}},
+      {.info = {"second-execution", kReplace,
+                "a prepared query gives the same rows when it runs for the second time", "none"},
+       .weight = 5,
+       .applies = is_whole_query,
+       .derive = second_execution,
+       .understanding = Understanding::text,
+       .needs = {Capability::prepared_queries}},
       {.info = {"through-subquery", kReplace,
                 "a table, view or subquery in FROM equals SELECT * of it, flattened or not",
                 "its rowid is not read"},

@@ -20,7 +20,7 @@ bool names_its_columns(const Subject& subject, const Node& site) {
 }
 
 Derived reversed_columns(const Subject& subject, const Node& /*site*/, const Step& /*step*/) {
-  return subject.equals(subject.without_index_hints(), twin_of(subject, m::TwinForm::reversed_columns, true));
+  return subject.equals(subject.on_twin(), twin_of(subject, m::TwinForm::reversed_columns, true));
 }
 
 bool ignores_insertion_order(const Subject& subject, const Node& site) {

@@ -67,7 +67,32 @@ std::optional<std::vector<Node>> typed_constants(const Subject& subject, const N
   return constants;
 }
 
+/// An engine that cannot name a type gets constants only for integers and truths, whose width changes no
+/// value.
+Derived fold_by_sort(const Subject& subject, const Node& site) {
+  const bool is_list = site.is(Kind::in_query);
+  const m::Sort sort =
+      is_list
+          ? subject.at(site[1]).outputs.empty() ? m::Sort::other : subject.at(site[1]).outputs[0].type.sort
+          : subject.at(site).type.sort;
+  if ((sort != m::Sort::integer && sort != m::Sort::boolean) ||
+      (is_list && (!site.text.ends_with("IN") || site[0].is(Kind::row))))
+    return std::nullopt;
+  const std::optional<Rows> rows = subject.ask(
+      subject.instead(is_list ? m::select_all(m::derived(site[1]))[slot::kBody] : m::core({site})));
+  if (!rows || rows->empty() || rows->size() > kLongestList) return std::nullopt;
+  std::vector<Node> constants;
+  for (const Row& row : *rows)
+    constants.push_back(
+        m::make(Kind::cast, m::type_name_of(m::Sort::integer), m::literal(literal_of(row.front()))));
+  // A number beyond 63 bits comes as a text.
+  if (m::any_node(m::list(constants), m::is_string_literal)) return std::nullopt;
+  return subject.equals_with(
+      site, is_list ? m::make(Kind::in_list, site.text, site[0], m::list(std::move(constants)))
+                    : constants.front());
+}
 Derived fold_typed_subquery(const Subject& subject, const Node& site) {
+  if (subject.language().types.type_function.empty()) return fold_by_sort(subject, site);
   if (!site.is(Kind::in_query)) {
     const auto constants = typed_constants(subject, site, {});
     return constants && constants->size() == 1 ? subject.equals_with(site, constants->front()) : std::nullopt;
@@ -118,7 +143,12 @@ Derived fold_subquery(const Subject& subject, const Node& site, const Step& /*st
                              constant_for(subject, rows->front().front(), subject.at(site).type.affinity));
 }
 
+bool is_limit(const Subject& subject, const Node& site) {
+  return subject.has_sorts() && m::is_integer_literal(site) && subject.at(site).parent->is(Kind::select);
+}
+
 bool is_bindable(const Subject& subject, const Node& site) {
+  if (is_limit(subject, site)) return true;
   // The shell's .parameter command has no safe way to write these characters.
   return site.is(Kind::literal) && site.text.find_first_of("\"\\\n\r") == std::string::npos &&
          m::is_replaceable(site, subject.analysis);
@@ -126,10 +156,11 @@ bool is_bindable(const Subject& subject, const Node& site) {
 
 Derived bind_parameter(const Subject& subject, const Node& site, const Step& /*step*/) {
   if (m::contains(subject.query, Kind::parameter)) return std::nullopt;
-  const std::optional<m::BoundQuery> bound = subject.language().bind(
-      site, subject.at(site).type.sort, [&](const Node& parameter) { return subject.with(site, parameter); });
+  const std::optional<m::BoundQuery> bound =
+      subject.language().bind(site, is_limit(subject, site) ? m::Sort::any : subject.at(site).type.sort,
+                              [&](const Node& parameter) { return subject.with(site, parameter); });
   if (!bound) return std::nullopt;
-  return subject.equals(bound->query, {bound->preparation}, {bound->undo});
+  return subject.equals(bound->query, bound->preparation, bound->undo);
 }
 
 bool is_hideable(const Subject& subject, const Node& site) {

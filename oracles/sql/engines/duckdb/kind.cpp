@@ -1,6 +1,7 @@
 #include "oracles/sql/engine_kind.h"
 #include "oracles/sql/engines/duckdb/language.h"
 #include "oracles/sql/engines/duckdb/user_data.h"
+#include "oracles/sql/engines/watched_engine.h"
 #include "targets/duckdb/engine.h"
 #include "targets/sql/isolated_engine.h"
 
@@ -9,14 +10,11 @@ namespace {
 
 Release load(const DomainOptions& options) {
   const auto library = targets::duckdb::Library::load(options.release.value_or(""));
-  const auto factory = [library](std::function<void()> on_progress) {
-    return std::make_unique<targets::duckdb::Engine>(library, std::move(on_progress));
-  };
   const std::string version = library.library_version();
   return {.info = {"duckdb", version.substr(version.starts_with('v') ? 1 : 0), library.path},
-          .open_engine = [factory, path = library.path](bool in_process) {
-            return targets::sql::open_engine(factory, path, in_process);
-          }};
+          .open_engine = std::bind_front(
+              WatchedEngine<targets::duckdb::Engine, targets::duckdb::Library>::open_on, library),
+          .watched_library = library.path};
 }
 
 }  // namespace
@@ -34,7 +32,7 @@ const EngineKind& duckdb_kind() {
            .runner =
                "# DUCKDB names another shell.\n"
                R"(run() { "${DUCKDB:-duckdb}" -batch -init /dev/null -csv -noheader -nullvalue '(null)' -cmd 'SET threads = 1' :memory:; })",
-           .echo = ".print",
+           .echo = ".print {}",
            .faults = "INTERNAL Error",
            .refusals = "Error: "},
       .read_user_data = read_duckdb_data};

@@ -16,7 +16,9 @@ namespace {
 constexpr std::string_view kDuckdbSwitches = R"sql(
   SELECT name, 'SET ' || name || ' = ' || other, 'RESET ' || name FROM (VALUES
     ('prefer_range_joins', 'true'), ('merge_join_threshold', '0'), ('nested_loop_join_threshold', '0'),
-    ('perfect_ht_threshold', '0'), ('index_scan_max_count', '0'), ('debug_window_mode', 'separate')
+    ('perfect_ht_threshold', '0'), ('index_scan_max_count', '0'), ('debug_window_mode', 'separate'),
+  ('debug_window_mode', 'combine'), ('debug_asof_iejoin', 'true'), ('asof_loop_join_threshold', '0'),
+  ('dynamic_or_filter_threshold', '0'), ('late_materialization_max_rows', '0'), ('ordered_aggregate_threshold', '1')
   ) AS settings(name, other)
   UNION ALL SELECT name, 'SET disabled_optimizers = ''' || name || '''', 'RESET disabled_optimizers'
     FROM duckdb_optimizers() WHERE name <> 'extension')sql";
@@ -36,6 +38,21 @@ constexpr std::string_view kDuckdbFunctions = R"sql(
          CASE WHEN varargs IS NULL THEN len(parameters) ELSE -1 END, macro_definition
     FROM duckdb_functions() WHERE function_type <> 'pragma')sql";
 
+// An integer that may say how large a result is stays small. The functions that are left out show the sign of
+// a zero, or how a value is stored.
+constexpr std::string_view kDuckdbForms = R"sql(
+WITH letters(type, result, argument) AS (VALUES
+  ('INTEGER', 'i', 'CAST(i AS INT)'), ('BIGINT', 'i', 'CAST(i AS BIGINT)'), ('DOUBLE', 'r', 'r'), ('VARCHAR', 't', 't'),
+  ('DATE', 'd', 'd'), ('BOOLEAN', 'b', 'b'), ('TIMESTAMP', 's', 's'), ('INTERVAL', 'v', 'v'),
+  ('ANY[]', 'l', 'l'), ('T[]', 'l', 'l'), ('T', 'i', 'CAST(i AS INT)')),
+overloads AS (
+  SELECT DISTINCT function_name AS name, result, parameter_types AS types FROM duckdb_functions(), letters
+  WHERE function_type = 'scalar' AND stability = 'CONSISTENT' AND return_type = type AND len(parameter_types) BETWEEN 1 AND 3
+    AND regexp_full_match(function_name, '[a-z][a-z0-9_]*')
+    AND NOT regexp_matches(function_name, '^(signbit|atan2|cot|current|alias|stats|vector_type|typeof|error|hash|icu_|write_|parse_|json|regexp_|like_escape|.*like_escape|list_(distinct|intersect|resize|zip|where|select)|array_)')),
+arguments AS (SELECT name, result, types, unnest(types) AS type, generate_subscripts(types, 1) AS place FROM overloads)
+SELECT a.result || ': ' || name || '(' || string_agg(CASE WHEN l.result = 'i' AND a.result <> 'i' THEN 'k' ELSE argument END, ', ' ORDER BY place) || ')'
+FROM arguments AS a JOIN letters AS l USING (type) GROUP BY name, a.result, types HAVING count(*) = len(types) ORDER BY 1)sql";
 constexpr std::string_view kDuckdbUserFunctions = R"sql(
   SELECT function_name, CASE function_type WHEN 'macro' THEN 'macro' ELSE 'state' END, -1, macro_definition
     FROM duckdb_functions() WHERE NOT internal AND function_type LIKE '%macro')sql";
@@ -60,9 +77,11 @@ bool is_about_the_runner(std::span<const m::Token> words) {
   if (words.size() < 2 || !words[0].is_any({"SET", "RESET", "PRAGMA", "CALL"})) return false;
   const std::string name =
       m::lower(words[words.size() > 2 && words[1].is_any({"SESSION", "GLOBAL", "LOCAL"}) ? 2 : 1].text);
-  return std::ranges::any_of(std::array{"threads", "memory", "profil", "logging", "_logs", "metrics", "verif",
-                                        "progress_bar", "force_external"},
-                             [&](std::string_view part) { return m::mentions(name, part); });
+  // Two threads are what a generated case asks for.
+  if (name == "threads" && words.size() == 4 && words[0].is("SET") && words[3].text == "2") return false;
+  return m::mentions_any(
+      name, std::to_array<std::string_view>({"threads", "memory", "profil", "logging", "_logs", "metrics",
+                                             "verif", "progress_bar", "force_external"}));
 }
 
 /// The arrows bind less tightly than OR, as they also make lambdas. With the precedence 0, the parser leaves
@@ -109,21 +128,98 @@ const m::Language& duckdb_language() {
     language.row_addresses = {"rowid"};
     language.folding_collations = {{"NOCASE", "lower"}, {"NOACCENT", "strip_accents"}};
     language.types.type_of = duckdb_type_of;
-    language.types.forms.insert(
-        language.types.forms.end(),
-        {"divide(i, p)", "divide(i, i)", "xor(i, i)", "year(d)", "month(d)", "dayofweek(d)", "last_day(d)",
-         "contains(t, t)", "suffix(t, t)", "regexp_matches(t, 'a')", "regexp_matches(t, '^a.*')",
-         "regexp_full_match(t, 'a.?')", "ifnull(x, x)"});
+    language.types.forms.insert(language.types.forms.end(),
+                                {"divide(i, p)",
+                                 "divide(i, i)",
+                                 "xor(i, i)",
+                                 "year(d)",
+                                 "month(d)",
+                                 "dayofweek(d)",
+                                 "last_day(d)",
+                                 "contains(t, t)",
+                                 "suffix(t, t)",
+                                 "regexp_matches(t, 'a')",
+                                 "regexp_matches(t, '^a.*')",
+                                 "regexp_full_match(t, 'a.?')",
+                                 "ifnull(x, x)",
+                                 "TRY_CAST(t AS INT)",
+                                 "TRY_CAST(i AS TINYINT)",
+                                 "TRY_CAST(r AS SMALLINT)",
+                                 "TRY_CAST(i AS UTINYINT)",
+                                 "TRY_CAST(n AS DECIMAL(2,1))",
+                                 "TRY_CAST(t AS DATE)",
+                                 "TRY_CAST(t AS BOOLEAN)",
+                                 "TRY_CAST(t AS FLOAT8)",
+                                 "i: year(s)",
+                                 "i: date_diff('day', s, s)",
+                                 "v: to_days(k)",
+                                 "l: list_value(i, i)",
+                                 "l: list_concat(l, l)",
+                                 "l: list_append(l, i)",
+                                 "l: list_sort(l)",
+                                 "l: list_slice(l, p, p)",
+                                 "i: list_extract(l, p)",
+                                 "i: len(l)",
+                                 "b: list_contains(l, i)",
+                                 "b: list_has_any(l, l)",
+                                 "o: CAST(row(CAST(i AS INT), t) AS STRUCT(a INT, b TEXT))",
+                                 "i: struct_extract(o, 'a')",
+                                 "i: struct_extract(o, 'a')",
+                                 "t: struct_extract(o, 'b')",
+                                 "i: enum_code(e)",
+                                 "e: TRY_CAST(t AS ENUM('b', 'a', 'ab'))",
+                                 "b: e = t",
+                                 "b: f LIKE t",
+                                 "b: contains(f, t)",
+                                 "b: starts_with(f, t)",
+                                 "f: t COLLATE NOCASE"});
+    language.types.rare_types = m::standard_time_types();
+    language.types.rare_types.back().index_methods = {};
+    language.types.rare_types.insert(
+        language.types.rare_types.end(),
+        {{.sort = m::Sort::list,
+          .name = "INT[]",
+          .values = {"'[1]'", "'[]'", "'[1, NULL]'", "'[1, 2]'", "'[NULL]'", "'[2, 1, 1]'"},
+          .index_methods = {}},
+         {.sort = m::Sort::record,
+          .name = "STRUCT(a INT, b TEXT)",
+          .values = {"'{a: 1, b: a}'", "'{a: 1, b: NULL}'", "'{a: NULL, b: a}'", "'{a: 0, b: b}'",
+                     "'{a: NULL, b: NULL}'"},
+          .index_methods = {}},
+         {m::Sort::enumeration, "ENUM('b', 'a', 'ab')", {"'a'", "'b'", "'ab'"}},
+         {m::Sort::collated_text, "TEXT", {"'a'", "'A'", "'b'", "'B'", "'aB'", "'Ab'", "''"}, "NOCASE"}});
+    language.forms_query = kDuckdbForms;
+    language.probes.insert(language.probes.end(),
+                           {{m::OptionalSyntax::qualify, "QUALIFY", "SELECT 1 QUALIFY count(*) OVER () = 1"},
+                            {m::OptionalSyntax::semi_join, "SEMI and ANTI JOIN",
+                             "SELECT * FROM (SELECT 1 AS a) AS t ANTI JOIN (SELECT 2 AS b) AS u ON a = b"},
+                            {m::OptionalSyntax::asof_join, "ASOF JOIN",
+                             "SELECT * FROM (SELECT 1 AS a) AS t ASOF JOIN (SELECT 2 AS b) AS u ON a >= b"}});
+    // A vector has 2,048 rows, and a row group 122,880. Only an attached database can be compressed in
+    // memory.
+    language.generation.series_lengths = {2'100, 2'100, 2'100, 4'200, 4'200, 6'500, 6'500, 125'000};
+    language.generation.large_table_scripts = {"ATTACH ':memory:' AS packed (COMPRESS); USE packed",
+                                               "ATTACH ':memory:' AS packed (COMPRESS); USE packed",
+                                               "SET threads = 2"};
+    language.generation.maintenance = {"CHECKPOINT", "CHECKPOINT", "VACUUM"};
     language.types.own_types = {{m::Sort::integer, " TINYINT HUGEINT UTINYINT USMALLINT UINTEGER UBIGINT "}};
     // In PostgreSQL, the function of this name returns rows.
     language.types.own_functions = {{m::Sort::boolean, " regexp_matches "}};
     language.types.type_function = "typeof";
     // DuckDB lacks `standard_rows`: its rows compare as structs do, in which NULL is a value like any other.
-    language.capabilities = {m::Capability::alter_table,         m::Capability::planner_switches,
-                             m::Capability::rounded_averages,    m::Capability::bounded_decimals,
-                             m::Capability::infinite_quotients,  m::Capability::grouping_sets,
-                             m::Capability::prepared_statements, m::Capability::folding_collations,
-                             m::Capability::standard_functions,  m::Capability::implicit_lateral};
+    language.capabilities = {m::Capability::alter_table,
+                             m::Capability::planner_switches,
+                             m::Capability::rounded_averages,
+                             m::Capability::bounded_decimals,
+                             m::Capability::infinite_quotients,
+                             m::Capability::grouping_sets,
+                             m::Capability::prepared_statements,
+                             m::Capability::folding_collations,
+                             m::Capability::standard_functions,
+                             m::Capability::implicit_lateral,
+                             m::Capability::prepared_queries,
+                             m::Capability::merge,
+                             m::Capability::returning};
     language.column_types = {"INT",          "INT",    "INT",  "BIGINT", "SMALLINT", "TINYINT", "HUGEINT",
                              "DECIMAL(8,2)", "FLOAT8", "TEXT", "TEXT",   "TEXT",     "DATE",    "BOOLEAN"};
     language.main_schema = "memory";

@@ -4,6 +4,7 @@
 
 #include "oracles/sql/engine_kind.h"
 #include "oracles/sql/engines/postgres/language.h"
+#include "oracles/sql/engines/servers.h"
 #include "oracles/sql/load/dump.h"
 #include "targets/postgres/engine.h"
 #include "targets/postgres/private_server.h"
@@ -16,32 +17,8 @@ namespace {
 
 namespace pg = targets::postgres;
 
-std::string checked_dsn(const std::string& dsn) {
-  if (dsn.empty()) throw std::invalid_argument("--dsn is empty; for libpq's defaults, give postgresql://");
-  return dsn;
-}
-
-constexpr Option kBindirOption{.name = "--bindir",
-                               .value_name = "DIR",
-                               .role = Option::Role::release,
-                               .help = "The folder of the initdb and postgres under test",
-                               .stored_as = "library",
-                               .normalise = library_path};
-constexpr Option kDsnOption{.name = "--dsn",
-                            .value_name = "DSN",
-                            .role = Option::Role::server,
-                            .help = "A running PostgreSQL server, on which to create a scratch database",
-                            .normalise = checked_dsn};
-
 void drop_abandoned_databases(const DomainOptions& options) {
   if (options.has(Option::Role::server)) pg::ScratchDatabase::drop_abandoned(options.value(kDsnOption));
-}
-
-template <typename Host>
-Release release_on(const std::string& place, TargetInfo info) {
-  return {.info = std::move(info), .open_engine = [place](bool /*in_process*/) {
-            return std::make_unique<pg::Engine>([place] { return std::make_unique<Host>(place); });
-          }};
 }
 
 /// Returns "15.3" for "15.3 (Debian 15.3-1)".
@@ -54,26 +31,23 @@ Release load_running(const std::string& dsn) {
   pg::Connection connection({dsn});
   if (!connection.is_open())
     throw targets::Unavailable("cannot connect to PostgreSQL: " + connection.problem());
-  return release_on<pg::ScratchDatabase>(dsn, {"postgres", first_word(connection.ask("SHOW server_version")),
-                                               place, connection.ask("SELECT version()")});
+  return release_on<pg::Engine, pg::ScratchDatabase>(
+      {"postgres", first_word(connection.ask("SHOW server_version")), place,
+       connection.ask("SELECT version()")},
+      "", dsn);
 }
 
 Release load(const DomainOptions& options) {
   if (options.has(Option::Role::server)) return load_running(options.value(kDsnOption));
   const std::string bindir = pg::find_bindir(options.release.value_or(""));
   constexpr std::string_view kMark = "(PostgreSQL) ";
-  const targets::process::Result run =
-      targets::process::Sandbox().run({{bindir + "/postgres", "--version"}, {.memory_bytes = 0}});
-  if (!run.succeeded())
-    throw std::runtime_error(fmt::format(
-        "{}/postgres does not run: {}", bindir,
-        run.err.empty() ? fmt::format("it ends with {}", run.code) : run.err.substr(0, run.err.find('\n'))));
-  const std::string& banner = run.out;
+  const std::string banner = banner_of({bindir + "/postgres", "--version"});
   const std::size_t mark = banner.find(kMark);
   if (mark == std::string::npos)
     throw targets::Unavailable(fmt::format("{}/postgres --version does not name PostgreSQL", bindir));
-  return release_on<pg::PrivateServer>(bindir, {"postgres", first_word(banner.substr(mark + kMark.size())),
-                                                bindir, banner.substr(0, banner.find('\n'))});
+  return release_on<pg::Engine, pg::PrivateServer>(
+      {"postgres", first_word(banner.substr(mark + kMark.size())), bindir, banner}, bindir + "/postgres",
+      bindir);
 }
 
 UserData read_pg_dump(const DomainOptions& options, targets::sql::Engine& engine) {
@@ -83,6 +57,7 @@ UserData read_pg_dump(const DomainOptions& options, targets::sql::Engine& engine
     throw targets::Unavailable(path + ": is no plain dump; `pg_restore -f dump.sql` makes one of an archive");
   DumpReader reader(options, engine, postgres_kind().traits);
   reader.add_script(path, bytes);
+  require_whole_dump(path, bytes, "\n-- PostgreSQL database dump", "\n-- PostgreSQL database dump complete");
   // The queries are in UTF-8, whatever the dump was in.
   if (m::mentions(bytes, "\nSET client_encoding") && !m::mentions(bytes, "\nSET client_encoding = 'UTF8'"))
     reader.add_statement(path, {m::Piece::Type::statement, "RESET client_encoding", 0});
@@ -114,7 +89,7 @@ const EngineKind& postgres_kind() {
       .remedy = "install postgresql, or name its programs with --bindir or a server with --dsn",
       .shell = {.usage = "createdb repro && psql -X repro < repro.sql",
                 .runner = kRunner,
-                .echo = "\\echo",
+                .echo = "\\echo {}",
                 .faults = "ERROR: +XX0|server closed the connection",
                 .refusals = "ERROR: "},
       .options = {&kBindirOption, &kDsnOption, &kDatabaseOption, &kKeepGoingOption, &kBaselineOption},

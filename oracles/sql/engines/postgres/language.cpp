@@ -15,12 +15,11 @@ namespace {
 constexpr std::string_view kPostgresSwitches = R"sql(
   SELECT name, 'SET ' || name || ' = ' || other, 'RESET ' || name FROM (
     SELECT name, CASE boot_val WHEN 'on' THEN 'off' ELSE 'on' END AS other
-      FROM pg_settings WHERE name LIKE 'enable\_%' AND context = 'user' AND name NOT LIKE '%partition%'
-        AND name NOT LIKE '%parallel%' AND name NOT IN ('enable_async_append', 'enable_gathermerge', 'enable_tidscan')
+      FROM pg_settings WHERE name LIKE 'enable\_%' AND context = 'user' AND name NOT LIKE '%parallel%' AND name NOT IN ('enable_async_append', 'enable_gathermerge', 'enable_tidscan')
     UNION ALL VALUES ('join_collapse_limit', '1'), ('from_collapse_limit', '1'), ('geqo_threshold', '2'),
       ('constraint_exclusion', 'on'), ('random_page_cost', '0.01'), ('cpu_tuple_cost', '10'),
-      ('cpu_operator_cost', '1'), ('enable_seqscan', 'off'), ('enable_seqscan', 'off'), ('enable_hashjoin', 'off')
-  ) AS switches ORDER BY name)sql";
+      ('cpu_operator_cost', '1'), ('enable_seqscan', 'off'), ('enable_seqscan', 'off'), ('enable_hashjoin', 'off'), ('enable_nestloop', 'off'), ('enable_seqscan', 'off'), ('work_mem', '64')
+) AS switches ORDER BY name)sql";
 
 // A stable function may depend on settings, which no relation changes, or on the clock and the catalogs.
 constexpr std::string_view kPostgresFunctions = R"sql(
@@ -36,6 +35,27 @@ constexpr std::string_view kPostgresFunctions = R"sql(
          CASE WHEN provariadic = 0 AND pronargdefaults = 0 THEN pronargs ELSE -1 END
     FROM pg_proc WHERE oid < 16384)sql";
 
+// An integer that may say how large a result is stays small. A function that serves an operator, an
+// aggregate, an index or a type is reached through that.
+constexpr std::string_view kPostgresForms = R"sql(
+WITH letters(type, result, argument) AS (
+  SELECT CAST(name AS regtype), result, argument FROM (VALUES
+    ('int4', 'i', 'CAST(i AS INT)'), ('int8', 'i', 'CAST(i AS BIGINT)'), ('numeric', 'n', 'CAST(n AS NUMERIC)'), ('float8', 'r', 'r'),
+    ('text', 't', 'CAST(t AS TEXT)'), ('date', 'd', 'd'), ('bool', 'b', 'b'), ('timestamp', 's', 's'), ('interval', 'v', 'v'),
+    ('anyarray', 'l', 'l'), ('anycompatiblearray', 'l', 'l'), ('anyrange', 'g', 'g'), ('anycompatible', 'i', 'CAST(i AS INT)'),
+    ('anyelement', 'i', 'CAST(i AS INT)')) AS known(name, result, argument)),
+callable(name, is_operator, oid) AS (
+  SELECT CAST(proname AS TEXT), FALSE, oid FROM pg_proc AS p
+  WHERE proname !~ '^(hash|bt|pg_|in_range|atan2|cot|num_n|satisfies|regexp|similar|like|factorial|to_ascii|unistr|normalize|is_norm)|_(cmp|larger|smaller)$|hash'
+    AND NOT EXISTS (SELECT FROM pg_operator WHERE oprcode = p.oid) AND NOT EXISTS (SELECT FROM pg_cast WHERE castfunc = p.oid)
+    AND NOT EXISTS (SELECT FROM pg_aggregate WHERE p.oid IN (aggtransfn, aggmtransfn, aggminvtransfn))
+  UNION ALL SELECT oprname, TRUE, oprcode FROM pg_operator WHERE oprkind = 'b' AND oprname !~ '^(=|<>|[<>]=?|!?~~?\*?|\^|<<|>>)$')
+SELECT r.result || ': ' || CASE WHEN is_operator THEN '' ELSE name END || '(' ||
+  string_agg(CASE WHEN a.result = 'i' AND r.result NOT IN ('i', 'b') THEN 'k' ELSE a.argument END, CASE WHEN is_operator THEN ' ' || name || ' ' ELSE ', ' END ORDER BY place) || ')'
+FROM callable JOIN pg_proc USING (oid) JOIN letters AS r ON r.type = prorettype,
+  unnest(CAST(proargtypes AS oid[])) WITH ORDINALITY AS parameters(type, place) JOIN letters AS a ON a.type = parameters.type
+WHERE oid < 16384 AND prokind = 'f' AND provolatile = 'i' AND NOT proretset
+GROUP BY oid, name, is_operator, r.result, pronargs HAVING count(*) = pronargs ORDER BY 1)sql";
 // Most users leave a function volatile, so the body of one in SQL or PL/pgSQL counts for more than its label.
 constexpr std::string_view kPostgresUserFunctions = R"sql(
   SELECT CAST(name AS TEXT),
@@ -106,6 +126,16 @@ bool is_about_the_server(std::span<const m::Token> words) {
           word(1).is_any({"DATABASE", "PUBLICATION", "SUBSCRIPTION"}));
 }
 
+/// Otherwise the server would plan the first executions with the argument in view, as if it were the literal.
+std::optional<m::BoundQuery> bind_in_generic_plan(const m::Node& literal, m::Sort sort,
+                                                  const m::QueryWith& query_with) {
+  std::optional<m::BoundQuery> bound = m::prepare_and_execute(literal, sort, query_with);
+  if (bound) {
+    bound->preparation.emplace_back("SET plan_cache_mode = force_generic_plan");
+    bound->undo.emplace_back("RESET plan_cache_mode");
+  }
+  return bound;
+}
 /// Appendix C of PostgreSQL's manual calls these reserved. Some, such as USER, are functions without
 /// parentheses.
 constexpr auto kPostgresKeywords = std::to_array<std::string_view>(
@@ -136,15 +166,84 @@ const m::Language& postgres_language() {
     language.internal_prefix = "pg_";
     language.row_addresses = {"ctid", "tableoid"};
     language.unstable_words.insert(language.unstable_words.end(), {"xmin", "xmax", "cmin", "cmax"});
-    language.types.forms.insert(language.types.forms.end(), {"i / p", "i / nullif(i, 0)", "n % p"});
+    language.types.forms.insert(language.types.forms.end(), {"i / p",
+                                                             "i / nullif(i, 0)",
+                                                             "n % p",
+                                                             "l: l || l",
+                                                             "l: array_append(l, CAST(i AS INT))",
+                                                             "l: array_remove(l, CAST(i AS INT))",
+                                                             "i: cardinality(l)",
+                                                             "i: array_position(l, CAST(i AS INT))",
+                                                             "b: l @> l",
+                                                             "b: l <@ l",
+                                                             "b: l && l",
+                                                             "g: g * g",
+                                                             "g: range_merge(g, g)",
+                                                             "g: int4range(k, 3)",
+                                                             "i: lower(g)",
+                                                             "i: upper(g)",
+                                                             "b: isempty(g)",
+                                                             "b: g @> CAST(i AS INT)",
+                                                             "b: g @> g",
+                                                             "b: g <@ g",
+                                                             "b: g && g",
+                                                             "b: g << g",
+                                                             "b: g &< g",
+                                                             "b: g -|- g"});
+    language.types.rare_types = m::standard_time_types();
+    for (m::RareType& type : language.types.rare_types) type.index_methods = {"", "", "brin", "hash"};
+    language.types.rare_types.insert(
+        language.types.rare_types.end(),
+        {{.sort = m::Sort::list,
+          .name = "INT[]",
+          .values = {"'{1}'", "'{}'", "'{1,NULL}'", "'{1,2}'", "'{NULL}'", "'{2,1,1}'"},
+          .index_methods = {"gin", "gin", "gin", "hash", ""}},
+         {.sort = m::Sort::range,
+          .name = "INT4RANGE",
+          .values = {"'[1,2)'", "'empty'", "'(,)'", "'[0,3)'", "'[2,)'", "'(,1)'"},
+          .index_methods = {"gist", "gist", "spgist", "brin", ""}},
+         {m::Sort::enumeration,
+          "LETTERS",
+          {"'a'", "'b'", "'ab'"},
+          "",
+          "CREATE TYPE letters AS ENUM ('b', 'a', 'ab')"},
+         {m::Sort::collated_text,
+          "TEXT",
+          {"'a'", "'A'", "'b'", "'B'", "'aB'", "'Ab'", "''"},
+          "any_case",
+          "CREATE COLLATION any_case (provider = icu, locale = '@colStrength=secondary', deterministic = "
+          "false)"}});
+    language.forms_query = kPostgresForms;
+    language.probes.push_back(
+        {m::OptionalSyntax::partitions, "partitions",
+         "CREATE TABLE t(a INT) PARTITION BY LIST (a); CREATE TABLE p PARTITION OF t DEFAULT"});
+    language.generation.series_lengths = {200, 400, 400, 1'000};
+    language.generation.large_table_scripts = {
+        "SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0; SET min_parallel_table_scan_size = 0; SET "
+        "min_parallel_index_scan_size = 0",
+        "SET work_mem = 64"};
+    language.generation.partition_scripts = {
+        "SET enable_partitionwise_join = on",
+        "SET enable_partitionwise_join = on; SET enable_partitionwise_aggregate = on"};
+    language.generation.maintenance = {"VACUUM", "VACUUM", "VACUUM FULL"};
+    language.bind = bind_in_generic_plan;
     language.types.own_types = {{m::Sort::integer, " SERIAL BIGSERIAL "}};
     language.types.type_function = "pg_typeof";
-    language.capabilities = {m::Capability::alter_table,           m::Capability::standard_rows,
-                             m::Capability::planner_switches,      m::Capability::row_estimates,
-                             m::Capability::loose_internal_errors, m::Capability::single_row_subqueries,
-                             m::Capability::grouping_sets,         m::Capability::prepared_statements,
-                             m::Capability::typed_parameters,      m::Capability::standard_functions,
-                             m::Capability::alias_names_column,    m::Capability::bare_result_names};
+    language.capabilities = {m::Capability::alter_table,
+                             m::Capability::standard_rows,
+                             m::Capability::planner_switches,
+                             m::Capability::row_estimates,
+                             m::Capability::loose_internal_errors,
+                             m::Capability::single_row_subqueries,
+                             m::Capability::grouping_sets,
+                             m::Capability::prepared_statements,
+                             m::Capability::typed_parameters,
+                             m::Capability::standard_functions,
+                             m::Capability::alias_names_column,
+                             m::Capability::bare_result_names,
+                             m::Capability::prepared_queries,
+                             m::Capability::merge,
+                             m::Capability::returning};
     language.column_types = {"INT",    "INT",  "INT",  "BIGINT",      "SMALLINT", "DECIMAL(8,2)", "NUMERIC",
                              "FLOAT8", "TEXT", "TEXT", "VARCHAR(20)", "DATE",     "BOOLEAN"};
     language.main_schema = "public";
@@ -153,7 +252,7 @@ const m::Language& postgres_language() {
     language.unmodelled_settings = {"null_equals", "float_digits", "datestyle", "conforming_strings"};
     for (const std::string setting :
          {"join_collapse_limit", "from_collapse_limit", "enable_indexscan", "enable_bitmapscan",
-          "enable_hashjoin", "enable_mergejoin", "enable_hashagg"}) {
+          "enable_hashjoin", "enable_mergejoin", "enable_partition_pruning", "enable_hashagg"}) {
       language.optimizer_off.push_back("SET " + setting + (setting.ends_with("limit") ? " = 1" : " = off"));
       language.optimizer_on.push_back("RESET " + setting);
     }

@@ -2,6 +2,7 @@
 
 #include "oracles/sql/engine_kind.h"
 #include "oracles/sql/engines/sqlite/traits.h"
+#include "oracles/sql/engines/watched_engine.h"
 #include "targets/coverage/watch.h"
 #include "targets/sql/isolated_engine.h"
 #include "targets/sqlite/engine.h"
@@ -11,23 +12,6 @@ namespace emifuzz::oracles::sql {
 namespace {
 
 using targets::sqlite::Library;
-
-/// Adds block coverage, which the plain libFuzzer target must do without, as it needs LLVM.
-class WatchedEngine final : public targets::sqlite::Engine {
- public:
-  WatchedEngine(const Library& library, std::function<void()> on_progress)
-      : Engine(library, std::move(on_progress)), path_(library.path), base_(library.base) {}
-
-  targets::coverage::Blocks take_blocks(unsigned times) override {
-    if (!watch_) watch_ = targets::coverage::Watch::start(path_, base_);
-    return watch_->take(times);
-  }
-
- private:
-  std::string path_;
-  void* base_;
-  std::unique_ptr<targets::coverage::Watch> watch_;
-};
 
 /// libFuzzer ends the process when a library calls the coverage hooks that it has dropped.
 Library load_library(const std::string& path) {
@@ -43,14 +27,10 @@ Library load_library(const std::string& path) {
 
 Release load(const DomainOptions& options) {
   const Library library = load_library(options.release.value_or(""));
-  const auto factory = [library](std::function<void()> on_progress) {
-    return std::make_unique<WatchedEngine>(library, std::move(on_progress));
-  };
-  return {
-      .info = {"sqlite", library.libversion(), library.path, library.sourceid()},
-      .open_engine = [factory, path = library.path](
-                         bool in_process) { return targets::sql::open_engine(factory, path, in_process); },
-      .watched_library = library.path};
+  return {.info = {"sqlite", library.libversion(), library.path, library.sourceid()},
+          .open_engine = std::bind_front(WatchedEngine<targets::sqlite::Engine, Library>::open_on, library),
+          .watched_library = library.path,
+          .ranks_suspects = true};
 }
 
 }  // namespace
@@ -65,7 +45,7 @@ const EngineKind& sqlite_kind() {
                 .runner =
                     "# SQLITE3 names another shell.\n"
                     R"(run() { "${SQLITE3:-sqlite3}" -batch -init /dev/null -cmd '.mode quote' :memory:; })",
-                .echo = ".print",
+                .echo = ".print {}",
                 .faults = R"(malformed$|malformed \(11\)|internal logic error)",
                 .refusals = "syntax error|no such |unsafe-testing"},
       .read_user_data = read_sqlite_data,

@@ -133,8 +133,8 @@ std::optional<m::BoundQuery> bind_in_shell(const Node& literal, m::Sort /*sort*/
                                            const m::QueryWith& query_with) {
   namespace command = targets::sql::command;
   return m::BoundQuery{query_with(m::make(Kind::parameter, ":p")),
-                       fmt::format("{}:p \"{}\"", command::kSetParameter, literal.text),
-                       std::string(command::kClearParameters)};
+                       {fmt::format("{}:p \"{}\"", command::kSetParameter, literal.text)},
+                       {std::string(command::kClearParameters)}};
 }
 
 std::vector<std::string> edited_statistics(const m::Catalog& catalog, std::size_t variant) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace emifuzz::targets::cc {
+namespace emifuzz::targets::coverage {
 
 /// The image's file starts with this header. The code, with its breakpoints, follows at `kImageCodeOffset`.
 struct ImageHeader {
@@ -28,10 +28,10 @@ struct ImageLogEntry {
 inline constexpr std::uint64_t kImageLogCapacity = 500'000;
 inline constexpr std::uint64_t kImageCodeOffset = 16 << 20;
 
-/// This library is preloaded into every process of a compiler. Without an image it lists the binaries of
-/// each. With one, it maps that over the code which it stands for: patching a million blocks anew at each
-/// start would cost 40 ms.
-inline constexpr std::string_view kTracerRuntime = R"c(#define _GNU_SOURCE
+/// This library is preloaded into every process of a compiler or a server. Without an image it lists the
+/// binaries of each. With one, it maps that over the code which it stands for: patching a million blocks anew
+/// at each start would cost 40 ms.
+inline constexpr std::string_view kImageRuntime = R"c(#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
@@ -122,12 +122,19 @@ __attribute__((constructor)) static void start(void) {
 /* LLVM takes SIGTRAP for a crash, and at times blocks every signal. A breakpoint would then end it. */
 int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
   if (!real_sigaction) real_sigaction = dlsym(RTLD_NEXT, "sigaction");
-  return real_sigaction(number, code && number == SIGTRAP ? 0 : action, old);
+  struct sigaction spared;
+  if (code && action) {
+    spared = *action;
+    sigdelset(&spared.sa_mask, SIGTRAP);
+    action = number == SIGTRAP ? 0 : &spared;
+  }
+  return real_sigaction(number, action, old);
 }
 
 #define SPARE_SIGTRAP(name)                                            \
   int name(int how, const sigset_t *set, sigset_t *old) {              \
-    int (*real)(int, const sigset_t *, sigset_t *) = dlsym(RTLD_NEXT, #name); \
+    static int (*real)(int, const sigset_t *, sigset_t *);             \
+    if (!real) real = dlsym(RTLD_NEXT, #name);                         \
     if (!code || !set) return real(how, set, old);                     \
     sigset_t fewer = *set;                                             \
     sigdelset(&fewer, SIGTRAP);                                        \
@@ -137,4 +144,4 @@ SPARE_SIGTRAP(sigprocmask)
 SPARE_SIGTRAP(pthread_sigmask)
 )c";
 
-}  // namespace emifuzz::targets::cc
+}  // namespace emifuzz::targets::coverage
