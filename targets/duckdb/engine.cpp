@@ -1,5 +1,6 @@
 #include "targets/duckdb/engine.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -25,8 +26,12 @@ using sql::Result;
 using sql::Status;
 
 constexpr long kTickMilliseconds = 20;
-/// Even on a busy machine, a statement that works gets a tick in this time.
-constexpr int kMostIdleSeconds = 4;
+constexpr long kClockTickMilliseconds = 50;
+/// A statement that has slept through so many ticks of the clock in a row is interrupted, and after so many
+/// more its process is ended.
+constexpr int kMostIdleTicks = 6;
+constexpr int kIdleTicksUntilDeath = 40;
+
 constexpr std::string_view kAsText = "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM (";
 
 constexpr std::array<std::pair<const char*, const char*>, 6> kConfiguration = {{
@@ -78,24 +83,62 @@ Engine::~Engine() {
 
 void Engine::tick(int signal, siginfo_t* info, void* /*context*/) {
   auto& self = *static_cast<Engine*>(info->si_value.sival_ptr);
-  if (signal != SIGRTMIN) return self.note_second();
-  if (self.idle_seconds_ < kMostIdleSeconds) self.idle_seconds_ = 0;
+  if (signal != SIGRTMIN) return self.note_clock_tick();
+  if (self.idle_ticks_ < self.most_idle_ticks()) self.idle_ticks_ = 0;
   // An interrupt only sets a flag. If DuckDB never reads it, the lack of progress counts as a hang.
   if (self.ticks_left_ == 0) return self.library_.interrupt(self.connection_);
   if (self.ticks_left_ > 0) self.ticks_left_ = self.ticks_left_ - 1;
   if (self.on_progress_) self.on_progress_();
 }
 
-void Engine::note_second() {
-  if (ticks_left_ < 0) return;
-  idle_seconds_ = idle_seconds_ + 1;
-  if (idle_seconds_ >= kMostIdleSeconds) library_.interrupt(connection_);
+void Engine::note_clock_tick() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  // On a busy machine a statement that works may get no time either, but it does not go to sleep. One that
+  // reads the library from a disk does, with page faults.
+  const bool has_slept = std::exchange(sleeps_, usage.ru_nvcsw) != usage.ru_nvcsw;
+  const bool has_read = std::exchange(page_faults_, usage.ru_majflt) != usage.ru_majflt;
+  if (ticks_left_ < 0 || !has_slept || has_read) return;
+  idle_ticks_ = idle_ticks_ + 1;
+  if (idle_ticks_ >= most_idle_ticks()) library_.interrupt(connection_);
   // Some waits heed no interrupt. The parent of this process takes the first signal for no fault, and the
   // second for a hang.
-  if (idle_seconds_ > kMostIdleSeconds + 1) kill(getpid(), may_sleep_ ? SIGKILL : SIGPROF);
+  if (idle_ticks_ > most_idle_ticks() + kIdleTicksUntilDeath) kill(getpid(), may_sleep_ ? SIGKILL : SIGPROF);
+}
+
+int Engine::most_idle_ticks() const { return may_sleep_ ? 4000 / kClockTickMilliseconds : kMostIdleTicks; }
+
+Result Engine::cache_queries(bool is_on) {
+  if (prepared_)
+    for (auto& [query, handle] : *prepared_) library_.destroy_prepare(&handle);
+  prepared_.reset();
+  if (is_on) prepared_.emplace();
+  return {};
+}
+
+bool Engine::run(const std::string& statement, Library::Table& table, std::string& failure) {
+  if (prepared_ && sql::is_query(statement)) {
+    const auto [entry, is_new] = prepared_->try_emplace(statement);
+    if (is_new && library_.prepare(connection_, statement.c_str(), &entry->second) != Library::kSuccess) {
+      const char* message = library_.prepare_error(entry->second);
+      // After an internal error, the database takes no second try.
+      if (message != nullptr && error_from(message).engine_at_fault()) failure = message;
+      library_.destroy_prepare(&entry->second);
+      if (!failure.empty()) return false;
+    }
+    // One that cannot be prepared runs as it is, which also gives its error.
+    if (entry->second != nullptr)
+      return library_.execute_prepared(entry->second, &table) == Library::kSuccess;
+  }
+  // A query without tables would keep the plan that it had under the old settings.
+  if (prepared_ &&
+      (statement.starts_with("SET") || statement.starts_with("RESET") || statement.starts_with("PRAGMA")))
+    cache_queries(true);
+  return library_.query(connection_, statement.c_str(), &table) == Library::kSuccess;
 }
 
 void Engine::close() {
+  cache_queries(false);
   library_.disconnect(&connection_);
   library_.close(&database_);
 }
@@ -103,6 +146,7 @@ void Engine::close() {
 Result Engine::reset() {
   const double before = own_cpu_seconds();
   may_sleep_ = false;
+  cache_queries(false);
   if (!empty_instance()) open();
   resets_.clear();
   cpu_seconds_ += own_cpu_seconds() - before;
@@ -194,8 +238,9 @@ std::vector<Result> Engine::execute(std::span<const std::string> statements, con
   const timespec period = {0, kTickMilliseconds * 1'000'000};
   const itimerspec ticking = {period, period};
   timer_settime(timer_, 0, &ticking, nullptr);
-  const itimerspec each_second = {{1, 0}, {1, 0}};
-  timer_settime(clock_timer_, 0, &each_second, nullptr);
+  const timespec clock_period = {0, kClockTickMilliseconds * 1'000'000};
+  const itimerspec clock_ticking = {clock_period, clock_period};
+  timer_settime(clock_timer_, 0, &clock_ticking, nullptr);
   const auto stop_ticking = llvm::make_scope_exit([&] {
     const itimerspec stopped{};
     timer_settime(timer_, 0, &stopped, nullptr);
@@ -221,16 +266,19 @@ Result Engine::execute_one(const std::string& statement, const sql::Limits& limi
   const auto ticks = static_cast<int>(1 + sql::milliseconds_for(statement, limits) / kTickMilliseconds);
   may_sleep_ |= llvm::StringRef(statement).contains_insensitive("sleep");
   note_effect_on_instance(statement);
-  idle_seconds_ = 0;
+  idle_ticks_ = 0;
   ticks_left_ = ticks;
-  const bool is_done = library_.query(connection_, statement.c_str(), &table) == Library::kSuccess;
+  std::string failure;
+  const bool is_done = run(statement, table, failure);
   const int ticks_used = ticks - ticks_left_;
   ticks_left_ = -1;
-  if (!is_done && idle_seconds_ >= kMostIdleSeconds && !may_sleep_)
+  if (!is_done && idle_ticks_ >= kMostIdleTicks && !may_sleep_) {
+    uses_left_ = 0;
     return {Status::hung, "the statement waits, and uses no CPU time"};
+  }
   const char* message = library_.result_error(&table);
   std::optional<Result> result =
-      is_done ? read_rows(library_, table, limits.rows) : error_from(message != nullptr ? message : "");
+      is_done ? read_rows(library_, table, limits.rows) : error_from(message != nullptr ? message : failure);
   if (result && result->status >= Status::lost) uses_left_ = 0;
   // The C API does not say how every type is stored, but each has a text.
   if (!result && !statement.starts_with(kAsText))

@@ -3,8 +3,10 @@
 #include <csignal>
 #include <ctime>
 #include <functional>
+#include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 
 #include "targets/duckdb/library.h"
 #include "targets/sql/engine.h"
@@ -25,6 +27,7 @@ class Engine : public sql::Engine {
   std::vector<sql::Result> execute(std::span<const std::string> statements,
                                    const sql::Limits& limits) override;
   sql::PlanFeatures plan_features(const std::string& query, const sql::Limits& limits) override;
+  sql::Result cache_queries(bool is_on) override;
   double cpu_seconds() override { return cpu_seconds_; }
 
  private:
@@ -32,12 +35,15 @@ class Engine : public sql::Engine {
   void open();
   /// Empties the instance, which costs a small part of what a new one does. Returns false if it must go.
   bool empty_instance();
+  /// Returns whether the statement has succeeded. If it has not even been prepared, `failure` says why.
+  bool run(const std::string& statement, Library::Table& table, std::string& failure);
   void note_effect_on_instance(const std::string& statement);
   sql::Result execute_one(const std::string& statement, const sql::Limits& limits);
   /// DuckDB has no progress handler, so a timer of CPU time takes its place.
   static void tick(int signal, siginfo_t* info, void* context);
   /// A statement that waits uses no CPU time, so a second timer goes by the clock.
-  void note_second();
+  void note_clock_tick();
+  [[nodiscard]] int most_idle_ticks() const;
 
   Library library_;
   bool has_async_threads_ = library_.has_setting("async_threads");
@@ -49,10 +55,17 @@ class Engine : public sql::Engine {
   timer_t clock_timer_{};
   /// The running statement is interrupted when this reaches 0. It is negative between statements.
   volatile std::sig_atomic_t ticks_left_ = -1;
-  /// This counts the seconds since the running statement began, or last had a tick.
-  volatile std::sig_atomic_t idle_seconds_ = 0;
+  /// This counts the ticks of the clock that the running statement has slept through, since it last had one
+  /// of CPU time.
+  volatile std::sig_atomic_t idle_ticks_ = 0;
+  /// These are the counts of the process at the last tick of the clock.
+  long sleeps_ = 0;
+  long page_faults_ = 0;
   /// Some statement since the last reset has named a function that waits on purpose.
   bool may_sleep_ = false;
+  /// While this is set, it keeps each query parsed. DuckDB plans a prepared query anew with the rows that it
+  /// then finds.
+  std::optional<std::unordered_map<std::string, Library::Handle>> prepared_;
   /// These statements take back the settings since the last reset.
   std::set<std::string> resets_;
   /// The instance may be emptied so many more times.

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <type_traits>
 
 #include <fmt/format.h>
@@ -10,6 +12,15 @@
 #include "targets/sql/shared_library.h"
 #include "targets/unavailable.h"
 
+/// This takes the place of libc's, and gives each frame an empty name. DuckDB asks for the names at every
+/// internal error, which we cut off, and libc would search its whole table of symbols for each frame.
+extern "C" char** backtrace_symbols(void* const* /*frames*/, int count) noexcept {
+  const auto size = static_cast<std::size_t>(count);
+  // The caller frees the array, and the names with it.
+  auto** names = static_cast<char**>(std::calloc(size + 1, sizeof(char*)));
+  if (names != nullptr) std::fill_n(names, size, reinterpret_cast<char*>(names + size));
+  return names;
+}
 namespace emifuzz::targets::duckdb {
 
 Library Library::load(const std::string& path) {
@@ -36,6 +47,10 @@ Library Library::load(const std::string& path) {
   bind(library.disconnect, "duckdb_disconnect");
   bind(library.interrupt, "duckdb_interrupt");
   bind(library.query, "duckdb_query");
+  bind(library.prepare, "duckdb_prepare");
+  bind(library.prepare_error, "duckdb_prepare_error");
+  bind(library.execute_prepared, "duckdb_execute_prepared");
+  bind(library.destroy_prepare, "duckdb_destroy_prepare");
   bind(library.destroy_result, "duckdb_destroy_result");
   bind(library.result_error, "duckdb_result_error");
   bind(library.column_count, "duckdb_column_count");

@@ -75,9 +75,12 @@ class Waiter {
         wanted = go_on(wanted & (MYSQL_WAIT_READ | MYSQL_WAIT_WRITE));
       if (wanted != 0) ask_watchdog();
     }
+    // A server that sends rows without end never makes us wait.
+    ask_watchdog();
   }
 
-  [[nodiscard]] bool has_given_up() const { return has_given_up_; }
+  void note_too_many_rows() { has_too_many_rows_ = true; }
+[[nodiscard]] bool has_given_up() const { return has_given_up_; }
 
  private:
   void ask_watchdog() {
@@ -85,7 +88,7 @@ class Waiter {
     // A long gap means that we were suspended.
     taken_ += std::min<std::chrono::nanoseconds>(now - std::exchange(last_, now), std::chrono::seconds(1));
     const auto taken = std::chrono::duration_cast<std::chrono::milliseconds>(taken_);
-    if (has_given_up_ || (watchdog_ ? watchdog_(taken) : taken < std::chrono::minutes(2))) return;
+    if (has_given_up_ || (watchdog_ ? watchdog_(taken, has_too_many_rows_) : taken < std::chrono::minutes(2))) return;
     // The library then ends its call with an error.
     shutdown(socket_, SHUT_RDWR);
     has_given_up_ = true;
@@ -95,7 +98,8 @@ class Waiter {
   const Connection::Watchdog& watchdog_;
   std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
   std::chrono::nanoseconds taken_{0};
-  bool has_given_up_ = false;
+  bool has_too_many_rows_ = false;
+bool has_given_up_ = false;
 };
 
 /// Reads the rows to their end, and keeps those that `size` has room for.
@@ -114,7 +118,9 @@ void read_rows(MYSQL* session, Waiter& waiter, sql::ResultSize& size, Result& re
     for (std::size_t place = 0; place < fields.size(); ++place)
       row.push_back(cells[place] == nullptr ? sql::Value()
                                             : value_of({cells[place], lengths[place]}, fields[place].type));
-    if (!size.add(row)) result = {Status::gave_up, "too large a result"};
+    if (size.add(row)) continue;
+result = {Status::gave_up, "too large a result"};
+waiter.note_too_many_rows();
   }
 }
 

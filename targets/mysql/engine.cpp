@@ -102,8 +102,7 @@ Result Engine::execute_in_time(const std::string& statement, const sql::Limits& 
   std::optional<double> cpu_seconds_at_kill;
   bool is_hung = false;
   bool is_silent = false;
-  const auto watchdog = [&](std::chrono::milliseconds taken) {
-    if (taken < limit) return true;
+  const auto watchdog = [&](std::chrono::milliseconds taken, bool has_too_many_rows) { if (taken < limit && !has_too_many_rows) return true;
     if (!cpu_seconds_at_kill) {
       cpu_seconds_at_kill = host_->cpu_seconds();
       host_->interrupt(id);

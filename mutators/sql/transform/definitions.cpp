@@ -10,6 +10,7 @@
 #include "mutators/sql/transform/polarity.h"
 #include "mutators/sql/transform/predicates.h"
 #include "mutators/sql/transform/restructure.h"
+#include "mutators/sql/types/sort_limits.h"
 
 namespace emifuzz::mutators::sql {
 namespace {
@@ -245,6 +246,33 @@ std::optional<Node> call_as_case(const Node& call, const Analysis& analysis) {
                    second, first);
 }
 
+std::optional<Node> quantifier_as_exists(const Node& test, const Analysis& analysis) {
+  const auto is_unmovable = [](const Node& node) {
+    return is_aggregate_call(node) || is_window_call(node) || node.is(Kind::call, "grouping");
+  };
+  if (!is_replaceable(test, analysis) || !is_well_typed(test, analysis) || any_node(test[0], is_unmovable) ||
+      analysis.uses_aliases() || test[0].is(Kind::subquery))
+    return std::nullopt;
+  Node names = list_of();
+  Node row = make(Kind::row);
+  while (row.kids.size() < analysis.at(test[1]).outputs.size()) {
+    names.kids.push_back(make(Kind::name, "quantified" + std::to_string(row.kids.size())));
+    row.kids.push_back(column("", names.kids.back().text));
+  }
+  const std::string op = test.text.ends_with("IN") ? "=" : test.text.substr(0, test.text.find(' '));
+  Node witness = binary(test[0], op, row.kids.size() == 1 ? row[0] : row);
+  // One row decides ALL if it fails the comparison, and the others if it passes.
+  if (test.text.ends_with("ALL")) witness = negation(std::move(witness));
+  const auto some_row = [&](Node condition) {
+    return make(Kind::exists, "",
+                make(Kind::select, "", make(Kind::with, "", make(Kind::cte, "quantified", names, test[1])),
+                     core({integer(1)}, table("quantified"), std::move(condition))));
+  };
+  Node value = case_when(some_row(witness), literal(is_existential(test) ? "TRUE" : "FALSE"),
+                         literal(is_existential(test) ? "FALSE" : "TRUE"));
+  value[slot::kBranches].kids.push_back(make(Kind::when, "", some_row(is_null(witness)), null_literal()));
+  return value;
+}
 std::optional<WindowAndSubquery> window_as_subquery(const Node& call, const Node& core,
                                                     const Analysis& analysis) {
   const Node& item = core[slot::kFrom];

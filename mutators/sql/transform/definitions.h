@@ -21,6 +21,8 @@ std::optional<Node> with_other_far_bound(const Node& frame, std::size_t end);
 /// Returns `greatest`, `least`, `coalesce` or `nullif` as a CASE.
 std::optional<Node> call_as_case(const Node& call, const Analysis& analysis);
 
+/// Returns IN, ANY or ALL as a CASE over two EXISTS, which keeps its value in any place.
+std::optional<Node> quantifier_as_exists(const Node& test, const Analysis& analysis);
 /// A window function, and a correlated subquery with the same value in every row.
 struct WindowAndSubquery {
   Node window_call;

@@ -39,6 +39,11 @@ std::optional<m::Catalog> catalog_from_text(const Database& database) {
     // A view may keep the meaning that its text had before a table got another column.
     if (!is_new_table && !tree.is(m::Kind::create_index) && (!tree.is(m::Kind::add_column) || has_view))
       return std::nullopt;
+    // Only the engine knows the type of a generated column that states none.
+    if (m::any_node(tree, [](const m::Node& node) {
+          return node.is(m::Kind::column_definition) && node.label.empty();
+        }))
+      return std::nullopt;
     has_view |= tree.is(m::Kind::create_view);
     catalog.learn(tree);
   }

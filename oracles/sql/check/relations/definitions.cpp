@@ -91,6 +91,18 @@ std::vector<Relation> definitions() {
              return subject.equals_with(site, m::call_as_case(site, subject.analysis));
            },
        .needs = {Capability::standard_functions}},
+      {.info = {"quantifier-as-exists", kReplace,
+                "IN, ANY and ALL are decided by one row of their subquery, or else NULL if a comparison is",
+                "both sides have one sort; no aggregate or window stands on the left"},
+       .weight = 10,
+       .applies = is_analysed<Kind::in_query>,
+       .derive =
+           [](const Subject& subject, const Node& site, const Step&) {
+             return subject.is_free("quantified")
+                        ? subject.equals_with(site, m::quantifier_as_exists(site, subject.analysis))
+                        : std::nullopt;
+           },
+       .needs = {Capability::standard_functions}},
       {.info = {"window-as-subquery", kReplace,
                 "a rank, or an aggregate over a partition, equals a correlated subquery",
                 "one table; no GROUP BY or LIMIT; a rank has one key"},

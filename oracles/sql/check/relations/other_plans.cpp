@@ -39,7 +39,7 @@ Derived forced_plan(const Subject& subject, const Node& /*site*/, const Step& st
         join_lists(subject.language(), each.set, experiment.preparation))
       continue;
     experiment.preparation.push_back(each.set);
-    experiment.undo.push_back(each.reset);
+    if (std::ranges::count(experiment.undo, each.reset) == 0) experiment.undo.push_back(each.reset);
   }
   return experiment.preparation.empty() ? std::nullopt : Derived(std::move(experiment));
 }
