@@ -98,7 +98,9 @@ Result Engine::execute_in_time(const std::string& statement, const sql::Limits& 
   constexpr std::int64_t kLeastForOthers = 2000;
   const std::chrono::milliseconds limit(std::max(kClockPerCpuTime * sql::milliseconds_for(statement, limits),
                                                  sql::is_query(statement) ? 0 : kLeastForOthers));
-  const unsigned long id = session.id();
+  // The longer a statement has run, the more it may have to clean up.
+const std::int64_t milliseconds_to_stop = std::clamp<std::int64_t>(limit.count(), 400, std::int64_t{sql::kHangSeconds} * 1000);
+const unsigned long id = session.id();
   std::optional<double> cpu_seconds_at_kill;
   bool is_hung = false;
   bool is_silent = false;
@@ -108,7 +110,7 @@ Result Engine::execute_in_time(const std::string& statement, const sql::Limits& 
       host_->interrupt(id);
     }
     is_hung = (host_->cpu_seconds() - *cpu_seconds_at_kill) * 1000 >
-              static_cast<double>(std::max<std::int64_t>(limits.stall_milliseconds, 1000));
+              static_cast<double>(milliseconds_to_stop);
     is_silent = !is_hung && taken > limit + grace_;
     return !is_hung && !is_silent;
   };
