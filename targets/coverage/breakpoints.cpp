@@ -32,17 +32,6 @@ constexpr bool kIsX86 = false;
 std::intptr_t& next_instruction(void* context) { return *static_cast<std::intptr_t*>(context); }
 #endif
 
-/// Replaces most of a large library's code by an anonymous copy. Nothing may be running in it.
-void remap_as_huge_pages(char* code, std::size_t size) {
-  constexpr std::size_t kHugePage = 2 << 20;
-  char* first = code + (-reinterpret_cast<std::uintptr_t>(code) % kHugePage);
-  if (first + 4 * kHugePage > code + size) return;
-  const std::string saved(first, static_cast<std::size_t>(code + size - first) / kHugePage * kHugePage);
-  if (mmap(first, saved.size(), kWritableCode, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED)
-    throw std::system_error(errno, std::generic_category(), "cannot set breakpoints; try --no-breakpoints");
-  madvise(first, saved.size(), MADV_HUGEPAGE);
-  saved.copy(first, saved.size());
-}
 bool is_traced() {
   std::ifstream status("/proc/self/status");
   for (std::string line; std::getline(status, line);)
@@ -70,9 +59,7 @@ Breakpoints::Breakpoints(const Binary& binary, char* base)
   const std::uint64_t into_page = text.address % static_cast<std::uint64_t>(getpagesize());
   if (mprotect(base + text.address - into_page, text.size + into_page, kWritableCode) != 0)
     throw std::system_error(errno, std::generic_category(), "cannot set breakpoints; try --no-breakpoints");
-  // The pages become our own copies anyway. As huge ones, they spare an engine with 50 MB of code many misses of the TLB.
-remap_as_huge_pages(base + text.address - into_page, text.size + into_page);
-fired_.resize(blocks_.size());
+  fired_.resize(blocks_.size());
   active = this;
   struct sigaction action{};
   action.sa_sigaction = on_trap;

@@ -7,10 +7,6 @@
 namespace emifuzz::oracles::sql {
 namespace {
 
-/// Most bugs need both the right plan and the right rows. Compiling a query costs twice as much as running
-/// it, so the experiments that need no preparation run again, still compiled, on this many other sets of
-/// rows.
-constexpr int kOtherRowSets = 3;
 constexpr std::size_t kMostDeferred = 240;
 
 std::vector<const Result*> take(const Result*& next, std::size_t count) {
@@ -60,7 +56,10 @@ void Screener::screen(SourceQuery& source, Plan plan) {
   if (!experiment.preparation.empty()) return deferred_.push_back({&source, std::move(plan)});
   const Observation seen = observe(experiment.expect, of_source, {}, results_of(experiment.follow_up));
   confirmer_.conclude(source, plan, seen);
-  if (tries_other_rows_ && !plan.relation->rests_on_rows && seen.outcome == Outcome::holds)
+  const bool is_one_more_query =
+      experiment.source == std::vector{source.sql} && experiment.follow_up.size() == 1;
+  if (tries_other_rows_ && (is_one_more_query || database_.work_limits().repeats_every_experiment) &&
+      !plan.relation->rests_on_rows && seen.outcome == Outcome::holds)
     repeatable_.push_back({&source, std::move(plan)});
 }
 
@@ -83,7 +82,7 @@ void Screener::finish(m::Generator& generator) {
 void Screener::run_on_other_rows(m::Generator& generator) {
   // All sets are drawn first, as judging a failure replaces the generator's catalog.
   std::vector<std::vector<std::string>> refills;
-  for (int count = 0; count < kOtherRowSets && !repeatable_.empty(); ++count)
+  for (int count = 0; count < database_.work_limits().other_row_sets && !repeatable_.empty(); ++count)
     refills.push_back(refill(database_.catalog(), generator));
 
   std::vector<std::string> queries;

@@ -54,6 +54,12 @@ struct WorkLimits {
   /// limit.
   std::uint64_t generated = UINT64_MAX;
   int overlong_queries_per_case = INT_MAX;
+  /// Most bugs need both the right plan and the right rows. So where the engine can keep a query compiled, a
+  /// campaign runs the experiments that need no preparation on this many other sets of rows.
+  int other_row_sets = 3;
+  /// Without this, it repeats only those that add one query to the source, as the others would save too
+  /// little.
+  bool repeats_every_experiment = true;
 
   [[nodiscard]] std::uint64_t for_follow_up(std::uint64_t of_source) const {
     return least + std::min(30 * of_source, std::max(per_query, 3 * of_source));
@@ -65,7 +71,9 @@ inline constexpr WorkLimits kTimedWorkLimits = {.least = 60'000,
                                                 .per_query = 400'000,
                                                 .on_user_data = 20'000,
                                                 .generated = 20'000,
-                                                .overlong_queries_per_case = 2};
+                                                .overlong_queries_per_case = 2,
+                                                .other_row_sets = 5,
+                                                .repeats_every_experiment = false};
 
 /// Finds out what the checks need to know of an engine's state and of its failures. This class relies on the
 /// `Language` alone. An engine that can tell more overrides its methods.
