@@ -29,5 +29,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded or spawned, and so unknown to dpkg-shlibdeps: the reference compiler and the default targets.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, gcc, libc6-dev, libclang-rt-19-dev, libsqlite3-0")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, lld-19")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cvise, postgresql, slurm-client, sqlite3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cvise, mariadb-server, postgresql, slurm-client, sqlite3")
 include(CPack)

@@ -167,6 +167,7 @@ class Parser {
         "emifuzz run sqlite --time 10m\n"
         "emifuzz run sqlite --lib ./libsqlite3.so --out nightly --known corpus/regressions\n"
         "emifuzz run postgres --bindir ~/postgres/install/bin\n"
+        "emifuzz run mysql --bindir /usr/local/mysql/bin\n"
         "emifuzz run duckdb --lib ./libduckdb.so\n"
         "emifuzz run cc --cc clang-19 --flags '-O2 -march=native' --cpu-time 8h\n"
         "emifuzz run cc --corpus my-programs --only-seeds\n"

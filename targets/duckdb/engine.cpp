@@ -30,7 +30,7 @@ constexpr long kClockTickMilliseconds = 50;
 /// A statement that has slept through so many ticks of the clock in a row is interrupted, and after so many
 /// more its process is ended.
 constexpr int kMostIdleTicks = 6;
-constexpr int kIdleTicksUntilDeath = 40;
+constexpr int kIdleTicksUntilDeath = 6;
 
 constexpr std::string_view kAsText = "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM (";
 

@@ -38,7 +38,6 @@ constexpr std::string_view kOptions =
 constexpr std::string_view kMysqlOptions =
     "--loose-mysqlx=OFF --event-scheduler=OFF --loose-innodb-redo-log-capacity=32M "
     "--loose-innodb-log-writer-threads=OFF "
-    ""
     "--loose-innodb-ddl-buffer-size=64K --loose-innodb-log-spin-cpu-abs-lwm=100000 "
     "--loose-auto-generate-certs=OFF --loose-sha256-password-auto-generate-rsa-keys=OFF "
     "--loose-caching-sha2-password-auto-generate-rsa-keys=OFF";
@@ -152,9 +151,10 @@ Connection PrivateServer::connect() {
 }
 
 void PrivateServer::interrupt(unsigned long session) {
-  administrator_.value().execute(
-      fmt::format("KILL QUERY {}", session), 0,
-      [](std::chrono::milliseconds taken, bool /*has_too_many_rows*/) { return taken < std::chrono::seconds(1); });
+  administrator_.value().execute(fmt::format("KILL QUERY {}", session), 0,
+                                 [](std::chrono::milliseconds taken, bool /*has_too_many_rows*/) {
+                                   return taken < std::chrono::seconds(1);
+                                 });
 }
 
 sql::Result PrivateServer::explain(sql::Result seen) {

@@ -12,6 +12,7 @@
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/engines/duckdb/language.h"
+#include "oracles/sql/engines/mysql/language.h"
 #include "oracles/sql/engines/postgres/language.h"
 #include "oracles/sql/engines/sqlite/language.h"
 
@@ -20,7 +21,7 @@ namespace sql = emifuzz::mutators::sql;
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   namespace engines = emifuzz::oracles::sql;
   const std::array languages = {engines::sqlite_language, engines::postgres_language,
-                                engines::duckdb_language};
+                                engines::duckdb_language, engines::mysql_language};
   sql::Catalog catalog(languages.at(size % languages.size())());
   const sql::Syntax& syntax = catalog.syntax();
   std::string script;

@@ -9,7 +9,7 @@
 
 #include "targets/postgres/private_server.h"
 #include "tests/fuzzer/session.h"
-#include "tests/planted/duckdb.h"
+#include "tests/planted/releases.h"
 
 namespace emifuzz::tests {
 namespace {

@@ -21,7 +21,7 @@
 #include "fuzzer/report/text.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
-#include "tests/planted/duckdb.h"
+#include "tests/planted/releases.h"
 #include "tests/temporary_folder.h"
 
 namespace emifuzz::fuzzer {
@@ -86,6 +86,15 @@ TEST(Screen, TellsTheTimeSinceNewsAndFitsASmallTerminal) {
   EXPECT_THAT(text, ContainsRegex("xxx... 7 +fuzzing +64"));
   EXPECT_LT(report::lines_of(text).size(), 24);
   for (const std::string_view line : report::lines_of(text)) EXPECT_LE(line.size(), report::Screen::kColumns);
+}
+
+TEST(Budget, ShrinksWhileReductionsFindNoNewGroupAndNeverToNothing) {
+  EXPECT_TRUE((
+      campaign::Budget{.cpu_seconds = 600, .triage_cpu_seconds = 100, .repeats = 1}.allows_promising_work()));
+  EXPECT_FALSE((
+      campaign::Budget{.cpu_seconds = 600, .triage_cpu_seconds = 100, .repeats = 6}.allows_promising_work()));
+  EXPECT_TRUE((campaign::Budget{.cpu_seconds = 600, .triage_cpu_seconds = 29, .repeats = 1000}
+                   .allows_promising_work()));
 }
 
 TEST(Budget, GivesTriageAQuarterAndKnownLookingBugsLess) {

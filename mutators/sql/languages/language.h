@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "mutators/sql/languages/capabilities.h"
@@ -94,6 +95,9 @@ struct Language {
   /// This query lists the engine's functions, each with its name, its `FunctionKind`, the number of its
   /// arguments, which is negative if it varies, and for a macro its definition.
   std::string_view functions_query;
+  /// An engine without such a list has these instead: names between spaces, under their `FunctionKind`. Any
+  /// other function that the analysis does not model then counts as one that may vary.
+  std::vector<std::pair<std::string_view, std::string_view>> known_functions;
   /// This one lists the functions and operators that a script has defined, in the same way.
   std::string_view user_functions_query;
   /// This query gives a `Catalog::Entry` for each table, view, index and trigger, the oldest first.

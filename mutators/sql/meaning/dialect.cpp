@@ -4,6 +4,7 @@
 #include <map>
 
 #include "mutators/sql/syntax/build.h"
+#include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/printer.h"
 
 namespace emifuzz::mutators::sql {
@@ -78,6 +79,9 @@ Dialect Dialect::probe(const std::function<bool(std::string_view script)>& accep
   Dialect dialect;
   dialect.language_ = &language;
   dialect.function_catalog_ = std::move(listed);
+  for (const auto& [kind, names] : language.known_functions)
+    for (const Token& name : tokens_of(names, language.syntax))
+      dialect.function_catalog_.add(name.text, kind, -1);
   std::erase_if(switches, [&](const Switch& each) { return !accepts(each.set + ";" + each.reset); });
   dialect.switches_ = std::move(switches);
   for (const auto& [feature, probe] : probes_of(language))

@@ -133,10 +133,12 @@ class CallJudge {
   Hazard of_name(const std::string& name, const Use& use) {
     const bool is_modelled = is_deterministic(call(name), language_.types);
     if (is_modelled && users_.has(name)) return hazard_for(FunctionKind::user_defined, name);
-    // What an engine accepts and does not list is part of its syntax, as EXTRACT is.
-    if (own_.empty() && !is_modelled) return hazard_for(FunctionKind::scalar, name);
     const std::vector<const FunctionCatalog::Overload*> overloads = overloads_for(name, use);
-    if (overloads.empty() && !own_.empty() && !use.is_aggregate && role_of(name, 1) >= Role::counting)
+    // What an engine accepts and does not list is part of its syntax, as EXTRACT is.
+    const bool lists_all = !own_.empty() && language_.known_functions.empty();
+    if (!lists_all && !is_modelled && (overloads.empty() || own_.empty()))
+      return hazard_for(FunctionKind::scalar, name);
+    if (overloads.empty() && lists_all && !use.is_aggregate && role_of(name, 1) >= Role::counting)
       return hazard_for(FunctionKind::aggregate, name);
     for (const FunctionCatalog::Overload* overload : overloads) {
       const FunctionKind kind = overload->kind;

@@ -78,9 +78,41 @@ std::string_view why_types_are_unknown(const Site& site, const Analysis& analysi
   return node.is(Kind::core) && site.scope != nullptr && merges_unlike_columns(*site.scope) ? kIllTyped : "";
 }
 
+/// An expression that is written like a key is NULL in the sets without that key. If other keys hold all its
+/// columns, it is valid in another spelling too, and then has another value.
+bool has_key_that_goes_by_spelling(const Node& core, const Analysis& analysis) {
+  if (!contains(core[slot::kGroupBy], Kind::grouping)) return false;
+  std::vector<const Node*> keys;
+  const auto add = [&](const auto& self, const Node& term) -> void {
+    if (term.is(Kind::list) || term.is(Kind::grouping) || term.is(Kind::row)) {
+      for (const Node& part : term.kids) self(self, part);
+    } else if (const auto place = analysis.output_named(term, core, /*alias_first=*/false); !place) {
+      keys.push_back(&term);
+    } else if (const Node* result = analysis.at(core).outputs[*place].expression) {
+      keys.push_back(result);
+    }
+  };
+  add(add, core[slot::kGroupBy]);
+  return std::ranges::any_of(keys, [&](const Node* key) {
+    const auto is_only_in_this_key = [&](const Node& node) {
+      const Source* source = node.is(Kind::column) ? analysis.at(node).binding.source : nullptr;
+      return source != nullptr && source->owner == &core &&
+             std::ranges::none_of(keys, [&](const Node* other) {
+               return *other != *key && any_node(*other, [&](const Node& part) {
+                 return part.is(Kind::column) && same_name(part.text, node.text);
+               });
+             });
+    };
+    return !key->is(Kind::column) &&
+           (analysis.language().has(Capability::bare_columns) || !any_node(*key, is_only_in_this_key));
+  });
+}
+
 std::string_view why_clauses_are_unknown(const Node& node, const Analysis& analysis) {
   if (node.is(Kind::core) && is_grouped_by_having_alone(node, analysis))
     return "HAVING with neither GROUP BY nor an aggregate result";
+  if (node.is(Kind::core) && has_key_that_goes_by_spelling(node, analysis))
+    return "a key of a grouping set that follows from the other keys";
   if (node.is(Kind::select) && may_order_by_implicit_name(node, analysis))
     return "ORDER BY a name that a result may have too";
   // In a tree, all set operators bind alike.

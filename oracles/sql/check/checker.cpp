@@ -220,7 +220,11 @@ void Checker::check_queries() {
   Planner planner(context_.relations, context_.emphasis, generator);
   Screener screener(confirmer_, /*tries_other_rows=*/is_sample_ && !samples_user_data_);
   // NOLINTNEXTLINE(modernize-loop-convert): checking a source may add others.
-  for (std::size_t next = 0; next < sources_.size() && !report_.refusal; ++next) {
+  for (std::size_t next = 0; next < sources_.size(); ++next) {
+    if (report_.refusal) {
+      sources_[next].why_undecided = "an earlier statement was refused";
+      continue;
+    }
     if (is_sample_ && overlong_queries_ >= database_.work_limits().overlong_queries_per_case) break;
     if (options_.on_progress && sources_[next].line != 0) options_.on_progress(sources_[next].line);
     if (options_.should_stop && options_.should_stop()) {

@@ -2,6 +2,7 @@
 
 #include "mutators/sql/shrink/edits.h"
 #include "mutators/sql/shrink/passes.h"
+#include "mutators/sql/syntax/build.h"
 #include "tests/mutators/sql/languages.h"
 
 namespace emifuzz::mutators::sql {
@@ -44,6 +45,29 @@ TEST(SqlShrinker, KeepsOnlyTheItemsOfASettingThatTheFailureNeeds) {
         [] { return false; });
     EXPECT_EQ(print_script(smallest.set_up(), sqlite().syntax), "SET off = '" + needed + "';\n");
   }
+}
+
+TEST(SqlShrinker, ShortensASeriesAndMakesAPartitionedTablePlain) {
+  const Syntax& syntax = postgres().syntax;
+  const auto is_long = [](const Node& node) { return series_length(node) > 2048; };
+  const Candidate smallest = shrink(
+      {parse_script("CREATE TABLE t(a INT) PARTITION BY LIST (a); CREATE TABLE p PARTITION OF t DEFAULT; "
+                    "INSERT INTO t SELECT n FROM generate_series(1, 125000) AS s(n)",
+                    syntax),
+       parse_statement("SELECT a FROM t", syntax).tree,
+       1,
+       {}},
+      postgres(),
+      [&](const Candidate& candidate) {
+        // A partitioned table takes no row without its partition.
+        const std::string script = print_script(candidate.set_up(), syntax);
+        return mentions(script, "CREATE TABLE t") &&
+               mentions(script, "PARTITION BY") == mentions(script, "PARTITION OF") &&
+               any_node(candidate.set_up().back(), is_long);
+      },
+      [] { return false; });
+  ASSERT_EQ(smallest.set_up().size(), 2U);
+  EXPECT_LT(series_length(*nodes_where(smallest.set_up().back(), is_long).at(0)), 2200);
 }
 
 }  // namespace

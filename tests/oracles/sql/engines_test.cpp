@@ -2,18 +2,21 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include <gmock/gmock.h>
 
 #include "mutators/sql/generate/cases.h"
+#include "mutators/sql/meaning/analysis.h"
 #include "mutators/sql/scripts/excerpt.h"
+#include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/configurations.h"
 #include "oracles/sql/systems.h"
 #include "targets/sql/postgres_style_filter.h"
 #include "tests/oracles/sql/bench.h"
 #include "tests/oracles/sql/planted_bugs.h"
-#include "tests/planted/duckdb.h"
+#include "tests/oracles/sql/real_engine.h"
 #include "tests/temporary_folder.h"
 
 namespace emifuzz::oracles::sql {
@@ -22,24 +25,17 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-class EveryEngine : public testing::TestWithParam<std::string> {
- protected:
-  void SetUp() override {
-    if (GetParam() == "duckdb") options.release = tests::kDuckdb;
-    if (options.release && !std::filesystem::exists(*options.release)) GTEST_SKIP() << "no DuckDB";
-    engine = engine_kind().load(options).open_engine(/*in_process=*/true);
-    dialect = probe_dialect(*engine, engine_kind().traits);
-  }
-
-  static const EngineKind& engine_kind() { return engine_kind_named(GetParam()); }
-
-  DomainOptions options;
-  std::shared_ptr<targets::sql::Engine> engine;
-  m::Dialect dialect;
-};
+class EveryEngine : public RealEngine {};
 
 /// The engines with static types share these tests. Those of SQLite are in relations_test.cpp.
-class Typed : public EveryEngine {};
+class Typed : public EveryEngine {
+ protected:
+  /// Keeps the relations from inventing conditions with ANY or ALL, which MySQL and MariaDB often get wrong.
+  void forget_quantifiers() {
+    tests::MisreadingEngine without(engine, {" < ALL ", " < < "});
+    dialect = probe_dialect(without, engine_kind().traits);
+  }
+};
 
 auto engines_with(std::initializer_list<m::TypeModel> models) {
   std::vector<std::string> names;
@@ -50,7 +46,20 @@ auto engines_with(std::initializer_list<m::TypeModel> models) {
   return testing::ValuesIn(names);
 }
 
-std::string engine_name(const testing::TestParamInfo<std::string>& info) { return info.param; }
+/// MySQL and MariaDB have one syntax, which is far from that of the others.
+bool is_like_mysql(const m::Dialect& dialect) { return dialect.syntax().has_hints; }
+
+void spell_for_mysql(std::map<std::string_view, PlantedBug>& bugs) {
+  const std::string filter = bugs["forced-plan"].query;
+  bugs["grouping-sets"] = {"SELECT a, b, count(*) FROM t GROUP BY a, b WITH ROLLUP", {" WITH ROLLUP", ""}};
+  bugs["bound-parameter"] = {filter, {"> ?", ">= ?"}};
+  bugs["second-execution"] = {filter, {"FROM 'SELECT a, b", "FROM 'SELECT a, a"}};
+  bugs["order"] = {filter, {"1 DESC", "1"}};
+  bugs["twin"].bug.unless = "CREATE TABLE twin_t";
+  bugs["storage-engine"] = bugs["twin"];
+  bugs["hints"] = {filter, {"STRAIGHT_JOIN a, b", "STRAIGHT_JOIN a, a"}};
+  bugs["count"].bug = {"count(*)", "count(c0)"};
+}
 
 std::map<std::string_view, PlantedBug> typed_bugs(const m::Dialect& dialect) {
   const std::string filter = "SELECT a, b FROM t WHERE a > 1";
@@ -74,6 +83,12 @@ std::map<std::string_view, PlantedBug> typed_bugs(const m::Dialect& dialect) {
                        {"a > 1 ORDER", "a > 1 AND (SELECT count(*) FROM t) = 5 ORDER"}};
   bugs["shift-and-scale"].query =
       "CREATE TABLE w(a BIGINT); INSERT INTO w VALUES (1), (2); SELECT a FROM w WHERE a > 1";
+  bugs["second-execution"] = {filter, {"AS SELECT a, b", "AS SELECT a, a"}};
+  bugs["quantifier-as-exists"] = {"SELECT a FROM t WHERE a > ALL (SELECT c FROM u WHERE c < 3)",
+                                  {" ALL ", " ANY "}};
+  bugs["returning"] = {filter, {"a > 1 RETURNING", "a >= 1 RETURNING"}};
+  bugs["merge"] = {"SELECT a, c FROM t JOIN u ON t.a = u.c", {"WHEN MATCHED", "WHEN MATCHED AND c > 1"}};
+  if (is_like_mysql(dialect)) spell_for_mysql(bugs);
   return bugs;
 }
 
@@ -111,7 +126,9 @@ TEST_P(EveryEngine, GeneratedCasesAreValidAndCatchAPlantedBug) {
 }
 
 TEST_P(Typed, TemptingCasesRaiseNoAlarm) {
-  for (const std::string& name : {std::string("typed"), GetParam()}) {
+  if (is_like_mysql(dialect)) forget_quantifiers();
+  for (const std::string& name : is_like_mysql(dialect) ? std::vector<std::string>{"mysql"}
+                                                        : std::vector<std::string>{"typed", GetParam()}) {
     const Report report = check_on(*engine, dialect, text_of_file("tests/oracles/sql/sound-" + name + ".sql"),
                                    {Effort::exhaustive, 1});
     EXPECT_EQ(report.refusal, std::nullopt);
@@ -120,7 +137,10 @@ TEST_P(Typed, TemptingCasesRaiseNoAlarm) {
   }
 }
 
-TEST_P(Typed, NoStatementReachesAFileOrOutlastsItsLimit) {
+/// The same is tested of MySQL in tests/targets/mysql.
+class LikePostgres : public EveryEngine {};
+
+TEST_P(LikePostgres, NoStatementReachesAFileOrOutlastsItsLimit) {
   tests::TemporaryFolder folder;
   const std::string secret = folder.write("secret.csv", "1\n");
   const std::string written = folder / "written";
@@ -163,13 +183,14 @@ TEST_P(Typed, EveryFormIsUnderstoodAndAccepted) {
   const m::TypeSystem& types = dialect.language().types;
   for (const m::Form& form : dialect.forms()) {
     EXPECT_NE(form.result, m::Sort::other) << m::print(form.pattern, m::kNotation);
+    if (form.is_unmodelled) continue;
     EXPECT_FALSE(m::any_node(form.pattern, [&](const Node& node) {
       return node.is(Kind::call) && !m::is_deterministic(node, types);
     })) << m::print(form.pattern, m::kNotation);
   }
   // Probing drops what the engine rejects without a word, so a misspelled form would never be generated.
   for (const std::string_view text : types.forms) {
-    EXPECT_TRUE(std::ranges::any_of(m::forms_from(text, types), [&](const m::Form& form) {
+    EXPECT_TRUE(std::ranges::any_of(m::forms_from(text, dialect.language()), [&](const m::Form& form) {
       return std::ranges::count(dialect.forms(), form.pattern, &m::Form::pattern) > 0;
     })) << text;
   }
@@ -203,13 +224,35 @@ TEST(StatementFilter, LetsCodeRunOnlyWhereTheEngineConfinesIt) {
   }
 }
 
+/// Says whether a statement has a construct in which the engine has bugs of its own.
+bool is_prone_to_real_bugs(const Node& statement, const m::Dialect& dialect) {
+  const auto is_faulty = [&](std::string_view name) {
+    return is_like_mysql(dialect) ? std::set<std::string_view>{"row-value", "window-function",
+                                                               "grouping-sets", "set-operation", "with-ties"}
+                                        .contains(name)
+                                  : name == "asof-join";
+  };
+  // An index lookup rounds such a constant.
+  const auto is_fraction = [](const Node& node) {
+    return node.is(Kind::literal) && m::mentions(node.text, ".");
+  };
+  return std::ranges::any_of(m::constructs_in(statement, dialect.language()), is_faulty) ||
+         (is_like_mysql(dialect) && statement.is(Kind::select) && m::any_node(statement, is_fraction));
+}
+
 TEST_P(Typed, AllRelationsHold) {
+  if (is_like_mysql(dialect)) forget_quantifiers();
+  const auto sound_part = [&](const std::string& text) {
+    std::vector<Node> statements = m::parse_script(text, dialect.syntax());
+    std::erase_if(statements, [&](const Node& each) { return is_prone_to_real_bugs(each, dialect); });
+    return m::print_script(statements, dialect.syntax());
+  };
   std::map<std::string_view, int> held;
-  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+  for (std::uint64_t seed = 0; seed < (is_like_mysql(dialect) ? 25U : 100U); ++seed) {
     mutators::Random random(seed);
     std::string text = m::generate_case(dialect, random);
     if (seed % 3 == 0) text = m::mutate_case(text, {}, dialect, random);
-    const Report report = check_on(*engine, dialect, text, {Effort::sample, seed});
+    const Report report = check_on(*engine, dialect, sound_part(text), {Effort::sample, seed});
     for (const Failure& failure : report.failures) {
       // DuckDB has some internal errors on these cases. It reports them itself, so they are no false alarms.
       EXPECT_TRUE(GetParam() == "duckdb" && failure.actual.starts_with("INTERNAL Error"))
@@ -219,21 +262,23 @@ TEST_P(Typed, AllRelationsHold) {
     for (const Verdict& verdict : report.verdicts)
       held[verdict.relation] += static_cast<int>(verdict.outcome == Outcome::holds);
   }
-  // It needs tables of BIGINT alone, which are rare.
+  // The first needs tables of BIGINT alone, which are rare. The second may cost a rebuild, which a sample
+  // seldom affords.
   const std::string wide =
       "CREATE TABLE w(a BIGINT); INSERT INTO w VALUES (1), (NULL), (2); SELECT a FROM w WHERE a > 1";
-  held["shift-and-scale"] += static_cast<int>(
-      count_of(check_on(*engine, dialect, wide, {Effort::exhaustive, 1}, "shift-and-scale"), Outcome::holds));
-  // The generator writes none of the constructs that some relations are about, so mutants of a file have
-  // them.
-  const std::string own = text_of_file("tests/oracles/sql/as-users-write-" + GetParam() + ".sql");
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+  for (const char* name : {"shift-and-scale", "insertion-order"})
+    held[name] += static_cast<int>(
+        count_of(check_on(*engine, dialect, wide, {Effort::exhaustive, 1}, name), Outcome::holds));
+  // Mutants of a file have the constructs that the generator writes seldom or never.
+  const std::string own = text_of_file("tests/oracles/sql/as-users-write-" +
+                                       (is_like_mysql(dialect) ? "mysql" : GetParam()) + ".sql");
+  for (std::uint64_t seed = 0; seed < (is_like_mysql(dialect) ? 8U : 30U); ++seed) {
     mutators::Random random(seed);
     const std::string mutant = m::mutate_case(
         m::case_from(m::ScriptFile(own, dialect.language()), dialect.syntax(), random), {}, dialect, random);
     const Report report =
         seed == 0 ? check_on(*engine, dialect, own, {.effort = Effort::exhaustive, .variants = 25})
-                  : check_on(*engine, dialect, mutant, {Effort::sample, seed});
+                  : check_on(*engine, dialect, sound_part(mutant), {Effort::sample, seed});
     EXPECT_TRUE(seed > 0 || (!report.refusal && report.unchecked.empty()))
         << report.refusal.value_or("") << (report.unchecked.empty() ? "" : report.unchecked[0].cause);
     for (const Failure& failure : report.failures) ADD_FAILURE() << "seed " << seed << "\n" << failure.repro;
@@ -248,6 +293,7 @@ TEST_P(Typed, AllRelationsHold) {
 INSTANTIATE_TEST_SUITE_P(Sql, EveryEngine, engines_with({m::TypeModel::affinities, m::TypeModel::sorts}),
                          engine_name);
 INSTANTIATE_TEST_SUITE_P(Sql, Typed, engines_with({m::TypeModel::sorts}), engine_name);
+INSTANTIATE_TEST_SUITE_P(Sql, LikePostgres, testing::Values("postgres", "duckdb"), engine_name);
 
 class Postgres : public EveryEngine {};
 

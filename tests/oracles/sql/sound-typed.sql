@@ -36,3 +36,6 @@ SELECT sum(b / 10) FROM v;
 SELECT a FROM v WHERE d IN ('2020-01-01 12:00', CAST('2020-03-01' AS TIMESTAMP));
 -- In PostgreSQL, the cast is called x.
 SELECT CAST(x AS INT), a FROM v ORDER BY x LIMIT 1;
+-- In another spelling, these would no longer be keys, and so not NULL in the sets without them.
+SELECT greatest(a, b) FROM v GROUP BY CUBE(greatest(a, b), a, b) HAVING greatest(a, b) = a;
+SELECT CASE WHEN 1 < 2 THEN 1 END FROM v GROUP BY GROUPING SETS(CASE WHEN 1 < 2 THEN 1 END, a);

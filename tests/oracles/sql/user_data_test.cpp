@@ -1,4 +1,4 @@
-// These tests say what `--db`, `--baseline` and `--keep-going` do on PostgreSQL and DuckDB.
+// These tests say what `--db`, `--baseline` and `--keep-going` do on the engines with sorts.
 
 #include <filesystem>
 
@@ -8,7 +8,7 @@
 #include "targets/duckdb/engine.h"
 #include "targets/unavailable.h"
 #include "tests/oracles/sql/bench.h"
-#include "tests/planted/duckdb.h"
+#include "tests/planted/releases.h"
 #include "tests/planted/sqlite/engines.h"
 #include "tests/temporary_folder.h"
 
@@ -117,6 +117,53 @@ TEST_F(TypedUserData, ADamagedDumpIsRefusedWithItsLine) {
   refusal(std::string(kShopDump.substr(0, kShopDump.find("GRANT"))),
           "dump.sql:28: the dump ends before its last line");
   refusal("PGDMP", "pg_restore");
+}
+
+constexpr std::string_view kMysqlShopDump = R"(/*M!999999\- enable the sandbox mode */
+-- MariaDB dump 10.19
+/*!40101 SET NAMES utf8mb4 */;
+/*!40014 SET @OLD_FOREIGN_KEY_CHECKS=@@FOREIGN_KEY_CHECKS, FOREIGN_KEY_CHECKS=0 */;
+CREATE DATABASE /*!32312 IF NOT EXISTS*/ `store`;
+USE `store`;
+CREATE TABLE `sale` (`shop_id` int(11) DEFAULT NULL, `price` decimal(6,2), CONSTRAINT `sold` FOREIGN KEY (`shop_id`) REFERENCES `shop` (`id`)) ENGINE=InnoDB;
+LOCK TABLES `sale` WRITE;
+/*!40000 ALTER TABLE `sale` DISABLE KEYS */;
+INSERT INTO `sale` VALUES (1,2.50),(1,4.00),(2,NULL);
+UNLOCK TABLES;
+CREATE TABLE `shop` (`id` int(11) NOT NULL AUTO_INCREMENT, `name` varchar(20), `logo` blob, PRIMARY KEY (`id`)) DEFAULT CHARSET=utf8mb4;
+INSERT INTO `shop` VALUES (1,'Zoë\'s; /*!x*/','\0BYTES'),(2,NULL,NULL);
+DELIMITER ;;
+/*!50003 CREATE*/ /*!50017 DEFINER=`keeper`@`%`*/ /*!50003 TRIGGER opened AFTER INSERT ON shop FOR EACH ROW BEGIN
+  IF NEW.id > 0 THEN INSERT INTO sale VALUES (NEW.id, 0); END IF; END */;;
+DELIMITER ;
+/*!50001 CREATE ALGORITHM=UNDEFINED */ /*!50013 DEFINER=`keeper`@`localhost` SQL SECURITY DEFINER */
+/*!50001 VIEW `totals` AS select `shop_id` AS `id`,sum(`price`) AS `total` from `sale` group by `shop_id` */;
+/*!50001 CREATE VIEW `best` AS select `id` from `totals` where `total` > 1 */;
+/*!40014 SET FOREIGN_KEY_CHECKS=@OLD_FOREIGN_KEY_CHECKS */;
+-- Dump completed on 2024-01-01
+)";
+
+TEST_F(TypedUserData, ADumpOfMysqlIsCheckedAsItIs) {
+  // A dump has the bytes of a blob as they are, among its UTF-8.
+  const Domain domain = open_with_dump(with(kMysqlShopDump, "BYTES", "\xff\xfe"), mariadb_kind());
+  // Each scalar subquery has two rows, which is an error, unless the data are those of the dump.
+  const Report report = check(domain, R"(
+    SELECT name, total FROM shop JOIN totals USING (id) WHERE id IN (SELECT id FROM best);
+    SELECT (SELECT 0 UNION SELECT 1 - count(*) FROM shop WHERE name = 'Zoë''s; /*!x*/' AND hex(logo) = '00FFFE');
+    INSERT INTO shop(name) VALUES ('new');
+    SELECT (SELECT 4 UNION SELECT count(*) FROM sale))");
+  EXPECT_EQ(report.refusal, std::nullopt);
+  EXPECT_EQ(report.checked, 3U);
+  EXPECT_TRUE(report.failures.empty());
+
+  options = {};
+  EXPECT_THAT(
+      [&] { open_with_dump(kMysqlShopDump.substr(0, kMysqlShopDump.find("DELIMITER")), mariadb_kind()); },
+      ThrowsMessage<targets::Unavailable>(HasSubstr("dump.sql:13: the dump ends before its last line")));
+  options = {};
+  EXPECT_THAT(
+      [&] { open_with_dump(with(kMysqlShopDump, "from `totals`", "from `other`"), mariadb_kind()); },
+      ThrowsMessage<targets::Unavailable>(HasSubstr("dump.sql:20: Table 'test.other' doesn't exist")));
 }
 
 TEST_F(TypedUserData, KeepGoingCountsWhatTheEngineRefuses) {

@@ -6,7 +6,7 @@
 
 #include "oracles/sql/systems.h"
 #include "tests/oracles/sql/bench.h"
-#include "tests/planted/duckdb.h"
+#include "tests/oracles/sql/real_engine.h"
 #include "tests/planted/sqlite/engines.h"
 
 namespace emifuzz::oracles::sql {
@@ -15,15 +15,8 @@ namespace {
 using testing::HasSubstr;
 using testing::Optional;
 
-class UserQueries : public testing::TestWithParam<std::string> {
+class UserQueries : public RealEngine {
  protected:
-  void SetUp() override {
-    if (GetParam() == "duckdb") options.release = tests::kDuckdb;
-    if (options.release && !std::filesystem::exists(*options.release)) GTEST_SKIP() << "no DuckDB";
-    engine = engine_kind_named(GetParam()).load(options).open_engine(/*in_process=*/true);
-    dialect = probe_dialect(*engine, engine_kind_named(GetParam()).traits);
-  }
-
   /// Returns why the last query of a script goes through no relation, or "checked".
   std::string fate_of(const std::string& script) {
     const Report report = check_on(*engine, dialect, script, {Effort::exhaustive, 1}, "optimizations-off");
@@ -37,19 +30,17 @@ class UserQueries : public testing::TestWithParam<std::string> {
                     std::initializer_list<std::pair<std::string, std::string>> queries) {
     for (const auto& [query, fate] : queries) EXPECT_THAT(fate_of(set_up + query), HasSubstr(fate)) << query;
   }
-
-  DomainOptions options;
-  std::shared_ptr<targets::sql::Engine> engine;
-  m::Dialect dialect;
 };
 
 class SqliteQueries : public UserQueries {};
 class PostgresQueries : public UserQueries {};
 class DuckdbQueries : public UserQueries {};
+class MysqlQueries : public UserQueries {};
 INSTANTIATE_TEST_SUITE_P(Sql, UserQueries, testing::Values("sqlite", "postgres", "duckdb"));
 INSTANTIATE_TEST_SUITE_P(Sql, SqliteQueries, testing::Values("sqlite"));
 INSTANTIATE_TEST_SUITE_P(Sql, PostgresQueries, testing::Values("postgres"));
 INSTANTIATE_TEST_SUITE_P(Sql, DuckdbQueries, testing::Values("duckdb"));
+INSTANTIATE_TEST_SUITE_P(Sql, MysqlQueries, testing::Values("mysql", "mariadb"), engine_name);
 
 const std::string kTwoRows = "CREATE TABLE t(a INT); INSERT INTO t VALUES (1), (2);\n";
 
@@ -302,6 +293,40 @@ TEST(SqlFunctionCatalog, AUsersFunctionOfAKnownNameIsAHazard) {
   EXPECT_EQ(functions.hazard_in(analysis).text(), "");
   functions.add("abs", "user", 1);
   EXPECT_EQ(functions.hazard_in(analysis).text(), "a user-defined function: abs");
+}
+
+TEST_P(MysqlQueries, WhatAPlanMayConvertEitherWayIsNamed) {
+  const std::string converts = "one plan converts";
+  expect_fates(
+      "CREATE TABLE t(a INT, s VARCHAR(9), d DATE, e ENUM('b', 'a'), f FLOAT); "
+      "INSERT INTO t VALUES (1, 'a', '2020-01-01', 'a', 0.1), (3, 'A', NULL, 'b', 2);\n",
+      {{"SELECT a FROM t WHERE a = '1' OR s = 0 OR d < '2020-02-01' OR e = 'a'", "checked"},
+       {"SELECT 1 FROM t JOIN t AS u ON t.a = u.s", converts},
+       {"SELECT a FROM t WHERE a = '1x'", converts},
+       {"SELECT a FROM t WHERE d > 2020", converts},
+       {"SELECT a FROM t WHERE e < 'b'", converts},
+       {"SELECT a FROM t WHERE f = 0.1", converts},
+       {"SELECT DISTINCT s FROM t", "values that differ compare equal"},
+       {"SELECT x * 3 FROM (SELECT a / 7 AS x FROM t) AS u", "a quotient has more places"},
+       {"SELECT a / 7 FROM t", "checked"},
+       {"SELECT -a AS a FROM t GROUP BY t.a HAVING a > 0", "both a column and the alias"},
+       {"SELECT @n := a FROM t", "a variable"},
+       {"SET sql_mode = ''; SELECT a FROM t GROUP BY e IS NULL", "a bare column"},
+       {"SET sql_mode = ''; INSERT INTO t(d) VALUES ('0000-00-00'); SELECT a FROM t WHERE d IS NULL",
+        "a zero"}});
+}
+
+TEST_P(MysqlQueries, AFunctionIsCheckedOnlyIfItIsKnownNotToVary) {
+  expect_fates(kTwoRows +
+                   "CREATE FUNCTION twice(n INT) RETURNS INT DETERMINISTIC BEGIN RETURN 2 * n; END;"
+                   "CREATE FUNCTION dice(n INT) RETURNS INT DETERMINISTIC RETURN rand() * n;"
+                   "CREATE FUNCTION turn() RETURNS INT DETERMINISTIC RETURN @n := coalesce(@n, 0) + 1;\n",
+               {{"SELECT twice(a), json_extract(json_array(a), '$[0]'), sqrt(a) FROM t", "checked"},
+                {"SELECT dice(a) FROM t", "dice"},
+                {"SELECT turn() FROM t", "a user-defined function: turn"},
+                {"SELECT a FROM t WHERE now() > '2020-01-01'", "the clock: now"},
+                {"SELECT uuid() FROM t", "from call to call: uuid"},
+                {"SELECT is_free_lock('x') FROM t", "does not model: is_free_lock"}});
 }
 
 }  // namespace

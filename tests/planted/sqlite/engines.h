@@ -46,15 +46,20 @@ class MisreadingEngine final : public FilteredEngine {
       : FilteredEngine(std::move(engine)), bug_(std::move(bug)) {}
 
  private:
+  static bool restores_setting(const std::string& command) {
+    return command.starts_with("RESET") || command.ends_with(" = DEFAULT") ||
+           command == "PRAGMA enable_optimizer" || command.ends_with("optimizations 0x0") ||
+           command.ends_with("index = ON") || command.ends_with("selects = OFF");
+  }
+
   std::vector<std::string> filter(const std::string& command) override {
-    if (bug_.unless.starts_with("RESET") && (command == bug_.unless || command.starts_with("SET"))) {
-      cured_ = command == bug_.unless;
-    } else if (command.starts_with(".open") || command.starts_with("ROLLBACK") ||
-               command.starts_with("RESET") || command == "PRAGMA enable_optimizer" ||
-               command.ends_with("optimizations 0x0") || command.ends_with("index = ON") ||
-               command.ends_with("selects = OFF")) {
+    const bool is_cure = !bug_.unless.empty() && command.find(bug_.unless) != std::string::npos;
+    if (restores_setting(bug_.unless) && (is_cure || command.starts_with("SET"))) {
+      cured_ = is_cure;
+    } else if (command.starts_with(".open") || command.starts_with("ROLLBACK") || restores_setting(command) ||
+               (command.starts_with("DROP") && !is_cure)) {
       cured_ = false;
-    } else if (!bug_.unless.empty() && command.find(bug_.unless) != std::string::npos) {
+    } else if (is_cure) {
       cured_ = true;
     }
     std::string changed = command;

@@ -5,7 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "targets/sql/isolated_engine.h"
-#include "tests/planted/duckdb.h"
+#include "tests/planted/releases.h"
 
 namespace emifuzz::targets::duckdb {
 namespace {

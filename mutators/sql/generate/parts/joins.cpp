@@ -61,7 +61,7 @@ FromClause JoinGenerator::from(const Visible* outer, int items, bool nested) {
 void JoinGenerator::other_join(FromClause& left, FromClause right, const Visible* outer) {
   const bool is_nearest = dialect_.has(OptionalSyntax::asof_join) && percent(40);
   Node node = make(Kind::join,
-                   is_nearest ? one_of({"ASOF JOIN", "ASOF LEFT JOIN", "ASOF LEFT JOIN", "ASOF FULL JOIN"})
+                   is_nearest ? (percent(5) ? "ASOF FULL JOIN" : one_of({"ASOF JOIN", "ASOF LEFT JOIN"}))
                               : one_of({"SEMI JOIN", "ANTI JOIN"}),
                    std::move(left.tree), std::move(right.tree));
   Visible both = left.visible;

@@ -223,10 +223,14 @@ bool constants_have_another_collation(const m::Analysis& analysis) {
                              [&](const std::string& name) { return name != connection; });
 }
 
+bool reads_a_text_column(const Node& node, const m::Analysis& analysis) {
+  return m::any_node(node, [&](const Node& part) {
+    return part.is(Kind::column) && analysis.at(part).type.sort == Sort::text;
+  });
+}
+
 bool is_text_of_no_column(const Node& node, const m::Analysis& analysis) {
-  return analysis.at(node).type.sort == Sort::text && !m::any_node(node, [&](const Node& part) {
-           return part.is(Kind::column) && analysis.at(part).type.sort == Sort::text;
-         });
+  return analysis.at(node).type.sort == Sort::text && !reads_a_text_column(node, analysis);
 }
 
 bool reads_a_variable(const Node& node) {
@@ -240,15 +244,20 @@ bool reads_a_variable(const Node& node) {
 
 m::Limit limit_in(const m::Analysis& analysis) {
   m::Limit limit = m::sort_limit_in(analysis);
+  const bool has_several = collations_read(analysis).size() > 1;
   // IN, BETWEEN and CASE choose one collation for all their operands, which two of those alone may not have.
-  const auto starts_with_constant = [&](const m::Site& site) {
+  const auto shares_a_collation = [&](const m::Site& site) {
     const Node& node = *site.node;
-    return (node.is(Kind::in_list) || node.is(Kind::between) || node.is(Kind::case_of)) &&
-           is_text_of_no_column(node[0], analysis);
+    if (!node.is(Kind::in_list) && !node.is(Kind::between) && !node.is(Kind::case_of)) return false;
+    const auto reads_text = [&](const Node& part) { return reads_a_text_column(part, analysis); };
+    return node[0].present() && std::any_of(node.kids.begin() + 1, node.kids.end(), reads_text) &&
+           (has_several ||
+            (is_text_of_no_column(node[0], analysis) && constants_have_another_collation(analysis)));
   };
-  if (collations_read(analysis).size() > 1 || (std::ranges::any_of(analysis.sites(), starts_with_constant) &&
-                                               constants_have_another_collation(analysis)))
-    limit.lower_to({m::Understanding::clauses, {"texts of several collations"}});
+  const bool is_shared = std::ranges::any_of(analysis.sites(), shares_a_collation);
+  if (has_several || is_shared)
+    limit.lower_to(
+        {is_shared ? m::Understanding::text : m::Understanding::clauses, {"texts of several collations"}});
   return limit;
 }
 

@@ -154,7 +154,7 @@ const EngineKind& mariadb_kind() {
     EngineKind kind = kind_of("MariaDB", mariadb_language());
     kind.load = load<my::Flavor::mariadb>;
     kind.remedy =
-        "install mariadb-server-core, or name the folder of a mariadbd with --bindir or a server with --dsn";
+        "install mariadb-server, or name the folder of a mariadbd with --bindir or a server with --dsn";
     kind.read_user_data = read_mysqldump<mariadb_kind>;
     return kind;
   }();

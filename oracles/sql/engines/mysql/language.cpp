@@ -66,8 +66,31 @@ SELECT /*+ SET_VAR(group_concat_max_len = 1000000) */ database(), name, 1, 1, de
     OR EXISTS (SELECT 1 FROM information_schema.columns WHERE table_schema = database() AND extra LIKE '%auto_increment%')
 ) AS entries ORDER BY turn, name)sql";
 
-constexpr std::string_view kMysqlUserFunctions =
-    "SELECT routine_name, 'user', -1 FROM information_schema.routines WHERE routine_schema = database()";
+// Many users declare every function DETERMINISTIC, so its body counts for more than that word.
+constexpr std::string_view kMysqlUserFunctions = R"sql(
+  SELECT routine_name,
+         CASE WHEN lower(routine_definition) REGEXP '@|(^|[^a-z_])(insert|update|delete|replace|call)[^a-z_(]' THEN 'user' ELSE 'macro' END,
+         -1, routine_definition
+    FROM information_schema.routines WHERE routine_schema = database() AND routine_type = 'FUNCTION')sql";
+
+/// Neither server says which of its functions may vary. Those that have a sort are in types.cpp.
+std::vector<std::pair<std::string_view, std::string_view>> known_functions() {
+  return {{"scalar",
+           "acos asin atan cos degrees exp ln log log10 log2 pi pow power radians sin sqrt tan bit_count "
+           "format quote unhex "
+           "from_base64 sha oct char make_set export_set regexp_instr str_to_date time_format from_unixtime "
+           "sec_to_time "
+           "maketime timediff microsecond period_add period_diff convert_tz inet_aton inet_ntoa inet6_aton "
+           "inet6_ntoa is_ipv4 "
+           "is_ipv6 bin_to_uuid uuid_to_bin json_extract json_value json_array json_object json_keys "
+           "json_type json_valid "
+           "json_depth json_quote json_set json_insert json_replace json_remove json_search "
+           "json_contains_path json_overlaps "
+           "json_merge_patch json_merge_preserve json_array_append"},
+          {"stable",
+           "now curdate curtime unix_timestamp database schema user version connection_id last_insert_id"},
+          {"volatile", "rand uuid uuid_short sysdate sleep random_bytes found_rows row_count rownum"}};
+}
 
 constexpr std::string_view kMysqlForeignKeys = R"sql(
 SELECT table_name, column_name, referenced_table_name, referenced_column_name FROM information_schema.key_column_usage
@@ -111,6 +134,7 @@ std::vector<m::Probe> shared_probes() {
            "SELECT * FROM (SELECT 1 AS a) AS t RIGHT JOIN (SELECT 2 AS b) AS u ON a = b"},
           {OptionalSyntax::aggregate_order, "ORDER BY in aggregates",
            "SELECT group_concat(a ORDER BY a) FROM (SELECT 1 AS a) AS t"},
+          {OptionalSyntax::distinct_from, "<=>", "SELECT 1 <=> 2"},
           {OptionalSyntax::quantifiers, "ANY and ALL", "SELECT 1 < ALL (SELECT 2)"},
           {OptionalSyntax::lateral, "LATERAL",
            "SELECT * FROM (SELECT 1 AS a) AS t, LATERAL (SELECT a AS b) AS u"},
@@ -172,6 +196,7 @@ m::Language shared_language() {
       .switches_query = kMysqlSwitches,
       .hints = {"STRAIGHT_JOIN", "STRAIGHT_JOIN", "SQL_BIG_RESULT", "SQL_SMALL_RESULT"},
       .storage_engines = {"ENGINE = MyISAM", "ENGINE = InnoDB", "ENGINE = MEMORY"},
+      .known_functions = known_functions(),
       .user_functions_query = kMysqlUserFunctions,
       .schema_query = kMysqlSchema,
       .foreign_keys_query = kMysqlForeignKeys};

@@ -49,6 +49,7 @@ callable(name, is_operator, oid) AS (
   WHERE proname !~ '^(hash|bt|pg_|in_range|atan2|cot|num_n|satisfies|regexp|similar|like|factorial|to_ascii|unistr|normalize|is_norm)|_(cmp|larger|smaller)$|hash'
     AND NOT EXISTS (SELECT FROM pg_operator WHERE oprcode = p.oid) AND NOT EXISTS (SELECT FROM pg_cast WHERE castfunc = p.oid)
     AND NOT EXISTS (SELECT FROM pg_aggregate WHERE p.oid IN (aggtransfn, aggmtransfn, aggminvtransfn))
+    AND NOT EXISTS (SELECT FROM pg_amproc WHERE amproc = p.oid)
   UNION ALL SELECT oprname, TRUE, oprcode FROM pg_operator WHERE oprkind = 'b' AND oprname !~ '^(=|<>|[<>]=?|!?~~?\*?|\^|<<|>>)$')
 SELECT r.result || ': ' || CASE WHEN is_operator THEN '' ELSE name END || '(' ||
   string_agg(CASE WHEN a.result = 'i' AND r.result NOT IN ('i', 'b') THEN 'k' ELSE a.argument END, CASE WHEN is_operator THEN ' ' || name || ' ' ELSE ', ' END ORDER BY place) || ')'
