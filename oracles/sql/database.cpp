@@ -179,8 +179,8 @@ PreparedResults Database::run_and_restore(std::span<const std::string> preparati
     built_ &= std::ranges::all_of(seen.of_preparation, &Result::ok);
     return seen;
   }
-  const bool changes_data =
-      undo.empty() && (!preparation.empty() || std::ranges::any_of(queries, changes_rows));
+  const bool changes_data = undo.empty() ? !preparation.empty() || std::ranges::any_of(queries, changes_rows)
+                                         : std::ranges::any_of(preparation, changes_rows);
   const bool has_savepoint = needs_savepoint();
   const bool rolls_back = (has_savepoint || (changes_data && !session_.is_in_transaction)) &&
                           std::ranges::all_of(preparation, how.can_roll_back) &&

@@ -112,13 +112,14 @@ Result Engine::cache_queries(bool is_on) {
   if (prepared_)
     for (auto& [query, handle] : *prepared_) library_.destroy_prepare(&handle);
   prepared_.reset();
+  settings_.clear();
   if (is_on) prepared_.emplace();
   return {};
 }
 
 bool Engine::run(const std::string& statement, Library::Table& table, std::string& failure) {
   if (prepared_ && sql::is_query(statement)) {
-    const auto [entry, is_new] = prepared_->try_emplace(statement);
+    const auto [entry, is_new] = prepared_->try_emplace(settings_ + statement);
     if (is_new && library_.prepare(connection_, statement.c_str(), &entry->second) != Library::kSuccess) {
       const char* message = library_.prepare_error(entry->second);
       // After an internal error, the database takes no second try.
@@ -130,10 +131,11 @@ bool Engine::run(const std::string& statement, Library::Table& table, std::strin
     if (entry->second != nullptr)
       return library_.execute_prepared(entry->second, &table) == Library::kSuccess;
   }
-  // A query without tables would keep the plan that it had under the old settings.
-  if (prepared_ &&
-      (statement.starts_with("SET") || statement.starts_with("RESET") || statement.starts_with("PRAGMA")))
-    cache_queries(true);
+  if (statement.starts_with("RESET") || statement == "PRAGMA enable_optimizer") {
+    settings_.clear();
+  } else if (prepared_ && (statement.starts_with("SET") || statement.starts_with("PRAGMA"))) {
+    settings_ += statement + ';';
+  }
   return library_.query(connection_, statement.c_str(), &table) == Library::kSuccess;
 }
 
@@ -247,7 +249,13 @@ std::vector<Result> Engine::execute(std::span<const std::string> statements, con
     timer_settime(clock_timer_, 0, &stopped, nullptr);
   });
   std::vector<Result> results;
-  for (const std::string& statement : statements) results.push_back(execute_one(statement, limits));
+  for (const std::string& statement : statements) {
+    // DuckDB would parse each further query of a failed transaction, only to refuse it.
+    const bool is_aborted =
+        !results.empty() && results.back().message.ends_with("is aborted (please ROLLBACK)");
+    results.push_back(is_aborted && sql::is_query(statement) ? results.back()
+                                                             : execute_one(statement, limits));
+  }
   cpu_seconds_ += own_cpu_seconds() - before;
   return results;
 }

@@ -66,6 +66,9 @@ class Engine : public sql::Engine {
   /// While this is set, it keeps each query parsed. DuckDB plans a prepared query anew with the rows that it
   /// then finds.
   std::optional<std::unordered_map<std::string, Library::Handle>> prepared_;
+  /// A query without tables keeps its first plan, so the settings that are in force start each key of
+  /// `prepared_`.
+  std::string settings_;
   /// These statements take back the settings since the last reset.
   std::set<std::string> resets_;
   /// The instance may be emptied so many more times.

@@ -13,6 +13,7 @@ class CaseBuilder {
   CaseBuilder(const Dialect& dialect, Random& random, const Emphasis& emphasis)
       : random_(random),
         generation_(dialect.language().generation),
+        switches_(dialect.switches()),
         policy_(Policy::draw_for_case(random, dialect, emphasis)),
         catalog_(dialect.language()),
         generator_(random, dialect, catalog_, policy_,
@@ -52,6 +53,10 @@ class CaseBuilder {
   void add_opening() {
     if (!policy_.text_collation.empty())
       add(make(Kind::raw, std::string(generation_.set_collation).append(policy_.text_collation)));
+    // On small tables, a planner that is left alone seldom takes some of its plans.
+    for (int count = !switches_.empty() && random_.percent(20) ? random_.between(1, 5) : 0; count > 0;
+         --count)
+      add(make(Kind::raw, random_.pick(switches_).set));
     const auto add_one_of = [&](const Generation::Choices& scripts) {
       if (scripts.empty() || random_.percent(40)) return;
       for (Node& statement : parse_script(random_.pick(scripts), catalog_.syntax()))
@@ -104,6 +109,7 @@ class CaseBuilder {
 
   Random& random_;
   const Generation& generation_;
+  const std::vector<Switch>& switches_;
   Policy policy_;
   Catalog catalog_;
   Generator generator_;

@@ -125,7 +125,7 @@ Policy Policy::draw(Random& random, const Dialect& dialect, const Emphasis& emph
     policy.with_ties = with(OptionalSyntax::with_ties, 20, 8, "rule/with-ties");
     policy.set_operators_all = with(OptionalSyntax::intersect_all, 50, 12, "rule/set-operation");
     policy.windows = std::max(policy.windows, with(OptionalSyntax::windows, 15, 12, "rule/window-function"));
-    policy.form_tests = policy.rare_types.empty() ? sometimes(30, 4) : 20;
+    policy.form_tests = policy.rare_types.empty() ? sometimes(50, 12) : 20;
     policy.listed_functions = sometimes(25, 25, "rule/other-function");
     policy.extremes = sometimes(12, 3, "rule/large-number");
     policy.mixed_types = dialect.language().generation.mixes_types ? sometimes(10, 10) : 0;

@@ -40,11 +40,12 @@ std::vector<std::string_view> standard_forms() {
       "CAST(CAST(d AS TIMESTAMP) AS DATE)",
       "c", "c", "c", "c", "c", "c", "starts_with(t, t)", "CAST(CAST(i AS INT) AS BOOLEAN)",
       // Timestamps and intervals
-"s: s + v", "s: s - v", "s: d + v", "s: CAST(d AS TIMESTAMP)", "s: date_trunc('day', s)", "s: date_trunc('month', s)", "s: date_trunc('week', s)", "d: CAST(s AS DATE)",
-"r: date_part('hour', s)", "r: date_part('year', s)", "v: s - s", "v: v + v", "v: v * k", "v: -v", "r: date_part('day', v)",
-// Enumerations and collated texts
-"t: CAST(e AS TEXT)", "b: f = t", "b: t < f", "f: lower(f)", "f: f || t", "i: length(f)",
-// Aggregates and window functions
+      "s: s + v", "s: s - v", "s: d + v", "s: CAST(d AS TIMESTAMP)", "s: date_trunc('day', s)",
+      "s: date_trunc('month', s)", "s: date_trunc('week', s)", "d: CAST(s AS DATE)", "r: date_part('hour', s)",
+      "r: date_part('year', s)", "v: s - s", "v: v + v", "v: v * k", "v: -v", "r: date_part('day', v)",
+      // Enumerations and collated texts
+      "t: CAST(e AS TEXT)", "b: f = t", "b: t < f", "f: lower(f)", "f: f || t", "i: length(f)",
+      // Aggregates and window functions
       "count(*)", "count(*)", "count(*)", "count(y)", "count(y)", "count(i)", "bool_and(b)", "bool_or(b)",
       "bit_and(i)", "bit_or(i)", "bit_xor(i)", "min(x)", "max(x)", "sum(i)", "sum(i)", "sum(n)", "sum(r)", "avg(i)",
       "string_agg(t, ',')", "rank()", "dense_rank()", "percent_rank()", "cume_dist()", "row_number()", "ntile(p)",

@@ -15,6 +15,19 @@ std::vector<const Result*> take(const Result*& next, std::size_t count) {
   return taken;
 }
 
+/// Queries that run together, each of them once.
+struct Workload {
+  std::vector<std::string> queries;
+  std::unordered_map<std::string_view, std::size_t> places;
+
+  /// The text must outlive this.
+  std::size_t place_of(const std::string& sql) {
+    const auto [entry, is_new] = places.try_emplace(sql, queries.size());
+    if (is_new) queries.push_back(sql);
+    return entry->second;
+  }
+};
+
 /// Returns statements that give each ordinary table other rows.
 std::vector<std::string> refill(const m::Catalog& catalog, m::Generator& generator) {
   std::vector<std::string> statements;
@@ -53,13 +66,19 @@ void Screener::screen(SourceQuery& source, Plan plan) {
   if (experiment.expect == Expectation::similar_time || experiment.expect == Expectation::same_on_baseline ||
       std::ranges::any_of(experiment.follow_up, changes_rows))
     return confirmer_.conclude(source, plan, run_in_place(experiment, database_));
-  if (!experiment.preparation.empty()) return deferred_.push_back({&source, std::move(plan)});
-  const Observation seen = observe(experiment.expect, of_source, {}, results_of(experiment.follow_up));
-  confirmer_.conclude(source, plan, seen);
   const bool is_one_more_query =
       experiment.source == std::vector{source.sql} && experiment.follow_up.size() == 1;
-  if (tries_other_rows_ && (is_one_more_query || database_.work_limits().repeats_every_experiment) &&
-      !plan.relation->rests_on_rows && seen.outcome == Outcome::holds)
+  const bool repeats_all = database_.work_limits().repeats_every_experiment;
+  if (!experiment.preparation.empty()) {
+    if (tries_other_rows_ && !repeats_all && is_one_more_query &&
+        experiment.preparation == database_.language().optimizer_off)
+      repeatable_.push_back({&source, plan});
+    return deferred_.push_back({&source, std::move(plan)});
+  }
+  const Observation seen = observe(experiment.expect, of_source, {}, results_of(experiment.follow_up));
+  confirmer_.conclude(source, plan, seen);
+  if (tries_other_rows_ && (is_one_more_query || repeats_all) && !plan.relation->rests_on_rows &&
+      seen.outcome == Outcome::holds)
     repeatable_.push_back({&source, std::move(plan)});
 }
 
@@ -85,39 +104,52 @@ void Screener::run_on_other_rows(m::Generator& generator) {
   for (int count = 0; count < database_.work_limits().other_row_sets && !repeatable_.empty(); ++count)
     refills.push_back(refill(database_.catalog(), generator));
 
-  std::vector<std::string> queries;
-  std::unordered_map<std::string_view, std::size_t> place_of;
+  for (const std::vector<std::string>& refill : refills)
+    if (!refill.empty()) repeat_on(refill);
+}
+
+void Screener::repeat_on(const std::vector<std::string>& refill) {
+  Workload plain;
+  Workload unoptimized;
   std::vector<std::size_t> places;
   for (const Pending& each : repeatable_) {
-    for (const auto* side : {&each.plan.experiment.source, &each.plan.experiment.follow_up}) {
-      for (const std::string& sql : *side) {
-        const auto [entry, is_new] = place_of.try_emplace(sql, queries.size());
-        if (is_new) queries.push_back(sql);
-        places.push_back(entry->second);
-      }
-    }
+    const Experiment& experiment = each.plan.experiment;
+    for (const std::string& sql : experiment.source) places.push_back(plain.place_of(sql));
+    for (const std::string& sql : experiment.follow_up)
+      places.push_back((experiment.preparation.empty() ? plain : unoptimized).place_of(sql));
   }
+  // A recursion that ends on the case's own rows may not end on others.
+  database_.limit_queries(database_.work_limits().on_other_rows);
+  const PreparedResults seen = database_.run_and_restore(refill, plain.queries, {});
+  // The schema may refuse the rows, which says nothing of the queries.
+  const auto is_refused = [](const Result& result) { return !result.ok() && !result.engine_at_fault(); };
+  if (std::ranges::any_of(seen.of_preparation, is_refused)) return;
+  const m::Language& language = database_.language();
+  const PreparedResults seen_unoptimized =
+      unoptimized.queries.empty() ? PreparedResults()
+                                  : database_.run_and_restore(concatenate({refill, language.optimizer_off}),
+                                                              unoptimized.queries, language.optimizer_on);
 
-  for (const std::vector<std::string>& refill : refills) {
-    if (refill.empty()) return;
-    const PreparedResults seen = database_.run_and_restore(refill, queries, {});
-    // The schema may refuse the rows, which says nothing of the queries.
-    const auto is_refused = [](const Result& result) { return !result.ok() && !result.engine_at_fault(); };
-    if (std::ranges::any_of(seen.of_preparation, is_refused)) continue;
-    std::vector<const Result*> results;
-    results.reserve(places.size());
-    for (const std::size_t place : places) results.push_back(&seen.of_queries[place]);
-    std::span<const Result* const> rest = results;
-    for (const auto& [source, plan] : repeatable_) {
-      const Experiment& experiment = plan.experiment;
-      const auto sides = rest.first(experiment.source.size() + experiment.follow_up.size());
-      rest = rest.subspan(sides.size());
-      if (source->failed) continue;
-      const Observation observed = observe(experiment.expect, sides.first(experiment.source.size()),
-                                           seen.of_preparation, sides.last(experiment.follow_up.size()));
-      confirmer_.conclude(*source, plan, observed, refill);
-    }
+  std::span<const std::size_t> rest = places;
+  bool is_slow = false;
+  const auto take_from = [&](const PreparedResults& results, std::size_t count) {
+    std::vector<const Result*> side;
+    for (const std::size_t place : rest.first(count))
+      is_slow |= side.emplace_back(&results.of_queries[place])->status == Status::gave_up;
+    rest = rest.subspan(count);
+    return side;
+  };
+  for (Pending& each : repeatable_) {
+    const Experiment& experiment = each.plan.experiment;
+    const PreparedResults& second = experiment.preparation.empty() ? seen : seen_unoptimized;
+    const auto of_source = take_from(seen, experiment.source.size());
+    const auto of_follow_up = take_from(second, experiment.follow_up.size());
+    if (!each.source->failed)
+      confirmer_.conclude(*each.source, each.plan,
+                          observe(experiment.expect, of_source, second.of_preparation, of_follow_up), refill);
+    if (std::exchange(is_slow, false) || each.source->failed) each.source = nullptr;
   }
+  std::erase_if(repeatable_, [](const Pending& each) { return each.source == nullptr; });
 }
 
 std::vector<std::span<const Screener::Pending>> Screener::batches() {

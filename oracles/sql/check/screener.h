@@ -33,6 +33,9 @@ class Screener {
 
   std::vector<const Result*> results_of(const std::vector<std::string>& side);
   void run_on_other_rows(m::Generator& generator);
+  /// Runs the repeatable experiments on one set of rows, and drops those that fail or meet a limit.
+  void repeat_on(const std::vector<std::string>& refill);
+
   std::vector<std::span<const Pending>> batches();
   void run_deferred();
   /// Runs the experiments that may cost a rebuild of the database last, and only some of them.
@@ -44,7 +47,8 @@ class Screener {
   bool tries_other_rows_;
   std::unordered_map<std::string, Result> results_;
   std::vector<Pending> deferred_;
-  /// These experiments have held, and must hold on any other rows too.
+  /// These experiments must hold on any other rows too. Their only preparation may be to switch the optimiser
+  /// off.
   std::vector<Pending> repeatable_;
 };
 

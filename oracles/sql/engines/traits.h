@@ -57,8 +57,10 @@ struct WorkLimits {
   /// Most bugs need both the right plan and the right rows. So where the engine can keep a query compiled, a
   /// campaign runs the experiments that need no preparation on this many other sets of rows.
   int other_row_sets = 3;
-  /// Without this, it repeats only those that add one query to the source, as the others would save too
-  /// little.
+  /// A query may take this many steps on those.
+  std::uint64_t on_other_rows = UINT64_MAX;
+  /// Without this, the engine plans each run anew. A campaign then repeats only the experiments that add one
+  /// query to the source, which include the one with the optimiser off.
   bool repeats_every_experiment = true;
 
   [[nodiscard]] std::uint64_t for_follow_up(std::uint64_t of_source) const {
@@ -66,13 +68,14 @@ struct WorkLimits {
   }
 };
 
-/// For an engine whose steps stand for time, these are 0.3 s, 2 s, and twice 0.1 s.
+/// For an engine whose steps stand for time, these are 0.3 s, 2 s, twice 0.1 s, and 0.02 s.
 inline constexpr WorkLimits kTimedWorkLimits = {.least = 60'000,
                                                 .per_query = 400'000,
                                                 .on_user_data = 20'000,
                                                 .generated = 20'000,
                                                 .overlong_queries_per_case = 2,
                                                 .other_row_sets = 5,
+                                                .on_other_rows = 4'000,
                                                 .repeats_every_experiment = false};
 
 /// Finds out what the checks need to know of an engine's state and of its failures. This class relies on the

@@ -15,5 +15,6 @@ SELECT id FROM sale WHERE (shop, id) > (1, 1) AND item REGEXP '^[jr]';
 SELECT shop FROM shop WHERE shop NOT IN (SELECT shop FROM sale WHERE price > 0) OR region = 0;
 SELECT shop FROM shop UNION ALL SELECT shop FROM sale;
 SELECT item FROM sale LIMIT 1, 2;
+SELECT DISTINCT region FROM shop WHERE shop > 1;
 SET optimizer_switch = 'semijoin=off';
 SELECT count(*) FROM sale WHERE EXISTS (SELECT 1 FROM shop WHERE sale.shop = shop.shop AND region = 1);

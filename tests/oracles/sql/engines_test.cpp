@@ -227,10 +227,11 @@ TEST(StatementFilter, LetsCodeRunOnlyWhereTheEngineConfinesIt) {
 /// Says whether a statement has a construct in which the engine has bugs of its own.
 bool is_prone_to_real_bugs(const Node& statement, const m::Dialect& dialect) {
   const auto is_faulty = [&](std::string_view name) {
-    return is_like_mysql(dialect) ? std::set<std::string_view>{"row-value", "window-function",
-                                                               "grouping-sets", "set-operation", "with-ties"}
-                                        .contains(name)
-                                  : name == "asof-join";
+    return is_like_mysql(dialect)
+               ? std::set<std::string_view>{"row-value",     "window-function", "grouping-sets",
+                                            "set-operation", "with-ties",       "distinct"}
+                     .contains(name)
+               : name == "asof-join";
   };
   // An index lookup rounds such a constant.
   const auto is_fraction = [](const Node& node) {

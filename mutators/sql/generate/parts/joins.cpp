@@ -174,6 +174,15 @@ FromClause JoinGenerator::from_item(const Visible* outer, const Visible& left, b
     const StatementState::Cte& chosen = random_.pick(statement_.ctes);
     return item_of(table(chosen.name, alias), chosen.columns);
   }
+  const auto is_list = [](const Reference& each) { return each.type.sort == Sort::list; };
+  if (std::ranges::any_of(left.columns, is_list) && percent(30)) {
+    Node elements =
+        make(Kind::table_call, "unnest", list_of(expressions().operand_of(Sort::list, {left.columns}, 0)));
+    elements.label = "elements";
+    elements.set(slot::Extra::column_aliases, list_of(make(Kind::name, "c0")));
+    return item_of(labelled(make(Kind::derived, "LATERAL", select_all(std::move(elements))), alias),
+                   {{"c0", {.sort = Sort::integer}}});
+  }
   if (!left.columns.empty() && percent(if_subquery(policy_.lateral))) {
     const Visible before{left.columns, {}, outer};
     GeneratedQuery inner = queries().subquery({.outer = &before, .named = true});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "mutators/sql/languages/standard.h"
 #include "mutators/sql/meaning/analysis.h"
@@ -13,13 +14,15 @@ namespace m = mutators::sql;
 
 namespace {
 
+// A setting changes more plans than one optimiser does, and so is listed three times.
 constexpr std::string_view kDuckdbSwitches = R"sql(
   SELECT name, 'SET ' || name || ' = ' || other, 'RESET ' || name FROM (VALUES
     ('prefer_range_joins', 'true'), ('merge_join_threshold', '0'), ('nested_loop_join_threshold', '0'),
     ('perfect_ht_threshold', '0'), ('index_scan_max_count', '0'), ('debug_window_mode', 'separate'),
-  ('debug_window_mode', 'combine'), ('debug_asof_iejoin', 'true'), ('asof_loop_join_threshold', '0'),
-  ('dynamic_or_filter_threshold', '0'), ('late_materialization_max_rows', '0'), ('ordered_aggregate_threshold', '1')
-  ) AS settings(name, other)
+    ('debug_window_mode', 'combine'), ('debug_asof_iejoin', 'true'), ('asof_loop_join_threshold', '0'),
+    ('dynamic_or_filter_threshold', '0'), ('late_materialization_max_rows', '0'), ('ordered_aggregate_threshold', '1'),
+    ('delim_join_as_cte', 'false'), ('approximate_join_order_threshold', '2')
+  ) AS settings(name, other), range(3)
   UNION ALL SELECT name, 'SET disabled_optimizers = ''' || name || '''', 'RESET disabled_optimizers'
     FROM duckdb_optimizers() WHERE name <> 'extension')sql";
 
@@ -53,6 +56,35 @@ overloads AS (
 arguments AS (SELECT name, result, types, unnest(types) AS type, generate_subscripts(types, 1) AS place FROM overloads)
 SELECT a.result || ': ' || name || '(' || string_agg(CASE WHEN l.result = 'i' AND a.result <> 'i' THEN 'k' ELSE argument END, ', ' ORDER BY place) || ')'
 FROM arguments AS a JOIN letters AS l USING (type) GROUP BY name, a.result, types HAVING count(*) = len(types) ORDER BY 1)sql";
+std::vector<std::string_view> duckdb_forms() {
+  // clang-format off
+  return {
+      "divide(i, p)", "divide(i, i)", "xor(i, i)", "year(d)", "month(d)", "dayofweek(d)", "last_day(d)", "contains(t, t)",
+      "suffix(t, t)", "regexp_matches(t, 'a')", "regexp_matches(t, '^a.*')", "regexp_full_match(t, 'a.?')", "ifnull(x, x)",
+      "TRY_CAST(t AS INT)", "TRY_CAST(i AS TINYINT)", "TRY_CAST(r AS SMALLINT)", "TRY_CAST(i AS UTINYINT)",
+      "TRY_CAST(n AS DECIMAL(2,1))", "TRY_CAST(t AS DATE)", "TRY_CAST(t AS BOOLEAN)", "TRY_CAST(t AS FLOAT8)",
+      // The rare sorts
+      "i: year(s)", "i: date_diff('day', s, s)", "v: to_days(k)",
+      "l: list_value(i, i)", "l: list_concat(l, l)", "l: list_append(l, i)", "l: list_sort(l)", "l: list_slice(l, p, p)",
+      "i: list_extract(l, p)", "i: len(l)", "b: list_contains(l, i)", "b: list_has_any(l, l)",
+      "o: CAST(row(CAST(i AS INT), t) AS STRUCT(a INT, b TEXT))", "i: struct_extract(o, 'a')", "i: struct_extract(o, 'a')",
+      "t: struct_extract(o, 'b')", "i: enum_code(e)", "e: TRY_CAST(t AS ENUM('b', 'a', 'ab'))", "b: e = t",
+      "b: f LIKE t", "b: contains(f, t)", "b: starts_with(f, t)", "f: t COLLATE NOCASE",
+      // The optimiser has rules for these comparisons with a constant.
+      "i + k < k", "k - i >= k", "i * k <= k", "i * k = k", "i * k IS DISTINCT FROM k", "-i > k", "-r < k", "divide(i, p) = k",
+      "CAST(i AS BIGINT) > k", "CAST(i AS FLOAT8) <= 0.5", "CAST(n AS INT) = k", "CAST(r AS INT) <> k",
+      "substr(t, 1, p) = 'a'", "b: left(t, p) = 'ab'", "b: left(t, p) <> 'é'", "strpos(t, 'a') = k", "starts_with(t, '')",
+      "b: list_contains(list_value(k, k, NULL), i)", "b: list_contains(list_value('a', ''), t)",
+      "year(d) = 2020", "year(d) > 1969", "date_trunc('month', d) = DATE '2020-02-29'",
+      "date_trunc('month', d) <= DATE '2020-03-01'", "date_trunc('year', d) IS DISTINCT FROM DATE '2020-01-01'",
+      "b: date_trunc('day', s) > TIMESTAMP '2020-02-29 12:00:00'", "b: date_trunc('week', s) <> DATE '2020-02-24'",
+      "b: CAST(s AS DATE) = DATE '2020-02-29'", "b: CAST(e AS TEXT) IN ('a', 'c')", "b: CAST(e AS TEXT) <> 'b'",
+      // Aggregates
+      "sum(i + k)", "sum(i * k)", "i: count_if(c)", "x: first(x)", "x: any_value(x)", "x: mode(x)", "x: arg_max(x, y)",
+      "l: list(CAST(i AS INT))"};
+  // clang-format on
+}
+
 constexpr std::string_view kDuckdbUserFunctions = R"sql(
   SELECT function_name, CASE function_type WHEN 'macro' THEN 'macro' ELSE 'state' END, -1, macro_definition
     FROM duckdb_functions() WHERE NOT internal AND function_type LIKE '%macro')sql";
@@ -128,51 +160,7 @@ const m::Language& duckdb_language() {
     language.row_addresses = {"rowid"};
     language.folding_collations = {{"NOCASE", "lower"}, {"NOACCENT", "strip_accents"}};
     language.types.type_of = duckdb_type_of;
-    language.types.forms.insert(language.types.forms.end(),
-                                {"divide(i, p)",
-                                 "divide(i, i)",
-                                 "xor(i, i)",
-                                 "year(d)",
-                                 "month(d)",
-                                 "dayofweek(d)",
-                                 "last_day(d)",
-                                 "contains(t, t)",
-                                 "suffix(t, t)",
-                                 "regexp_matches(t, 'a')",
-                                 "regexp_matches(t, '^a.*')",
-                                 "regexp_full_match(t, 'a.?')",
-                                 "ifnull(x, x)",
-                                 "TRY_CAST(t AS INT)",
-                                 "TRY_CAST(i AS TINYINT)",
-                                 "TRY_CAST(r AS SMALLINT)",
-                                 "TRY_CAST(i AS UTINYINT)",
-                                 "TRY_CAST(n AS DECIMAL(2,1))",
-                                 "TRY_CAST(t AS DATE)",
-                                 "TRY_CAST(t AS BOOLEAN)",
-                                 "TRY_CAST(t AS FLOAT8)",
-                                 "i: year(s)",
-                                 "i: date_diff('day', s, s)",
-                                 "v: to_days(k)",
-                                 "l: list_value(i, i)",
-                                 "l: list_concat(l, l)",
-                                 "l: list_append(l, i)",
-                                 "l: list_sort(l)",
-                                 "l: list_slice(l, p, p)",
-                                 "i: list_extract(l, p)",
-                                 "i: len(l)",
-                                 "b: list_contains(l, i)",
-                                 "b: list_has_any(l, l)",
-                                 "o: CAST(row(CAST(i AS INT), t) AS STRUCT(a INT, b TEXT))",
-                                 "i: struct_extract(o, 'a')",
-                                 "i: struct_extract(o, 'a')",
-                                 "t: struct_extract(o, 'b')",
-                                 "i: enum_code(e)",
-                                 "e: TRY_CAST(t AS ENUM('b', 'a', 'ab'))",
-                                 "b: e = t",
-                                 "b: f LIKE t",
-                                 "b: contains(f, t)",
-                                 "b: starts_with(f, t)",
-                                 "f: t COLLATE NOCASE"});
+    std::ranges::copy(duckdb_forms(), std::back_inserter(language.types.forms));
     language.types.rare_types = m::standard_time_types();
     language.types.rare_types.back().index_methods = {};
     language.types.rare_types.insert(

@@ -15,11 +15,13 @@ namespace {
 constexpr std::string_view kPostgresSwitches = R"sql(
   SELECT name, 'SET ' || name || ' = ' || other, 'RESET ' || name FROM (
     SELECT name, CASE boot_val WHEN 'on' THEN 'off' ELSE 'on' END AS other
-      FROM pg_settings WHERE name LIKE 'enable\_%' AND context = 'user' AND name NOT LIKE '%parallel%' AND name NOT IN ('enable_async_append', 'enable_gathermerge', 'enable_tidscan')
+      FROM pg_settings WHERE name LIKE 'enable\_%' AND context = 'user'
+       AND name NOT LIKE '%parallel%' AND name NOT IN ('enable_async_append', 'enable_gathermerge', 'enable_tidscan')
     UNION ALL VALUES ('join_collapse_limit', '1'), ('from_collapse_limit', '1'), ('geqo_threshold', '2'),
-      ('constraint_exclusion', 'on'), ('random_page_cost', '0.01'), ('cpu_tuple_cost', '10'),
-      ('cpu_operator_cost', '1'), ('enable_seqscan', 'off'), ('enable_seqscan', 'off'), ('enable_hashjoin', 'off'), ('enable_nestloop', 'off'), ('enable_seqscan', 'off'), ('work_mem', '64')
-) AS switches ORDER BY name)sql";
+      ('constraint_exclusion', 'on'), ('random_page_cost', '0.01'), ('cpu_tuple_cost', '10'), ('cpu_operator_cost', '1'),
+      ('work_mem', '64'), ('enable_seqscan', 'off'), ('enable_seqscan', 'off'), ('enable_seqscan', 'off'),
+      ('enable_hashjoin', 'off'), ('enable_nestloop', 'off')
+  ) AS switches ORDER BY name)sql";
 
 // A stable function may depend on settings, which no relation changes, or on the clock and the catalogs.
 constexpr std::string_view kPostgresFunctions = R"sql(
@@ -167,30 +169,14 @@ const m::Language& postgres_language() {
     language.internal_prefix = "pg_";
     language.row_addresses = {"ctid", "tableoid"};
     language.unstable_words.insert(language.unstable_words.end(), {"xmin", "xmax", "cmin", "cmax"});
-    language.types.forms.insert(language.types.forms.end(), {"i / p",
-                                                             "i / nullif(i, 0)",
-                                                             "n % p",
-                                                             "l: l || l",
-                                                             "l: array_append(l, CAST(i AS INT))",
-                                                             "l: array_remove(l, CAST(i AS INT))",
-                                                             "i: cardinality(l)",
-                                                             "i: array_position(l, CAST(i AS INT))",
-                                                             "b: l @> l",
-                                                             "b: l <@ l",
-                                                             "b: l && l",
-                                                             "g: g * g",
-                                                             "g: range_merge(g, g)",
-                                                             "g: int4range(k, 3)",
-                                                             "i: lower(g)",
-                                                             "i: upper(g)",
-                                                             "b: isempty(g)",
-                                                             "b: g @> CAST(i AS INT)",
-                                                             "b: g @> g",
-                                                             "b: g <@ g",
-                                                             "b: g && g",
-                                                             "b: g << g",
-                                                             "b: g &< g",
-                                                             "b: g -|- g"});
+    // clang-format off
+    language.types.forms.insert(language.types.forms.end(), {
+        "i / p", "i / nullif(i, 0)", "n % p",
+        "l: l || l", "l: array_append(l, CAST(i AS INT))", "l: array_remove(l, CAST(i AS INT))", "i: cardinality(l)",
+        "i: array_position(l, CAST(i AS INT))", "b: l @> l", "b: l <@ l", "b: l && l",
+        "g: g * g", "g: range_merge(g, g)", "g: int4range(k, 3)", "i: lower(g)", "i: upper(g)", "b: isempty(g)",
+        "b: g @> CAST(i AS INT)", "b: g @> g", "b: g <@ g", "b: g && g", "b: g << g", "b: g &< g", "b: g -|- g"});
+    // clang-format on
     language.types.rare_types = m::standard_time_types();
     for (m::RareType& type : language.types.rare_types) type.index_methods = {"", "", "brin", "hash"};
     language.types.rare_types.insert(
