@@ -28,10 +28,12 @@ class SqlTriage final : public FailureReducer, public FailureDiagnoser {
     for (const Limits& limits :
          {failure.kind == FailureKind::hang ? kCampaignLimits : kHastyLimits, kPatientLimits}) {
       Database database = setup_->empty_database(limits);
-if (limits.steps < kPatientLimits.steps) database.limit_queries(database.work_limits().generated);
-if (Failure smaller = reduce(failure, database, setup_->dialect, options);
+      if (limits.steps < kPatientLimits.steps) database.limit_queries(database.work_limits().generated);
+      if (Failure smaller = reduce(failure, database, setup_->dialect, options);
           smaller.repro != failure.repro)
         return smaller;
+      // Where limits are times, each candidate that hangs would use up the high one.
+      if (failure.kind == FailureKind::hang && database.work_limits().generated != UINT64_MAX) break;
     }
     return failure;
   }

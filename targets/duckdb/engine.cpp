@@ -108,39 +108,7 @@ void Engine::note_clock_tick() {
 
 int Engine::most_idle_ticks() const { return may_sleep_ ? 4000 / kClockTickMilliseconds : kMostIdleTicks; }
 
-Result Engine::cache_queries(bool is_on) {
-  if (prepared_)
-    for (auto& [query, handle] : *prepared_) library_.destroy_prepare(&handle);
-  prepared_.reset();
-  settings_.clear();
-  if (is_on) prepared_.emplace();
-  return {};
-}
-
-bool Engine::run(const std::string& statement, Library::Table& table, std::string& failure) {
-  if (prepared_ && sql::is_query(statement)) {
-    const auto [entry, is_new] = prepared_->try_emplace(settings_ + statement);
-    if (is_new && library_.prepare(connection_, statement.c_str(), &entry->second) != Library::kSuccess) {
-      const char* message = library_.prepare_error(entry->second);
-      // After an internal error, the database takes no second try.
-      if (message != nullptr && error_from(message).engine_at_fault()) failure = message;
-      library_.destroy_prepare(&entry->second);
-      if (!failure.empty()) return false;
-    }
-    // One that cannot be prepared runs as it is, which also gives its error.
-    if (entry->second != nullptr)
-      return library_.execute_prepared(entry->second, &table) == Library::kSuccess;
-  }
-  if (statement.starts_with("RESET") || statement == "PRAGMA enable_optimizer") {
-    settings_.clear();
-  } else if (prepared_ && (statement.starts_with("SET") || statement.starts_with("PRAGMA"))) {
-    settings_ += statement + ';';
-  }
-  return library_.query(connection_, statement.c_str(), &table) == Library::kSuccess;
-}
-
 void Engine::close() {
-  cache_queries(false);
   library_.disconnect(&connection_);
   library_.close(&database_);
 }
@@ -148,7 +116,7 @@ void Engine::close() {
 Result Engine::reset() {
   const double before = own_cpu_seconds();
   may_sleep_ = false;
-  cache_queries(false);
+
   if (!empty_instance()) open();
   resets_.clear();
   cpu_seconds_ += own_cpu_seconds() - before;
@@ -276,8 +244,7 @@ Result Engine::execute_one(const std::string& statement, const sql::Limits& limi
   note_effect_on_instance(statement);
   idle_ticks_ = 0;
   ticks_left_ = ticks;
-  std::string failure;
-  const bool is_done = run(statement, table, failure);
+  const bool is_done = library_.query(connection_, statement.c_str(), &table) == Library::kSuccess;
   const int ticks_used = ticks - ticks_left_;
   ticks_left_ = -1;
   if (!is_done && idle_ticks_ >= kMostIdleTicks && !may_sleep_) {
@@ -286,7 +253,7 @@ Result Engine::execute_one(const std::string& statement, const sql::Limits& limi
   }
   const char* message = library_.result_error(&table);
   std::optional<Result> result =
-      is_done ? read_rows(library_, table, limits.rows) : error_from(message != nullptr ? message : failure);
+      is_done ? read_rows(library_, table, limits.rows) : error_from(message != nullptr ? message : "");
   if (result && result->status >= Status::lost) uses_left_ = 0;
   // The C API does not say how every type is stored, but each has a text.
   if (!result && !statement.starts_with(kAsText))

@@ -3,10 +3,8 @@
 #include <csignal>
 #include <ctime>
 #include <functional>
-#include <optional>
 #include <set>
 #include <string>
-#include <unordered_map>
 
 #include "targets/duckdb/library.h"
 #include "targets/sql/engine.h"
@@ -27,7 +25,7 @@ class Engine : public sql::Engine {
   std::vector<sql::Result> execute(std::span<const std::string> statements,
                                    const sql::Limits& limits) override;
   sql::PlanFeatures plan_features(const std::string& query, const sql::Limits& limits) override;
-  sql::Result cache_queries(bool is_on) override;
+
   double cpu_seconds() override { return cpu_seconds_; }
 
  private:
@@ -35,8 +33,6 @@ class Engine : public sql::Engine {
   void open();
   /// Empties the instance, which costs a small part of what a new one does. Returns false if it must go.
   bool empty_instance();
-  /// Returns whether the statement has succeeded. If it has not even been prepared, `failure` says why.
-  bool run(const std::string& statement, Library::Table& table, std::string& failure);
   void note_effect_on_instance(const std::string& statement);
   sql::Result execute_one(const std::string& statement, const sql::Limits& limits);
   /// DuckDB has no progress handler, so a timer of CPU time takes its place.
@@ -63,12 +59,6 @@ class Engine : public sql::Engine {
   long page_faults_ = 0;
   /// Some statement since the last reset has named a function that waits on purpose.
   bool may_sleep_ = false;
-  /// While this is set, it keeps each query parsed. DuckDB plans a prepared query anew with the rows that it
-  /// then finds.
-  std::optional<std::unordered_map<std::string, Library::Handle>> prepared_;
-  /// A query without tables keeps its first plan, so the settings that are in force start each key of
-  /// `prepared_`.
-  std::string settings_;
   /// These statements take back the settings since the last reset.
   std::set<std::string> resets_;
   /// The instance may be emptied so many more times.

@@ -47,10 +47,6 @@ Library Library::load(const std::string& path) {
   bind(library.disconnect, "duckdb_disconnect");
   bind(library.interrupt, "duckdb_interrupt");
   bind(library.query, "duckdb_query");
-  bind(library.prepare, "duckdb_prepare");
-  bind(library.prepare_error, "duckdb_prepare_error");
-  bind(library.execute_prepared, "duckdb_execute_prepared");
-  bind(library.destroy_prepare, "duckdb_destroy_prepare");
   bind(library.destroy_result, "duckdb_destroy_result");
   bind(library.result_error, "duckdb_result_error");
   bind(library.column_count, "duckdb_column_count");

@@ -85,10 +85,6 @@ struct Library {
   void (*disconnect)(Handle* connection) = nullptr;
   void (*interrupt)(Handle connection) = nullptr;
   int (*query)(Handle connection, const char* sql, Table* table) = nullptr;
-  int (*prepare)(Handle connection, const char* sql, Handle* prepared) = nullptr;
-  int (*execute_prepared)(Handle prepared, Table* table) = nullptr;
-  const char* (*prepare_error)(Handle prepared) = nullptr;
-  void (*destroy_prepare)(Handle* prepared) = nullptr;
   void (*destroy_result)(Table* table) = nullptr;
   const char* (*result_error)(Table* table) = nullptr;
   std::uint64_t (*column_count)(Table* table) = nullptr;

@@ -176,6 +176,14 @@ void simpler_joins(const Node& node, Nodes& out) {
   }
 }
 
+/// WITH TIES can only go together with the limit that stands for it.
+void without_ties(const Node& select, Nodes& out) {
+  if (!select[slot::Extra::tail].present()) return;
+  Node& plain = out.emplace_back(select);
+  plain.set(slot::Extra::tail, {});
+  plain[slot::kLimit] = {};
+}
+
 /// Adds a comment of hints with one hint less.
 void fewer_hints(const Node& node, Nodes& out) {
   const std::string& text = node.text;
@@ -215,7 +223,10 @@ Nodes simplifications(const Node& node) {
     case Kind::raw: shorter_settings(node, out); break;
     case Kind::keyword: fewer_hints(node, out); break;
     case Kind::table_call: shorter_series(node, out); break;
-    case Kind::select: narrower(node, out); break;
+    case Kind::select:
+      without_ties(node, out);
+      narrower(node, out);
+      break;
     case Kind::compound: simpler_compounds(node, out); break;
     case Kind::join: simpler_joins(node, out); break;
     case Kind::grouping: out.insert(out.end(), node.kids.begin(), node.kids.end()); break;

@@ -64,7 +64,7 @@ bool has_rarer_syntax(const Node& node) {
 
 std::string_view why_types_are_unknown(const Site& site, const Analysis& analysis) {
   const Node& node = *site.node;
-  const bool is_limit = site.parent != nullptr && site.parent->is(Kind::select);
+  const bool is_limit = node.is_expression() && site.parent->is(Kind::select);
   if (has_rarer_syntax(node) && !is_limit) return "syntax that only some relations know";
   if (node.is(Kind::collate)) return "a collation";
   const bool is_condition =

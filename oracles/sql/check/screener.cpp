@@ -45,7 +45,9 @@ std::vector<std::string> refill(const m::Catalog& catalog, m::Generator& generat
 Screener::Screener(Confirmer& confirmer, bool tries_other_rows)
     : confirmer_(confirmer),
       database_(confirmer.database),
-      tries_other_rows_(tries_other_rows && database_.cache_queries(true)) {}
+      tries_other_rows_(tries_other_rows && (database_.work_limits().keeps_queries_compiled
+                                                 ? database_.cache_queries(true)
+                                                 : database_.work_limits().other_row_sets > 0)) {}
 
 const Result& Screener::result_of(const std::string& sql) {
   const auto [entry, is_new] = results_.try_emplace(sql);
@@ -68,7 +70,7 @@ void Screener::screen(SourceQuery& source, Plan plan) {
     return confirmer_.conclude(source, plan, run_in_place(experiment, database_));
   const bool is_one_more_query =
       experiment.source == std::vector{source.sql} && experiment.follow_up.size() == 1;
-  const bool repeats_all = database_.work_limits().repeats_every_experiment;
+  const bool repeats_all = database_.work_limits().keeps_queries_compiled;
   if (!experiment.preparation.empty()) {
     if (tries_other_rows_ && !repeats_all && is_one_more_query &&
         experiment.preparation == database_.language().optimizer_off)

@@ -11,8 +11,7 @@ namespace emifuzz::oracles::sql {
 /// queries, and their preparations. Each observation goes to the `Confirmer`.
 class Screener {
  public:
-  /// With `tries_other_rows`, and an engine that can keep queries compiled, experiments also run on other
-  /// rows.
+  /// With `tries_other_rows`, experiments also run on as many other sets of rows as the engine's limits say.
   Screener(Confirmer& confirmer, bool tries_other_rows);
 
   const Result& result_of(const std::string& sql);

@@ -54,14 +54,13 @@ struct WorkLimits {
   /// limit.
   std::uint64_t generated = UINT64_MAX;
   int overlong_queries_per_case = INT_MAX;
-  /// Most bugs need both the right plan and the right rows. So where the engine can keep a query compiled, a
-  /// campaign runs the experiments that need no preparation on this many other sets of rows.
+  /// Most bugs need both the right plan and the right rows, so a campaign runs experiments again on this many
+  /// other sets of rows, on which a query may take `on_other_rows` steps.
   int other_row_sets = 3;
-  /// A query may take this many steps on those.
   std::uint64_t on_other_rows = UINT64_MAX;
-  /// Without this, the engine plans each run anew. A campaign then repeats only the experiments that add one
-  /// query to the source, which include the one with the optimiser off.
-  bool repeats_every_experiment = true;
+  /// With this, queries stay compiled, and every experiment without a preparation is repeated. Otherwise only
+  /// those are that add one query to the source, also the one with the optimiser off.
+  bool keeps_queries_compiled = true;
 
   [[nodiscard]] std::uint64_t for_follow_up(std::uint64_t of_source) const {
     return least + std::min(30 * of_source, std::max(per_query, 3 * of_source));
@@ -74,9 +73,9 @@ inline constexpr WorkLimits kTimedWorkLimits = {.least = 60'000,
                                                 .on_user_data = 20'000,
                                                 .generated = 20'000,
                                                 .overlong_queries_per_case = 2,
-                                                .other_row_sets = 5,
+                                                .other_row_sets = 0,
                                                 .on_other_rows = 4'000,
-                                                .repeats_every_experiment = false};
+                                                .keeps_queries_compiled = false};
 
 /// Finds out what the checks need to know of an engine's state and of its failures. This class relies on the
 /// `Language` alone. An engine that can tell more overrides its methods.

@@ -20,3 +20,6 @@ BEGIN;
 SET default_collation = 'nocase';
 ROLLBACK;
 SELECT DISTINCT s FROM t;
+-- QUALIFY drops the one row of an aggregate.
+RESET default_collation;
+SELECT min(id) FROM t QUALIFY count(*) OVER () = 0;

@@ -8,6 +8,14 @@
 namespace emifuzz::oracles::sql {
 namespace {
 
+/// DuckDB plans even a prepared query anew, so a repeat saves only the set-up and the source. Each further
+/// set makes more checks a second, and finds fewer bugs.
+WorkLimits duckdb_work_limits() {
+  WorkLimits limits = kTimedWorkLimits;
+  limits.other_row_sets = 2;
+  return limits;
+}
+
 Release load(const DomainOptions& options) {
   const auto library = targets::duckdb::Library::load(options.release.value_or(""));
   const std::string version = library.library_version();
@@ -24,7 +32,7 @@ const EngineKind& duckdb_kind() {
       .title = "DuckDB",
       .traits = {.language = duckdb_language(),
                  .restoration = {.error_ends_transaction = true},
-                 .work_limits = kTimedWorkLimits},
+                 .work_limits = duckdb_work_limits()},
       .load = load,
       .remedy = "name a libduckdb.so with --lib",
       .shell =

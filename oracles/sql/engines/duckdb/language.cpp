@@ -189,6 +189,7 @@ const m::Language& duckdb_language() {
     language.generation.large_table_scripts = {"ATTACH ':memory:' AS packed (COMPRESS); USE packed",
                                                "ATTACH ':memory:' AS packed (COMPRESS); USE packed",
                                                "SET threads = 2"};
+    language.generation.queries_per_case = 20;
     language.generation.maintenance = {"CHECKPOINT", "CHECKPOINT", "VACUUM"};
     language.types.own_types = {{m::Sort::integer, " TINYINT HUGEINT UTINYINT USMALLINT UINTEGER UBIGINT "}};
     // In PostgreSQL, the function of this name returns rows.
