@@ -19,7 +19,7 @@ constexpr std::string_view kDuckdbSwitches = R"sql(
   SELECT name, 'SET ' || name || ' = ' || other, 'RESET ' || name FROM (VALUES
     ('prefer_range_joins', 'true'), ('merge_join_threshold', '0'), ('nested_loop_join_threshold', '0'),
     ('perfect_ht_threshold', '0'), ('index_scan_max_count', '0'), ('debug_window_mode', 'separate'),
-    ('debug_window_mode', 'combine'), ('debug_asof_iejoin', 'true'), ('asof_loop_join_threshold', '0'),
+    ('debug_asof_iejoin', 'true'), ('asof_loop_join_threshold', '0'),
     ('dynamic_or_filter_threshold', '0'), ('late_materialization_max_rows', '0'), ('ordered_aggregate_threshold', '1'),
     ('delim_join_as_cte', 'false'), ('approximate_join_order_threshold', '2')
   ) AS settings(name, other), range(3)
