@@ -24,6 +24,7 @@ distinct_bugs() {
   local family option=--cc version finding releases=()
   family=$("$emifuzz" status --json "$1" | jq -r '.target | if .name == "cc" then .version | split(" ")[0] else .name end')
   [[ $family != sqlite && $family != duckdb ]] || option=--lib
+  [[ $family != mysql ]] || option=--bindir
   [[ -v ladders[$family] ]] || { echo null; return; }
   "$emifuzz" findings --json "$1" | jq -r '.groups[].findings[0].path' | while read -r finding; do
     ((${#releases[@]} > 0)) || for version in ${ladders[$family]}; do releases+=("$(release "$family" "$version")"); done

@@ -162,7 +162,8 @@ class SqlChecker final : public CaseChecker {
                       ends_lines_with_cr ? "; its lines end in a bare CR, which ends no -- comment" : "")};
     }
     try {
-      if (const std::optional<Script> script = parse_script(pieces)) return check_stated(*script, options.effort);
+      if (const std::optional<Script> script = parse_script(pieces))
+        return check_stated(*script, options.effort);
     } catch (const std::invalid_argument& mistake) {
       return {fmt::format("{}:{}", source.name, mistake.what())};
     }
@@ -211,16 +212,18 @@ class SqlChecker final : public CaseChecker {
   }
 
   /// An engine that ignores an interrupt shows that only at its limit, so the low limits are tried first.
-Observation observe_stated(const Script& script, Effort effort) {
-  if (script.expect != Expectation::similar_time && script.expect != Expectation::same_on_baseline && effort != Effort::sample) {
-    Database hasty = setup_->empty_database(kCampaignLimits);
-    if (Observation seen = run_script(script, hasty); seen.outcome != Outcome::inconclusive) return seen;
+  Observation observe_stated(const Script& script, Effort effort) {
+    if (script.expect != Expectation::similar_time && script.expect != Expectation::same_on_baseline &&
+        effort != Effort::sample) {
+      Database hasty = setup_->empty_database(kCampaignLimits);
+      if (Observation seen = run_script(script, hasty); seen.outcome != Outcome::inconclusive) return seen;
+    }
+    Database database = setup_->empty_database(limits_for(effort));
+    return run_script(script, database);
   }
-  Database database = setup_->empty_database(limits_for(effort));
-  return run_script(script, database);
-}
 
-Report check_stated(const Script& script, Effort effort) { const Observation seen = observe_stated(script, effort);
+  Report check_stated(const Script& script, Effort effort) {
+    const Observation seen = observe_stated(script, effort);
     const Relation* relation = relation_named(script.relation);
     Report report{
         .verdicts = {{seen.outcome, relation != nullptr ? relation->info.name : name_of(script.expect),

@@ -78,6 +78,7 @@ void Database::adopt_set_up(std::vector<std::string> set_up) {
   replace_set_up(std::move(set_up));
   built_ = true;
 }
+
 std::vector<Result> Database::run_from_scratch(std::span<const std::string> statements) {
   built_ = false;
   if (engine_.reset().engine_died()) return {statements.size(), {Status::lost, "the engine had died"}};
@@ -128,6 +129,7 @@ Rows Database::describe(std::string_view question) {
   limits_ = usual;
   return std::move(answer.rows);
 }
+
 std::optional<double> Database::time(std::span<const std::string> statements) {
   build();
   const double before = engine_.cpu_seconds();
@@ -166,6 +168,7 @@ const m::Catalog& Database::catalog() {
 bool Database::can_undo(std::span<const std::string> preparation) const {
   return traits_.restoration.undo_for != nullptr && traits_.restoration.undo_for(preparation).has_value();
 }
+
 PreparedResults Database::run_and_restore(std::span<const std::string> preparation,
                                           std::span<const std::string> queries,
                                           std::span<const std::string> undo) {
@@ -215,6 +218,7 @@ void list_functions(Database& database, std::string_view query, m::FunctionCatal
     functions.add(text_of(row.at(0)), text_of(row.at(1)), std::get<std::int64_t>(row.at(2)),
                   row.size() > 3 ? text_of(row[3]) : "");
 }
+
 m::Dialect probe_dialect(targets::sql::Engine& engine, const EngineTraits& traits) {
   Database database(engine, kPatientLimits, traits);
   const std::string listing(traits.language.switches_query);

@@ -21,6 +21,7 @@ extern "C" char** backtrace_symbols(void* const* /*frames*/, int count) noexcept
   if (names != nullptr) std::fill_n(names, size, reinterpret_cast<char*>(names + size));
   return names;
 }
+
 namespace emifuzz::targets::duckdb {
 
 Library Library::load(const std::string& path) {

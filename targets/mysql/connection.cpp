@@ -80,7 +80,7 @@ class Waiter {
   }
 
   void note_too_many_rows() { has_too_many_rows_ = true; }
-[[nodiscard]] bool has_given_up() const { return has_given_up_; }
+  [[nodiscard]] bool has_given_up() const { return has_given_up_; }
 
  private:
   void ask_watchdog() {
@@ -88,7 +88,8 @@ class Waiter {
     // A long gap means that we were suspended.
     taken_ += std::min<std::chrono::nanoseconds>(now - std::exchange(last_, now), std::chrono::seconds(1));
     const auto taken = std::chrono::duration_cast<std::chrono::milliseconds>(taken_);
-    if (has_given_up_ || (watchdog_ ? watchdog_(taken, has_too_many_rows_) : taken < std::chrono::minutes(2))) return;
+    if (has_given_up_ || (watchdog_ ? watchdog_(taken, has_too_many_rows_) : taken < std::chrono::minutes(2)))
+      return;
     // The library then ends its call with an error.
     shutdown(socket_, SHUT_RDWR);
     has_given_up_ = true;
@@ -99,7 +100,7 @@ class Waiter {
   std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
   std::chrono::nanoseconds taken_{0};
   bool has_too_many_rows_ = false;
-bool has_given_up_ = false;
+  bool has_given_up_ = false;
 };
 
 /// Reads the rows to their end, and keeps those that `size` has room for.
@@ -119,8 +120,8 @@ void read_rows(MYSQL* session, Waiter& waiter, sql::ResultSize& size, Result& re
       row.push_back(cells[place] == nullptr ? sql::Value()
                                             : value_of({cells[place], lengths[place]}, fields[place].type));
     if (size.add(row)) continue;
-result = {Status::gave_up, "too large a result"};
-waiter.note_too_many_rows();
+    result = {Status::gave_up, "too large a result"};
+    waiter.note_too_many_rows();
   }
 }
 

@@ -15,10 +15,11 @@ namespace emifuzz::targets::mysql {
 /// One session of MySQL or MariaDB, through libmariadb. The server cannot ask it for a local file.
 class Connection {
  public:
-  /// This is called now and then while the server works, with the time so far, and whether the rows are too many already. It returns false to close the session.
-using Watchdog = std::function<bool(std::chrono::milliseconds taken, bool has_too_many_rows)>;
+  /// This is called now and then while the server works, with the time so far, and whether the rows are too
+  /// many already. It returns false to close the session.
+  using Watchdog = std::function<bool(std::chrono::milliseconds taken, bool has_too_many_rows)>;
 
-explicit Connection(const Address& address);
+  explicit Connection(const Address& address);
 
   [[nodiscard]] bool is_open() const { return session_ != nullptr; }
   /// Says why the session could not be opened.

@@ -99,18 +99,20 @@ Result Engine::execute_in_time(const std::string& statement, const sql::Limits& 
   const std::chrono::milliseconds limit(std::max(kClockPerCpuTime * sql::milliseconds_for(statement, limits),
                                                  sql::is_query(statement) ? 0 : kLeastForOthers));
   // The longer a statement has run, the more it may have to clean up.
-const std::int64_t milliseconds_to_stop = std::clamp<std::int64_t>(limit.count(), 400, std::int64_t{sql::kHangSeconds} * 1000);
-const unsigned long id = session.id();
+  const std::int64_t milliseconds_to_stop =
+      std::clamp<std::int64_t>(limit.count(), 400, std::int64_t{sql::kHangSeconds} * 1000);
+  const unsigned long id = session.id();
   std::optional<double> cpu_seconds_at_kill;
   bool is_hung = false;
   bool is_silent = false;
-  const auto watchdog = [&](std::chrono::milliseconds taken, bool has_too_many_rows) { if (taken < limit && !has_too_many_rows) return true;
+  const auto watchdog = [&](std::chrono::milliseconds taken, bool has_too_many_rows) {
+    if (taken < limit && !has_too_many_rows) return true;
     if (!cpu_seconds_at_kill) {
       cpu_seconds_at_kill = host_->cpu_seconds();
       host_->interrupt(id);
     }
-    is_hung = (host_->cpu_seconds() - *cpu_seconds_at_kill) * 1000 >
-              static_cast<double>(milliseconds_to_stop);
+    is_hung =
+        (host_->cpu_seconds() - *cpu_seconds_at_kill) * 1000 > static_cast<double>(milliseconds_to_stop);
     is_silent = !is_hung && taken > limit + grace_;
     return !is_hung && !is_silent;
   };

@@ -65,6 +65,7 @@ std::vector<std::uint32_t> Engine::take_blocks(unsigned times) {
   if (host_->watch(times)) session_.reset();
   return host_->take_blocks();
 }
+
 void Engine::check_machine() {
   const std::string fault = session_.value().machine_fault();
   if (fault.empty()) return;

@@ -366,8 +366,8 @@ void recheck(const Settings& settings, const Assignment& assignment, std::string
 void serve_reductions(const Settings& settings, ReductionOrder order, Channel& channel) {
   constexpr double kCostlyOpeningSeconds = 0.2;
   // An engine that still runs does most of the work, and its time is costly to read.
-constexpr double kEngineTimePerOwn = 4;
-// A target may leak.
+  constexpr double kEngineTimePerOwn = 4;
+  // A target may leak.
   constexpr int kMostOrders = 50;
   corpus::Finding finding = corpus::unpack(order.packed_finding);
   // A finding records all of its target but the server, whose name may hold a password.
@@ -382,14 +382,17 @@ constexpr double kEngineTimePerOwn = 4;
   const bool stays = cpu_seconds_with_descendants() > kCostlyOpeningSeconds &&
                      settings.system.option_for(oracles::Option::Role::flags) == nullptr;
   Timer progress_timer(1);
-Timer engine_timer(0.2);
+  Timer engine_timer(0.2);
   const auto send_progress = [&](const corpus::Finding& so_far) {
     if (progress_timer.is_due()) channel.send(Message{Kind::reduced, pack(so_far)});
   };
   for (int count = 1;; ++count) {
     const double limit = order.cpu_seconds + (count > 1 ? cpu_seconds_so_far() : 0);
-const double limit_with_engine = kEngineTimePerOwn * order.cpu_seconds + cpu_seconds_with_descendants();
-const auto should_stop = [&] { return cpu_seconds_so_far() > limit || (engine_timer.is_due() && cpu_seconds_with_descendants() > limit_with_engine); };
+    const double limit_with_engine = kEngineTimePerOwn * order.cpu_seconds + cpu_seconds_with_descendants();
+    const auto should_stop = [&] {
+      return cpu_seconds_so_far() > limit ||
+             (engine_timer.is_due() && cpu_seconds_with_descendants() > limit_with_engine);
+    };
     const corpus::Finding result = triage::reduce(
         domain, finding,
         {.should_stop = should_stop,

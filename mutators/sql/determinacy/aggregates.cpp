@@ -163,6 +163,7 @@ void Collector::of_quotient(const Node& node) {
   }
   allow_harmless_rounding(node);
 }
+
 /// Adds the alternative that the query gives the same rows if the average is a little less or a little more.
 /// That covers all values in between only if it is compared with a bound, or rounded, and nothing else reads
 /// it.

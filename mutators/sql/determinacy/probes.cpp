@@ -81,6 +81,7 @@ std::size_t Collector::width_of(const Node& rows) const {
   }
   return width;
 }
+
 /// Makes a query of `body`, which reads `rows` as the table "probed". The first columns have the names of
 /// `nth`.
 Node Collector::over_probed(Node body, Node rows, std::size_t named) const {

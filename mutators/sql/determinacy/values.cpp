@@ -96,6 +96,7 @@ void Collector::of_zero_dates() {
                       read->name});
   }
 }
+
 /// A date that is read from text may be 'now'. Any constant of the query, and any column of its tables, may
 /// hand that on.
 void Collector::of_clock() {

@@ -42,6 +42,7 @@ bool is_argument_of_a_form(const Site& site, const Analysis& analysis) {
          ((above->is(Kind::call) && analysis.at(*above).type.sort == Sort::other) ||
           (site.binding.column != nullptr && is_rare(site.binding.column->rare_sort)));
 }
+
 Node mutated_query(Node query, const Catalog& catalog, Generator& generator) {
   Random& random = generator.random();
   const int size = number(query);

@@ -72,6 +72,7 @@ Table table_with_sorts(const Node& definition, const TypeSystem& types) {
   }
   return table;
 }
+
 std::vector<RareType> standard_time_types() {
   return {{Sort::timestamp,
            "TIMESTAMP",
@@ -82,6 +83,7 @@ std::vector<RareType> standard_time_types() {
            "INTERVAL",
            {"'1 day'", "'0 seconds'", "'-1 day'", "'24 hours'", "'1 month'", "'30 days'", "'1 second'"}}};
 }
+
 std::optional<BoundQuery> prepare_and_execute(const Node& literal, Sort sort, const QueryWith& query_with) {
   if (sort != Sort::integer && sort != Sort::text && !is_integer_literal(literal)) return std::nullopt;
   BoundQuery bound =
@@ -89,6 +91,7 @@ std::optional<BoundQuery> prepare_and_execute(const Node& literal, Sort sort, co
   bound.query += "(" + literal.text + ")";
   return bound;
 }
+
 Type type_with_sort(const Node& expression, const Analysis& analysis) {
   const auto sort_of = [&](const Node& operand) { return analysis.at(operand).type.sort; };
   return {.sort = combine_sorts(expression, analysis.language().types, sort_of)};

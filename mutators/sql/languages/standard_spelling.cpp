@@ -87,6 +87,7 @@ void standardise_node(Node& node, int& unnamed) {
   }
   spell_conditions(node);
 }
+
 void standardise(Node& statement) {
   int unnamed = 0;
   walk(statement, [&](Node& node) { standardise_node(node, unnamed); });

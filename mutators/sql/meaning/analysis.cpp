@@ -115,6 +115,7 @@ bool Analysis::is_unresolved(const Node& node) const {
   return is_opaque(node) ||
          (node.is(Kind::column) && at(node).scope != nullptr && at(node).binding.source == nullptr);
 }
+
 bool Analysis::is_correlated(const Node& node) const {
   return any_node(node, [&](const Node& inner) {
     const Source* source = at(inner).binding.source;

@@ -44,6 +44,7 @@ bool Table::is_partitioned() const {
   return definition.is(Kind::create_table) && definition[slot::kOptions].present() &&
          upper(definition[slot::kOptions][0].text).starts_with("PARTITION");
 }
+
 std::vector<const Column*> Table::visible() const {
   std::vector<const Column*> kept;
   for (const Column& column : columns)

@@ -115,6 +115,7 @@ void Dialect::add_listed_forms(const std::vector<std::string>& texts,
         listed_forms_.push_back(std::move(form));
   }
 }
+
 Hazard Dialect::hazard_in(const Analysis& analysis) const {
   const Hazard of_function = function_catalog_.hazard_in(analysis);
   return of_function.empty() ? analysis.footprint().hazard : of_function;

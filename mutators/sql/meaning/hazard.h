@@ -37,6 +37,7 @@ struct Limit {
     if (other.understanding < understanding) *this = other;
   }
 };
+
 inline constexpr std::string_view kVolatile = "a function that may differ from call to call";
 inline constexpr std::string_view kWriting = "a function that may change the database";
 inline constexpr std::string_view kBeyondParser = "syntax that is beyond the parser";

@@ -24,6 +24,7 @@ bool leaves_a_choice(const Token& word, const Token& next) {
                       "NEAREST", "DESCRIBE", "SUMMARIZE", "SHOW"}) ||
          (word.is("ARRAY") && next.is("(")) || (word.is("USING") && next.is("KEY"));
 }
+
 bool is_under_call(const Node& node, std::string_view function, const Analysis& analysis) {
   const Node* above = analysis.enclosing(node, Kind::call);
   return above != nullptr && (above->text == function || is_under_call(*above, function, analysis));

@@ -50,6 +50,7 @@ bool is_whole_case(const ScriptFile& file, const Syntax& syntax) {
   }
   return true;
 }
+
 std::string case_from(const ScriptFile& file, const Syntax& syntax, Random& random) {
   std::vector<std::string_view> statements;
   std::vector<std::size_t> query_places;

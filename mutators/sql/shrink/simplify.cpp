@@ -200,6 +200,7 @@ void shorter_series(const Node& node, Nodes& out) {
   for (std::int64_t fewer = length / 2; fewer > length / 32; fewer /= 2)
     out.emplace_back(node)[0].kids.back() = integer(length - fewer);
 }
+
 /// Adds `SET name = 'a,b,c'` with one item less.
 void shorter_settings(const Node& node, Nodes& out) {
   const std::string& text = node.text;

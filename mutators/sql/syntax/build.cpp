@@ -119,10 +119,12 @@ std::int64_t series_length(const Node& node) {
                          is_integer_literal(node[0][1]);
   return is_series ? std::max<std::int64_t>(std::stoll(node[0][1].text), 0) : 0;
 }
+
 bool is_plain_join(const Node& join) {
   return !mentions(join.text, "SEMI") && !mentions(join.text, "ANTI") && !join.text.starts_with("ASOF") &&
          !join.text.starts_with("POSITIONAL");
 }
+
 bool is_opaque(const Node& node) {
   return node.is(Kind::opaque) || node.is(Kind::opaque_table) || node.is(Kind::opaque_query);
 }
@@ -132,6 +134,7 @@ std::string opaque_text(const Node& node) {
   for (const Node& piece : node.kids) text += piece.is(Kind::keyword) ? piece.text : " ";
   return text;
 }
+
 const std::string& visible_name(const Node& item) { return item.label.empty() ? item.text : item.label; }
 
 std::vector<const Node*> arms_of(const Node& body) {

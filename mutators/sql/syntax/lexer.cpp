@@ -66,6 +66,7 @@ bool Token::is(std::string_view spelling) const {
 bool Token::is_any(std::initializer_list<std::string_view> spellings) const {
   return std::ranges::any_of(spellings, [&](std::string_view spelling) { return is(spelling); });
 }
+
 std::string Token::unquoted() const {
   if (kind != TokenKind::quoted_name && kind != TokenKind::string) return std::string(text);
   std::string inner;
@@ -162,6 +163,7 @@ std::optional<Token> Lexer::take_prefixed_string() {
     return take_quoted(TokenKind::blob, 3, '\'');
   return std::nullopt;
 }
+
 std::string_view Lexer::rest_of_line() { return take(TokenKind::comment, rest_.find('\n')).text; }
 
 Token Lexer::next() {

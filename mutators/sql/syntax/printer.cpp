@@ -63,6 +63,7 @@ bool is_parenthesised_query(const Node& core) {
   return core.label == kUnwritten && core.text.empty() && core[slot::kFrom].is(Kind::derived, "") &&
          core[slot::kResults] == list_of(make(Kind::star)) && std::ranges::count_if(core.kids, is_there) == 2;
 }
+
 class Printer {
  public:
   explicit Printer(const Syntax& syntax, const Node* site = nullptr, const Node* replacement = nullptr)

@@ -27,6 +27,7 @@ int change_of_blocks(const Token& last, const Token& token, Lexer rest) {
              ? -1
              : 0;
 }
+
 /// Reads up to the semicolon that ends the statement which `first` opens, or up to a command of the shell.
 /// After the BEGIN of a trigger or a function, that is the semicolon after "; END". A rule has its own in
 /// parentheses.

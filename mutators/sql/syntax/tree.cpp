@@ -10,6 +10,7 @@ namespace {
 char upper_letter(char letter) {
   return letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 32) : letter;
 }
+
 char lower_letter(char letter) {
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + 32) : letter;
 }
@@ -45,6 +46,7 @@ void Node::set(slot::Extra part, Node kid) {
   kids[place] = std::move(kid);
   while (kids.size() > fixed && !kids.back().present()) kids.pop_back();
 }
+
 bool Node::operator==(const Node& other) const {
   if (!present() || !other.present()) return present() == other.present();
   return kind == other.kind && text == other.text && label == other.label && kids == other.kids;

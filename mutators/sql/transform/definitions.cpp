@@ -273,6 +273,7 @@ std::optional<Node> quantifier_as_exists(const Node& test, const Analysis& analy
   value[slot::kBranches].kids.push_back(make(Kind::when, "", some_row(is_null(witness)), null_literal()));
   return value;
 }
+
 std::optional<WindowAndSubquery> window_as_subquery(const Node& call, const Node& core,
                                                     const Analysis& analysis) {
   const Node& item = core[slot::kFrom];

@@ -28,6 +28,7 @@ struct WindowAndSubquery {
   Node window_call;
   Node subquery;
 };
+
 /// Takes a rank by one key, or an aggregate over a whole partition, among the results of a core with one
 /// table.
 std::optional<WindowAndSubquery> window_as_subquery(const Node& call, const Node& core,

@@ -12,6 +12,7 @@ namespace {
 std::string twin_name(const std::string& name, const Language& language) {
   return language.temp_schema.empty() ? "twin_" + name : name;
 }
+
 Node in_schema(std::string_view schema, const Table& table) {
   return make(Kind::table, table.name, make(Kind::name, schema));
 }
@@ -21,6 +22,7 @@ Node stored_table(const Table& table, const Language& language) {
              ? sql::table(table.name)
              : in_schema(table.schema.empty() ? language.main_schema : table.schema, table);
 }
+
 Node plain_definition(const Table& table) {
   Node columns = list_of();
   for (const Column* item : table.visible()) {
@@ -43,6 +45,7 @@ Node plain_definition(const Table& table) {
 bool is_copied(const Table& table, const Catalog& catalog, const Footprint& footprint) {
   return copies_every_table(catalog) || std::ranges::count(footprint.reads, &table) != 0;
 }
+
 Node copy_statement(const Table& table, TwinForm form, bool keep_rowids, const Language& language) {
   std::vector<const Column*> columns = form == TwinForm::plain ? table.visible() : table.writable();
   const auto rowid = std::ranges::find_if(table.columns, [](const Column& item) { return item.rowid; });
@@ -61,6 +64,7 @@ bool copies_every_table(const Catalog& catalog) {
   constexpr std::size_t kMostTables = 8;
   return catalog.tables().size() <= kMostTables;
 }
+
 Node copy_columns(const std::vector<const Column*>& columns, const Node& source, const Node& target) {
   Node names = list_of();
   std::vector<Node> values;
@@ -83,6 +87,7 @@ Node on_twin(Node statement, const Catalog& catalog) {
   });
   return statement;
 }
+
 std::vector<std::string> twin_statements(const Catalog& catalog, const Footprint& footprint, TwinForm form,
                                          bool keep_rowids, std::string_view storage) {
   const Language& language = catalog.language();

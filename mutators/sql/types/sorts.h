@@ -42,6 +42,7 @@ inline bool is_rare(Sort sort) { return sort > Sort::other; }
 inline bool has_one_spelling(Sort sort) {
   return sort != Sort::decimal && sort != Sort::real && sort < Sort::other;
 }
+
 struct TypeSystem;
 
 /// This lists the types that have a sort, or the functions that return it.

@@ -37,6 +37,7 @@ struct RareType {
   /// keys.
   std::vector<std::string_view> index_methods = {""};
 };
+
 /// How an engine types its columns and expressions.
 struct TypeSystem {
   TypeModel model;

@@ -137,6 +137,7 @@ bool Checker::add_inner_source(const m::Piece& piece) {
   accepts_a_query_ |= is_explained;
   return true;
 }
+
 void Checker::count_statement(const Node& tree, int line, const Result& result, bool is_query) {
   const bool failed = result.status == Status::rejected || result.status == Status::failed;
   ++report_.counters["statements"];

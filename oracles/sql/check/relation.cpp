@@ -95,6 +95,7 @@ std::size_t Subject::width() const {
   const std::optional<Rows> rows = ask(sql);
   return rows && !rows->empty() ? rows->front().size() : 1;
 }
+
 bool Subject::is_main_core(const Node& site) const {
   return &site == &query[slot::kBody] && site.is(Kind::core) && site[slot::kFrom].present() &&
          !query[slot::kLimit].present();

@@ -79,6 +79,7 @@ void learn_first(std::vector<m::Catalog::Entry>& entries, m::Catalog& catalog, s
   }
   catalog.learn(entry);
 }
+
 m::Catalog catalog_from_engine(Database& database) {
   const m::Language& language = database.language();
   m::Catalog catalog(language);

@@ -130,6 +130,7 @@ std::size_t DumpReader::width_of(std::string_view table) {
   if (known == nullptr || !known->is_open) return known == nullptr ? 0 : known->writable().size();
   return database_.describe(fmt::format("DESCRIBE {}", table)).size();
 }
+
 UserData DumpReader::finish() && {
   // The planner should know the data, as it does on the original.
   for (const std::string& statement : database_.language().statistics(database_.catalog(), 0))

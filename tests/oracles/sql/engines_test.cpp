@@ -12,6 +12,7 @@
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/configurations.h"
+#include "oracles/sql/setup.h"
 #include "oracles/sql/systems.h"
 #include "targets/sql/postgres_style_filter.h"
 #include "tests/oracles/sql/bench.h"
@@ -36,7 +37,8 @@ class EveryEngine : public RealEngine {
     if (is_like_mysql(dialect)) probes = {" < ALL "};
     if (GetParam() == "duckdb") probes = {" ASOF ", " AS (a"};
     auto lacking = engine;
-    for (const std::string& probe : probes) lacking = std::make_shared<tests::MisreadingEngine>(lacking, tests::Misreading{probe, " ( ) "});
+    for (const std::string& probe : probes)
+      lacking = std::make_shared<tests::MisreadingEngine>(lacking, tests::Misreading{probe, " ( ) "});
     dialect = probe_dialect(*lacking, engine_kind().traits);
   }
 };
@@ -115,7 +117,7 @@ TEST_P(Typed, EveryRelationFiresOnItsPlantedBugAndHoldsWithoutIt) {
 
 TEST_P(EveryEngine, GeneratedCasesAreValidAndCatchAPlantedBug) {
   forget_faulty_syntax();
-tests::MisreadingEngine faulty(engine, {" >= ", " > "});
+  tests::MisreadingEngine faulty(engine, {" >= ", " > "});
   std::map<std::string, std::uint64_t> total;
   std::size_t failures = 0;
   for (std::uint64_t seed = 0; seed < 25; ++seed) {
@@ -169,6 +171,30 @@ TEST_P(LikePostgres, NoStatementReachesAFileOrOutlastsItsLimit) {
       Status::gave_up);
   EXPECT_EQ(database.query("SELECT 1.50, 2.00, TRUE, CAST('NaN' AS FLOAT8), NULL").rows,
             (Rows{{1.5, std::int64_t{2}, std::int64_t{1}, "NaN", {}}}));
+}
+
+TEST_P(LikePostgres, GeneratesItsOwnConstructsAndTheFunctionsOfItsCatalog) {
+  sql::Setup setup(engine_kind(), options);
+  setup.list_forms();
+  const auto lists = [&](std::string_view name) {
+    return std::ranges::any_of(setup.dialect.listed_forms(),
+                               [&](const m::Form& form) { return form.pattern.is(Kind::call, name); });
+  };
+  EXPECT_TRUE(lists(GetParam() == "postgres" ? "initcap" : "levenshtein"));
+  EXPECT_FALSE(lists("random"));
+  std::string all;
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    mutators::Random random(seed);
+    all += m::generate_case(setup.dialect, random);
+  }
+  std::vector<std::string> parts = {"GROUPING SETS", "DISTINCT ON", "EXCEPT ALL",
+                                    "INTERVAL",      "unnest(",     "generate_series("};
+  parts.insert(
+      parts.end(),
+      GetParam() == "postgres"
+          ? std::initializer_list<std::string>{"PARTITION OF", "USING gin", "USING gist", "WITH TIES"}
+          : std::initializer_list<std::string>{"QUALIFY", "ASOF", "ANTI JOIN", "TRY_CAST", "STRUCT("});
+  for (const std::string& part : parts) EXPECT_TRUE(m::mentions(all, part)) << part;
 }
 
 TEST_P(EveryEngine, TheSettingsModelFitsAndChangesNoResult) {
@@ -260,10 +286,15 @@ TEST_P(Typed, AllRelationsHold) {
     if (seed % 3 == 0) text = m::mutate_case(text, {}, dialect, random);
     const Report report = check_on(*engine, dialect, sound_part(text), {Effort::sample, seed});
     for (const Failure& failure : report.failures) {
-      // DuckDB reports its internal errors itself, so they are no false alarms. A relation may bring in a row value.
-      const auto has_row_value = [&](const Node& statement) { return std::ranges::count(m::constructs_in(statement, dialect.language()), "row-value") > 0; };
-      EXPECT_TRUE(is_like_mysql(dialect) ? std::ranges::any_of(m::parse_script(failure.repro, dialect.syntax()), has_row_value) : GetParam() == "duckdb" && failure.actual.starts_with("INTERNAL Error"))
-<< "seed " << seed << "\n"
+      // DuckDB reports its internal errors itself, so they are no false alarms. A relation may bring in a row
+      // value.
+      const auto has_row_value = [&](const Node& statement) {
+        return std::ranges::count(m::constructs_in(statement, dialect.language()), "row-value") > 0;
+      };
+      EXPECT_TRUE(is_like_mysql(dialect)
+                      ? std::ranges::any_of(m::parse_script(failure.repro, dialect.syntax()), has_row_value)
+                      : GetParam() == "duckdb" && failure.actual.starts_with("INTERNAL Error"))
+          << "seed " << seed << "\n"
           << failure.repro;
     }
     for (const Verdict& verdict : report.verdicts)
@@ -271,9 +302,11 @@ TEST_P(Typed, AllRelationsHold) {
   }
   // A few generated cases may not reach every relation.
   for (const auto& [name, planted] : typed_bugs(dialect))
-    if (const Relation* relation = relation_named(name); held[name] == 0 && relation->suits(dialect.language()))
-      held[relation->info.name] += static_cast<int>(count_of(check_on(*engine, dialect, kSetUp + planted.query, {Effort::exhaustive, 1}, name), Outcome::holds));
-// Mutants of a file have the constructs that the generator writes seldom or never.
+    if (const Relation* relation = relation_named(name);
+        held[name] == 0 && relation->suits(dialect.language()))
+      held[relation->info.name] += static_cast<int>(count_of(
+          check_on(*engine, dialect, kSetUp + planted.query, {Effort::exhaustive, 1}, name), Outcome::holds));
+  // Mutants of a file have the constructs that the generator writes seldom or never.
   const std::string own = text_of_file("tests/oracles/sql/as-users-write-" +
                                        (is_like_mysql(dialect) ? "mysql" : GetParam()) + ".sql");
   for (std::uint64_t seed = 0; seed < (GetParam() == "postgres" ? 30U : 8U); ++seed) {
@@ -346,6 +379,15 @@ TEST_P(Duckdb, AFindingIsReducedAndBlamedOnAnOptimiser) {
   const Failure small = domain.reducer->shrink(report.failures.at(0), {});
   EXPECT_THAT(small.repro, Not(HasSubstr("JOIN")));
   EXPECT_EQ(domain.diagnoser->diagnose(small).blame, "in_clause");
+}
+
+TEST_P(Duckdb, ABugOfTheOptimiserThatNeedsOtherRowsIsFound) {
+  tests::MisreadingEngine faulty(engine, {"a < 9", "a > 9", "PRAGMA disable_optimizer"});
+  // The table of the case has no row that would show the bug.
+  const Report report = check_on(faulty, dialect, "CREATE TABLE t(a INT); SELECT a FROM t WHERE a < 9",
+                                 {Effort::sample, 1}, "optimizations-off");
+  ASSERT_EQ(report.failures.size(), 1U);
+  EXPECT_THAT(report.failures[0].repro, HasSubstr("INSERT INTO t"));
 }
 
 TEST_P(Duckdb, SeveralOptimisersGoOffInOneSetting) {

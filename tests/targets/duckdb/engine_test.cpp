@@ -27,6 +27,8 @@ class DuckdbEngine : public testing::Test {
     return result.rows.at(0);
   }
 
+  void reset() { engine_->reset(); }
+
  private:
   std::unique_ptr<Engine> engine_;
 };
@@ -41,6 +43,23 @@ TEST_F(DuckdbEngine, AStatementThatSleepsIsEndedAndIsNoFault) {
                                  .front()
                                  .status;
   EXPECT_TRUE(status == sql::Status::gave_up || status == sql::Status::lost);
+}
+
+TEST_F(DuckdbEngine, AResetLeavesNothingThoughItKeepsTheInstance) {
+  const std::string state =
+      "SELECT (SELECT count(*) FROM duckdb_tables()), (SELECT count(*) FROM duckdb_databases()), "
+      "current_database(), "
+      "current_setting('disabled_optimizers'), current_setting('threads'), (SELECT count(*) FROM "
+      "duckdb_functions() WHERE NOT internal)";
+  const sql::Row fresh = row_of(state);
+  for (const char* change : {"CREATE TABLE t(a INT)", "CREATE TEMP TABLE t(a INT)",
+                             "SET disabled_optimizers = 'top_n'", "set disabled_optimizers to 'top_n'",
+                             "SET threads = 2", "ATTACH ':memory:' AS other", "CREATE MACRO m() AS 1"}) {
+    ASSERT_TRUE(run(change).ok()) << change;
+    EXPECT_NE(row_of(state), fresh) << change;
+    reset();
+    EXPECT_EQ(row_of(state), fresh) << change;
+  }
 }
 
 TEST_F(DuckdbEngine, TextGoesOnAfterAZeroByte) {

@@ -138,6 +138,7 @@ Node ChangeGenerator::fill_from_series(const Table& target) {
   return insert_into(verb("INSERT", target), table(target.name), target_columns(target),
                      query(core(std::move(values), std::move(series))));
 }
+
 Node ChangeGenerator::insert_rows(const Table& target, int count) {
   Node rows = make(Kind::values);
   for (; count > 0; --count) {

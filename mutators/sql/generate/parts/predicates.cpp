@@ -116,6 +116,7 @@ Node PredicateGenerator::truth_test(const Visible& visible, int depth) {
 Node PredicateGenerator::form_test(const Visible& visible, int depth) {
   return expressions().test_of(visible, depth);
 }
+
 Node PredicateGenerator::like(const Visible& visible, int depth) {
   const std::string_view op = random_.pick(generation_.like_operators);
   const bool glob = op.ends_with("GLOB");

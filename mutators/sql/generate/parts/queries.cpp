@@ -164,6 +164,7 @@ void QueryGenerator::qualify(Node& core, const Visible& visible, const Node& win
   if (percent(25)) test = predicates().predicate(value, 0);
   if (any_node(test, is_window_call)) core.set(slot::Extra::qualify, std::move(test));
 }
+
 void QueryGenerator::group(Node& core, const Visible& visible, bool one_row, std::vector<Node>& groups) {
   const Visible own{visible.columns, visible.paths};
   if (!one_row && percent(65)) {
@@ -300,6 +301,7 @@ bool QueryGenerator::keep_first_rows(GeneratedQuery& query) {
   }
   return true;
 }
+
 /// `visible` is empty unless the query may be ordered by more than its results.
 void QueryGenerator::order(GeneratedQuery& query, const Visible& visible, const QueryShape& wanted) {
   const Node& body = query.tree[slot::kBody];

@@ -133,6 +133,7 @@ Node Grammar::typed_literal() {
   }
   return tokens_[first + 1].is("(") ? opaque_since(first) : literal(text_since(first));
 }
+
 Node Grammar::primary() {
   switch (peek().kind) {
     case TokenKind::string:

@@ -136,6 +136,7 @@ Node Grammar::hints() {
     all.kids.push_back(make(Kind::keyword, upper(advance().text)));
   return all;
 }
+
 Node Grammar::parenthesised_arm() {
   Node inner = in_parentheses(&Grammar::any_select);
   const bool is_bare = std::ranges::count_if(inner.kids, &Node::present) == 1;

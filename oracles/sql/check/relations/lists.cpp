@@ -65,6 +65,7 @@ std::vector<std::string> materialised(const Subject& subject, std::string_view n
       m::make(Kind::create_table_as, name,
               with_clause(m::select_all(m::table(cte.text)), slot::kWith, m::make(Kind::with, "", cte))))};
 }
+
 bool can_have_twin(const Subject& subject, const Node& site) {
   const m::Footprint& footprint = subject.analysis.footprint();
   const auto is_hidden_by_twin = [&](const m::Table* table) {
@@ -87,6 +88,7 @@ std::vector<std::string> twin_of(const Subject& subject, m::TwinForm form, bool 
                                                        : "twin",
                             derive);
 }
+
 Node totally_ordered(const Subject& subject, const std::vector<Node>& leading) {
   Node ordered = subject.query;
   std::vector<Node> terms = ordered[slot::kOrderBy].kids;

@@ -40,6 +40,7 @@ Derived second_execution(const Subject& subject, const Node& site, const Step& /
   prepared.preparation.push_back(prepared.query);
   return subject.equals(prepared.query, std::move(prepared.preparation), std::move(prepared.undo));
 }
+
 bool has_standalone_where(const Subject& subject, const Node& site) {
   return subject.is_main_core(site) && site[slot::kWhere].present() && !subject.analysis.uses_aliases();
 }
@@ -99,6 +100,7 @@ Derived filtered_result(const Subject& subject, const Node& site, const Step& st
                               m::core({m::make(Kind::star)}, m::table(cte.text), std::move(part)))));
   return experiment;
 }
+
 bool filters_one_table(const Subject& subject, const Node& site) {
   return has_standalone_where(subject, site) && is_plainly_writable(subject, site[slot::kFrom]);
 }

@@ -91,6 +91,7 @@ Derived fold_by_sort(const Subject& subject, const Node& site) {
       site, is_list ? m::make(Kind::in_list, site.text, site[0], m::list(std::move(constants)))
                     : constants.front());
 }
+
 Derived fold_typed_subquery(const Subject& subject, const Node& site) {
   if (subject.language().types.type_function.empty()) return fold_by_sort(subject, site);
   if (!site.is(Kind::in_query)) {

@@ -104,6 +104,7 @@ Derived merged(const Subject& subject, const Node& site, const Step& /*step*/) {
       {fmt::format("MERGE INTO {} USING {} ON {} WHEN MATCHED THEN DELETE", subject.spell(target),
                    subject.spell(partner), subject.spell(join[slot::kOn]))}};
 }
+
 Derived through_trigger(const Subject& subject, const Node& site, const Step& step) {
   if (!subject.is_free("result") || !subject.is_free("door") || !subject.is_free("new")) return std::nullopt;
   const Node names = subject.as_cte("result", site)[0];

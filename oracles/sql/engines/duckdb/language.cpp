@@ -56,6 +56,7 @@ overloads AS (
 arguments AS (SELECT name, result, types, unnest(types) AS type, generate_subscripts(types, 1) AS place FROM overloads)
 SELECT a.result || ': ' || name || '(' || string_agg(CASE WHEN l.result = 'i' AND a.result <> 'i' THEN 'k' ELSE argument END, ', ' ORDER BY place) || ')'
 FROM arguments AS a JOIN letters AS l USING (type) GROUP BY name, a.result, types HAVING count(*) = len(types) ORDER BY 1)sql";
+
 std::vector<std::string_view> duckdb_forms() {
   // clang-format off
   return {

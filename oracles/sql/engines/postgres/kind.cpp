@@ -63,6 +63,7 @@ UserData read_pg_dump(const DomainOptions& options, targets::sql::Engine& engine
     reader.add_statement(path, {m::Piece::Type::statement, "RESET client_encoding", 0});
   return std::move(reader).finish();
 }
+
 constexpr std::string_view kRunner =
     R"(# It creates and drops a database on the server that PGHOST, PGPORT and PGUSER name.
 run() {

@@ -59,6 +59,7 @@ FROM callable JOIN pg_proc USING (oid) JOIN letters AS r ON r.type = prorettype,
   unnest(CAST(proargtypes AS oid[])) WITH ORDINALITY AS parameters(type, place) JOIN letters AS a ON a.type = parameters.type
 WHERE oid < 16384 AND prokind = 'f' AND provolatile = 'i' AND NOT proretset
 GROUP BY oid, name, is_operator, r.result, pronargs HAVING count(*) = pronargs ORDER BY 1)sql";
+
 // Most users leave a function volatile, so the body of one in SQL or PL/pgSQL counts for more than its label.
 constexpr std::string_view kPostgresUserFunctions = R"sql(
   SELECT CAST(name AS TEXT),
@@ -139,6 +140,7 @@ std::optional<m::BoundQuery> bind_in_generic_plan(const m::Node& literal, m::Sor
   }
   return bound;
 }
+
 /// Appendix C of PostgreSQL's manual calls these reserved. Some, such as USER, are functions without
 /// parentheses.
 constexpr auto kPostgresKeywords = std::to_array<std::string_view>(
