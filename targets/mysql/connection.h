@@ -8,7 +8,7 @@
 #include "targets/mysql/address.h"
 #include "targets/sql/engine.h"
 
-struct st_mysql;
+struct st_mysql;  // NOLINT(readability-identifier-naming): libmariadb names it.
 
 namespace emifuzz::targets::mysql {
 

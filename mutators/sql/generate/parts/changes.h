@@ -21,7 +21,7 @@ class ChangeGenerator : Part {
   std::vector<Node> statistics(bool falsify);
 
  private:
-  Node value_of_series(const Table& table, const Column& column);
+  Node value_of_series(const Table& table, const Column& item);
   Node insert_rows(const Table& target, int count);
   Node assignments(const Table& target, const Visible& visible);
   std::string verb(std::string_view action, const Table& table);

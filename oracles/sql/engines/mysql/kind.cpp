@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "mutators/sql/syntax/lexer.h"
 #include "mutators/sql/syntax/parser.h"
 #include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/engine_kind.h"
