@@ -186,7 +186,9 @@ TEST(JobProcess, EndsAChildThatHasLostItsSocket) {
 
 TEST(SelfTest, PassesOnEverySystem) {
   for (const oracles::System& system : oracles::systems()) {
-    const std::string library = system.name == "duckdb" ? tests::kDuckdb : "";
+    const std::string library = system.name == "duckdb"  ? tests::kDuckdb
+                                : system.name == "mysql" ? std::filesystem::absolute(tests::kMysql).string()
+                                                         : "";
     if (!library.empty() && !std::filesystem::exists(library)) continue;
     EXPECT_NO_THROW(campaign::run_self_test(system, {.release = library})) << system.name;
   }

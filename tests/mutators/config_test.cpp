@@ -98,7 +98,7 @@ TEST(CoveringArray, IsCompleteAndObeysItsConstraints) {
 }
 
 TEST(CoveringArray, PairingTriplesThePairedRowsOfEachShippedModel) {
-  ASSERT_EQ(corpus::built_in_models().size(), 5);
+  ASSERT_EQ(corpus::built_in_models().size(), 7);
   for (const auto& [name, text] : corpus::built_in_models()) {
     const Model model = parse_model(text);
     // Where every parameter may change, a plain array has all its rows paired already.

@@ -1,6 +1,7 @@
 #include "oracles/sql/check/relation.h"
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -58,8 +59,16 @@ std::optional<Step> parse_step(std::string_view text) {
   std::string variant;
   if (!(words >> step.relation >> at >> step.site >> variant >> step.variant)) return std::nullopt;
   if (with == std::string_view::npos) return step;
-  const std::optional<Node> call =
-      m::parse_expression(fmt::format("arguments({})", text.substr(with + 6)), m::kNotation);
+  const std::string arguments = fmt::format("arguments({})", text.substr(with + 6));
+  std::optional<Node> call = m::parse_expression(arguments, m::kNotation);
+  if (!call) {
+    // Only the tree of an engine with such a syntax is printed with its constructs.
+    static constexpr auto kKeywords = std::to_array<std::string_view>({"ANTI", "ASOF", "QUALIFY", "SEMI"});
+    m::Syntax wider = m::kNotation;
+    wider.keywords = kKeywords;
+    wider.is_open_ended = wider.has_date_literals = true;
+    call = m::parse_expression(arguments, wider);
+  }
   if (!call || !call->is(Kind::call)) return std::nullopt;
   step.arguments = (*call)[slot::kArguments].kids;
   return step;

@@ -31,11 +31,12 @@ bool is_like_mysql(const m::Dialect& dialect) { return dialect.syntax().has_hint
 
 class EveryEngine : public RealEngine {
  protected:
-  /// Keeps the generator and the relations from the optional syntax in which the engine has bugs of its own.
+  /// Keeps the generator and the relations from the optional syntax and the switches with which the engine
+  /// has bugs of its own.
   void forget_faulty_syntax() {
     std::vector<std::string> probes;
     if (is_like_mysql(dialect)) probes = {" < ALL "};
-    if (GetParam() == "duckdb") probes = {" ASOF ", " AS (a"};
+    if (GetParam() == "duckdb") probes = {" ASOF ", " AS (a", "'filter_pushdown'"};
     auto lacking = engine;
     for (const std::string& probe : probes)
       lacking = std::make_shared<tests::MisreadingEngine>(lacking, tests::Misreading{probe, " ( ) "});

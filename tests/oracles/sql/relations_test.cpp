@@ -51,6 +51,13 @@ std::string test_name(const testing::TestParamInfo<std::string>& info) {
 
 INSTANTIATE_TEST_SUITE_P(Sql, EveryRelation, testing::ValuesIn(relation_names()), test_name);
 
+TEST(SqlRelations, AStoredStepMayHaveTheSyntaxOfAnyEngine) {
+  const std::string text =
+      "partition at 3 variant 0 with DATE '2020-01-01' = CAST('2020-01-02' AS DATE) OR EXISTS (SELECT "
+      "CAST('[1]' AS INT[]) FROM t ASOF JOIN u ON a < b)";
+  EXPECT_EQ(to_text(parse_step(text).value()), text);
+}
+
 TEST(SqlRelations, AllHoldOnACorrectEngine) {
   // Without the features that have bugs of their own in common releases.
   const m::Dialect dialect = system_dialect({"GENERATED", "rtree", "FULL JOIN"});
