@@ -1,5 +1,4 @@
 #include <dlfcn.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -11,6 +10,7 @@
 #include <map>
 #include <numeric>
 
+#include <boost/interprocess/anonymous_shared_memory.hpp>
 #include <fmt/format.h>
 
 #include "oracles/sql/engines/sqlite/traits.h"
@@ -28,20 +28,21 @@ namespace sql = oracles::sql;
 constexpr std::size_t kCases = 3000;
 /// A fault that has acted in so many of them without a wrong result is taken for harmless.
 constexpr std::size_t kPatience = 120;
-constexpr int kNoFault = -1;
+/// A fault that fails more than this share of all cases would have been noticed before any release.
+constexpr double kMostFailingShare = 0.03;
 constexpr int kHangSeconds = 3;
 
 struct FaultTable {
   explicit FaultTable(const std::string& library) {
     void* handle = dlopen(library.c_str(), RTLD_NOW);
-    fault = static_cast<int*>(dlsym(handle, "emifuzz_fault"));
+    is_on = static_cast<unsigned char*>(dlsym(handle, "emifuzz_on"));
     fired = static_cast<unsigned char*>(dlsym(handle, "emifuzz_fired"));
     const auto* table = static_cast<const char* const*>(dlsym(handle, "emifuzz_faults"));
     if (table == nullptr) throw std::runtime_error(library + " has no planted faults");
     while (table[descriptions.size()] != nullptr) descriptions.emplace_back(table[descriptions.size()]);
   }
 
-  int* fault;
+  unsigned char* is_on;
   unsigned char* fired;
   std::vector<std::string> descriptions;
 };
@@ -64,13 +65,14 @@ struct FaultEffects {
   /// A statement that works without the fault ended in an error.
   bool has_wrong_error = false;
   bool is_caught = false;
+  bool is_rare = false;
   std::array<char, 1500> evidence{};
 };
 
 /// Runs the faulty engine with a perfect oracle beside it: each command also runs without the fault.
 class ComparedEngine final : public tests::WrappedEngine {
  public:
-  ComparedEngine(const targets::sqlite::Library& library, const FaultTable& faults, int fault,
+  ComparedEngine(const targets::sqlite::Library& library, const FaultTable& faults, std::size_t fault,
                  FaultEffects& effects)
       : WrappedEngine(std::make_shared<targets::sqlite::Engine>(library)),
         sound_(std::make_shared<targets::sqlite::Engine>(library)),
@@ -85,9 +87,9 @@ class ComparedEngine final : public tests::WrappedEngine {
 
  private:
   Result run_line(const std::string& line, const Limits& limits) override {
-    *faults_.fault = fault_;
+    faults_.is_on[fault_] = 1;
     Result result = WrappedEngine::run_line(line, limits);
-    *faults_.fault = kNoFault;
+    faults_.is_on[fault_] = 0;
     if (!effects_.has_wrong_rows) compare(line, result, run_lines(*sound_, {&line, 1}, limits).front());
     return result;
   }
@@ -121,7 +123,7 @@ class ComparedEngine final : public tests::WrappedEngine {
 
   std::shared_ptr<Engine> sound_;
   const FaultTable& faults_;
-  int fault_;
+  std::size_t fault_;
   FaultEffects& effects_;
   bool is_apart_ = false;
 };
@@ -143,23 +145,27 @@ class Hunt {
     }
   }
 
+  void pick(std::size_t wanted, std::uint64_t seed) {
+    for (const std::size_t fault : shuffled(seed)) {
+      if (cases_of_[fault].empty() || !survives([&] { rate(fault); }) || !effects_->is_rare) continue;
+      fmt::print("{} {}\n", fault, faults_.descriptions[fault]);
+      std::fflush(stdout);
+      if (--wanted == 0) return;
+    }
+  }
+
   void run(std::size_t wanted, std::uint64_t seed) {
-    std::vector<std::size_t> order(cases_of_.size());
-    std::iota(order.begin(), order.end(), 0);
-    mutators::Random(seed).shuffle(order);
-    auto* effects = static_cast<FaultEffects*>(
-        mmap(nullptr, sizeof(FaultEffects), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
     std::map<std::string_view, std::size_t> counts;
-    for (const std::size_t fault : order) {
+    for (const std::size_t fault : shuffled(seed)) {
       if (counts["caught"] + counts["survives"] >= wanted) break;
-      *effects = {};
-      const std::string_view end = cases_of_[fault].empty() ? "unreached" : try_fault(fault, *effects);
+
+      const std::string_view end = cases_of_[fault].empty() ? "unreached" : try_fault(fault);
       ++counts[end];
       fmt::print("{:10}{}\n", end, faults_.descriptions[fault]);
-      if (end == "survives") fmt::print("  {}\n", effects->evidence.data());
+      if (end == "survives") fmt::print("  {}\n", effects_->evidence.data());
       std::fflush(stdout);
     }
-    munmap(effects, sizeof(FaultEffects));
+
     const std::size_t seen = counts["caught"] + counts["survives"];
     const auto percent = [](std::size_t part, std::size_t whole) {
       return 100.0 * static_cast<double>(part) / static_cast<double>(std::max<std::size_t>(whole, 1));
@@ -174,34 +180,65 @@ class Hunt {
   }
 
  private:
-  std::string_view try_fault(std::size_t fault, FaultEffects& effects) {
+  [[nodiscard]] std::vector<std::size_t> shuffled(std::uint64_t seed) const {
+    std::vector<std::size_t> order(cases_of_.size());
+    std::iota(order.begin(), order.end(), 0);
+    mutators::Random(seed).shuffle(order);
+    return order;
+  }
+
+  /// Has a child fill in `effects_`, and says whether that neither crashed nor hung.
+  bool survives(const auto& work) {
+    *effects_ = {};
     const pid_t child = fork();
     if (child == 0) {
-      check_under(fault, effects);
+      const rlimit no_core{0, 0};
+      setrlimit(RLIMIT_CORE, &no_core);
+      close(STDERR_FILENO);
+      work();
       _exit(0);
     }
     int status = 0;
     waitpid(child, &status, 0);
-    if (status != 0) return "crashes";
-    if (effects.is_caught) return "caught";
-    return effects.has_wrong_rows || effects.has_wrong_error ? "survives" : "harmless";
+    return status == 0;
+  }
+
+  bool fails(std::size_t index, targets::sql::Engine& engine) {
+    const itimerval timer{{}, {kHangSeconds, 0}};
+    setitimer(ITIMER_PROF, &timer, nullptr);
+    return !workload_.check(index, engine).failures.empty();
+  }
+
+  std::string_view try_fault(std::size_t fault) {
+    if (!survives([&] { check_under(fault, *effects_); })) return "crashes";
+    if (effects_->is_caught) return "caught";
+    return effects_->has_wrong_rows || effects_->has_wrong_error ? "survives" : "harmless";
   }
 
   void check_under(std::size_t fault, FaultEffects& effects) {
-    const rlimit no_core{0, 0};
-    setrlimit(RLIMIT_CORE, &no_core);
-    close(STDERR_FILENO);
-    ComparedEngine engine(library_, faults_, static_cast<int>(fault), effects);
+    ComparedEngine engine(library_, faults_, fault, effects);
     std::size_t tried = 0;
     for (const std::size_t index : cases_of_[fault]) {
-      const itimerval timer{{}, {kHangSeconds, 0}};
-      setitimer(ITIMER_PROF, &timer, nullptr);
-      effects.is_caught = !workload_.check(index, engine).failures.empty();
+      effects.is_caught = fails(index, engine);
       if (effects.is_caught || (++tried == kPatience && !effects.has_wrong_rows && !effects.has_wrong_error))
         return;
     }
   }
 
+  void rate(std::size_t fault) {
+    faults_.is_on[fault] = 1;
+    const std::vector<std::size_t>& cases = cases_of_[fault];
+    const std::size_t tried = std::min(cases.size(), kPatience);
+    double share = 0;
+    for (std::size_t place = 0; place < tried && share <= kMostFailingShare; ++place)
+      if (fails(cases[place], sound_))
+        share += static_cast<double>(cases.size()) / static_cast<double>(tried * kCases);
+    effects_->is_rare = share > 0 && share <= kMostFailingShare;
+  }
+
+  boost::interprocess::mapped_region shared_ =
+      boost::interprocess::anonymous_shared_memory(sizeof(FaultEffects));
+  FaultEffects* effects_ = static_cast<FaultEffects*>(shared_.get_address());
   targets::sqlite::Library library_;
   FaultTable faults_;
   targets::sqlite::Engine sound_;
@@ -214,6 +251,10 @@ class Hunt {
 
 void hunt_faults(const std::string& library, std::size_t wanted, std::uint64_t seed) {
   Hunt(library, seed).run(wanted, seed);
+}
+
+void pick_faults(const std::string& library, std::size_t wanted, std::uint64_t seed) {
+  Hunt(library, seed).pick(wanted, seed);
 }
 
 }  // namespace emifuzz::bench

@@ -12,10 +12,12 @@ int main(int argc, char** argv) {
     std::cout << bench::plant_faults({std::istreambuf_iterator<char>(std::cin), {}});
   } else if (words.size() == 4 && words[0] == "hunt-faults") {
     bench::hunt_faults(words[1], std::stoul(words[2]), std::stoul(words[3]));
+  } else if (words.size() == 4 && words[0] == "pick-faults") {
+    bench::pick_faults(words[1], std::stoul(words[2]), std::stoul(words[3]));
   } else if (words.size() == 2 && words[0] == "bare-engine") {
     bench::time_bare_engine(words[1]);
   } else {
-    std::cerr << "usage: emifuzz_bench plant-faults <sqlite3.c | hunt-faults LIBRARY COUNT SEED | "
+    std::cerr << "usage: emifuzz_bench plant-faults <sqlite3.c | {hunt,pick}-faults LIBRARY COUNT SEED | "
                  "bare-engine LIBRARY\n";
     return 2;
   }

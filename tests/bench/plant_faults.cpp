@@ -14,11 +14,16 @@ namespace c = mutators::c;
 constexpr std::array<std::string_view, 5> kFiles = {"expr.c", "select.c", "wherecode.c", "whereexpr.c",
                                                     "where.c"};
 
-/// `emifuzz_hit` is called only where the fault would make a difference.
+/// `emifuzz_hit` is called only where the fault would make a difference. EMIFUZZ_FAULTS lists the faults that
+/// are on from the start.
 constexpr std::string_view kSwitchboard = R"c(
-int emifuzz_fault = -1;
-unsigned char emifuzz_fired[20000];
-static int emifuzz_hit(int fault) { emifuzz_fired[fault] = 1; return fault == emifuzz_fault; }
+char *getenv(const char *);
+long strtol(const char *, char **, int);
+unsigned char emifuzz_on[20000], emifuzz_fired[20000];
+static int emifuzz_hit(int fault) { emifuzz_fired[fault] = 1; return emifuzz_on[fault]; }
+__attribute__((constructor)) static void emifuzz_switch_on(void) {
+  for (char *rest = getenv("EMIFUZZ_FAULTS"); rest && *rest; rest += *rest != 0) emifuzz_on[strtol(rest, &rest, 10)] = 1;
+}
 )c";
 
 class Planter {

@@ -17,6 +17,9 @@ std::string plant_faults(const std::string& amalgamation);
 /// give wrong results. It prints a line for each, and the share that the relations catch.
 void hunt_faults(const std::string& library, std::size_t wanted, std::uint64_t seed);
 
+/// Prints the numbers of `wanted` random faults that the relations catch, but only in a few cases.
+void pick_faults(const std::string& library, std::size_t wanted, std::uint64_t seed);
+
 /// Prints how many checks a CPU-second would give if nothing ran but their statements.
 void time_bare_engine(const std::string& library);
 
