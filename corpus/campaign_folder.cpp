@@ -45,9 +45,10 @@ void require_same_target(const Path& root, const Target& stored, const Target& g
     return fmt::format("{} {} ({})", target.name, target.version, target.location);
   };
   if (describe(stored) == describe(given) && stored.build == given.build) return;
-  throw BadInput(fmt::format("{}: holds a campaign on {}, not on {}; choose another --out", root.string(),
+  throw BadInput(fmt::format("{}: holds a campaign on {}, not on {}; choose another --out{}", root.string(),
                              describe(stored),
-                             describe(stored) == describe(given) ? "this build of it" : describe(given)));
+                             describe(stored) == describe(given) ? "this build of it" : describe(given),
+                             stored.name == given.name ? ", or take it along with --carry-over" : ""));
 }
 
 }  // namespace

@@ -111,9 +111,17 @@ struct GroupRecord {
   /// The reduced and the alike failures, counted by their `found_by` and by their `case_kind`.
   Counts found_by;
   Counts case_kinds;
+  Sighting first_seen;
+  Sighting last_seen;
+  /// Nothing is kept of a known group, so its record has its title and the buckets that fell into it.
+  std::string title;
+  std::set<std::string> buckets;
 
   /// Counts a finding that was reduced into this group.
   void add(const Finding& finding);
+  /// Widens the sightings by those of a finding.
+  void see(const Finding& finding);
+  GroupRecord& operator+=(const GroupRecord& other);
   /// Counts how a failure was hit. It passes over what is not known.
   void count_hit(const std::string& by, const std::string& case_kind);
   /// Tells whether variants have hit the group, and all of its failures are known to be theirs.
@@ -151,6 +159,8 @@ struct Ledger {
   std::set<std::string> seeds;
   /// Samples of the campaign's progress, oldest first.
   std::vector<Sample> timeline;
+  /// A folder that was carried over lists all its builds here, each with the time when it came.
+  std::vector<Sighting> builds;
 
   bool operator==(const Ledger&) const = default;
 };

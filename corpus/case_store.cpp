@@ -60,6 +60,13 @@ std::string CaseStore::add(std::string_view text, const Features& features) {
   return name;
 }
 
+void CaseStore::add_unchecked(std::string_view text) {
+  make_folder(cases_);
+  write_file_unsynced(cases_ / digest(text), text);
+}
+
+void CaseStore::forget_features() { remove_folder(features_); }
+
 void CaseStore::remove(const std::string& name) {
   std::error_code ignored;
   std::filesystem::remove(cases_ / name, ignored);

@@ -29,6 +29,10 @@ class CaseStore {
   /// Stores a case and returns its name.
   std::string add(std::string_view text, const Features& features);
   void remove(const std::string& name);
+  /// Stores a case whose features are not known, so that the next run checks it.
+  void add_unchecked(std::string_view text);
+  /// Keeps the cases. Another build of the target has other features.
+  void forget_features();
 
  private:
   Path cases_;

@@ -93,6 +93,53 @@ struct Suspect {
   bool operator==(const Suspect&) const = default;
 };
 
+struct WeightedBlock {
+  std::uint32_t address = 0;
+  std::uint8_t weight = 0;
+
+  bool operator==(const WeightedBlock&) const = default;
+};
+
+/// The evidence by which findings are grouped, as its domain gave it. All is empty if there is none.
+struct Clues {
+  std::string symptom;
+  std::vector<std::string> cures;
+  std::vector<std::string> stack;
+  std::string binary;
+  std::vector<WeightedBlock> blocks;
+
+  bool operator==(const Clues&) const = default;
+};
+
+/// What an experiment has shown, for the report. Only the finding's domain reads it.
+struct Fact {
+  std::string topic;
+  std::string text;
+  std::string code;
+
+  bool operator==(const Fact&) const = default;
+};
+
+/// What became of a reproducer on another release than the one on which it was found.
+struct ReleaseResult {
+  std::string version;
+  std::string build;
+  bool fails = false;
+  /// A release that passes may say what came back.
+  std::string answer;
+
+  bool operator==(const ReleaseResult&) const = default;
+};
+
+/// A build, and a time in UTC. The time is empty if there is no sighting.
+struct Sighting {
+  std::string version;
+  std::string build;
+  std::string at;
+
+  bool operator==(const Sighting&) const = default;
+};
+
 struct Finding {
   std::string id;
   Stage stage = Stage::pending;
@@ -125,7 +172,20 @@ struct Finding {
   std::vector<Suspect> suspects;
   /// This user's emifuzz found it, and nobody has changed what it runs. On disk its seal shows that.
   bool is_own = false;
+  /// The bucket is a hash of the target's name, the kind, the blame and the shape.
+  std::string bucket;
+  /// The finding was listed under these ids before.
+  std::vector<std::string> former_groups;
+  /// A person has put it into its group, so it stays there.
+  bool is_pinned = false;
+  Clues clues;
+  std::vector<Fact> facts;
+  std::vector<ReleaseResult> releases;
+  /// This is the last build to which its folder was carried over, and on which it failed.
+  Sighting last_seen;
 
+  /// The group of a finding without a stored bucket is its bucket.
+  [[nodiscard]] const std::string& own_bucket() const { return bucket.empty() ? group : bucket; }
   [[nodiscard]] const std::string& first_relation() const {
     return caught_by.empty() ? evidence.relation : caught_by;
   }

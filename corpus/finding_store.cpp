@@ -158,6 +158,11 @@ Path add_finding(const Path& root, const Finding& finding) {
   return folder;
 }
 
+void revise_finding(const StoredFinding& stored) {
+  const Path path = stored.folder / kManifestFile;
+  write_file(path, revise_manifest(read_file(path), path.string(), stored.finding));
+}
+
 std::optional<Mark> load_mark(const Path& folder) {
   const Path path = folder / kMarkFile;
   if (!fs::exists(path)) return std::nullopt;

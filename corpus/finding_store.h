@@ -39,6 +39,8 @@ Collection load_collection(const Path& root);
 void save_finding(const Path& folder, const Finding& finding);
 /// Saves a finding in the folder for its stage and id below `root`, and returns that folder.
 Path add_finding(const Path& root, const Finding& finding);
+/// Saves a finding's group, title, clues, facts and releases, and leaves all else in its folder as it is.
+void revise_finding(const StoredFinding& stored);
 
 std::optional<Mark> load_mark(const Path& folder);
 void save_mark(const Path& folder, const Mark& mark);

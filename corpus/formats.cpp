@@ -30,6 +30,32 @@ static void from_json(const Json& json, Target& target) {
   for (const char* key : {"name", "version", "location", "build"}) target.options.erase(key);
 }
 
+// A list of objects would take a thousand lines, so the blocks are one string of "ADDRESS:WEIGHT" in
+// hexadecimal.
+static void to_json(Json& json, const Clues& clues) {
+  std::string blocks;
+  for (const auto& [address, weight] : clues.blocks)
+    blocks += fmt::format("{}{:x}:{:x}", blocks.empty() ? "" : " ", address, weight);
+  json = {{"symptom", clues.symptom},
+          {"cures", clues.cures},
+          {"stack", clues.stack},
+          {"binary", clues.binary},
+          {"blocks", blocks}};
+}
+
+static void from_json(const Json& json, Clues& clues) {
+  using Names = std::vector<std::string>;
+  clues = {json.value("symptom", ""), json.value("cures", Names()), json.value("stack", Names()),
+           json.value("binary", "")};
+  const std::string blocks = json.value("blocks", "");
+  for (llvm::StringRef rest = blocks; !rest.empty(); rest = rest.ltrim()) {
+    WeightedBlock& block = clues.blocks.emplace_back();
+    if (rest.consumeInteger(16, block.address) || !rest.consume_front(":") ||
+        rest.consumeInteger(16, block.weight))
+      throw std::invalid_argument("bad list of blocks");
+  }
+}
+
 // A key that is absent keeps its default, so one can be added without a new format number.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Confirmation, reproduced, tries)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Reduction, cpu_seconds, attempts, original_bytes, complete)
@@ -38,6 +64,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(KindTally, cpu_seconds, compared
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Tally, cases, refused, target_cpu_seconds, relations,
                                                 tool_errors, counters, refusals, kinds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Suspect, function, score)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Fact, topic, text, code)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ReleaseResult, version, build, fails, answer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sighting, version, build, at)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Walk, model, strength, digest, rows, paired_rows, tuples,
                                                 rows_run, tuples_covered)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SeedFigures, cases, checks, failures, cpu_seconds, refusal,
@@ -48,7 +77,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CampaignState, id, target, flag_
                                                 last_feature_cpu_seconds, tally, failures, restarts,
                                                 corpus_cases, features, peak_worker_bytes, seeds, seal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(GroupRecord, reduced, alike, first_cpu_seconds, relations,
-                                                origins, known, found_by, case_kinds)
+                                                origins, known, found_by, case_kinds, first_seen, last_seen,
+                                                title, buckets)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SignatureRecord, repeats, group)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sample, cpu_seconds, checks, features)
 
@@ -121,6 +151,19 @@ void read_optional(const Json& object, const char* key, T& into) {
   if (const auto found = object.find(key); found != object.end() && !found->is_null()) found->get_to(into);
 }
 
+/// Visits the members that may change after a finding is filed. None of them decides what runs.
+void for_each_revisable_key(auto& finding, auto visit) {
+  visit("group", finding.group);
+  visit("title", finding.title);
+  visit("bucket", finding.bucket);
+  visit("former_groups", finding.former_groups);
+  visit("pinned", finding.is_pinned);
+  visit("clues", finding.clues);
+  visit("facts", finding.facts);
+  visit("releases", finding.releases);
+  visit("last_seen", finding.last_seen);
+}
+
 /// Visits each member of a finding that is stored as it is, under a key that may be absent.
 void for_each_optional_key(auto& finding, auto visit) {
   visit("id", finding.id);
@@ -133,15 +176,16 @@ void for_each_optional_key(auto& finding, auto visit) {
   visit("found_at", finding.found_at);
   visit("confirmation", finding.confirmation);
   visit("reduction", finding.reduction);
-  visit("group", finding.group);
+
   visit("blame", finding.blame);
   visit("shape", finding.shape);
   visit("caught_by", finding.caught_by);
   visit("found_by", finding.found_by);
   visit("case_kind", finding.case_kind);
-  visit("title", finding.title);
+
   visit("origins", finding.origins);
   visit("suspects", finding.suspects);
+  for_each_revisable_key(finding, visit);
 }
 
 Json write_finding(const Finding& finding) {
@@ -184,6 +228,13 @@ Manifest decode_manifest(std::string_view text, const std::string& origin) {
   });
 }
 
+std::string revise_manifest(std::string_view text, const std::string& origin, const Finding& finding) {
+  Json json = read_document(text, origin, [](const Json& document) { return document; });
+  for_each_revisable_key(finding, [&](const char* key, const auto& member) { json[key] = member; });
+  if (finding.group.empty()) json["group"] = nullptr;
+  return write_document(std::move(json));
+}
+
 std::string encode(const Mark& mark) {
   return write_document({{"state", name_of(mark.state)}, {"note", mark.note}});
 }
@@ -213,7 +264,10 @@ std::string pack(const SeedTable& seeds) {
 SeedTable unpack_seeds(std::string_view bytes) { return Json::from_cbor(bytes).get<SeedTable>(); }
 
 std::string encode(const Ledger& ledger) {
-  Json json = {{"groups", ledger.groups}, {"seeds", ledger.seeds}, {"timeline", ledger.timeline}};
+  Json json = {{"groups", ledger.groups},
+               {"seeds", ledger.seeds},
+               {"timeline", ledger.timeline},
+               {"builds", ledger.builds}};
   // The signatures are a list, because a key could not hold raw bytes.
   Json& signatures = json["signatures"] = Json::array();
   for (const auto& [signature, record] : ledger.signatures)
@@ -227,6 +281,7 @@ Ledger decode_ledger(std::string_view text, const std::string& origin) {
     json.at("groups").get_to(ledger.groups);
     json.at("seeds").get_to(ledger.seeds);
     read_optional(json, "timeline", ledger.timeline);
+    read_optional(json, "builds", ledger.builds);
     for (const Json& entry : json.at("signatures"))
       entry.get_to(ledger.signatures[entry.at("signature").get<std::string>()]);
     return ledger;

@@ -29,6 +29,8 @@ std::string encode(const CampaignState& state);
 std::string encode(const Ledger& ledger);
 
 Manifest decode_manifest(std::string_view text, const std::string& origin);
+/// Returns a manifest with the grouping and the evidence of `finding`. Its seal and all other keys stay.
+std::string revise_manifest(std::string_view text, const std::string& origin, const Finding& finding);
 Mark decode_mark(std::string_view text, const std::string& origin);
 CampaignState decode_campaign(std::string_view text, const std::string& origin);
 Ledger decode_ledger(std::string_view text, const std::string& origin);

@@ -12,6 +12,7 @@
 
 #include "mutators/emphasis.h"
 #include "mutators/random.h"
+#include "oracles/diagnosis.h"
 #include "oracles/verdict.h"
 
 namespace emifuzz::oracles {
@@ -82,18 +83,6 @@ struct ShrinkOptions {
   std::function<bool()> should_stop = [] { return false; };
   /// The reducer passes each smaller failure to this function.
   std::function<void(const Failure&)> on_progress = [](const Failure&) {};
-};
-
-/// Says why a reduced failure happens. Failures of one kind with equal `blame` and `shape` are one group.
-struct Diagnosis {
-  /// The blame is the flag, pass or index that the bug needs, or is empty if none was found.
-  std::string blame;
-  /// These sorted traits of the case tell bugs apart. A crash has its assertion or top frames here.
-  std::vector<std::string> shape;
-  /// The title is one line, for lists and reports.
-  std::string title;
-  /// The case comes from these families, as `mutators::Emphasis` names them.
-  std::vector<std::string> origins;
 };
 
 /// A suspect is a function of the target that runs when the relation is violated, and seldom when it holds.
@@ -176,6 +165,17 @@ struct FailureDiagnoser {
   /// Returns the most suspicious function first, and none if the target has no symbols or cannot be watched.
   /// `first` is the same failure before it was reduced.
   virtual std::vector<Suspect> suspects(const Failure& /*reduced*/, const Failure& /*first*/) { return {}; }
+
+  /// Returns a hash of the target's code, or nothing if `blocks` cannot watch it.
+  virtual std::string binary() { return ""; }
+  /// Returns the `Clues::blocks` of a reduced failure.
+  virtual std::vector<WeightedBlock> blocks(const Failure& /*reduced*/) { return {}; }
+  /// Returns the place of the first cause whose blocks the failure runs, and whose cures it has. The failure
+  /// need not be reduced.
+  virtual std::optional<std::size_t> first_alike(const Failure& /*failure*/,
+                                                 std::span<const Clues> /*causes*/) {
+    return std::nullopt;
+  }
 };
 
 /// A domain is one language, bound to one open target, and is all that the program knows of SQL or C. The

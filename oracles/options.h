@@ -96,6 +96,9 @@ struct DomainOptions {
   [[nodiscard]] std::string value(const Option& option) const;
   [[nodiscard]] bool has(Option::Role role) const;
   void drop(Option::Role role);
+  [[nodiscard]] bool names_same_target(const DomainOptions& other) const {
+    return release == other.release && arguments == other.arguments && flag_sets == other.flag_sets;
+  }
   /// Returns the same target without the choice of relations, configurations and data.
   [[nodiscard]] DomainOptions for_one_case() const;
 };

@@ -36,11 +36,21 @@ struct HealthCheck {
   std::string detail;
 };
 
+/// Says what became of a reproducer on one release.
+struct ReleaseResult {
+  std::string version;
+  bool fails = false;
+  /// This is the `Report::answer` of a release that passes.
+  std::string answer;
+};
+
 /// An export is written from these facts about a finding.
 struct BugReport {
   Failure failure;
   Diagnosis diagnosis;
   TargetInfo target;
+  /// These are the releases that were tried, with the target among them and the oldest first.
+  std::vector<ReleaseResult> releases;
 };
 
 struct ExportFormat {

@@ -88,6 +88,8 @@ struct Report {
   std::vector<Unchecked> unchecked;
   /// Each note is a line that tells a person what was tested.
   std::vector<std::string> notes;
+  /// If an `as_written` check of two queries holds, this describes the rows of the first.
+  std::string answer;
   /// This time was spent in the system under test, and in the programs that it built.
   double target_cpu_seconds = 0;
 };

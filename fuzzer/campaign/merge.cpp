@@ -15,7 +15,8 @@ namespace {
 
 using Parts = std::map<std::string, corpus::Part>;
 
-corpus::Target common_target(std::vector<corpus::Path> campaigns, const corpus::Path& out) {
+corpus::Target common_target(std::vector<corpus::Path> campaigns, const corpus::Path& out,
+                             bool across_builds) {
   if (corpus::is_campaign(out)) {
     if (!corpus::is_merged(out) && corpus::load_campaign(out).tally.cases > 0)
       throw corpus::BadInput(
@@ -25,13 +26,15 @@ corpus::Target common_target(std::vector<corpus::Path> campaigns, const corpus::
   corpus::Target target = corpus::load_campaign(campaigns.front()).target;
   for (const corpus::Path& root : campaigns) {
     const corpus::Target other = corpus::load_campaign(root).target;
-    if (other.is_same_release(target)) continue;
-    throw corpus::BadInput(fmt::format(
-        "{}: holds a campaign on {} {}, and {} one on {} {}{}; only those on one build can be merged",
-        root.string(), other.name, other.version, campaigns.front().string(), target.name, target.version,
-        other.version == target.version ? " built otherwise" : ""));
+    if (other.is_same_release(target) || (across_builds && other.name == target.name)) continue;
+    throw corpus::BadInput(fmt::format("{}: holds a campaign on {} {}, and {} one on {} {}{}; {}",
+                                       root.string(), other.name, other.version, campaigns.front().string(),
+                                       target.name, target.version,
+                                       other.version == target.version ? " built otherwise" : "",
+                                       other.name == target.name ? "--across-builds merges them all the same"
+                                                                 : "only those on one system can be merged"));
   }
-  return target;
+  return across_builds ? corpus::load_campaign(campaigns.back()).target : target;
 }
 
 /// Of two states of one campaign, the later one includes the earlier one.
@@ -57,19 +60,7 @@ void add_counts(corpus::CampaignState& sum, const corpus::CampaignState& part) {
 }
 
 void add_counts(corpus::Ledger& sum, const corpus::Ledger& part) {
-  for (const auto& [id, record] : part.groups) {
-    const auto [place, is_first] = sum.groups.try_emplace(id, record);
-    if (is_first) continue;
-    corpus::GroupRecord& total = place->second;
-    total.reduced += record.reduced;
-    total.alike += record.alike;
-    total.first_cpu_seconds = std::min(total.first_cpu_seconds, record.first_cpu_seconds);
-    total.known = total.known || record.known;
-    for (const auto& [relation, count] : record.relations) total.relations[relation] += count;
-    for (const auto& [origin, count] : record.origins) total.origins[origin] += count;
-    for (const auto& [by, count] : record.found_by) total.found_by[by] += count;
-    for (const auto& [kind, count] : record.case_kinds) total.case_kinds[kind] += count;
-  }
+  for (const auto& [id, record] : part.groups) sum.groups[id] += record;
   sum.signatures.insert(part.signatures.begin(), part.signatures.end());
 }
 
@@ -77,23 +68,36 @@ void add_up(const Parts& parts, corpus::CampaignState& state, corpus::Ledger& le
   state = parts.begin()->second.state;
   state.scratch.clear();
   ledger.groups.clear();
+  ledger.builds.clear();
   for (const auto& [key, part] : parts) {
+    const corpus::Target& target = part.state.target;
+    for (const corpus::Sighting& build :
+         part.ledger.builds.empty()
+             ? std::vector<corpus::Sighting>{{target.version, target.build, part.state.started_at}}
+             : part.ledger.builds)
+      if (std::ranges::none_of(ledger.builds, [&](const corpus::Sighting& each) {
+            return each.version == build.version && each.build == build.build;
+          }))
+        ledger.builds.push_back(build);
     if (key != parts.begin()->first) add_counts(state, part.state);
     add_counts(ledger, part.ledger);
   }
+  std::ranges::sort(ledger.builds, {}, &corpus::Sighting::at);
 }
 
 /// Files the findings of one source after another, as a campaign would file its own.
 class Collector {
  public:
   explicit Collector(const triage::Overview& own) : root_(own.root), archive_(own, uncounted_, {}) {
-    for (const triage::Group& group : own.groups)
-      if (group.mark != corpus::Mark()) marked_.insert(group.id);
     for (const auto& [folder, finding] : own.pending) waiting_.insert(finding.evidence.signature);
   }
 
   void add(const triage::Overview& source, const corpus::Ledger& ledger) {
-    for (const triage::Group& group : source.groups) add(group);
+    for (const triage::Group& group : source.groups) {
+      archive_.adopt(group);
+      for (const corpus::StoredFinding& member : group.members)
+        corpus::remove_folder(corpus::stage_folder(root_, corpus::Stage::pending) / member.finding.id);
+    }
     for (const auto& [folder, finding] : source.flaky)
       if (!archive_.holds(finding.id)) archive_.file(finding);
     for (const auto& [folder, finding] : source.pending) {
@@ -105,42 +109,28 @@ class Collector {
   }
 
  private:
-  void add(const triage::Group& group) {
-    // Somebody may have cited the findings that a marked group has.
-    if (marked_.contains(group.id)) return;
-    for (const corpus::StoredFinding& member : group.members) {
-      if (archive_.holds(member.finding.id)) continue;
-      corpus::Finding finding = member.finding;
-      finding.mark.reset();
-      archive_.file(finding);
-      corpus::remove_folder(corpus::stage_folder(root_, corpus::Stage::pending) / finding.id);
-    }
-    if (group.mark == corpus::Mark()) return;
-    marked_.insert(group.id);
-    for (const corpus::Path& folder : archive_.folders_of(group.id)) corpus::save_mark(folder, group.mark);
-  }
-
   corpus::Path root_;
   /// The counts come from the parts, whatever is filed here.
   corpus::Ledger uncounted_;
   triage::Archive archive_;
-  std::set<std::string> marked_;
+
   /// One failure of each untried signature is enough to wait for the reducer.
   std::set<std::string> waiting_;
 };
 
 }  // namespace
 
-void merge(const std::vector<corpus::Path>& sources, const corpus::Path& out,
+void merge(const std::vector<corpus::Path>& sources, const corpus::Path& out, bool across_builds,
            const std::function<void(const std::string&)>& on_damage) {
-  const corpus::Target target = common_target(sources, out);
+  const corpus::Target target = common_target(sources, out, across_builds);
   Parts given;
   for (const corpus::Path& source : sources) add_parts(given, corpus::load_parts(source));
   if (given.empty())
     throw corpus::BadInput(
         fmt::format("{}: its merge was cut short; run that again", sources.front().string()));
 
-  corpus::CampaignFolder folder(out, target);
+  corpus::CampaignFolder folder(out, corpus::is_campaign(out) ? corpus::load_campaign(out).target : target);
+  if (!folder.state().target.is_same_release(target)) corpus::CaseStore(out, "").forget_features();
   Parts parts = corpus::is_merged(out) ? corpus::load_parts(out) : Parts();
   add_parts(parts, std::move(given));
   for (const auto& [key, part] : parts) folder.save_part(key, part);
@@ -155,7 +145,15 @@ void merge(const std::vector<corpus::Path>& sources, const corpus::Path& out,
     const triage::Overview overview = triage::survey(source);
     std::ranges::for_each(overview.errors, on_damage);
     collector.add(overview, folder.ledger());
-    stored_corpus.import(source, seen);
+    if (corpus::load_campaign(source).target.is_same_release(target)) {
+      stored_corpus.import(source, seen);
+    } else {
+      // The features of another build say nothing of this one.
+      const corpus::CaseStore theirs(source, "");
+      for (const std::string& name : theirs.names())
+        if (const std::optional<std::string> text = theirs.text(name))
+          stored_corpus.store().add_unchecked(*text);
+    }
   }
   stored_corpus.minimise();
   state.corpus_cases = stored_corpus.entries().size();

@@ -186,6 +186,11 @@ void Recorder::add_reduction(const corpus::Finding& finding, double cpu_seconds)
   }
 }
 
+void Recorder::add_alike(const corpus::Finding& finding, const std::string& group, double cpu_seconds) {
+  state_.triage_cpu_seconds += cpu_seconds;
+  triage_.file_as_alike(finding, group);
+}
+
 void Recorder::add_tool_error(const std::string& message, std::string_view text) {
   const bool is_first = !message.empty() && !own_errors_.tool_errors.contains(message);
   if (!message.empty()) own_errors_.count_tool_error(message);

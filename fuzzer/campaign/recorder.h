@@ -47,6 +47,8 @@ class Recorder {
   void add_seed_figures(const corpus::SeedTable& news);
   /// One attempt at a reduction has ended. The finding may still be pending.
   void add_reduction(const corpus::Finding& finding, double cpu_seconds);
+  /// A pending finding has turned out to have the cause of a well-known group.
+  void add_alike(const corpus::Finding& finding, const std::string& group, double cpu_seconds);
   /// emifuzz failed on `text`, which may be empty. The message is empty if a job's tally has it already.
   void add_tool_error(const std::string& message, std::string_view text);
   void notify(const std::string& line) const { observer_.on_notice(line); }

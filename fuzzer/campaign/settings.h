@@ -6,7 +6,7 @@
 
 #include "corpus/files.h"
 #include "fuzzer/guidance/search.h"
-#include "fuzzer/triage/overview.h"
+#include "fuzzer/triage/known.h"
 #include "oracles/system.h"
 
 namespace emifuzz::fuzzer::campaign {
@@ -36,6 +36,8 @@ struct Settings {
   /// Nothing is generated but from `code`, and the built-in seeds are left out.
   bool only_seeds = false;
   triage::KnownBugs known;
+  /// Each reduced finding is tried on this release too.
+  std::optional<oracles::DomainOptions> baseline;
   std::optional<Shard> shard;
 
   /// To check so many files one by one would take long, so their parts come first.

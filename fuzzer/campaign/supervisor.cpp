@@ -33,8 +33,10 @@ TargetFacts facts_of(const Settings& settings) {
 /// Decides what each job does next, and when the run ends.
 class Supervisor {
  public:
-  Supervisor(const Settings& settings, const TargetFacts& facts, const Observer& observer)
+  Supervisor(const Settings& settings, const TargetFacts& facts, const Observer& observer,
+             double cpu_seconds_before)
       : settings_(settings),
+        cpu_seconds_before_(cpu_seconds_before),
         observer_(observer),
         recorder_(settings, facts, observer,
                   {[this] { return run_cpu_seconds(); }, [this] { return tally_of_jobs(); }}) {}
@@ -176,7 +178,7 @@ class Supervisor {
   }
 
   [[nodiscard]] double run_cpu_seconds() const {
-    double seconds = cpu_seconds_so_far();
+    double seconds = cpu_seconds_so_far() - cpu_seconds_before_;
     for (const Job& job : jobs_)
       seconds += job.worker_usage().cpu_seconds + job.task_cpu_seconds() + job.reducer_cpu_seconds();
     return seconds;
@@ -214,6 +216,8 @@ class Supervisor {
   }
 
   const Settings& settings_;
+  /// What went into known bugs and into carrying the folder over is no part of the run.
+  double cpu_seconds_before_;
   const Observer& observer_;
   Recorder recorder_;
   corpus::CampaignState& state_ = recorder_.state();
@@ -227,11 +231,12 @@ class Supervisor {
 }  // namespace
 
 corpus::Tally run(const Settings& settings, const Observer& observer) {
+  const double cpu_seconds_before = cpu_seconds_so_far();
   const TargetFacts facts = facts_of(settings);
   run_self_test(settings.system, settings.domain.for_one_case());
   catch_interrupts();
   adopt_orphans();
-  return Supervisor(settings, facts, observer).run();
+  return Supervisor(settings, facts, observer, cpu_seconds_before).run();
 }
 
 }  // namespace emifuzz::fuzzer::campaign

@@ -171,6 +171,10 @@ class CommandBuilder {
            "Pass over the bugs in this folder of findings, unless they are fixed");
     trust();
   }
+  void baseline() {
+    text("--baseline", "OLD", options_.baseline,
+         "Fail only on bugs that this library or compiler does not have");
+  }
   /// Adds --out to a command that has a folder of its own.
   void out(const char* folder, const char* help) {
     option("--out", "DIR", options_.out, fmt::format("{} [{}]", help, folder));

@@ -103,6 +103,14 @@ corpus::StoredFinding find_by_id(const std::string& id, const corpus::Path& root
   }
   match(overview.pending);
   match(overview.flaky);
+  // An id that no group has any more stands for the smallest finding that had it.
+  std::map<std::string, const corpus::StoredFinding*> former;
+  for (const triage::Group& group : overview.groups)
+    for (const corpus::StoredFinding& member : group.members)
+      for (const std::string& each : member.finding.former_groups)
+        if (each.starts_with(id)) former.try_emplace(each, &member);
+  if (matches.empty())
+    for (const auto& [each, member] : former) matches.push_back(member);
   if (matches.empty()) throw missing();
   if (matches.size() > 1)
     throw BadInput(fmt::format("{}: {} ids start like that; give more of it", id, matches.size()));

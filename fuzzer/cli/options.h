@@ -11,6 +11,8 @@
 namespace emifuzz::fuzzer::cli {
 
 inline constexpr std::uint64_t kMaxVariants = 100'000;
+/// `mark` takes this word in the place of a state.
+inline constexpr std::string_view kDuplicate = "duplicate";
 
 /// Holds the command line as it was typed. Each command reads those fields that it has options for.
 struct Options {
@@ -47,6 +49,8 @@ struct Options {
   std::vector<std::string> known;
   std::vector<std::string> regressions;
   std::optional<std::string> baseline;
+  bool carry_over = false;
+  bool across_builds = false;
 
   std::size_t count = 5;
   bool all = false;
@@ -56,6 +60,8 @@ struct Options {
   std::vector<std::string> matches;
   std::string state;
   std::string note;
+  /// `mark` makes a group a duplicate of this one.
+  std::optional<std::string> duplicate_of;
   std::string format = "markdown";
 };
 

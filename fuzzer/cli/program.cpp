@@ -75,6 +75,7 @@ class Parser {
     }
     manual_.choices["TARGET"] = manual_.choices["--target"] = names;
     manual_.choices["STATE"] = {corpus::kStateNames.begin(), corpus::kStateNames.end()};
+    manual_.choices["STATE"].emplace_back(kDuplicate);
     for (const char* format : {"regression", "all"}) manual_.choices["--format"].emplace_back(format);
     target_help_ = "What to test: " + report::join(names, ", ");
     app_.footer(kFooter);
@@ -166,6 +167,7 @@ class Parser {
         "run", "Campaigns", run, "Fuzz a target; run again on the same --out, it resumes",
         "emifuzz run sqlite --time 10m\n"
         "emifuzz run sqlite --lib ./libsqlite3.so --out nightly --known corpus/regressions\n"
+        "emifuzz run sqlite --lib today/libsqlite3.so --out nightly --carry-over\n"
         "emifuzz run postgres --bindir ~/postgres/install/bin\n"
         "emifuzz run mysql --bindir /usr/local/mysql/bin\n"
         "emifuzz run duckdb --lib ./libduckdb.so\n"
@@ -174,6 +176,9 @@ class Parser {
         "\nWithout --lib or --bindir it tests the system's engine; without --cc, cc at -O0 to -O3 and -Os.");
     command.campaign(target_help_, "at Ctrl-C");
     command.out("emifuzz-out", "The campaign folder");
+    command.flag("--carry-over", options_.carry_over,
+                 "Go on with the folder on another build, and mark what that has fixed");
+    command.baseline();
     command.number("--shard", options_.shard,
                    "Be this one of several campaigns that share the folder and their corpus", 0);
 
@@ -183,8 +188,7 @@ class Parser {
             "emifuzz smoke cc --cc build/bin/clang --known known-bugs\n"
             "\nIt writes junit.xml, results.sarif and summary.md into its folder.");
     smoking.campaign(target_help_, "60s");
-    smoking.text("--baseline", "OLD", options_.baseline,
-                 "Fail only on bugs that this library or compiler does not have");
+    smoking.baseline();
     smoking.option("--regressions", "DIR", options_.regressions,
                    "Replay this folder of findings [those built in]");
     smoking.out("emifuzz-smoke", "The folder for findings and reports");
@@ -209,6 +213,8 @@ class Parser {
             "\nMerging a campaign again adds only what is new in it.");
     merging.inputs("DIR", "Campaigns, or folders that shards share");
     merging.out("emifuzz-merged", "The merged folder");
+    merging.flag("--across-builds", options_.across_builds,
+                 "Take campaigns on other builds too; that of the last DIR becomes the target");
 
     CommandBuilder reporting = add("report", "Campaigns", write_report,
                                    "Write one HTML page with plots, and every group's reproducer",
@@ -268,10 +274,30 @@ class Parser {
         .finding();
 
     CommandBuilder marking = add("mark", "Findings", mark, "Say what has become of a finding's group",
-                                 "emifuzz mark g1a2b3c4d reported --note 'forum post of 3 May'");
+                                 "emifuzz mark g1a2b3c4d reported --note 'forum post of 3 May'\nemifuzz mark "
+                                 "g1a2b3c4d duplicate --of g5e6f7a8b");
     marking.finding();
-    marking.option("STATE", "", options_.state, "new, known, reported, fixed or invalid")->required();
+    marking.option("STATE", "", options_.state, "new, known, reported, fixed, invalid or duplicate")
+        ->required();
     marking.option("--note", "TEXT", options_.note, "A remark to keep with it");
+    marking.text("--of", "GROUP", options_.duplicate_of, "The group that a duplicate joins");
+
+    CommandBuilder splitting =
+        add("split", "Findings", split, "Move findings out of their group, into one of their own",
+            "emifuzz split 0123456789 abcdef0123\n\nThe id of a group that has joined another stands for all "
+            "its findings.");
+    splitting.inputs("FINDING", "Findings of one group, by their folders or the starts of their ids");
+    splitting.ids();
+
+    CommandBuilder regrouping =
+        add("regroup", "Findings", regroup, "Replay the findings of a folder, and group them by cause again",
+            "emifuzz regroup\nemifuzz regroup nightly --lib releases/*/libsqlite3.so\n"
+            "\nMarks, duplicates and splits stay. Findings that fail on different releases get different "
+            "groups.");
+    regrouping.folder("A campaign, or another folder of findings [emifuzz-out]");
+    regrouping.declared({CommandBuilder::Role::release}, /*takes_many_releases=*/true);
+    regrouping.breakpoints();
+    regrouping.trust();
 
     CommandBuilder replaying = add(
         "replay", "Findings", replay, "Tell whether findings still fail",
@@ -304,6 +330,7 @@ class Parser {
     reducing.seed();
     reducing.trust();
     reducing.variants();
+    reducing.breakpoints();
     reducing.text("--time", "TIME", options_.time, "Stop after this long");
     reducing.text("--cpu-time", "TIME", options_.cpu_time, "Stop after this much CPU time");
     reducing.number("--jobs", options_.jobs, "Candidates to try at once [every core]", 1, kMaxJobs);

@@ -38,6 +38,12 @@ Json target_json(const Target& target) {
           {"build", target.build}};
 }
 
+Json sighting_json(const corpus::Sighting& sighting) {
+  return sighting.at.empty()
+             ? Json()
+             : Json{{"version", sighting.version}, {"build", sighting.build}, {"at", sighting.at}};
+}
+
 Json evidence_json(const corpus::Evidence& evidence, bool with_texts) {
   Json json = {{"kind", evidence.kind},
                {"relation", evidence.relation},
@@ -62,6 +68,14 @@ Json finding_json(const corpus::Finding& finding, const std::optional<corpus::Pa
                {"path", path_or_null(folder)},
                {"stage", name_of(finding.stage)},
                {"group", text_or_null(finding.group)},
+               {"bucket", text_or_null(finding.own_bucket())},
+               {"cures", finding.clues.cures},
+               {"releases", list(finding.releases,
+                                 [](const corpus::ReleaseResult& release) {
+                                   return Json{{"version", release.version},
+                                               {"build", release.build},
+                                               {"fails", release.fails}};
+                                 })},
                {"found_by", text_or_null(finding.found_by)},
                {"case_kind", text_or_null(finding.case_kind)},
                {"title", finding.title},
@@ -96,6 +110,9 @@ Json group_json(const triage::Group& group) {
           {"shape", smallest.shape},
           {"state", name_of(group.mark.state)},
           {"note", group.mark.note},
+          {"former_ids", group.former_ids()},
+          {"first_seen", sighting_json(group.record.first_seen)},
+          {"last_seen", sighting_json(group.record.last_seen)},
           {"reduced", group.record.reduced},
           {"alike", group.record.alike},
           {"relations", group.record.relations},
@@ -104,6 +121,12 @@ Json group_json(const triage::Group& group) {
           {"cpu_seconds", group.record.first_cpu_seconds},
           {"replay", replay_command(group.smallest().folder)},
           {"findings", list(group.members, stored_json)}};
+}
+
+Json gate_json(const triage::GateResult& result) {
+  Json json = stored_json(result.stored);
+  json.update({{"standing", name_of(result.status)}, {"reason", result.reason}});
+  return json;
 }
 
 Json relation_json(const corpus::RelationTally& tally) {
@@ -187,7 +210,15 @@ Json status_json(const Status& status) {
                {"findings", overview.findings()},
                {"groups", overview.groups.size()},
                {"variant_only_groups", groups_by_variants_alone(overview)},
-               {"known_groups", overview.known_groups},
+               {"known_groups", overview.known_groups.size()},
+               {"known_group_list", list(overview.known_groups,
+                                         [](const auto& entry) {
+                                           return Json{{"id", entry.first},
+                                                       {"title", entry.second.title},
+                                                       {"reduced", entry.second.reduced},
+                                                       {"alike", entry.second.alike}};
+                                         })},
+               {"builds", list(overview.builds, sighting_json)},
                {"pending", overview.pending.size()},
                {"flaky", overview.flaky.size()},
                {"errors", overview.errors}});
@@ -222,15 +253,12 @@ std::string to_json(const Status& status) { return print(status_json(status)); }
 std::string to_json(const Summary& summary) {
   Json json = status_json(summary.status);
   json["group_list"] = list(summary.status.overview.groups, group_json);
+  if (summary.baseline)
+    json.update({{"baseline", target_json(*summary.baseline)}, {"found", list(summary.found, gate_json)}});
   return print(json);
 }
 
 std::string to_json(const Smoke& smoke) {
-  const auto gate_json = [](const triage::GateResult& result) {
-    Json json = stored_json(result.stored);
-    json.update({{"standing", name_of(result.status)}, {"reason", result.reason}});
-    return json;
-  };
   Json json = status_json(smoke.status);
   json.update({{"new", smoke.count(triage::GateStatus::fresh)},
                {"problem", text_or_null(smoke.problem)},
@@ -284,6 +312,7 @@ std::string to_json(const Reductions& reductions) {
 std::string to_json(const Marking& marking) {
   return print({{"state", name_of(marking.mark.state)},
                 {"note", marking.mark.note},
+                {"group", text_or_null(marking.group)},
                 {"findings", list(marking.folders, [](const corpus::Path& path) { return path.string(); })}});
 }
 

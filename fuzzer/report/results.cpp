@@ -7,6 +7,7 @@
 
 #include "fuzzer/guidance/yield.h"
 #include "fuzzer/report/words.h"
+#include "fuzzer/triage/releases.h"
 
 namespace emifuzz::fuzzer::report {
 
@@ -116,6 +117,19 @@ std::string hits_of(const corpus::GroupRecord& record) {
   for (const auto& [by, count] : record.found_by)
     parts.push_back(fmt::format("{} by a {}", number(count), by));
   return join(parts, ", ");
+}
+
+std::string label_of(const corpus::Sighting& sighting) {
+  return sighting.at.empty() ? "" : fmt::format("{} ({:.10})", sighting.version, sighting.at);
+}
+
+std::string releases_line(const corpus::Finding& finding) {
+  if (finding.releases.empty()) return "";
+  std::vector<std::string> failing;
+  std::vector<std::string> passing;
+  for (const corpus::ReleaseResult& release : triage::releases_of(finding))
+    (release.fails ? failing : passing).push_back(release.version);
+  return "fails on " + join(failing, ", ") + (passing.empty() ? "" : "; passes on " + join(passing, ", "));
 }
 
 std::string_view feature_noun(const corpus::CampaignState& state) {

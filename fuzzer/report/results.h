@@ -24,6 +24,9 @@ struct Status {
 /// The result of `run`.
 struct Summary {
   Status status;
+  std::optional<oracles::TargetInfo> baseline;
+  /// With a baseline, this holds an entry for each group that nobody has marked.
+  std::vector<triage::GateResult> found;
 };
 
 struct Smoke {
@@ -82,6 +85,9 @@ struct Reductions {
 struct Marking {
   corpus::Mark mark;
   std::vector<corpus::Path> folders;
+  std::string group;
+  /// A duplicate has joined the group.
+  bool has_joined = false;
 };
 
 struct Files {
@@ -158,6 +164,10 @@ std::vector<KindYield> yield_by_kind(const Status& status);
 std::size_t groups_by_variants_alone(const triage::Overview& overview);
 /// Writes "2 by a source, 1 by a variant", or nothing if that was not recorded.
 std::string hits_of(const corpus::GroupRecord& record);
+/// Writes "3.46.0 (2031-01-31)", or nothing if there is no sighting.
+std::string label_of(const corpus::Sighting& sighting);
+/// Writes "fails on 3.45.0, 3.46.0; passes on 3.47.0", or nothing if no other release was tried.
+std::string releases_line(const corpus::Finding& finding);
 /// Returns the singular noun for a campaign's features.
 std::string_view feature_noun(const corpus::CampaignState& state);
 

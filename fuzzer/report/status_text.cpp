@@ -26,8 +26,11 @@ std::string findings_line(const triage::Overview& overview) {
                                  counted(overview.findings(), "finding"));
   if (const std::size_t alone = groups_by_variants_alone(overview); alone > 0)
     line += fmt::format(", {} hit by variants alone", counted(alone, "group"));
-  if (overview.known_groups > 0)
-    line += fmt::format(", {} passed over", counted(overview.known_groups, "known group"));
+  if (const auto fixed = std::ranges::count(overview.groups, corpus::State::fixed,
+                                            [](const triage::Group& group) { return group.mark.state; }))
+    line += fmt::format(", {} fixed", fixed);
+  if (!overview.known_groups.empty())
+    line += fmt::format(", {} passed over", counted(overview.known_groups.size(), "known group"));
   if (!overview.pending.empty()) line += fmt::format(", {} not yet reduced", number(overview.pending.size()));
   if (!overview.flaky.empty()) line += fmt::format(", {} flaky", number(overview.flaky.size()));
   return line;
@@ -190,6 +193,13 @@ std::string topic_table(std::string topic, std::vector<Counter> details) {
   return table("lrrrlrrr", rows);
 }
 
+std::string known_hits(const triage::Overview& overview) {
+  Rows rows = {{"KNOWN GROUP", "SEEN", "TITLE"}};
+  for (const auto& [id, record] : overview.known_groups)
+    rows.push_back({id, number(record.reduced + record.alike), brief(record.title, kMaxTitleBytes)});
+  return overview.known_groups.empty() ? "" : '\n' + table("lrl", rows);
+}
+
 std::string ungrouped_table(const std::vector<corpus::StoredFinding>& findings) {
   Rows rows = {{"FINDING", "KIND", "FAILED AGAIN", "BYTES", "SIGNATURE"}};
   for (const auto& [folder, finding] : findings) {
@@ -252,11 +262,21 @@ std::string to_text(const Summary& summary) {
   if (!overview.groups.empty()) text += '\n';
   for (const triage::Group& group : overview.groups) {
     const corpus::Finding& smallest = group.smallest().finding;
-    const bool is_new = group.mark.state == corpus::State::fresh;
+    std::string_view state = name_of(group.mark.state);
+    for (const triage::GateResult& result : summary.found)
+      if (result.stored.finding.group == group.id) state = name_of(result.status);
     text += fmt::format("{}  {}{}\n           {}\n", group.id, headline(smallest),
-                        is_new ? "" : fmt::format(" [{}]", name_of(group.mark.state)),
+                        state == "new" ? "" : fmt::format(" [{}]", state),
                         replay_command(group.smallest().folder));
   }
+  if (summary.baseline)
+    text += fmt::format("\nAgainst the baseline {} ({}): {}\n", summary.baseline->version,
+                        summary.baseline->location, standings(summary.found));
+  for (const triage::GateResult& result : summary.found)
+    if (result.stored.finding.stage == corpus::Stage::pending)
+      text += fmt::format("The baseline passes a failure that is not yet reduced: {}\n",
+                          replay_command(result.stored.folder));
+  text += known_hits(overview);
   text += ungrouped(overview, /*in_full=*/false);
   if (!overview.groups.empty()) {
     text += fmt::format("\nTo read one: emifuzz show {}\n",
@@ -270,7 +290,8 @@ std::string to_text(const Smoke& smoke) {
   if (smoke.baseline)
     rows.push_back({"baseline", fmt::format("{} ({})", smoke.baseline->version, smoke.baseline->location)});
   rows.push_back({"reports", (smoke.status.overview.root / "{junit.xml,results.sarif,summary.md}").string()});
-  std::string text = figures(smoke.status) + '\n' + table("ll", rows) + '\n';
+  std::string text =
+      figures(smoke.status) + known_hits(smoke.status.overview) + '\n' + table("ll", rows) + '\n';
   for (const auto* result : smoke.results()) {
     if (result->status != triage::GateStatus::fresh) continue;
     const corpus::Finding& finding = result->stored.finding;
@@ -291,12 +312,20 @@ std::string to_text(const Listing& listing) {
     rows[0].insert(rows[0].begin() + kAfterSeen, {"BY SOURCE", "BY VARIANT"});
     alignments.insert(kAfterSeen, "rr");
   }
+  const bool tells_builds = overview.builds.size() > 1;
+  if (tells_builds) {
+    rows[0].insert(rows[0].end() - 1, {"FIRST SEEN", "LAST SEEN"});
+    alignments += "ll";
+  }
   for (const triage::Group& group : overview.groups) {
     const corpus::Finding& smallest = group.smallest().finding;
     rows.push_back({group.id, std::string(name_of(group.mark.state)), smallest.evidence.kind,
                     number(group.record.reduced + group.record.alike),
                     duration(group.record.first_cpu_seconds), smallest.id,
                     number(smallest.evidence.repro.size()), headline(smallest)});
+    if (tells_builds)
+      rows.back().insert(rows.back().end() - 1,
+                         {label_of(group.record.first_seen), label_of(group.record.last_seen)});
     corpus::Counts hits = group.record.found_by;
     const auto cell = [&](const char* by) { return group.record.found_by.empty() ? "-" : number(hits[by]); };
     if (tells_hits) rows.back().insert(rows.back().begin() + kAfterSeen, {cell("source"), cell("variant")});

@@ -48,7 +48,12 @@ Rows facts_of(const corpus::Finding& finding) {
   add_row(rows, "origin", finding.origins.empty() ? "" : finding.origins.back());
   add_row(rows, "expected", from_difference(evidence.expected, evidence.actual));
   add_row(rows, "actual", from_difference(evidence.actual, evidence.expected));
+  for (const corpus::Fact& fact : finding.facts)
+    if (fact.topic == oracles::topic::kWrongSide)
+      add_row(rows, "wrong side", fmt::format("the {}, which should return {}", fact.text, fact.code));
   add_row(rows, "blame", finding.blame);
+  add_row(rows, "cures", join(finding.clues.cures, ", "));
+  add_row(rows, "releases", releases_line(finding));
   add_row(rows, "shape", join(finding.shape, ", "));
   for (const corpus::Suspect& suspect : finding.suspects)
     add_row(rows, &suspect == finding.suspects.data() ? "suspects" : "",
@@ -118,9 +123,13 @@ std::string to_text(const Explanation& explanation) {
   if (group) {
     std::vector<std::string> kept;
     for (const corpus::StoredFinding& member : group->members) kept.push_back(member.finding.id);
-    add_row(rows, "group",
-            fmt::format("{}: {} reduced into it, {} more alike; kept: {}", group->id,
-                        number(group->record.reduced), number(group->record.alike), join(kept, ", ")));
+    rows.push_back(
+        {"group", fmt::format("{}: {} reduced into it, {} more alike; kept: {}", group->id,
+                              number(group->record.reduced), number(group->record.alike), join(kept, ", "))});
+    const std::set<std::string> former = group->former_ids();
+    add_row(rows, "former ids", join({former.begin(), former.end()}, ", "));
+    add_row(rows, "first seen", label_of(group->record.first_seen));
+    add_row(rows, "last seen", label_of(group->record.last_seen));
     add_row(rows, "its hits", hits_of(group->record));
   }
   const corpus::Mark mark = group ? group->mark : finding.mark.value_or(corpus::Mark());
@@ -216,7 +225,7 @@ std::string to_text(const Reductions& reductions) {
 }
 
 std::string to_text(const Marking& marking) {
-  std::string text;
+  std::string text = marking.has_joined ? fmt::format("The group {} now holds:\n", marking.group) : "";
   for (const corpus::Path& folder : marking.folders)
     text += fmt::format("{}: {}\n", folder.string(), name_of(marking.mark.state));
   return text;

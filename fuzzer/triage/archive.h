@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "fuzzer/triage/overview.h"
+#include "fuzzer/triage/known.h"
 
 namespace emifuzz::fuzzer::triage {
 
@@ -24,39 +24,50 @@ struct Filing {
   As as;
   /// The folder is empty if the finding was only counted.
   std::optional<corpus::Path> folder;
+  std::string group;
+  /// The finding has shown that these groups have the same cause, and they have joined its group.
+  std::vector<std::string> joined;
 };
 
-/// Keeps the smallest few findings of each group, and counts the rest in the ledger.
+/// Puts each finding into the group that has its cause, keeps a few of each group, and counts the rest in the
+/// ledger. People may mark, join and split the groups meanwhile.
 class Archive {
  public:
-  static constexpr std::size_t kKeptPerGroup = 3;
+  /// A group keeps the smallest few of each bucket. A large group keeps one, and a full group takes no more
+  /// buckets.
+  static constexpr std::size_t kKeptPerBucket = 3;
+  static constexpr std::size_t kLargeGroup = 9;
+  static constexpr std::size_t kFullGroup = 24;
+  /// So many reductions into a group make its cause well known.
+  static constexpr std::uint64_t kWellKnownReductions = 6;
   static constexpr std::size_t kKeptFlakyPerSignature = 1;
   static constexpr std::size_t kKeptFlaky = 20;
 
-  Archive(const Overview& overview, corpus::Ledger& ledger, const KnownBugs& known);
+  Archive(const Overview& overview, corpus::Ledger& ledger, KnownBugs known);
 
   /// Takes a reduced or a flaky finding.
-  Filing file(const corpus::Finding& finding);
+  Filing file(corpus::Finding finding);
+  /// Takes a whole group of another folder, and counts nothing.
+  void adopt(const Group& other);
   [[nodiscard]] bool holds(const std::string& id) const;
-  [[nodiscard]] std::vector<corpus::Path> folders_of(const std::string& group) const;
-  [[nodiscard]] std::size_t groups() const { return members_.size(); }
+  [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
+  /// Returns a finding for each well-known cause, which has only its group and its `core_of`.
+  [[nodiscard]] std::vector<corpus::Finding> well_known() const;
 
  private:
-  struct Member {
-    corpus::Path folder;
-    std::size_t bytes = 0;
-    std::string repro_digest;
-    std::vector<corpus::Suspect> suspects;
-  };
-
+  /// Makes the ledger agree with these groups.
+  void take(std::vector<Group> groups);
+  /// Returns false if the group has changed on disk, after reading all groups again.
+  bool is_current(const Group& group);
+  Group& add_group(const corpus::Finding& finding, const std::string& wanted_id);
   Filing file_flaky(const corpus::Finding& finding);
-  std::optional<corpus::Path> keep_if_small(corpus::Finding finding, std::vector<Member>& members);
+  std::optional<corpus::Path> keep_if_small(corpus::Finding finding, Group& group);
+  void join_neighbours(Filing& filing);
 
   corpus::Path root_;
   corpus::Ledger& ledger_;
-  std::set<std::string> known_groups_;
-  /// Each group has its smallest member first.
-  std::map<std::string, std::vector<Member>> members_;
+  KnownBugs known_;
+  std::vector<Group> groups_;
   std::multiset<std::string> flaky_signatures_;
 };
 

@@ -1,6 +1,5 @@
 #include "fuzzer/triage/gate.h"
 
-#include <algorithm>
 #include <array>
 
 #include "fuzzer/triage/records.h"
@@ -40,7 +39,7 @@ GateResult Gate::judge_once(const corpus::StoredFinding& stored) {
 }
 
 GateResult Gate::judge_under(const std::vector<std::string>& flags, const corpus::StoredFinding& stored) {
-  const CaseResult now = replay(on_target_, target_, flags, stored);
+  const CaseResult now = on_target_.replay(on_target(system_, target_, flags, stored.finding));
   switch (now.status) {
     case CaseStatus::passes: return {stored, GateStatus::passes};
     case CaseStatus::cannot_tell: return {stored, GateStatus::undecided, now.reason};
@@ -51,10 +50,10 @@ GateResult Gate::judge_under(const std::vector<std::string>& flags, const corpus
   result.stored.finding.evidence.flags = flags;
   result.stored.finding.evidence.expected = now.report.failures.front().expected;
   result.stored.finding.evidence.actual = now.report.failures.front().actual;
-  if (known_.groups.contains(stored.finding.group)) {
+  if (!stored.finding.group.empty() && best_match(known_.groups, {&stored, 1}).group != nullptr) {
     result.status = GateStatus::known;
   } else if (baseline_) {
-    const CaseResult before = replay(on_baseline_, *baseline_, flags, stored);
+    const CaseResult before = on_baseline_.replay(on_target(system_, *baseline_, flags, stored.finding));
     if (before.status == CaseStatus::fails) result.status = GateStatus::in_baseline;
     if (before.status == CaseStatus::tool_error) result.status = GateStatus::tool_error;
     // A bug in a feature that the baseline lacks is a new bug.
@@ -64,27 +63,11 @@ GateResult Gate::judge_under(const std::vector<std::string>& flags, const corpus
 }
 
 GateResult Gate::judge(const Group& group) {
+  if (group.record.known) return {group.smallest(), GateStatus::known};
   GateResult worst = judge(group.smallest());
   for (std::size_t i = 1; i < group.members.size() && worst.status != GateStatus::fresh; ++i)
     if (GateResult other = judge(group.members[i]); other.status < worst.status) worst = std::move(other);
   return worst;
-}
-
-bool Gate::has_fixed(const Group& group) {
-  return std::ranges::all_of(group.members, [&](const corpus::StoredFinding& stored) {
-    return replay(on_target_, target_, stored.finding.evidence.flags, stored).status == CaseStatus::passes;
-  });
-}
-
-CaseResult Gate::replay(Replayer& replayer, oracles::DomainOptions options,
-                        const std::vector<std::string>& flags, const corpus::StoredFinding& stored) {
-  const corpus::Evidence& evidence = stored.finding.evidence;
-  // A finding has its own files and runs.
-  options.drop(oracles::Option::Role::input);
-  options.flag_sets.clear();
-  return replayer.replay({&system_,
-                          replay_options(system_, {}, flags, options),
-                          {stored.repro_path().filename(), evidence.repro}});
 }
 
 }  // namespace emifuzz::fuzzer::triage

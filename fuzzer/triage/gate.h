@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "fuzzer/triage/overview.h"
+#include "fuzzer/triage/known.h"
 #include "fuzzer/triage/replay.h"
 
 namespace emifuzz::fuzzer::triage {
@@ -42,15 +42,10 @@ class Gate {
   GateResult judge(const corpus::StoredFinding& stored);
   /// A group is new if any of its findings is, since it may hold an old bug beside a new one.
   GateResult judge(const Group& group);
-  /// Says whether the target passes every finding of the group.
-  bool has_fixed(const Group& group);
 
  private:
   GateResult judge_once(const corpus::StoredFinding& stored);
   GateResult judge_under(const std::vector<std::string>& flags, const corpus::StoredFinding& stored);
-  CaseResult replay(Replayer& replayer, oracles::DomainOptions options, const std::vector<std::string>& flags,
-                    const corpus::StoredFinding& stored);
-
   const oracles::System& system_;
   oracles::DomainOptions target_;
   std::optional<oracles::DomainOptions> baseline_;

@@ -7,29 +7,45 @@
 #include "corpus/errors.h"
 
 namespace emifuzz::fuzzer::triage {
-namespace {
-
 using corpus::StoredFinding;
 
-Group make_group(const std::string& id, std::vector<StoredFinding> members, const corpus::Ledger& ledger) {
+std::set<std::string> Group::former_ids() const {
+  std::set<std::string> ids;
+  for (const StoredFinding& member : members)
+    ids.insert(member.finding.former_groups.begin(), member.finding.former_groups.end());
+  return ids;
+}
+
+bool Group::is_pinned() const {
+  return std::ranges::any_of(members, [](const StoredFinding& member) { return member.finding.is_pinned; });
+}
+
+void Group::sort() {
   std::ranges::sort(members, {}, [](const StoredFinding& member) {
     return std::pair(member.finding.evidence.repro.size(), member.finding.id);
   });
-  Group group{.id = id};
-  for (const auto& [folder, finding] : members) {
-    group.record.add(finding);
-    if (finding.mark && group.mark == corpus::Mark()) group.mark = *finding.mark;
-  }
-  // The ledger also counts what was not kept, but it is saved less often than findings are.
-  if (const auto known = ledger.groups.find(id);
-      known != ledger.groups.end() && known->second.reduced >= group.record.reduced)
-    group.record = known->second;
-  if (group.record.known && group.mark.state == corpus::State::fresh) group.mark.state = corpus::State::known;
-  group.members = std::move(members);
-  return group;
 }
 
-}  // namespace
+void count_groups(std::vector<Group>& groups, const corpus::Ledger& ledger) {
+  std::set<std::string> counted;
+  for (const Group& group : groups) counted.insert(group.id);
+  for (Group& group : groups) {
+    corpus::GroupRecord kept;
+    for (const StoredFinding& member : group.members) kept.add(member.finding);
+    corpus::GroupRecord all;
+    const auto add = [&](const std::string& id) {
+      if (const auto record = ledger.groups.find(id); record != ledger.groups.end()) all += record->second;
+    };
+    add(group.id);
+    for (const std::string& id : group.former_ids())
+      if (counted.insert(id).second) add(id);
+    // The ledger also counts what was not kept, but it is saved less often than findings are.
+    group.record = all.reduced >= kept.reduced ? all : kept;
+    for (const StoredFinding& member : group.members) group.record.see(member.finding);
+  }
+  std::ranges::sort(groups, {},
+                    [](const Group& group) { return std::tie(group.record.first_cpu_seconds, group.id); });
+}
 
 std::size_t Overview::findings() const {
   std::size_t count = 0;
@@ -47,7 +63,7 @@ bool Overview::has_news() const {
   };
   if (std::ranges::any_of(groups, is_new) || std::ranges::any_of(flaky, is_new_and_failed_again)) return true;
   // Where bugs are known, what waits for the reducer is most likely more of them.
-  return groups.empty() && known_groups == 0 && std::ranges::any_of(pending, is_unmarked);
+  return groups.empty() && known_groups.empty() && std::ranges::any_of(pending, is_unmarked);
 }
 
 Overview survey(const corpus::Path& root) {
@@ -70,22 +86,21 @@ Overview survey(const corpus::Path& root) {
       case corpus::Stage::flaky: overview.flaky.push_back(std::move(stored)); break;
     }
   }
-  for (auto& [id, members] : by_group) overview.groups.push_back(make_group(id, std::move(members), ledger));
-  std::ranges::sort(overview.groups, {},
-                    [](const Group& group) { return std::tie(group.record.first_cpu_seconds, group.id); });
+  for (auto& [id, members] : by_group) {
+    Group& group = overview.groups.emplace_back(Group{.id = id, .members = std::move(members)});
+    group.sort();
+    for (const StoredFinding& member : group.members)
+      if (group.mark == corpus::Mark()) group.mark = member.finding.mark.value_or(corpus::Mark());
+  }
+  count_groups(overview.groups, ledger);
+  for (Group& group : overview.groups)
+    if (group.record.known && group.mark.state == corpus::State::fresh)
+      group.mark.state = corpus::State::known;
   for (const auto& [id, record] : ledger.groups)
-    if (record.known && record.reduced + record.alike > 0) ++overview.known_groups;
+    if (record.known && record.reduced + record.alike > 0) overview.known_groups[id] = record;
+  overview.builds = std::move(ledger.builds);
   overview.timeline = std::move(ledger.timeline);
   return overview;
-}
-
-void KnownBugs::add(const Overview& overview) {
-  for (const Group& group : overview.groups) {
-    if (group.mark.state == corpus::State::fixed) continue;
-    groups.insert(group.id);
-    for (const StoredFinding& member : group.members)
-      signatures[member.finding.evidence.signature] = group.id;
-  }
 }
 
 }  // namespace emifuzz::fuzzer::triage

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +19,11 @@ struct Group {
   std::vector<corpus::StoredFinding> members;
 
   [[nodiscard]] const corpus::StoredFinding& smallest() const { return members.front(); }
+  /// Returns the ids under which members were listed before.
+  [[nodiscard]] std::set<std::string> former_ids() const;
+  /// Says whether a person has said what belongs here.
+  [[nodiscard]] bool is_pinned() const;
+  void sort();
 };
 
 /// An overview lists all that a folder of findings holds.
@@ -26,8 +33,10 @@ struct Overview {
   std::vector<Group> groups;
   std::vector<corpus::StoredFinding> pending;
   std::vector<corpus::StoredFinding> flaky;
-  /// The campaign met this many groups that it passed over for `--known`.
-  std::size_t known_groups = 0;
+  /// The campaign met these groups, and passed over them for `--known`.
+  std::map<std::string, corpus::GroupRecord> known_groups;
+  /// These are the builds of a folder that was carried over, or merged from several.
+  std::vector<corpus::Sighting> builds;
   /// Each damaged file has one line here.
   std::vector<std::string> errors;
   std::vector<corpus::Sample> timeline;
@@ -41,13 +50,8 @@ struct Overview {
 /// Throws `corpus::BadInput` if `root` holds neither a campaign nor findings.
 Overview survey(const corpus::Path& root);
 
-/// `--known` passes over these bugs, which are all in its folders but those marked fixed.
-struct KnownBugs {
-  std::set<std::string> groups;
-  /// Maps each signature to its group.
-  std::map<std::string, std::string> signatures;
-
-  void add(const Overview& overview);
-};
+/// Gives each group its counts from the ledger, and those of the groups that it has taken in. Sorts the
+/// groups.
+void count_groups(std::vector<Group>& groups, const corpus::Ledger& ledger);
 
 }  // namespace emifuzz::fuzzer::triage

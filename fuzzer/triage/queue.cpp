@@ -57,10 +57,16 @@ void TriageQueue::put_back(const corpus::Finding& finding) {
 
 Filing TriageQueue::file(const corpus::Finding& finding) {
   Filing filing = archive_.file(finding);
-  backlog_.learn(finding.evidence.signature, finding.group, filing.as == Filing::As::new_group);
+  backlog_.learn(finding.evidence.signature, filing.group, filing.as == Filing::As::new_group);
   repeats_ = filing.as == Filing::As::new_group ? 0 : repeats_ + 1;
   drop_pending(finding.id);
   return filing;
+}
+
+void TriageQueue::file_as_alike(const corpus::Finding& finding, const std::string& group) {
+  backlog_.learn(finding.evidence.signature, group, /*group_is_new=*/false);
+  count_as_alike(entry_of(finding));
+  drop_pending(finding.id);
 }
 
 void TriageQueue::count_as_alike(const Backlog::Entry& entry) {

@@ -24,8 +24,11 @@ class TriageQueue {
   void put_back(const corpus::Finding& finding);
   /// Takes a reduced or a flaky finding.
   Filing file(const corpus::Finding& finding);
+  /// Takes a finding that was not reduced, as it has all the marks of a well-known group.
+  void file_as_alike(const corpus::Finding& finding, const std::string& group);
 
-  [[nodiscard]] std::size_t groups() const { return archive_.groups(); }
+  [[nodiscard]] const Archive& archive() const { return archive_; }
+  [[nodiscard]] std::size_t groups() const { return archive_.groups().size(); }
   /// Returns how many findings have been filed since the last that began a group.
   [[nodiscard]] std::uint64_t repeats() const { return repeats_; }
   [[nodiscard]] std::size_t pending() const { return pending_ids_.size(); }

@@ -4,6 +4,7 @@
 
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
+#include "fuzzer/triage/releases.h"
 
 namespace emifuzz::fuzzer::triage {
 namespace {
@@ -23,7 +24,18 @@ To with_kind(const From& from, Kind kind) {
           .signature = from.signature};
 }
 
+template <typename To, typename From>
+To same_clues(const From& from) {
+  To to{from.symptom, from.cures, from.stack, from.binary};
+  for (const auto& [address, weight] : from.blocks) to.blocks.push_back({address, weight});
+  return to;
+}
+
 }  // namespace
+
+corpus::Clues stored_clues(const oracles::Clues& clues) { return same_clues<corpus::Clues>(clues); }
+
+oracles::Clues clues_of(const corpus::Finding& finding) { return same_clues<oracles::Clues>(finding.clues); }
 
 corpus::Evidence evidence_of(const oracles::Failure& failure) {
   return with_kind<corpus::Evidence>(failure, std::string(name_of(failure.kind)));
@@ -40,9 +52,14 @@ oracles::BugReport bug_report_of(const corpus::Finding& finding) {
   const corpus::Evidence& evidence = finding.evidence;
   const std::string title =
       finding.title.empty() ? fmt::format("{} ({})", evidence.kind, evidence.relation) : finding.title;
-  return {.failure = failure_of(finding),
-          .diagnosis = {.blame = finding.blame, .shape = finding.shape, .title = title},
-          .target = {target.name, target.version, target.location, target.build, target.options}};
+  oracles::BugReport bug{
+      .failure = failure_of(finding),
+      .diagnosis = {.blame = finding.blame, .shape = finding.shape, .title = title},
+      .target = {target.name, target.version, target.location, target.build, target.options}};
+  for (const auto& [topic, text, code] : finding.facts) bug.diagnosis.note(topic, text, code);
+  for (const corpus::ReleaseResult& release : releases_of(finding))
+    bug.releases.push_back({release.version, release.fails, release.answer});
+  return bug;
 }
 
 corpus::Target target_of(const oracles::Domain& domain) {
@@ -67,6 +84,16 @@ oracles::DomainOptions replay_options(const oracles::System& system, const corpu
     }
   }
   return options;
+}
+
+Replayable on_target(const oracles::System& system, oracles::DomainOptions target,
+                     const std::vector<std::string>& flags, const corpus::Finding& finding) {
+  // A finding has its own files and runs.
+  target.drop(oracles::Option::Role::input);
+  target.flag_sets.clear();
+  return {&system,
+          replay_options(system, {}, flags, target),
+          {"repro" + finding.extension, finding.evidence.repro}};
 }
 
 corpus::Finding new_finding(const oracles::Failure& failure, const corpus::Target& target,

@@ -29,7 +29,33 @@ corpus::Finding as_flaky(corpus::Finding finding) {
   return finding;
 }
 
+void take_clues(corpus::Finding& finding, oracles::Clues clues, const oracles::Domain& domain,
+                bool watches_blocks) {
+  if (clues.symptom.empty()) clues.symptom = finding.evidence.kind;
+  if (watches_blocks) {
+    clues.binary = domain.diagnoser->binary();
+    clues.blocks = domain.diagnoser->blocks(failure_of(finding));
+  }
+  finding.clues = stored_clues(clues);
+}
+
+void take_report(corpus::Finding& finding, const oracles::Diagnosis& diagnosis) {
+  finding.title = diagnosis.title;
+  finding.facts.clear();
+  for (const auto& [topic, text, code] : diagnosis.facts) finding.facts.push_back({topic, text, code});
+}
+
 }  // namespace
+
+void update_clues(const oracles::Domain& domain, corpus::Finding& finding, bool watches_blocks) {
+  const std::string binary = watches_blocks ? domain.diagnoser->binary() : "";
+  if (!finding.clues.symptom.empty() && (binary.empty() || binary == finding.clues.binary)) return;
+  const oracles::Diagnosis diagnosis = domain.diagnoser->diagnose(failure_of(finding));
+  take_clues(finding, diagnosis.clues, domain, watches_blocks);
+  // A finding that no reducer has made may have a title that a person wrote.
+  if (finding.target.is_same_release(target_of(domain)) && finding.reduction.original_bytes > 0)
+    take_report(finding, diagnosis);
+}
 
 corpus::Finding reduce(const oracles::Domain& domain, corpus::Finding finding, const ReduceOptions& options) {
   const oracles::Failure original = failure_of(finding);
@@ -72,12 +98,15 @@ corpus::Finding reduce(const oracles::Domain& domain, corpus::Finding finding, c
     return as_flaky(std::move(finding));
   }
   oracles::Diagnosis diagnosis = domain.diagnoser->diagnose(smallest);
+  take_report(finding, diagnosis);
+  take_clues(finding, std::move(diagnosis.clues), domain, options.watches_blocks);
   finding.blame = std::move(diagnosis.blame);
   finding.shape = std::move(diagnosis.shape);
-  finding.title = std::move(diagnosis.title);
   finding.origins = std::move(diagnosis.origins);
-  finding.group = group_id(finding);
-  if (options.wants_suspects(finding.group)) {
+  finding.group = finding.bucket = bucket_of(finding);
+  // Other releases have answered for another reproducer.
+  if (smallest.repro != original.repro || has_other_flags) finding.releases.clear();
+  if (options.wants_suspects(finding.bucket)) {
     finding.suspects.clear();
     for (auto& [function, score] : domain.diagnoser->suspects(smallest, original))
       finding.suspects.push_back({std::move(function), score});
@@ -86,7 +115,7 @@ corpus::Finding reduce(const oracles::Domain& domain, corpus::Finding finding, c
   return finding;
 }
 
-std::string group_id(const corpus::Finding& finding) {
+std::string bucket_of(const corpus::Finding& finding) {
   std::string key = fmt::format("{}\n{}\n{}", finding.target.name, finding.evidence.kind, finding.blame);
   for (const std::string& trait : finding.shape) key += '\n' + trait;
   return "g" + corpus::digest(key).substr(0, 8);

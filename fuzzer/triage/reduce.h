@@ -18,17 +18,23 @@ struct ReduceOptions {
   bool last_attempt = false;
   /// This function gets the finding once it is confirmed, and then each smaller form.
   std::function<void(const corpus::Finding&)> on_progress = [](const corpus::Finding&) {};
-  /// Ranking suspects costs as much as a few reductions, so a campaign does it once for each group.
-  std::function<bool(const std::string& group)> wants_suspects = [](const std::string&) { return true; };
+  /// Ranking suspects costs as much as a few reductions, so a campaign does it once for each bucket.
+  std::function<bool(const std::string& bucket)> wants_suspects = [](const std::string&) { return true; };
+  /// The clues may come from breakpoints in the target.
+  bool watches_blocks = true;
   /// Opens the same target under other flags, which is needed once the reducer has dropped one.
   std::function<oracles::Domain(const std::vector<std::string>& flags)> open_with;
 };
 
-/// Confirms, shrinks, diagnoses and groups. The stage of the result says how far that went. The caller
-/// accounts for `Reduction::cpu_seconds` and `Reduction::attempts`.
+/// Confirms, shrinks and diagnoses. The stage of the result says how far that went. Its group is its bucket,
+/// until an archive files it. The caller accounts for `Reduction::cpu_seconds` and `Reduction::attempts`.
 corpus::Finding reduce(const oracles::Domain& domain, corpus::Finding finding, const ReduceOptions& options);
 
-/// The id is the same for every finding of one system with this kind, blame and shape, on any release.
-std::string group_id(const corpus::Finding& finding);
+/// The bucket is the same for every finding of one system with this kind, blame and shape, on any release.
+std::string bucket_of(const corpus::Finding& finding);
+
+/// Collects the clues of a finding that fails on this target, unless it has them for this very binary. On the
+/// build where it was found, it gets its title and its facts too.
+void update_clues(const oracles::Domain& domain, corpus::Finding& finding, bool watches_blocks);
 
 }  // namespace emifuzz::fuzzer::triage

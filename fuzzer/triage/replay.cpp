@@ -58,8 +58,7 @@ CaseResult Replayer::replay(const Replayable& replayable) {
                                .location = options.release.value_or("")}};
   try {
     if (!replayable.refusal.empty()) throw targets::Unavailable(replayable.refusal);
-    if (!domain_ || system_ != replayable.system || options_.release != options.release ||
-        options_.arguments != options.arguments || options_.flag_sets != options.flag_sets) {
+    if (!domain_ || system_ != replayable.system || !options_.names_same_target(options)) {
       domain_.reset();
       domain_ = replayable.system->open(options);
       system_ = replayable.system;

@@ -50,6 +50,8 @@ class Replayer {
  public:
   /// A target that is missing or refused cannot tell. A fault of the environment is a tool error.
   CaseResult replay(const Replayable& replayable);
+  /// Returns the target of the last replay, which must have failed or passed.
+  [[nodiscard]] const oracles::Domain& domain() const { return domain_.value(); }
   [[nodiscard]] bool missed_a_target() const { return missed_a_target_; }
 
  private:

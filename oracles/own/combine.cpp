@@ -31,6 +31,13 @@ class Dispatcher final : public CaseChecker, public FailureReducer, public Failu
   std::vector<Suspect> suspects(const Failure& reduced, const Failure& first) override {
     return built_in_.diagnoser->suspects(reduced, first);
   }
+  std::string binary() override { return built_in_.diagnoser->binary(); }
+  std::vector<WeightedBlock> blocks(const Failure& reduced) override {
+    return domain_of({"", reduced.source}).diagnoser->blocks(reduced);
+  }
+  std::optional<std::size_t> first_alike(const Failure& failure, std::span<const Clues> causes) override {
+    return domain_of({"", failure.source}).diagnoser->first_alike(failure, causes);
+  }
 
  private:
   [[nodiscard]] const Domain& domain_of(const Case& source) const {

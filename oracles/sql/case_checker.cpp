@@ -229,6 +229,8 @@ class SqlChecker final : public CaseChecker {
         .verdicts = {{seen.outcome, relation != nullptr ? relation->info.name : name_of(script.expect),
                       seen.failed() ? "" : seen.reason}}};
     if (seen.failed()) report.failures = {failure_from(script, seen)};
+    if (seen.outcome == Outcome::holds && script.expect != Expectation::runs)
+      report.answer = describe(seen.source);
     if (seen.outcome == Outcome::inconclusive) {
       report.unchecked = {{0, m::excerpt(script.commands_of(Script::Role::source).front()), seen.reason}};
     } else {

@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <llvm/Support/xxhash.h>
 
 #include "oracles/own/sql_runner.h"
+#include "oracles/sql/diagnose/block_profiler.h"
 #include "oracles/sql/diagnose/diagnose.h"
+#include "oracles/sql/diagnose/evidence.h"
 #include "oracles/sql/reduce/reducer.h"
 #include "oracles/sql/setup.h"
 #include "oracles/sql/systems.h"
@@ -40,7 +43,37 @@ class SqlTriage final : public FailureReducer, public FailureDiagnoser {
 
   Diagnosis diagnose(const Failure& failure) override {
     Database database = setup_->empty_database(kPatientLimits);
-    return sql::diagnose(failure, database, setup_->dialect);
+    Diagnosis diagnosis = sql::diagnose(failure, database, setup_->dialect);
+    add_evidence(diagnosis, failure, *setup_);
+    return diagnosis;
+  }
+
+  std::string binary() override {
+    const std::string& library = setup_->release.watched_library;
+    if (!binary_)
+      binary_ =
+          setup_->release.is_server || targets::coverage::method_for(library) == Method::portable
+              ? ""
+              : fmt::format("{:016x}",
+                            llvm::xxh3_64bits(targets::coverage::Binary::read(library).value().bytes()));
+    return *binary_;
+  }
+
+  std::vector<WeightedBlock> blocks(const Failure& reduced) override {
+    const std::optional<Script> script = watchable_script(reduced);
+    Database judging = setup_->empty_database(kHastyLimits);
+    return script ? profiler().weigh(reduced, *script, judging) : std::vector<WeightedBlock>();
+  }
+
+  std::optional<std::size_t> first_alike(const Failure& failure, std::span<const Clues> causes) override {
+    const std::optional<Script> script = causes.empty() ? std::nullopt : watchable_script(failure);
+    if (!script) return std::nullopt;
+    const targets::coverage::Blocks run = profiler().blocks_of_failure(*script);
+    for (std::size_t place = 0; place < causes.size(); ++place)
+      if (causes[place].binary == binary() && covers(run, causes[place].blocks) &&
+          has_cures(*script, causes[place].cures, *setup_))
+        return place;
+    return std::nullopt;
   }
 
   std::vector<Suspect> suspects(const Failure& reduced, const Failure& first) override {
@@ -60,6 +93,16 @@ class SqlTriage final : public FailureReducer, public FailureDiagnoser {
   }
 
  private:
+  /// The watch ends with an engine that crashes, and would slow down one that is timed.
+  std::optional<Script> watchable_script(const Failure& failure) {
+    if (failure.kind == FailureKind::crash || failure.kind == FailureKind::hang ||
+        failure.kind == FailureKind::slowdown || failure.relation == kBaselineRelation || binary().empty())
+      return std::nullopt;
+    return parse_script(m::split(failure.repro, setup_->dialect.syntax()));
+  }
+
+  BlockProfiler& profiler() { return profiler_ ? *profiler_ : profiler_.emplace(*setup_); }
+
   /// Nothing tells why a script's two sides should agree, so cutting it could make them differ for good
   /// reason. Instead we look for the failure again with its queries as sources, under relations whose
   /// preconditions we know.
@@ -75,6 +118,8 @@ class SqlTriage final : public FailureReducer, public FailureDiagnoser {
 
   std::shared_ptr<Setup> setup_;
   std::shared_ptr<CaseChecker> checker_;
+  std::optional<std::string> binary_;
+  std::optional<BlockProfiler> profiler_;
 };
 
 std::string describe_coverage(const Setup& setup) {

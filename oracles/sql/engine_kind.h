@@ -71,6 +71,8 @@ struct EngineKind {
   /// `doctor` gives this advice if `load` fails.
   std::string_view remedy;
   Shell shell;
+  /// The rows of this query say how a release was built, where `TargetInfo::build` does not say all.
+  std::string_view configuration_query;
   /// The first option names the release.
   std::vector<const Option*> options = {&kLibraryOption, &kDatabaseOption, &kKeepGoingOption,
                                         &kBaselineOption};

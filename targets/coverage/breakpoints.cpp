@@ -93,6 +93,13 @@ void Breakpoints::on_trap(int signal, siginfo_t* /*info*/, void* context) {
   raise(signal);
 }
 
+void Breakpoints::ignore(const Blocks& blocks) {
+  for (const std::uint32_t block : blocks)
+    if (const auto found = std::ranges::lower_bound(blocks_, block);
+        found != blocks_.end() && *found == block)
+      base_[block] = originals_[static_cast<std::size_t>(found - blocks_.begin())];
+}
+
 Blocks Breakpoints::take(unsigned times) {
   Blocks blocks;
   ++runs_;

@@ -21,6 +21,7 @@ class Breakpoints final : public Watch {
   static bool work_here();
 
   Blocks take(unsigned times) override;
+  void ignore(const Blocks& blocks) override;
 
  private:
   static void on_trap(int signal, siginfo_t* info, void* context);

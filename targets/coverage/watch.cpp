@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
+#include <set>
 #include <span>
 #include <system_error>
 #include <utility>
@@ -35,6 +37,13 @@ class SanitizerCounters final : public Watch {
       blocks.push_back(static_cast<std::uint32_t>(places_[index].address - base_));
     }
     return blocks;
+  }
+
+  void ignore(const Blocks& blocks) override {
+    const std::set<std::uint32_t> ignored(blocks.begin(), blocks.end());
+    for (std::size_t index = 0; index < counters_.size(); ++index)
+      if (ignored.contains(static_cast<std::uint32_t>(places_[index].address - base_)))
+        reports_[index] = UINT_MAX;
   }
 
  private:

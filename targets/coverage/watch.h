@@ -47,6 +47,8 @@ class Watch {
   /// Returns the watched blocks that have run since the last call. `stays_watched` says for how long a block
   /// is watched.
   virtual Blocks take(unsigned times) = 0;
+  /// Stops watching these blocks for good.
+  virtual void ignore(const Blocks& blocks) = 0;
 };
 
 }  // namespace emifuzz::targets::coverage

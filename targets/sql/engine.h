@@ -124,6 +124,8 @@ class Engine {
   virtual Result cache_queries(bool /*is_on*/) { return unknown_command(); }
   /// Calls `coverage::Watch::take` on the engine's code. The first call starts the watch.
   virtual std::vector<std::uint32_t> take_blocks(unsigned /*times*/) { return {}; }
+  /// Calls `coverage::Watch::ignore`, once the watch has started.
+  virtual void ignore_blocks(const std::vector<std::uint32_t>& /*blocks*/) {}
 };
 
 }  // namespace emifuzz::targets::sql

@@ -26,7 +26,8 @@ enum class Method : std::uint8_t {
   clear,
   optimizations,
   cache,
-  blocks
+  blocks,
+  ignore
 };
 
 /// One call of a method of `Engine`, with those arguments that it takes.
@@ -35,9 +36,12 @@ struct Request {
   std::vector<std::string> texts;
   unsigned number = 0;
   Limits limits{};
+  std::vector<std::uint32_t> blocks;
 
   [[nodiscard]] std::size_t reply_count() const { return method == Method::execute ? texts.size() : 1; }
-  static auto fields(auto& self) { return std::tie(self.method, self.texts, self.number, self.limits); }
+  static auto fields(auto& self) {
+    return std::tie(self.method, self.texts, self.number, self.limits, self.blocks);
+  }
 };
 
 /// Each statement of a batch gets a reply of its own, so that a crash is pinned on the right one.
@@ -66,7 +70,7 @@ struct Unsent {
 };
 
 Reply answer(Engine& engine, const Request& request, std::size_t statement) {
-  const auto& [method, texts, number, limits] = request;
+  const auto& [method, texts, number, limits, blocks] = request;
   switch (method) {
     case Method::reset: return {engine.reset()};
     case Method::execute: return {std::move(engine.execute({&texts[statement], 1}, limits).front())};
@@ -76,6 +80,7 @@ Reply answer(Engine& engine, const Request& request, std::size_t statement) {
     case Method::optimizations: return {engine.disable_optimizations(number)};
     case Method::cache: return {engine.cache_queries(number != 0)};
     case Method::blocks: return {{}, engine.take_blocks(number)};
+    case Method::ignore: engine.ignore_blocks(blocks); return {};
     case Method::plan: break;
   }
   PlanFeatures features = engine.plan_features(texts[0], limits);
@@ -157,6 +162,9 @@ class IsolatedEngine final : public Engine {
   Result cache_queries(bool is_on) override { return call({Method::cache, {}, is_on}).result; }
   std::vector<std::uint32_t> take_blocks(unsigned times) override {
     return call({Method::blocks, {}, times}).numbers;
+  }
+  void ignore_blocks(const std::vector<std::uint32_t>& blocks) override {
+    call({.method = Method::ignore, .blocks = blocks});
   }
   double cpu_seconds() override { return cpu_seconds_; }
 

@@ -8,6 +8,7 @@
 
 #include "corpus/errors.h"
 #include "corpus/formats.h"
+#include "fuzzer/campaign/jobs/reducer.h"
 #include "fuzzer/triage/records.h"
 
 namespace emifuzz::fuzzer::campaign {
@@ -26,6 +27,8 @@ constexpr double kBlockedSeconds = 600;
 constexpr unsigned kMaxDeathsWithoutProgress = 10;
 /// A task is killed this far past what it should use. It can stop only between two checks.
 constexpr double kTaskGraceCpuSeconds = 120;
+/// One failure in this many is reduced even if it seems to have a well-known cause, which may hide another.
+constexpr unsigned kReducedInAnyCase = 10;
 
 bool is_from_outside(const targets::process::Exit& exit) {
   return exit.signal == SIGKILL || exit.signal == SIGTERM || exit.signal == SIGINT || exit.signal == SIGHUP;
@@ -76,8 +79,15 @@ void Job::fuzz() {
 
 void Job::reduce(const corpus::Finding& finding, double cpu_seconds) {
   reduction_ = finding;
-  ReductionOrder order{pack(finding), {}, cpu_seconds};
-  for (const auto& [id, record] : recorder_.ledger().groups) order.groups.push_back(id);
+  ReductionOrder order{.packed_finding = pack(finding), .cpu_seconds = cpu_seconds};
+  const triage::Archive& archive = recorder_.triage().archive();
+  for (const triage::Group& group : archive.groups())
+    for (const corpus::StoredFinding& member : group.members)
+      order.buckets.push_back(member.finding.own_bucket());
+  for (const auto& [id, record] : recorder_.ledger().groups)
+    order.buckets.insert(order.buckets.end(), record.buckets.begin(), record.buckets.end());
+  if (finding.reduction.attempts == 0 && ++orders_ % kReducedInAnyCase != 0)
+    for (const corpus::Finding& core : archive.well_known()) order.well_known.push_back(pack(core));
   if (idle_reducer_ && !idle_reducer_->child().channel().send(order)) {
     idle_reducer_->kill();
     poll_idle_reducer();
@@ -218,6 +228,7 @@ void Job::handle(const Message& message) {
       reduction_->mark = std::move(mark);
       break;
     }
+    case Message::Kind::alike: alike_group_ = message.payload; break;
     case Message::Kind::reduction_done: is_reduction_done_ = true; break;
     case Message::Kind::notice: recorder_.notify(message.payload); break;
     case Message::Kind::tool_error: recorder_.add_tool_error("", message.payload); break;
@@ -288,6 +299,8 @@ void Job::finish_recheck(const std::optional<std::string>& death) {
 
 void Job::finish_reduction(const std::optional<std::string>& death, double cpu_seconds) {
   corpus::Finding finding = *std::exchange(reduction_, std::nullopt);
+  if (const std::optional<std::string> group = std::exchange(alike_group_, std::nullopt))
+    return recorder_.add_alike(finding, *group, cpu_seconds);
   finding.reduction.cpu_seconds += cpu_seconds;
   if (!task_stopped_) {
     ++finding.reduction.attempts;

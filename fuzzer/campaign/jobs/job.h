@@ -99,6 +99,9 @@ class Job {
   std::unique_ptr<JobProcess> idle_reducer_;
   double reducer_cpu_seconds_ = 0;
   bool is_reduction_done_ = false;
+  unsigned orders_ = 0;
+  /// The finding that is being reduced has the cause of this group.
+  std::optional<std::string> alike_group_;
   double task_cpu_limit_ = 0;
   bool task_stopped_ = false;
   /// One of these two is set while a task runs.

@@ -30,6 +30,8 @@ struct Message {
     paused,
     /// The payload is the packed finding that a reduction has reached.
     reduced,
+    /// The finding was not reduced, as it has the cause of the group that the payload names.
+    alike,
     /// The reduction has ended, and its task waits for another `ReductionOrder`.
     reduction_done,
     /// The payload is a line for the user.

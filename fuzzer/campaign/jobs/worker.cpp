@@ -16,9 +16,7 @@
 #include "fuzzer/guidance/rarity.h"
 #include "fuzzer/guidance/schedule.h"
 #include "fuzzer/guidance/yield.h"
-#include "fuzzer/triage/backlog.h"
 #include "fuzzer/triage/records.h"
-#include "fuzzer/triage/reduce.h"
 #include "fuzzer/triage/replay.h"
 #include "targets/unavailable.h"
 
@@ -361,56 +359,6 @@ void recheck(const Settings& settings, const Assignment& assignment, std::string
   CaseRunner runner(settings, assignment, /*in_process=*/false, shared, channel);
   runner.domain().generator->steer({shared.emphasis()});
   runner.check(runner.unnamed(text));
-}
-
-void serve_reductions(const Settings& settings, ReductionOrder order, Channel& channel) {
-  constexpr double kCostlyOpeningSeconds = 0.2;
-  // An engine that still runs does most of the work, and its time is costly to read.
-  constexpr double kEngineTimePerOwn = 4;
-  // A target may leak.
-  constexpr int kMostOrders = 50;
-  corpus::Finding finding = corpus::unpack(order.packed_finding);
-  // A finding records all of its target but the server, whose name may hold a password.
-  oracles::DomainOptions given;
-  if (const oracles::Option* server = settings.system.option_for(oracles::Option::Role::server))
-    given.arguments = settings.domain.all(*server);
-  const auto open_with = [&](const std::vector<std::string>& flags) {
-    return settings.system.open(triage::replay_options(settings.system, finding.target, flags, given));
-  };
-  const oracles::Domain domain = open_with(finding.evidence.flags);
-  // The flags of a compiler differ from one finding to the next.
-  const bool stays = cpu_seconds_with_descendants() > kCostlyOpeningSeconds &&
-                     settings.system.option_for(oracles::Option::Role::flags) == nullptr;
-  Timer progress_timer(1);
-  Timer engine_timer(0.2);
-  const auto send_progress = [&](const corpus::Finding& so_far) {
-    if (progress_timer.is_due()) channel.send(Message{Kind::reduced, pack(so_far)});
-  };
-  for (int count = 1;; ++count) {
-    const double limit = order.cpu_seconds + (count > 1 ? cpu_seconds_so_far() : 0);
-    const double limit_with_engine = kEngineTimePerOwn * order.cpu_seconds + cpu_seconds_with_descendants();
-    const auto should_stop = [&] {
-      return cpu_seconds_so_far() > limit ||
-             (engine_timer.is_due() && cpu_seconds_with_descendants() > limit_with_engine);
-    };
-    const corpus::Finding result = triage::reduce(
-        domain, finding,
-        {.should_stop = should_stop,
-         .last_attempt = finding.reduction.attempts + 1 >= triage::Backlog::kMaxAttempts,
-         .on_progress = send_progress,
-         .wants_suspects =
-             [&](const std::string& group) {
-               return settings.domain.watches_blocks && std::ranges::count(order.groups, group) == 0;
-             },
-         .open_with = open_with});
-    channel.send(Message{Kind::reduced, pack(result)});
-    if (!stays || count == kMostOrders) return;
-    channel.send(Message{Kind::reduction_done});
-    std::optional<ReductionOrder> next = channel.receive<ReductionOrder>();
-    if (!next) return;
-    order = std::move(*next);
-    finding = corpus::unpack(order.packed_finding);
-  }
 }
 
 }  // namespace emifuzz::fuzzer::campaign

@@ -19,17 +19,4 @@ namespace emifuzz::fuzzer::campaign {
 void recheck(const Settings& settings, const Assignment& assignment, std::string_view text,
              SharedState& shared, const Channel& channel);
 
-/// Asks for one attempt to reduce a pending finding. Suspects are ranked unless it lands in one of `groups`.
-struct ReductionOrder {
-  std::string packed_finding;
-  std::vector<std::string> groups;
-  double cpu_seconds = 0;
-
-  static auto fields(auto& self) { return std::tie(self.packed_finding, self.groups, self.cpu_seconds); }
-};
-
-/// Carries out the order, and sends how far it has come now and then. If the target was costly to open, as a
-/// server is, this keeps it open and waits for more orders.
-void serve_reductions(const Settings& settings, ReductionOrder order, Channel& channel);
-
 }  // namespace emifuzz::fuzzer::campaign

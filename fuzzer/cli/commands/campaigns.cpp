@@ -27,11 +27,28 @@ ExitStatus run(const Context& context) {
     settings.shard = {settings.out, *shard};
     settings.out = corpus::shards_folder(settings.out) / std::to_string(*shard);
   }
-  const std::optional<RunProblem> problem = run_campaign(context, settings);
-  const report::Summary summary{{corpus::load_campaign(settings.out), triage::survey(settings.out)}};
+  report::Summary summary{.baseline = settings.baseline ? baseline_of(settings) : std::nullopt};
+  if (context.options.carry_over) carry_over(context, settings);
+  std::optional<RunProblem> problem = run_campaign(context, settings);
+  summary.status = {corpus::load_campaign(settings.out), triage::survey(settings.out)};
+  bool has_news = summary.status.overview.has_news();
+  if (settings.baseline) {
+    triage::Overview unmarked = summary.status.overview;
+    std::erase_if(unmarked.groups,
+                  [](const triage::Group& group) { return group.mark.state != corpus::State::fresh; });
+    for (const triage::Group& group : unmarked.groups)
+      for (const corpus::StoredFinding& stored : group.members)
+        context.require_trust(stored.folder,
+                              triage::untrusted_on_target(settings.system, stored, settings.domain));
+    summary.found = judge_campaign(context, settings, unmarked);
+    has_news = std::ranges::count(summary.found, triage::GateStatus::fresh, &triage::GateResult::status) > 0;
+    for (const triage::GateResult& result : summary.found)
+      if (!problem && result.status == triage::GateStatus::tool_error)
+        problem = {ExitStatus::broken, result.reason};
+  }
   context.print(summary);
   if (problem) context.console.complain(problem->message);
-  if (summary.status.overview.has_news()) return ExitStatus::found;
+  if (has_news) return ExitStatus::found;
   return problem ? problem->status : ExitStatus::nothing_found;
 }
 
@@ -82,12 +99,17 @@ ExitStatus merge(const Context& context) {
   }
   const corpus::Path out = context.options.out;
   bool is_whole = true;
-  campaign::merge(sources, out, [&](const std::string& error) {
+  campaign::merge(sources, out, context.options.across_builds, [&](const std::string& error) {
     context.console.complain(error);
     is_whole = false;
   });
   context.console.line("merged " + report::counted(sources.size(), "campaign") + " into " + out.string());
-  context.print(report::Summary{{corpus::load_campaign(out), triage::survey(out)}});
+  const report::Summary summary{{corpus::load_campaign(out), triage::survey(out)}};
+  if (summary.status.overview.builds.size() > 1)
+    context.console.line(
+        fmt::format("To compare its findings on {}, and to mark those that it has fixed: emifuzz regroup {}",
+                    summary.status.state.target.version, report::shell_word(out.string())));
+  context.print(summary);
   return is_whole ? ExitStatus::nothing_found : ExitStatus::unusable;
 }
 

@@ -19,12 +19,19 @@ ExitStatus mutate(const Context& context);
 // These are in replay.cpp.
 ExitStatus replay(const Context& context);
 ExitStatus bisect(const Context& context);
+/// Returns a finding as `replay` runs it.
+triage::Replayable replayable_of(const Context& context, const corpus::StoredFinding& stored);
 
 // These are in findings.cpp.
 ExitStatus findings(const Context& context);
 ExitStatus show(const Context& context);
-ExitStatus mark(const Context& context);
+
 ExitStatus export_finding(const Context& context);
+
+// These are in groups.cpp.
+ExitStatus mark(const Context& context);
+ExitStatus split(const Context& context);
+ExitStatus regroup(const Context& context);
 
 // This is in reduce.cpp.
 ExitStatus reduce(const Context& context);
@@ -47,6 +54,19 @@ struct RunProblem {
 campaign::Settings settings_of(const Context& context);
 /// Runs the campaign, with its progress on standard error.
 std::optional<RunProblem> run_campaign(const Context& context, const campaign::Settings& settings);
+
+/// Opens the baseline, if there is one, to see that it works.
+std::optional<oracles::TargetInfo> baseline_of(const campaign::Settings& settings);
+/// Says of each group that the campaign has found whether it is new, and looks for a new bug in the rest.
+std::vector<triage::GateResult> judge_campaign(const Context& context, const campaign::Settings& settings,
+                                               const triage::Overview& overview);
+
+// This is in known.cpp.
+triage::KnownBugs known_bugs(const Context& context, const campaign::Settings& settings);
+
+// This is in carry_over.cpp.
+/// Makes the campaign in `settings.out`, if there is one, a campaign on the build that `settings` names.
+void carry_over(const Context& context, const campaign::Settings& settings);
 
 // These are in exit_status.cpp.
 bool any_is(const std::vector<triage::CaseResult>& results, triage::CaseStatus status);

@@ -71,6 +71,9 @@ report::Files::Entry export_regression(corpus::Finding finding, const oracles::S
   // The options that every target has name its files. Any other says which machine it is for.
   for (const auto& [key, empty] : corpus::Target().options) finding.target.options[key] = empty;
   finding.first_case = finding.evidence.source;
+  // The blocks are those of one binary, which whoever has the copy will seldom have.
+  finding.clues.binary.clear();
+  finding.clues.blocks.clear();
   const corpus::Path folder = corpus::add_finding(root, finding);
   render(system.exports.front(), triage::bug_report_of(finding), folder);
   return {std::string(kRegressionFormat), finding.evidence.repro, folder};
@@ -96,29 +99,6 @@ ExitStatus show(const Context& context) {
   context.print(report::Explanation{
       stored, group_of(stored), system.sides(triage::failure_of(stored.finding)),
       recorded_options(system, stored.finding), triage::untrusted_in_replay(system, stored, {})});
-  return ExitStatus::nothing_found;
-}
-
-ExitStatus mark(const Context& context) {
-  const Options& options = context.options;
-  const auto* state = std::ranges::find(corpus::kStateNames, options.state);
-  if (state == corpus::kStateNames.end()) {
-    const std::vector<std::string> names(corpus::kStateNames.begin(), corpus::kStateNames.end());
-    throw corpus::BadInput(fmt::format("unknown state '{}'{}; the states are: {}", options.state,
-                                       report::suggestion(options.state, names), report::join(names, ", ")));
-  }
-  const corpus::StoredFinding stored = context.find_finding(options.inputs.front());
-  if (stored.finding.stage == corpus::Stage::pending) {
-    throw corpus::BadInput(fmt::format("{}: is in no group yet; first run: emifuzz reduce {}",
-                                       stored.finding.id, report::shell_word(stored.folder.string())));
-  }
-  report::Marking marking{{static_cast<corpus::State>(state - corpus::kStateNames.begin()), options.note}};
-  const std::optional<triage::Group> group = group_of(stored);
-  for (const corpus::StoredFinding& member : group ? group->members : std::vector{stored}) {
-    corpus::save_mark(member.folder, marking.mark);
-    marking.folders.push_back(member.folder);
-  }
-  context.print(marking);
   return ExitStatus::nothing_found;
 }
 

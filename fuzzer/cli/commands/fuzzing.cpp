@@ -49,30 +49,6 @@ std::vector<oracles::Case> read_seeds(const Context& context, const oracles::Sys
   return seeds;
 }
 
-/// A bug that this release has fixed is not known, or it would hide a new one of the same shape.
-triage::KnownBugs known_bugs(const Context& context, const campaign::Settings& settings) {
-  triage::KnownBugs known;
-  triage::Gate gate(settings.system, settings.domain, std::nullopt, known);
-  const auto may_run = [&](const corpus::StoredFinding& stored) {
-    return stored.finding.target.name == settings.system.name &&
-           (context.options.trust ||
-            triage::untrusted_on_target(settings.system, stored, settings.domain).empty());
-  };
-  for (const std::string& folder : context.options.known) {
-    triage::Overview overview = survey_and_complain(context, folder);
-    const std::size_t fixed = std::erase_if(overview.groups, [&](const triage::Group& group) {
-      context.console.progress("replaying the known group " + group.id);
-      return group.mark.state != corpus::State::fixed && std::ranges::all_of(group.members, may_run) &&
-             gate.has_fixed(group);
-    });
-    if (fixed > 0)
-      context.console.line(fmt::format("{}: this release passes {}, which would be new if found again",
-                                       folder, report::counted(fixed, "known group")));
-    known.add(overview);
-  }
-  return known;
-}
-
 /// A campaign reduces what waits in its folder, and mutates the corpus of that and of the other shards.
 void require_trusted_folders(const Context& context, const campaign::Settings& settings) {
   std::vector<corpus::Path> roots = {settings.out};
@@ -97,13 +73,19 @@ void require_trusted_folders(const Context& context, const campaign::Settings& s
 void announce(report::Console& console, const corpus::Finding& finding, const triage::Filing& filing) {
   using As = triage::Filing::As;
   if (filing.as == As::new_group || filing.as == As::returned) {
-    console.line(fmt::format("{} {}  {}", filing.as == As::returned ? "returned group" : "new group",
-                             finding.group, report::headline(finding)));
+    const bool is_old = std::ranges::any_of(finding.releases, &corpus::ReleaseResult::fails);
+    console.line(fmt::format("{} group {}  {}",
+                             filing.as == As::returned ? "returned"
+                             : is_old                  ? "in-baseline"
+                                                       : "new",
+                             filing.group, report::headline(finding)));
   } else if (filing.as == As::flaky && filing.folder) {
     console.line(fmt::format("flaky {} (failed in {} of {} more tries), kept apart in {}",
                              finding.evidence.kind, finding.confirmation.reproduced,
                              finding.confirmation.tries, filing.folder->string()));
   }
+  for (const std::string& id : filing.joined)
+    console.line(fmt::format("group {} joins {}, which has the same cause", id, filing.group));
 }
 
 campaign::Observer observer_of(report::Console& console, report::Screen& screen,
@@ -163,8 +145,48 @@ campaign::Settings settings_of(const Context& context) {
     settings.system.stuck_cpu_seconds *= 30;
   if (options.time) settings.wall_seconds = parse_duration(*options.time);
   if (options.cpu_time) settings.cpu_seconds = parse_duration(*options.cpu_time);
+  if (options.baseline) {
+    if (options.baseline->empty())
+      throw corpus::BadInput("--baseline is empty; name a library or a compiler");
+    const oracles::Option* release = system.option_for(oracles::Option::Role::release);
+    if (release == nullptr)
+      throw corpus::BadInput(fmt::format("--baseline does not apply to {}", system.name));
+    settings.baseline = settings.domain;
+    // The server under test must not be its own baseline.
+    settings.baseline->drop(oracles::Option::Role::server);
+    settings.baseline->release = normalised(*release, *options.baseline);
+  }
   settings.known = known_bugs(context, settings);
   return settings;
+}
+
+std::optional<oracles::TargetInfo> baseline_of(const campaign::Settings& settings) {
+  // The target is opened first, or a loaded baseline could pass for the system's library of the same name.
+  settings.system.open(settings.domain);
+  return settings.baseline ? std::optional(settings.system.open(*settings.baseline).target) : std::nullopt;
+}
+
+std::vector<triage::GateResult> judge_campaign(const Context& context, const campaign::Settings& settings,
+                                               const triage::Overview& overview) {
+  using triage::GateStatus;
+  triage::Gate gate(settings.system, settings.domain, settings.baseline, settings.known);
+  std::vector<triage::GateResult> results;
+  for (const triage::Group& group : overview.groups) {
+    context.console.progress(fmt::format("replaying {} of {}", results.size() + 1, overview.groups.size()));
+    results.push_back(gate.judge(group));
+  }
+  // What the reducer did not get to must not pass unseen. But only a group can be told to be known.
+  bool is_settled = !context.options.known.empty() ||
+                    std::ranges::count(results, GateStatus::fresh, &triage::GateResult::status) > 0;
+  for (const corpus::StoredFinding& stored : overview.pending) {
+    if (is_settled) break;
+    triage::GateResult result = gate.judge(stored);
+    is_settled = result.status == GateStatus::fresh;
+    if (is_settled) results.push_back(std::move(result));
+  }
+  for (const corpus::StoredFinding& stored : overview.flaky)
+    results.push_back({stored, GateStatus::undecided, "it is flaky"});
+  return results;
 }
 
 std::optional<RunProblem> run_campaign(const Context& context, const campaign::Settings& settings) {

@@ -10,6 +10,7 @@
 #include "fuzzer/campaign/usage.h"
 #include "fuzzer/cli/commands/commands.h"
 #include "fuzzer/report/words.h"
+#include "fuzzer/triage/grouping.h"
 #include "fuzzer/triage/queue.h"
 #include "fuzzer/triage/records.h"
 
@@ -42,14 +43,18 @@ class Reducer {
 
   /// `save` is given the best so far now and then. A finding that is not alone must not hold up the others.
   corpus::Finding reduce(corpus::Finding finding, const std::function<void(const corpus::Finding&)>& save,
-                         bool is_alone = true) const {
+                         bool is_alone = true) {
     campaign::catch_interrupts();
-    const double cpu_before = campaign::cpu_seconds_so_far();
+    const double cpu_before = campaign::cpu_seconds_with_descendants();
     const oracles::System& system = context_.system_named(finding.target.name);
     const auto open_with = [&, recorded = finding.target](const std::vector<std::string>& flags) {
       return system.open(triage::replay_options(system, recorded, flags, given_for(system)));
     };
-    oracles::Domain domain = open_with(finding.evidence.flags);
+    const oracles::DomainOptions wanted =
+        triage::replay_options(system, finding.target, finding.evidence.flags, given_for(system));
+    if (!open_ || open_->system != &system || !open_->options.names_same_target(wanted))
+      open_ = {&system, wanted, system.open(wanted)};
+    const oracles::Domain& domain = open_->domain;
     finding.target = triage::target_of(domain);
     finding.confirmation = {};
     // What needed no --trust may run again, on the target that the user has named.
@@ -67,6 +72,7 @@ class Reducer {
                              {.jobs = context_.jobs(),
                               .should_stop = [&] { return should_stop(); },
                               .on_progress = on_progress,
+                              .watches_blocks = !context_.options.no_breakpoints,
                               .open_with = open_with});
     // A finding that the target cannot check has not been shown to pass.
     if (finding.confirmation.reproduced == 0 && is_alone)
@@ -74,8 +80,7 @@ class Reducer {
                                                                {.effort = oracles::Effort::as_written});
           result.status == triage::CaseStatus::cannot_tell)
         throw corpus::BadInput(result.reason);
-    domain = {};  // Its children's CPU time counts once it has waited for them.
-    finding.reduction.cpu_seconds += campaign::cpu_seconds_so_far() - cpu_before;
+    finding.reduction.cpu_seconds += campaign::cpu_seconds_with_descendants() - cpu_before;
     if (finding.stage == corpus::Stage::pending)
       context_.console.complain(
           "stopped early; the smallest so far is saved, and `reduce` on it goes on from there");
@@ -90,24 +95,44 @@ class Reducer {
     return given;
   }
 
+  struct OpenTarget {
+    const oracles::System* system;
+    oracles::DomainOptions options;
+    oracles::Domain domain;
+  };
+
   const Context& context_;
+  /// One target serves a whole backlog.
+  std::optional<OpenTarget> open_;
   std::optional<double> deadline_;
   std::optional<double> cpu_seconds_;
 };
 
+/// Gives a reduced finding the id of the group in `root` that has its cause.
+void place_in(const corpus::Path& root, corpus::Finding& finding) {
+  if (finding.stage != corpus::Stage::reduced || !corpus::is_collection(root)) return;
+  const triage::Overview overview = triage::survey(root);
+  const std::vector<corpus::StoredFinding> alone = {{.finding = finding}};
+  const triage::Group* group = triage::best_match(overview.groups, alone).group;
+  finding.group =
+      group != nullptr ? group->id : triage::unused_id(finding, triage::ids_in_use(overview.groups));
+  std::erase(finding.former_groups, finding.group);
+}
+
 /// Reduces into a folder that is no campaign's. Only a finished finding goes into findings/.
-Entries reduce_into(const Reducer& reducer, const corpus::Finding& finding, const corpus::Path& root) {
+Entries reduce_into(Reducer& reducer, const corpus::Finding& finding, const corpus::Path& root) {
   if (corpus::is_campaign(root))
     throw corpus::BadInput(fmt::format("{}: holds a campaign; choose another --to", root.string()));
   corpus::Finding result =
       reducer.reduce(finding, [&](const auto& so_far) { corpus::add_finding(root, so_far); });
+  place_in(root, result);
   corpus::Path folder = corpus::add_finding(root, result);
   if (result.stage != corpus::Stage::pending)
     corpus::remove_folder(stage_folder(root, corpus::Stage::pending) / result.id);
   return {{std::move(result), std::move(folder)}};
 }
 
-Entries reduce_file(const Context& context, const Reducer& reducer, const std::string& path) {
+Entries reduce_file(const Context& context, Reducer& reducer, const std::string& path) {
   const oracles::System& system = context.system_of_file(path);
   const oracles::DomainOptions options = context.domain_options(system);
   const double cpu_before = campaign::cpu_seconds_so_far();
@@ -134,15 +159,14 @@ Entries reduce_file(const Context& context, const Reducer& reducer, const std::s
 }
 
 /// Reduces the pending findings of a campaign, or only one, and files them as the campaign would.
-Entries reduce_backlog(const Context& context, const Reducer& reducer, const corpus::Path& root,
+Entries reduce_backlog(const Context& context, Reducer& reducer, const corpus::Path& root,
                        const std::optional<corpus::Finding>& only) {
   if (!context.given(oracles::Option::Role::release).empty())
     throw corpus::BadInput(
         fmt::format("{}: keeps to its own target; reduce one finding into a copy with --to", root.string()));
   corpus::CampaignFolder folder(root, corpus::load_campaign(root).target);
   triage::KnownBugs known;
-  for (const auto& [id, record] : folder.ledger().groups)
-    if (record.known) known.groups.insert(id);
+  known.add(folder.ledger());
   const triage::Overview overview = survey_and_complain(context, root);
   if (!only)
     for (const corpus::StoredFinding& stored : overview.pending) reducer.require_trust(stored);
@@ -153,9 +177,13 @@ Entries reduce_backlog(const Context& context, const Reducer& reducer, const cor
   while (!reducer.should_stop() && (!only || entries.empty())) {
     const std::optional<corpus::Finding> next = only ? only : queue.lend(/*promising_only=*/false);
     if (!next) break;
-    const corpus::Finding result = reducer.reduce(*next, save, /*is_alone=*/only.has_value());
-    entries.push_back(
-        {result, result.stage == corpus::Stage::pending ? save(result) : queue.file(result).folder});
+    corpus::Finding result = reducer.reduce(*next, save, /*is_alone=*/only.has_value());
+    const triage::Filing filing =
+        result.stage == corpus::Stage::pending ? triage::Filing{.folder = save(result)} : queue.file(result);
+    result.group = filing.group;
+    for (auto& [finding, path] : entries)
+      if (std::ranges::count(filing.joined, finding.group) != 0) finding.group = filing.group;
+    entries.push_back({result, filing.folder});
     folder.save_ledger();
   }
   // A later one may have taken the place of an earlier one.
@@ -164,7 +192,7 @@ Entries reduce_backlog(const Context& context, const Reducer& reducer, const cor
   return entries;
 }
 
-Entries reduce_finding(const Context& context, const Reducer& reducer, const corpus::StoredFinding& stored) {
+Entries reduce_finding(const Context& context, Reducer& reducer, const corpus::StoredFinding& stored) {
   reducer.require_trust(stored);
   if (!context.options.to.empty()) return reduce_into(reducer, stored.finding, context.options.to);
   const std::optional<corpus::Path> root = corpus::root_of(stored.folder);
@@ -172,15 +200,14 @@ Entries reduce_finding(const Context& context, const Reducer& reducer, const cor
     return corpus::is_campaign(*root) ? reduce_backlog(context, reducer, *root, stored.finding)
                                       : reduce_into(reducer, stored.finding, *root);
   }
-  // The finding is reduced in place, and keeps its stage and group until the attempt has come to an end.
+  // The finding is reduced in place, and keeps its group. It keeps its stage until the attempt has come to an
+  // end.
   const auto save = [&](corpus::Finding so_far) {
-    if (so_far.stage == corpus::Stage::pending) {
-      so_far.stage = stored.finding.stage;
-      so_far.group = stored.finding.group;
-    }
+    if (so_far.stage == corpus::Stage::pending) so_far.stage = stored.finding.stage;
+    if (so_far.stage == stored.finding.stage) so_far.group = stored.finding.group;
     corpus::save_finding(stored.folder, so_far);
   };
-  const corpus::Finding result = reducer.reduce(stored.finding, save);
+  corpus::Finding result = reducer.reduce(stored.finding, save);
   if (result.stage == corpus::Stage::flaky) {
     context.console.complain(fmt::format("{}: failed {} of {} times on {} {}, and is left as it was",
                                          result.id, result.confirmation.reproduced, result.confirmation.tries,
@@ -188,11 +215,13 @@ Entries reduce_finding(const Context& context, const Reducer& reducer, const cor
     return {};
   }
   if (root && stored.finding.stage == corpus::Stage::flaky && result.stage == corpus::Stage::reduced) {
+    place_in(*root, result);
     const corpus::Path folder = corpus::add_finding(*root, result);
     corpus::remove_folder(stored.folder);
     return {{result, folder}};
   }
   save(result);
+  if (result.stage == stored.finding.stage) result.group = stored.finding.group;
   return {{result, stored.folder}};
 }
 
@@ -200,7 +229,7 @@ Entries reduce_finding(const Context& context, const Reducer& reducer, const cor
 
 ExitStatus reduce(const Context& context) {
   const std::string& name = context.options.inputs.front();
-  const Reducer reducer(context);
+  Reducer reducer(context);
   const bool is_backlog = corpus::is_campaign(name);
   const report::Reductions reductions{is_backlog ? reduce_backlog(context, reducer, name, std::nullopt)
                                       : is_plain_file(name)

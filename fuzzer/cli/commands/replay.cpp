@@ -7,6 +7,7 @@
 #include "fuzzer/cli/commands/commands.h"
 #include "fuzzer/report/words.h"
 #include "fuzzer/triage/records.h"
+#include "fuzzer/triage/releases.h"
 
 namespace emifuzz::fuzzer::cli {
 namespace {
@@ -16,18 +17,6 @@ using triage::CaseResult;
 using triage::CaseStatus;
 using triage::Replayable;
 using triage::Replayer;
-
-Replayable replayable_of(const Context& context, const corpus::StoredFinding& stored) {
-  const corpus::Finding& finding = stored.finding;
-  const oracles::System& system = context.system_named(finding.target.name);
-  const oracles::DomainOptions given = context.domain_options(system);
-  return {&system,
-          triage::replay_options(system, finding.target, finding.evidence.flags, given),
-          {stored.repro_path(), finding.evidence.repro},
-          finding.id,
-          finding.title,
-          context.refusal(stored.folder, triage::untrusted_in_replay(system, stored, given))};
-}
 
 Replayable find_replayable(const Context& context, const std::string& name) {
   if (!is_plain_file(name)) return replayable_of(context, context.find_finding(name));
@@ -85,7 +74,35 @@ bool collect_replayables(const Context& context, const std::string& name, std::v
   return overview.errors.empty();
 }
 
+/// The report of a finding names the releases that work and fail.
+void save_history(const Context& context, const std::string& name, const triage::History& history) {
+  // Under other flags, or with other input, it is another failure.
+  if (is_plain_file(name) || !context.given(Role::flags).empty() || !context.given(Role::input).empty() ||
+      !context.given(Role::language).empty())
+    return;
+  corpus::StoredFinding stored = context.find_finding(name);
+  bool has_news = false;
+  for (const CaseResult& result : history.results) has_news |= triage::record_release(stored.finding, result);
+  try {
+    if (has_news) corpus::revise_finding(stored);
+  } catch (const corpus::WriteFailed& error) {
+    context.console.complain(fmt::format("the finding does not record these results: {}", error.what()));
+  }
+}
+
 }  // namespace
+
+Replayable replayable_of(const Context& context, const corpus::StoredFinding& stored) {
+  const corpus::Finding& finding = stored.finding;
+  const oracles::System& system = context.system_named(finding.target.name);
+  const oracles::DomainOptions given = context.domain_options(system);
+  return {&system,
+          triage::replay_options(system, finding.target, finding.evidence.flags, given),
+          {stored.repro_path(), finding.evidence.repro},
+          finding.id,
+          finding.title,
+          context.refusal(stored.folder, triage::untrusted_in_replay(system, stored, given))};
+}
 
 ExitStatus replay(const Context& context) {
   std::vector<Replayable> replayables;
@@ -141,6 +158,7 @@ ExitStatus bisect(const Context& context) {
     results.push_back(std::move(result));
   }
   const triage::History history = triage::trace_history(std::move(results));
+  save_history(context, options.inputs.front(), history);
   context.print(history);
   // The release that could not be tried may be the first bad or the first fixed one.
   if (any_is(history.results, CaseStatus::tool_error)) return ExitStatus::broken;

@@ -67,33 +67,6 @@ std::vector<triage::Group> read_regressions(const Context& context, const corpus
   return groups;
 }
 
-std::vector<GateResult> judge_all(const Context& context, triage::Gate& gate,
-                                  const std::vector<triage::Group>& groups) {
-  std::vector<GateResult> results;
-  for (const triage::Group& group : groups) {
-    context.console.progress(fmt::format("replaying {} of {}", results.size() + 1, groups.size()));
-    results.push_back(gate.judge(group));
-  }
-  return results;
-}
-
-std::vector<GateResult> judge_campaign(const Context& context, triage::Gate gate,
-                                       const triage::Overview& overview) {
-  std::vector<GateResult> results = judge_all(context, gate, overview.groups);
-  // What the reducer did not get to must not pass unseen. But only a group can be told to be known.
-  bool is_settled = !context.options.known.empty() ||
-                    std::ranges::count(results, GateStatus::fresh, &GateResult::status) > 0;
-  for (const corpus::StoredFinding& stored : overview.pending) {
-    if (is_settled) break;
-    GateResult result = gate.judge(stored);
-    is_settled = result.status == GateStatus::fresh;
-    if (is_settled) results.push_back(std::move(result));
-  }
-  for (const corpus::StoredFinding& stored : overview.flaky)
-    results.push_back({stored, GateStatus::undecided, "it is flaky"});
-  return results;
-}
-
 /// Copies them into the folder, so that it holds all that the reports point to and a replay needs no options.
 void keep_failing_regressions(report::Smoke& summary, bool is_on_trust) {
   for (GateResult& result : summary.regressions) {
@@ -117,25 +90,7 @@ ExitStatus smoke(const Context& context) {
   if (!settings.wall_seconds && !settings.cpu_seconds && !settings.runs)
     settings.wall_seconds = kDefaultSeconds;
 
-  // The target is opened first, or a loaded baseline could pass for the system's library of the same name.
-  settings.system.open(settings.domain);
-  report::Smoke summary;
-  std::optional<oracles::DomainOptions> baseline;
-  if (options.baseline) {
-    if (options.baseline->empty())
-      throw corpus::BadInput("--baseline is empty; name a library or a compiler");
-    const oracles::Option* release = settings.system.option_for(oracles::Option::Role::release);
-    if (release == nullptr)
-      throw corpus::BadInput(fmt::format("--baseline does not apply to {}", settings.system.name));
-    baseline = settings.domain;
-    // The server under test must not be its own baseline.
-    baseline->drop(oracles::Option::Role::server);
-    baseline->release = normalised(*release, *options.baseline);
-    summary.baseline = settings.system.open(*baseline).target;
-  }
-  const auto new_gate = [&] {
-    return triage::Gate(settings.system, settings.domain, baseline, settings.known);
-  };
+  report::Smoke summary{.baseline = baseline_of(settings)};
   {
     const campaign::Scratch scratch;
     const std::vector<triage::Group> regressions = read_regressions(context, scratch.path());
@@ -147,13 +102,17 @@ ExitStatus smoke(const Context& context) {
                                 triage::untrusted_on_target(settings.system, stored, settings.domain));
     make_room(context, settings.out);
     context.console.line("replaying " + report::counted(regressions.size(), "regression"));
-    triage::Gate gate = new_gate();
-    summary.regressions = judge_all(context, gate, regressions);
+    triage::Gate gate(settings.system, settings.domain, settings.baseline, settings.known);
+    for (const triage::Group& group : regressions) {
+      context.console.progress(
+          fmt::format("replaying {} of {}", summary.regressions.size() + 1, regressions.size()));
+      summary.regressions.push_back(gate.judge(group));
+    }
   }
 
   std::optional<RunProblem> problem = run_campaign(context, settings);
   summary.status = {corpus::load_campaign(settings.out), triage::survey(settings.out)};
-  summary.found = judge_campaign(context, new_gate(), summary.status.overview);
+  summary.found = judge_campaign(context, settings, summary.status.overview);
   keep_failing_regressions(summary, options.trust);
   for (const GateResult* result : summary.results())
     if (!problem && result->status == GateStatus::tool_error) problem = {ExitStatus::broken, result->reason};

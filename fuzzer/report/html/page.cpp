@@ -134,6 +134,9 @@ std::string facts(const triage::Group& group) {
   add("seen",
       fmt::format("{}, first at {} of CPU time", counted(group.record.reduced + group.record.alike, "time"),
                   duration(group.record.first_cpu_seconds)));
+  add("first seen", label_of(group.record.first_seen));
+  add("last seen", label_of(group.record.last_seen));
+  add("releases", releases_line(finding));
   add("hits", hits_of(group.record));
   add("note", group.mark.note);
   return fmt::format("<dl>{}<dt>replay</dt><dd><code>{}</code></dd></dl>", html,

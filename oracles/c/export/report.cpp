@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <span>
 
 #include <fmt/ranges.h>
 #include <llvm/ADT/StringExtras.h>
@@ -7,18 +8,33 @@
 
 #include "oracles/c/export/exports.h"
 #include "oracles/markdown.h"
+#include "oracles/releases.h"
 
 namespace emifuzz::oracles::c {
 namespace {
 
 using targets::process::shell_word;
 
-std::string blame_paragraph(const BugReport& bug) {
-  const std::string blame = one_line(bug.diagnosis.blame);
-  if (blame.empty()) return "";
-  if (blame.starts_with("-f")) return fmt::format("It goes away with `-fno-{}`.\n\n", blame.substr(2));
-  if (is_clang(bug)) return fmt::format("`-mllvm -opt-bisect-limit` points at `{}`.\n\n", blame);
-  return fmt::format("Disabling GCC's optional passes points at `{}`.\n\n", blame);
+std::string levels_paragraph(const BugReport& bug) {
+  const auto levels = [&](std::string_view topic) {
+    std::vector<std::string> flags;
+    for (const Fact& fact : bug.diagnosis.facts_on(topic)) flags.push_back("`" + one_line(fact.text) + "`");
+    return fmt::to_string(fmt::join(flags, ", "));
+  };
+  const std::string failing = levels(topic::kFailsAt);
+  const std::string passing = levels(topic::kPassesAt);
+  if (failing.empty() && passing.empty()) return "";
+  if (failing.empty()) return fmt::format("It works at {}.\n\n", passing);
+  return fmt::format("It fails at {}{}{}.\n\n", failing, passing.empty() ? "" : ", and works at ", passing);
+}
+
+std::string ir_paragraph(const BugReport& bug) {
+  std::string text;
+  for (const Fact& ir : bug.diagnosis.facts_on(topic::kIr))
+    text += fmt::format("`before.ll` is the module {}:\n\n{}\n{}\n",
+                        ir.text.starts_with("opt") ? "before that pass" : "that the code generator gets",
+                        fenced("llvm", ir.code), fenced("console", "$ " + ir.text));
+  return text;
 }
 
 std::string print_command(std::string_view bytes) {
@@ -90,6 +106,28 @@ std::string build_commands(const BugReport& bug, const Project& project) {
   return text + command(failure.flags, inputs);
 }
 
+/// Names only what was shown to cure the failure, and gives the command for the first.
+std::string cures_paragraph(const BugReport& bug, const Project& project) {
+  const std::vector<Fact> cures = bug.diagnosis.facts_on(topic::kCure);
+  const std::string blame = one_line(bug.diagnosis.blame);
+  // A finding of an earlier release has its blame alone.
+  if (cures.empty() && blame.starts_with("-f"))
+    return fmt::format("It goes away with `-fno-{}`.\n\n", blame.substr(2));
+  if (cures.empty()) return "";
+  BugReport cured = bug;
+  cured.failure.flags = concatenate(bug.failure.flags, targets::process::split_words(cures.front().code));
+  std::string text =
+      is_clang(bug)
+          ? fmt::format(
+                "Bisecting the passes points at `{}`: it works if that pass and all later ones are skipped.",
+                blame)
+          : fmt::format("It goes away with `{}`.", one_line(cures.front().code));
+  text += "\n\n" + fenced("console", build_commands(cured, project)) + "\n";
+  std::vector<std::string> others;
+  for (const Fact& cure : std::span(cures).subspan(1)) others.push_back("`" + one_line(cure.code) + "`");
+  return others.empty() ? text : fmt::format("{}So it does with {}.\n\n", text, fmt::join(others, " or "));
+}
+
 /// Says what is known of the program, and so why the compiler is to blame.
 std::string validity_paragraph(const Project& project) {
   if (project.is_compile_only)
@@ -134,10 +172,15 @@ std::string markdown_report(const BugReport& bug) {
   const Failure& failure = bug.failure;
   const Project project = Project::from_text(failure.repro);
   const std::string command = build_commands(bug, project);
+  std::string build = bug.target.build;
+  for (const Fact& configuration : bug.diagnosis.facts_on(topic::kConfiguration))
+    build += (build.ends_with('\n') ? "" : "\n") + configuration.code;
+  const std::vector<Fact> log = bug.diagnosis.facts_on(topic::kLog);
   std::string runs;
   for (const lang::Run& run : project.runs_to_make()) runs += run_command(bug, run);
-  std::string text = fmt::format("# {}: {}\n\n## Version\n\n{}\n## Test case\n\n", prose(bug.target.version),
-                                 prose(bug.diagnosis.title), fenced("", bug.target.build));
+  std::string text =
+      fmt::format("# {}: {}\n\n## Version\n\n{}\n{}## Test case\n\n", prose(bug.target.version),
+                  prose(bug.diagnosis.title), fenced("", build), releases_paragraph(bug));
   for (std::size_t index = 0; index < project.sources.size(); ++index)
     text += fmt::format("`{}`:\n\n{}\n", source_name(index), fenced("c", project.sources[index].text));
   if (is_wrong_code(bug)) {
@@ -151,9 +194,10 @@ std::string markdown_report(const BugReport& bug) {
         fenced("console", command), prose(failure.actual), prose(failure.expected));
   } else {
     text += fmt::format("## Actual result\n\n{}\n## Expected result\n\nIt compiles.\n\n",
-                        fenced("console", command + failure.actual));
+                        fenced("console", command + (log.empty() ? failure.actual : log.front().code)));
   }
-  text += "## Analysis\n\n" + blame_paragraph(bug) + validity_paragraph(project) + machine_paragraph(bug);
+  text += "## Analysis\n\n" + levels_paragraph(bug) + cures_paragraph(bug, project) + ir_paragraph(bug) +
+          validity_paragraph(project) + machine_paragraph(bug);
   if (!failure.twin.empty())
     text += "\nThis equivalent of `repro.c` is compiled correctly:\n\n" +
             fenced("c", Project::from_text(failure.twin).text());

@@ -51,28 +51,35 @@ Observation run_in_place(const Experiment& experiment, Database& database) {
                  pointers_to(follow_up.of_queries), experiment.tolerance);
 }
 
-Evidence judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect,
-               std::string_view written) {
+std::variant<Experiment, std::string_view> derive_on(const Node& query, const Step& step, Database& database,
+                                                     const m::Dialect& dialect, std::string_view written) {
   const std::string sql = m::spell(query, database.syntax());
   const m::Analysis analysis(query, database.catalog());
   if (const m::Hazard hazard = dialect.hazard_in(analysis); !hazard.empty() && step.relation != kRuns)
-    return inconclusive(hazard.reason);
+    return hazard.reason;
   const auto ask = [&](const std::string& question) {
     Result answer = query_unoptimized(question, database);
     return answer.ok() ? std::optional(std::move(answer.rows)) : std::nullopt;
   };
   const Subject subject{query, sql, analysis, database.catalog(), dialect, ask, {}, nullptr, written};
   std::optional<Experiment> experiment = derive(subject, step);
-  if (!experiment) return inconclusive("the relation does not apply");
-  experiment = relation_named(step.relation)->as_written(subject, std::move(*experiment));
+  if (!experiment) return "the relation does not apply";
+  return relation_named(step.relation)->as_written(subject, std::move(*experiment));
+}
+
+Evidence judge(const Node& query, const Step& step, Database& database, const m::Dialect& dialect,
+               std::string_view written) {
+  auto derived = derive_on(query, step, database, dialect, written);
+  auto* experiment = std::get_if<Experiment>(&derived);
+  if (experiment == nullptr) return inconclusive(std::get<std::string_view>(derived));
 
   Evidence evidence{run_in_place(*experiment, database), std::move(*experiment)};
   if (!evidence.seen.failed()) return evidence;
   if (is_tampered_with(database)) return inconclusive(kTampered);
   const Experiment& sides = evidence.experiment;
   if (evidence.seen.kind == FailureKind::wrong_result) {
-    if (const auto unmet =
-            unmet_premise(with_text(sides, written, sql), database, dialect.function_catalog());
+    if (const auto unmet = unmet_premise(with_text(sides, written, m::spell(query, database.syntax())),
+                                         database, dialect.function_catalog());
         !unmet.empty())
       return inconclusive(unmet.reason);
   }

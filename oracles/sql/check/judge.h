@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "oracles/sql/check/relation.h"
@@ -29,6 +30,11 @@ PreparedResults run_follow_ups(const Experiment& model, std::span<const std::str
 
 /// Runs an experiment on the database as it stands, and leaves that as it was.
 Observation run_in_place(const Experiment& experiment, Database& database);
+
+/// Derives the sides of a step on a numbered query, or says why it does not apply.
+std::variant<Experiment, std::string_view> derive_on(const Node& query, const Step& step, Database& database,
+                                                     const m::Dialect& dialect,
+                                                     std::string_view written = "");
 
 /// Decides whether a step shows a failure on a numbered query. Every failure that is reported, and every
 /// candidate of the reducer, passes through here: the step must apply, the premises must hold, and the script

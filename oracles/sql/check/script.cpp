@@ -159,7 +159,12 @@ Observation run_script(const Script& script, Database& database) {
     }
     next += section.commands.size();
   }
-  return observe(script.expect, source, preparation, follow_up, script.tolerance);
+  Observation seen = observe(script.expect, source, preparation, follow_up, script.tolerance);
+  if (seen.outcome == Outcome::holds) {
+    seen.source = rows_of(source);
+    seen.follow_up = rows_of(follow_up);
+  }
+  return seen;
 }
 
 std::string_view marker_of(Script::Role role) { return kMarkers.at(static_cast<std::size_t>(role)); }

@@ -65,7 +65,7 @@ Observation observe_time(const std::vector<std::string>& source, const std::vect
 /// Runs the source on the database as it stands, and the follow-up on its baseline.
 Observation observe_releases(const std::vector<std::string>& source,
                              const std::vector<std::string>& follow_up, Database& database);
-/// Runs the script on a new database.
+/// Runs the script on a new database. The result has the rows of both sides also if they agree.
 Observation run_script(const Script& script, Database& database);
 
 /// Returns the comment that opens a section.

@@ -6,12 +6,16 @@
 
 namespace emifuzz::oracles::sql {
 
-bool holds_with(Script script, const std::vector<std::string>& settings, Database& database) {
+Observation run_with(Script script, const std::vector<std::string>& settings, Database& database) {
   for (const std::string& setting : settings)
     for (auto& section : script.sections) join_lists(database.language(), setting, section.commands);
   std::vector<std::string>& first = script.sections.front().commands;
   first.insert(first.begin(), settings.begin(), settings.end());
-  return run_script(script, database).outcome == Outcome::holds;
+  return run_script(script, database);
+}
+
+bool holds_with(const Script& script, const std::vector<std::string>& settings, Database& database) {
+  return run_with(script, settings, database).outcome == Outcome::holds;
 }
 
 std::string blamed_index(const Script& script, Database& database) {

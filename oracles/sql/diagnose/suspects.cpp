@@ -1,46 +1,26 @@
 #include <algorithm>
-#include <map>
 
-#include "mutators/sql/shrink/passes.h"
-#include "mutators/sql/syntax/parser.h"
-#include "mutators/sql/syntax/printer.h"
 #include "oracles/sql/diagnose/diagnose.h"
-#include "oracles/sql/reduce/reducer.h"
+#include "oracles/sql/diagnose/neighbours.h"
 
 namespace emifuzz::oracles::sql {
 namespace {
 
-constexpr std::size_t kMostTries = 300;
 constexpr std::size_t kMostNeighbours = 40;
 /// Many neighbours take the faulty path too, and hold only because their rows hide it.
 constexpr unsigned kTimes = 14;
 
-/// Returns the nearest neighbours first.
 std::vector<Script> holding_neighbours(const Failure& failure, Database& database,
                                        const m::Dialect& dialect) {
-  std::optional<Derivation> derivation = derivation_of(failure, database.syntax());
-  if (!derivation) return {};
-  const Step& step = derivation->step;
-  std::multimap<std::size_t, Script, std::greater<>> by_size;
-  std::size_t tries = 0;
-  const auto note = [&](const m::Candidate& candidate) {
-    ++tries;
-    const Node smaller =
-        m::parse_statement(m::print(candidate.query(), database.syntax()), database.syntax()).tree;
-    if (smaller != candidate.query() || !smaller.is(Kind::select)) return false;
-    database.replace_set_up(candidate.set_up_text(database.syntax()));
-    const Evidence evidence =
-        judge(smaller, {step.relation, std::max(candidate.site(), 1), step.variant, candidate.arguments()},
-              database, dialect);
-    if (evidence.seen.outcome == Outcome::holds)
-      by_size.emplace(m::complexity(candidate.tree()),
-                      script_of(evidence.experiment, step.relation, database.set_up()));
-    return false;
-  };
-  m::shrink(std::move(derivation->current), database.language(), note, [&] { return tries >= kMostTries; });
   std::vector<Script> scripts;
-  for (auto& [size, script] : by_size)
-    if (scripts.size() < kMostNeighbours) scripts.push_back(std::move(script));
+  for_each_neighbour(failure, database, dialect, [&](const Script& script) {
+    if (run_script(script, database).outcome == Outcome::holds) scripts.push_back(script);
+    return true;
+  });
+  // The longest are the nearest.
+  std::ranges::sort(scripts, std::greater(),
+                    [](const Script& script) { return std::pair(print(script).size(), print(script)); });
+  scripts.resize(std::min(scripts.size(), kMostNeighbours));
   return scripts;
 }
 

@@ -101,6 +101,10 @@ class Inspector {
   virtual std::string blamed_implicit_index(const Script& /*script*/, Database& /*database*/) const {
     return "";
   }
+  /// Lists the optimisations that a script can switch off one by one.
+  virtual std::vector<m::Switch> switches(Database& /*database*/, const m::Dialect& dialect) const {
+    return dialect.switches();
+  }
   /// Says whether the text of a crash, a hang or an internal error is enough to tell its bug from others.
   [[nodiscard]] virtual bool message_identifies_bug(const Failure& /*failure*/) const { return true; }
 };

@@ -29,6 +29,9 @@ class WatchedEngine final : public Engine {
     if (!watch_) watch_ = targets::coverage::Watch::start(path_, base_);
     return watch_->take(times);
   }
+  void ignore_blocks(const targets::coverage::Blocks& blocks) override {
+    if (watch_) watch_->ignore(blocks);
+  }
 
  private:
   std::string path_;

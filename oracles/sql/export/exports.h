@@ -9,6 +9,7 @@ std::vector<ExportFormat> export_formats();
 Sides sides_of(const Failure& failure, const m::Syntax& syntax);
 
 // Each of these is an `ExportFormat::render`.
+std::string markdown_report(const BugReport& bug);
 std::string sqllogictest_file(const BugReport& bug);
 std::string shell_test(const BugReport& bug);
 std::string interestingness_test(const BugReport& bug);

@@ -5,9 +5,9 @@
 
 #include "mutators/sql/syntax/build.h"
 #include "mutators/sql/syntax/lexer.h"
-#include "mutators/sql/syntax/parser.h"
 #include "oracles/markdown.h"
 #include "oracles/sql/engine_kind.h"
+#include "oracles/sql/export/answer.h"
 #include "oracles/sql/export/exports.h"
 #include "targets/sql/shell_commands.h"
 
@@ -15,23 +15,6 @@ namespace emifuzz::oracles::sql {
 namespace {
 
 using Role = Script::Role;
-
-/// Parses the rows that `describe` wrote. Each becomes a list of literals.
-std::vector<m::Node> rows_in(std::string_view description) {
-  if (!description.starts_with('(')) return {};
-  std::string list;
-  m::Lexer lexer(description, m::kNotation);
-  int depth = 0;
-  for (m::Token token = lexer.next(); token.kind != m::TokenKind::end; token = lexer.next()) {
-    if (token.is("(") && depth++ == 0) list += list.empty() ? "" : ", ";
-    if (token.is(")")) --depth;
-    list.append(token.text).append(token.is("-") ? "" : " ");
-  }
-  const m::Node values = m::parse_statement("VALUES " + list, m::kNotation).tree;
-  if (!values.is(m::Kind::select))
-    throw std::invalid_argument("the queries return too much; reduce the finding first");
-  return values[m::slot::kBody].kids;
-}
 
 /// Writes a value as a runner does in a column of type T.
 std::string runner_text(const m::Node& value) {
@@ -81,6 +64,19 @@ std::string statement_records(const std::vector<std::string>& statements) {
   return records;
 }
 
+/// Opens the record of a query that has returned one of two results. Throws if a runner cannot tell them
+/// apart.
+std::string query_heading(std::string_view one, std::string_view other, bool ordered) {
+  const auto left = rows_in(one);
+  const auto right = rows_in(other);
+  if (!left || !right || (left->empty() && right->empty()))
+    throw std::invalid_argument("the queries return too much; reduce the finding first");
+  if (results_of(*left, !ordered) == results_of(*right, !ordered))
+    throw std::invalid_argument("the results differ only in type, which the format does not compare");
+  return fmt::format("\nquery {} {}", std::string((left->empty() ? right : left)->front().kids.size(), 'T'),
+                     ordered ? "nosort" : "rowsort");
+}
+
 }  // namespace
 
 std::string sqllogictest_file(const BugReport& bug) {
@@ -91,38 +87,32 @@ std::string sqllogictest_file(const BugReport& bug) {
     for (const Script::Section& section : script.sections) text += statement_records(section.commands);
     return text;
   }
-
   const bool ordered = script.expect == Expectation::same_order;
+  if (const std::optional<WrongQuery> wrong = wrong_query_of(bug, script);
+      wrong && wrong->queries.size() == 1)
+    return text + statement_records(wrong->set_up) +
+           fmt::format("{}\n{}\n----\n{}", query_heading(wrong->actual, wrong->right, ordered),
+                       as_record(wrong->queries.front()), results_of(*rows_in(wrong->right), !ordered));
+
   if ((script.expect != Expectation::equal && !ordered) || script.commands_of(Role::source).size() != 1 ||
       script.commands_of(Role::follow_up).size() != 1) {
     throw std::invalid_argument(
         "the format can only say that two queries return the same rows; the shell format can say the rest");
   }
-  const std::vector<m::Node> source = rows_in(script.returned.front());
-  const std::vector<m::Node> follow_up = rows_in(script.returned.back());
-  if (source.empty() && follow_up.empty())
-    throw std::invalid_argument("the queries return too much; reduce the finding first");
-  if (results_of(source, !ordered) == results_of(follow_up, !ordered))
-    throw std::invalid_argument("the results differ only in type, which the format does not compare");
-  const std::string query = fmt::format(
-      "\nquery {} {}", std::string((source.empty() ? follow_up : source).front().kids.size(), 'T'),
-      ordered ? "nosort" : "rowsort");
-
+  const std::string query = query_heading(script.returned.front(), script.returned.back(), ordered);
   // No runner takes a shell command that switches optimisations off, so the file states the rows instead.
   const bool states_rows =
       script.relation == "optimizations-off" &&
       std::ranges::any_of(engine_kind_named(bug.target.name).traits.language.optimizer_off,
                           targets::sql::is_shell_command);
-  text +=
-      states_rows
-          ? "# The expected rows are those that come back with all optimisations off.\n"
-          : "# Queries with the same label must agree. Run it without -verify, to fill in their results.\n";
+  text += states_rows ? "# The rows below are those that come back with all optimisations off.\n"
+                      : "# Queries with the same label must agree. It is not known which of them is wrong.\n";
   for (const Script::Section& section : script.sections) {
     if (section.role == Role::set_up) {
       text += statement_records(section.commands);
     } else if (states_rows) {
       return text + fmt::format("{}\n{}\n----\n{}", query, as_record(section.commands.front()),
-                                results_of(follow_up, !ordered));
+                                results_of(*rows_in(script.returned.back()), !ordered));
     } else {
       text += fmt::format("{} same-rows\n{}\n----\n", query, as_record(section.commands.front()));
     }

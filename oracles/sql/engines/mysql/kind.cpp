@@ -131,6 +131,8 @@ EngineKind kind_of(std::string_view title, const m::Language& language) {
                     .echo = "SELECT '{}';",
                     .faults = "^ERROR (2006|2013|2026|1815) ",
                     .refusals = "^ERROR "},
+          .configuration_query =
+              "SELECT concat(@@version_comment, ', ', @@version_compile_os, ' ', @@version_compile_machine)",
           .options = {&kBindirOption, &kDsnOption, &kDatabaseOption, &kKeepGoingOption, &kBaselineOption},
           .own_exports = {{"mysql-test", "repro.test", mysql::mysqltest_file}},
           .clean_up = drop_abandoned_databases,

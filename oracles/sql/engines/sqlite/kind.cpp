@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "oracles/sql/engine_kind.h"
+#include "oracles/sql/engines/sqlite/tcl_test.h"
 #include "oracles/sql/engines/sqlite/traits.h"
 #include "oracles/sql/engines/watched_engine.h"
 #include "targets/coverage/watch.h"
@@ -48,6 +49,8 @@ const EngineKind& sqlite_kind() {
                 .echo = ".print {}",
                 .faults = R"(malformed$|malformed \(11\)|internal logic error)",
                 .refusals = "syntax error|no such |unsafe-testing"},
+      .configuration_query = "PRAGMA compile_options",
+      .own_exports = {{"tcl", "repro-tcl.test", tcl_test}},
       .read_user_data = read_sqlite_data,
       .stuck_cpu_seconds = 2.0 * targets::sql::kHangSeconds,
       .default_search = "feedback,crossover,diversity,yield,fresh",

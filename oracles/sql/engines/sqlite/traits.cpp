@@ -49,12 +49,12 @@ struct FormerName {
 constexpr std::array<FormerName, 4> kFormerNames = {
     {{1, 25, "ColumnCache"}, {3, 54, "FactorOutConst"}, {17, 36, ""}, {20, 54, "BloomPulldown"}}};
 
-std::string optimization_name(unsigned bit, Database& database) {
+int minor_version(Database& database) {
   const Rows rows =
       database.run_from_scratch(std::array{std::string("SELECT sqlite_version()")}).front().rows;
   int minor = 0;
   if (!rows.empty()) std::sscanf(text_of(rows[0].at(0)).c_str(), "3.%d", &minor);
-  return sqlite_optimization_name(bit, minor);
+  return minor;
 }
 
 /// Returns the highest bit whose optimisation the failure needs. A later optimisation tends to be the more
@@ -177,12 +177,21 @@ class SqliteInspector final : public Inspector {
   std::string blamed_optimization(const Script& script, Database& database,
                                   const m::Dialect& /*dialect*/) const override {
     const std::optional<unsigned> bit = blamed_bit(script, database);
-    return bit ? optimization_name(*bit, database) : "";
+    return bit ? sqlite_optimization_name(*bit, minor_version(database)) : "";
   }
 
   std::string blamed_implicit_index(const Script& script, Database& database) const override {
     if (holds_with(script, {"PRAGMA automatic_index = OFF"}, database)) return "automatic index";
     return script.relation == "not-indexed" ? "the index of a key" : "";
+  }
+
+  std::vector<m::Switch> switches(Database& database, const m::Dialect& /*dialect*/) const override {
+    std::vector<m::Switch> all = {{"automatic index", "PRAGMA automatic_index = OFF"}};
+    const int minor = minor_version(database);
+    for (unsigned bit = 0; bit < kOptimizationNames.size(); ++bit)
+      all.push_back({sqlite_optimization_name(bit, minor),
+                     fmt::format("{}{:#x}", targets::sql::command::kOptimizations, 1U << bit)});
+    return all;
   }
 
   /// Internal errors share one message, and the program of every statement runs in this one function.
