@@ -15,7 +15,7 @@ struct WeightedBlock {
 
 /// Holds the evidence by which the failures of one bug are told from those of others.
 struct Clues {
-  /// The symptom says how the sides differ, or quotes the target's error. It is never empty.
+  /// The symptom says how the sides differ, or quotes the target's error. It may be empty.
   std::string symptom;
   /// Each of these switches, flags or passes cures the failure when it alone is off. They are sorted.
   std::vector<std::string> cures;

@@ -8,13 +8,13 @@ namespace emifuzz::fuzzer::campaign {
 
 /// Says how much of a campaign's CPU time goes to triage.
 struct Budget {
-  static constexpr double kShare = 0.25;
+  static constexpr double kShare = 0.23;
   /// Past this share, failures that look like known bugs are left waiting.
   static constexpr double kStaleShare = 0.125;
   /// Triage may spend this much beyond its share, so that the first findings are reduced at once.
   static constexpr double kAdvanceSeconds = 3;
-  static constexpr double kRepeatsToHalveShare = 6;
-  static constexpr double kLeastPartOfShare = 0.2;
+  static constexpr double kRepeatsToHalveShare = 60;
+  static constexpr double kLeastPartOfShare = 0.3;
   static constexpr double kWrapUpShare = 0.1;
   /// This much may be spent at the end, so that a campaign with failures has a finding to show.
   static constexpr double kFirstResultSeconds = 30;

@@ -173,15 +173,14 @@ bool Archive::holds(const std::string& id) const {
 
 std::vector<corpus::Finding> Archive::well_known() const {
   std::vector<corpus::Finding> causes;
-  for (const std::vector<Group>* groups : {&groups_, &known_.groups})
-    for (const Group& group : *groups) {
-      const auto record = ledger_.groups.find(group.id);
-      if (record == ledger_.groups.end() || record->second.reduced < kWellKnownReductions ||
-          stored_mark(group).state == State::fixed)
-        continue;
-      if (std::optional<corpus::Clues> core = core_of(group.members))
-        causes.push_back({.group = group.id, .clues = std::move(*core)});
-    }
+  for (const Group& group : groups_) {
+    const corpus::GroupRecord& record = ledger_.groups.at(group.id);
+    // Only a reduced failure may be passed over as known.
+    if (record.known || record.reduced < kWellKnownReductions || stored_mark(group).state == State::fixed)
+      continue;
+    if (std::optional<corpus::Clues> core = core_of(group.members))
+      causes.push_back({.group = group.id, .clues = std::move(*core)});
+  }
   return causes;
 }
 

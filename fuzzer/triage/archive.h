@@ -39,7 +39,7 @@ class Archive {
   static constexpr std::size_t kLargeGroup = 9;
   static constexpr std::size_t kFullGroup = 24;
   /// So many reductions into a group make its cause well known.
-  static constexpr std::uint64_t kWellKnownReductions = 6;
+  static constexpr std::uint64_t kWellKnownReductions = 8;
   static constexpr std::size_t kKeptFlakyPerSignature = 1;
   static constexpr std::size_t kKeptFlaky = 20;
 

@@ -106,7 +106,7 @@ corpus::Finding reduce(const oracles::Domain& domain, corpus::Finding finding, c
   finding.group = finding.bucket = bucket_of(finding);
   // Other releases have answered for another reproducer.
   if (smallest.repro != original.repro || has_other_flags) finding.releases.clear();
-  if (options.wants_suspects(finding.bucket)) {
+  if (options.wants_suspects(finding)) {
     finding.suspects.clear();
     for (auto& [function, score] : domain.diagnoser->suspects(smallest, original))
       finding.suspects.push_back({std::move(function), score});

@@ -18,8 +18,10 @@ struct ReduceOptions {
   bool last_attempt = false;
   /// This function gets the finding once it is confirmed, and then each smaller form.
   std::function<void(const corpus::Finding&)> on_progress = [](const corpus::Finding&) {};
-  /// Ranking suspects costs as much as a few reductions, so a campaign does it once for each bucket.
-  std::function<bool(const std::string& bucket)> wants_suspects = [](const std::string&) { return true; };
+  /// Ranking suspects costs as much as a few reductions, so a campaign does it only for a new group.
+  std::function<bool(const corpus::Finding& reduced)> wants_suspects = [](const corpus::Finding&) {
+    return true;
+  };
   /// The clues may come from breakpoints in the target.
   bool watches_blocks = true;
   /// Opens the same target under other flags, which is needed once the reducer has dropped one.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <iterator>
+#include <map>
 
 #include "fuzzer/triage/releases.h"
 
@@ -12,125 +14,183 @@ namespace {
 using corpus::Clues;
 using corpus::Finding;
 using Blocks = std::vector<corpus::WeightedBlock>;
+using Findings = std::vector<const Finding*>;
+using Names = std::vector<std::string>;
 
-/// One bug may show in several ways, and may need several switches, so these only lower the similarity.
-constexpr double kOtherSymptom = 0.7;
-constexpr double kOtherError = 0.5;
+// These numbers told the causes apart best, on real bugs and on seeded faults.
+
+/// One bug may show in several ways, and may need several switches, so these only lower the linkage.
+constexpr double kOtherSymptom = 0.9;
+constexpr double kOtherSortOfSymptom = 0.7;
 constexpr double kShareOfCures = 0.15;
-/// An error's message tells much, so its findings need to share fewer blocks.
-constexpr double kSameError = 1.5;
-/// This goes for findings without blocks, which have the same cures, and of which one has all traits of the
+constexpr double kShareOfShape = 0.1;
+/// A block belongs to the core of a group if this share of its members run it.
+constexpr double kShareOfMembers = 0.85;
+/// Below this cosine, one set never runs the core of the other.
+constexpr double kLeastCosine = 0.05;
+/// This goes for findings without blocks that have the same cures, and of which one has all traits of the
 /// other.
-constexpr double kNestedShapes = 0.6;
+constexpr double kNestedShapes = 0.7;
 constexpr std::size_t kTellingFrames = 2;
-/// The members of a group must share this much of their weight to have a core.
-constexpr double kLeastShareOfCore = 0.1;
+constexpr double kLeastWeightOfCore = 0.1;
+
+/// Returns the mean of two averages: that over all pairs, and that over the best partners of the smaller
+/// set's findings. The first alone would split a bug with many forms, and the second would chain unlike bugs
+/// together.
+double average(const Findings& left, const Findings& right, const auto& measure) {
+  if (left.size() > right.size()) return average(right, left, measure);
+  double sum = 0;
+  for (const Finding* ours : left) {
+    double best = 0;
+    for (const Finding* theirs : right) {
+      const double value = measure(*ours, *theirs);
+      sum += value / static_cast<double>(right.size());
+      best = std::max(best, value);
+    }
+    sum += best;
+  }
+  return sum / 2 / static_cast<double>(left.size());
+}
+
+Names shared_names(const Names& left, const Names& right) {
+  Names shared;
+  std::ranges::copy_if(left, std::back_inserter(shared),
+                       [&](const std::string& name) { return std::ranges::count(right, name) != 0; });
+  return shared;
+}
+
+double jaccard(const Names& left, const Names& right, double of_empty_sets) {
+  const auto shared = static_cast<double>(shared_names(left, right).size());
+  const double all = static_cast<double>(left.size() + right.size()) - shared;
+  return all == 0 ? of_empty_sets : shared / all;
+}
 
 double length_of(const Blocks& blocks) {
   double squares = 0;
   for (const corpus::WeightedBlock& block : blocks) squares += block.weight * block.weight;
-  return std::sqrt(squares);
+  return std::max(1.0, std::sqrt(squares));
 }
 
-void for_each_shared(const Blocks& left, const Blocks& right, const auto& visit) {
-  auto other = right.begin();
-  for (const corpus::WeightedBlock& block : left) {
-    while (other != right.end() && other->address < block.address) ++other;
-    if (other != right.end() && other->address == block.address) visit(block, *other);
-  }
-}
-
-double cosine(const Blocks& left, const Blocks& right) {
+double cosine(const Finding& left, const Finding& right) {
+  const Blocks& theirs = right.clues.blocks;
   double product = 0;
-  for_each_shared(left, right,
-                  [&](const auto& ours, const auto& theirs) { product += ours.weight * theirs.weight; });
-  return product == 0 ? 0 : product / (length_of(left) * length_of(right));
+  auto other = theirs.begin();
+  for (const corpus::WeightedBlock& block : left.clues.blocks) {
+    while (other != theirs.end() && other->address < block.address) ++other;
+    if (other != theirs.end() && other->address == block.address) product += block.weight * other->weight;
+  }
+  return product / (length_of(left.clues.blocks) * length_of(theirs));
 }
 
-std::vector<std::string> shared_cures(const Clues& left, const Clues& right) {
-  std::vector<std::string> shared;
-  std::ranges::set_intersection(left.cures, right.cures, std::back_inserter(shared));
-  return shared;
+double agreement(const Finding& left, const Finding& right) {
+  const std::string& ours = left.clues.symptom;
+  const std::string& theirs = right.clues.symptom;
+  // A symptom that only repeats the kind says nothing.
+  const bool is_same = ours == theirs || ours == left.evidence.kind || theirs == right.evidence.kind;
+  const double of_symptom = left.evidence.kind != right.evidence.kind ? kOtherSortOfSymptom
+                            : is_same                                 ? 1
+                            : ours == "type" || theirs == "type"      ? kOtherSortOfSymptom
+                                                                      : kOtherSymptom;
+  return of_symptom * std::lerp(1 - kShareOfCures, 1.0, jaccard(left.clues.cures, right.clues.cures, 1));
 }
 
-double by_blocks(const Finding& left, const Finding& right) {
+/// Says for each block which share of some findings run it, and what it weighs on average.
+struct Profile {
+  struct Entry {
+    double share = 0;
+    double weight = 0;
+  };
+  std::map<std::uint32_t, Entry> blocks;
+
+  explicit Profile(const Findings& findings) {
+    const auto count = static_cast<double>(findings.size());
+    for (const Finding* finding : findings) {
+      const double length = length_of(finding->clues.blocks);
+      for (const auto& [address, weight] : finding->clues.blocks) {
+        Entry& entry = blocks[address];
+        entry = {entry.share + (1 / count), entry.weight + (weight / length / count)};
+      }
+    }
+  }
+
+  /// Returns how much of this core the others run. What only carries a bug's values around drops out of a
+  /// core as its group grows, so a new form of the bug has the core although its cosines are low.
+  [[nodiscard]] double core_in(const Profile& other) const {
+    double all = 0;
+    double found = 0;
+    for (const auto& [address, entry] : blocks) {
+      if (entry.share < kShareOfMembers) continue;
+      all += entry.weight;
+      if (const auto theirs = other.blocks.find(address); theirs != other.blocks.end())
+        found += entry.weight * theirs->second.share;
+    }
+    return all == 0 ? 0 : found / all;
+  }
+};
+
+double by_blocks(const Findings& left, const Findings& right) {
+  const double cosines = average(left, right, cosine);
+  if (cosines < kLeastCosine) return 0;
+  const Profile ours(left);
+  const Profile theirs(right);
+  const double core = std::pow(std::max(ours.core_in(theirs), theirs.core_in(ours)), 3);
+  const double shapes = average(left, right, [](const Finding& one, const Finding& other) {
+    return jaccard(one.shape, other.shape, 0);
+  });
+  return (((cosines + core) / 2) + (kShareOfShape * shapes)) * average(left, right, agreement);
+}
+
+double without_blocks(const Finding& left, const Finding& right) {
+  if (left.own_bucket() == right.own_bucket() || left.group == right.group) return 1;
   const Clues& ours = left.clues;
   const Clues& theirs = right.clues;
-  const auto shared = static_cast<double>(shared_cures(ours, theirs).size());
-  const double all = static_cast<double>(ours.cures.size() + theirs.cures.size()) - shared;
-  double factor = 1 - (kShareOfCures * (all == 0 ? 0 : 1 - (shared / all)));
-  const auto quotes_error = [](const Finding& finding) { return finding.evidence.kind == "internal-error"; };
-  // A symptom that only repeats the kind says nothing.
-  const bool has_symptoms = ours.symptom != left.evidence.kind && theirs.symptom != right.evidence.kind;
-  if (quotes_error(left) && quotes_error(right)) {
-    factor *= ours.symptom != theirs.symptom ? kOtherError : ours.cures == theirs.cures ? kSameError : 1;
-  } else if (left.evidence.kind != right.evidence.kind || (has_symptoms && ours.symptom != theirs.symptom)) {
-    factor *= kOtherSymptom;
-  }
-  return std::min(1.0, factor * cosine(ours.blocks, theirs.blocks));
+  if (left.target.name != right.target.name || left.evidence.kind != right.evidence.kind ||
+      ours.symptom != theirs.symptom)
+    return 0;
+  if (ours.stack.size() >= kTellingFrames && theirs.stack.size() >= kTellingFrames)
+    return std::equal(ours.stack.begin(), ours.stack.begin() + kTellingFrames, theirs.stack.begin()) ? 1 : 0;
+  // One check of an engine may catch several bugs, which need different optimisations.
+  if (left.evidence.kind == "internal-error" && ours.symptom != left.evidence.kind && !ours.symptom.empty())
+    return jaccard(ours.cures, theirs.cures, 1) > 0 ? 1 : 0;
+  const std::size_t fewer_traits = std::min(left.shape.size(), right.shape.size());
+  const bool are_nested = fewer_traits >= 2 && shared_names(left.shape, right.shape).size() == fewer_traits;
+  return are_nested && !ours.cures.empty() && ours.cures == theirs.cures ? kNestedShapes : 0;
 }
 
-bool have_same_stack(const Clues& left, const Clues& right) {
-  return left.stack.size() >= kTellingFrames && right.stack.size() >= kTellingFrames &&
-         std::equal(left.stack.begin(), left.stack.begin() + kTellingFrames, right.stack.begin());
-}
-
-bool have_nested_shapes(const Finding& left, const Finding& right) {
-  const auto [small, large] = std::minmax(
-      left.shape, right.shape, [](const auto& one, const auto& other) { return one.size() < other.size(); });
-  return small.size() >= 2 && std::ranges::all_of(small, [&](const std::string& trait) {
-           return std::ranges::count(large, trait) != 0;
-         });
+Findings findings_of(Members members, const std::string* binary = nullptr) {
+  Findings findings;
+  for (const auto& [folder, finding] : members)
+    if (binary == nullptr || (finding.clues.binary == *binary && !finding.clues.blocks.empty()))
+      findings.push_back(&finding);
+  return findings;
 }
 
 }  // namespace
 
-double similarity(const Finding& left, const Finding& right) {
-  const Clues& ours = left.clues;
-  const Clues& theirs = right.clues;
-  if (ours.binary == theirs.binary && !ours.blocks.empty() && !theirs.blocks.empty())
-    return by_blocks(left, right);
-  if (left.own_bucket() == right.own_bucket() || left.group == right.group) return 1;
-  if (left.target.name != right.target.name || left.evidence.kind != right.evidence.kind) return 0;
-  if (have_same_stack(ours, theirs)) return 1;
-  return !ours.cures.empty() && ours.cures == theirs.cures && ours.symptom == theirs.symptom &&
-                 have_nested_shapes(left, right)
-             ? kNestedShapes
-             : 0;
-}
-
 double linkage(Members left, Members right) {
-  if (left.size() > right.size()) std::swap(left, right);
-  double of_all = 0;
-  double of_best = 0;
-  for (const corpus::StoredFinding& ours : left) {
-    double best = 0;
-    for (const corpus::StoredFinding& theirs : right) {
+  if (left.empty() || right.empty()) return 0;
+  for (const corpus::StoredFinding& ours : left)
+    for (const corpus::StoredFinding& theirs : right)
       if (differ_by_release(ours.finding, theirs.finding)) return 0;
-      const double value = similarity(ours.finding, theirs.finding);
-      of_all += value / static_cast<double>(right.size());
-      best = std::max(best, value);
-    }
-    of_best += best;
-  }
-  return left.empty() ? 0 : (of_all + of_best) / 2 / static_cast<double>(left.size());
+  for (const auto& [folder, finding] : left)
+    if (const Findings theirs = findings_of(right, &finding.clues.binary);
+        !finding.clues.blocks.empty() && !theirs.empty())
+      return by_blocks(findings_of(left, &finding.clues.binary), theirs);
+  return average(findings_of(left), findings_of(right), without_blocks);
 }
 
 std::optional<Clues> core_of(Members members) {
   Clues core = members.front().finding.clues;
-  double least_length = length_of(core.blocks);
-  for (const corpus::StoredFinding& member : members) {
-    const Clues& clues = member.finding.clues;
-    if (clues.binary != core.binary) return std::nullopt;
-    Blocks shared;
-    for_each_shared(core.blocks, clues.blocks, [&](const auto& ours, const auto& theirs) {
-      shared.push_back({ours.address, std::min(ours.weight, theirs.weight)});
-    });
-    core.blocks = std::move(shared);
-    core.cures = shared_cures(core, clues);
-    least_length = std::min(least_length, length_of(clues.blocks));
+  const Findings findings = findings_of(members, &core.binary);
+  for (const Finding* finding : findings) core.cures = shared_names(core.cures, finding->clues.cures);
+  core.blocks.clear();
+  double squares = 0;
+  for (const auto& [address, entry] : Profile(findings).blocks) {
+    if (entry.share < kShareOfMembers) continue;
+    core.blocks.push_back({address, static_cast<std::uint8_t>(std::lround(UINT8_MAX * entry.weight))});
+    squares += entry.weight * entry.weight;
   }
-  return length_of(core.blocks) > kLeastShareOfCore * least_length ? std::optional(core) : std::nullopt;
+  return std::sqrt(squares) > kLeastWeightOfCore ? std::optional(core) : std::nullopt;
 }
 
 }  // namespace emifuzz::fuzzer::triage

@@ -93,10 +93,14 @@ class SqlTriage final : public FailureReducer, public FailureDiagnoser {
   }
 
  private:
-  /// The watch ends with an engine that crashes, and would slow down one that is timed.
+  /// The watch ends with an engine that crashes, and would slow down one that is timed. The code that reports
+  /// an internal error would outweigh the code that causes it.
   std::optional<Script> watchable_script(const Failure& failure) {
     if (failure.kind == FailureKind::crash || failure.kind == FailureKind::hang ||
-        failure.kind == FailureKind::slowdown || failure.relation == kBaselineRelation || binary().empty())
+        failure.kind == FailureKind::slowdown ||
+        (failure.kind == FailureKind::internal_error &&
+         setup_->engine_kind.traits.inspector.message_identifies_bug(failure)) ||
+        failure.relation == kBaselineRelation || binary().empty())
       return std::nullopt;
     return parse_script(m::split(failure.repro, setup_->dialect.syntax()));
   }

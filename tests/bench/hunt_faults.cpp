@@ -226,7 +226,14 @@ class Hunt {
   }
 
   void rate(std::size_t fault) {
+    const auto features = [&] {
+      const auto dialect = sql::probe_dialect(sound_, sql::sqlite_traits());
+      return std::pair(dialect.missing(), dialect.functions(mutators::sql::Role::counting).size());
+    };
+    const auto of_sound_build = features();
     faults_.is_on[fault] = 1;
+    // Such a fault breaks a whole feature, and a campaign would leave that out.
+    if (features() != of_sound_build) return;
     const std::vector<std::size_t>& cases = cases_of_[fault];
     const std::size_t tried = std::min(cases.size(), kPatience);
     double share = 0;

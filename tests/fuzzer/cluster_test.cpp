@@ -53,8 +53,8 @@ TEST_F(Cluster, MergeRefusesWhatDoesNotBelongTogether) {
   run("--runs 1 --out b");
   emifuzz("run toy --runs 1 --lib 2.0 --out other");
   emifuzz("merge a --out all");
-  for (const auto& [arguments, cause] : {std::pair{"merge a other", "only those on one build"},
-                                         {"merge other --out all", "only those on one build"},
+  for (const auto& [arguments, cause] : {std::pair{"merge a other", "--across-builds merges them"},
+                                         {"merge other --out all", "--across-builds merges them"},
                                          {"merge a --out b", "a campaign of its own"},
                                          {"merge a nowhere", "no such folder"},
                                          {"run toy --lib 1.0:wrong --out all", "holds merged campaigns"}}) {

@@ -91,17 +91,17 @@ TEST(Screen, TellsTheTimeSinceNewsAndFitsASmallTerminal) {
 TEST(Budget, ShrinksWhileReductionsFindNoNewGroupAndNeverToNothing) {
   EXPECT_TRUE((
       campaign::Budget{.cpu_seconds = 600, .triage_cpu_seconds = 100, .repeats = 1}.allows_promising_work()));
-  EXPECT_FALSE((
-      campaign::Budget{.cpu_seconds = 600, .triage_cpu_seconds = 100, .repeats = 6}.allows_promising_work()));
+  EXPECT_FALSE((campaign::Budget{.cpu_seconds = 600, .triage_cpu_seconds = 100, .repeats = 60}
+                    .allows_promising_work()));
   EXPECT_TRUE((campaign::Budget{.cpu_seconds = 600, .triage_cpu_seconds = 29, .repeats = 1000}
                    .allows_promising_work()));
 }
 
-TEST(Budget, GivesTriageAQuarterAndKnownLookingBugsLess) {
-  EXPECT_TRUE((campaign::Budget{600, 149}.allows_promising_work()));
-  EXPECT_FALSE((campaign::Budget{600, 151}.allows_promising_work()));
+TEST(Budget, GivesTriageLessThanAQuarterAndKnownLookingBugsLess) {
+  EXPECT_TRUE((campaign::Budget{600, 137}.allows_promising_work()));
+  EXPECT_FALSE((campaign::Budget{600, 139}.allows_promising_work()));
   EXPECT_FALSE((campaign::Budget{600, 100}.allows_stale_work()));
-  EXPECT_EQ((campaign::Budget{600, 145}.wrap_up(600)), 5);
+  EXPECT_NEAR((campaign::Budget{600, 133}.wrap_up(600)), 5, 1e-9);
   EXPECT_EQ((campaign::Budget{600, 0}.wrap_up(600)), 60);
 }
 

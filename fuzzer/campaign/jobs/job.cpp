@@ -28,7 +28,7 @@ constexpr unsigned kMaxDeathsWithoutProgress = 10;
 /// A task is killed this far past what it should use. It can stop only between two checks.
 constexpr double kTaskGraceCpuSeconds = 120;
 /// One failure in this many is reduced even if it seems to have a well-known cause, which may hide another.
-constexpr unsigned kReducedInAnyCase = 10;
+constexpr unsigned kReducedInAnyCase = 5;
 
 bool is_from_outside(const targets::process::Exit& exit) {
   return exit.signal == SIGKILL || exit.signal == SIGTERM || exit.signal == SIGINT || exit.signal == SIGHUP;
@@ -80,14 +80,9 @@ void Job::fuzz() {
 void Job::reduce(const corpus::Finding& finding, double cpu_seconds) {
   reduction_ = finding;
   ReductionOrder order{.packed_finding = pack(finding), .cpu_seconds = cpu_seconds};
-  const triage::Archive& archive = recorder_.triage().archive();
-  for (const triage::Group& group : archive.groups())
-    for (const corpus::StoredFinding& member : group.members)
-      order.buckets.push_back(member.finding.own_bucket());
-  for (const auto& [id, record] : recorder_.ledger().groups)
-    order.buckets.insert(order.buckets.end(), record.buckets.begin(), record.buckets.end());
   if (finding.reduction.attempts == 0 && ++orders_ % kReducedInAnyCase != 0)
-    for (const corpus::Finding& core : archive.well_known()) order.well_known.push_back(pack(core));
+    for (const corpus::Finding& core : recorder_.triage().archive().well_known())
+      order.well_known.push_back(pack(core));
   if (idle_reducer_ && !idle_reducer_->child().channel().send(order)) {
     idle_reducer_->kill();
     poll_idle_reducer();

@@ -1,7 +1,5 @@
 #include "fuzzer/campaign/jobs/reducer.h"
 
-#include <algorithm>
-
 #include "corpus/formats.h"
 #include "fuzzer/triage/backlog.h"
 #include "fuzzer/triage/records.h"
@@ -46,9 +44,7 @@ class ReductionServer {
          .last_attempt = finding.reduction.attempts + 1 >= triage::Backlog::kMaxAttempts,
          .on_progress = send_progress,
          .wants_suspects =
-             [&](const std::string& bucket) {
-               return watches_blocks && std::ranges::count(order.buckets, bucket) == 0;
-             },
+             [&](const corpus::Finding& reduced) { return watches_blocks && may_begin_group(reduced); },
          .watches_blocks = watches_blocks,
          .open_with = [&](const std::vector<std::string>& flags) { return open_with(flags); }});
     if (settings_.baseline && result.stage == corpus::Stage::reduced)
@@ -63,6 +59,16 @@ class ReductionServer {
     if (const oracles::Option* server = settings_.system.option_for(oracles::Option::Role::server))
       given.arguments = settings_.domain.all(*server);
     return settings_.system.open(triage::replay_options(settings_.system, target_, flags, given));
+  }
+
+  /// The supervisor decides that. This goes by the groups that it has saved.
+  bool may_begin_group(const corpus::Finding& reduced) {
+    const std::vector<corpus::StoredFinding> alone = {{.finding = reduced}};
+    if (triage::best_match(settings_.known.groups, alone).group != nullptr ||
+        triage::best_match(groups_, alone).group != nullptr)
+      return false;
+    groups_ = triage::survey(settings_.out).groups;
+    return triage::best_match(groups_, alone).group == nullptr;
   }
 
   triage::CaseResult on_baseline(const corpus::Finding& finding) {
@@ -91,6 +97,7 @@ class ReductionServer {
   corpus::Target target_;
   oracles::Domain domain_;
   triage::Replayer baseline_;
+  std::vector<triage::Group> groups_;
   Timer progress_timer_{1};
   Timer engine_timer_{0.2};
 };

@@ -12,15 +12,12 @@ namespace emifuzz::fuzzer::campaign {
 /// Asks for one attempt to reduce a pending finding.
 struct ReductionOrder {
   std::string packed_finding;
-  /// Suspects are ranked unless it lands in one of these.
-  std::vector<std::string> buckets;
+
   /// These are the packed `Archive::well_known`. A failure that has such a cause is not reduced.
   std::vector<std::string> well_known;
   double cpu_seconds = 0;
 
-  static auto fields(auto& self) {
-    return std::tie(self.packed_finding, self.buckets, self.well_known, self.cpu_seconds);
-  }
+  static auto fields(auto& self) { return std::tie(self.packed_finding, self.well_known, self.cpu_seconds); }
 };
 
 /// Carries out the order, and sends how far it has come now and then. A target without flags stays open for

@@ -41,9 +41,10 @@ class Reducer {
     context_.require_trust(stored.folder, triage::untrusted_in_replay(system, stored, given_for(system)));
   }
 
-  /// `save` is given the best so far now and then. A finding that is not alone must not hold up the others.
+  /// `save` is given the best so far now and then. A finding that is one of a `backlog` must not hold up the
+  /// others.
   corpus::Finding reduce(corpus::Finding finding, const std::function<void(const corpus::Finding&)>& save,
-                         bool is_alone = true) {
+                         const triage::Archive* backlog = nullptr) {
     campaign::catch_interrupts();
     const double cpu_before = campaign::cpu_seconds_with_descendants();
     const oracles::System& system = context_.system_named(finding.target.name);
@@ -68,14 +69,19 @@ class Reducer {
                                             report::counted(report::lines_of(repro).size(), "line")));
       if (save_timer.is_due()) save(so_far);
     };
+    const auto may_begin_group = [&](const corpus::Finding& reduced) {
+      const std::vector<corpus::StoredFinding> alone = {{.finding = reduced}};
+      return backlog == nullptr || triage::best_match(backlog->groups(), alone).group == nullptr;
+    };
     finding = triage::reduce(domain, std::move(finding),
                              {.jobs = context_.jobs(),
                               .should_stop = [&] { return should_stop(); },
                               .on_progress = on_progress,
+                              .wants_suspects = may_begin_group,
                               .watches_blocks = !context_.options.no_breakpoints,
                               .open_with = open_with});
     // A finding that the target cannot check has not been shown to pass.
-    if (finding.confirmation.reproduced == 0 && is_alone)
+    if (finding.confirmation.reproduced == 0 && backlog == nullptr)
       if (const triage::CaseResult result = triage::check_case(domain, {finding.id, finding.evidence.repro},
                                                                {.effort = oracles::Effort::as_written});
           result.status == triage::CaseStatus::cannot_tell)
@@ -177,7 +183,7 @@ Entries reduce_backlog(const Context& context, Reducer& reducer, const corpus::P
   while (!reducer.should_stop() && (!only || entries.empty())) {
     const std::optional<corpus::Finding> next = only ? only : queue.lend(/*promising_only=*/false);
     if (!next) break;
-    corpus::Finding result = reducer.reduce(*next, save, /*is_alone=*/only.has_value());
+    corpus::Finding result = reducer.reduce(*next, save, only ? nullptr : &queue.archive());
     const triage::Filing filing =
         result.stage == corpus::Stage::pending ? triage::Filing{.folder = save(result)} : queue.file(result);
     result.group = filing.group;

@@ -36,10 +36,11 @@ std::vector<std::string> Script::commands_of(Role role) const {
   return commands;
 }
 
-std::vector<std::string> Script::first_set_up() const {
+std::vector<std::string> Script::set_up_of(Role side) const {
   std::vector<std::string> commands;
   for (const Section& section : sections) {
-    if (section.role != Role::set_up) break;
+    if (section.role == side) break;
+    if (section.role != Role::set_up) continue;
     commands.insert(commands.end(), section.commands.begin(), section.commands.end());
   }
   return commands;

@@ -31,8 +31,9 @@ struct Script {
   double tolerance = 0;
 
   [[nodiscard]] std::vector<std::string> commands_of(Role role) const;
-  /// Returns the commands before the source.
-  [[nodiscard]] std::vector<std::string> first_set_up() const;
+  /// Returns the commands of the set-up that come before a side.
+  [[nodiscard]] std::vector<std::string> set_up_of(Role side) const;
+  [[nodiscard]] std::vector<std::string> first_set_up() const { return set_up_of(Role::source); }
 };
 
 /// Records what running two sides showed.

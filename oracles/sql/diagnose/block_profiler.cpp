@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <map>
 
 #include "mutators/sql/generate/cases.h"
 #include "oracles/sql/diagnose/neighbours.h"
@@ -21,7 +20,11 @@ constexpr unsigned kLeastCommonRuns = 10;
 constexpr double kCommonShare = 0.4;
 constexpr std::size_t kHoldingNeighbours = 30;
 constexpr std::size_t kMostNeighbourRuns = 90;
-constexpr std::size_t kMostBlocks = 256;
+constexpr std::size_t kMostBlocks = 1024;
+/// These three numbers told the causes apart best, on real bugs and on seeded faults.
+constexpr double kPowerOfRarity = 2;
+constexpr double kPowerOfNecessity = 1.5;
+constexpr double kLeastNecessity = 0.13;
 constexpr targets::sql::Limits kSampleLimits = {kCampaignLimits.steps / 5, kCampaignLimits.rows,
                                                 /*stall_milliseconds=*/500};
 
@@ -92,29 +95,45 @@ Blocks BlockProfiler::blocks_of_failure(const Script& script) {
 
 std::vector<WeightedBlock> BlockProfiler::weigh(const Failure& reduced, const Script& script,
                                                 Database& judging) {
-  // The first run uses up what an engine does only once.
-  blocks_of_failure(script);
+  // The first run also uses up what an engine does only once.
+  if (blocks_of_failure(script).empty()) return {};
+  const Blocks of_source =
+      trace({.sections = {{Script::Role::set_up, script.first_set_up()},
+                          {Script::Role::source, script.commands_of(Script::Role::source)}}},
+            kPatientLimits)
+          .second;
   const Blocks blocks = blocks_of_failure(script);
-  if (blocks.empty()) return {};
-  std::map<std::uint32_t, unsigned> misses;
-  unsigned most_misses = 0;
+  struct Counts {
+    double neighbours = 0;
+    double misses = 0;
+
+    [[nodiscard]] double share() const { return misses / std::max(neighbours, 1.0); }
+  };
+  std::vector<Counts> counts(blocks.size());
   std::size_t holding = 0;
   std::size_t tried = 0;
   for_each_neighbour(reduced, judging, setup_.dialect, [&](const Script& neighbour) {
+    // A neighbour without a follow-up says nothing of the blocks that only the follow-up runs.
+    const bool is_whole = neighbour.expect == script.expect;
     if (const auto [outcome, own] = trace(neighbour, kSampleLimits); outcome == Outcome::holds) {
       ++holding;
-      for (const std::uint32_t block : blocks)
-        if (!std::ranges::binary_search(own, block)) most_misses = std::max(most_misses, ++misses[block]);
+      for (std::size_t place = 0; place < blocks.size(); ++place) {
+        if (!is_whole && !std::ranges::binary_search(of_source, blocks[place])) continue;
+        ++counts[place].neighbours;
+        counts[place].misses += std::ranges::binary_search(own, blocks[place]) ? 0 : 1;
+      }
     }
     return holding < kHoldingNeighbours && ++tried < kMostNeighbourRuns;
   });
 
+  double most = 0;
+  for (const Counts& each : counts) most = std::max(most, each.share());
   std::vector<WeightedBlock> weighted;
-  for (const std::uint32_t block : blocks) {
-    const double necessity = most_misses == 0 ? 1 : 1.0 * misses[block] / most_misses;
-    // These powers told the causes apart best, on real bugs and on seeded faults.
-    const long weight = std::lround(UINT8_MAX * std::pow(rarity_of(block), 1.5) * std::pow(necessity, 0.75));
-    if (weight > 0) weighted.push_back({block, static_cast<std::uint8_t>(weight)});
+  for (std::size_t place = 0; place < blocks.size(); ++place) {
+    const double necessity = std::lerp(kLeastNecessity, 1.0, most == 0 ? 1 : counts[place].share() / most);
+    const double weight =
+        std::pow(rarity_of(blocks[place]), kPowerOfRarity) * std::pow(necessity, kPowerOfNecessity);
+    weighted.push_back({blocks[place], static_cast<std::uint8_t>(std::ceil(UINT8_MAX * weight))});
   }
   std::ranges::sort(weighted, {},
                     [](const WeightedBlock& block) { return std::pair(-block.weight, block.address); });
@@ -124,7 +143,7 @@ std::vector<WeightedBlock> BlockProfiler::weigh(const Failure& reduced, const Sc
 }
 
 bool covers(const Blocks& run, std::span<const WeightedBlock> blocks) {
-  constexpr double kNearlyAll = 0.95;
+  constexpr double kNearlyAll = 0.9;
   double all = 0;
   double covered = 0;
   for (const auto& [address, weight] : blocks) {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -30,6 +29,7 @@ class BlockProfiler {
   targets::coverage::Blocks take(bool has_died);
   std::pair<Outcome, targets::coverage::Blocks> trace(const Script& script,
                                                       const targets::sql::Limits& limits);
+
   [[nodiscard]] double rarity_of(std::uint32_t block) const;
 
   Setup& setup_;

@@ -79,8 +79,11 @@ constexpr auto kTraits = std::to_array<Trait>({
     {"large-number", "large number", Level::expression},
 });
 
-/// Returns the keywords of a join, a compound or a call that a trait names only by its class.
+/// Returns the name of a construct that a trait names only by its class.
 std::string keywords_of(const Node& node) {
+  if (node.is(Kind::cte)) return "a CTE";
+  if (node.is(Kind::create_view)) return "a view";
+  if (node.is(Kind::derived)) return "subquery in FROM";
   if (m::is_window_call(node)) return node.text + "() OVER";
   if (m::is_aggregate_call(node)) return node.text + "()";
   const bool is_special_join =
@@ -135,8 +138,9 @@ std::string title_of(std::string_view symptom, const std::vector<Node>& statemen
                      const m::Language& language) {
   constexpr std::size_t kFewWords = 3;
   constexpr std::size_t kMostWords = 6;
-  constexpr auto kSpelled = std::to_array<std::string_view>(
-      {"outer join", "right join", "ASOF join", "SEMI or ANTI join", "compound", "aggregate", "window"});
+  constexpr auto kSpelled =
+      std::to_array<std::string_view>({"outer join", "right join", "ASOF join", "SEMI or ANTI join",
+                                       "compound", "aggregate", "window", "subquery in FROM"});
   std::vector<std::string> words;
   const auto add = [&](std::string word, std::size_t most) {
     if (!word.empty() && words.size() < most && std::ranges::count(words, word) == 0)

@@ -78,7 +78,7 @@ Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect&
   const bool message_suffices = database.inspector().message_identifies_bug(failure);
   if (failure.kind == FailureKind::crash || failure.kind == FailureKind::hang) {
     diagnosis.shape = {failure.actual};
-    diagnosis.title = title(failure.actual.substr(0, failure.actual.find(" < ")));
+    diagnosis.title = title(failure.actual.substr(0, failure.actual.find(" < ")) + ",");
     if (!message_suffices)
       for (const std::string_view trait : down_to(Level::query, traits)) diagnosis.shape.emplace_back(trait);
     return diagnosis;
@@ -93,7 +93,7 @@ Diagnosis diagnose(const Failure& failure, Database& database, const m::Dialect&
   diagnosis.blame = blame_for(*script, database, dialect);
   if (failure.kind == FailureKind::internal_error && message_suffices) {
     diagnosis.shape = {without_particulars(failure.actual)};
-    diagnosis.title = title(diagnosis.shape.front());
+    diagnosis.title = title(diagnosis.shape.front() + ",");
     for (const std::string_view trait : down_to(Level::schema, traits)) diagnosis.shape.emplace_back(trait);
     return diagnosis;
   }

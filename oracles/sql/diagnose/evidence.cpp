@@ -41,7 +41,7 @@ bool differ_only_in_type(const Value& left, const Value& right) {
     text.consume_back(".0");
     return text.str();
   };
-  return digits(left) == digits(right);
+  return left.index() != right.index() && digits(left) == digits(right);
 }
 
 /// The symptom is the same whichever side is wrong.
@@ -114,7 +114,8 @@ void add_evidence(Diagnosis& diagnosis, const Failure& failure, Setup& setup) {
 
   std::optional<WrongSide> wrong;
   if (!seen.reason.empty()) {
-    diagnosis.clues.symptom = without_particulars(seen.reason);
+    if (failure.kind == FailureKind::internal_error && database.inspector().message_identifies_bug(failure))
+      diagnosis.clues.symptom = without_particulars(seen.reason);
   } else if (failure.kind == FailureKind::wrong_result && script->expect != Expectation::estimate_at_most) {
     wrong = find_wrong_side(*script, seen, database, setup.dialect, setup.selected);
     const bool is_source = !wrong || wrong->role == Script::Role::source;

@@ -37,10 +37,12 @@ void for_each_neighbour(const Failure& failure, Database& database, const m::Dia
     const Step step{derivation->step.relation, std::max(candidate.site(), 1), derivation->step.variant,
                     candidate.arguments()};
     const auto derived = derive_on(query, step, database, dialect);
-    if (const auto* experiment = std::get_if<Experiment>(&derived)) {
-      const Script script = script_of(*experiment, step.relation, database.set_up());
-      if (seen.insert(print(script)).second && !visit(script)) return;
-    }
+    const auto* experiment = std::get_if<Experiment>(&derived);
+    const Script script =
+        script_of(experiment != nullptr ? *experiment
+                                        : Experiment{Expectation::runs, {m::spell(query, database.syntax())}},
+                  step.relation, database.set_up());
+    if (seen.insert(print(script)).second && !visit(script)) return;
   }
 }
 

@@ -14,7 +14,9 @@ std::vector<Script> holding_neighbours(const Failure& failure, Database& databas
                                        const m::Dialect& dialect) {
   std::vector<Script> scripts;
   for_each_neighbour(failure, database, dialect, [&](const Script& script) {
-    if (run_script(script, database).outcome == Outcome::holds) scripts.push_back(script);
+    if ((script.expect != Expectation::runs || failure.relation == kRuns) &&
+        run_script(script, database).outcome == Outcome::holds)
+      scripts.push_back(script);
     return true;
   });
   // The longest are the nearest.

@@ -26,7 +26,7 @@ constexpr auto kPlainRelations = std::to_array<PlainRelation>({
     {kOptimizerOff, "with the optimisations off"},
     {kTwin, "from plain tables with the same rows, but without indexes, constraints or generated columns"},
     {"not-indexed", "with NOT INDEXED on the tables"},
-    {"drop-index", "once the indexes are dropped"},
+
 });
 
 const PlainRelation* plain_relation(std::string_view name) {
@@ -50,12 +50,8 @@ class SideTester {
         role_(role),
         database_(database),
         dialect_(dialect),
-        statements_(script.commands_of(role)) {
-    for (const Script::Section& section : script.sections) {
-      if (section.role == role) break;
-      if (section.role == Role::set_up) set_up_ = concatenate({set_up_, section.commands});
-    }
-  }
+        statements_(script.commands_of(role)),
+        set_up_(script.set_up_of(role)) {}
 
   [[nodiscard]] Role role() const { return role_; }
 
@@ -87,7 +83,7 @@ class SideTester {
  private:
   std::vector<std::pair<std::string, Experiment>> rewrites(std::span<const Relation* const> relations,
                                                            bool wants_plain) {
-    constexpr std::size_t kTriesPerRelation = 2;
+    constexpr std::size_t kTriesPerRelation = 4;
     std::vector<const Relation*> chosen(relations.begin(), relations.end());
     std::erase_if(chosen, [&](const Relation* each) {
       return (plain_relation(each->info.name) != nullptr) != wants_plain;

@@ -55,10 +55,7 @@ std::optional<WrongQuery> wrong_query_of(const BugReport& bug, const Script& scr
       if (are_same_rows(release.answer, answer, in_order)) wrong->right_releases.push_back(release.version);
   }
   if (!wrong) return std::nullopt;
-  for (const Script::Section& section : script.sections) {
-    if (section.role == wrong->role) break;
-    if (section.role == Role::set_up) wrong->set_up = concatenate({wrong->set_up, section.commands});
-  }
+  wrong->set_up = script.set_up_of(wrong->role);
   wrong->queries = script.commands_of(wrong->role);
   wrong->actual = wrong->role == Role::source ? script.returned.front() : script.returned.back();
   return wrong;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -87,7 +88,7 @@ std::string report_of_wrong_query(const BugReport& bug, const Script& script, co
                             fenced("sql", lines_of({witness.code})));
     }
   }
-  if (!reasons.empty()) text += "\nThe query returns the expected result:\n\n" + reasons;
+  if (!reasons.empty()) text += "\nWe expect that result because the same query returns it\n\n" + reasons;
   text += rewrite + other_side(script, wrong, !rewrite.empty());
   return text + (wrong.is_diagnosed ? cures_paragraph(bug, "The result is right") : "");
 }
@@ -100,9 +101,8 @@ std::string report_of_two_sides(const BugReport& bug, const Script& script) {
     commands += print(section);
   }
   const bool is_of_releases = script.expect == Expectation::same_on_baseline;
-  std::string expectation(describe(script.expect));
-  for (std::size_t at = 0; (at = expectation.find("the source")) != std::string::npos;)
-    expectation.replace(at, std::string_view("the source").size(), "A");
+  const std::string expectation =
+      boost::replace_all_copy(std::string(describe(script.expect)), "the source", "A");
   const Relation* relation = relation_named(script.relation);
   return test_case(bug, commands) +
          fmt::format(
@@ -120,9 +120,12 @@ std::string report_of_fault(const BugReport& bug, const Script& script) {
   for (const Script::Section& section : script.sections) commands += print(section);
   const Failure& failure = bug.failure;
   const std::string cures = cures_paragraph(bug, "The script runs");
+  const bool has_stack = failure.kind == FailureKind::crash || failure.kind == FailureKind::hang;
   const bool has_message = failure.kind != FailureKind::slowdown && script.returned.empty();
   return test_case(bug, commands) +
-         fmt::format("## Actual result\n\n{}\n## Expected result\n\n{}{}", fenced("", failure.actual),
+         fmt::format("## Actual result\n\n{}\n## Expected result\n\n{}{}",
+                     fenced("", has_stack ? boost::replace_all_copy(failure.actual, " < ", "\n  called from ")
+                                          : failure.actual),
                      has_message ? "The script runs to its end.\n" : fenced("", failure.expected),
                      cures.empty() ? "" : "\n## Analysis\n" + cures);
 }

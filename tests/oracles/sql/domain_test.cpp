@@ -214,7 +214,7 @@ TEST(SqlExports, TheReportHasWhatAMaintainerAsksFor) {
   const BugReport bug = reduced(kBuriedBug);
   EXPECT_THAT(exported(bug, "markdown"),
               testing::AllOf(HasSubstr(bug.target.build), HasSubstr("$ sqlite3 "), HasSubstr(" BETWEEN "),
-                             HasSubstr("## Expected result"), HasSubstr("follow-up: ")));
+                             HasSubstr("## Expected result"), HasSubstr("THREADSAFE=")));
 }
 
 TEST(SqlExports, SqllogictestStatesRowsOrLabelsOrRefuses) {

@@ -139,7 +139,7 @@ class Toy final : public CaseGenerator, public CaseChecker, public FailureReduce
     }
     if (number == 66 && has("crash")) return FailureKind::crash;
     if (number == 99 && has("hang")) return FailureKind::hang;
-    if (((number == 13 || number == 77) && has("wrong")) ||
+    if (((number == 13 || number == 77) && has("wrong")) || (number == 77 && has("half")) ||
         (number == 55 && has("flaky") && effort != Effort::as_written))
       return FailureKind::wrong_result;
     return std::nullopt;

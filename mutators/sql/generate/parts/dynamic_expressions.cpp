@@ -39,6 +39,8 @@ class DynamicExpressions final : public ExpressionGenerator {
   }
 
   Node any_call(Role role, const Visible& visible, int depth) override {
+    // A broken build may fail the probes of a whole class of aggregates.
+    if (dialect_.functions(role).empty()) return call("count");
     return call_of(random_.pick(dialect_.functions(role)), visible, depth);
   }
 
