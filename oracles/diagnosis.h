@@ -19,7 +19,7 @@ struct Clues {
   std::string symptom;
   /// Each of these switches, flags or passes cures the failure when it alone is off. They are sorted.
   std::vector<std::string> cures;
-  /// A crash has its top functions here, if they identify its bug.
+  /// A crash has its top functions here if they identify its bug, or else its assertion without line numbers.
   std::vector<std::string> stack;
   /// This is the `FailureDiagnoser::binary` in which the blocks lie.
   std::string binary;
@@ -49,7 +49,8 @@ inline constexpr std::string_view kPassesAt = "passes-at";
 inline constexpr std::string_view kConfiguration = "configuration";
 /// The code is what the target printed as it crashed.
 inline constexpr std::string_view kLog = "log";
-/// The code is the compiler's intermediate form before the blamed pass, and the text runs that pass on it.
+/// The code is the compiler's intermediate form before the blamed pass, or is empty if that is too long. The
+/// text runs that pass on it.
 inline constexpr std::string_view kIr = "ir";
 }  // namespace topic
 

@@ -149,6 +149,9 @@ double without_blocks(const Finding& left, const Finding& right) {
     return 0;
   if (ours.stack.size() >= kTellingFrames && theirs.stack.size() >= kTellingFrames)
     return std::equal(ours.stack.begin(), ours.stack.begin() + kTellingFrames, theirs.stack.begin()) ? 1 : 0;
+  // Within one build, the line of an assertion tells it from others in its function.
+  if (ours.stack.size() == 1 && ours.stack == theirs.stack && !left.target.is_same_release(right.target))
+    return 1;
   // One check of an engine may catch several bugs, which need different optimisations.
   if (left.evidence.kind == "internal-error" && ours.symptom != left.evidence.kind && !ours.symptom.empty())
     return jaccard(ours.cures, theirs.cures, 1) > 0 ? 1 : 0;

@@ -6,6 +6,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
+#include <llvm/Support/Regex.h>
 
 #include "oracles/c/reduce/shrink.h"
 #include "oracles/c/search.h"
@@ -18,6 +19,12 @@ namespace {
 constexpr std::size_t kMostLogBytes = 8 << 10;
 constexpr std::size_t kMostIrBytes = 32 << 10;
 constexpr int kMostBuildsForMoreCures = 30;
+
+/// The next build of a compiler has the same assertion on another line.
+std::string without_line_numbers(std::string signature) {
+  for (const llvm::Regex line(":[0-9]+"); line.match(signature);) signature = line.sub("", signature);
+  return signature;
+}
 
 class EvidenceSearch {
  public:
@@ -32,6 +39,7 @@ class EvidenceSearch {
     if (!fails_like(failure_, execution)) return;
     if (failure_.kind == FailureKind::crash) {
       note_log(execution.build.log);
+      diagnosis_.clues.stack = {without_line_numbers(failure_.actual)};
     } else if (family == cc::Family::gcc) {
       blame_gcc();
     } else {
@@ -178,7 +186,7 @@ class EvidenceSearch {
     };
     const std::string pass = cc::opt_pass(diagnosis_.blame, print({"-mllvm", "-print-pipeline-passes"}));
     const std::string ir = as_in_report(print(limit));
-    if (ir.empty() || ir.size() > kMostIrBytes) return;
+    if (ir.empty()) return;
     const std::string level = cc::level_of(failure_.flags);
     diagnosis_.note(
         topic::kIr,
@@ -186,7 +194,7 @@ class EvidenceSearch {
                        ? Words{"llc", level == "-O1" || level == "-O3" || level == "-O0" ? level : "-O2",
                                "before.ll"}
                        : Words{"opt", "-passes=" + pass, "-S", "before.ll"}),
-        ir);
+        ir.size() <= kMostIrBytes ? ir : "");
   }
 
   Diagnosis& diagnosis_;

@@ -25,16 +25,7 @@ std::string levels_paragraph(const BugReport& bug) {
   const std::string passing = levels(topic::kPassesAt);
   if (failing.empty() && passing.empty()) return "";
   if (failing.empty()) return fmt::format("It works at {}.\n\n", passing);
-  return fmt::format("It fails at {}{}{}.\n\n", failing, passing.empty() ? "" : ", and works at ", passing);
-}
-
-std::string ir_paragraph(const BugReport& bug) {
-  std::string text;
-  for (const Fact& ir : bug.diagnosis.facts_on(topic::kIr))
-    text += fmt::format("`before.ll` is the module {}:\n\n{}\n{}\n",
-                        ir.text.starts_with("opt") ? "before that pass" : "that the code generator gets",
-                        fenced("llvm", ir.code), fenced("console", "$ " + ir.text));
-  return text;
+  return fmt::format("It fails at {}{}{}.\n\n", failing, passing.empty() ? "" : "; it works at ", passing);
 }
 
 std::string print_command(std::string_view bytes) {
@@ -128,6 +119,31 @@ std::string cures_paragraph(const BugReport& bug, const Project& project) {
   return others.empty() ? text : fmt::format("{}So it does with {}.\n\n", text, fmt::join(others, " or "));
 }
 
+std::string ir_paragraph(const BugReport& bug, const Project& project) {
+  const std::vector<Fact> facts = bug.diagnosis.facts_on(topic::kIr);
+  const std::vector<Fact> cures = bug.diagnosis.facts_on(topic::kCure);
+  if (facts.empty() || cures.empty()) return "";
+  const Fact& ir = facts.front();
+  const std::string_view which =
+      ir.text.starts_with("opt") ? "before that pass" : "that the code generator gets";
+  if (!ir.code.empty())
+    return fmt::format("`before.ll` is the module {}:\n\n{}\n{}\n", which, fenced("llvm", ir.code),
+                       fenced("console", "$ " + ir.text));
+  const std::string write = fmt::format(
+      "$ {} {} {} -S -emit-llvm -o before.ll repro.c\n", compiler_of(bug),
+      shell_line(concatenate(bug.failure.flags, project.sources.front().flags)), cures.front().code);
+  return fmt::format(
+      "The module {} is too long to show. These commands write it, and go on from there:\n\n{}\n", which,
+      fenced("console", write + "$ " + ir.text));
+}
+
+/// Maintainers sort their bugs by pass.
+std::string heading_of(const BugReport& bug) {
+  const std::string& blame = bug.diagnosis.blame;
+  return prose(fmt::format("{}: {}{}", bug.target.version, bug.diagnosis.title,
+                           blame.empty() ? "" : " (" + blame + ")"));
+}
+
 /// Says what is known of the program, and so why the compiler is to blame.
 std::string validity_paragraph(const Project& project) {
   if (project.is_compile_only)
@@ -178,9 +194,8 @@ std::string markdown_report(const BugReport& bug) {
   const std::vector<Fact> log = bug.diagnosis.facts_on(topic::kLog);
   std::string runs;
   for (const lang::Run& run : project.runs_to_make()) runs += run_command(bug, run);
-  std::string text =
-      fmt::format("# {}: {}\n\n## Version\n\n{}\n{}## Test case\n\n", prose(bug.target.version),
-                  prose(bug.diagnosis.title), fenced("", build), releases_paragraph(bug));
+  std::string text = fmt::format("# {}\n\n## Version\n\n{}\n{}## Test case\n\n", heading_of(bug),
+                                 fenced("", build), releases_paragraph(bug));
   for (std::size_t index = 0; index < project.sources.size(); ++index)
     text += fmt::format("`{}`:\n\n{}\n", source_name(index), fenced("c", project.sources[index].text));
   if (is_wrong_code(bug)) {
@@ -196,8 +211,8 @@ std::string markdown_report(const BugReport& bug) {
     text += fmt::format("## Actual result\n\n{}\n## Expected result\n\nIt compiles.\n\n",
                         fenced("console", command + (log.empty() ? failure.actual : log.front().code)));
   }
-  text += "## Analysis\n\n" + levels_paragraph(bug) + cures_paragraph(bug, project) + ir_paragraph(bug) +
-          validity_paragraph(project) + machine_paragraph(bug);
+  text += "## Analysis\n\n" + levels_paragraph(bug) + cures_paragraph(bug, project) +
+          ir_paragraph(bug, project) + validity_paragraph(project) + machine_paragraph(bug);
   if (!failure.twin.empty())
     text += "\nThis equivalent of `repro.c` is compiled correctly:\n\n" +
             fenced("c", Project::from_text(failure.twin).text());

@@ -241,6 +241,33 @@ TEST(CDiagnose, NamesAnLlvmPass) {
             targets::cc::capture(log, "running pass \\(20\\) ([^ ]+)"));
 }
 
+BugReport diagnosed(const std::string& compiler) {
+  const auto domain = open(compiler);
+  const Failure failure = domain.checker->check({"a.c", kSmall}, {Effort::as_written}).failures.at(0);
+  return {failure, domain.diagnoser->diagnose(failure), domain.target};
+}
+
+TEST(CReport, GivesTheLevelsTheCureWithItsCommandAndTheConfiguration) {
+  EXPECT_THAT(system().exports.front().render(diagnosed(faulty("wrong", "s/6 . 7/142/"))),
+              testing::AllOf(HasSubstr("fails at `-O1`, `-O2`, `-O3`, `-Os`; it works at `-O0`, `-Og`"),
+                             HasSubstr("-O2 -fno-tree-vrp repro.c"), HasSubstr("Configured with: ")));
+}
+
+TEST(CReport, KeepsTheCompilersWordsOfACrash) {
+  const BugReport bug = diagnosed(faulty("crash", "6 . 7"));
+  EXPECT_THAT(system().exports.front().render(bug),
+              HasSubstr("cc1: internal compiler error: in planted_pass, at planted.cc:42"));
+  EXPECT_THAT(bug.diagnosis.clues.stack, testing::ElementsAre(testing::EndsWith("at planted.cc")));
+}
+
+TEST(CReport, HasIrAndACommandThatOptTakes) {
+  const Fact ir = diagnosed(faulty("wrong", "s/6 . 7/142/", "clang-19")).diagnosis.facts_on(topic::kIr).at(0);
+  EXPECT_THAT(ir.text, testing::StartsWith("opt "));
+  targets::process::Sandbox sandbox;
+  sandbox.write("before.ll", ir.code);
+  EXPECT_THAT(sandbox.run({{"/bin/sh", "-c", "/usr/lib/llvm-19/bin/" + ir.text}}).out, HasSubstr("@main"));
+}
+
 /// Runs each export in its real consumer, with a faulty compiler and with a sound one.
 class CExport : public testing::Test {
  protected:
