@@ -179,7 +179,9 @@ double linkage(Members left, Members right) {
     if (const Findings theirs = findings_of(right, &finding.clues.binary);
         !finding.clues.blocks.empty() && !theirs.empty())
       return by_blocks(findings_of(left, &finding.clues.binary), theirs);
-  return average(findings_of(left), findings_of(right), without_blocks);
+  const double value = average(findings_of(left), findings_of(right), without_blocks);
+  // A finding whose bucket is in a large group has at least a half.
+  return value > 0.5 ? std::max(value, kSameCause) : value;
 }
 
 std::optional<Clues> core_of(Members members) {

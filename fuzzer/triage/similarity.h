@@ -11,7 +11,7 @@ namespace emifuzz::fuzzer::triage {
 using Members = std::span<const corpus::StoredFinding>;
 
 /// Two sets of findings are one group if their `linkage` is at least this.
-inline constexpr double kSameCause = 0.5;
+inline constexpr double kSameCause = 0.54;
 
 /// Returns about 1 for two sets of one cause, and about 0 for others. Findings that have blocks of one binary
 /// are compared by those. All others are compared by their stacks, errors, cures and buckets. The result is 0

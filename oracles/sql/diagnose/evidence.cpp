@@ -81,6 +81,19 @@ std::string configuration_of(const Setup& setup, Database& database) {
   return fmt::to_string(fmt::join(parts, " "));
 }
 
+/// A relation may bring in the very constructs that go wrong, such as the predicate of a partition.
+std::vector<Node> statements_for_title(const Failure& failure, const Script& script,
+                                       const std::optional<WrongSide>& wrong, const m::Language& language) {
+  std::vector<Node> statements = m::parse_script(failure.source, language.syntax);
+  if (!statements.empty() && std::ranges::count(kCanonical, failure.relation) == 0 &&
+      (wrong ? wrong->role == Script::Role::follow_up : traits_of(statements, language).empty()))
+    if (Node other =
+            m::parse_statement(script.commands_of(Script::Role::follow_up).front(), language.syntax).tree;
+        other.is(Kind::select))
+      statements.back() = std::move(other);
+  return statements;
+}
+
 void add_cures(Diagnosis& diagnosis, const Script& script, const std::optional<WrongSide>& wrong,
                Database& database, const m::Dialect& dialect) {
   for (const m::Switch& each : database.inspector().switches(database, dialect)) {
@@ -127,8 +140,8 @@ void add_evidence(Diagnosis& diagnosis, const Failure& failure, Setup& setup) {
                                  : is_comparable ? "Inconsistent " + diagnosis.clues.symptom
                                                  : "Inconsistent results";
     if (diagnosis.title.starts_with("Wrong result"))
-      diagnosis.title =
-          title_of(headline, m::parse_script(failure.source, database.syntax()), database.language());
+      diagnosis.title = title_of(headline, statements_for_title(failure, *script, wrong, database.language()),
+                                 database.language());
     if (wrong) {
       diagnosis.note(topic::kWrongSide, is_source ? "source" : "follow-up", describe(wrong->right_rows));
       for (const Witness& witness : wrong->witnesses)

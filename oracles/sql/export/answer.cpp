@@ -52,7 +52,8 @@ std::optional<WrongQuery> wrong_query_of(const BugReport& bug, const Script& scr
     const Role role = is_source_right ? Role::follow_up : Role::source;
     if (!wrong || wrong->role != role) wrong = {.role = role, .right = answer};
     for (const ReleaseResult& release : passing)
-      if (are_same_rows(release.answer, answer, in_order)) wrong->right_releases.push_back(release.version);
+      (are_same_rows(release.answer, answer, in_order) ? wrong->right_releases : wrong->wrong_releases)
+          .push_back(release.version);
   }
   if (!wrong) return std::nullopt;
   wrong->set_up = script.set_up_of(wrong->role);

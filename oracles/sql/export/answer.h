@@ -24,6 +24,8 @@ struct WrongQuery {
   std::string right;
   /// These releases return the right rows.
   std::vector<std::string> right_releases;
+  /// On these the two sides agree, but on other rows than the right ones.
+  std::vector<std::string> wrong_releases;
   /// The diagnosis has blamed this side too, so its witnesses and cures are about it.
   bool is_diagnosed = false;
 };

@@ -138,11 +138,14 @@ std::string markdown_report(const BugReport& bug) {
   std::string build = bug.target.build.empty() ? version : version + " " + bug.target.build;
   for (const Fact& configuration : bug.diagnosis.facts_on(topic::kConfiguration))
     build += "\n" + configuration.code;
-  const std::string head =
-      fmt::format("# {} {}: {}\n\n## Version\n\n{}\n{}", engine_kind_named(bug.target.name).title,
-                  prose(version), prose(bug.diagnosis.title), fenced("", build), releases_paragraph(bug));
   const bool has_sides = script.returned.size() == 2 && script.relation != kIntegrity;
   const std::optional<WrongQuery> wrong = has_sides ? wrong_query_of(bug, script) : std::nullopt;
+  BugReport corrected = bug;
+  for (ReleaseResult& release : corrected.releases)
+    release.fails |= wrong && std::ranges::count(wrong->wrong_releases, release.version) != 0;
+  const std::string head = fmt::format(
+      "# {} {}: {}\n\n## Version\n\n{}\n{}", engine_kind_named(bug.target.name).title, prose(version),
+      prose(bug.diagnosis.title), fenced("", build), releases_paragraph(corrected));
   return head +
          (wrong       ? report_of_wrong_query(bug, script, *wrong)
           : has_sides ? report_of_two_sides(bug, script)

@@ -92,6 +92,12 @@ TEST(SqlReport, BelievesTheNewestReleaseThatPasses) {
               HasSubstr("could not tell"));
 }
 
+TEST(SqlReport, AReleaseOnWhichBothSidesAreWrongAlikeDoesNotWork) {
+  EXPECT_THAT(
+      written_as("markdown", bug_with({}, {{"3.1", false, "(2)"}, {"3.2", true}, {"3.3", false, "(1) (2)"}})),
+      AllOf(HasSubstr("Fails on: 3.1, 3.2\n- Works on: 3.3"), Not(HasSubstr("regression"))));
+}
+
 TEST(SqlReport, TestsHoldTheRightRows) {
   EXPECT_THAT(written_as("sqllogictest", bug_with(source_is_wrong())),
               testing::EndsWith("BETWEEN 1 AND 2\n----\n1\n2\n"));

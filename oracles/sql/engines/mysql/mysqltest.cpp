@@ -29,6 +29,7 @@ CREATE DATABASE emifuzz CHARACTER SET utf8mb4;
 connect (emifuzz, localhost, root,, emifuzz);
 SET NAMES utf8mb4;
 {commands}
+--echo # No mismatch.
 connection default;
 disconnect emifuzz;
 DROP DATABASE emifuzz;

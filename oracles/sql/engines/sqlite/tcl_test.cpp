@@ -20,7 +20,7 @@ constexpr std::string_view kTclTest = R"tcl(# {title}
 set testdir [file dirname $argv0]
 source $testdir/tester.tcl
 set testprefix repro
-{helper}
+{needs}{helper}
 {tests}finish_test
 )tcl";
 
@@ -131,7 +131,12 @@ std::string tcl_tests(const BugReport& bug, const Script& script) {
 
 std::string tcl_test(const BugReport& bug) {
   const Script script = script_in(bug);
-  return fmt::format(kTclTest, fmt::arg("title", one_line(bug.diagnosis.title)),
+  std::string needs;
+  for (const auto& [module, capability] :
+       {std::pair("USING fts5", "fts5"), {"USING fts4", "fts3"}, {"USING rtree", "rtree"}})
+    if (m::mentions(bug.failure.repro, module))
+      needs += fmt::format("ifcapable !{} {{ finish_test; return }}\n", capability);
+  return fmt::format(kTclTest, fmt::arg("needs", needs), fmt::arg("title", one_line(bug.diagnosis.title)),
                      fmt::arg("version", one_line(bug.target.version)),
                      fmt::arg("helper", script.returned.empty() ? "" : kTclRows),
                      fmt::arg("tests", tcl_tests(bug, script)));
