@@ -5,12 +5,15 @@
 
 #include "corpus/errors.h"
 #include "fuzzer/triage/grouping.h"
+#include "fuzzer/triage/releases.h"
 
 namespace emifuzz::fuzzer::triage {
 namespace {
 
 using corpus::State;
 using corpus::StoredFinding;
+
+constexpr const char* kHasReturned = "was marked fixed, and has returned";
 
 std::size_t bytes_of(const StoredFinding& stored) { return stored.finding.evidence.repro.size(); }
 
@@ -98,7 +101,7 @@ Filing Archive::file(corpus::Finding finding) {
   Group& group = own.group != nullptr ? *own.group : add_group(finding, finding.bucket);
   Filing filing{.as = own.group != nullptr ? Filing::As::repeat : Filing::As::new_group, .group = group.id};
   if (stored_mark(group).state == State::fixed) {
-    set_mark(group, {State::fresh, "was marked fixed, and has returned"});
+    set_mark(group, {State::fresh, kHasReturned});
     filing.as = Filing::As::returned;
   }
   ledger_.groups[group.id].add(finding);
@@ -133,27 +136,59 @@ void Archive::join_neighbours(Filing& filing) {
   }
 }
 
-void Archive::adopt(const Group& other) {
+Group& Archive::home_for(const Group& other) {
   const auto is_in = [&](const Group& group) {
     return std::ranges::any_of(other.members, [&](const StoredFinding& theirs) {
       return std::ranges::any_of(
           group.members, [&](const StoredFinding& ours) { return ours.finding.id == theirs.finding.id; });
     });
   };
-  const auto holder = std::ranges::find_if(groups_, is_in);
-  Group* group =
-      holder != groups_.end() ? &*holder : best_match(groups_, other.members, [&](const Group& each) {
-                                             return each.id == other.id || may_join(each, other);
-                                           }).group;
-  if (group == nullptr) group = &add_group(other.smallest().finding, other.id);
+  const auto namesake = std::ranges::find(groups_, other.id, &Group::id);
+  if (namesake != groups_.end() && is_in(*namesake)) return *namesake;
+  if (const auto holder = std::ranges::find_if(groups_, is_in); holder != groups_.end()) {
+    // A person has split these findings off since they came here.
+    const bool has_left =
+        other.is_pinned() && std::ranges::none_of(other.members, [&](const StoredFinding& theirs) {
+          return std::ranges::any_of(holder->members, [&](const StoredFinding& ours) {
+            return ours.finding.id == theirs.finding.id && ours.finding.is_pinned;
+          });
+        });
+    return has_left ? add_group(other.smallest().finding, other.id) : *holder;
+  }
+  Group* alike = best_match(groups_, other.members, [&](const Group& each) {
+                   return each.id == other.id || may_join(each, other);
+                 }).group;
+  return alike != nullptr ? *alike : add_group(other.smallest().finding, other.id);
+}
+
+void Archive::adopt(const Group& other) {
+  Group* group = &home_for(other);
+  const bool is_new = group->members.empty();
+  if (other.is_pinned()) copy_pins(other, *group, groups_);
   for (const StoredFinding& member : other.members) {
     if (holds(member.finding.id)) continue;
     corpus::Finding finding = member.finding;
     finding.bucket = finding.own_bucket();
     finding.mark.reset();
-    keep_if_small(std::move(finding), *group);
+    const auto is_from_older_build = [&](const StoredFinding& ours) {
+      return !ours.finding.target.is_same_release(finding.target) &&
+             !has_newer_result(ours.finding, finding.target.version, /*fails=*/true) &&
+             !has_newer_result(ours.finding, finding.target.version, /*fails=*/false);
+    };
+    if (stored_mark(*group).state == State::fixed && other.mark.state != State::fixed &&
+        std::ranges::all_of(group->members, is_from_older_build))
+      set_mark(*group, {State::fresh, kHasReturned});
+    if (is_new || finding.is_pinned || !finding.releases.empty()) {
+      keep(std::move(finding), *group);
+    } else {
+      keep_if_small(std::move(finding), *group);
+    }
   }
-  if (group->members.empty()) return groups_.pop_back();
+  const std::string own_id = group->id;
+  std::erase_if(groups_, [](const Group& each) { return each.members.empty(); });
+  const auto found = std::ranges::find(groups_, own_id, &Group::id);
+  if (found == groups_.end()) return;
+  group = &*found;
   // The ids that the other folder knows must name something here, whichever findings were kept.
   std::set<std::string> ids = other.former_ids();
   ids.insert(other.id);
@@ -219,12 +254,17 @@ std::optional<corpus::Path> Archive::keep_if_small(corpus::Finding finding, Grou
     for (const std::string& id : rivals.back()->finding.former_groups)
       if (std::ranges::count(finding.former_groups, id) == 0) finding.former_groups.push_back(id);
   }
-  finding.group = group.id;
-  if (mark != corpus::Mark()) finding.mark = mark;
-  corpus::Path folder = corpus::add_finding(root_, finding);
-  members.push_back({folder, std::move(finding)});
+  corpus::Path folder = keep(std::move(finding), group);
   if (!displaced.empty()) corpus::remove_folder(displaced);
   std::erase_if(members, [&](const StoredFinding& member) { return member.folder == displaced; });
+  return folder;
+}
+
+corpus::Path Archive::keep(corpus::Finding finding, Group& group) {
+  finding.group = group.id;
+  if (const corpus::Mark mark = stored_mark(group); mark != corpus::Mark()) finding.mark = mark;
+  corpus::Path folder = corpus::add_finding(root_, finding);
+  group.members.push_back({folder, std::move(finding)});
   group.sort();
   return folder;
 }

@@ -62,6 +62,8 @@ class Archive {
   Group& add_group(const corpus::Finding& finding, const std::string& wanted_id);
   Filing file_flaky(const corpus::Finding& finding);
   std::optional<corpus::Path> keep_if_small(corpus::Finding finding, Group& group);
+  corpus::Path keep(corpus::Finding finding, Group& group);
+  Group& home_for(const Group& other);
   void join_neighbours(Filing& filing);
 
   corpus::Path root_;

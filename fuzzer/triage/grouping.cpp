@@ -14,12 +14,14 @@ namespace {
 using corpus::Mark;
 using corpus::StoredFinding;
 
-void move_to(const std::string& id, StoredFinding& stored, Decider decider) {
+/// A finding takes its old id along only if no group is left to have it.
+void move_to(const std::string& id, StoredFinding& stored, Decider decider, bool takes_id = true) {
   corpus::Finding& finding = stored.finding;
   const bool is_pinned = finding.is_pinned || decider == Decider::person;
   if (finding.group == id && finding.is_pinned == is_pinned) return;
   finding.bucket = finding.own_bucket();
-  finding.former_groups.push_back(std::exchange(finding.group, id));
+  if (takes_id) finding.former_groups.push_back(finding.group);
+  finding.group = id;
   std::erase(finding.former_groups, id);
   finding.is_pinned = is_pinned;
   corpus::revise_finding(stored);
@@ -116,11 +118,32 @@ Group split(Group& group, const std::function<bool(const corpus::Finding&)>& lea
   for (const std::string& id : other.smallest().finding.former_groups)
     if (!staying.contains(id) && std::ranges::count(all, id, &Group::id) == 0) other.id = id;
   if (other.id.empty()) other.id = unused_id(other.smallest().finding, taken);
+  for (StoredFinding& member : other.members)
+    std::erase_if(member.finding.former_groups, [&](const std::string& id) { return staying.contains(id); });
   for (Group* part : {&other, &group}) {
-    for (StoredFinding& member : part->members) move_to(part->id, member, decider);
+    for (StoredFinding& member : part->members) move_to(part->id, member, decider, /*takes_id=*/false);
     set_mark(*part, mark);
   }
   return other;
+}
+
+void copy_pins(const Group& model, Group& into, std::vector<Group>& all) {
+  const auto follows = [&](const StoredFinding& ours) {
+    return !ours.finding.is_pinned && std::ranges::any_of(model.members, [&](const StoredFinding& theirs) {
+      return theirs.finding.is_pinned && theirs.finding.id == ours.finding.id;
+    });
+  };
+  for (Group& group : all) {
+    std::vector<StoredFinding> moving;
+    std::ranges::copy_if(group.members, std::back_inserter(moving), follows);
+    std::erase_if(group.members, follows);
+    const bool is_emptied = group.members.empty();
+    for (StoredFinding& member : moving) {
+      move_to(into.id, member, Decider::person, /*takes_id=*/is_emptied);
+      into.members.push_back(std::move(member));
+    }
+  }
+  into.sort();
 }
 
 void regroup(std::vector<Group>& groups) {
@@ -152,7 +175,10 @@ void regroup(std::vector<Group>& groups) {
       if (cluster.id.empty() && given.insert(member.finding.group).second) cluster.id = member.finding.group;
     if (cluster.id.empty())
       cluster.id = *taken.insert(unused_id(cluster.members.front().finding, taken)).first;
-    for (StoredFinding& member : cluster.members) move_to(cluster.id, member, Decider::evidence);
+  }
+  for (Group& cluster : clusters) {
+    for (StoredFinding& member : cluster.members)
+      move_to(cluster.id, member, Decider::evidence, /*takes_id=*/!given.contains(member.finding.group));
     cluster.sort();
     set_mark(cluster, stored_mark(cluster));
     groups.push_back(std::move(cluster));

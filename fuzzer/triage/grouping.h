@@ -7,8 +7,8 @@
 
 #include "fuzzer/triage/overview.h"
 
-/// These functions move stored findings between groups, on disk too. A finding remembers every id under which
-/// it was listed, and all findings of a group have its mark.
+/// These functions move stored findings between groups, on disk too. Every id that was listed goes on naming
+/// findings, and all findings of a group have its mark.
 namespace emifuzz::fuzzer::triage {
 
 /// A decision of a person pins the findings, so that no later grouping takes it back.
@@ -30,6 +30,10 @@ void join(Group& into, Group other, Decider decider);
 /// Returns a new group of the members that leave, which must be some and not all.
 Group split(Group& group, const std::function<bool(const corpus::Finding&)>& leaves,
             const std::vector<Group>& all, Decider decider);
+
+/// Moves the findings that a person has pinned in another folder's group to `into`, which is one of `all`.
+/// Those that are pinned here stay. It may leave groups empty.
+void copy_pins(const Group& model, Group& into, std::vector<Group>& all);
 
 /// Groups the findings anew, by their clues and releases.
 void regroup(std::vector<Group>& groups);

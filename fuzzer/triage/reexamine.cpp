@@ -59,10 +59,10 @@ Reexamination reexamine(std::vector<Group>& groups, const ReexamineOptions& opti
       version = result.target.version;
       if (result.status == CaseStatus::fails) {
         fails = true;
-        fails_on_new_build |= is_new_build;
+        fails_on_new_build |= is_new_build && !has_newer_result(finding, version, /*fails=*/false);
         update_clues(replayer.domain(), finding, options.watches_blocks);
         if (is_new_build) finding.last_seen = {version, result.target.build, corpus::utc_now()};
-      } else if (is_new_build) {
+      } else if (is_new_build && !has_newer_result(finding, version, /*fails=*/true)) {
         passing.insert(finding.id);
       }
       if (finding != before) corpus::revise_finding(member);

@@ -44,6 +44,12 @@ bool record_release(corpus::Finding& finding, const CaseResult& result) {
   return true;
 }
 
+bool has_newer_result(const corpus::Finding& finding, const std::string& version, bool fails) {
+  return std::ranges::any_of(releases_of(finding), [&](const ReleaseResult& each) {
+    return each.fails == fails && is_older(version, each.version);
+  });
+}
+
 bool differ_by_release(const corpus::Finding& left, const corpus::Finding& right) {
   if (left.releases.empty() && right.releases.empty()) return false;
   const std::vector<ReleaseResult> theirs = releases_of(right);

@@ -160,33 +160,53 @@ double without_blocks(const Finding& left, const Finding& right) {
   return are_nested && !ours.cures.empty() && ours.cures == theirs.cures ? kNestedShapes : 0;
 }
 
-Findings findings_of(Members members, const std::string* binary = nullptr) {
+Findings findings_of(Members members) {
   Findings findings;
-  for (const auto& [folder, finding] : members)
-    if (binary == nullptr || (finding.clues.binary == *binary && !finding.clues.blocks.empty()))
-      findings.push_back(&finding);
+  for (const auto& [folder, finding] : members) findings.push_back(&finding);
   return findings;
+}
+
+Findings with_blocks_of(const std::string& binary, Findings findings) {
+  std::erase_if(findings, [&](const Finding* finding) {
+    return finding->clues.binary != binary || finding->clues.blocks.empty();
+  });
+  return findings;
+}
+
+bool differs_from_any(const Finding& finding, const Findings& others) {
+  return std::ranges::any_of(others,
+                             [&](const Finding* other) { return differ_by_release(finding, *other); });
+}
+
+double of_whole_sets(const Findings& left, const Findings& right) {
+  if (left.empty() || right.empty() ||
+      std::ranges::any_of(left, [&](const Finding* finding) { return differs_from_any(*finding, right); }))
+    return 0;
+  for (const Finding* finding : left)
+    if (const Findings theirs = with_blocks_of(finding->clues.binary, right);
+        !finding->clues.blocks.empty() && !theirs.empty())
+      return by_blocks(with_blocks_of(finding->clues.binary, left), theirs);
+  const double value = average(left, right, without_blocks);
+  // A finding whose bucket is in a large group has little more than a half.
+  return value > 0.5 ? std::max(value, kSameCause) : value;
 }
 
 }  // namespace
 
-double linkage(Members left, Members right) {
-  if (left.empty() || right.empty()) return 0;
-  for (const corpus::StoredFinding& ours : left)
-    for (const corpus::StoredFinding& theirs : right)
-      if (differ_by_release(ours.finding, theirs.finding)) return 0;
-  for (const auto& [folder, finding] : left)
-    if (const Findings theirs = findings_of(right, &finding.clues.binary);
-        !finding.clues.blocks.empty() && !theirs.empty())
-      return by_blocks(findings_of(left, &finding.clues.binary), theirs);
-  const double value = average(findings_of(left), findings_of(right), without_blocks);
-  // A finding whose bucket is in a large group has at least a half.
-  return value > 0.5 ? std::max(value, kSameCause) : value;
+double linkage(Members left_members, Members right_members) {
+  const Findings left = findings_of(left_members);
+  const Findings right = findings_of(right_members);
+  double best = of_whole_sets(left, right);
+  // A group that a person has put together need have no core, so each of those findings speaks for it too.
+  for (const auto& [side, other] : {std::pair(&left, &right), {&right, &left}})
+    for (const Finding* finding : *side)
+      if (finding->is_pinned && side->size() > 1) best = std::max(best, of_whole_sets({finding}, *other));
+  return best;
 }
 
 std::optional<Clues> core_of(Members members) {
   Clues core = members.front().finding.clues;
-  const Findings findings = findings_of(members, &core.binary);
+  const Findings findings = with_blocks_of(core.binary, findings_of(members));
   for (const Finding* finding : findings) core.cures = shared_names(core.cures, finding->clues.cures);
   core.blocks.clear();
   double squares = 0;

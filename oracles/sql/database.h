@@ -41,6 +41,7 @@ class Database {
   [[nodiscard]] const Inspector& inspector() const { return traits_.inspector; }
   [[nodiscard]] const WorkLimits& work_limits() const { return traits_.work_limits; }
   [[nodiscard]] const Restoration& restoration() const { return traits_.restoration; }
+  [[nodiscard]] bool is_plain_unoptimized() const { return traits_.is_plain_unoptimized; }
   /// Says whether the next statement can run without building the database first.
   [[nodiscard]] bool is_built() const { return built_; }
   /// Says whether `run_and_restore` has statements that take this preparation back, and needs no transaction.

@@ -190,6 +190,32 @@ TEST_F(Grouping, RegroupingTakesBackNoDecisionOfAPerson) {
   EXPECT_THAT(groups(), UnorderedElementsAre("ac", "b"));
 }
 
+TEST_F(Grouping, AFindingThatWasSplitOffDoesNotInheritTheIdOfItsOldGroup) {
+  for (const auto& [id, bucket] : {std::pair("a", "g1"), {"b", "g1"}, {"c", "g2"}})
+    corpus::add_finding(root, running(id, bucket, "123"));
+  std::vector<Group> all = survey(root).groups;
+  EXPECT_TRUE(split(
+                  all.at(0), [](const Finding& finding) { return finding.id == "a"; }, all, Decider::person)
+                  .former_ids()
+                  .empty());
+}
+
+TEST_F(Grouping, AMergeFollowsASplitAndKeepsAllOfANewGroup) {
+  const tests::TemporaryFolder source;
+  for (const char* id : {"a", "b", "c", "d", "e"})
+    corpus::add_finding(source.path(), running(id, "g1", "123"));
+  const auto merge = [&] {
+    Archive archive(survey(root), ledger, {});
+    for (const Group& group : survey(source.path()).groups) archive.adopt(group);
+  };
+  merge();
+  EXPECT_THAT(groups(), ElementsAre("abcde"));
+  std::vector<Group> all = survey(source.path()).groups;
+  split(all.at(0), [](const Finding& finding) { return finding.id == "b"; }, all, Decider::person);
+  merge();
+  EXPECT_THAT(groups(), UnorderedElementsAre("acde", "b"));
+}
+
 TEST_F(Grouping, TheEvidenceOfAFindingIsStored) {
   Finding finding = running("a", "g1", "12");
   finding.bucket = "g0";

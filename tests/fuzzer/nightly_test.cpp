@@ -106,6 +106,35 @@ TEST_F(Nightly, ABuildThatCannotCheckAFindingHasNotFixedIt) {
   EXPECT_EQ(group_of(13, "state"), "new");
 }
 
+TEST_F(Nightly, AnOlderBuildFixesNothing) {
+  run("--lib 0.5:half --carry-over");
+  EXPECT_EQ(group_of(13, "state"), "new");
+}
+
+TEST_F(Nightly, AJoinedGroupStillTakesItsBugWhenAPartOfItIsFixed) {
+  emifuzz("mark --out out " + thirteen + " duplicate --of " + seventy_seven);
+  home.write("seeds/0.toy", "5 77");
+  run("--lib 2.0:half --carry-over");
+  EXPECT_EQ(groups(), 1);
+  EXPECT_EQ(group_of(77, "reduced"), "3");
+}
+
+TEST_F(Nightly, MergingAgainFollowsADuplicate) {
+  emifuzz("merge out --out all");
+  emifuzz("mark --out out " + thirteen + " duplicate --of " + seventy_seven);
+  emifuzz("merge out --out all");
+  EXPECT_EQ(group_of(13, "id", "all"), seventy_seven);
+  EXPECT_EQ(emifuzz("show --json --out all " + thirteen).json(".finding.blame"), "number 13");
+}
+
+TEST_F(Nightly, MergeReopensWhatALaterBuildFails) {
+  emifuzz("mark --out out " + thirteen + " fixed");
+  home.write("seeds/a.toy", "6 13");
+  run("--lib 2.0:wrong", "later");
+  emifuzz("merge out later --across-builds --out all");
+  EXPECT_EQ(group_of(13, "state", "all"), "new");
+}
+
 TEST_F(Nightly, RunFailsOnlyOnWhatItsBaselineLacks) {
   EXPECT_EQ(run("--lib 2.0:wrong --baseline 1.0:wrong", "same").status, 0);
   const Result result = run("--lib 2.0:wrong --baseline 1.0:half --json", "worse");

@@ -38,7 +38,7 @@ class EvidenceSearch {
     const Execution execution = attempt({});
     if (!fails_like(failure_, execution)) return;
     if (failure_.kind == FailureKind::crash) {
-      note_log(execution.build.log);
+      note_log(own_log().value_or(execution.build.log));
       diagnosis_.clues.stack = {without_line_numbers(failure_.actual)};
     } else if (family == cc::Family::gcc) {
       blame_gcc();
@@ -48,6 +48,7 @@ class EvidenceSearch {
     std::ranges::sort(diagnosis_.clues.cures);
     // Each build that hangs would take seconds.
     if (family != cc::Family::other && failure_.kind != FailureKind::hang) try_levels();
+    if (family == cc::Family::gcc && failure_.kind == FailureKind::wrong_result) try_lenient_flags();
   }
 
  private:
@@ -82,11 +83,34 @@ class EvidenceSearch {
     return text;
   }
 
+  /// Our builds add flags that change what a compiler prints, so this runs the very command of the report.
+  [[nodiscard]] std::optional<std::string> own_log() const {
+    if (!project_.is_one_file() || lang::has_second_file(failure_.repro)) return std::nullopt;
+    const lang::Source& source = project_.sources.front();
+    executor_.sandbox.write("repro.c", source.text);
+    const Words flags = concatenate(failure_.flags, source.flags);
+    const std::string log =
+        compiler_
+            .ask(executor_.sandbox,
+                 concatenate(flags, project_.is_compile_only ? Words{"-c", "repro.c"} : Words{"repro.c"}))
+            .err;
+    return cc::crash_signature(log) == failure_.actual ? std::optional(log) : std::nullopt;
+  }
+
   void note_log(const std::string& log) {
     const std::string text = as_in_report(log);
     diagnosis_.note(
         topic::kLog, "",
         text.size() <= kMostLogBytes ? text : text.substr(0, text.rfind('\n', kMostLogBytes)) + "\n...\n");
+  }
+
+  /// GCC's maintainers ask for these, as each hides one kind of undefined behaviour.
+  void try_lenient_flags() {
+    for (const char* flag : {"-fwrapv", "-fno-strict-aliasing"}) {
+      const Execution execution = attempt({flag});
+      if (execution.build.ok())
+        diagnosis_.note(is_right(failure_, execution) ? topic::kPassesAt : topic::kFailsAt, flag);
+    }
   }
 
   void try_levels() {

@@ -18,7 +18,8 @@ using targets::process::shell_word;
 std::string levels_paragraph(const BugReport& bug) {
   const auto levels = [&](std::string_view topic) {
     std::vector<std::string> flags;
-    for (const Fact& fact : bug.diagnosis.facts_on(topic)) flags.push_back("`" + one_line(fact.text) + "`");
+    for (const Fact& fact : bug.diagnosis.facts_on(topic))
+      if (cc::is_level(fact.text)) flags.push_back("`" + one_line(fact.text) + "`");
     return fmt::to_string(fmt::join(flags, ", "));
   };
   const std::string failing = levels(topic::kFailsAt);
@@ -26,6 +27,21 @@ std::string levels_paragraph(const BugReport& bug) {
   if (failing.empty() && passing.empty()) return "";
   if (failing.empty()) return fmt::format("It works at {}.\n\n", passing);
   return fmt::format("It fails at {}{}{}.\n\n", failing, passing.empty() ? "" : "; it works at ", passing);
+}
+
+std::string lenient_flags_paragraph(const BugReport& bug) {
+  std::string text;
+  for (const Fact& fact : bug.diagnosis.facts) {
+    if ((fact.topic != topic::kFailsAt && fact.topic != topic::kPassesAt) || cc::is_level(fact.text))
+      continue;
+    const std::string flag = one_line(fact.text);
+    text += text.empty() ? "" : " ";
+    text += fact.topic == topic::kFailsAt
+                ? fmt::format("It still fails with `{}`.", flag)
+                : fmt::format("`{}` hides it{}.", flag,
+                              flag == "-fwrapv" ? ", although UBSan finds no signed overflow" : "");
+  }
+  return text.empty() ? "" : text + "\n\n";
 }
 
 std::string print_command(std::string_view bytes) {
@@ -116,7 +132,8 @@ std::string cures_paragraph(const BugReport& bug, const Project& project) {
   text += "\n\n" + fenced("console", build_commands(cured, project)) + "\n";
   std::vector<std::string> others;
   for (const Fact& cure : std::span(cures).subspan(1)) others.push_back("`" + one_line(cure.code) + "`");
-  return others.empty() ? text : fmt::format("{}So it does with {}.\n\n", text, fmt::join(others, " or "));
+  return others.empty() ? text
+                        : fmt::format("{}It also goes away with {}.\n\n", text, fmt::join(others, " or "));
 }
 
 std::string ir_paragraph(const BugReport& bug, const Project& project) {
@@ -164,7 +181,7 @@ std::string validity_paragraph(const Project& project) {
     return sanitized +
            " It depends on a choice that compilers make differently, so the expected result is this "
            "compiler's own at `-O0`.\n";
-  return sanitized + " That build behaves as expected, in whichever order operands are evaluated.\n";
+  return sanitized + " It gives the expected result, which does not depend on the order of evaluation.\n";
 }
 
 std::string machine_paragraph(const BugReport& bug) {
@@ -212,7 +229,8 @@ std::string markdown_report(const BugReport& bug) {
                         fenced("console", command + (log.empty() ? failure.actual : log.front().code)));
   }
   text += "## Analysis\n\n" + levels_paragraph(bug) + cures_paragraph(bug, project) +
-          ir_paragraph(bug, project) + validity_paragraph(project) + machine_paragraph(bug);
+          lenient_flags_paragraph(bug) + ir_paragraph(bug, project) + validity_paragraph(project) +
+          machine_paragraph(bug);
   if (!failure.twin.empty())
     text += "\nThis equivalent of `repro.c` is compiled correctly:\n\n" +
             fenced("c", Project::from_text(failure.twin).text());

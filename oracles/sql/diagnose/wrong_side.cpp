@@ -29,7 +29,8 @@ constexpr auto kPlainRelations = std::to_array<PlainRelation>({
 
 });
 
-const PlainRelation* plain_relation(std::string_view name) {
+const PlainRelation* plain_relation(std::string_view name, const Database& database) {
+  if (name == kOptimizerOff && !database.is_plain_unoptimized()) return nullptr;
   const auto* found = std::ranges::find(kPlainRelations, name, &PlainRelation::name);
   return found == kPlainRelations.end() ? nullptr : found;
 }
@@ -65,11 +66,11 @@ class SideTester {
       if (!rows || !meets(script_.expect, role_ == Role::source ? *rows : seen_.source,
                           role_ == Role::source ? seen_.follow_up : *rows, script_.tolerance))
         continue;
-      const Witness witness = wants_plain ? Witness{std::string(plain_relation(relation)->description)}
-                              : experiment.preparation.empty()
-                                  ? Witness{"from an equivalent query", experiment.follow_up.front()}
-                                  : Witness{"after a change that must not matter (" +
-                                            std::string(relation_named(relation)->info.rule) + ")"};
+      const Witness witness =
+          wants_plain ? Witness{std::string(plain_relation(relation, database_)->description)}
+          : experiment.preparation.empty() ? Witness{"from an equivalent query", experiment.follow_up.front()}
+                                           : Witness{"after a change that must not matter (" +
+                                                     std::string(relation_named(relation)->info.rule) + ")"};
       found.push_back({relation, witness, std::move(*rows)});
     }
     return found;
@@ -86,7 +87,7 @@ class SideTester {
     constexpr std::size_t kTriesPerRelation = 4;
     std::vector<const Relation*> chosen(relations.begin(), relations.end());
     std::erase_if(chosen, [&](const Relation* each) {
-      return (plain_relation(each->info.name) != nullptr) != wants_plain;
+      return (plain_relation(each->info.name, database_) != nullptr) != wants_plain;
     });
     Node query = m::parse_statement(statements_.front(), database_.syntax()).tree;
     // A rewrite need not keep the order of the rows.
@@ -163,9 +164,10 @@ std::optional<WrongSide> find_wrong_side(const Script& script, const Observation
   SideTester& suspect = of_follow_up.empty() ? source : follow_up;
   if (!of_follow_up.empty()) flips = std::move(of_follow_up);
 
-  const PlainRelation* failed = plain_relation(script.relation);
+  const PlainRelation* failed = plain_relation(script.relation, database);
   const bool has_plain_flip = !flips.empty();
-  if (!has_plain_flip && failed == nullptr && script.relation != "opaque-filter") return std::nullopt;
+  const bool hides_filter = script.relation == "opaque-filter" && database.is_plain_unoptimized();
+  if (!has_plain_flip && failed == nullptr && !hides_filter) return std::nullopt;
   std::ranges::move(suspect.flips(relations, /*wants_plain=*/false, 1), std::back_inserter(flips));
   // Some bugs show only with less help. The plainer side of those is not steady.
   if (flips.empty() || (!has_plain_flip && !follow_up.flips(relations, /*wants_plain=*/false, 1).empty()) ||

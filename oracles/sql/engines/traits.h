@@ -117,6 +117,9 @@ struct EngineTraits {
   Restoration restoration;
   const Inspector& inspector = kPortableInspector;
   WorkLimits work_limits;
+  /// With `Language::optimizer_off` a query takes a simpler path, and not just another one with bugs of its
+  /// own.
+  bool is_plain_unoptimized = true;
 };
 
 /// A user's database, as `--db` names it. No engine ever opens the file itself. All work is on

@@ -88,7 +88,7 @@ std::string report_of_wrong_query(const BugReport& bug, const Script& script, co
                             fenced("sql", lines_of({witness.code})));
     }
   }
-  if (!reasons.empty()) text += "\nWe expect that result because the same query returns it\n\n" + reasons;
+  if (!reasons.empty()) text += "\nThe query gives the expected result in these cases:\n\n" + reasons;
   text += rewrite + other_side(script, wrong, !rewrite.empty());
   return text + (wrong.is_diagnosed ? cures_paragraph(bug, "The result is right") : "");
 }
@@ -102,13 +102,16 @@ std::string report_of_two_sides(const BugReport& bug, const Script& script) {
   }
   const bool is_of_releases = script.expect == Expectation::same_on_baseline;
   const std::string expectation =
-      boost::replace_all_copy(std::string(describe(script.expect)), "the source", "A");
+      script.expect == Expectation::equal
+          ? "A and B return the same rows"
+          : "B returns " + boost::replace_all_copy(std::string(describe(script.expect)), "the source", "A");
   const Relation* relation = relation_named(script.relation);
   return test_case(bug, commands) +
          fmt::format(
-             "## Actual result\n\nA:\n\n{}\nB{}:\n\n{}\n## Expected result\n\nB returns {}{}.\n\n## "
+             "## Actual result\n\nA:\n\n{}\nB{}:\n\n{}\n## Expected result\n\n{}{}.\n\n## "
              "Analysis\n\n"
-             "The two results contradict each other, so one is wrong. We could not tell which.\n",
+             "The two results contradict each other, so one is wrong. Our automatic checks could not tell "
+             "which.\n",
              result_block(script.returned.front()), is_of_releases ? ", on the other release" : "",
              result_block(script.returned.back()), expectation,
              relation != nullptr ? fmt::format(", because {}", relation->info.rule) : "") +

@@ -250,7 +250,8 @@ BugReport diagnosed(const std::string& compiler) {
 TEST(CReport, GivesTheLevelsTheCureWithItsCommandAndTheConfiguration) {
   EXPECT_THAT(system().exports.front().render(diagnosed(faulty("wrong", "s/6 . 7/142/"))),
               testing::AllOf(HasSubstr("fails at `-O1`, `-O2`, `-O3`, `-Os`; it works at `-O0`, `-Og`"),
-                             HasSubstr("-O2 -fno-tree-vrp repro.c"), HasSubstr("Configured with: ")));
+                             HasSubstr("-O2 -fno-tree-vrp repro.c"), HasSubstr("Configured with: "),
+                             HasSubstr("still fails with `-fwrapv`")));
 }
 
 TEST(CReport, KeepsTheCompilersWordsOfACrash) {

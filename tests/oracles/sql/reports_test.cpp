@@ -24,10 +24,11 @@ std::string script_of_sides(const std::string& source, const std::string& follow
          "-- follow-up\n" + follow_up;
 }
 
-std::optional<WrongSide> wrong_side_of(const std::string& text, const std::string& cure) {
+std::optional<WrongSide> wrong_side_of(const std::string& text, const std::string& cure,
+                                       const EngineTraits& traits = sqlite_traits()) {
   tests::MisreadingEngine engine({"BETWEEN 1 AND 2", "BETWEEN 2 AND 2", cure});
   const m::Dialect dialect = probe_dialect(*tests::system_sqlite(), sqlite_traits());
-  Database database(engine, kPatientLimits, sqlite_traits());
+  Database database(engine, kPatientLimits, traits);
   std::vector<const Relation*> all;
   for (const Relation& relation : relations())
     if (relation.suits(dialect.language())) all.push_back(&relation);
@@ -44,6 +45,14 @@ TEST(WrongSide, IsTheOneThatChangesWithoutTheOptimiser) {
   EXPECT_THAT(source.witnesses.front().description, HasSubstr("optimisations off"));
   EXPECT_EQ(wrong_side_of(script_of_sides(kWithAnd, kWithBetween), "0xffffffff").value().role,
             Script::Role::follow_up);
+}
+
+TEST(WrongSide, IsNotTakenFromSwitchesThatOnlyChooseOtherPlans) {
+  EngineTraits traits = sqlite_traits();
+  traits.is_plain_unoptimized = false;
+  EXPECT_FALSE(wrong_side_of(script_of_sides(kWithBetween, kWithAnd), "0xffffffff", traits));
+  for (const char* name : {"mysql", "mariadb"})
+    EXPECT_FALSE(engine_kind_named(name).traits.is_plain_unoptimized);
 }
 
 TEST(WrongSide, IsNotGuessedFromRewritesAlone) {
@@ -76,7 +85,7 @@ TEST(SqlReport, ExpectsRowsOnlyIfItKnowsTheWrongSide) {
                     HasSubstr("- with the optimisations off"), HasSubstr(".testctrl optimizations 0x1000"),
                     Not(HasSubstr("follow-up"))));
   EXPECT_THAT(written_as("markdown", bug_with({})),
-              AllOf(HasSubstr("could not tell which"), HasSubstr("B returns the same rows as A")));
+              AllOf(HasSubstr("could not tell which"), HasSubstr("A and B return the same rows")));
 }
 
 TEST(SqlReport, BelievesTheNewestReleaseThatPasses) {

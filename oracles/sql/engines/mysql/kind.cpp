@@ -124,7 +124,8 @@ EngineKind kind_of(std::string_view title, const m::Language& language) {
                                      .undo_for = drops_for,
                                      .most_rebuilds_per_case = 1,
                                      .failure_keeps_changes = true},
-                     .work_limits = kTimedWorkLimits},
+                     .work_limits = kTimedWorkLimits,
+                     .is_plain_unoptimized = false},
           .shell = {.usage = "mysql -e 'CREATE DATABASE repro CHARACTER SET utf8mb4' && mysql --comments "
                              "--default-character-set=utf8mb4 repro < repro.sql",
                     .runner = kMysqlRunner,
