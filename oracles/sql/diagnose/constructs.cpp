@@ -96,6 +96,7 @@ std::string operation_of(const Node& node) {
   if (node.is(Kind::call)) return keywords_of(node).empty() ? node.text + "()" : "";
   if (node.is(Kind::cast)) return "CAST";
   if (node.is(Kind::case_of)) return "CASE";
+  if (node.is(Kind::binary, "AND") || node.is(Kind::binary, "OR")) return "";
   return node.is(Kind::binary) || node.is(Kind::unary) || node.is(Kind::postfix) ? "operator " + node.text
                                                                                  : "";
 }
