@@ -99,6 +99,8 @@ void add_cures(Diagnosis& diagnosis, const Script& script, const std::optional<W
   for (const m::Switch& each : database.inspector().switches(database, dialect)) {
     const Observation seen = run_with(script, {each.set}, database);
     if (seen.outcome != Outcome::holds) continue;
+    // A setting is listed once for each of its values.
+    if (std::ranges::count(diagnosis.clues.cures, each.name) != 0) continue;
     diagnosis.clues.cures.push_back(each.name);
     // A switch may also make the right side go wrong in the same way.
     if (!wrong ||
