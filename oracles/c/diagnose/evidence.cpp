@@ -17,7 +17,8 @@ namespace emifuzz::oracles::c {
 namespace {
 
 constexpr std::size_t kMostLogBytes = 8 << 10;
-constexpr std::size_t kMostIrBytes = 32 << 10;
+/// An issue on GitHub holds 64 KiB.
+constexpr std::size_t kMostIrBytes = 56 << 10;
 constexpr int kMostBuildsForMoreCures = 30;
 
 /// The next build of a compiler has the same assertion on another line.

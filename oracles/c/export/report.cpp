@@ -26,7 +26,8 @@ std::string levels_paragraph(const BugReport& bug) {
   const std::string passing = levels(topic::kPassesAt);
   if (failing.empty() && passing.empty()) return "";
   if (failing.empty()) return fmt::format("It works at {}.\n\n", passing);
-  return fmt::format("It fails at {}{}{}.\n\n", failing, passing.empty() ? "" : "; it works at ", passing);
+  return fmt::format("With the other flags unchanged, it fails at {}{}{}.\n\n", failing,
+                     passing.empty() ? "" : "; it works at ", passing);
 }
 
 std::string lenient_flags_paragraph(const BugReport& bug) {
@@ -150,8 +151,9 @@ std::string ir_paragraph(const BugReport& bug, const Project& project) {
       "$ {} {} {} -S -emit-llvm -o before.ll repro.c\n", compiler_of(bug),
       shell_line(concatenate(bug.failure.flags, project.sources.front().flags)), cures.front().code);
   return fmt::format(
-      "The module {} is too long to show. These commands write it, and go on from there:\n\n{}\n", which,
-      fenced("console", write + "$ " + ir.text));
+      "The module {} is too long for this report. The first command writes it, and the second compiles "
+      "it:\n\n{}\n",
+      which, fenced("console", write + "$ " + ir.text));
 }
 
 /// Maintainers sort their bugs by pass.

@@ -105,6 +105,8 @@ std::string report_of_two_sides(const BugReport& bug, const Script& script) {
       script.expect == Expectation::equal
           ? "A and B return the same rows"
           : "B returns " + boost::replace_all_copy(std::string(describe(script.expect)), "the source", "A");
+  const bool is_rewrite = script.expect == Expectation::equal &&
+                          script.set_up_of(Script::Role::follow_up) == script.first_set_up();
   const Relation* relation = relation_named(script.relation);
   return test_case(bug, commands) +
          fmt::format(
@@ -114,8 +116,10 @@ std::string report_of_two_sides(const BugReport& bug, const Script& script) {
              "which.\n",
              result_block(script.returned.front()), is_of_releases ? ", on the other release" : "",
              result_block(script.returned.back()), expectation,
-             relation != nullptr ? fmt::format(", because {}", relation->info.rule) : "") +
-         cures_paragraph(bug, "They agree");
+             is_rewrite            ? ", as they are equivalent"
+             : relation != nullptr ? fmt::format(", because {}", relation->info.rule)
+                                   : "") +
+         cures_paragraph(bug, "They agree, which does not show that they are right,");
 }
 
 std::string report_of_fault(const BugReport& bug, const Script& script) {

@@ -44,7 +44,8 @@ const EngineKind& duckdb_kind() {
            .faults = "INTERNAL Error",
            .refusals = "Error: "},
       .configuration_query =
-          "SELECT 'commit ' || source_id || ', ' || platform FROM pragma_version(), pragma_platform()",
+          "SELECT 'commit ' || source_id || ', ' || platform || ', through the C API' FROM pragma_version(), "
+          "pragma_platform()",
       .read_user_data = read_duckdb_data};
   return kKind;
 }
