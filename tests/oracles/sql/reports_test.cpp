@@ -15,13 +15,13 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr const char* kTwoRows = "-- set-up\nCREATE TABLE t(a);\nINSERT INTO t VALUES (1), (2);\n";
+constexpr const char* kReportedTable = "-- set-up\nCREATE TABLE t(a);\nINSERT INTO t VALUES (1), (2);\n";
 constexpr const char* kWithBetween = "SELECT a FROM t WHERE a BETWEEN 1 AND 2;\n";
 constexpr const char* kWithAnd = "SELECT a FROM t WHERE a >= 1 AND a <= 2;\n";
 
 std::string script_of_sides(const std::string& source, const std::string& follow_up) {
-  return std::string("-- expect: equal\n-- relation: conjunction\n") + kTwoRows + "-- source\n" + source +
-         "-- follow-up\n" + follow_up;
+  return std::string("-- expect: equal\n-- relation: conjunction\n") + kReportedTable + "-- source\n" +
+         source + "-- follow-up\n" + follow_up;
 }
 
 std::optional<WrongSide> wrong_side_of(const std::string& text, const std::string& cure,
