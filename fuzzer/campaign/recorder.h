@@ -56,7 +56,6 @@ class Recorder {
   corpus::CampaignState& state() { return state_; }
   /// Returns the state as earlier runs left it.
   [[nodiscard]] const corpus::CampaignState& before() const { return before_; }
-  const corpus::Ledger& ledger() { return folder_.ledger(); }
   [[nodiscard]] const guidance::StoredCorpus& stored_corpus() const { return corpus_; }
   triage::TriageQueue& triage() { return triage_; }
   [[nodiscard]] const corpus::Path& scratch() const { return scratch_.path(); }

@@ -149,20 +149,18 @@ void copy_pins(const Group& model, Group& into, std::vector<Group>& all) {
 void regroup(std::vector<Group>& groups) {
   std::set<std::string> taken = ids_in_use(groups);
   std::list<Group> clusters;
-  std::vector<StoredFinding> loose;
+  Group loose;
   for (Group& group : groups) {
     // Findings that were added after a mark may lack it.
     if (const Mark mark = stored_mark(group); mark != Mark()) set_mark(group, mark);
     Group pinned;
     for (StoredFinding& member : group.members)
-      (member.finding.is_pinned ? pinned.members : loose).push_back(std::move(member));
+      (member.finding.is_pinned ? pinned : loose).members.push_back(std::move(member));
     if (!pinned.members.empty()) clusters.push_back(std::move(pinned));
   }
   // The smallest findings have the least in them that is not their cause, so they go first.
-  std::ranges::sort(loose, {}, [](const StoredFinding& stored) {
-    return std::pair(stored.finding.evidence.repro.size(), stored.finding.id);
-  });
-  for (StoredFinding& stored : loose) add_cluster(clusters, {.members = {std::move(stored)}});
+  loose.sort();
+  for (StoredFinding& stored : loose.members) add_cluster(clusters, {.members = {std::move(stored)}});
 
   for (Group& cluster : clusters) std::ranges::sort(cluster.members, {}, seniority);
   clusters.sort([](const Group& left, const Group& right) {

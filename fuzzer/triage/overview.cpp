@@ -5,6 +5,7 @@
 
 #include "corpus/campaign_folder.h"
 #include "corpus/errors.h"
+#include "fuzzer/triage/grouping.h"
 
 namespace emifuzz::fuzzer::triage {
 using corpus::StoredFinding;
@@ -89,8 +90,7 @@ Overview survey(const corpus::Path& root) {
   for (auto& [id, members] : by_group) {
     Group& group = overview.groups.emplace_back(Group{.id = id, .members = std::move(members)});
     group.sort();
-    for (const StoredFinding& member : group.members)
-      if (group.mark == corpus::Mark()) group.mark = member.finding.mark.value_or(corpus::Mark());
+    group.mark = stored_mark(group);
   }
   count_groups(overview.groups, ledger);
   for (Group& group : overview.groups)

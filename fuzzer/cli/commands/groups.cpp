@@ -108,8 +108,9 @@ ExitStatus mark(const Context& context) {
 
 ExitStatus split(const Context& context) {
   const std::vector<std::string>& names = context.options.inputs;
-  std::vector<Group> groups = groups_around(find_filed(context, names.front()));
-  Group& group = group_in(groups, find_filed(context, names.front()));
+  const corpus::StoredFinding first = find_filed(context, names.front());
+  std::vector<Group> groups = groups_around(first);
+  Group& group = group_in(groups, first);
   const std::string id = group.id;
   std::set<std::string> leaving;
   for (const std::string& name : names) {

@@ -97,10 +97,10 @@ std::vector<Node> statements_for_title(const Failure& failure, const Script& scr
 void add_cures(Diagnosis& diagnosis, const Script& script, const std::optional<WrongSide>& wrong,
                Database& database, const m::Dialect& dialect) {
   for (const m::Switch& each : database.inspector().switches(database, dialect)) {
-    const Observation seen = run_with(script, {each.set}, database);
-    if (seen.outcome != Outcome::holds) continue;
     // A setting is listed once for each of its values.
     if (std::ranges::count(diagnosis.clues.cures, each.name) != 0) continue;
+    const Observation seen = run_with(script, {each.set}, database);
+    if (seen.outcome != Outcome::holds) continue;
     diagnosis.clues.cures.push_back(each.name);
     // A switch may also make the right side go wrong in the same way.
     if (!wrong ||
