@@ -1,6 +1,9 @@
 #include "oracles/sql/check/judge.h"
 
+#include <algorithm>
 #include <cctype>
+#include <cstring>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -12,6 +15,23 @@ namespace {
 
 Evidence inconclusive(std::string_view reason) {
   return {{.outcome = Outcome::inconclusive, .reason = std::string(reason)}};
+}
+
+/// An engine may print a view with another meaning than it has, as PostgreSQL 16.0 does where a result's
+/// alias hides a column from ORDER BY. Follow-ups and premises rest on that text, so a mismatch counts only
+/// if it stays once the text defines the view.
+bool needs_misprinted_view(const Node& query, Script script, Database& database) {
+  if (database.language().schema_query.empty()) return false;
+  const m::Analysis analysis(query, database.catalog());
+  std::set<std::string> redefinitions;
+  for (const m::Table* table : analysis.footprint().reads)
+    if (table->definition.is(Kind::create_view) && !table->schema.empty() &&
+        database.catalog().find(table->name) == table)
+      redefinitions.insert(
+          m::spell(table->definition, database.syntax()).insert(std::strlen("CREATE"), " OR REPLACE"));
+  if (redefinitions.empty()) return false;
+  std::ranges::copy(redefinitions, std::back_inserter(script.sections.front().commands));
+  return run_script(script, database).outcome == Outcome::holds;
 }
 
 }  // namespace
@@ -95,6 +115,8 @@ Evidence judge(const Node& query, const Step& step, Database& database, const m:
   }
   if (evidence.seen.outcome == Outcome::inconclusive) return evidence;
   if (!evidence.seen.failed() || evidence.seen.kind != kind) return inconclusive(kOnlyAfterOthers);
+  if (kind == FailureKind::wrong_result && needs_misprinted_view(query, evidence.script, database))
+    return inconclusive("the engine prints a view with another meaning than it has");
   return evidence;
 }
 
