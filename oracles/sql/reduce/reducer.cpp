@@ -27,10 +27,17 @@ class Reducer {
 
   Failure run(m::Candidate current, const Step& step) && {
     step_ = step;
-    if (!still_fails(current)) {
+    if (still_fails(current)) {
+      shrink_trees(std::move(current));
+    } else {
       cut_statements_as_written(current);
-      return std::move(best_);
     }
+    if (options_.should_stop()) drop_refused_statements();
+    return std::move(best_);
+  }
+
+ private:
+  void shrink_trees(m::Candidate current) {
     const m::StillFails test = [this](const m::Candidate& candidate) { return still_fails(candidate); };
     restate(current);
     const auto settle = [&] {
@@ -51,10 +58,22 @@ class Reducer {
       settle();
     }
     if (!options_.should_stop()) m::with_canonical_names(std::move(current), database_.language(), test);
-    return std::move(best_);
   }
 
- private:
+  /// A cut may leave a statement that the engine refuses, until a later cut drops it. The engine's own shell
+  /// would stop there, before the failure.
+  void drop_refused_statements() {
+    SetUp set_up = statements_in(best_.source, database_.syntax());
+    const Node query = parse(set_up.back());
+    set_up.pop_back();
+    const std::vector<Result> results = database_.run_from_scratch(set_up);
+    SetUp accepted;
+    for (std::size_t place = 0; place < set_up.size(); ++place)
+      if (results[place].status != Status::rejected && results[place].status != Status::failed)
+        accepted.push_back(set_up[place]);
+    if (accepted.size() < set_up.size()) is_same_failure(query, Step(step_), std::move(accepted));
+  }
+
   bool still_fails(const m::Candidate& candidate) {
     return fails_under(candidate, step_.relation, step_.variant);
   }

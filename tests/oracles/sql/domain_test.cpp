@@ -70,6 +70,15 @@ TEST(SqliteDomain, AnInterruptedReductionStillFails) {
   EXPECT_EQ(check(domain, partial.repro, Effort::as_written).failures.size(), 1U);
 }
 
+TEST(SqliteDomain, AnInterruptedReductionKeepsNoStatementThatTheEngineRefuses) {
+  const Domain domain = open_faulty();
+  Failure failure = check(domain, kBuriedBug).failures.at(0);
+  failure.source.insert(0, "INSERT INTO nowhere VALUES (1);\n");
+  const Failure partial = domain.reducer->shrink(failure, {.should_stop = [] { return true; }});
+  EXPECT_THAT(partial.repro, testing::AllOf(HasSubstr("INSERT INTO pet"), Not(HasSubstr("nowhere"))));
+  EXPECT_EQ(check(domain, partial.repro, Effort::as_written).failures.size(), 1U);
+}
+
 TEST(SqlReducer, AFailureThatNeedsWordsWhichTreesDropLosesItsOtherStatements) {
   tests::FailingEngine faulty("CONSTRAINT odd", Status::internal_error);
   const m::Dialect dialect = probe_dialect(*tests::system_sqlite(), sqlite_kind().traits);
