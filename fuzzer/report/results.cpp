@@ -127,7 +127,7 @@ std::string releases_line(const corpus::Finding& finding) {
   if (finding.releases.empty()) return "";
   std::vector<std::string> failing;
   std::vector<std::string> passing;
-  for (const corpus::ReleaseResult& release : triage::releases_of(finding))
+  for (const corpus::ReleaseResult& release : triage::versions_of(finding))
     (release.fails ? failing : passing).push_back(release.version);
   return "fails on " + join(failing, ", ") + (passing.empty() ? "" : "; passes on " + join(passing, ", "));
 }

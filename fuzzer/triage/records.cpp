@@ -57,7 +57,7 @@ oracles::BugReport bug_report_of(const corpus::Finding& finding) {
       .diagnosis = {.blame = finding.blame, .shape = finding.shape, .title = title},
       .target = {target.name, target.version, target.location, target.build, target.options}};
   for (const auto& [topic, text, code] : finding.facts) bug.diagnosis.note(topic, text, code);
-  for (const corpus::ReleaseResult& release : releases_of(finding))
+  for (const corpus::ReleaseResult& release : versions_of(finding))
     bug.releases.push_back({release.version, release.fails, release.answer});
   return bug;
 }

@@ -30,6 +30,17 @@ std::vector<ReleaseResult> releases_of(const corpus::Finding& finding) {
   return sorted;
 }
 
+std::vector<ReleaseResult> versions_of(const corpus::Finding& finding) {
+  std::vector<ReleaseResult> shown;
+  for (ReleaseResult& result : releases_of(finding)) {
+    const auto namesake = std::ranges::find(shown, result.version, &ReleaseResult::version);
+    if (namesake != shown.end() && namesake->fails != result.fails) result.version += " (another build)";
+    if (std::ranges::count(shown, result.version, &ReleaseResult::version) == 0)
+      shown.push_back(std::move(result));
+  }
+  return shown;
+}
+
 bool record_release(corpus::Finding& finding, const CaseResult& result) {
   if ((result.status != CaseStatus::fails && result.status != CaseStatus::passes) ||
       finding.target.is_same_release({result.target.name, result.target.version, "", result.target.build}))

@@ -11,6 +11,10 @@ namespace emifuzz::fuzzer::triage {
 /// Returns the finding's results with that of its own target among them, the oldest release first.
 std::vector<corpus::ReleaseResult> releases_of(const corpus::Finding& finding);
 
+/// Returns the same for a reader, who sees only versions. Builds of one version that agree stand once, and
+/// one that disagrees is called another build.
+std::vector<corpus::ReleaseResult> versions_of(const corpus::Finding& finding);
+
 /// Adds a result, unless it cannot tell or is on the finding's own build. Returns whether it did.
 bool record_release(corpus::Finding& finding, const CaseResult& result);
 

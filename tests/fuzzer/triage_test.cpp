@@ -6,6 +6,7 @@
 #include "fuzzer/triage/queue.h"
 #include "fuzzer/triage/records.h"
 #include "fuzzer/triage/reduce.h"
+#include "fuzzer/triage/releases.h"
 #include "fuzzer/triage/replay.h"
 #include "tests/corpus/sample.h"
 #include "tests/planted/toy/toy_system.h"
@@ -177,6 +178,17 @@ TEST(Reduce, AStoppedReductionHasNoGroupUntilItsLastAttempt) {
       reduce_toy("wrong,endless", "1 2 13", {.should_stop = at_once, .last_attempt = true});
   EXPECT_EQ(last.stage, Stage::reduced);
   EXPECT_FALSE(last.reduction.complete);
+}
+
+TEST(History, ShowsAVersionTwiceOnlyIfItsBuildsDisagree) {
+  corpus::Finding finding;
+  finding.target = {.version = "2.0", .build = "own"};
+  finding.releases = {
+      {"2.0", "same", true}, {"1.0", "a", false}, {"1.0", "b", false}, {"2.0", "mended", false}};
+  std::vector<std::string> shown;
+  for (const corpus::ReleaseResult& each : versions_of(finding))
+    shown.push_back(each.version + (each.fails ? " fails" : " passes"));
+  EXPECT_THAT(shown, ElementsAre("1.0 passes", "2.0 fails", "2.0 (another build) passes"));
 }
 
 TEST(History, OrdersByVersionAndSkipsWhatCannotTell) {
