@@ -18,6 +18,13 @@ bool picks_by_second_argument(const Node& call) {
          call[slot::kArguments].kids.size() > 1;
 }
 
+/// Says whether the order of a window decides the result of a collecting aggregate over it. It does not say
+/// which of several equal or equally good values is taken, nor where DISTINCT leaves one.
+bool follows_its_window(const Node& call) {
+  return !call[slot::kArgumentOrder].present() && call.label != "DISTINCT" && call.text != "mode" &&
+         !picks_by_second_argument(call);
+}
+
 /// In DuckDB's `x.sum()`, the first argument is not among those of the tree.
 bool is_chained(const Node& call, const Node& parent) {
   if (!parent.is(Kind::opaque) || &call == parent.kids.data()) return false;
@@ -62,8 +69,7 @@ void Collector::of_call(const Node& call) {
     of_collecting(call, *core);
   }
   if (windowed) of_window(call, *core);
-  if (role == Role::collecting && (!windowed || call[slot::kArgumentOrder].present()))
-    of_collecting(call, *core);
+  if (role == Role::collecting && (!windowed || !follows_its_window(call))) of_collecting(call, *core);
 }
 
 void Collector::of_collecting(const Node& call, const Node& core) {

@@ -146,6 +146,9 @@ enum class OptionalSyntax : std::uint8_t {
   expression_indexes,
   /// A subquery in FROM may read the query around the one that holds it.
   correlated_from,
+  /// An aggregate over a window takes DISTINCT and an order of its own.
+  any_windowed_aggregate,
+  ignore_nulls,
   count,
 };
 

@@ -16,10 +16,6 @@
 namespace emifuzz::oracles::sql {
 namespace {
 
-/// A campaign runs this many experiments on each source query, besides those that share a preparation.
-constexpr int kPlansPerQuery = 4;
-/// A query without rows can only show a bug that adds some.
-constexpr int kPlansPerEmptyQuery = 3;
 /// This share of a campaign's queries have a follow-up become a source in turn.
 constexpr int kCompositionPercent = 20;
 /// The queries of a user's file share this many experiments of each relation.
@@ -376,7 +372,7 @@ std::vector<Plan> Checker::plan(const Subject& subject, SourceQuery& source, con
                                 Planner& planner) {
   if (is_sample_) {
     std::vector<Plan> plans =
-        planner.sample(subject, result.rows.empty() ? kPlansPerEmptyQuery : kPlansPerQuery);
+        planner.sample(subject, database_.work_limits().plans_per_query - (result.rows.empty() ? 1 : 0));
     derive_sources(source, subject.analysis, plans);
     return plans;
   }

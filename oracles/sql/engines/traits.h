@@ -54,6 +54,9 @@ struct WorkLimits {
   /// limit.
   std::uint64_t generated = UINT64_MAX;
   int overlong_queries_per_case = INT_MAX;
+  /// A campaign runs this many experiments on each source query, besides those that share a preparation. A
+  /// query without rows gets one fewer, as it can only show a bug that adds some.
+  int plans_per_query = 4;
   /// Most bugs need both the right plan and the right rows, so a campaign runs experiments again on this many
   /// other sets of rows, on which a query may take `on_other_rows` steps.
   int other_row_sets = 3;

@@ -190,11 +190,11 @@ TEST_P(LikePostgres, GeneratesItsOwnConstructsAndTheFunctionsOfItsCatalog) {
   }
   std::vector<std::string> parts = {"GROUPING SETS", "DISTINCT ON", "EXCEPT ALL",
                                     "INTERVAL",      "unnest(",     "generate_series("};
-  parts.insert(
-      parts.end(),
-      GetParam() == "postgres"
-          ? std::initializer_list<std::string>{"PARTITION OF", "USING gin", "USING gist", "WITH TIES"}
-          : std::initializer_list<std::string>{"QUALIFY", "ASOF", "ANTI JOIN", "TRY_CAST", "STRUCT("});
+  parts.insert(parts.end(), GetParam() == "postgres"
+                                ? std::initializer_list<std::string>{"PARTITION OF", "USING gin",
+                                                                     "USING gist", "WITH TIES"}
+                                : std::initializer_list<std::string>{"QUALIFY", "ASOF", "ANTI JOIN",
+                                                                     "TRY_CAST", "STRUCT(", "IGNORE NULLS"});
   for (const std::string& part : parts) EXPECT_TRUE(m::mentions(all, part)) << part;
 }
 

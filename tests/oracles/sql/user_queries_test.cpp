@@ -243,6 +243,23 @@ TEST_P(PostgresQueries, TheEngineDescribesItsTables) {
        {"SELECT relname FROM pg_class", "the engine's own: pg_class"}});
 }
 
+TEST_P(PostgresQueries, AViewThatTheEngineMisprintsRaisesNoAlarmAndHidesNoBug) {
+  // The comment makes emifuzz ask the engine for its tables and views.
+  const std::string text =
+      "CREATE TABLE t(a INT); INSERT INTO t VALUES (1), (2); COMMENT ON TABLE t IS 'two rows';"
+      "CREATE VIEW v AS SELECT a FROM t ORDER BY a DESC LIMIT 1; SELECT a FROM v WHERE a > 1";
+  const auto check_twin = [&](tests::Misreading bug) {
+    tests::MisreadingEngine faulty(engine, std::move(bug));
+    return check_on(faulty, dialect, text, {Effort::exhaustive, 1}, "twin");
+  };
+  const Report misprinted =
+      check_twin({"pg_get_viewdef(c.oid)", "replace(pg_get_viewdef(c.oid), 'DESC', '')"});
+  EXPECT_THAT(misprinted.failures, testing::IsEmpty());
+  EXPECT_THAT(misprinted.verdicts,
+              testing::Contains(testing::Field(&Verdict::reason, testing::HasSubstr("prints a view"))));
+  EXPECT_THAT(check_twin({"a > 1", "a > 2", "CREATE TEMP TABLE t"}).failures, testing::SizeIs(1));
+}
+
 TEST_P(PostgresQueries, OnlyTiesAtTheCutLeaveALimitOpen) {
   expect_fates("CREATE TABLE t(k INT, v INT); INSERT INTO t VALUES (1, 1), (1, 2), (2, 3), (3, 4), (3, 5);",
                {{"SELECT v FROM t ORDER BY k LIMIT 2", "checked"},
@@ -315,6 +332,12 @@ TEST_P(DuckdbQueries, ItsOwnConstructsAreCheckedUnlessTheyLeaveAChoice) {
        {"SELECT [first(v)] FROM t", "the order of its rows: first"},
        {"SELECT v.first() FROM t", "the order of its rows: first"},
        {"SELECT arg_max(v, k) FROM t", "the order of its rows: arg_max"},
+       {"SELECT list(k) OVER (ORDER BY v), lag(k IGNORE NULLS) OVER (ORDER BY v) FROM t", "checked"},
+       {"SELECT list(DISTINCT k ORDER BY k) OVER (ORDER BY v), count(DISTINCT k) OVER () FROM t", "checked"},
+       {"SELECT list(DISTINCT k) OVER (ORDER BY v) FROM t", "the order of its rows: list"},
+       {"SELECT mode(k) OVER (ORDER BY v) FROM t", "the order of its rows: mode"},
+       {"SELECT arg_max(v, k) OVER (ORDER BY v) FROM t", "the order of its rows: arg_max"},
+       {"SELECT arg_max(k, v) OVER (ORDER BY v) FROM t", "checked"},
        {"SELECT DISTINCT s FROM t", "compare equal: DISTINCT"},
        {"SELECT DISTINCT * EXCLUDE (k, v) FROM t", "compare equal: DISTINCT"},
        {"SELECT u.v FROM t ASOF JOIN t AS u ON t.k >= u.k", "ASOF JOIN"},

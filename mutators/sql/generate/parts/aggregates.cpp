@@ -49,8 +49,13 @@ Node AggregateGenerator::frame(bool one_key) {
   return node;
 }
 
-Node AggregateGenerator::window_call(const Visible& visible) {
-  const Visible own{visible.columns, visible.paths};
+/// Returns the call without its window.
+Node AggregateGenerator::window_function(const Visible& own) {
+  if (dialect_.has(OptionalSyntax::any_windowed_aggregate) && percent(30)) {
+    Node node = aggregate(own);
+    if (node.label.empty() && percent(50)) node[slot::kArgumentOrder] = {};
+    return node;
+  }
   const Role role = random_.one_of({Role::counting, Role::extreme, Role::extreme, Role::summing,
                                     Role::ranking, Role::positional, Role::positional});
   Node node = expressions().any_call(role, own, 0);
@@ -59,6 +64,16 @@ Node AggregateGenerator::window_call(const Visible& visible) {
   // The first windows of SQLite took FILTER before its aggregates did.
   if (is_aggregate(role) && (!has_sorts() || dialect_.has(OptionalSyntax::aggregate_filter)) && percent(12))
     node[slot::kFilter] = predicates().predicate(own, 0);
+  const bool takes_a_value = node.text == "lag" || node.text == "lead" || node.text.ends_with("_value");
+  if (takes_a_value && dialect_.has(OptionalSyntax::ignore_nulls) && percent(30))
+    node.set(slot::Extra::null_treatment, make(Kind::keyword, "IGNORE NULLS"));
+  return node;
+}
+
+Node AggregateGenerator::window_call(const Visible& visible) {
+  const Visible own{visible.columns, visible.paths};
+  Node node = window_function(own);
+  const Role role = role_of(node).value_or(Role::positional);
   Node window = make(Kind::window, "", list_of(), list_of());
   std::vector<Node>& keys = window[slot::kWindowOrder].kids;
   for (int count = random_.one_of({0, 1, 1, 2}); count > 0; --count)
@@ -71,7 +86,8 @@ Node AggregateGenerator::window_call(const Visible& visible) {
   if (!generation_.has_unordered_groups_frames && keys.empty() &&
       window[slot::kFrame].is(Kind::frame, "GROUPS"))
     window[slot::kFrame].text = "ROWS";
-  if (role == Role::positional || window[slot::kFrame].is(Kind::frame, "ROWS")) {
+  const bool collects_in_order = role == Role::collecting && !node[slot::kArgumentOrder].present();
+  if (role == Role::positional || collects_in_order || window[slot::kFrame].is(Kind::frame, "ROWS")) {
     // These functions and frames see the order of peers, so more keys leave fewer peers.
     if (window[slot::kFrame].is(Kind::frame, "RANGE")) window[slot::kFrame] = {};
     for (const Reference& reference : own.columns) {

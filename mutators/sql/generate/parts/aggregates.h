@@ -13,6 +13,7 @@ class AggregateGenerator : Part {
   Node window_call(const Visible& visible);
 
  private:
+  Node window_function(const Visible& own);
   Node frame(bool one_key);
 };
 

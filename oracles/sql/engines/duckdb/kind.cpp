@@ -8,11 +8,13 @@
 namespace emifuzz::oracles::sql {
 namespace {
 
-/// DuckDB plans even a prepared query anew, so a repeat saves only the set-up and the source. Each further
-/// set makes more checks a second, and finds fewer bugs.
+/// DuckDB plans even a prepared query anew, so a follow-up costs as much as a new source. Most of its bugs
+/// show in the source alone or with the optimiser off, so more sources find more bugs than more checks of
+/// each.
 WorkLimits duckdb_work_limits() {
   WorkLimits limits = kTimedWorkLimits;
-  limits.other_row_sets = 2;
+  limits.plans_per_query = 2;
+  limits.other_row_sets = 1;
   return limits;
 }
 

@@ -21,7 +21,7 @@ constexpr std::string_view kDuckdbSwitches = R"sql(
     ('perfect_ht_threshold', '0'), ('index_scan_max_count', '0'), ('debug_window_mode', 'separate'),
     ('debug_asof_iejoin', 'true'), ('asof_loop_join_threshold', '0'),
     ('dynamic_or_filter_threshold', '0'), ('late_materialization_max_rows', '0'), ('ordered_aggregate_threshold', '1'),
-    ('delim_join_as_cte', 'false'), ('approximate_join_order_threshold', '2')
+    ('delim_join_as_cte', 'false'), ('approximate_join_order_threshold', '2'), ('debug_force_external', '1')
   ) AS settings(name, other), range(3)
   UNION ALL SELECT name, 'SET disabled_optimizers = ''' || name || '''', 'RESET disabled_optimizers'
     FROM duckdb_optimizers() WHERE name <> 'extension')sql";
@@ -117,8 +117,9 @@ bool is_about_the_runner(std::span<const m::Token> words) {
   if (words.size() < 2 || !words[0].is_any({"SET", "RESET", "PRAGMA", "CALL"})) return false;
   const std::string name =
       m::lower(words[words.size() > 2 && words[1].is_any({"SESSION", "GLOBAL", "LOCAL"}) ? 2 : 1].text);
-  // Two threads are what a generated case asks for.
-  if (name == "threads" && words.size() == 4 && words[0].is("SET") && words[3].text == "2") return false;
+  // A generated case asks for these.
+  const std::string_view value = words.size() == 4 && words[0].is("SET") ? words[3].text : "";
+  if ((name == "threads" && value == "2") || (name == "debug_force_external" && value == "1")) return false;
   return m::mentions_any(
       name, std::to_array<std::string_view>({"threads", "memory", "profil", "logging", "_logs", "metrics",
                                              "verif", "progress_bar", "force_external"}));
@@ -185,12 +186,16 @@ const m::Language& duckdb_language() {
          {m::Sort::enumeration, "ENUM('b', 'a', 'ab')", {"'a'", "'b'", "'ab'"}},
          {m::Sort::collated_text, "TEXT", {"'a'", "'A'", "'b'", "'B'", "'aB'", "'Ab'", "''"}, "NOCASE"}});
     language.forms_query = kDuckdbForms;
-    language.probes.insert(language.probes.end(),
-                           {{m::OptionalSyntax::qualify, "QUALIFY", "SELECT 1 QUALIFY count(*) OVER () = 1"},
-                            {m::OptionalSyntax::semi_join, "SEMI and ANTI JOIN",
-                             "SELECT * FROM (SELECT 1 AS a) AS t ANTI JOIN (SELECT 2 AS b) AS u ON a = b"},
-                            {m::OptionalSyntax::asof_join, "ASOF JOIN",
-                             "SELECT * FROM (SELECT 1 AS a) AS t ASOF JOIN (SELECT 2 AS b) AS u ON a >= b"}});
+    language.probes.insert(
+        language.probes.end(),
+        {{m::OptionalSyntax::qualify, "QUALIFY", "SELECT 1 QUALIFY count(*) OVER () = 1"},
+         {m::OptionalSyntax::semi_join, "SEMI and ANTI JOIN",
+          "SELECT * FROM (SELECT 1 AS a) AS t ANTI JOIN (SELECT 2 AS b) AS u ON a = b"},
+         {m::OptionalSyntax::asof_join, "ASOF JOIN",
+          "SELECT * FROM (SELECT 1 AS a) AS t ASOF JOIN (SELECT 2 AS b) AS u ON a >= b"},
+         {m::OptionalSyntax::any_windowed_aggregate, "DISTINCT and ORDER BY in a window's aggregate",
+          "SELECT list(DISTINCT a ORDER BY a) OVER () FROM (SELECT 1 AS a) AS t"},
+         {m::OptionalSyntax::ignore_nulls, "IGNORE NULLS", "SELECT lag(1 IGNORE NULLS) OVER ()"}});
     // A vector has 2,048 rows, and a row group 122,880. Only an attached database can be compressed in
     // memory.
     language.generation.series_lengths = {2'100, 2'100, 2'100, 4'200, 4'200, 6'500, 6'500, 125'000};
