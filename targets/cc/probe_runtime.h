@@ -125,6 +125,34 @@ WRAP(int, access, (const char *path, int mode), (path, mode), -1)
 WRAP(int, stat, (const char *path, void *status), (path, status), -1)
 )c";
 
+/// ASan puts a red zone only behind each static object, so it misses an access before the first of a section.
+/// The reference links this ahead of the program, and it ends each of those sections with a red zone.
+inline constexpr std::string_view kRedZoneRuntime = R"c(
+__attribute__((weak)) void __asan_get_shadow_mapping(unsigned long *scale, unsigned long *offset);
+
+struct __attribute__((aligned(4096))) red_zone { char bytes[4096]; };
+__attribute__((section(".bss.red_zone"))) struct red_zone __emi_before_zeroed;
+__attribute__((section(".data.red_zone"))) struct red_zone __emi_before_initialised = {{1}};
+__attribute__((section(".rodata.red_zone"))) const struct red_zone __emi_before_constant = {{1}};
+__attribute__((section(".data.rel.ro.red_zone"))) struct red_zone __emi_before_relocated = {{1}};
+
+static void poison(const struct red_zone *zone) {
+  unsigned long scale, offset, place;
+  __asan_get_shadow_mapping(&scale, &offset);
+  /* ASan reports this mark as a global-buffer-overflow. */
+  for (place = 0; place < sizeof *zone >> scale; place++)
+    ((volatile unsigned char *)(((unsigned long)zone >> scale) + offset))[place] = 0xf9;
+}
+
+__attribute__((constructor(0))) static void poison_red_zones(void) {
+  if (!__asan_get_shadow_mapping) return;
+  poison(&__emi_before_zeroed);
+  poison(&__emi_before_initialised);
+  poison(&__emi_before_constant);
+  poison(&__emi_before_relocated);
+}
+)c";
+
 inline constexpr auto kWatchedFunctions = std::to_array<std::string_view>(
     {"fopen", "fopen64", "freopen", "opendir", "open", "open64", "openat", "access", "stat"});
 

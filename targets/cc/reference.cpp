@@ -74,7 +74,7 @@ Reference::Reference(const Words& dialect, process::Sandbox& sandbox)
       flags_(concatenate(concatenate(lenient_flags(), dialect), {"-O0", "-ffp-contract=off"})) {
   // LLD links the sanitizers' libraries in half the time.
   if (const auto linker = process::find_program(kLld)) flags_.push_back("--ld-path=" + *linker);
-  sandbox.write(kSourceFile, fmt::format("{}{}", kProbeRuntime, kLogRuntime));
+  sandbox.write(kSourceFile, fmt::format("{}{}{}", kProbeRuntime, kLogRuntime, kRedZoneRuntime));
   const Job job{.flags = {"-O1"}, .output = std::string(kRuntimeObject), .links = false};
   if (const Build build = clang_.build(sandbox, job); !build.ok())
     throw std::runtime_error(
@@ -84,8 +84,9 @@ Reference::Reference(const Words& dialect, process::Sandbox& sandbox)
 
 Job Reference::job(process::Sandbox& sandbox, Sanitizer sanitizer, const Words& waivers) const {
   sandbox.write(kRuntimeObject, runtime_object_);
-  return {.flags = concatenate(sanitizer_flags(sanitizer, waivers), flags_),
-          .inputs = {std::string(kSourceFile), std::string(kRuntimeObject)},
+  // As a flag, the object comes before every input, where its red zones must lie.
+  const Words runtime = {fmt::format("-Wl,{}", kRuntimeObject)};
+  return {.flags = concatenate(concatenate(sanitizer_flags(sanitizer, waivers), flags_), runtime),
           .cpu_seconds = 120};
 }
 
