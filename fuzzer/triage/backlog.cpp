@@ -17,12 +17,12 @@ constexpr std::size_t kMaxSignatures = 5000;
 /// Words are hashed to this many, so that signatures with addresses in them cannot fill the memory.
 constexpr std::size_t kWordBuckets = 1 << 14;
 
-std::set<std::size_t> words_of(std::string_view signature) {
+std::vector<std::size_t> words_of(std::string_view signature) {
   llvm::SmallVector<llvm::StringRef> parts;
   llvm::SplitString(signature, parts, " \t\n,;:|/+()[]{}");
   std::set<std::size_t> words;
   for (const std::string_view word : parts) words.insert(std::hash<std::string_view>()(word) % kWordBuckets);
-  return words;
+  return {words.begin(), words.end()};
 }
 
 /// Returns the first element with the highest score, or `end()` if no element has one.
@@ -44,7 +44,7 @@ auto best_of(Range& range, Score score) {
 Backlog::Backlog(std::map<std::string, corpus::SignatureRecord>& history)
     : history_(history), word_reductions_(kWordBuckets) {
   for (const auto& [signature, record] : history_)
-    for (const std::size_t word : words_of(signature)) word_reductions_[word] += 1 + record.repeats;
+    count_reductions(signature, record.group, 1 + record.repeats);
 }
 
 std::optional<Backlog::Entry> Backlog::offer(Entry entry) {
@@ -98,17 +98,37 @@ void Backlog::learn(const std::string& signature, const std::string& group, bool
   }
   corpus::SignatureRecord& record = history_[signature];
   record = {.repeats = group_is_new ? 0 : record.repeats + 1, .group = group};
-  for (const std::size_t word : words_of(signature)) ++word_reductions_[word];
-  for (Waiting& waiting : waiting_)
+  count_reductions(signature, group, 1);
+  for (Waiting& waiting : waiting_) {
     if (waiting.entry.signature == signature) waiting.staleness = 1 + record.repeats;
+    waiting.resemblance = resemblance_of(waiting.words);
+  }
+}
+
+void Backlog::count_reductions(const std::string& signature, const std::string& group, unsigned times) {
+  const std::vector<std::size_t> words = words_of(signature);
+  for (const std::size_t word : words) word_reductions_[word] += times;
+  // A flaky finding has no group.
+  if (group.empty()) return;
+  CommonWords& common = groups_.try_emplace(group, CommonWords{words}).first->second;
+  std::erase_if(common.words, [&](std::size_t word) { return !std::ranges::binary_search(words, word); });
+  common.reductions += times;
+}
+
+unsigned Backlog::resemblance_of(const std::vector<std::size_t>& words) const {
+  unsigned reductions = 0;
+  for (const auto& [group, common] : groups_)
+    if (!common.words.empty() && std::ranges::includes(words, common.words)) reductions += common.reductions;
+  return reductions;
 }
 
 Backlog::Waiting Backlog::prepare(Entry entry) const {
   const auto record = history_.find(entry.signature);
-  const std::set<std::size_t> words = words_of(entry.signature);
+  const std::vector<std::size_t> words = words_of(entry.signature);
   return {.entry = std::move(entry),
-          .words = {words.begin(), words.end()},
-          .staleness = record == history_.end() ? 0 : 1 + record->second.repeats};
+          .words = words,
+          .staleness = record == history_.end() ? 0 : 1 + record->second.repeats,
+          .resemblance = resemblance_of(words)};
 }
 
 bool Backlog::is_eligible(const Waiting& waiting, bool promising_only) {
@@ -121,7 +141,8 @@ double Backlog::promise(const Waiting& waiting) const {
   double novelty = 0;
   for (const std::size_t word : waiting.words) novelty += 1.0 / (1 + word_reductions_[word]);
   // This part stays below 1, so that it only orders entries of equal staleness.
-  novelty /= static_cast<double>(waiting.words.size() + 1) * (1 + waiting.entry.attempts);
+  novelty /= static_cast<double>(waiting.words.size() + 1) * (1 + waiting.entry.attempts) *
+             (1 + waiting.resemblance);
   // Of two that are otherwise alike, the shorter is reduced sooner.
   const double length = static_cast<double>(waiting.entry.bytes) * 1e-12;
   return novelty - waiting.staleness - length;

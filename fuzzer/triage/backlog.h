@@ -13,7 +13,8 @@ namespace emifuzz::fuzzer::triage {
 /// Decides which failures wait for the reducer, and which is next. It touches no file.
 ///
 /// A signature that was never tried comes first. One bug has many signatures, so among those it prefers the
-/// signatures whose space-separated words have least often come up in earlier reductions.
+/// signatures whose space-separated words have least often come up in earlier reductions, and that lack some
+/// word which all signatures of a group share.
 class Backlog {
  public:
   static constexpr std::size_t kCapacity = 200;
@@ -50,13 +51,22 @@ class Backlog {
  private:
   struct Waiting {
     Entry entry;
-    /// These are indexes into `word_reductions_`.
+    /// These are indexes into `word_reductions_`, in rising order.
     std::vector<std::size_t> words;
     /// The staleness is 0 for an untried signature, else 1 plus its reductions since its last new group.
     unsigned staleness = 0;
+    /// So many reductions have ended in the groups whose common words it has.
+    unsigned resemblance = 0;
+  };
+  /// Sums up the signatures whose reductions ended in one group.
+  struct CommonWords {
+    std::vector<std::size_t> words;
+    unsigned reductions = 0;
   };
   using Position = std::vector<Waiting>::iterator;
 
+  void count_reductions(const std::string& signature, const std::string& group, unsigned times);
+  [[nodiscard]] unsigned resemblance_of(const std::vector<std::size_t>& words) const;
   [[nodiscard]] Waiting prepare(Entry entry) const;
   static bool is_eligible(const Waiting& waiting, bool promising_only);
   [[nodiscard]] double promise(const Waiting& waiting) const;
@@ -64,6 +74,7 @@ class Backlog {
 
   std::map<std::string, corpus::SignatureRecord>& history_;
   std::vector<unsigned> word_reductions_;
+  std::map<std::string, CommonWords> groups_;
   /// The entries are in the order of their arrival.
   std::vector<Waiting> waiting_;
   unsigned turns_ = 0;

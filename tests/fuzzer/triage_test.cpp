@@ -45,6 +45,19 @@ TEST_F(BacklogTest, NewLookingSignaturesComeFirst) {
   EXPECT_EQ(next_id(), "join view");
 }
 
+TEST_F(BacklogTest, RareWordsDoNotHideThatASignatureHasAllThatAGroupShares) {
+  backlog.offer({"repeat", "join view rollup"});
+  backlog.offer({"other", "join limit order"});
+  for (const char* signature : {"join view limit", "view order join"})
+    backlog.learn(signature, "g1", /*group_is_new=*/false);
+  EXPECT_EQ(next_id(), "other");
+
+  Backlog resumed(history);
+  resumed.offer({"repeat", "join view rollup"});
+  resumed.offer({"other", "join limit order"});
+  EXPECT_EQ(resumed.take(/*promising_only=*/false)->id, "other");
+}
+
 TEST_F(BacklogTest, AStaleSignatureIsStillSampledInAFloodOfNewOnes) {
   learn_repeats("common", 50);
   backlog.offer({"stale", "common"});
