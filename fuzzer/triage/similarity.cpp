@@ -178,10 +178,20 @@ bool differs_from_any(const Finding& finding, const Findings& others) {
                              [&](const Finding* other) { return differ_by_release(finding, *other); });
 }
 
+/// Blocks are weighed against variants of the failing case, so one reproducer may get other weights twice.
+bool repeats_any(const Finding& finding, const Findings& others) {
+  return std::ranges::any_of(others, [&](const Finding* other) {
+    return finding.own_bucket() == other->own_bucket() && finding.evidence.repro == other->evidence.repro &&
+           finding.evidence.flags == other->evidence.flags;
+  });
+}
+
 double of_whole_sets(const Findings& left, const Findings& right) {
   if (left.empty() || right.empty() ||
       std::ranges::any_of(left, [&](const Finding* finding) { return differs_from_any(*finding, right); }))
     return 0;
+  if (std::ranges::any_of(left, [&](const Finding* finding) { return repeats_any(*finding, right); }))
+    return 1;
   for (const Finding* finding : left)
     if (const Findings theirs = with_blocks_of(finding->clues.binary, right);
         !finding->clues.blocks.empty() && !theirs.empty())

@@ -36,6 +36,12 @@ TEST(Linkage, GoesByBlocksAndNotByBucketsWhereThereAreBlocks) {
   EXPECT_FALSE(have_one_cause(running("a", "g1", "123"), running("b", "g1", "345")));
 }
 
+TEST(Linkage, JoinsTwoFindingsWithOneReproducerWhateverTheirBlocks) {
+  Finding again = running("b", "g1", "345");
+  again.evidence.repro = running("a", "g1", "123").evidence.repro;
+  EXPECT_TRUE(have_one_cause(running("a", "g1", "123"), again));
+}
+
 TEST(Linkage, NeverComparesTheBlocksOfTwoBinaries) {
   Finding elsewhere = running("b", "g2", "123");
   elsewhere.clues.binary = "another";
