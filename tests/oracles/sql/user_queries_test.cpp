@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include "mutators/sql/syntax/lexer.h"
 #include "oracles/sql/systems.h"
 #include "tests/oracles/sql/bench.h"
 #include "tests/oracles/sql/real_engine.h"
@@ -355,6 +356,13 @@ TEST_P(DuckdbQueries, ItsOwnConstructsAreCheckedUnlessTheyLeaveAChoice) {
        {"SET scalar_subquery_error_on_multiple_rows = false; SELECT (SELECT v FROM t)",
         "the order does not decide"},
        {"SELECT (SELECT v FROM t AS u WHERE u.v + 1 = t.v) FROM t", "checked"}});
+}
+
+TEST_P(DuckdbQueries, NoSwitchOfAReproducerIsTakenForASettingOfATestsRunner) {
+  ASSERT_FALSE(dialect.switches().empty());
+  for (const m::Switch& each : dialect.switches())
+    for (const std::string& statement : {each.set, each.reset})
+      EXPECT_FALSE(dialect.language().passes_over(m::tokens_of(statement, dialect.syntax()))) << statement;
 }
 
 TEST(SqlFunctionCatalog, AUsersFunctionOfAKnownNameIsAHazard) {

@@ -9,8 +9,7 @@ namespace emifuzz::oracles::sql {
 namespace {
 
 /// DuckDB plans even a prepared query anew, so a follow-up costs as much as a new source. Most of its bugs
-/// show in the source alone or with the optimiser off, so more sources find more bugs than more checks of
-/// each.
+/// show in the source alone or with the optimiser off, so the time goes to more sources.
 WorkLimits duckdb_work_limits() {
   WorkLimits limits = kTimedWorkLimits;
   limits.plans_per_query = 2;

@@ -117,7 +117,8 @@ bool is_about_the_runner(std::span<const m::Token> words) {
   if (words.size() < 2 || !words[0].is_any({"SET", "RESET", "PRAGMA", "CALL"})) return false;
   const std::string name =
       m::lower(words[words.size() > 2 && words[1].is_any({"SESSION", "GLOBAL", "LOCAL"}) ? 2 : 1].text);
-  // A generated case asks for these.
+  // Generated cases and their follow-ups ask for these.
+  if (name == "debug_force_external" && words[0].is("RESET")) return false;
   const std::string_view value = words.size() == 4 && words[0].is("SET") ? words[3].text : "";
   if ((name == "threads" && value == "2") || (name == "debug_force_external" && value == "1")) return false;
   return m::mentions_any(
